@@ -1,0 +1,40 @@
+import type { Outcome, Request } from '@perfbot/results';
+
+export interface GitSource {
+  /** Names the repository in the build cache, such as `owner/name`. */
+  id: string;
+  /** An HTTP address, or a local folder. */
+  url: string;
+  /** Asked for at each fetch, and never when the builds are cached. */
+  token?: () => Promise<string>;
+}
+
+export interface Progress {
+  step: 'prepare' | 'fetch' | 'build' | 'compile' | 'measure';
+  /** A side's label, or a benchmark's name. */
+  subject: string;
+  /** Benchmarks finished, and all of them. Both are 0 until measuring starts. */
+  done: number;
+  total: number;
+  secondsLeft: number | null;
+}
+
+export interface Job {
+  source: GitSource;
+  request: Request;
+  /** Replaces the default image of the snippet's language. */
+  image?: string;
+  /** More benchmarks than this fail the job before any is measured. */
+  maxBenchmarks?: number;
+  /** Stops every process and container of the job. `run` then rejects with the signal's reason. */
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+  /** The job's log, in whole lines that end with a line break. */
+  onLog: (text: string) => void;
+}
+
+export interface Pipeline {
+  readonly sandbox: 'docker' | 'process';
+  /** Resolves for a failed build or benchmark too: the report then explains it. */
+  run(job: Job): Promise<Outcome>;
+}

@@ -1,0 +1,4 @@
+export * from './outcome.js';
+export * from './report.js';
+export * from './request.js';
+export * from './sample.js';

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+
+export const verdictSchema = z.enum(['better', 'worse', 'same', 'inconclusive', 'added', 'removed', 'failed']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const sideSchema = z.object({
+  commit: z.string(),
+  /** What a reader calls it: `main`, `PR`, or a short commit id. */
+  label: z.string(),
+});
+export type Side = z.infer<typeof sideSchema>;
+
+export const failureSchema = z.object({
+  step: z.enum(['prepare', 'fetch', 'build', 'compile', 'load', 'measure']),
+  /** The sides on which it failed. Empty when no side is at fault. */
+  sides: z.array(sideSchema),
+  cause: z.enum(['error', 'time', 'memory']),
+  /** One plain sentence. It may hold users' text. */
+  message: z.string(),
+  /** The lines of output that matter, or nothing. */
+  excerpt: z.string(),
+});
+export type Failure = z.infer<typeof failureSchema>;
+
+export const resultSchema = z.object({
+  name: z.string(),
+  /** `time` (ns), `allocated` (B) or `gen0` to `gen2` (collections in 1,000 operations). */
+  metric: z.string(),
+  unit: z.string(),
+  base: z.number().nullable(),
+  head: z.number().nullable(),
+  /** Head over base. */
+  ratio: z.number().nullable(),
+  interval: z.tuple([z.number(), z.number()]).nullable(),
+  /** Head less base, in `unit`. */
+  difference: z.number().nullable(),
+  verdict: verdictSchema,
+  /** Half the width of each side's own interval, from launch to launch, in `unit`. */
+  baseError: z.number().nullable(),
+  headError: z.number().nullable(),
+  pairs: z.number().int(),
+  /** Plain sentences that name the remedy. */
+  warnings: z.array(z.string()),
+  failure: failureSchema.nullable(),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+export const comparisonSchema = z.object({
+  /** Null when one commit was measured alone. Its rows are then `added`. */
+  base: sideSchema.nullable(),
+  head: sideSchema,
+  results: z.array(resultSchema),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;
+
+export const machineSchema = z.object({
+  architecture: z.string(),
+  cpu: z.string(),
+  logicalCores: z.number().int(),
+  physicalCores: z.number().int(),
+  memoryBytes: z.number(),
+  kernel: z.string(),
+  /** The system that the benchmarks saw: the image's, in a container. */
+  system: z.string(),
+  sandbox: z.enum(['docker', 'process']),
+  image: z.string().nullable(),
+  /** Empty where the system can't pin. */
+  pinnedCores: z.array(z.number().int()),
+});
+export type Machine = z.infer<typeof machineSchema>;
+
+export const reportSchema = z.object({
+  schemaVersion: z.literal(1),
+  startedAt: z.string(),
+  seconds: z.number(),
+  machine: machineSchema,
+  /** Lines that name the runtime, such as `Node.js 22.11.0 (V8 12.4)`. */
+  runtime: z.array(z.string()),
+  rule: z.object({
+    /** The chance that all of the report's intervals hold at once. */
+    confidence: z.number(),
+    /** `better` and `worse` need an interval wholly beyond this share, such as 0.01. */
+    changeBound: z.number(),
+    /** `same` needs an interval wholly within this share. */
+    sameBound: z.number(),
+  }),
+  /** Each later commit against the first. A comparison that a failure prevented has no results. */
+  comparisons: z.array(comparisonSchema),
+  /** Failures that belong to no one benchmark. */
+  failures: z.array(failureSchema),
+  warnings: z.array(z.string()),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+export function resultsOf(report: Report): Result[] {
+  return report.comparisons.flatMap((comparison) => comparison.results);
+}
+
+export function hasFailed(report: Report): boolean {
+  return report.failures.length > 0 || resultsOf(report).some((result) => result.verdict === 'failed');
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { sideSchema } from './report.js';
+
+export const snippetSchema = z.object({
+  language: z.enum(['javascript', 'typescript', 'csharp']),
+  code: z.string(),
+});
+export type Snippet = z.infer<typeof snippetSchema>;
+
+/** What to measure. With the repository, it is all that is needed to repeat a report. */
+export const requestSchema = z.object({
+  /** Full commit ids. One is measured alone; of more, each is compared with the first. A commit may repeat. */
+  sides: z.array(sideSchema).min(1),
+  /** Null asks for the repository's own benchmarks. */
+  snippet: snippetSchema.nullable(),
+  filters: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+  precise: z.boolean(),
+  /** BenchmarkDotNet's own options, one word each. */
+  harnessArguments: z.array(z.string()),
+  /** The text of the repository's `.github/perfbot.yml`, where it has one. */
+  config: z.string().nullable(),
+});
+export type Request = z.infer<typeof requestSchema>;
