@@ -1,0 +1,50 @@
+export const ACTIONS = ['run', 'rerun', 'cancel', 'status', 'bisect', 'help'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export type Language = 'csharp' | 'javascript' | 'typescript';
+
+export interface Snippet {
+  language: Language;
+  code: string;
+}
+
+/** What a comment asks for. What it leaves unsaid is null, empty or false. */
+export interface Command {
+  action: Action;
+  /** One job each: the canonical tags that its worker must have, in the order typed. */
+  targets: string[][];
+  pr: number | null;
+  /** A commit's hash in lower case, perhaps abbreviated. */
+  at: string | null;
+  /** Revisions such as `main` or `abc1234~1`. A range is the only entry, `a...b`. None starts with a dash. */
+  commits: string[];
+  suites: string[];
+  filters: string[];
+  env: Record<string, string>;
+  profile: boolean;
+  perfEvents: string[];
+  precise: boolean;
+  self: boolean;
+  /** BenchmarkDotNet's options in their long spelling, each followed by its values, one word an entry. */
+  harnessArguments: string[];
+  snippet: Snippet | null;
+}
+
+export function emptyCommand(): Command {
+  return {
+    action: 'run',
+    targets: [],
+    pr: null,
+    at: null,
+    commits: [],
+    suites: [],
+    filters: [],
+    env: {},
+    profile: false,
+    perfEvents: [],
+    precise: false,
+    self: false,
+    harnessArguments: [],
+    snippet: null,
+  };
+}
