@@ -1,0 +1,59 @@
+import type { Outcome, Request } from '@perfbot/results';
+import { renderCsv, renderSamplesCsv } from './csv.js';
+import { renderMarkdown } from './render-comment.js';
+import { CONFIG_FILE, reproduceScript, SNIPPET_FILES } from './reproduce.js';
+import { shorten } from './visible-text.js';
+
+export interface ArtifactInput {
+  outcome: Outcome;
+  request: Request;
+  log: string;
+  /** Null for a local run. */
+  cloneUrl: string | null;
+}
+
+/** The zip's contents, by relative path. */
+export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput): Record<string, string> {
+  const { report, samples } = outcome;
+  const files = new Map([
+    ['report.json', json(report)],
+    ['report.csv', renderCsv(report)],
+    ['report.md', renderMarkdown(report)],
+    ['samples.csv', renderSamplesCsv(samples)],
+    ['machine.json', json(report.machine)],
+    ['log.txt', log],
+    ['reproduce.sh', reproduceScript(request, cloneUrl)],
+  ]);
+  if (request.snippet) files.set(SNIPPET_FILES[request.snippet.language], request.snippet.code);
+  if (request.config !== null) files.set(CONFIG_FILE, request.config);
+
+  // Letter case is ignored, as it is by the file systems on which many people unpack.
+  const taken = new Set([...files.keys()].map((path) => path.toLowerCase()));
+  for (const [wanted, text] of Object.entries(outcome.files)) {
+    const path = freePath(safePath(wanted), taken);
+    taken.add(path.toLowerCase());
+    files.set(path, text);
+  }
+  return Object.fromEntries(files);
+}
+
+function json(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** A path may hold a label or a benchmark's name, and must unpack inside the zip's folder on every system. */
+function safePath(path: string): string {
+  const segments = shorten(path, 200)
+    .split(/[\\/]/)
+    .filter((segment) => !/^[. ]*$/.test(segment))
+    .map((segment) => segment.replace(/[\p{C}<>:"|?*]/gu, '_'));
+  return segments.join('/') || 'unnamed';
+}
+
+function freePath(path: string, taken: Set<string>): string {
+  let candidate = path;
+  for (let copy = 2; taken.has(candidate.toLowerCase()); copy++) {
+    candidate = path.replace(/(\.[^./]+)?$/, `-${copy}$1`);
+  }
+  return candidate;
+}

@@ -1,0 +1,62 @@
+import type { Report, Sample } from '@perfbot/results';
+
+type Value = string | number | null;
+
+function cell(value: Value): string {
+  if (value === null) return '';
+  if (typeof value === 'number') return String(value);
+  // A spreadsheet runs such a cell as a formula, even in quotes, unless an apostrophe comes first.
+  const text = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(value) ? `'${value}` : value;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function line(values: Value[]): string {
+  return `${values.map(cell).join(',')}\n`;
+}
+
+const RESULT_HEADER =
+  'name,metric,unit,base,head,ratio,intervalLow,intervalHigh,difference,verdict,baseError,headError,pairs,' +
+  'comparison,baseCommit,headCommit,warnings,failure\n';
+
+/** One line for each result, unrounded and in the report's order. */
+export function renderCsv(report: Report): string {
+  const lines = report.comparisons.flatMap(({ base, head, results }, index) =>
+    results.map((result) =>
+      line([
+        result.name,
+        result.metric,
+        result.unit,
+        result.base,
+        result.head,
+        result.ratio,
+        ...(result.interval ?? [null, null]),
+        result.difference,
+        result.verdict,
+        result.baseError,
+        result.headError,
+        result.pairs,
+        index,
+        base?.commit ?? null,
+        head.commit,
+        result.warnings.join(' '),
+        result.failure?.message ?? null,
+      ]),
+    ),
+  );
+  return RESULT_HEADER + lines.join('');
+}
+
+const SAMPLE_COLUMNS: (keyof Sample)[] = [
+  'benchmark',
+  'comparison',
+  'pair',
+  'side',
+  'phase',
+  'operations',
+  'wallNs',
+  'costNs',
+];
+
+export function renderSamplesCsv(samples: Sample[]): string {
+  return line(SAMPLE_COLUMNS) + samples.map((sample) => line(SAMPLE_COLUMNS.map((column) => sample[column]))).join('');
+}
