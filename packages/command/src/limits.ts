@@ -3,7 +3,7 @@ export const LIMITS = {
   commentSize: 65_536,
   snippetSize: 50_000,
   argumentsSize: 4_000,
-  targets: 8,
+  targets: 12,
   commits: 16,
   suites: 16,
   filters: 32,
