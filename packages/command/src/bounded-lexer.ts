@@ -1,30 +1,25 @@
 import { Lexer, type Token, Tokenizer, type Tokens, type TokensList } from 'marked';
-
-/** How many lists and quotes deep the lexer looks. */
-export const DEEPEST_NESTING = 6;
-/** How many lines inside lists and quotes are lexed in all, counting a line again at each level. */
-const NESTED_LINES = 2_000;
+import { LIMITS } from './limits.js';
+import { outline } from './outline.js';
 
 /** One run of quoted lines, and the unquoted ones that may continue it lazily. */
 const QUOTE_AND_SEQUEL = /^(?: {0,3}>.*(?:\n|$))+(?:(?! {0,3}>).+(?:\n|$))*/;
 
 /**
- * Markdown's blocks, in time linear in the source. As it comes, marked recurses once a level and rereads lines at
- * each. Here there is no inline pass, and a list item or quote is entered only if it holds `sought`, within a budget.
- * One that is not entered has no tokens. The source keeps its structure, not its exact white space.
+ * Markdown's blocks, in bounded time. As it comes, marked recurses once a level and rereads the lines at each.
+ * Here there is no inline pass, a list item or quote has tokens only if it holds `sought`, and there is one
+ * allowance of lines for the top level and one for all below it. `isWhole` is false when either ran out.
  */
-export function lexBlocks(source: string, sought: string): Token[] {
-  const squeezed = source
-    .replace(/[\u2028\u2029]/g, '\u00a0')
-    .replace(/([ \t]{40})[ \t]+/g, '$1')
-    .replace(/[ \t]+$/gm, '')
-    .replace(/\n{3,}/g, '\n\n');
-  return new BoundedLexer(sought).blockTokens(squeezed);
+export function lexBlocks(source: string, sought: string): { tokens: Token[]; isWhole: boolean } {
+  const lines = outline(source, sought, LIMITS.markupLines);
+  const lexer = new BoundedLexer(sought);
+  const tokens = lexer.blockTokens(lines.slice(0, LIMITS.markupLines).join('\n'));
+  return { tokens, isWhole: lines.length <= LIMITS.markupLines && lexer.nestedLinesLeft >= 0 };
 }
 
 class BoundedLexer extends Lexer {
+  nestedLinesLeft: number = LIMITS.markupLines;
   #depth = 0;
-  #linesLeft = NESTED_LINES;
 
   constructor(private readonly sought: string) {
     // Without GitHub's extensions a table is a paragraph, and its cells are never split.
@@ -46,10 +41,10 @@ class BoundedLexer extends Lexer {
   }
 
   #enters(source: string): boolean {
-    if (this.#depth > DEEPEST_NESTING || this.#linesLeft < 0) return false;
+    if (this.#depth > LIMITS.nesting || this.nestedLinesLeft < 0) return false;
     if (!this.state.inBlockquote && !source.includes(this.sought)) return false;
-    this.#linesLeft -= source.split('\n').length;
-    return this.#linesLeft >= 0;
+    this.nestedLinesLeft -= source.split('\n').length;
+    return this.nestedLinesLeft >= 0;
   }
 }
 
@@ -62,13 +57,13 @@ class BoundedTokenizer extends Tokenizer {
   override blockquote(source: string): Tokens.Blockquote | undefined {
     const quote = QUOTE_AND_SEQUEL.exec(source)?.[0];
     if (quote === undefined) return undefined;
-    if (quote.includes(this.sought)) return super.blockquote(quote);
+    if (this.lexer.state.inBlockquote || quote.includes(this.sought)) return super.blockquote(quote);
     const raw = this.rules.block.blockquote.exec(quote)?.[0] ?? quote;
     return { type: 'blockquote', raw, text: '', tokens: [] };
   }
 
-  /** Looking ahead for an underline is quadratic, and a line above `---` is still a line of text. */
-  override lheading(): undefined {
-    return undefined;
+  /** In a list item marked looks ahead for an underline from every line, which is quadratic. */
+  override lheading(source: string): Tokens.Heading | undefined {
+    return this.lexer.state.top ? super.lheading(source) : undefined;
   }
 }

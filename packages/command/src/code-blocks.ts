@@ -1,4 +1,5 @@
 import { languageOfTag } from './language.js';
+import { LIMITS } from './limits.js';
 import { looksLikeCode } from './loose-code.js';
 
 export interface CodeBlock {
@@ -20,7 +21,7 @@ const LONGEST_LEAD = 200;
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'", '&amp;': '&' };
 
 /**
- * The text's code blocks, and the stretches between them. Quotes and HTML comments give no block.
+ * The text's code blocks, up to one past the limit, and what lies between. Quotes and HTML comments give no block.
  * This forgives more than Markdown, which sees no fence after a command or straight after `</summary>`.
  */
 export function splitCodeBlocks(text: string): { blocks: CodeBlock[]; between: string[] } {
@@ -30,7 +31,7 @@ export function splitCodeBlocks(text: string): { blocks: CodeBlock[]; between: s
   let lineStart = 0;
   let lineEnd = -1;
   OPENER.lastIndex = 0;
-  for (let match = OPENER.exec(text); match; match = OPENER.exec(text)) {
+  for (let match = OPENER.exec(text); match && blocks.length <= LIMITS.codeBlocks; match = OPENER.exec(text)) {
     if (match.index > lineEnd) {
       lineStart = text.lastIndexOf('\n', match.index) + 1;
       lineEnd = endOfLine(text, match.index);
@@ -77,7 +78,7 @@ function readFence(text: string, fence: string, start: number, lead: string): Fo
 function splitInfo(info: string): CodeBlock {
   const tag = /^\S*/.exec(info)?.[0] ?? '';
   const rest = info.slice(tag.length).trim();
-  const isCode = (text: string): boolean => /[;(]/.test(text) && looksLikeCode(text);
+  const isCode = (text: string): boolean => /[;(]|^\w+ \w|^\[[A-Z]/.test(text) && looksLikeCode(text);
   if (!languageOfTag(tag) && isCode(info)) return { tag: '', code: info };
   return { tag, code: isCode(rest) ? rest : '' };
 }

@@ -1,10 +1,13 @@
 import type { Token, Tokens } from 'marked';
-import { DEEPEST_NESTING, lexBlocks } from './bounded-lexer.js';
+import { lexBlocks } from './bounded-lexer.js';
 import { type TextBlock, withoutHiddenText } from './hidden-text.js';
+import { LIMITS } from './limits.js';
+import { overLimit } from './refusal.js';
 
 /** A character of Unicode's private area. A pair of them carries a mention's position through the lexer. */
 const MARK = '\ue000';
 const MARKED_LINE = /^[ \t]*\ue000(\d+)\ue000(.*)/gm;
+const TEXT_TOKENS = ['paragraph', 'text', 'heading', 'html'];
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[-|: \t]+$/m;
 
 /** Whether any line starts with the mention, wherever Markdown puts that line. Quick on text of any size. */
@@ -24,18 +27,23 @@ export function findMentions(text: string, name: string): number[] {
 
   // Nothing below the last mention's paragraph can change what the mentions are in.
   const end = marked.indexOf('\n\n', last);
-  const blocks = textBlocks(lexBlocks(end === -1 ? marked : marked.slice(0, end), MARK));
-  return withoutHiddenText(blocks).flatMap((visible) => {
-    if (!visible.includes(MARK)) return [];
-    const isTable = TABLE_RULE.test(visible);
-    return [...visible.matchAll(MARKED_LINE)]
-      .filter(([, , rest]) => !(isTable && rest?.includes('|')))
-      .map(([, position]) => Number(position));
-  });
+  const { tokens, isWhole } = lexBlocks(end === -1 ? marked : marked.slice(0, end), MARK);
+  const positions = withoutHiddenText(textBlocks(tokens)).flatMap(markedPositions);
+  if (positions.length > 0 || isWhole) return positions;
+  throw overLimit(LIMITS.markupLines, 'lines of markup above the command', 'Put the command at the top.');
+}
+
+/** A row of a table is not a line of text. */
+function markedPositions(block: string): number[] {
+  if (!block.includes(MARK)) return [];
+  const isTable = TABLE_RULE.test(block);
+  return [...block.matchAll(MARKED_LINE)]
+    .filter(([, , rest]) => !(isTable && rest?.includes('|')))
+    .map(([, position]) => Number(position));
 }
 
 function mentionPattern(name: string): RegExp {
-  const bullets = `(?:[ \\t]*(?:[-*+]|\\d{1,9}[.)])[ \\t]){0,${DEEPEST_NESTING}}[ \\t]*`;
+  const bullets = `(?:[ \\t]*(?:[-*+]|\\d{1,9}[.)])[ \\t]){0,${LIMITS.nesting}}[ \\t]*`;
   const oddSpaces = '(?:(?![ \\t])[\\p{Zs}\\p{Cf}][\\p{Zs}\\p{Cf}\\t]*)?';
   const mention = `@${name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?:\\[bot\\])?`;
   // Copying a rendered comment and pasting it turns its mention into a link.
@@ -44,11 +52,10 @@ function mentionPattern(name: string): RegExp {
   return new RegExp(`(?<![^\\n])(${bullets})${oddSpaces}(?:${mention}|${linked})${boundary}`, 'giu');
 }
 
-/** Paragraphs and HTML, also inside lists. Quotes, code and headings are left out. */
+/** Text and HTML, also inside lists. Headings count because a command typed above `---` becomes one. */
 function textBlocks(tokens: readonly Token[]): TextBlock[] {
   return tokens.flatMap((token): TextBlock[] => {
     if (token.type === 'list') return token.items.flatMap((item: Tokens.ListItem) => textBlocks(item.tokens));
-    const isHtml = token.type === 'html';
-    return isHtml || token.type === 'paragraph' || token.type === 'text' ? [{ text: token.raw, isHtml }] : [];
+    return TEXT_TOKENS.includes(token.type) ? [{ text: token.raw, isHtml: token.type === 'html' }] : [];
   });
 }

@@ -1,5 +1,6 @@
 /** No known word is near anything longer, and the cost grows with the length. */
 const LONGEST_COMPARED = 40;
+const CUT_SHORT_EDITS = 0.9;
 
 /** The candidate that is the fewest edits from a word in lower case, ignoring its dashes and case. The first wins a tie. */
 export function nearest(word: string, candidates: readonly string[]): { candidate: string; edits: number } {
@@ -9,7 +10,7 @@ export function nearest(word: string, candidates: readonly string[]): { candidat
     const known = candidate.replace(/^-+/, '').toLowerCase();
     // A word cut short, such as `graviton` or `cascade`, is nearer than one that needs other letters.
     const isCutShort = typed.length > 2 && typed !== known && known.startsWith(typed);
-    const edits = isCutShort ? Math.min(0.9 + known.length / 1000, 1) : editDistance(typed, known);
+    const edits = isCutShort ? CUT_SHORT_EDITS : editDistance(typed, known);
     if (edits < best.edits) best = { candidate, edits };
   }
   return best;

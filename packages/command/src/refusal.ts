@@ -13,7 +13,10 @@ export function codeSpan(text: string): string {
   return longestRun === 0 ? `${fence}${shown}${fence}` : `${fence} ${shown} ${fence}`;
 }
 
+export function overLimit(limit: number, what: string, fix: string): Refusal {
+  return new Refusal(`Too many ${what}: the limit is ${String(limit).replace(/\B(?=\d{3}$)/, ',')}. ${fix}`);
+}
+
 export function refuseOverLimit(count: number, limit: number, what: string, fix: string): void {
-  if (count <= limit) return;
-  throw new Refusal(`Too many ${what}: the limit is ${limit.toLocaleString('en-US')}. ${fix}`);
+  if (count > limit) throw overLimit(limit, what, fix);
 }

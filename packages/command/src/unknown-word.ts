@@ -25,7 +25,7 @@ export function unknownWord({ typed, name, dashes }: Keyword, extraTags: readonl
   ]);
   const target = nearestTarget(name, tags, extraTags);
   const { candidate, edits } = target && target.edits < word.edits ? target : word;
-  if (edits <= Math.max(1, name.length / 3)) return new Refusal(`${unknown} Did you mean ${codeSpan(candidate)}?`);
+  if (edits <= Math.max(1, name.length / 4)) return new Refusal(`${unknown} Did you mean ${codeSpan(candidate)}?`);
 
   const advice = dashes === 0 ? 'Prose goes on the lines below the command.' : '`help` lists them all.';
   return new Refusal(`${unknown} The nearest is ${codeSpan(candidate)}. ${advice}`);

@@ -19,7 +19,7 @@ const CLOSED_COMMENT = /<!--.*?-->/sy;
 const ARGUMENTS_IN_CODE = new RegExp(`(?<!\\S)\`(${DASH}[^\`]*)\`(?!\\S)`, 'y');
 /** Elsewhere a quote is part of the value, as in `*Parse("a")*`. */
 const BEFORE_A_QUOTE = /^$|^[^([<]*[=:,]$/;
-const AFTER_A_QUOTE = /^$|[\s,;]/;
+const AFTER_A_QUOTE = /^$|[\s,;\p{Cf}]/u;
 
 /** Cuts the text after the mention into words. `length` is where the arguments end, since a snippet may follow. */
 export function splitWords(line: string): { words: Word[]; length: number } {
@@ -101,10 +101,15 @@ function isQuote(character: string): boolean {
 function readQuotation(line: string, start: number): { text: string; end: number } {
   const quotes = DOUBLE_QUOTES.includes(line.charAt(start)) ? DOUBLE_QUOTES : SINGLE_QUOTES;
   let text = '';
+  let isInner = false;
   for (let at = start + 1; at < line.length; at++) {
     const character = line.charAt(at);
     const next = line.charAt(at + 1);
-    if (quotes.includes(character) && (AFTER_A_QUOTE.test(next) || /\p{Cf}/u.test(next))) return { text, end: at + 1 };
+    if (quotes.includes(character)) {
+      if (!isInner && AFTER_A_QUOTE.test(next)) return { text, end: at + 1 };
+      // Double quotes may pair up inside, as in `"*Parse(s: "a")*"`. A single one may be an apostrophe.
+      isInner = !isInner && quotes === DOUBLE_QUOTES;
+    }
     const escapes = character === '\\' && next !== '' && `\\${quotes}`.includes(next);
     text += escapes ? line.charAt(++at) : character;
   }

@@ -1,0 +1,126 @@
+import { describe, expect, test } from 'vitest';
+import { parseComment } from './index.js';
+
+const CS = 'public class Bench\n{\n    int _n;\n\n    [Benchmark]\n    public int Next() => _n * 2 * _n;\n}';
+const JS = "const items = [1, 2];\n\nbench('sum', () => {\n\treturn items[0] + items[1];\n});";
+const LOG = 'TypeError: x is not a function\n    at run (file.js:1:1)\nbench(x);';
+const fenced = (tag: string, code: string, fence = '```') => `${fence}${tag}\n${code}\n${fence}`;
+const indented = (text: string, indent: string) => text.replace(/^(?=.)/gm, indent);
+
+function snippetOf(body: string) {
+  const parsed = parseComment(body);
+  if (parsed.kind !== 'command') throw new Error(JSON.stringify(parsed));
+  return parsed.command.snippet;
+}
+
+test.each([
+  ['csharp', ['cs', 'C#', 'CSharp', ' cs', 'cs title="Bench.cs"', 'csharp:Bench.cs', '{.cs}']],
+  ['javascript', ['js', 'JavaScript', 'mjs', 'cjs', 'jsx', 'node', 'js{1,3}']],
+  ['typescript', ['ts', 'typescript', 'mts', 'tsx']],
+])('a tag says that any code is %s', (language, tags) => {
+  for (const tag of tags) expect(snippetOf(`@perfbot\n${fenced(tag, 'x')}`)).toEqual({ language, code: 'x' });
+});
+
+describe('the snippet is found', () => {
+  const block = fenced('cs', CS);
+  test.each([
+    ['with tildes', `@perfbot\n${fenced('cs', CS, '~~~~')}`],
+    ['with CRLF', `@perfbot\n${block}\n`.replaceAll('\n', '\r\n')],
+    ['in a fence that is never closed', `@perfbot\n\`\`\`cs\n${CS}\n`],
+    ['in a fence that closes on the last line of code', `@perfbot\n\`\`\`cs\n${CS}\`\`\`\nThanks`],
+    ["in a fence that opens on the command's line", `@perfbot --filter * ${block}`],
+    ['in a fence stuck to the last argument', `@perfbot -arm${fenced('', CS)}`],
+    ['in a fence that opens after prose', `@perfbot\nHere: ${block}`],
+    ['when it starts on the line of the fence', `@perfbot\n\`\`\`${CS}\n\`\`\``],
+    ['in details without blank lines', `@perfbot\n<details>\n<summary>Code</summary>\n${block}\n</details>`],
+    ["in details that open on the command's line", `@perfbot -arm <details><summary>Code</summary>${block}</details>`],
+    ['in a list item', `1. @perfbot\n${indented(block, '   ')}\n2. Wait`],
+    ['in an indented block', `@perfbot\n\n${indented(CS, '    ')}\n\nThanks`],
+    ['in a pre element', `@perfbot\n<pre><code>${CS.replace('>', '&gt;')}</code></pre>`],
+    ['after a block above the mention', `${fenced('js', JS)}\n@perfbot\n${block}`],
+    ['after a log', `@perfbot\n${fenced('', LOG)}\n${block}`],
+    ['after diffs', `@perfbot\n${fenced('diff', JS)}\n${fenced('', `@@ -1 +1 @@\n ${JS}`)}\n${block}`],
+    ['after a quoted block', `@perfbot\n${indented(fenced('js', JS), '> ')}\n\n${block}`],
+    ['after a hidden block', `@perfbot\n<!--\n${fenced('js', JS)}\n-->\n${block}`],
+    ['after an empty block', `@perfbot\n${fenced('js', '')}\n${block}`],
+    ['after code in the prose', `@perfbot\nconst x = 1;\n${block}`],
+    ['before another', `@perfbot\n${fenced('', CS)}\n${fenced('js', JS)}`],
+    ['with no fence', `@perfbot\n${CS}`],
+    [
+      'with no fence, between prose',
+      `@perfbot\nusing the same code, let me try:\n\n${CS}\nIt's slow (I think);\n(or not)`,
+    ],
+    ['with no fence, in details', `@perfbot\n<details>\n${CS}\n</details>`],
+    ['with no fence, after a log', `@perfbot\n${fenced('text', LOG)}\n${CS}`],
+    ['with no fence, after a line of code in the prose', `@perfbot\nconst x = 1;\nwas slow, so:\n${CS}`],
+  ])('%s', (_, body) => expect(snippetOf(body)).toEqual({ language: 'csharp', code: CS }));
+});
+
+test('a longer fence may hold a shorter one', () => {
+  const code = 'const text = `\n```\n`;';
+  expect(snippetOf(`@perfbot\n${fenced('js', code, '````')}`)?.code).toBe(code);
+});
+
+describe('untagged code is recognised, and kept as typed with or without a fence', () => {
+  test.each([
+    ['csharp', CS],
+    [
+      'csharp',
+      '// Hashing\nusing System;\n\n#nullable enable\n[MemoryDiagnoser]\npublic sealed class B<T>\n    where T : new()\n{\n}',
+    ],
+    ['csharp', "BenchmarkRunner.Run<B>(args);\n\nclass B { [Benchmark] public char C() => '{'; }"],
+    ['csharp', '[Benchmark]\npublic string Path() =>\n    @"C:\\" + "bench(";'],
+    [
+      'csharp',
+      'class B\n{\n    const string S = """\n\nimport x from "y"\n\n""";\n    [Benchmark(Baseline = true)] public void M() {}\n}',
+    ],
+    ['javascript', JS],
+    ['javascript', "bench('one', () => 1)"],
+    [
+      'javascript',
+      "import * as Lib from 'lib'\nimport {\n  a as B,\n} from './a.js'\nbench('a: string', () => ({ x: a ? b : C }))",
+    ],
+    [
+      'javascript',
+      "const { parse } = require('lib')\nconst text = `\n\n# not a heading\n> nor a quote\n`\nbench('p', () => parse(text))",
+    ],
+    [
+      'javascript',
+      'const open = /[(]/;\nconst n = [1]\n  .map(String)\n\n/* Prose in\n\na comment */\nfor (const k of n) bench(k, () => open);',
+    ],
+    ['javascript', "class Point {\n  static origin = 0;\n}\nbench('new', () => new Point());"],
+    ['typescript', "const n: number = 1;\nbench('n', () => n);"],
+    ['typescript', "interface P { x: number }\nbench('p', () => 1);"],
+    ['typescript', "import type { P } from 'lib';\nbench('p', () => 1);"],
+    ['typescript', "function f(p: Point) {}\nbench('f', f);"],
+    ['typescript', "bench('map', () => new Map<string, number>());"],
+    ['typescript', "bench('cast', () => [1] as const);"],
+    ['typescript', "bench('typed', (): number => 1);"],
+  ])('%s: %j', (language, code) => {
+    expect(snippetOf(`@perfbot\n${fenced('', code)}`)).toEqual({ language, code });
+    expect(snippetOf(`@perfbot\nTry this:\n${code}\n\nThanks, that's all.`)).toEqual({ language, code });
+  });
+});
+
+test.each([
+  'let me know if using System is faster; import from main too.',
+  "bench('x') is the slow one, and [Benchmark] is missing.",
+  'public API is unchanged\n\nconst is faster here',
+  fenced('python', JS),
+  fenced('', LOG),
+  fenced('', '| Method | Mean |\n|---|---|\n| Bench | 1 ns |'),
+  fenced('', '{ "const": 1 }'),
+  fenced('', 'fn main() {\n    let x = 1;\n}'),
+  fenced('', 'public class B {\n    @Benchmark\n    public void run() {}\n}'),
+  indented(JS, '> '),
+])('there is no snippet in %j', (text) => expect(snippetOf(`@perfbot\n${text}`)).toBeNull());
+
+test('a block on one line is a snippet', () => {
+  const code = "bench('one', () => 1);";
+  expect(snippetOf(`@perfbot -arm \`\`\`ts ${code}\`\`\``)).toEqual({ language: 'typescript', code });
+  expect(snippetOf(`@perfbot\n\`\`\`${code}\`\`\``)).toEqual({ language: 'javascript', code });
+});
+
+test('an action that measures nothing has no snippet', () => {
+  expect(snippetOf(`@perfbot cancel\n${fenced('js', JS)}`)).toBeNull();
+});
