@@ -1,0 +1,77 @@
+// Runs the whole sequential rule on simulated launches, and counts how often it is wrong.
+import { describe, expect, test } from 'vitest';
+import { dueLook, estimate } from './looks.js';
+import { judgeLogRatio, STANDARD_RULE } from './verdict.js';
+
+function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
+}
+
+const normal = (random) => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
+
+/** The error of one launch, on the log scale. */
+const LAUNCHES = {
+  quiet: (random) => 0.005 * normal(random),
+  loud: (random) => 0.03 * normal(random),
+  spiked: (random) => 0.007 * normal(random) + (random() < 0.1 ? 0.1 + 0.4 * random() : 0),
+  'two-humped': (random) => 0.005 * normal(random) + (random() < 0.35 ? 0.06 : 0),
+};
+
+function simulate({ random, launch, truth, errorRate = 0.05, affordable = Infinity, lookAt = dueLook }) {
+  const pairs = [];
+  for (;;) {
+    pairs.push(truth + launch(random) - launch(random));
+    const look = lookAt(pairs.length, errorRate, pairs.length >= affordable);
+    if (!look) continue;
+    const { interval } = estimate(pairs, look.errorRate);
+    const verdict = judgeLogRatio(interval, STANDARD_RULE);
+    if (verdict !== 'inconclusive' || look.isLast) {
+      return { verdict, covers: interval[0] <= truth && truth <= interval[1] };
+    }
+  }
+}
+
+function share(runs, options, holds) {
+  const random = seeded(20_261);
+  return Array.from({ length: runs }, () => simulate({ random, ...options })).filter(holds).length / runs;
+}
+
+const isChange = ({ verdict }) => verdict === 'better' || verdict === 'worse';
+
+describe.each(Object.entries(LAUNCHES))('with %s launches', (_, launch) => {
+  test.each([0, 0.01, 0.03, -0.05])('the interval at the stop holds a true change of %f 95 times in 100', (truth) => {
+    expect(share(600, { launch, truth }, (run) => run.covers)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  test('it still does when the clock stops a run between looks', () => {
+    expect(share(1500, { launch, truth: 0.02, affordable: 19 }, (run) => run.covers)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  test('unchanged code is called a change less than once in 100', () => {
+    expect(share(600, { launch, truth: 0 }, isChange)).toBeLessThan(0.01);
+  });
+
+  test('a change of 10% is found', () => {
+    expect(share(300, { launch, truth: 0.1 }, (run) => run.verdict === 'worse')).toBeGreaterThan(0.99);
+  });
+});
+
+test('a slow benchmark that affords five pairs gets a t interval that holds', () => {
+  const covered = share(20_000, { launch: LAUNCHES.loud, truth: 0.02, affordable: 5 }, (run) => run.covers);
+  expect(covered).toBeCloseTo(0.95, 2);
+});
+
+test('in a report of 20 benchmarks, all intervals hold at once 95 times in 100', () => {
+  const covered = share(6000, { launch: LAUNCHES.quiet, truth: 0.01, errorRate: 0.05 / 20 }, (run) => run.covers);
+  expect(covered ** 20).toBeGreaterThanOrEqual(0.95);
+});
+
+test('the simulation catches a rule that looks after every pair without paying for it', () => {
+  const peek = (pairs, errorRate) => (pairs < 3 ? null : { errorRate, isLast: pairs === 40 });
+  const covered = share(600, { launch: LAUNCHES.loud, truth: 0.01, lookAt: peek }, (run) => run.covers);
+  expect(covered).toBeLessThan(0.9);
+});
