@@ -1,0 +1,35 @@
+import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+
+/** Reads the kernel's notation, such as `0-2,6`. */
+export function parseCoreList(list: string): number[] {
+  const cores = list.split(',').flatMap((range) => {
+    const [first = 0, last = first] = range.split('-').map(Number);
+    return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+  });
+  return [...new Set(cores)].sort((a, b) => a - b);
+}
+
+/** The cores that this process may use. Empty where the system doesn't say. */
+export async function allowedCores(): Promise<number[]> {
+  const status = await readFile('/proc/self/status', 'utf8').catch(() => '');
+  const list = /^Cpus_allowed_list:\s*(\S+)/m.exec(status)?.[1];
+  return list ? parseCoreList(list) : [];
+}
+
+/** Moves every thread of this process to these cores. False where `taskset` is missing or refuses. */
+export function moveSelfTo(cores: number[]): Promise<boolean> {
+  return taskset(['--all-tasks', '--pid', '--cpu-list', cores.join(','), String(process.pid)]);
+}
+
+export function canPinTo(cores: number[]): Promise<boolean> {
+  return taskset(['--cpu-list', cores.join(','), 'true']);
+}
+
+function taskset(args: string[]): Promise<boolean> {
+  return promisify(execFile)('taskset', args).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,75 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type Docker from 'dockerode';
+import { CONTAINER_FOLDERS, DockerBox } from './docker-box.js';
+import { connect, ensureImage, tolerate } from './engine.js';
+import type { BoxSpec, Sandbox } from './sandbox.js';
+
+const OWNER_LABEL = 'perfbot.owner';
+const NOBODY = '65534:65534';
+
+/** Containers on a local engine. `owner` labels them, so that `reap` touches nobody else's. */
+export async function createDockerSandbox(socket: string, owner: string): Promise<Sandbox> {
+  const docker = await connect(socket);
+  const isRoot = process.getuid?.() === 0;
+  // Any other worker can't hand files over, so its containers run under its own id.
+  const user = isRoot ? NOBODY : `${process.getuid?.()}:${process.getgid?.()}`;
+  return {
+    kind: 'docker',
+    prepare: (image, log, signal) => ensureImage(docker, image, log, signal),
+    async grant(folder) {
+      if (isRoot) await promisify(execFile)('chown', ['-hR', user, folder]);
+    },
+    async open(spec) {
+      const container = await docker.createContainer({
+        ...containerOptions(spec, user),
+        Labels: { [OWNER_LABEL]: owner },
+      });
+      // The engine drops a limit that the kernel lacks, and carries on.
+      const { HostConfig: applied } = await container.inspect();
+      if (!applied.Memory || !applied.PidsLimit) {
+        await container.remove({ force: true, v: true });
+        throw new Error("The container engine can't limit memory or processes. Enable those cgroup controllers.");
+      }
+      return new DockerBox(container);
+    },
+    async reap() {
+      const left = await docker.listContainers({ all: true, filters: { label: [`${OWNER_LABEL}=${owner}`] } });
+      await Promise.all(
+        left.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(tolerate(404, 409))),
+      );
+    },
+  };
+}
+
+function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOptions {
+  const mount = (name: keyof BoxSpec['folders']): Docker.MountSettings => ({
+    Type: 'bind',
+    Source: spec.folders[name],
+    Target: CONTAINER_FOLDERS[name],
+    ReadOnly: name === 'tools',
+  });
+  return {
+    Image: spec.image,
+    User: user,
+    Entrypoint: ['sleep'],
+    Cmd: [String(Math.ceil(spec.lifetimeSeconds))],
+    WorkingDir: CONTAINER_FOLDERS.work,
+    Hostname: 'perfbot',
+    Env: [`HOME=${CONTAINER_FOLDERS.scratch}`],
+    Healthcheck: { Test: ['NONE'] },
+    HostConfig: {
+      Mounts: [mount('work'), mount('scratch'), mount('tools')],
+      NetworkMode: spec.network,
+      Memory: spec.memoryBytes,
+      MemorySwap: spec.memoryBytes,
+      PidsLimit: spec.processes,
+      Init: true,
+      ReadonlyRootfs: true,
+      CapDrop: ['ALL'],
+      SecurityOpt: ['no-new-privileges'],
+      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
+      LogConfig: { Type: 'none', Config: {} },
+    },
+  };
+}

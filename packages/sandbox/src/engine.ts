@@ -1,0 +1,61 @@
+import { createInterface } from 'node:readline';
+import type Docker from 'dockerode';
+
+const ANSWER_MS = 5000;
+
+async function client(socket: string, options: Docker.DockerOptions): Promise<Docker> {
+  // Loaded on demand: it is slow to load, and plain processes don't need it.
+  const { default: Client } = await import('dockerode');
+  // Without `host: undefined`, DOCKER_HOST would win over the socket.
+  return new Client({ socketPath: socket, host: undefined, ...options });
+}
+
+/** A client that speaks the engine's own API version. */
+export async function connect(socket: string): Promise<Docker> {
+  try {
+    const { ApiVersion } = await (await client(socket, { timeout: ANSWER_MS })).version();
+    return await client(socket, { version: `v${ApiVersion}` });
+  } catch (error) {
+    throw new Error(`No container engine answers at ${socket}: ${(error as Error).message}`);
+  }
+}
+
+export function engineAnswers(socket: string): Promise<boolean> {
+  return connect(socket).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** For `.catch`: lets these HTTP statuses of the engine pass. */
+export function tolerate(...statuses: number[]): (error: { statusCode?: number }) => null {
+  return (error) => {
+    if (!statuses.includes(error.statusCode ?? 0)) throw error;
+    return null;
+  };
+}
+
+export async function ensureImage(
+  docker: Docker,
+  name: string,
+  log: (line: string) => void,
+  signal: AbortSignal,
+): Promise<string> {
+  const present = await docker.getImage(name).inspect().catch(tolerate(404));
+  if (present) return present.Id;
+  log(`Pulling the image ${name}`);
+  try {
+    const progress = await docker.pull(name, { abortSignal: signal });
+    // A failed pull still answers 200, with the error in one of its lines.
+    for await (const line of createInterface({ input: progress })) {
+      const { error } = JSON.parse(line || '{}');
+      if (error) throw new Error(error);
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new Error(
+      `The image ${name} is not on this machine, and pulling it failed: ${(error as Error).message.trim()}`,
+    );
+  }
+  return (await docker.getImage(name).inspect()).Id;
+}

@@ -1,0 +1,6 @@
+export { allowedCores, moveSelfTo, parseCoreList } from './cores.js';
+export { createDockerSandbox } from './docker-sandbox.js';
+export { engineAnswers } from './engine.js';
+export { type HostEnvironment, networkVariables } from './host-environment.js';
+export { createProcessSandbox } from './process-sandbox.js';
+export type { Box, BoxSpec, Child, Exit, Folders, Sandbox } from './sandbox.js';

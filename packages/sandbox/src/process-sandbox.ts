@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { channelCommand } from './channel-command.js';
+import { canPinTo } from './cores.js';
+import { type HostEnvironment, inheritedVariables } from './host-environment.js';
+import type { Box, BoxSpec, Child, Exit, Sandbox, SpawnOptions } from './sandbox.js';
+
+/** How long to wait for the last output when a program's escaped child keeps the pipes open. */
+const DRAIN_MS = 1000;
+
+/** Plain processes of the current user. It pins cores and ends what it starts, but isolates nothing. */
+export function createProcessSandbox(hostEnv: HostEnvironment): Sandbox {
+  return {
+    kind: 'process',
+    prepare: async () => `host ${process.platform} ${process.arch} node ${process.version}`,
+    grant: async () => {},
+    reap: async () => {},
+    open: async (spec) => new ProcessBox(spec, { ...inheritedVariables(hostEnv), TMPDIR: spec.folders.scratch }),
+  };
+}
+
+class ProcessBox implements Box {
+  readonly folders: BoxSpec['folders'];
+  readonly #env: Record<string, string>;
+  #pinning: string[] = [];
+  #running: Child | null = null;
+  #closed = false;
+
+  constructor(spec: BoxSpec, env: Record<string, string>) {
+    this.folders = spec.folders;
+    this.#env = env;
+  }
+
+  async spawn(command: string[], { env, onOutput, onChannel }: SpawnOptions): Promise<Child> {
+    if (this.#closed) throw new Error('The sandbox is closed.');
+    const [program = '', ...args] = [...this.#pinning, ...channelCommand(command, env)];
+    const child = spawn(program, args, { cwd: this.folders.work, env: this.#env, detached: true });
+    child.stdout.on('data', onChannel);
+    child.stderr.on('data', onOutput);
+    // A program that has died is reported through its exit, not through the broken pipe.
+    child.stdin.on('error', () => {});
+
+    let ended = false;
+    const killGroup = (): void => {
+      try {
+        if (child.pid && !ended) process.kill(-child.pid, 'SIGKILL');
+      } catch {
+        // The group is already empty.
+      }
+    };
+    const exited = new Promise<Exit>((resolve) => {
+      child.once('error', () => resolve({ status: 127, outOfMemory: false }));
+      child.once('exit', (code, signal) => {
+        killGroup();
+        ended = true;
+        const drain = setTimeout(() => {
+          child.stdout.destroy();
+          child.stderr.destroy();
+        }, DRAIN_MS);
+        child.once('close', () => {
+          clearTimeout(drain);
+          resolve({ status: code ?? 128 + constants.signals[signal ?? 'SIGKILL'], outOfMemory: false });
+        });
+      });
+    });
+    const running: Child = {
+      exited,
+      send: (text) => void child.stdin.write(text),
+      kill: async () => {
+        killGroup();
+        await exited;
+      },
+    };
+    this.#running = running;
+    await once(child, 'spawn');
+    return running;
+  }
+
+  async pin(cores: number[]): Promise<boolean> {
+    if (!(await canPinTo(cores))) return false;
+    this.#pinning = ['taskset', '--cpu-list', cores.join(',')];
+    return true;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#running?.kill();
+  }
+}

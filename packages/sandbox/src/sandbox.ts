@@ -1,0 +1,63 @@
+/** The three folders that a box sees. */
+export interface Folders {
+  /** The side's checkout, and the working directory. */
+  work: string;
+  /** Temporary files. */
+  scratch: string;
+  /** The harness. Read-only in a container. */
+  tools: string;
+}
+
+export interface BoxSpec {
+  /** From `Sandbox.prepare`. */
+  image: string;
+  folders: Folders;
+  /** The engine's network, or `none`. */
+  network: string;
+  memoryBytes: number;
+  processes: number;
+  /** A container ends by itself after this long, even when its owner has crashed. */
+  lifetimeSeconds: number;
+}
+
+export interface SpawnOptions {
+  env: Record<string, string>;
+  /** Standard output and error, together. */
+  onOutput: (bytes: Buffer) => void;
+  /** What the program writes to descriptor 4. */
+  onChannel: (bytes: Buffer) => void;
+}
+
+export interface Exit {
+  status: number;
+  outOfMemory: boolean;
+}
+
+export interface Child {
+  /** Writes to the program's descriptor 3. */
+  send(text: string): void;
+  readonly exited: Promise<Exit>;
+  /** Ends the program and all that it started. */
+  kill(): Promise<void>;
+}
+
+/** Where one side is built or measured. It runs one program at a time. */
+export interface Box {
+  /** The folders' paths as programs in the box see them. */
+  readonly folders: Folders;
+  spawn(command: string[], options: SpawnOptions): Promise<Child>;
+  /** Keeps later programs on these cores. False where the system can't. */
+  pin(cores: number[]): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+export interface Sandbox {
+  readonly kind: 'docker' | 'process';
+  /** Makes sure that the image is there, and returns an id that changes when its content does. */
+  prepare(image: string, log: (line: string) => void, signal: AbortSignal): Promise<string>;
+  /** Lets boxes write to a folder that this process made. */
+  grant(folder: string): Promise<void>;
+  open(spec: BoxSpec): Promise<Box>;
+  /** Removes the boxes that a crashed run of the same owner left. */
+  reap(): Promise<void>;
+}
