@@ -1,0 +1,1 @@
+export { javascriptHarness } from './javascript-harness.js';

@@ -1,0 +1,50 @@
+// A launch reads one JSON request a line on descriptor 3, and answers each with one line on descriptor 4.
+// It speaks first, with `Loaded`. Any answer may be a `Failed` instead, after which it exits.
+import { z } from 'zod';
+
+export type LaunchRequest =
+  /** Runs the benchmark's set-up. A launch serves one benchmark. */
+  | { type: 'select'; name: string }
+  /** Calls the benchmark `count` times, or an empty function of the same shape. */
+  | { type: 'slice'; count: number; empty: boolean }
+  /** Cleans up and exits. `inspect` asks for the checks that are too slow for every launch. */
+  | { type: 'finish'; inspect: boolean };
+
+const nanoseconds = z.number().nonnegative();
+
+export const answerSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('loaded'),
+    benchmarks: z.array(z.object({ name: z.string() })),
+    runtime: z.array(z.string()),
+  }),
+  z.object({ type: z.literal('selected') }),
+  z.object({
+    type: z.literal('timed'),
+    operations: z.number().positive(),
+    wallNs: nanoseconds,
+    /** The runtime has more to compile before the benchmark is at its final speed. */
+    compiling: z.boolean(),
+    /** Null where the system keeps no such accounts. */
+    scheduler: z
+      .object({
+        /** CPU time of all threads. */
+        cpuNs: nanoseconds,
+        /** The time that the calling thread ran, and that it waited for a core. */
+        runNs: nanoseconds,
+        waitNs: nanoseconds,
+        othersWaitNs: nanoseconds,
+        /** CPU time of the other threads between the last slice and this one. */
+        backgroundNs: nanoseconds,
+        /** Some thread gave up its core of its own accord. */
+        slept: z.boolean(),
+        hasChildren: z.boolean(),
+      })
+      .nullable(),
+  }),
+  z.object({ type: z.literal('finished'), warnings: z.array(z.string()) }),
+  z.object({ type: z.literal('failed'), message: z.string(), excerpt: z.string() }),
+]);
+
+export type Answer = z.infer<typeof answerSchema>;
+export type AnswerOf<Type extends Answer['type']> = Extract<Answer, { type: Type }>;

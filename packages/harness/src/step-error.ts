@@ -1,0 +1,13 @@
+import type { Failure } from '@perfbot/results';
+
+/** A step failed in a way that the requester should read about. */
+export class StepError extends Error {
+  readonly excerpt: string;
+  readonly reason: Failure['cause'];
+
+  constructor(message: string, excerpt = '', reason: Failure['cause'] = 'error') {
+    super(message);
+    this.excerpt = excerpt;
+    this.reason = reason;
+  }
+}
