@@ -1,11 +1,14 @@
 import type { Snippet } from '@perfbot/results';
+import type { HostEnvironment } from '@perfbot/sandbox';
 
 export interface PipelineSettings {
   /** Holds the build cache and the jobs' folders. A container engine must see it at the same path. */
   dataDir: string;
   /** Tells this pipeline's containers and folders from others', so that it can clear what a crash left. */
   owner: string;
-  sandbox: { kind: 'process'; hostEnv: Record<string, string> } | { kind: 'docker'; socket: string };
+  sandbox: { kind: 'process' } | { kind: 'docker'; socket: string };
+  /** This machine's variables. Git and plain processes get the few that they need. */
+  hostEnv: HostEnvironment;
   images: Record<Exclude<Snippet['language'], 'typescript'>, string>;
   /** The engine's network for builds. Measuring has none. */
   buildNetwork: string;
@@ -32,7 +35,7 @@ export interface PipelineSettings {
 
 const GIB = 1024 ** 3;
 
-export const PIPELINE_DEFAULTS: Omit<PipelineSettings, 'dataDir' | 'owner' | 'sandbox'> = {
+export const PIPELINE_DEFAULTS: Omit<PipelineSettings, 'dataDir' | 'owner' | 'sandbox' | 'hostEnv'> = {
   images: { javascript: 'node:22-bookworm', csharp: 'perfbot-dotnet' },
   buildNetwork: 'default',
   caBundle: null,

@@ -1,0 +1,27 @@
+import type { PipelineSettings } from '@perfbot/measure';
+import { createDockerSandbox } from '@perfbot/sandbox';
+import type { Environment } from './environment.js';
+import { findEngine } from './pipeline-settings.js';
+
+export interface SandboxChoice {
+  sandbox: PipelineSettings['sandbox'];
+  /** Why it is plain processes. */
+  reason: string | null;
+}
+
+/** For the user's own code: containers where an engine and the image can be had, and plain processes otherwise. */
+export async function chooseLocalSandbox(
+  env: Environment,
+  image: string,
+  say: (line: string) => void,
+  signal: AbortSignal,
+): Promise<SandboxChoice> {
+  try {
+    const socket = await findEngine(env);
+    if (!socket) throw new Error('No container engine answers.');
+    await (await createDockerSandbox(socket, 'probe')).prepare(image, say, signal);
+    return { sandbox: { kind: 'docker', socket }, reason: null };
+  } catch (error) {
+    return { sandbox: { kind: 'process' }, reason: (error as Error).message };
+  }
+}

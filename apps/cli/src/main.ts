@@ -1,0 +1,23 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { InputError } from './input-error.js';
+import { registerParse } from './parse-command.js';
+import { registerRun } from './run-command.js';
+
+const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+const program = new Command('perfbot').description('A benchmark bot for GitHub').version(version).exitOverride();
+
+registerRun(program, process.env);
+registerParse(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof InputError || error instanceof CommanderError)) throw error;
+  // Commander has already spoken, and also throws after --help and --version.
+  if (error instanceof InputError) console.error(error.message);
+  if (error instanceof InputError || error.exitCode !== 0) {
+    if (process.argv.includes('--json')) console.log(JSON.stringify({ error: error.message }));
+    process.exitCode = 2;
+  }
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from '@perfbot/measure';
+import { engineAnswers, parseCoreList } from '@perfbot/sandbox';
+import { z } from 'zod';
+import { type Environment, readEnvironment } from './environment.js';
+import { InputError } from './input-error.js';
+
+const MIB = 1024 ** 2;
+const positive = z.coerce.number('expected a number').positive('expected a number above 0');
+// Timers overflow at about 24 days.
+const seconds = positive.max(7 * 86_400, 'expected a week at most');
+const mirror = z
+  .url({ protocol: /^https?$/, error: 'expected an http or https address' })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must hold no credentials, because builds can read it');
+
+const schema = z.object({
+  PERFBOT_CACHE_DIR: z.string().optional(),
+  PERFBOT_CACHE_MB: positive.default(DEFAULTS.cacheBytes / MIB),
+  PERFBOT_NODE_IMAGE: z.string().default(DEFAULTS.images.javascript),
+  PERFBOT_DOTNET_IMAGE: z.string().default(DEFAULTS.images.csharp),
+  PERFBOT_BUILD_NETWORK: z.string().default(DEFAULTS.buildNetwork),
+  PERFBOT_CA_BUNDLE: z.string().refine(existsSync, 'there is no such file').optional(),
+  PERFBOT_NPM_REGISTRY: mirror.optional(),
+  PERFBOT_NUGET_SOURCE: mirror.optional(),
+  PERFBOT_SUBMODULE_HOSTS: z.string().default(DEFAULTS.submoduleHosts.join(',')),
+  PERFBOT_CORES: z
+    .string()
+    .regex(/^\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*$/, 'expected a list such as 2,3 or 4-7')
+    .transform(parseCoreList)
+    .refine((cores) => cores.length > 0, 'names no core')
+    .optional(),
+  PERFBOT_MEMORY_MB: positive.default(DEFAULTS.limits.memoryBytes / MIB),
+  PERFBOT_MAX_PROCESSES: positive.int().default(DEFAULTS.limits.processes),
+  PERFBOT_BUILD_SECONDS: seconds.default(DEFAULTS.limits.buildSeconds),
+  PERFBOT_CALL_SECONDS: seconds.default(DEFAULTS.limits.callSeconds),
+  PERFBOT_BENCHMARK_SECONDS: seconds.default(DEFAULTS.limits.benchmarkSeconds),
+  PERFBOT_JOB_SECONDS: seconds.default(DEFAULTS.limits.jobSeconds),
+});
+
+export function readPipelineSettings(env: Environment): Omit<PipelineSettings, 'owner' | 'sandbox'> {
+  const read = readEnvironment(schema, env);
+  return {
+    dataDir: resolve(read.PERFBOT_CACHE_DIR ?? join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'perfbot')),
+    hostEnv: env,
+    cacheBytes: read.PERFBOT_CACHE_MB * MIB,
+    images: { javascript: read.PERFBOT_NODE_IMAGE, csharp: read.PERFBOT_DOTNET_IMAGE },
+    buildNetwork: read.PERFBOT_BUILD_NETWORK,
+    caBundle: read.PERFBOT_CA_BUNDLE ? resolve(read.PERFBOT_CA_BUNDLE) : null,
+    npmRegistry: read.PERFBOT_NPM_REGISTRY ?? null,
+    nugetSource: read.PERFBOT_NUGET_SOURCE ?? null,
+    submoduleHosts: read.PERFBOT_SUBMODULE_HOSTS.split(',').map((host) => host.trim().toLowerCase()),
+    cores: read.PERFBOT_CORES ?? null,
+    limits: {
+      memoryBytes: Math.round(read.PERFBOT_MEMORY_MB * MIB),
+      processes: read.PERFBOT_MAX_PROCESSES,
+      buildSeconds: read.PERFBOT_BUILD_SECONDS,
+      callSeconds: read.PERFBOT_CALL_SECONDS,
+      benchmarkSeconds: read.PERFBOT_BENCHMARK_SECONDS,
+      jobSeconds: read.PERFBOT_JOB_SECONDS,
+    },
+  };
+}
+
+/** The socket of a container engine that answers, or null. */
+export async function findEngine(env: Environment): Promise<string | null> {
+  const host = env.DOCKER_HOST || 'unix:///var/run/docker.sock';
+  if (!host.startsWith('unix://')) {
+    throw new InputError('DOCKER_HOST: expected unix://PATH. The engine must run on this machine, to share its files.');
+  }
+  const socket = host.slice('unix://'.length);
+  return (await engineAnswers(socket)) ? socket : null;
+}

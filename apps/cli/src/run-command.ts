@@ -1,0 +1,45 @@
+import { type Command, Option } from 'commander';
+import type { Environment } from './environment.js';
+
+export interface RunOptions {
+  base?: string;
+  head: string[];
+  repo: string;
+  snippet?: string;
+  suite?: string;
+  sandbox?: 'docker' | 'process';
+  filter?: string[];
+  env?: string[];
+  precise?: boolean;
+  config?: string;
+  out?: string;
+  failOn?: 'worse';
+  json?: boolean;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function registerRun(program: Command, env: Environment): void {
+  program
+    .command('run')
+    .description('build and compare commits of a local repository, which is left untouched')
+    .usage('--base REF --head REF --snippet FILE [options] [-- BenchmarkDotNet options]')
+    .argument('[harness-options...]', "BenchmarkDotNet's own options, after --")
+    .option('--base <ref>', 'the commit to compare against; without it, the head is measured alone')
+    .requiredOption('--head <ref>', 'the commit to judge; may repeat', collect)
+    .option('--repo <dir>', 'the repository', '.')
+    .addOption(new Option('--snippet <file>', 'the benchmarks: a .js, .ts or .cs file').conflicts('suite'))
+    .addOption(new Option('--suite <name>').hideHelp())
+    .addOption(new Option('--sandbox <kind>', 'default: docker where it can be had').choices(['docker', 'process']))
+    .option('--filter <glob...>', 'only these benchmarks')
+    .option('--env <name=value>', 'a variable for both sides; may repeat', collect)
+    .option('--precise', 'spend longer, to resolve smaller changes')
+    .option('--config <file>', "default: the repository's .github/perfbot.yml")
+    .option('--out <dir>', 'write the report, the samples, the log and their zip there')
+    .addOption(new Option('--fail-on <verdict>', 'exit with status 1 on this verdict').choices(['worse']))
+    .option('--json', 'print the report as JSON')
+    .action(async (harnessArguments: string[], options: RunOptions) => {
+      const { runLocally } = await import('./run/run-locally.js');
+      await runLocally(options, harnessArguments, env);
+    });
+}

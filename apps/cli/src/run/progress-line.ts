@@ -1,0 +1,17 @@
+import type { Progress } from '@perfbot/measure';
+import { formatDuration } from '@perfbot/report';
+
+const VERBS = {
+  prepare: 'Preparing',
+  fetch: 'Fetching',
+  build: 'Building',
+  compile: 'Compiling the snippet for',
+  measure: 'Measuring',
+};
+
+export function progressLine({ step, subject, done, total, secondsLeft }: Progress): string {
+  // A benchmark's name must not steer the terminal.
+  const line = `${VERBS[step]} ${subject.replace(/\p{C}/gu, ' ')}`.trimEnd();
+  if (step !== 'measure') return line;
+  return `${line} (${done + 1} of ${total}${secondsLeft === null ? '' : `, about ${formatDuration(secondsLeft)} left`})`;
+}

@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { bytesOfTree, copyTree, removeTree } from '../folders.js';
+
+/**
+ * Finished builds, of which the least recently used go when they outgrow the limit. Jobs get copies, so none can
+ * alter an entry. Entries appear and vanish by renaming, so several processes may share the folder with no lock.
+ */
+export class BuildCache {
+  readonly #dir: string;
+  readonly #maxBytes: number;
+
+  constructor(dir: string, maxBytes: number) {
+    this.#dir = dir;
+    this.#maxBytes = maxBytes;
+  }
+
+  /** Copies an entry to `destination`, which must not exist. False when there is none. */
+  async restore(key: string, destination: string): Promise<boolean> {
+    const entry = join(this.#dir, key);
+    const before = await stat(entry).catch(() => null);
+    if (!before) return false;
+    try {
+      await utimes(entry, new Date(), new Date());
+      await copyTree(join(entry, 'tree'), destination);
+      // Had it been evicted meanwhile, the copy could lack files.
+      if ((await stat(entry)).ino === before.ino) return true;
+    } catch {
+      // A damaged entry would otherwise keep its key for ever.
+      await this.#evict(key, `${destination}-evicted`);
+    }
+    await removeTree(destination);
+    return false;
+  }
+
+  /** Stages beside `tree`, so that a crash leaves nothing half-made in the cache. False when it is too big to keep. */
+  async store(key: string, tree: string): Promise<boolean> {
+    const bytes = await bytesOfTree(tree);
+    if (bytes > this.#maxBytes) return false;
+    await mkdir(this.#dir, { recursive: true, mode: 0o700 });
+    const staging = `${tree}-${randomUUID()}`;
+    await this.#shrinkTo(this.#maxBytes - bytes, staging);
+    await mkdir(staging);
+    await copyTree(tree, join(staging, 'tree'));
+    await writeFile(join(staging, 'bytes'), String(bytes));
+    // It fails when another process has just stored the same build.
+    await rename(staging, join(this.#dir, key)).catch(() => removeTree(staging));
+    return true;
+  }
+
+  async #shrinkTo(maxBytes: number, bin: string): Promise<void> {
+    const entries = await Promise.all((await readdir(this.#dir)).map((key) => this.#describe(key)));
+    let kept = 0;
+    for (const { key, bytes } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
+      kept += bytes;
+      if (kept > maxBytes) await this.#evict(key, bin);
+    }
+  }
+
+  async #describe(key: string): Promise<{ key: string; bytes: number; usedAt: number }> {
+    try {
+      const entry = join(this.#dir, key);
+      return { key, bytes: Number(await readFile(join(entry, 'bytes'), 'utf8')), usedAt: (await stat(entry)).mtimeMs };
+    } catch {
+      return { key, bytes: Infinity, usedAt: 0 };
+    }
+  }
+
+  async #evict(key: string, bin: string): Promise<void> {
+    await rename(join(this.#dir, key), bin).catch(() => {});
+    await removeTree(bin);
+  }
+}

@@ -1,0 +1,51 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { StepError } from '@perfbot/harness';
+import { type HostEnvironment, networkVariables } from '@perfbot/sandbox';
+import type { GitSource } from '../contract.js';
+import { excerptOf } from '../excerpt.js';
+
+export type Git = (dir: string, ...args: string[]) => Promise<string>;
+
+export const isRemote = (url: string): boolean => /^https?:\/\//.test(url);
+
+const SETTINGS: [string, string][] = [
+  ['core.hooksPath', '/dev/null'],
+  ['core.autocrlf', 'false'],
+  ['gc.auto', '0'],
+  ['maintenance.auto', 'false'],
+  // Gives up on a server that has gone quiet.
+  ['http.lowSpeedLimit', '1'],
+  ['http.lowSpeedTime', '120'],
+];
+
+/** Git for one source. The token travels in the environment: never in an argument, an address or a file. */
+export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal: AbortSignal): Promise<Git> {
+  const settings = [...SETTINGS];
+  if (source.token) {
+    const credentials = Buffer.from(`x-access-token:${await source.token()}`).toString('base64');
+    settings.push([`http.${new URL(source.url).origin}/.extraHeader`, `Authorization: Basic ${credentials}`]);
+  }
+  // A stranger's submodule must not be fetched with the operator's own credentials. A local user's may.
+  const identity = isRemote(source.url)
+    ? { GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'http:https' }
+    : { HOME: hostEnv.HOME, SSH_AUTH_SOCK: hostEnv.SSH_AUTH_SOCK, GIT_ALLOW_PROTOCOL: 'file:http:https:ssh:git' };
+  const env = {
+    ...networkVariables(hostEnv),
+    ...identity,
+    PATH: hostEnv.PATH,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_LFS_SKIP_SMUDGE: '1',
+    GIT_CONFIG_COUNT: String(settings.length),
+    ...Object.fromEntries(settings.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
+    ...Object.fromEntries(settings.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
+  };
+  return async (cwd, ...args) => {
+    try {
+      return (await promisify(execFile)('git', args, { cwd, env, signal, maxBuffer: 256 * 1024 ** 2 })).stdout;
+    } catch (error) {
+      const { stderr, message } = error as { stderr?: string; message: string };
+      throw new StepError(`git ${args[0]} failed.`, excerptOf(stderr || message));
+    }
+  };
+}

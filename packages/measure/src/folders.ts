@@ -1,0 +1,27 @@
+// Whole trees are handled by the system's tools: they are far quicker than Node's, and never follow a link.
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { promisify } from 'node:util';
+
+const run = promisify(execFile);
+
+export async function copyTree(from: string, to: string): Promise<void> {
+  await run('cp', ['-a', from, to]);
+}
+
+export async function removeTree(path: string): Promise<void> {
+  await run('rm', ['-rf', path]).catch(async () => {
+    // A build may leave folders that even their owner can't empty.
+    await run('chmod', ['-R', 'u+rwX', path]);
+    await run('rm', ['-rf', path]);
+  });
+}
+
+export async function bytesOfTree(path: string): Promise<number> {
+  return Number.parseInt((await run('du', ['-sk', path])).stdout, 10) * 1024;
+}
+
+/** A folder name that stands for a value. */
+export function nameFor(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+}

@@ -1,0 +1,98 @@
+import { chmod, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Harness, StepError, type Task, type Workbench } from '@perfbot/harness';
+import type { Failure, Side } from '@perfbot/results';
+import type { Box, Sandbox } from '@perfbot/sandbox';
+import type { BuildCache } from './building/build-cache.js';
+import type { Job } from './contract.js';
+import type { JobLog } from './job-log.js';
+import type { PipelineSettings } from './settings.js';
+import type { Tools } from './tools.js';
+import { createWorkbench, type WorkbenchOptions } from './workbench.js';
+
+/** A failure that already knows its step and side. */
+export class JobFailure extends Error {
+  readonly failure: Failure;
+
+  constructor(step: Failure['step'], sides: Side[], error: unknown) {
+    const known = error instanceof StepError ? error : new StepError((error as Error).message);
+    super(known.message, { cause: error });
+    this.failure = { step, sides, cause: known.reason, message: known.message, excerpt: known.excerpt };
+  }
+}
+
+/** A box around one side's checkout. */
+export interface Place {
+  box: Box;
+  workbench(options: Pick<WorkbenchOptions, 'subject' | 'seconds' | 'env' | 'log'>): Workbench;
+}
+
+export interface JobParts {
+  job: Job;
+  settings: PipelineSettings;
+  sandbox: Sandbox;
+  cache: BuildCache;
+  harness: Harness;
+  task: Task;
+  tools: Tools;
+  imageId: string;
+  log: JobLog;
+}
+
+/** What the steps of one job share. It owns the job's boxes. */
+export interface JobContext extends JobParts {
+  /** Announces a step, and turns its error into a `JobFailure`. */
+  step<Value>(step: 'fetch' | 'build' | 'compile' | 'load', sides: Side[], work: () => Promise<Value>): Promise<Value>;
+  /** Opens a box on `dir/work`, with a new scratch folder of that name beside it. */
+  openPlace(dir: string, scratchName: string, network: string): Promise<Place>;
+  closeBoxes(): Promise<void>;
+}
+
+export function createJobContext(parts: JobParts): JobContext {
+  const { job, settings, sandbox } = parts;
+  const { memoryBytes, processes, jobSeconds, buildSeconds } = settings.limits;
+  const boxes: Box[] = [];
+  return {
+    ...parts,
+
+    async step(step, sides, work) {
+      const subject = sides.map(({ label }) => label).join(', ');
+      if (step !== 'load') job.onProgress({ step, subject, done: 0, total: 0, secondsLeft: null });
+      try {
+        job.signal.throwIfAborted();
+        return await work();
+      } catch (error) {
+        job.signal.throwIfAborted();
+        throw new JobFailure(step, sides, error);
+      }
+    },
+
+    async openPlace(dir, scratchName, network) {
+      const folders = { work: join(dir, 'work'), scratch: join(dir, scratchName), tools: parts.tools.folder };
+      await mkdir(folders.scratch);
+      await chmod(folders.scratch, 0o755);
+      await sandbox.grant(folders.scratch);
+      const lifetimeSeconds = jobSeconds + buildSeconds;
+      const box = await sandbox.open({
+        image: parts.imageId,
+        folders,
+        network,
+        memoryBytes,
+        processes,
+        lifetimeSeconds,
+      });
+      boxes.push(box);
+      job.signal.throwIfAborted();
+      return {
+        box,
+        workbench: (options) => createWorkbench({ ...options, box, scratch: folders.scratch, memoryBytes }),
+      };
+    },
+
+    async closeBoxes() {
+      const close = (box: Box): Promise<void> =>
+        box.close().catch((error) => parts.log.line(`Could not remove a container: ${error.message}`));
+      await Promise.all(boxes.map(close));
+    },
+  };
+}

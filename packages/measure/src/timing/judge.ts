@@ -1,0 +1,113 @@
+import type { Result } from '@perfbot/results';
+import { estimate, type Interval, judgeDifference, judgeLogRatio, mean, median, type Rule } from '@perfbot/stats';
+import type { Pair, Role } from './pair.js';
+import { costPerOperation, perOperation } from './slice.js';
+
+/** Less than about one cycle, or than the wobble of the call itself, can't be told from nothing. */
+const resolutionNs = (overheadNs: number): number => Math.max(0.25, 0.15 * overheadNs);
+
+const EMPTY =
+  'It is no slower than an empty benchmark, so its work may have been optimised away. Return the result, and vary the input.';
+const ONE_EMPTY =
+  'On one side it is no slower than an empty benchmark, so there is no ratio. Check that its work still happens there.';
+const UNSETTLED =
+  'It was still getting faster when the warm-up ended, so its times may be too high. Warm it up in its set-up.';
+
+export function emptyResult(name: string, verdict: Result['verdict']): Result {
+  const figures = { base: null, head: null, ratio: null, interval: null, difference: null };
+  return {
+    name,
+    metric: 'time',
+    unit: 'ns',
+    ...figures,
+    verdict,
+    baseError: null,
+    headError: null,
+    pairs: 0,
+    warnings: [],
+    failure: null,
+  };
+}
+
+/** One figure for both sides, so that taking it out can't favour either. */
+function overheadOf(pair: Pair): number {
+  return median(pair.flatMap(({ empty }) => empty.map(perOperation)));
+}
+
+/** Each launch's time for one operation, less the harness's own. */
+function netTimes(pairs: Pair[], role: Role): number[] {
+  return pairs.flatMap((pair) =>
+    pair.filter((track) => track.role === role).map(({ measured }) => costPerOperation(measured) - overheadOf(pair)),
+  );
+}
+
+function errorOf(times: number[], { confidence }: Rule): number | null {
+  const [low, high] = estimate(times, 1 - confidence).interval;
+  return Number.isFinite(high - low) ? (high - low) / 2 : null;
+}
+
+function warmUpWarnings(pairs: Pair[]): string[] {
+  const unsettled = pairs.filter((pair) => pair.some((track) => track.wasStillWarming));
+  return unsettled.length > pairs.length / 2 ? [UNSETTLED] : [];
+}
+
+/** The row for a benchmark that both sides have, with an interval that misses at `errorRate`. */
+export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule: Rule): Result {
+  const [base, head] = [netTimes(pairs, 'base'), netTimes(pairs, 'head')];
+  const resolution = resolutionNs(median(pairs.map(overheadOf)));
+  const row: Result = {
+    ...emptyResult(name, 'inconclusive'),
+    baseError: errorOf(base, rule),
+    headError: errorOf(head, rule),
+    pairs: pairs.length,
+    warnings: warmUpWarnings(pairs),
+  };
+
+  const emptySides = [base, head].filter((times) => median(times) < resolution).length;
+  if (emptySides > 0) {
+    const differences = head.map((time, index) => time - (base[index] ?? 0));
+    const { interval } = estimate(differences, errorRate);
+    const [baseNs, headNs] = [Math.max(0, median(base)), Math.max(0, median(head))];
+    return {
+      ...row,
+      base: baseNs,
+      head: headNs,
+      difference: headNs - baseNs,
+      verdict: emptySides === 2 ? 'same' : judgeDifference(interval, resolution, 2 * resolution),
+      warnings: [...row.warnings, emptySides === 2 ? EMPTY : ONE_EMPTY],
+    };
+  }
+
+  const logs = (times: number[]): number[] => times.map((time) => Math.log(Math.max(time, resolution / 2)));
+  const [baseLogs, headLogs] = [logs(base), logs(head)];
+  const { value, interval } = estimate(
+    headLogs.map((log, index) => log - (baseLogs[index] ?? 0)),
+    errorRate,
+  );
+  // The two times are set about their common level, so that they agree with the ratio.
+  const level = mean([median(baseLogs), median(headLogs)]);
+  const [baseNs, headNs] = [Math.exp(level - value / 2), Math.exp(level + value / 2)];
+  const bounds = interval.map(Math.exp) as Interval;
+  return {
+    ...row,
+    base: baseNs,
+    head: headNs,
+    ratio: Math.exp(value),
+    interval: bounds.every(Number.isFinite) ? bounds : null,
+    difference: headNs - baseNs,
+    verdict: judgeLogRatio(interval, rule),
+  };
+}
+
+/** The row for a benchmark that was measured on one side only. */
+export function describeAlone(name: string, launches: Pair[], role: Role, rule: Rule): Result {
+  const times = netTimes(launches, role);
+  const isEmpty = median(times) < resolutionNs(median(launches.map(overheadOf)));
+  return {
+    ...emptyResult(name, role === 'head' ? 'added' : 'removed'),
+    [role]: Math.max(0, median(times)),
+    [`${role}Error`]: errorOf(times, rule),
+    pairs: launches.length,
+    warnings: [...warmUpWarnings(launches), ...(isEmpty ? [EMPTY] : [])],
+  };
+}

@@ -1,0 +1,123 @@
+import {
+  type Answer,
+  type AnswerOf,
+  answerSchema,
+  type LaunchRequest,
+  type Program,
+  StepError,
+} from '@perfbot/harness';
+import type { Box, Child } from '@perfbot/sandbox';
+import { exitError, timeError } from '../endings.js';
+import { excerptOf } from '../excerpt.js';
+import { Output } from '../output.js';
+
+const LOGGED_BYTES = 8 * 1024;
+const MAX_ANSWER_BYTES = 32 * 1024 ** 2;
+/** How long a launch that has said its last word may take to exit. */
+const EXIT_MS = 3000;
+
+/** All that is needed to launch one side. */
+export interface Launcher {
+  box: Box;
+  program: Program;
+  callSeconds: number;
+  memoryBytes: number;
+  log: (line: string) => void;
+}
+
+/** One fresh process of one side, and the driver's end of its channel. Its methods reject with a `StepError`. */
+export class Launch {
+  readonly #launcher: Launcher;
+  readonly #output: Output;
+  #child: Child | null = null;
+  #chunks: Buffer[] = [];
+  #bytes = 0;
+  #hasExited = false;
+  #wake: () => void = () => {};
+
+  /** Only a `logged` launch copies its output to the log, since every launch would print the same. */
+  constructor(launcher: Launcher, logged: boolean) {
+    this.#launcher = launcher;
+    this.#output = new Output(launcher.log, logged ? LOGGED_BYTES : 0);
+  }
+
+  async start(): Promise<AnswerOf<'loaded'>> {
+    const { box, program } = this.#launcher;
+    this.#child = await box.spawn(program.command, {
+      env: program.env,
+      onOutput: (bytes) => this.#output.add(bytes),
+      onChannel: (bytes) => {
+        if (this.#bytes <= MAX_ANSWER_BYTES) this.#chunks.push(bytes);
+        this.#bytes += bytes.length;
+        if (bytes.includes('\n')) this.#wake();
+      },
+    });
+    void this.#child.exited.then(() => {
+      this.#hasExited = true;
+      this.#wake();
+    });
+    return this.#expect('loaded', 'Loading the snippet');
+  }
+
+  async select(name: string): Promise<void> {
+    this.#send({ type: 'select', name });
+    await this.#expect('selected', 'The set-up');
+  }
+
+  slice(count: number, empty: boolean): Promise<AnswerOf<'timed'>> {
+    this.#send({ type: 'slice', count, empty });
+    return this.#expect('timed', 'A call of the benchmark');
+  }
+
+  async finish(inspect: boolean): Promise<AnswerOf<'finished'>> {
+    this.#send({ type: 'finish', inspect });
+    const answer = await this.#expect('finished', 'The clean-up');
+    await this.#until(() => this.#hasExited, EXIT_MS);
+    return answer;
+  }
+
+  async dispose(): Promise<void> {
+    if (!this.#hasExited) await this.#child?.kill();
+    this.#output.flush();
+  }
+
+  #send(request: LaunchRequest): void {
+    this.#child?.send(`${JSON.stringify(request)}\n`);
+  }
+
+  async #expect<Type extends Answer['type']>(type: Type, subject: string): Promise<AnswerOf<Type>> {
+    const { callSeconds, memoryBytes } = this.#launcher;
+    const hasLine = (): boolean => this.#chunks.at(-1)?.includes('\n') ?? false;
+    await this.#until(() => hasLine() || this.#hasExited, callSeconds * 1000);
+    if (!hasLine()) {
+      if (!this.#child || !this.#hasExited) throw timeError(subject, callSeconds, this.#output.tail);
+      throw exitError("The benchmark's process", await this.#child.exited, this.#output.tail, memoryBytes);
+    }
+    const answer = decode(Buffer.concat(this.#chunks).toString());
+    [this.#chunks, this.#bytes] = [[], 0];
+    if (answer?.type === 'failed') throw new StepError(answer.message.slice(0, 1000), excerptOf(answer.excerpt));
+    if (answer?.type !== type)
+      throw new StepError("The benchmark's process wrote to the harness's channel, descriptor 4.");
+    return answer as AnswerOf<Type>;
+  }
+
+  #until(isDone: () => boolean, milliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, milliseconds);
+      this.#wake = () => {
+        if (!isDone()) return;
+        clearTimeout(timer);
+        resolve();
+      };
+      this.#wake();
+    });
+  }
+}
+
+function decode(line: string): Answer | null {
+  try {
+    return answerSchema.parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,161 @@
+import { median } from '@perfbot/stats';
+import { Launch, type Launcher } from './launch.js';
+import { SLICE_NS, type Slice, toSlice, totalCost } from './slice.js';
+import { hasSettled } from './warm-up.js';
+
+export type Role = 'base' | 'head';
+
+export interface Contender {
+  role: Role;
+  launcher: Launcher;
+}
+
+/** What one launch measured. Its `measured` slices line up with the other side's, round by round. */
+export interface Track {
+  role: Role;
+  warmUp: Slice[];
+  measured: Slice[];
+  empty: Slice[];
+  wasStillWarming: boolean;
+  warnings: string[];
+}
+
+/** One track for each side, or a single one for a benchmark that only one side has. */
+export type Pair = Track[];
+
+/** Times for each side. */
+export interface Pace {
+  leastWarmUpNs: number;
+  mostWarmUpNs: number;
+  measureNs: number;
+}
+
+/** Carries the side on which a pair failed. */
+export class SideError extends Error {
+  readonly role: Role;
+
+  constructor(role: Role, cause: unknown) {
+    super(`The ${role} side failed.`, { cause });
+    this.role = role;
+  }
+}
+
+const ROUNDS_PER_EMPTY = 4;
+/** Untimed work, such as making inputs, may stretch a slice this far. */
+const MAX_ROUND_TRIP_NS = 10 * SLICE_NS;
+const MAX_COUNT = 2 ** 30;
+
+class Runner {
+  readonly launch: Launch;
+  readonly track: Track;
+  /** Calls in the next slice. */
+  count = 1;
+  readonly #nsPerCall: number[] = [];
+  #spentNs = 0;
+
+  constructor({ role, launcher }: Contender, isFirst: boolean) {
+    this.launch = new Launch(launcher, isFirst);
+    this.track = { role, warmUp: [], measured: [], empty: [], wasStillWarming: false, warnings: [] };
+  }
+
+  get nsPerCall(): number {
+    return median(this.#nsPerCall.slice(-3));
+  }
+
+  async blame<Value>(work: Promise<Value>): Promise<Value> {
+    try {
+      return await work;
+    } catch (error) {
+      throw new SideError(this.track.role, error);
+    }
+  }
+
+  async slice(empty: boolean): Promise<Slice> {
+    return toSlice(await this.blame(this.launch.slice(this.count, empty)));
+  }
+
+  async warmUp(): Promise<void> {
+    const started = performance.now();
+    const slice = await this.slice(false);
+    const roundTripNs = (performance.now() - started) * 1e6;
+    this.track.warmUp.push(slice);
+    const untimedNs = Math.max(0, roundTripNs - slice.wallNs);
+    const sliceNs = Math.max(slice.costNs, (untimedNs * SLICE_NS) / MAX_ROUND_TRIP_NS);
+    this.#spentNs += sliceNs;
+    this.#nsPerCall.push(sliceNs / this.count);
+    this.count = Math.min(callsFor(sliceNs / this.count), this.count * 16);
+  }
+
+  isWarm({ leastWarmUpNs, mostWarmUpNs }: Pace): boolean {
+    return this.#spentNs >= mostWarmUpNs || (this.#spentNs >= leastWarmUpNs && hasSettled(this.track.warmUp));
+  }
+}
+
+const callsFor = (nsPerCall: number): number => Math.min(MAX_COUNT, Math.max(1, Math.round(SLICE_NS / nsPerCall)));
+const shuffled = (runners: Runner[]): Runner[] => (Math.random() < 0.5 ? runners : runners.toReversed());
+
+/** Launches each side afresh, and lets them take turns. Rejects with a `SideError`. */
+export async function measurePair(contenders: Contender[], name: string, pace: Pace, isFirst: boolean): Promise<Pair> {
+  const runners = contenders.map((contender) => new Runner(contender, isFirst));
+  try {
+    await together(runners, async ({ launch }) => {
+      await launch.start();
+      await launch.select(name);
+    });
+    await warmUp(runners, pace);
+    await takeTurns(runners, pace);
+    await together(runners, async ({ launch, track }) => {
+      track.warnings = (await launch.finish(isFirst)).warnings;
+    });
+  } finally {
+    await Promise.all(runners.map(({ launch }) => launch.dispose()));
+  }
+  return onOneClock(runners.map(({ track }) => track));
+}
+
+async function together(runners: Runner[], work: (runner: Runner) => Promise<void>): Promise<void> {
+  const outcomes = await Promise.allSettled(shuffled(runners).map((runner) => runner.blame(work(runner))));
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+async function warmUp(runners: Runner[], pace: Pace): Promise<void> {
+  for (let round = 0; runners.some((runner) => !runner.isWarm(pace)); round++) {
+    for (const runner of shuffled(runners)) {
+      // A warm side keeps step with the other, unless its calls are too slow for that.
+      if (runner.isWarm(pace) && runner.nsPerCall > 4 * SLICE_NS) continue;
+      await runner.warmUp();
+      if (round % ROUNDS_PER_EMPTY === 0) await runner.slice(true);
+    }
+  }
+  // A slow benchmark has too few slices to show a trend.
+  for (const { track } of runners) {
+    track.wasStillWarming =
+      totalCost(track.warmUp) >= pace.mostWarmUpNs && track.warmUp.length >= 10 && !hasSettled(track.warmUp);
+  }
+}
+
+async function takeTurns(runners: Runner[], { measureNs }: Pace): Promise<void> {
+  const speeds = runners.map((runner) => runner.nsPerCall);
+  const [fastest, slowest] = [Math.min(...speeds), Math.max(...speeds)];
+  // Equal counts keep a benchmark that changes as it runs in the same state on both sides.
+  for (const runner of runners)
+    runner.count = callsFor(slowest < 4 * fastest ? Math.sqrt(fastest * slowest) : runner.nsPerCall);
+  const longestSliceNs = Math.max(SLICE_NS, ...runners.map((runner) => runner.count * runner.nsPerCall));
+
+  let order = runners;
+  for (let round = 0; round < Math.ceil(measureNs / longestSliceNs); round++) {
+    // ABBA or BAAB, at random: a steady drift then falls on both sides alike.
+    order = round % 2 === 0 ? shuffled(runners) : order.toReversed();
+    for (const runner of order) runner.track.measured.push(await runner.slice(false));
+    if (round % ROUNDS_PER_EMPTY === 0) for (const runner of order) runner.track.empty.push(await runner.slice(true));
+  }
+}
+
+/** The kernel counts a benchmark's child processes among the other programs. Then both sides go by the wall clock. */
+function onOneClock(pair: Pair): Pair {
+  if (!pair.some(({ measured }) => measured.some((slice) => slice.hasChildren))) return pair;
+  return pair.map((track) => ({
+    ...track,
+    measured: track.measured.map((slice) => ({ ...slice, costNs: slice.wallNs })),
+  }));
+}

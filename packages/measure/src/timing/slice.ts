@@ -1,0 +1,46 @@
+import type { AnswerOf } from '@perfbot/harness';
+import { sum } from '@perfbot/stats';
+
+/** Short enough that both sides meet the same machine, and long enough to dwarf the harness. */
+export const SLICE_NS = 3e6;
+
+export interface Slice {
+  operations: number;
+  wallNs: number;
+  costNs: number;
+  compiling: boolean;
+  hasChildren: boolean;
+}
+
+export function toSlice(timed: AnswerOf<'timed'>): Slice {
+  const { operations, wallNs, compiling, scheduler } = timed;
+  return {
+    operations,
+    wallNs,
+    compiling,
+    costNs: Math.max(1, costOf(timed)),
+    hasChildren: scheduler?.hasChildren ?? false,
+  };
+}
+
+/**
+ * What the slice would have taken on cores of its own: the time that any of its threads ran or all of them slept,
+ * and the work that they went on with after the slice. The time that other programs held the core is left out.
+ */
+function costOf({ wallNs, scheduler }: AnswerOf<'timed'>): number {
+  if (!scheduler) return wallNs;
+  const { cpuNs, runNs, waitNs, othersWaitNs, backgroundNs, slept } = scheduler;
+  // Where nothing slept, time that is not accounted for was stolen by the hypervisor.
+  const asleepNs = slept ? wallNs - runNs - waitNs : 0;
+  const othersBusyNs = cpuNs - runNs + othersWaitNs;
+  // On several cores, threads side by side use more CPU time than the clock shows.
+  return Math.min(wallNs, cpuNs + Math.max(0, asleepNs - othersBusyNs)) + backgroundNs;
+}
+
+export const perOperation = (slice: Slice): number => slice.costNs / slice.operations;
+export const totalCost = (slices: Slice[]): number => sum(slices.map((slice) => slice.costNs));
+
+/** From totals, not a median, so that rare costs such as garbage collection count. */
+export function costPerOperation(slices: Slice[]): number {
+  return totalCost(slices) / sum(slices.map((slice) => slice.operations));
+}
