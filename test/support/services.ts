@@ -1,0 +1,49 @@
+// The real services that system tests use. Nothing here falls back on a default socket or address.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PIPELINE_DEFAULTS } from '@perfbot/measure';
+
+const isInstalled = (program) => spawnSync(program, ['--version'], { stdio: 'ignore' }).status === 0;
+
+/** Set by `npm run verify`, which starts the engine and builds the image. */
+export const engine = { socket: process.env.PERFBOT_TEST_ENGINE, image: process.env.PERFBOT_TEST_IMAGE };
+export const hasEngine = Boolean(engine.socket && engine.image);
+export const hasRedis = isInstalled('redis-server');
+export const hasDotnet = isInstalled('dotnet');
+
+/** A private Redis on a socket of its own. */
+export async function startRedis() {
+  const dir = await mkdtemp(join(tmpdir(), 'perfbot-redis-'));
+  const path = join(dir, 'redis.sock');
+  const server = spawn('redis-server', ['--port', '0', '--unixsocket', path, '--save', '', '--dir', dir]);
+  const exited = once(server, 'exit');
+  await new Promise((resolve, reject) => {
+    server.stdout.on('data', (text) => /ready to accept connections/i.test(text) && resolve(undefined));
+    exited.then(() => reject(new Error('redis-server did not start')), reject);
+  });
+  return {
+    path,
+    async close() {
+      server.kill();
+      await exited;
+      await rm(dir, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Builds get no network, and an undecided benchmark is given up soon. */
+export function testPipelineSettings(dataDir, sandbox) {
+  return {
+    ...PIPELINE_DEFAULTS,
+    dataDir,
+    owner: dataDir,
+    sandbox: sandbox === 'docker' ? { kind: 'docker', socket: engine.socket } : { kind: 'process' },
+    hostEnv: process.env,
+    images: { javascript: engine.image ?? '', csharp: engine.image ?? '' },
+    buildNetwork: 'none',
+    limits: { ...PIPELINE_DEFAULTS.limits, benchmarkSeconds: 4 },
+  };
+}
