@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import type { Reactable, Repository, Sighting } from './model.js';
+import { commitIdSchema, repositorySchema, timeSchema, userSchema } from './schemas.js';
+
+/** Someone wrote a new text in a thread: a comment, a review, or the opening of an issue or pull request. */
+export interface Posting {
+  kind: 'posting';
+  /** The same in every delivery about this text. */
+  key: string;
+  repository: Repository;
+  thread: { number: number; isPull: boolean };
+  author: { login: string; isBot: boolean };
+  body: string;
+  url: string;
+  writtenAt: number;
+  /** Null for a review's body, which takes no reactions. */
+  reactable: Reactable | null;
+}
+
+/** A pull request was opened, reopened or pushed to. */
+export interface HeadMove extends Sighting {
+  kind: 'head-move';
+  repository: Repository;
+  pull: number;
+}
+
+export type GitHubEvent = Posting | HeadMove;
+
+const envelopeSchema = z
+  .object({ repository: repositorySchema, installation: z.object({ id: z.number() }) })
+  .transform(({ repository, installation }): Repository => ({ ...repository, installationId: installation.id }));
+
+const textSchema = z.object({
+  id: z.number(),
+  user: userSchema.nullable(),
+  body: z.string().nullish(),
+  html_url: z.string(),
+});
+const datedTextSchema = textSchema.extend({ created_at: timeSchema });
+const numberedSchema = z.object({ number: z.number() });
+
+type Decoder = (payload: unknown, repository: Repository) => GitHubEvent[];
+
+function posting(
+  source: string,
+  { id, user, body, html_url }: z.infer<typeof textSchema>,
+  rest: Pick<Posting, 'repository' | 'thread' | 'writtenAt' | 'reactable'>,
+): Posting[] {
+  if (!user || !body) return [];
+  const author = { login: user.login, isBot: user.type === 'Bot' || user.login.endsWith('[bot]') };
+  return [{ kind: 'posting', key: `${source}-${id}`, author, body, url: html_url, ...rest }];
+}
+
+const issueCommentSchema = z.object({
+  comment: datedTextSchema,
+  issue: numberedSchema.extend({ pull_request: z.unknown().optional() }),
+});
+
+function decodeComment(payload: unknown, repository: Repository): GitHubEvent[] {
+  const { comment, issue } = issueCommentSchema.parse(payload);
+  return posting('comment', comment, {
+    repository,
+    thread: { number: issue.number, isPull: Boolean(issue.pull_request) },
+    writtenAt: comment.created_at,
+    reactable: { kind: 'comment', id: comment.id },
+  });
+}
+
+const reviewCommentSchema = z.object({ comment: datedTextSchema, pull_request: numberedSchema });
+
+function decodeReviewComment(payload: unknown, repository: Repository): GitHubEvent[] {
+  const { comment, pull_request } = reviewCommentSchema.parse(payload);
+  return posting('review-comment', comment, {
+    repository,
+    thread: { number: pull_request.number, isPull: true },
+    writtenAt: comment.created_at,
+    reactable: { kind: 'review-comment', id: comment.id },
+  });
+}
+
+const reviewSchema = z.object({
+  review: textSchema.extend({ submitted_at: timeSchema }),
+  pull_request: numberedSchema,
+});
+
+function decodeReview(payload: unknown, repository: Repository): GitHubEvent[] {
+  const { review, pull_request } = reviewSchema.parse(payload);
+  return posting('review', review, {
+    repository,
+    thread: { number: pull_request.number, isPull: true },
+    writtenAt: review.submitted_at,
+    reactable: null,
+  });
+}
+
+const openingSchema = datedTextSchema.extend(numberedSchema.shape);
+
+function opening(text: z.infer<typeof openingSchema>, isPull: boolean, repository: Repository): Posting[] {
+  return posting(isPull ? 'pull' : 'issue', text, {
+    repository,
+    thread: { number: text.number, isPull },
+    writtenAt: text.created_at,
+    reactable: { kind: 'issue', id: text.number },
+  });
+}
+
+const issueSchema = z.object({
+  issue: openingSchema,
+  changes: z.object({ old_issue: z.unknown().optional() }).optional(),
+});
+
+function decodeNewIssue(payload: unknown, repository: Repository): GitHubEvent[] {
+  const { issue, changes } = issueSchema.parse(payload);
+  // An issue that moves to another repository is announced as opened, with its old text.
+  return changes?.old_issue ? [] : opening(issue, false, repository);
+}
+
+const headMoveSchema = z.object({
+  pull_request: numberedSchema.extend({ updated_at: timeSchema, head: z.object({ sha: commitIdSchema }) }),
+});
+
+function decodeHeadMove(payload: unknown, repository: Repository): GitHubEvent[] {
+  const { number, head, updated_at } = headMoveSchema.parse(payload).pull_request;
+  return [{ kind: 'head-move', repository, pull: number, commit: head.sha, at: updated_at }];
+}
+
+const newPullSchema = z.object({ pull_request: openingSchema });
+
+function decodeNewPull(payload: unknown, repository: Repository): GitHubEvent[] {
+  const { pull_request } = newPullSchema.parse(payload);
+  return [...decodeHeadMove(payload, repository), ...opening(pull_request, true, repository)];
+}
+
+// Edits are absent on purpose: anyone with write access can edit anyone's text.
+const DECODERS = new Map<string, Decoder>([
+  ['issue_comment.created', decodeComment],
+  ['pull_request_review_comment.created', decodeReviewComment],
+  ['pull_request_review.submitted', decodeReview],
+  ['issues.opened', decodeNewIssue],
+  ['pull_request.opened', decodeNewPull],
+  ['pull_request.reopened', decodeHeadMove],
+  ['pull_request.synchronize', decodeHeadMove],
+]);
+
+export function isOfInterest(event: string, action: string | null): boolean {
+  return DECODERS.has(`${event}.${action}`);
+}
+
+const actionSchema = z.object({ action: z.string().optional() });
+
+/** What a delivery tells us, which may be nothing. Throws when a payload of interest has the wrong shape. */
+export function decodeEvents(event: string, payload: unknown): GitHubEvent[] {
+  const decode = DECODERS.get(`${event}.${actionSchema.parse(payload).action}`);
+  return decode ? decode(payload, envelopeSchema.parse(payload)) : [];
+}

@@ -1,0 +1,7 @@
+export { decodeEvents, type GitHubEvent, isOfInterest, type Posting } from './events.js';
+export { connectGitHub, type GitHubApp, type GitHubSettings } from './github-app.js';
+export { GitHubError } from './github-error.js';
+export * from './model.js';
+export type { RepositoryReader } from './repository-reader.js';
+export { MAX_BODY_BYTES, type Written } from './thread-writer.js';
+export { MAX_PAYLOAD_BYTES, openWebhook } from './webhook-payload.js';

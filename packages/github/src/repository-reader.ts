@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { Connection } from './connection.js';
+import { orNull } from './github-error.js';
+import type { Commit, Comparison, PullRequest, Repository, Sighting } from './model.js';
+import { commitIdSchema, commitSchema, pullSchema, timeSchema } from './schemas.js';
+
+const comparisonSchema = z
+  .object({
+    merge_base_commit: z.object({ sha: commitIdSchema }),
+    total_commits: z.number(),
+    commits: z.array(commitSchema),
+  })
+  .transform(
+    ({ merge_base_commit, total_commits, commits }): Comparison => ({
+      mergeBase: merge_base_commit.sha,
+      commits,
+      isTruncated: total_commits > commits.length,
+    }),
+  );
+
+const issueEventSchema = z.object({ event: z.string(), commit_id: z.string().nullish() });
+const activitySchema = z.object({ after: z.string(), timestamp: timeSchema, activity_type: z.string() });
+const fileSchema = z.object({ type: z.literal('file'), encoding: z.literal('base64'), content: z.string() });
+
+/** What the bot reads of one repository. Null means that GitHub has no such thing; any other failure throws. */
+export class RepositoryReader {
+  constructor(
+    private readonly connection: Connection,
+    readonly repository: Repository,
+  ) {}
+
+  /** Counts every grant: direct, through a team, and through the organisation. */
+  async canWrite(username: string): Promise<boolean> {
+    const schema = z.object({ permission: z.string() });
+    const grant = await orNull(this.#get('/collaborators/{username}/permission', { username }, schema), 404);
+    return grant?.permission === 'admin' || grant?.permission === 'write';
+  }
+
+  /** For a team of the repository's owner. An invitation is not a membership. */
+  async isInTeam(team_slug: string, username: string): Promise<boolean> {
+    const route = 'GET /orgs/{org}/teams/{team_slug}/memberships/{username}';
+    const parameters = { org: this.repository.owner, team_slug, username };
+    const membership = await orNull(this.connection.request(route, parameters, z.object({ state: z.string() })), 404);
+    return membership?.state === 'active';
+  }
+
+  pull(pull_number: number): Promise<PullRequest | null> {
+    return orNull(this.#get('/pulls/{pull_number}', { pull_number }, pullSchema), 404, 410);
+  }
+
+  /** Oldest first, and 250 at most. */
+  async pullCommits(pull_number: number): Promise<Commit[]> {
+    const commits: Commit[] = [];
+    for await (const commit of this.#list('/pulls/{pull_number}/commits', { pull_number }, commitSchema)) {
+      commits.push(commit);
+    }
+    return commits;
+  }
+
+  /** The base branch's tip just after the pull request was merged. */
+  async mergedAs(issue_number: number): Promise<string | null> {
+    for await (const event of this.#list('/issues/{issue_number}/events', { issue_number }, issueEventSchema)) {
+      if (event.event === 'merged') return event.commit_id ?? null;
+    }
+    return null;
+  }
+
+  /** `ref` is a branch, a tag, or a commit id that may be abbreviated. */
+  commit(ref: string): Promise<Commit | null> {
+    // The pages are those of the changed files, which nobody here reads.
+    return orNull(this.#get('/commits/{ref}', { ref, per_page: 1 }, commitSchema), 404, 409, 422);
+  }
+
+  /** Null too when the two share no history. */
+  compare(base: string, head: string): Promise<Comparison | null> {
+    return orNull(this.#get('/compare/{basehead}', { basehead: `${base}...${head}` }, comparisonSchema), 404);
+  }
+
+  /** The last push to a pull request's branch, as its own repository logged it. Null when that log is out of reach. */
+  async lastPush({ repository, branch }: PullRequest['head']): Promise<Sighting | null> {
+    if (!repository) return null;
+    const parameters = { owner: repository.owner, repo: repository.name, ref: `refs/heads/${branch}`, per_page: 1 };
+    const log = await orNull(this.#get('/activity', parameters, z.array(activitySchema)), 403, 404, 422);
+    const last = log?.[0];
+    return last && last.activity_type !== 'branch_deletion' ? { commit: last.after, at: last.timestamp } : null;
+  }
+
+  /** A text file of the default branch. `unreadable` is a folder, a link, or a file too large for GitHub to show. */
+  async file(path: string): Promise<{ text: string } | 'unreadable' | null> {
+    const entry = await orNull(this.#get('/contents/{path}', { path }, z.unknown()), 404);
+    if (entry === null) return null;
+    const file = fileSchema.safeParse(entry);
+    return file.success ? { text: Buffer.from(file.data.content, 'base64').toString() } : 'unreadable';
+  }
+
+  #get<Schema extends z.ZodType>(path: string, parameters: object, schema: Schema): Promise<z.output<Schema>> {
+    return this.connection.request(`GET /repos/{owner}/{repo}${path}`, this.#within(parameters), schema);
+  }
+
+  #list<Schema extends z.ZodType>(path: string, parameters: object, item: Schema): AsyncIterable<z.output<Schema>> {
+    return this.connection.list(`GET /repos/{owner}/{repo}${path}`, this.#within(parameters), item);
+  }
+
+  #within(parameters: object): Record<string, unknown> {
+    return { owner: this.repository.owner, repo: this.repository.name, ...parameters };
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { Commit, PullRequest, Repository } from './model.js';
+
+export const timeSchema = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
+export const commitIdSchema = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);
+export const userSchema = z.object({ login: z.string(), type: z.string().optional() });
+
+export const repositorySchema = z
+  .object({
+    id: z.number(),
+    owner: userSchema,
+    name: z.string(),
+    html_url: z.string(),
+    clone_url: z.string(),
+    default_branch: z.string(),
+    private: z.boolean(),
+  })
+  .transform(
+    (repository): Omit<Repository, 'installationId'> => ({
+      id: repository.id,
+      owner: repository.owner.login,
+      name: repository.name,
+      url: repository.html_url,
+      cloneUrl: repository.clone_url,
+      defaultBranch: repository.default_branch,
+      isPrivate: repository.private,
+    }),
+  );
+
+export const pullSchema = z
+  .object({
+    number: z.number(),
+    user: userSchema.nullable(),
+    updated_at: timeSchema,
+    closed_at: timeSchema.nullable(),
+    merged_at: timeSchema.nullable(),
+    base: z.object({ ref: z.string(), sha: commitIdSchema }),
+    head: z.object({
+      ref: z.string(),
+      sha: commitIdSchema,
+      repo: z.object({ id: z.number(), name: z.string(), owner: userSchema }).nullable(),
+    }),
+  })
+  .transform(
+    ({ base, head, ...pull }): PullRequest => ({
+      number: pull.number,
+      author: pull.user?.login ?? null,
+      isMerged: pull.merged_at !== null,
+      updatedAt: pull.updated_at,
+      closedAt: pull.closed_at,
+      base: { branch: base.ref, commit: base.sha },
+      head: {
+        branch: head.ref,
+        commit: head.sha,
+        repository: head.repo && { id: head.repo.id, owner: head.repo.owner.login, name: head.repo.name },
+      },
+    }),
+  );
+
+export const commitSchema = z
+  .object({
+    sha: commitIdSchema,
+    parents: z.array(z.object({ sha: commitIdSchema })),
+    commit: z.object({ message: z.string(), author: z.object({ date: z.string().optional() }).nullable() }),
+  })
+  .transform(
+    ({ sha, parents, commit }): Commit => ({
+      id: sha,
+      parents: parents.map((parent) => parent.sha),
+      message: commit.message,
+      authorDate: commit.author?.date ?? null,
+    }),
+  );

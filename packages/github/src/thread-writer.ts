@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { Connection } from './connection.js';
+import type { Reactable, Reaction, Repository } from './model.js';
+import { userSchema } from './schemas.js';
+
+/** The most that a comment or an issue's text may hold, in UTF-8. */
+export const MAX_BODY_BYTES = 65_535;
+
+/** A comment by its id, or an issue by its number. */
+export interface Written {
+  id: number;
+  url: string;
+}
+
+const textSchema = z.object({ user: userSchema.nullable(), body: z.string().nullish(), html_url: z.string() });
+const commentSchema = textSchema.extend({ id: z.number() });
+const issueSchema = textSchema.extend({ number: z.number() }).transform((issue) => ({ ...issue, id: issue.number }));
+
+const REACTION_PATHS: Record<Reactable['kind'], string> = {
+  issue: 'issues/{id}',
+  comment: 'issues/comments/{id}',
+  'review-comment': 'pulls/comments/{id}',
+};
+
+/** What the bot writes in one repository's issues and pull requests. */
+export class ThreadWriter {
+  constructor(
+    private readonly connection: Connection,
+    private readonly repository: Repository,
+    private readonly ownLogin: () => Promise<string>,
+  ) {}
+
+  async react({ kind, id }: Reactable, content: Reaction): Promise<void> {
+    const route = `POST /repos/{owner}/{repo}/${REACTION_PATHS[kind]}/reactions`;
+    await this.connection.request(route, this.#within({ id, content }), z.unknown());
+  }
+
+  async createComment(issue_number: number, body: string): Promise<Written> {
+    const route = 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments';
+    const comment = await this.connection.request(route, this.#within({ issue_number, body }), commentSchema);
+    return { id: comment.id, url: comment.html_url };
+  }
+
+  async editComment(comment_id: number, body: string): Promise<void> {
+    const route = 'PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}';
+    await this.connection.request(route, this.#within({ comment_id, body }), z.unknown());
+  }
+
+  async createIssue(title: string, body: string): Promise<Written> {
+    const route = 'POST /repos/{owner}/{repo}/issues';
+    const issue = await this.connection.request(route, this.#within({ title, body }), issueSchema);
+    return { id: issue.id, url: issue.html_url };
+  }
+
+  /** The App's own comment that holds the marker, for when it is unknown whether a write took effect. */
+  findComment(issue_number: number, marker: string, since: number): Promise<Written | null> {
+    const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
+    const parameters = this.#within({ issue_number, since: toTimestamp(since) });
+    return this.#findOwn(this.connection.list(route, parameters, commentSchema), marker);
+  }
+
+  /** As `findComment`, for an issue. */
+  findIssue(marker: string, since: number): Promise<Written | null> {
+    const parameters = this.#within({ state: 'all', since: toTimestamp(since) });
+    return this.#findOwn(this.connection.list('GET /repos/{owner}/{repo}/issues', parameters, issueSchema), marker);
+  }
+
+  async #findOwn(texts: AsyncIterable<z.infer<typeof commentSchema>>, marker: string): Promise<Written | null> {
+    const login = await this.ownLogin();
+    for await (const { id, user, body, html_url } of texts) {
+      if (user?.login === login && body?.includes(marker)) return { id, url: html_url };
+    }
+    return null;
+  }
+
+  #within(parameters: object): Record<string, unknown> {
+    return { owner: this.repository.owner, repo: this.repository.name, ...parameters };
+  }
+}
+
+function toTimestamp(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
+}

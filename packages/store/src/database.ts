@@ -1,0 +1,98 @@
+import Libsql from 'libsql';
+import { MIGRATIONS } from './migrations.js';
+
+/** The driver cuts a string at a zero byte, so text that people wrote goes in as JSON. */
+type Value = string | number | null;
+
+export class DatabaseError extends Error {}
+
+export function openDatabase(path: string): Database {
+  let connection: Libsql.Database | undefined;
+  try {
+    connection = new Libsql(path);
+    // A delivery is acknowledged only once it would outlive a power cut.
+    connection.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+    connection.exec('PRAGMA foreign_keys = ON');
+    const database = new Database(connection);
+    database.migrate();
+    return database;
+  } catch (error) {
+    connection?.close();
+    throw new DatabaseError(`Can't use the database ${path}: ${(error as Error).message}`);
+  }
+}
+
+export class Database {
+  readonly #statements = new Map<string, Libsql.Statement<[Value[]]>>();
+
+  constructor(private readonly connection: Libsql.Database) {}
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepare(sql).all(values) as Row[];
+  }
+
+  first<Row>(sql: string, ...values: Value[]): Row | null {
+    return this.all<Row>(sql, ...values)[0] ?? null;
+  }
+
+  /** For a statement that always yields a row. */
+  one<Row>(sql: string, ...values: Value[]): Row {
+    const row = this.first<Row>(sql, ...values);
+    if (row === null) throw new Error(`No row came of: ${sql}`);
+    return row;
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.#prepare(sql).run(values).changes;
+  }
+
+  /** `work` must be synchronous. Inside another transaction, it joins that one. */
+  transaction<T>(work: () => T): T {
+    this.#assertOpen();
+    if (this.connection.inTransaction) return work();
+    this.connection.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.connection.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // After some errors, such as a full disk, SQLite has rolled back by itself.
+      if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  migrate(): void {
+    this.transaction(() => {
+      const version = this.one<{ user_version: number }>('PRAGMA user_version').user_version;
+      if (version > MIGRATIONS.length) {
+        throw new Error(
+          `a newer perfbot wrote it (version ${version}; this one knows up to ${MIGRATIONS.length}). Upgrade perfbot.`,
+        );
+      }
+      for (const migration of MIGRATIONS.slice(version)) this.connection.exec(migration);
+      this.connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  close(): void {
+    this.#statements.clear();
+    if (this.connection.open) this.connection.close();
+  }
+
+  #prepare(sql: string): Libsql.Statement<[Value[]]> {
+    this.#assertOpen();
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.connection.prepare<[Value[]]>(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  // The driver would abort the process.
+  #assertOpen(): void {
+    if (!this.connection.open) throw new Error('The database is closed.');
+  }
+}

@@ -1,0 +1,57 @@
+import type { Database } from './database.js';
+
+export interface Delivery {
+  id: number;
+  guid: string;
+  event: string;
+  payload: string;
+  receivedAt: number;
+  failures: number;
+}
+
+/** The inbox: webhooks, from before they are answered until they have been dealt with. */
+export class Deliveries {
+  constructor(private readonly database: Database) {}
+
+  /** False for a delivery that is here already. */
+  add(guid: string, event: string, payload: string, now: number): boolean {
+    const sql = 'INSERT INTO deliveries (guid, event, payload, received_at) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING';
+    return this.database.run(sql, guid, event, payload, now) > 0;
+  }
+
+  has(guid: string): boolean {
+    return this.database.first('SELECT 1 FROM deliveries WHERE guid = ?', guid) !== null;
+  }
+
+  /** In the order of arrival. */
+  dueIds(now: number): number[] {
+    const sql = 'SELECT id FROM deliveries WHERE payload IS NOT NULL AND due_at <= ? ORDER BY id';
+    return this.database.all<{ id: number }>(sql, now).map((row) => row.id);
+  }
+
+  get(id: number): Delivery {
+    const sql = 'SELECT id, guid, event, payload, received_at AS receivedAt, failures FROM deliveries WHERE id = ?';
+    return this.database.one(sql, id);
+  }
+
+  finish(id: number): void {
+    this.database.run('UPDATE deliveries SET payload = NULL WHERE id = ?', id);
+  }
+
+  postpone(id: number, dueAt: number): void {
+    this.database.run('UPDATE deliveries SET failures = failures + 1, due_at = ? WHERE id = ?', dueAt, id);
+  }
+
+  forgetFinished(before: number): void {
+    this.database.run('DELETE FROM deliveries WHERE received_at < ? AND payload IS NULL', before);
+  }
+
+  /** Up to when GitHub's log has been searched for deliveries that never arrived. */
+  sweptUntil(): number | null {
+    return this.database.first<{ at: number }>("SELECT at FROM bookmarks WHERE name = 'sweep'")?.at ?? null;
+  }
+
+  markSwept(until: number): void {
+    this.database.run("INSERT OR REPLACE INTO bookmarks (name, at) VALUES ('sweep', ?)", until);
+  }
+}

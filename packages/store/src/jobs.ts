@@ -1,0 +1,145 @@
+import { randomBytes } from 'node:crypto';
+import type { Progress } from '@perfbot/queue';
+import type { Database } from './database.js';
+import { RUN_IS_OF_THREAD } from './runs.js';
+
+/**
+ *     queued ──offer──▶ offered ──claim──▶ running ──▶ done
+ *        ▲                 │                  │
+ *        └─────requeue─────┴──────────────────┘        Any of the three may end as failed or cancelled.
+ */
+export type JobState = 'queued' | 'offered' | 'running' | JobEnd;
+export type JobEnd = 'done' | 'failed' | 'cancelled';
+
+export interface Job {
+  id: number;
+  runId: number;
+  repositoryId: number;
+  pull: number | null;
+  requester: string;
+  isBackground: boolean;
+  /** Empty for any worker. */
+  target: string[];
+  /** The unguessable part of the addresses of its log and zip. */
+  link: string;
+  state: JobState;
+  worker: string | null;
+  /** How often it has been claimed. */
+  attempt: number;
+  /** How often a worker has lost it. */
+  losses: number;
+  progress: Progress | null;
+  /** Since when no worker for its target has been there. */
+  unservedSince: number | null;
+  startedAt: number | null;
+  /** When it was offered, or when its worker last spoke of it. */
+  heardAt: number | null;
+  endedAt: number | null;
+}
+
+type Row = Omit<Job, 'target' | 'progress' | 'isBackground'> & {
+  target: string;
+  progress: string | null;
+  isBackground: number;
+};
+
+export class Jobs {
+  constructor(private readonly database: Database) {}
+
+  add(runId: number, target: string[]): void {
+    const sql = "INSERT INTO jobs (run_id, target, link, state) VALUES (?, ?, ?, 'queued')";
+    this.database.run(sql, runId, JSON.stringify(target), randomBytes(20).toString('hex'));
+  }
+
+  find(id: number): Job | null {
+    return this.#select('jobs.id = ?', id)[0] ?? null;
+  }
+
+  findByLink(link: string): Job | null {
+    return this.#select('link = ?', link)[0] ?? null;
+  }
+
+  ofRun(runId: number): Job[] {
+    return this.#select('run_id = ?', runId);
+  }
+
+  /** Oldest first, as are all lists of jobs. */
+  unfinished(): Job[] {
+    return this.#select('ended_at IS NULL');
+  }
+
+  heldBy(worker: string): Job[] {
+    return this.#select('ended_at IS NULL AND worker = ?', worker);
+  }
+
+  /** Those that had been asked for at that time. */
+  unfinishedOfThread(threadId: number, writtenBy: number): Job[] {
+    return this.#select(`ended_at IS NULL AND ${RUN_IS_OF_THREAD} AND written_at <= ?2`, threadId, writtenBy);
+  }
+
+  /** Those that had been asked for at that time, from any thread. */
+  unfinishedOfPull(repositoryId: number, pull: number, writtenBy: number): Job[] {
+    const condition = 'ended_at IS NULL AND repository_id = ? AND pull = ? AND written_at <= ?';
+    return this.#select(condition, repositoryId, pull, writtenBy);
+  }
+
+  countUnfinishedOf(requester: string): number {
+    const sql =
+      'SELECT count(*) AS count FROM jobs JOIN runs ON runs.id = run_id WHERE ended_at IS NULL AND requester = ?';
+    return this.database.one<{ count: number }>(sql, requester).count;
+  }
+
+  /** How long the latest jobs with a result took. */
+  recentDurations(count: number): { repositoryId: number; seconds: number }[] {
+    const sql = `SELECT repository_id AS repositoryId, (ended_at - started_at) / 1000.0 AS seconds
+                 FROM jobs JOIN runs ON runs.id = run_id WHERE state = 'done' ORDER BY jobs.id DESC LIMIT ?`;
+    return this.database.all(sql, count);
+  }
+
+  offer(id: number, worker: string, now: number): void {
+    const sql = "UPDATE jobs SET state = 'offered', worker = ?, heard_at = ? WHERE id = ? AND state = 'queued'";
+    this.database.run(sql, worker, now, id);
+  }
+
+  /** False unless the job is on offer to this worker. */
+  claim(id: number, worker: string, now: number): boolean {
+    const sql = `UPDATE jobs SET state = 'running', attempt = attempt + 1, started_at = ?1, heard_at = ?1
+                 WHERE id = ?2 AND state = 'offered' AND worker = ?3`;
+    return this.database.run(sql, now, id, worker) > 0;
+  }
+
+  hear(id: number, progress: Progress | null, now: number): void {
+    const sql = 'UPDATE jobs SET progress = ?, heard_at = ? WHERE id = ?';
+    this.database.run(sql, progress && JSON.stringify(progress), now, id);
+  }
+
+  requeue(id: number, { wasLost }: { wasLost: boolean }): void {
+    const sql = `UPDATE jobs SET state = 'queued', worker = NULL, progress = NULL, started_at = NULL, losses = losses + ?
+                 WHERE id = ? AND ended_at IS NULL`;
+    this.database.run(sql, Number(wasLost), id);
+  }
+
+  setUnservedSince(id: number, since: number | null): void {
+    this.database.run('UPDATE jobs SET unserved_since = ? WHERE id = ?', since, id);
+  }
+
+  /** False when it has ended already. */
+  end(id: number, state: JobEnd, now: number): boolean {
+    const sql = 'UPDATE jobs SET state = ?, ended_at = ?, progress = NULL WHERE id = ? AND ended_at IS NULL';
+    return this.database.run(sql, state, now, id) > 0;
+  }
+
+  #select(condition: string, ...values: (string | number)[]): Job[] {
+    const sql = `
+      SELECT jobs.id, run_id AS runId, repository_id AS repositoryId, pull, requester, is_background AS isBackground,
+             target, link, state, worker, attempt, losses, progress, unserved_since AS unservedSince,
+             started_at AS startedAt, heard_at AS heardAt, ended_at AS endedAt
+      FROM jobs JOIN runs ON runs.id = run_id WHERE ${condition} ORDER BY jobs.id`;
+    return this.database.all<Row>(sql, ...values).map((row) => ({
+      ...row,
+      isBackground: row.isBackground === 1,
+      target: JSON.parse(row.target),
+      progress: row.progress === null ? null : JSON.parse(row.progress),
+    }));
+  }
+}

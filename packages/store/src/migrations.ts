@@ -1,0 +1,118 @@
+/** Entry N takes the database from version N to N + 1. Times are milliseconds since 1970. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE deliveries (
+    id INTEGER PRIMARY KEY,
+    guid TEXT NOT NULL UNIQUE,
+    event TEXT NOT NULL,
+    payload TEXT, -- Null once it has been dealt with.
+    received_at INTEGER NOT NULL,
+    failures INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX deliveries_pending ON deliveries (id, due_at) WHERE payload IS NOT NULL;
+  CREATE INDEX deliveries_by_age ON deliveries (received_at);
+
+  CREATE TABLE bookmarks (name TEXT PRIMARY KEY, at INTEGER NOT NULL) STRICT;
+
+  CREATE TABLE repositories (id INTEGER PRIMARY KEY, installation_id INTEGER NOT NULL, details TEXT NOT NULL) STRICT;
+
+  CREATE TABLE threads (
+    id INTEGER PRIMARY KEY,
+    repository_id INTEGER NOT NULL REFERENCES repositories,
+    number INTEGER, -- Null for a tracking issue that has yet to be opened.
+    url TEXT,
+    tracked_thread_id INTEGER REFERENCES threads, -- The pull request that a tracking issue stands for.
+    tracked_for TEXT COLLATE NOCASE, -- Whose runs go there. Null once the issue is given up.
+    UNIQUE (repository_id, number)
+  ) STRICT;
+  CREATE INDEX threads_by_tracked ON threads (tracked_thread_id) WHERE tracked_thread_id IS NOT NULL;
+
+  CREATE TABLE head_sightings (
+    repository_id INTEGER NOT NULL,
+    pull INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    commit_id TEXT NOT NULL,
+    PRIMARY KEY (repository_id, pull, at, commit_id)
+  ) STRICT;
+
+  CREATE TABLE commands (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    thread_id INTEGER NOT NULL REFERENCES threads,
+    author TEXT NOT NULL COLLATE NOCASE,
+    written_at INTEGER NOT NULL,
+    received_at INTEGER NOT NULL,
+    outcome TEXT NOT NULL CHECK (outcome IN ('run', 'reply', 'cancel', 'refusal'))
+  ) STRICT;
+  CREATE INDEX commands_by_thread ON commands (thread_id);
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    repository_id INTEGER NOT NULL REFERENCES repositories,
+    thread_id INTEGER NOT NULL REFERENCES threads,
+    reply_thread_id INTEGER NOT NULL REFERENCES threads,
+    pull INTEGER,
+    requester TEXT NOT NULL COLLATE NOCASE,
+    is_background INTEGER NOT NULL,
+    written_at INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    plan TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX runs_by_thread ON runs (thread_id);
+  CREATE INDEX runs_by_reply_thread ON runs (reply_thread_id);
+  CREATE INDEX runs_by_requester ON runs (requester, created_at);
+
+  CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run_id INTEGER NOT NULL REFERENCES runs,
+    target TEXT NOT NULL,
+    link TEXT NOT NULL UNIQUE,
+    state TEXT NOT NULL CHECK (state IN ('queued', 'offered', 'running', 'done', 'failed', 'cancelled')),
+    worker TEXT,
+    attempt INTEGER NOT NULL DEFAULT 0,
+    losses INTEGER NOT NULL DEFAULT 0,
+    progress TEXT,
+    unserved_since INTEGER,
+    started_at INTEGER,
+    heard_at INTEGER,
+    ended_at INTEGER
+  ) STRICT;
+  CREATE INDEX jobs_by_run ON jobs (run_id);
+  CREATE INDEX jobs_unfinished ON jobs (id) WHERE ended_at IS NULL;
+
+  CREATE TABLE workers (
+    name TEXT PRIMARY KEY,
+    session TEXT NOT NULL,
+    tag_sets TEXT NOT NULL,
+    is_listening INTEGER NOT NULL,
+    is_busy INTEGER NOT NULL,
+    seen_at INTEGER NOT NULL,
+    lost_job_at INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  CREATE TABLE turns (
+    worker TEXT NOT NULL,
+    requester TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (worker, requester)
+  ) STRICT;
+
+  CREATE TABLE messages (
+    id INTEGER PRIMARY KEY,
+    thread_id INTEGER NOT NULL REFERENCES threads,
+    content TEXT NOT NULL,
+    kind TEXT NOT NULL GENERATED ALWAYS AS (content ->> 'kind') STORED,
+    run_id INTEGER GENERATED ALWAYS AS (content ->> 'runId') STORED,
+    tracking_thread_id INTEGER GENERATED ALWAYS AS (content ->> 'trackingThreadId') STORED,
+    marker TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    tries INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0,
+    done_at INTEGER,
+    error TEXT -- Why it was given up.
+  ) STRICT;
+  CREATE INDEX messages_pending ON messages (thread_id, id) WHERE done_at IS NULL;
+  CREATE INDEX messages_by_run ON messages (run_id) WHERE done_at IS NULL;
+  `,
+];
