@@ -1,0 +1,30 @@
+import { randomBytes } from 'node:crypto';
+import { ServerStartError, startServer } from '@perfbot/server';
+import type { Environment } from './environment.js';
+import { InputError } from './input-error.js';
+import { runWorker } from './run-worker.js';
+import { createServiceLog, untilStopped } from './service-process.js';
+import { readServerSettings } from './service-settings.js';
+import { readWorkerMachine } from './worker-settings.js';
+
+/** Serves until told to stop. With no Redis of the operator's, no other worker can join, so it runs its own. */
+export async function runServer(env: Environment): Promise<void> {
+  const settings = readServerSettings(env);
+  const machine = settings.redis === null ? await readWorkerMachine(env) : null;
+  const log = createServiceLog(env);
+  const token = settings.workerToken ?? randomBytes(32).toString('hex');
+  const stop = untilStopped();
+
+  const server = await startServer({ ...settings, workerToken: token, log }).catch((error: unknown) => {
+    throw error instanceof ServerStartError ? new InputError(error.message) : error;
+  });
+  try {
+    log.info(
+      { url: server.url, webhookUrl: `${settings.publicUrl}/webhook`, dataDir: settings.dataDir },
+      `The server is ready. Jobs go through ${server.queue.description}${machine ? ' to a worker of its own' : ''}.`,
+    );
+    await (machine ? runWorker({ ...machine, serverUrl: server.url, token, queue: server.queue, log }, stop) : stop);
+  } finally {
+    await server.close();
+  }
+}

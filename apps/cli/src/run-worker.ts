@@ -1,0 +1,19 @@
+import { startWorker, type WorkerSettings, WorkerStartError } from '@perfbot/worker';
+import { InputError } from './input-error.js';
+
+/** Works until told to stop, or until the server dismisses the worker, which is a failure. */
+export async function runWorker(settings: WorkerSettings, stop: Promise<null>): Promise<void> {
+  const { log, pipeline } = settings;
+  const worker = await startWorker(settings).catch((error: unknown) => {
+    throw error instanceof WorkerStartError ? new InputError(error.message) : error;
+  });
+  const sandbox = pipeline.sandbox.kind === 'docker' ? 'containers' : 'plain processes, with no isolation';
+  log.info({ worker: worker.name, tagSets: worker.tagSets }, `The worker is ready. Jobs run in ${sandbox}.`);
+
+  const dismissal = await Promise.race([stop, worker.stopped]);
+  await worker.close();
+  if (dismissal !== null) {
+    log.error(dismissal);
+    process.exitCode = 1;
+  }
+}

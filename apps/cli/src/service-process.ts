@@ -1,0 +1,23 @@
+import { once } from 'node:events';
+import { type Logger, pino } from 'pino';
+import { z } from 'zod';
+import { type Environment, readEnvironment } from './environment.js';
+import { stopSignal } from './stop-signal.js';
+
+const schema = z.object({
+  PERFBOT_LOG_LEVEL: z
+    .enum(['info', 'warn', 'error', 'silent'], 'expected info, warn, error or silent')
+    .default('info'),
+});
+
+/** One JSON object a line, on standard output. */
+export function createServiceLog(env: Environment): Logger {
+  return pino({ level: readEnvironment(schema, env).PERFBOT_LOG_LEVEL });
+}
+
+/** Resolves at the first request to stop, which for a service is no failure. */
+export async function untilStopped(): Promise<null> {
+  await once(stopSignal(), 'abort');
+  process.exitCode = 0;
+  return null;
+}

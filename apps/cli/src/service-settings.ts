@@ -1,0 +1,113 @@
+import { createPrivateKey } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { SERVER_DEFAULTS as DEFAULTS, type ServerOptions } from '@perfbot/server';
+import { z } from 'zod';
+import { type Environment, readEnvironment } from './environment.js';
+import { InputError } from './input-error.js';
+import { httpUrl, listOf, redisAddress, target, workerToken } from './setting-kinds.js';
+
+const count = z.coerce.number('expected a number').int('expected a whole number').positive('expected 1 or more');
+const people = listOf(z.string().regex(/^@?[\w-]+(\/[\w.-]+)?$/, 'expected logins, and teams as organisation/team'))
+  .transform((entries) => entries.map((entry) => entry.replace(/^@/, '')))
+  .default([]);
+
+const schema = z.object({
+  PERFBOT_APP_ID: count,
+  PERFBOT_PRIVATE_KEY_FILE: z.string(),
+  PERFBOT_WEBHOOK_SECRET: z.string(),
+  PERFBOT_OLD_WEBHOOK_SECRET: z.string().optional(),
+  PERFBOT_OWNERS: listOf(z.string().regex(/^([\w-]+|\*)$/, 'expected names of users or organisations, or *')).refine(
+    (owners) => owners.length > 0,
+    'names nobody',
+  ),
+  PERFBOT_PUBLIC_URL: httpUrl,
+  PERFBOT_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
+  PERFBOT_HOST: z.string().default(DEFAULTS.host),
+  PERFBOT_PORT: z.coerce.number('expected a port').int('expected a port').min(0).max(65_535).default(3000),
+  PERFBOT_DATA_DIR: z.string().optional(),
+  PERFBOT_REDIS_URL: redisAddress.optional(),
+  PERFBOT_WORKER_TOKEN: workerToken.optional(),
+  PERFBOT_NAME: z
+    .string()
+    .regex(/^@?[a-z\d][\w-]{0,38}$/i, 'expected a name such as perfbot')
+    .default(DEFAULTS.name),
+  PERFBOT_MANUAL_URL: httpUrl.optional(),
+  PERFBOT_ALLOW: people,
+  PERFBOT_DENY: people,
+  PERFBOT_DECLARED_TARGETS: listOf(target).default([]),
+  PERFBOT_DEFAULT_TARGETS: listOf(target).default([]),
+  PERFBOT_LAYOUT: z.enum(['default', 'classic'], 'expected default or classic').default(DEFAULTS.layout),
+  PERFBOT_TRACKING_REPOSITORY: z
+    .string()
+    .regex(/^[\w-]+\/[\w.-]+$/, 'expected owner/name')
+    .optional(),
+  PERFBOT_JOBS_PER_USER: count.default(DEFAULTS.jobsPerUser),
+  PERFBOT_RUNS_PER_USER_PER_DAY: count.default(DEFAULTS.runsPerUserPerDay),
+  PERFBOT_MAX_BENCHMARKS: count.default(DEFAULTS.maxBenchmarks),
+  PERFBOT_AWAY_SECONDS: count.default(DEFAULTS.awaySeconds),
+  PERFBOT_LOST_SECONDS: count.min(5, 'expected 5 or more').default(DEFAULTS.lostSeconds),
+  PERFBOT_STATUS_SECONDS: count.default(DEFAULTS.statusSeconds),
+  PERFBOT_WRITES_PER_MINUTE: count.default(DEFAULTS.writesPerMinute),
+  PERFBOT_WRITES_PER_HOUR: count.default(DEFAULTS.writesPerHour),
+});
+
+/** `workerToken` is null only where no worker but the server's own can join. */
+export function readServerSettings(
+  env: Environment,
+): Required<Omit<ServerOptions, 'log' | 'workerToken'>> & { workerToken: string | null } {
+  const read = readEnvironment(schema, env);
+  if (read.PERFBOT_REDIS_URL && !read.PERFBOT_WORKER_TOKEN) {
+    throw new InputError('PERFBOT_WORKER_TOKEN is not set. With PERFBOT_REDIS_URL, workers need it to join.');
+  }
+  const [owner, name] = read.PERFBOT_TRACKING_REPOSITORY?.split('/') ?? [];
+  return {
+    dataDir: resolve(read.PERFBOT_DATA_DIR ?? join(env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'perfbot')),
+    github: {
+      apiUrl: read.PERFBOT_GITHUB_API_URL,
+      appId: read.PERFBOT_APP_ID,
+      privateKey: readPrivateKey(read.PERFBOT_PRIVATE_KEY_FILE),
+    },
+    webhookSecrets: [read.PERFBOT_WEBHOOK_SECRET, read.PERFBOT_OLD_WEBHOOK_SECRET].filter((one) => one !== undefined),
+    owners: read.PERFBOT_OWNERS,
+    workerToken: read.PERFBOT_WORKER_TOKEN ?? null,
+    host: read.PERFBOT_HOST,
+    port: read.PERFBOT_PORT,
+    publicUrl: read.PERFBOT_PUBLIC_URL,
+    manualUrl: read.PERFBOT_MANUAL_URL ?? null,
+    redis: read.PERFBOT_REDIS_URL ?? null,
+    name: read.PERFBOT_NAME.replace(/^@/, ''),
+    allow: read.PERFBOT_ALLOW,
+    deny: read.PERFBOT_DENY,
+    declaredTargets: read.PERFBOT_DECLARED_TARGETS,
+    defaultTargets: read.PERFBOT_DEFAULT_TARGETS,
+    layout: read.PERFBOT_LAYOUT,
+    trackingRepository: owner && name ? { owner, name } : null,
+    jobsPerUser: read.PERFBOT_JOBS_PER_USER,
+    runsPerUserPerDay: read.PERFBOT_RUNS_PER_USER_PER_DAY,
+    maxBenchmarks: read.PERFBOT_MAX_BENCHMARKS,
+    awaySeconds: read.PERFBOT_AWAY_SECONDS,
+    lostSeconds: read.PERFBOT_LOST_SECONDS,
+    statusSeconds: read.PERFBOT_STATUS_SECONDS,
+    writesPerMinute: read.PERFBOT_WRITES_PER_MINUTE,
+    writesPerHour: read.PERFBOT_WRITES_PER_HOUR,
+  };
+}
+
+function readPrivateKey(path: string): string {
+  let pem: Buffer;
+  try {
+    pem = readFileSync(path);
+  } catch (error) {
+    // Not the error's message: the setting may hold the key itself by mistake.
+    throw new InputError(`PERFBOT_PRIVATE_KEY_FILE: can't read that file (${(error as NodeJS.ErrnoException).code}).`);
+  }
+  try {
+    const key = createPrivateKey(pem);
+    if (key.asymmetricKeyType !== 'rsa') throw new Error('Not RSA');
+    return String(key.export({ type: 'pkcs8', format: 'pem' }));
+  } catch {
+    throw new InputError(`PERFBOT_PRIVATE_KEY_FILE: ${path} is not an RSA private key, such as GitHub gives an App.`);
+  }
+}

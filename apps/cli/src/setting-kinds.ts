@@ -1,0 +1,28 @@
+import { parseTarget, tagSchema } from '@perfbot/queue';
+import { z } from 'zod';
+
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'expected an http or https address' })
+  .transform((url) => new URL(url).href.replace(/\/+$/, ''));
+
+export const redisAddress = z
+  .string()
+  .regex(/^(rediss?:\/\/|\/)\S+$/, 'expected redis://…, rediss://… or the absolute path of a socket');
+
+export const workerToken = z.string().regex(/^[!-~]{16,}$/, 'expected 16 or more ASCII characters, with no spaces');
+
+/** Tags joined by `_`. A tag that perfbot doesn't know is the operator's own. */
+export const target = z.string().transform((word, context) => {
+  const tags = parseTarget(word, word.toLowerCase().replace(/^-+/, '').split('_'));
+  if (tags?.every((tag) => tagSchema.safeParse(tag).success)) return tags;
+  context.addIssue(`${word} can't be a target: expected tags that one machine can have, and no word of a command`);
+  return z.NEVER;
+});
+
+/** Entries with commas or spaces between them. */
+export function listOf<Entry>(entry: z.ZodType<Entry, string>): z.ZodType<Entry[], string> {
+  return z
+    .string()
+    .transform((text) => text.split(/[\s,]+/).filter((word) => word !== ''))
+    .pipe(z.array(entry));
+}

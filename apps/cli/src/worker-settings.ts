@@ -1,0 +1,53 @@
+import { isReleaseTag } from '@perfbot/command';
+import { workerNameSchema } from '@perfbot/queue';
+import type { WorkerSettings } from '@perfbot/worker';
+import { z } from 'zod';
+import { type Environment, readEnvironment } from './environment.js';
+import { InputError } from './input-error.js';
+import { findEngine, readPipelineSettings } from './pipeline-settings.js';
+import { httpUrl, listOf, redisAddress, target, workerToken } from './setting-kinds.js';
+
+const system = z
+  .string()
+  .transform((entry) => /^([^=]*)=(.+)$/.exec(entry) ?? [])
+  .transform(([, tag = '', image = '']): [string, string] => [tag.toLowerCase(), image])
+  .refine(([tag]) => isReleaseTag(tag), 'expected entries such as ubuntu2404=IMAGE');
+
+const machineSchema = z.object({
+  PERFBOT_WORKER_NAME: workerNameSchema.optional(),
+  PERFBOT_TAGS: listOf(target).default([]),
+  PERFBOT_SYSTEMS: listOf(system).default([]),
+  PERFBOT_SANDBOX: z.enum(['docker', 'process'], 'expected docker or process').default('docker'),
+});
+
+const connectionSchema = z.object({
+  PERFBOT_SERVER_URL: httpUrl,
+  PERFBOT_REDIS_URL: redisAddress,
+  PERFBOT_WORKER_TOKEN: workerToken,
+});
+
+type Connection = Pick<WorkerSettings, 'serverUrl' | 'queue' | 'token'>;
+
+export function readWorkerConnection(env: Environment): Connection {
+  const read = readEnvironment(connectionSchema, env);
+  return { serverUrl: read.PERFBOT_SERVER_URL, queue: read.PERFBOT_REDIS_URL, token: read.PERFBOT_WORKER_TOKEN };
+}
+
+/** Unlike a local command, a worker never falls back on plain processes: it runs other people's code. */
+export async function readWorkerMachine(env: Environment): Promise<Omit<WorkerSettings, keyof Connection | 'log'>> {
+  const read = readEnvironment(machineSchema, env);
+  const pipeline = readPipelineSettings(env);
+  const socket = read.PERFBOT_SANDBOX === 'docker' ? await findEngine(env) : null;
+  if (read.PERFBOT_SANDBOX === 'docker' && socket === null) {
+    throw new InputError(
+      'No container engine answers. Start Docker, or name its socket in DOCKER_HOST. To let code from GitHub run ' +
+        "outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.",
+    );
+  }
+  return {
+    name: read.PERFBOT_WORKER_NAME,
+    tags: read.PERFBOT_TAGS.flat(),
+    systems: Object.fromEntries(read.PERFBOT_SYSTEMS),
+    pipeline: { ...pipeline, sandbox: socket === null ? { kind: 'process' } : { kind: 'docker', socket } },
+  };
+}

@@ -1,0 +1,26 @@
+import type { Repository, RepositoryReader } from '@perfbot/github';
+import type { ServerSettings } from '../settings.js';
+
+export function servesOwner({ owners }: ServerSettings, repository: Repository): boolean {
+  return owners.some((owner) => owner === '*' || isSameName(owner, repository.owner));
+}
+
+/** Throws when GitHub can't tell, so that a doubt never lets anyone in. */
+export async function mayCommand(settings: ServerSettings, reader: RepositoryReader, login: string): Promise<boolean> {
+  const [isDenied, canWrite] = await Promise.all([isListed(settings.deny, reader, login), reader.canWrite(login)]);
+  return !isDenied && (canWrite || (await isListed(settings.allow, reader, login)));
+}
+
+/** A team counts only in its own organisation's repositories: no other installation can see who is in it. */
+async function isListed(list: string[], reader: RepositoryReader, login: string): Promise<boolean> {
+  if (list.some((entry) => isSameName(entry, login))) return true;
+  const teams = list.flatMap((entry) => {
+    const [organisation = '', team] = entry.split('/');
+    return team && isSameName(organisation, reader.repository.owner) ? [team] : [];
+  });
+  return (await Promise.all(teams.map((team) => reader.isInTeam(team, login)))).includes(true);
+}
+
+export function isSameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}

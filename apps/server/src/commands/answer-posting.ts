@@ -1,0 +1,128 @@
+import { type Command, parseComment } from '@perfbot/command';
+import { fullName, GitHubError, type Posting } from '@perfbot/github';
+import type { Context } from '../context.js';
+import { knownTags } from '../jobs/fleet.js';
+import { helpText } from '../words/help.js';
+import { unreadCommandsNote } from '../words/notes.js';
+import { queueText } from '../words/queue.js';
+import { couldNotProcess, goingQuiet, mistake, notAllowed, notOffered } from '../words/refusals.js';
+import { signReply } from '../words/signature.js';
+import { acceptRun } from './accept-run.js';
+import { isSameName, mayCommand, servesOwner } from './access.js';
+import type { Answer, Ask, Settlement } from './ask.js';
+import { cancelJobs } from './cancel-jobs.js';
+import { prepareRun } from './prepare-run.js';
+import { Refusal } from './refusal.js';
+
+/** Another bot may use an ordinary account. After this many replies that led to no run, it gets no more. */
+const FRUITLESS_REPLIES = 20;
+const DAY_MS = 86_400_000;
+
+/** Deals with a new text, once, however often it is delivered. Throws when it is worth trying again. */
+export async function answerPosting(context: Context, posting: Posting, receivedAt: number): Promise<void> {
+  const { settings, store, github, log } = context;
+  if (posting.author.isBot || store.commands.has(posting.key)) return;
+  const tracked = store.threads.trackedBy(posting.repository.id, posting.thread.number);
+  const repository = tracked?.repository ?? posting.repository;
+  const extraTags = knownTags(context.forecaster.fleet());
+  const parsed = parseComment(posting.body, { name: settings.name, extraTags, repository: fullName(repository) });
+  if (parsed.kind === 'none') return;
+  if (!servesOwner(settings, repository)) {
+    log.info({ repository: fullName(repository) }, 'Ignoring a command, because its owner is not served');
+    return;
+  }
+  const impliedPull = tracked?.number ?? (posting.thread.isPull ? posting.thread.number : null);
+  const unreadCommands = parsed.kind === 'command' ? parsed.unreadCommands : 0;
+  const ask: Ask = { posting, receivedAt, reader: github.reader(repository), impliedPull, unreadCommands };
+
+  try {
+    if (!(await mayCommand(settings, ask.reader, posting.author.login))) {
+      settle(context, ask, (thread) => refusePerson(store.commands.refusedIn(thread.id), posting.author.login));
+      return;
+    }
+    if (parsed.kind === 'refusal') throw new Refusal(mistake(parsed.error));
+    settle(context, ask, await decide(context, ask, parsed.command));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    settle(context, ask, () => ({ outcome: 'reply', reaction: 'confused', reply: error.message }));
+  }
+}
+
+/** For a command that is given up: it must not vanish. */
+export function apologiseFor(context: Context, posting: Posting, receivedAt: number, error: unknown): void {
+  const reply = couldNotProcess(error instanceof GitHubError ? error.message : null);
+  settle(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
+    outcome: 'reply',
+    reaction: 'confused',
+    reply,
+  }));
+}
+
+async function decide(context: Context, ask: Ask, command: Command): Promise<Settlement> {
+  switch (command.action) {
+    case 'help':
+      return () => ({
+        outcome: 'reply',
+        reaction: null,
+        reply: helpText(context.settings, context.forecaster.fleet()),
+      });
+    case 'status':
+      return () => {
+        const reply = queueText(context.forecaster.current(), ask.reader.repository);
+        return { outcome: 'reply', reaction: null, reply };
+      };
+    case 'cancel':
+      return (thread) => cancelJobs(context, ask, command, thread);
+    case 'bisect':
+      throw new Refusal(notOffered('bisect'));
+    case 'run':
+    case 'rerun': {
+      const prepared = await prepareRun(context, ask, command);
+      return (thread) => acceptRun(context, ask, prepared, thread);
+    }
+  }
+}
+
+/** It is said once a thread, and each further person gets one reaction, so that strangers can't make the bot noisy. */
+function refusePerson(refusedBefore: string[], login: string): Answer {
+  return {
+    outcome: 'refusal',
+    reaction: refusedBefore.some((other) => isSameName(other, login)) ? null : 'confused',
+    reply: refusedBefore.length === 0 ? notAllowed() : null,
+  };
+}
+
+/** The command's record, its run and its replies are stored together or not at all. */
+function settle(
+  context: Context,
+  ask: Pick<Ask, 'posting' | 'receivedAt' | 'unreadCommands'>,
+  settlement: Settlement,
+): void {
+  const { store, links } = context;
+  const { posting, receivedAt } = ask;
+  const author = posting.author.login;
+  store.transaction(() => {
+    if (store.commands.has(posting.key)) return;
+    const now = Date.now();
+    const thread = store.threads.ensure(posting.repository, posting.thread.number);
+    const fruitless = store.commands.fruitlessSince(thread.id, author, now - DAY_MS);
+    const answer = quieten(settlement(thread), fruitless);
+    const { key, writtenAt } = posting;
+    store.commands.add({ key, threadId: thread.id, author, writtenAt, receivedAt, outcome: answer.outcome });
+    if (answer.reaction && posting.reactable) {
+      store.messages.add(thread.id, { kind: 'reaction', to: posting.reactable, reaction: answer.reaction }, now);
+    }
+    if (answer.reply) {
+      const notes = ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : [];
+      const body = signReply([answer.reply, ...notes].join('\n\n'), author, { manual: links.manual });
+      store.messages.add(thread.id, { kind: 'comment', body }, now);
+    }
+  });
+  context.changed();
+}
+
+function quieten(answer: Answer, fruitless: number): Answer {
+  if (answer.reply === null || fruitless < FRUITLESS_REPLIES) return answer;
+  const reply = fruitless === FRUITLESS_REPLIES ? goingQuiet(FRUITLESS_REPLIES) : null;
+  return { ...answer, reaction: answer.reaction ?? 'confused', reply };
+}

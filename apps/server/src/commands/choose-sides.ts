@@ -1,0 +1,95 @@
+import type { Command } from '@perfbot/command';
+import type { PullRequest, RepositoryReader } from '@perfbot/github';
+import type { Side } from '@perfbot/results';
+import type { Context } from '../context.js';
+import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../words/commits.js';
+import { isSameName } from './access.js';
+import type { Ask } from './ask.js';
+import { wasHeadBefore } from './head-proof.js';
+import { findMerge } from './merged-pull.js';
+import { Refusal } from './refusal.js';
+import { resolveCommits, resolveRevision } from './revisions.js';
+
+export interface Choice {
+  sides: Side[];
+  /** Set when the open pull request's own code is measured. */
+  pullHead: string | null;
+}
+
+/** Pins the commits of a run. `typed` is what the comment said, which for a rerun is less than `command`. */
+export async function chooseSides(context: Context, ask: Ask, command: Command, typed: Command): Promise<Choice> {
+  const { reader } = ask;
+  const number = command.pr ?? ask.impliedPull;
+  if (number === null && command.at !== null) throw new Refusal(atNeedsPull());
+  if (number === null || command.commits.length > 0) {
+    const revisions = command.commits.length > 0 ? command.commits : [reader.repository.defaultBranch];
+    const sides = await resolveCommits(reader, revisions);
+    return { sides: command.self ? againstItself(sides) : sides, pullHead: null };
+  }
+
+  const pull = await reader.pull(number);
+  if (!pull) throw new Refusal(noSuchPull(number));
+  const sides = await pullSides(context, reader, pull, command.at);
+  if (command.self) return { sides: againstItself(sides), pullHead: null };
+  if (pull.isMerged) return { sides, pullHead: null };
+
+  if (command.at === null && !(await isHeadApproved(context, ask, pull))) {
+    const pinned = { ...typed, at: pull.head.commit };
+    throw new Refusal(unprovenHead(reader.repository, pull, pinned, context.settings.name));
+  }
+  return { sides, pullHead: pull.head.commit };
+}
+
+function againstItself(sides: Side[]): Side[] {
+  return sides.slice(0, 1).flatMap((side) => [side, { ...side, label: `${side.label} again` }]);
+}
+
+async function pullSides(
+  { store }: Context,
+  reader: RepositoryReader,
+  pull: PullRequest,
+  at: string | null,
+): Promise<Side[]> {
+  const merge = pull.isMerged ? await findMerge(reader, pull) : null;
+  if (merge && at === null) {
+    return [
+      { commit: merge.before, label: 'before' },
+      { commit: merge.after, label: 'after' },
+    ];
+  }
+
+  const head = at === null ? pull.head.commit : (await resolveRevision(reader, at)).id;
+  // GitHub takes a branch or a tag of that name before a commit.
+  if (at !== null && !head.startsWith(at)) throw new Refusal(notOfPull(at, pull));
+  // The branch may be gone, and a merged pull request is part of it.
+  const comparison =
+    (await reader.compare(merge?.before ?? pull.base.branch, head)) ?? (await reader.compare(pull.base.commit, head));
+  if (!comparison) throw new Refusal(noCommonHistory(pull));
+
+  if (at !== null && head !== pull.head.commit) {
+    const wasHead = store.threads
+      .headSightings(reader.repository.id, pull.number)
+      .some(({ commit }) => commit === head);
+    const isOwnCommit =
+      comparison.mergeBase !== head && (await reader.compare(head, pull.head.commit))?.mergeBase === head;
+    if (!wasHead && !isOwnCommit) throw new Refusal(notOfPull(at, pull));
+  }
+  return [
+    { commit: comparison.mergeBase, label: pull.base.branch },
+    { commit: head, label: 'PR' },
+  ];
+}
+
+/** Whether the head is code that the commenter could have seen, or that only people with write access can push. */
+async function isHeadApproved({ store }: Context, { reader, posting }: Ask, pull: PullRequest): Promise<boolean> {
+  const { author, head } = pull;
+  // Anyone can open a pull request from anyone's fork, and it is the fork's owner who can push to it.
+  const isOwnBranch =
+    author !== null &&
+    (head.repository?.id === reader.repository.id || isSameName(head.repository?.owner ?? '', author));
+  if (isOwnBranch && (await reader.canWrite(author))) return true;
+
+  const lastPush = await reader.lastPush(head);
+  const sightings = store.threads.headSightings(reader.repository.id, pull.number);
+  return wasHeadBefore(posting.writtenAt, { pull, lastPush, sightings });
+}

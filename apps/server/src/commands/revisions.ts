@@ -1,0 +1,62 @@
+import { LIMITS } from '@perfbot/command';
+import type { Commit, RepositoryReader } from '@perfbot/github';
+import type { Side } from '@perfbot/results';
+import { movingPullRef, noSuchCommit, notARange, rangeTooLong, tooFarBack } from '../words/commits.js';
+import { shortId } from '../words/phrases.js';
+import { Refusal } from './refusal.js';
+
+/** Each step back is a request to GitHub. */
+const MAX_STEPS_BACK = 100;
+
+/** A list of revisions, or the one entry `a...b`. */
+export async function resolveCommits(reader: RepositoryReader, revisions: string[]): Promise<Side[]> {
+  const [from, to] = revisions[0]?.split('...') ?? [];
+  if (from && to) return (await resolveRange(reader, from, to)).map((commit) => ({ commit, label: shortId(commit) }));
+
+  const sides: Side[] = [];
+  for (const revision of revisions) {
+    const { id } = await resolveRevision(reader, revision);
+    sides.push({ commit: id, label: /^[\da-f]{7,64}($|[~^])/i.test(revision) ? shortId(id) : revision });
+  }
+  return sides;
+}
+
+/** A branch, tag or commit id, then any number of `~N` and `^N`, as git reads them. */
+export async function resolveRevision(reader: RepositoryReader, revision: string): Promise<Commit> {
+  const [name = '', ...suffixes] = revision.split(/(?=[~^])/);
+  // These follow a stranger's pushes, so they would get round the check that a pull request's head must pass.
+  if (/^(refs\/)?(pull|remotes)\/|:/i.test(name)) throw new Refusal(movingPullRef(revision));
+  const steps = suffixes.map((suffix) => ({ sign: suffix[0], count: suffix.length > 1 ? Number(suffix.slice(1)) : 1 }));
+  const distance = steps.reduce((sum, { sign, count }) => sum + (sign === '~' ? count : 1), 0);
+  if (distance > MAX_STEPS_BACK) throw new Refusal(tooFarBack(revision, MAX_STEPS_BACK));
+
+  const find = async (ref: string | undefined): Promise<Commit> => {
+    const commit = ref && !Number.isNaN(distance) ? await reader.commit(ref) : null;
+    if (!commit) throw new Refusal(noSuchCommit(revision, reader.repository));
+    return commit;
+  };
+  let commit = await find(name.toUpperCase() === 'HEAD' ? reader.repository.defaultBranch : name);
+  for (const { sign, count } of steps) {
+    if (sign === '^' && count !== 0) commit = await find(commit.parents[count - 1]);
+    for (let step = 0; sign === '~' && step < count; step++) commit = await find(commit.parents[0]);
+  }
+  return commit;
+}
+
+/** The first commit, and then the first-parent commits that lead up to the last. */
+async function resolveRange(reader: RepositoryReader, from: string, to: string): Promise<string[]> {
+  const first = await resolveRevision(reader, from);
+  const last = await resolveRevision(reader, to);
+  const comparison = await reader.compare(first.id, last.id);
+  if (comparison?.mergeBase !== first.id) throw new Refusal(notARange(from, to));
+
+  const between = new Map(comparison.commits.map((commit) => [commit.id, commit]));
+  const later: string[] = [];
+  let id: string | undefined = last.id;
+  while (id && id !== first.id && (between.has(id) || comparison.isTruncated)) {
+    later.unshift(id);
+    if (later.length >= LIMITS.commits) throw new Refusal(rangeTooLong(from, to));
+    id = (between.get(id) ?? (await reader.commit(id)))?.parents[0];
+  }
+  return [first.id, ...later];
+}

@@ -1,0 +1,20 @@
+import type { GitHubApp } from '@perfbot/github';
+import type { JobQueue } from '@perfbot/queue';
+import type { Store } from '@perfbot/store';
+import type { Logger } from 'pino';
+import type { Forecaster } from './jobs/forecaster.js';
+import type { Links } from './links.js';
+import type { ServerSettings } from './settings.js';
+
+/** What the parts of one running server share. */
+export interface Context {
+  settings: ServerSettings;
+  store: Store;
+  github: GitHubApp;
+  queue: JobQueue;
+  forecaster: Forecaster;
+  links: Links;
+  log: Logger;
+  /** Says that the database has changed, so that the queue and GitHub are brought in line with it at once. */
+  changed(): void;
+}

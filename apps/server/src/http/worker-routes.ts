@@ -1,0 +1,122 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { GitHubError } from '@perfbot/github';
+import {
+  endingSchema,
+  heartbeatSchema,
+  MAX_ENDING_BYTES,
+  MAX_LOG_BYTES,
+  MAX_LOG_CHUNK_BYTES,
+  MAX_ZIP_BYTES,
+  registrationSchema,
+  SESSION_HEADER,
+  WORKER_HEADER,
+  WORKER_STATUS,
+  workerNameSchema,
+} from '@perfbot/queue';
+import type { Job } from '@perfbot/store';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { Context } from '../context.js';
+import { finishJob, loseJob } from '../jobs/job-endings.js';
+import { JobFiles, TooLargeError } from '../jobs/job-files.js';
+import { claimJob, findHeldJob, hearWorker, registerWorker, releaseWorker } from '../jobs/worker-calls.js';
+import { HttpError } from './http-error.js';
+
+const count = z.coerce.number().int().nonnegative();
+const callerSchema = z.object({ [WORKER_HEADER]: workerNameSchema, [SESSION_HEADER]: z.uuid() });
+const leaseSchema = z.object({ jobId: count, attempt: count });
+
+/** The server's side of the protocol that `@perfbot/queue` describes. */
+export function addWorkerRoutes(scope: FastifyInstance, context: Context): void {
+  const { settings, store, github } = context;
+
+  scope.addHook('onRequest', async (request) => {
+    if (!isSameSecret(request.headers.authorization ?? '', `Bearer ${settings.workerToken}`)) {
+      throw new HttpError(WORKER_STATUS.wrongToken, "The worker's token is not the server's.");
+    }
+  });
+  scope.addContentTypeParser('application/octet-stream', (_request, stream, done) => done(null, stream));
+
+  function registeredWorker(request: FastifyRequest): string {
+    const caller = callerSchema.parse(request.headers);
+    const worker = store.workers.find(caller[WORKER_HEADER]);
+    if (!worker) throw new HttpError(WORKER_STATUS.unregistered, 'This worker has not registered.');
+    if (worker.session !== caller[SESSION_HEADER]) {
+      throw new HttpError(WORKER_STATUS.replaced, `Another worker has registered as ${worker.name}.`);
+    }
+    return worker.name;
+  }
+
+  function heldJob(request: FastifyRequest): Job {
+    const job = findHeldJob(context, registeredWorker(request), leaseSchema.parse(request.params));
+    if (!job) throw new HttpError(WORKER_STATUS.notHeld, 'This worker does not hold that job.');
+    return job;
+  }
+
+  scope.post('/register', async (request) => {
+    const caller = callerSchema.parse(request.headers);
+    registerWorker(context, caller[WORKER_HEADER], caller[SESSION_HEADER], registrationSchema.parse(request.body));
+    return {};
+  });
+
+  scope.post('/heartbeat', async (request) =>
+    hearWorker(context, registeredWorker(request), heartbeatSchema.parse(request.body)),
+  );
+
+  scope.post('/leave', async (request) => {
+    releaseWorker(context, registeredWorker(request));
+    return {};
+  });
+
+  scope.post('/jobs/:jobId/claim', async (request) => {
+    const { jobId } = leaseSchema.pick({ jobId: true }).parse(request.params);
+    const assignment = claimJob(context, registeredWorker(request), jobId);
+    if (!assignment) throw new HttpError(WORKER_STATUS.notHeld, 'That job is not on offer to this worker.');
+    return assignment;
+  });
+
+  scope.post('/jobs/:jobId/:attempt/token', async (request) => {
+    const { repository } = store.runs.get(heldJob(request).runId);
+    try {
+      return { token: await github.createFetchToken(repository) };
+    } catch (error) {
+      if (!(error instanceof GitHubError)) throw error;
+      throw new HttpError(error.isTransient ? 502 : 424, error.message);
+    }
+  });
+
+  scope.put('/jobs/:jobId/:attempt/log', async (request) => {
+    const files = new JobFiles(settings.dataDir, heldJob(request));
+    const { offset } = z.object({ offset: count.max(MAX_LOG_BYTES) }).parse(request.query);
+    return receive(request, (bytes) => files.writeLog(offset, bytes, MAX_LOG_CHUNK_BYTES));
+  });
+
+  scope.put('/jobs/:jobId/:attempt/zip', async (request) => {
+    const files = new JobFiles(settings.dataDir, heldJob(request));
+    return receive(request, (bytes) => files.writeZip(bytes, MAX_ZIP_BYTES));
+  });
+
+  scope.post('/jobs/:jobId/:attempt/end', { bodyLimit: MAX_ENDING_BYTES }, async (request) => {
+    const job = heldJob(request);
+    const ending = endingSchema.parse(request.body);
+    if (ending.kind === 'report') await finishJob(context, job, ending.report);
+    else loseJob(context, job, ending);
+    return {};
+  });
+}
+
+async function receive(request: FastifyRequest, write: (bytes: Readable) => Promise<void>): Promise<object> {
+  if (!(request.body instanceof Readable)) throw new HttpError(415, 'Expected application/octet-stream.');
+  try {
+    await write(request.body);
+    return {};
+  } catch (error) {
+    throw error instanceof TooLargeError ? new HttpError(413, error.message) : error;
+  }
+}
+
+function isSameSecret(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(expected));
+}

@@ -1,0 +1,32 @@
+import { isOfInterest } from '@perfbot/github';
+import type { Context } from '../context.js';
+
+const DAY_MS = 86_400_000;
+/** GitHub redelivers for three days, and GitHub Enterprise Server for seven. */
+const WINDOW_MS = 7 * DAY_MS;
+/** A delivery may reach GitHub's log late, and its clock is not ours. */
+const OVERLAP_MS = 15 * 60_000;
+
+/** GitHub never repeats a failed delivery by itself, so this asks for those that did not arrive. */
+export async function sweepDeliveries({ store, github, log }: Context): Promise<void> {
+  const now = Date.now();
+  // A new database starts from now: what came before it was another server's to answer.
+  const sweptUntil = store.deliveries.sweptUntil() ?? now;
+  const since = Math.max(sweptUntil - OVERLAP_MS, now - WINDOW_MS);
+  store.deliveries.markSwept(sweptUntil);
+
+  const accepted = new Set<string>();
+  const missed = new Map<string, string>();
+  for await (const attempt of github.deliveryAttempts()) {
+    if (attempt.at < since) break;
+    if (attempt.wasAccepted) accepted.add(attempt.guid);
+    else if (isOfInterest(attempt.event, attempt.action)) missed.set(attempt.guid, attempt.id);
+  }
+  for (const [guid, attemptId] of [...missed].reverse()) {
+    if (accepted.has(guid) || store.deliveries.has(guid)) continue;
+    log.info({ delivery: guid }, 'Asking GitHub for a delivery that did not arrive');
+    await github.redeliver(attemptId);
+  }
+  store.deliveries.markSwept(now);
+  store.deliveries.forgetFinished(now - 2 * WINDOW_MS);
+}

@@ -1,0 +1,76 @@
+import type { Job } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { Loop } from '../loop.js';
+import { noWorkerCame } from '../words/failures.js';
+import { failJob, loseJob } from './job-endings.js';
+
+const REPEAT_OFFER_MS = 2000;
+
+/** Brings the queue in line with the database: offers jobs to free workers, and takes back those that went silent. */
+export class Dispatcher {
+  readonly #loop: Loop;
+  /** When each open offer last went out. */
+  #offeredAt = new Map<number, number>();
+  #startedAt = 0;
+
+  constructor(private readonly context: Context) {
+    this.#loop = new Loop(() => this.#step(), 1000, context.log);
+  }
+
+  start(): void {
+    this.#startedAt = Date.now();
+    this.#loop.start();
+  }
+
+  wake(): void {
+    this.#loop.wake();
+  }
+
+  stop(): Promise<void> {
+    return this.#loop.stop();
+  }
+
+  #step(): void {
+    const { store, forecaster, settings } = this.context;
+    const now = Date.now();
+    forecaster.forget();
+    const { jobs, bookings } = forecaster.current();
+    // While the server was down, workers had nobody to talk to.
+    const hasListenedLongEnough = now - this.#startedAt >= settings.lostSeconds * 1000;
+    const offers: Pick<Job, 'id' | 'worker'>[] = [];
+
+    store.transaction(() => {
+      for (const job of jobs) {
+        const booking = bookings.get(job.id);
+        if (job.state !== 'queued') {
+          const isSilent = hasListenedLongEnough && now - (job.heardAt ?? 0) >= settings.lostSeconds * 1000;
+          if (isSilent) loseJob(this.context, job, { kind: job.state === 'offered' ? 'unclaimed' : 'silent' });
+          else if (job.state === 'offered') offers.push(job);
+        } else if (booking) {
+          if (job.unservedSince !== null) store.jobs.setUnservedSince(job.id, null);
+          if (booking.startsIn > 0) continue;
+          store.jobs.offer(job.id, booking.worker, now);
+          store.workers.noteTurn({ worker: booking.worker, requester: job.requester, at: now });
+          this.#offeredAt.delete(job.id);
+          offers.push({ id: job.id, worker: booking.worker });
+          forecaster.forget();
+        } else if (job.unservedSince === null) {
+          store.jobs.setUnservedSince(job.id, now);
+        } else if (hasListenedLongEnough && now - job.unservedSince >= settings.awaySeconds * 1000) {
+          failJob(this.context, job, noWorkerCame(settings.awaySeconds));
+        }
+      }
+    });
+    this.#offeredAt = new Map(offers.map((offer) => [offer.id, this.#send(offer, now)]));
+  }
+
+  /** An offer is repeated until it is claimed, so it is no loss when Redis drops one. Returns when it last went out. */
+  #send({ id, worker }: Pick<Job, 'id' | 'worker'>, now: number): number {
+    const last = this.#offeredAt.get(id) ?? 0;
+    if (worker === null || now - last < REPEAT_OFFER_MS) return last;
+    this.context.queue.offer(worker, id).catch((error: Error) => {
+      this.context.log.warn({ job: id, worker }, `An offer didn't go out: ${error.message}`);
+    });
+    return now;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Worker } from '@perfbot/store';
+
+export interface FleetWorker extends Worker {
+  /** It is heard from, and offers can reach it. */
+  isPresent: boolean;
+}
+
+/** The targets that this installation has. */
+export interface Fleet {
+  workers: FleetWorker[];
+  declared: string[][];
+}
+
+export function knownTagSets({ workers, declared }: Fleet): string[][] {
+  return [...workers.flatMap((worker) => worker.tagSets), ...declared];
+}
+
+export function knownTags(fleet: Fleet): string[] {
+  return [...new Set(knownTagSets(fleet).flat())];
+}

@@ -1,0 +1,106 @@
+import type { JobQueue } from '@perfbot/queue';
+import type { Job, Store } from '@perfbot/store';
+import type { ServerSettings } from '../settings.js';
+import type { Fleet } from './fleet.js';
+import { type Booking, schedule } from './schedule.js';
+
+const DAY_MS = 86_400_000;
+/** For this long, the targets of a worker that has gone still exist. */
+const WORKER_MEMORY_MS = 7 * DAY_MS;
+const SUSPICION_MS = 10 * 60_000;
+const FRESH_MS = 1000;
+/** Until a job has finished, there is nothing better to go by. */
+const FIRST_GUESS_SECONDS = 120;
+/** What is said of a job that has outrun its estimate, and of a worker that is clearing up. */
+const SOON_SECONDS = 10;
+
+export interface Forecast {
+  fleet: Fleet;
+  /** Every unfinished job. */
+  jobs: Job[];
+  /** By job id. A queued job has none while its workers are away. */
+  bookings: Map<number, Booking>;
+  /** By job id, until its result. */
+  secondsLeft: Map<number, number>;
+}
+
+/** The state of the queue and what will come of it, as the dispatcher and the comments both see it. */
+export class Forecaster {
+  #last: { forecast: Forecast; at: number } | null = null;
+
+  constructor(
+    private readonly settings: ServerSettings,
+    private readonly store: Store,
+    private readonly queue: JobQueue,
+  ) {}
+
+  fleet(): Fleet {
+    const now = Date.now();
+    const workers = this.store.workers.seenSince(now - WORKER_MEMORY_MS).map((worker) => ({
+      ...worker,
+      isPresent: this.queue.isUp && worker.isListening && now - worker.seenAt < this.settings.lostSeconds * 1000,
+    }));
+    return { workers, declared: this.settings.declaredTargets };
+  }
+
+  current(): Forecast {
+    const now = Date.now();
+    if (!this.#last || now - this.#last.at > FRESH_MS) this.#last = { forecast: this.#make(now), at: now };
+    return this.#last.forecast;
+  }
+
+  forget(): void {
+    this.#last = null;
+  }
+
+  #make(now: number): Forecast {
+    const fleet = this.fleet();
+    const jobs = this.store.jobs.unfinished();
+    if (jobs.length === 0) return { fleet, jobs, bookings: new Map(), secondsLeft: new Map() };
+
+    const expected = this.#expectedSeconds();
+    const started = jobs.filter((job) => job.state !== 'queued');
+    const secondsLeft = new Map(started.map((job) => [job.id, remainingSeconds(job, expected(job), now)]));
+    const busyFor = new Map(started.map((job) => [job.worker, secondsLeft.get(job.id)]));
+    const workers = fleet.workers
+      .filter((worker) => worker.isPresent)
+      .map((worker) => ({
+        ...worker,
+        freeIn: busyFor.get(worker.name) ?? (worker.isBusy ? SOON_SECONDS : 0),
+        isSuspect: now - worker.lostJobAt < SUSPICION_MS,
+      }));
+
+    const waiting = jobs
+      .filter((job) => job.state === 'queued')
+      .map((job) => ({ ...job, expectedSeconds: expected(job) }));
+    const bookings = schedule(waiting, workers, this.store.workers.turnsSince(now - DAY_MS));
+    for (const job of waiting) {
+      const booking = bookings.get(job.id);
+      if (booking) secondsLeft.set(job.id, booking.startsIn + job.expectedSeconds);
+    }
+    return { fleet, jobs, bookings, secondsLeft };
+  }
+
+  /** The median of the repository's latest jobs, or else of everyone's. */
+  #expectedSeconds(): (job: Job) => number {
+    const recent = this.store.jobs.recentDurations(200);
+    const overall = median(recent) ?? FIRST_GUESS_SECONDS;
+    const byRepository = new Map(
+      [...new Set(recent.map((job) => job.repositoryId))].map((id) => [
+        id,
+        median(recent.filter((job) => job.repositoryId === id).slice(0, 9)),
+      ]),
+    );
+    return (job) => byRepository.get(job.repositoryId) ?? overall;
+  }
+}
+
+function remainingSeconds(job: Job, expected: number, now: number): number {
+  const told = job.progress?.secondsLeft ?? null;
+  if (told !== null) return Math.max(1, told);
+  return Math.max(SOON_SECONDS, expected - (now - (job.startedAt ?? now)) / 1000);
+}
+
+function median(jobs: { seconds: number }[]): number | undefined {
+  return jobs.map((job) => job.seconds).sort((a, b) => a - b)[Math.floor(jobs.length / 2)];
+}

@@ -1,0 +1,74 @@
+import { fullName } from '@perfbot/github';
+import type { Assignment, Heartbeat, HeartbeatAnswer, Lease, Registration } from '@perfbot/queue';
+import type { Job } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { loseJob } from './job-endings.js';
+
+/** A busy worker's heartbeat is also how soon it hears of a cancellation. */
+const BUSY_HEARTBEAT_MS = 1000;
+const IDLE_HEARTBEAT_MS = 5000;
+
+export function registerWorker(context: Context, name: string, session: string, { tagSets }: Registration): void {
+  const { store, log } = context;
+  store.transaction(() => {
+    for (const job of store.jobs.heldBy(name)) {
+      // An open offer is withdrawn, because the new process may have other tags.
+      if (job.state === 'offered') store.jobs.requeue(job.id, { wasLost: false });
+      else loseJob(context, job, { kind: 'restarted' });
+    }
+    store.workers.register(name, session, tagSets, Date.now());
+  });
+  log.info({ worker: name, tagSets }, 'A worker has joined');
+  context.changed();
+}
+
+export function hearWorker(context: Context, name: string, { isListening, job: lease }: Heartbeat): HeartbeatAnswer {
+  const { store, settings } = context;
+  const now = Date.now();
+  const before = store.workers.find(name);
+  const job = lease && findHeldJob(context, name, lease);
+  const isBusy = lease !== null;
+  store.transaction(() => {
+    store.workers.hear(name, { isListening, isBusy }, now);
+    if (job) store.jobs.hear(job.id, lease.progress, now);
+  });
+  if (before?.isBusy !== isBusy || before.isListening !== isListening) context.changed();
+  const usual = isBusy ? BUSY_HEARTBEAT_MS : IDLE_HEARTBEAT_MS;
+  return { stop: isBusy && !job, nextInMs: Math.min(usual, (settings.lostSeconds * 1000) / 5) };
+}
+
+/** A worker that is shut down hands its job back, which doesn't count against the job. */
+export function releaseWorker(context: Context, name: string): void {
+  const { store, log } = context;
+  store.transaction(() => {
+    for (const job of store.jobs.heldBy(name)) store.jobs.requeue(job.id, { wasLost: false });
+    store.workers.hear(name, { isListening: false, isBusy: false }, Date.now());
+  });
+  log.info({ worker: name }, 'A worker has left');
+  context.changed();
+}
+
+export function claimJob(context: Context, worker: string, jobId: number): Assignment | null {
+  const { store, settings, log } = context;
+  // A worker that asks again has not heard the first answer, and gets the same.
+  store.jobs.claim(jobId, worker, Date.now());
+  const job = store.jobs.find(jobId);
+  if (job?.state !== 'running' || job.worker !== worker) return null;
+  const { repository, plan } = store.runs.get(job.runId);
+  log.info({ run: job.runId, job: jobId, attempt: job.attempt, worker }, 'A job has started');
+  context.changed();
+  return {
+    jobId,
+    attempt: job.attempt,
+    target: job.target,
+    // A name can pass to another repository, which must not inherit the builds.
+    source: { id: `${fullName(repository)}#${repository.id}`, url: repository.cloneUrl },
+    request: plan.request,
+    maxBenchmarks: settings.maxBenchmarks,
+  };
+}
+
+export function findHeldJob({ store }: Context, worker: string, { jobId, attempt }: Lease): Job | null {
+  const job = store.jobs.find(jobId);
+  return job?.state === 'running' && job.worker === worker && job.attempt === attempt ? job : null;
+}

@@ -1,0 +1,60 @@
+import type { Logger } from 'pino';
+
+/** Runs a step at an interval, and at once when woken. Steps never overlap, and one that throws is only logged. */
+export class Loop {
+  #isRunning = false;
+  #isWoken = false;
+  #interrupt: (() => void) | null = null;
+  #finished: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly step: () => void | Promise<void>,
+    private readonly intervalMs: number,
+    private readonly log: Logger,
+  ) {}
+
+  get isRunning(): boolean {
+    return this.#isRunning;
+  }
+
+  start(): void {
+    this.#isRunning = true;
+    this.#finished = this.#run();
+  }
+
+  wake(): void {
+    this.#isWoken = true;
+    this.#interrupt?.();
+  }
+
+  stop(): Promise<void> {
+    this.#isRunning = false;
+    this.wake();
+    return this.#finished;
+  }
+
+  async #run(): Promise<void> {
+    while (this.#isRunning) {
+      this.#isWoken = false;
+      try {
+        await this.step();
+      } catch (err) {
+        if (this.#isRunning) this.log.error({ err }, 'A background step failed, and will be tried again');
+      }
+      await this.#rest();
+    }
+  }
+
+  async #rest(): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    if (!this.#isWoken) {
+      await new Promise<void>((resolve) => {
+        this.#interrupt = resolve;
+        timer = setTimeout(resolve, this.intervalMs);
+      });
+    }
+    clearTimeout(timer);
+    // Requests get their turn, and the wakes that they bring fall into one step.
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+}

@@ -1,0 +1,9 @@
+import { MAX_BODY_BYTES } from '@perfbot/github';
+
+/** What a message may hold, with room left for its marker. */
+export const MAX_TEXT_BYTES = MAX_BODY_BYTES - 100;
+
+/** Readers don't see the marker. By it, the bot finds out whether a write that got no answer took effect. */
+export function withMarker(text: string, marker: string): string {
+  return `${text.trimEnd()}\n\n<!-- perfbot ${marker} -->`;
+}

@@ -1,0 +1,107 @@
+import { GitHubError } from '@perfbot/github';
+import type { Message } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { Loop } from '../loop.js';
+import { retryTime } from '../retry-time.js';
+import { trackingFailed } from '../words/tracking.js';
+import { sendMessage } from './send-message.js';
+import { WriteBudget } from './write-budget.js';
+
+const DAY_MS = 86_400_000;
+
+interface Writer {
+  budget: WriteBudget;
+  /** The end of a rate limit that GitHub has imposed. */
+  pausedUntil: number;
+  work: Promise<void> | null;
+}
+
+/** Brings GitHub in line with the stored messages, with one writer for each installation. */
+export class Outbox {
+  readonly #loop: Loop;
+  readonly #writers = new Map<number, Writer>();
+
+  constructor(private readonly context: Context) {
+    this.#loop = new Loop(() => this.#step(), 500, context.log);
+  }
+
+  start(): void {
+    this.#loop.start();
+  }
+
+  wake(): void {
+    this.#loop.wake();
+  }
+
+  async stop(): Promise<void> {
+    await this.#loop.stop();
+    await Promise.all([...this.#writers.values()].map((writer) => writer.work));
+  }
+
+  #step(): void {
+    const { store, settings, log } = this.context;
+    for (const id of store.messages.installationsDue(Date.now())) {
+      const writer = this.#writers.get(id) ?? {
+        budget: new WriteBudget(settings.writesPerMinute, settings.writesPerHour),
+        pausedUntil: 0,
+        work: null,
+      };
+      this.#writers.set(id, writer);
+      writer.work ??= this.#drain(id, writer)
+        .catch((err: unknown) => log.error({ err }, "A message's fate wasn't stored"))
+        .finally(() => {
+          writer.work = null;
+        });
+    }
+  }
+
+  async #drain(installationId: number, writer: Writer): Promise<void> {
+    const { budget } = writer;
+    while (this.#loop.isRunning) {
+      const now = Date.now();
+      if (now < writer.pausedUntil || !budget.allowsWrite(now)) return;
+      const message = this.context.store.messages.next(installationId, now, { withEdits: budget.allowsEdit(now) });
+      if (!message) return;
+      try {
+        await sendMessage(this.context, message, () => budget.spend(now, { isEdit: message.content.kind === 'edit' }));
+      } catch (error) {
+        if (!this.#loop.isRunning) return;
+        if (error instanceof GitHubError) writer.pausedUntil = error.retryAt ?? 0;
+        this.#handleFailure(message, error);
+      }
+      // A status that hasn't changed costs no request, and thousands of them must not hold up the server.
+      await new Promise((resolve) => setImmediate(resolve));
+    }
+  }
+
+  #handleFailure(message: Message, err: unknown): void {
+    const { store, log } = this.context;
+    const now = Date.now();
+    const { kind } = message.content;
+    const reason = err instanceof Error ? err.message : String(err);
+    const isRefused = err instanceof GitHubError && !err.isTransient;
+    const thread = store.threads.get(message.threadId);
+    const pullThreadId = thread.trackedThreadId;
+
+    if (isRefused && pullThreadId !== null && kind !== 'reaction' && kind !== 'edit') {
+      log.warn({ err }, "A tracking issue can't be written in, so its replies go to the pull request");
+      store.transaction(() => {
+        store.threads.giveUpTracking(thread.id);
+        store.runs.moveReplies(thread.id, pullThreadId);
+        store.messages.add(pullThreadId, { kind: 'comment', body: trackingFailed(err.status) }, now);
+        store.messages.divert(thread.id, pullThreadId, now, reason);
+      });
+      this.wake();
+      return;
+    }
+    // A thread that is locked may be unlocked, and a permission that is missing may be granted.
+    const mayPass = !isRefused || (err.status === 403 && kind !== 'reaction');
+    if (mayPass && now - message.createdAt < 3 * DAY_MS) {
+      log.warn({ err, kind }, "A message didn't reach GitHub, and will be tried again");
+      store.messages.postpone(message.id, retryTime(err, message.tries, now));
+    } else {
+      log.error({ err, kind }, 'A message to GitHub is given up');
+      store.messages.finish(message.id, now, reason);
+    }
+  }
+}

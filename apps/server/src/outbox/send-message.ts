@@ -1,0 +1,94 @@
+import type { Written } from '@perfbot/github';
+import type { Message } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { statusText } from '../words/status.js';
+import { trackingLink } from '../words/tracking.js';
+import { withMarker } from './marker.js';
+
+/** How far GitHub's clock may be behind ours. */
+const CLOCK_SLACK_MS = 3600_000;
+
+/** Sends one message and records that it went. `onWrite` is called when it takes a write to do so. */
+export async function sendMessage(context: Context, message: Message, onWrite: () => void): Promise<void> {
+  const { store, github } = context;
+  const { id, content, marker } = message;
+  const thread = store.threads.get(message.threadId);
+  const writer = github.writer(thread.repository);
+  const since = message.createdAt - CLOCK_SLACK_MS;
+
+  const begin = (): void => {
+    store.messages.beginTry(id);
+    onWrite();
+  };
+  // An earlier try may have taken effect though no answer came, so a retry looks before it writes.
+  const createOnce = async (find: () => Promise<Written | null>, create: () => Promise<Written>): Promise<Written> => {
+    begin();
+    return (message.tries > 0 ? await find() : null) ?? create();
+  };
+  const comment = (text: string): Promise<Written> => {
+    const { number } = thread;
+    if (number === null) throw new Error('The tracking issue has not been opened.');
+    return createOnce(
+      () => writer.findComment(number, marker, since),
+      () => writer.createComment(number, withMarker(text, marker)),
+    );
+  };
+
+  switch (content.kind) {
+    case 'reaction':
+      begin();
+      await writer.react(content.to, content.reaction);
+      break;
+    case 'comment':
+      await comment(content.body);
+      break;
+    case 'link':
+      await comment(trackingLink(store.threads.get(content.trackingThreadId), content.requester));
+      break;
+    case 'issue': {
+      const issue = await createOnce(
+        () => writer.findIssue(marker, since),
+        () => writer.createIssue(content.title, withMarker(content.body, marker)),
+      );
+      store.threads.markOpened(thread.id, issue.id, issue.url);
+      // Links to it may be waiting with another installation's writer.
+      context.changed();
+      break;
+    }
+    case 'status': {
+      const { text } = currentStatus(context, content.runId);
+      const { id: commentId } = await comment(text);
+      // A comment that an earlier try made shows an earlier text.
+      keepCurrent(context, id, { runId: content.runId, commentId, shown: message.tries > 0 ? '' : text });
+      return;
+    }
+    case 'edit': {
+      const { text } = currentStatus(context, content.runId);
+      if (text !== content.shown || message.tries > 0) {
+        begin();
+        await writer.editComment(content.commentId, withMarker(text, marker));
+      }
+      keepCurrent(context, id, { ...content, shown: text });
+      return;
+    }
+  }
+  store.messages.finish(id, Date.now());
+}
+
+function currentStatus(context: Context, runId: number): { text: string; isFinal: boolean } {
+  const { store, forecaster, links, settings } = context;
+  const jobs = store.jobs.ofRun(runId);
+  return {
+    text: statusText(store.runs.get(runId), jobs, forecaster.current(), links, settings),
+    isFinal: jobs.every((job) => job.endedAt !== null),
+  };
+}
+
+/** However much happens between two looks at a status comment, it takes one edit. */
+function keepCurrent(context: Context, id: number, edit: { runId: number; commentId: number; shown: string }): void {
+  const { store, settings } = context;
+  const now = Date.now();
+  const { text, isFinal } = currentStatus(context, edit.runId);
+  if (isFinal && text === edit.shown) store.messages.finish(id, now);
+  else store.messages.continueAs(id, { ...edit, kind: 'edit' }, isFinal ? now : now + settings.statusSeconds * 1000);
+}

@@ -1,0 +1,76 @@
+import type { GitHubSettings } from '@perfbot/github';
+import type { Logger } from 'pino';
+
+interface Essentials {
+  /** Holds the database and the artifacts. */
+  dataDir: string;
+  github: GitHubSettings;
+  /** A delivery may be signed with any of them, so that the secret can be changed without losing one. */
+  webhookSecrets: string[];
+  /** The accounts whose installations are served. `*` is all. */
+  owners: string[];
+  workerToken: string;
+  log: Logger;
+}
+
+interface Choices {
+  host: string;
+  /** 0 is any free one. */
+  port: number;
+  /** Where readers of a comment reach this server. Null is the address that it listens on. */
+  publicUrl: string | null;
+  /** Null links to this server's own copy. */
+  manualUrl: string | null;
+  /** A URL or the path of a socket. Null starts an embedded queue, which only `Server.queue` reaches. */
+  redis: string | null;
+  /** What follows the `@` in a command. */
+  name: string;
+  /** Logins, and teams as `organisation/team`. Denial wins. */
+  allow: string[];
+  deny: string[];
+  /** Targets that are accepted even before a worker for them has connected. */
+  declaredTargets: string[][];
+  /** These two apply where the repository's configuration is silent. No targets means any worker. */
+  defaultTargets: string[][];
+  layout: 'default' | 'classic';
+  trackingRepository: { owner: string; name: string } | null;
+  /** One person's jobs that are queued or running. */
+  jobsPerUser: number;
+  runsPerUserPerDay: number;
+  maxBenchmarks: number;
+  /** How long a job waits for a target whose workers are all away. */
+  awaySeconds: number;
+  /** How long a worker may be silent before its job goes to another. */
+  lostSeconds: number;
+  /** The least time between two edits of a status comment. */
+  statusSeconds: number;
+  /** For each installation. */
+  writesPerMinute: number;
+  writesPerHour: number;
+}
+
+export type ServerSettings = Essentials & Choices;
+export type ServerOptions = Essentials & Partial<Choices>;
+
+export const SERVER_DEFAULTS: Choices = {
+  host: '127.0.0.1',
+  port: 0,
+  publicUrl: null,
+  manualUrl: null,
+  redis: null,
+  name: 'perfbot',
+  allow: [],
+  deny: [],
+  declaredTargets: [],
+  defaultTargets: [],
+  layout: 'default',
+  trackingRepository: null,
+  jobsPerUser: 50,
+  runsPerUserPerDay: 200,
+  maxBenchmarks: 200,
+  awaySeconds: 1800,
+  lostSeconds: 60,
+  statusSeconds: 5,
+  writesPerMinute: 80,
+  writesPerHour: 500,
+};

@@ -1,0 +1,92 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { connectGitHub } from '@perfbot/github';
+import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
+import { openStore, type Store } from '@perfbot/store';
+import { fastify } from 'fastify';
+import type { Context } from './context.js';
+import { addRoutes } from './http/routes.js';
+import { sweepDeliveries } from './inbox/delivery-sweep.js';
+import { Inbox } from './inbox/inbox.js';
+import { Dispatcher } from './jobs/dispatcher.js';
+import { Forecaster } from './jobs/forecaster.js';
+import { Links } from './links.js';
+import { Loop } from './loop.js';
+import { Outbox } from './outbox/outbox.js';
+import { SERVER_DEFAULTS, type ServerOptions, type ServerSettings } from './settings.js';
+
+export interface Server {
+  /** Where it listens. */
+  url: string;
+  webhookUrl: string;
+  /** For a worker in the same process. */
+  queue: JobQueue;
+  /** Loses nothing: what is under way goes on at the next start. Close workers of this process first. */
+  close(): Promise<void>;
+}
+
+/** The data folder, the database, Redis or the port can't be had. The message says which. */
+export class ServerStartError extends Error {}
+
+const SWEEP_INTERVAL_MS = 5 * 60_000;
+
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const settings = { ...SERVER_DEFAULTS, ...options };
+  if (settings.webhookSecrets.length === 0 || [...settings.webhookSecrets, settings.workerToken].includes('')) {
+    throw new ServerStartError('The server needs a webhook secret and a token for workers.');
+  }
+  const onQueueError = (error: Error): void => settings.log.warn(`Redis: ${error.message}`);
+  let store: Store | undefined;
+  let queue: JobQueue | undefined;
+  try {
+    await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
+    store = openStore(join(settings.dataDir, 'perfbot.db'));
+    queue = await (settings.redis ? connectRedisQueue(settings.redis, onQueueError) : startEmbeddedQueue(onQueueError));
+    return await serve(settings, store, queue);
+  } catch (error) {
+    await queue?.close();
+    store?.close();
+    throw new ServerStartError((error as Error).message, { cause: error });
+  }
+}
+
+async function serve(settings: ServerSettings, store: Store, queue: JobQueue): Promise<Server> {
+  const { log } = settings;
+  const stopping = new AbortController();
+  const http = fastify({ forceCloseConnections: true });
+  const context: Context = {
+    settings,
+    store,
+    queue,
+    log,
+    github: connectGitHub(settings.github, stopping.signal),
+    forecaster: new Forecaster(settings, store, queue),
+    links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
+    changed: () => {
+      context.forecaster.forget();
+      dispatcher.wake();
+      outbox.wake();
+    },
+  };
+  const inbox = new Inbox(context);
+  const dispatcher = new Dispatcher(context);
+  const outbox = new Outbox(context);
+  const loops = [inbox, dispatcher, outbox, new Loop(() => sweepDeliveries(context), SWEEP_INTERVAL_MS, log)];
+
+  addRoutes(http, context, () => inbox.wake());
+  const url: string = await http.listen({ host: settings.host, port: settings.port });
+  for (const loop of loops) loop.start();
+
+  return {
+    url,
+    webhookUrl: `${url}/webhook`,
+    queue,
+    async close() {
+      const stopped = loops.map((loop) => loop.stop());
+      stopping.abort();
+      await Promise.all([http.close(), ...stopped]);
+      await queue.close();
+      store.close();
+    },
+  };
+}

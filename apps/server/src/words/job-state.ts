@@ -1,0 +1,49 @@
+import type { Progress } from '@perfbot/queue';
+import { formatDuration, inlineCode } from '@perfbot/report';
+import type { Job } from '@perfbot/store';
+import type { Forecast } from '../jobs/forecaster.js';
+
+const STEPS: Record<Progress['step'], string> = {
+  prepare: 'Preparing',
+  fetch: 'Fetching',
+  build: 'Building',
+  compile: 'Compiling the snippet',
+  measure: 'Measuring',
+  upload: 'Uploading',
+};
+
+/** For a table's cell. Without `namesSide`, it holds no word from the repository. */
+export function describeState(job: Job, forecast: Forecast, { namesSide }: { namesSide: boolean }): string {
+  const retry = job.losses > 0 ? ` (try ${job.losses + 1}: a worker was lost)` : '';
+  switch (job.state) {
+    case 'queued': {
+      const booking = forecast.bookings.get(job.id);
+      return (booking ? `Queued, number ${booking.place} in line` : 'Waiting: its workers are away') + retry;
+    }
+    case 'offered':
+      return `Starting${retry}`;
+    case 'running':
+      return (job.progress ? describeStep(job.progress, namesSide) : 'Starting') + retry;
+    case 'done':
+      return `✅ Done in ${formatDuration(((job.endedAt ?? 0) - (job.startedAt ?? 0)) / 1000)}`;
+    case 'failed':
+      return '❌ Failed';
+    case 'cancelled':
+      return 'Cancelled';
+  }
+}
+
+function describeStep({ step, subject, done, total }: Progress, namesSide: boolean): string {
+  if (step === 'measure' && total > 0) return `${STEPS.measure}, ${done} of ${total} done`;
+  const isOfSide = namesSide && subject !== '' && (step === 'fetch' || step === 'build');
+  return isOfSide ? `${STEPS[step]} ${inlineCode(subject.replaceAll('|', '¦'))}` : STEPS[step];
+}
+
+/** Coarse on purpose: it is an estimate, and each change of it costs an edit. */
+export function describeTimeLeft(job: Job, forecast: Forecast): string {
+  const seconds = forecast.secondsLeft.get(job.id);
+  if (seconds === undefined || job.endedAt !== null) return '';
+  if (seconds < 60) return 'under a minute';
+  const grain = seconds < 15 * 60 ? 60 : seconds < 2 * 3600 ? 5 * 60 : 30 * 60;
+  return `about ${formatDuration(Math.round(seconds / grain) * grain)}`;
+}

@@ -1,0 +1,14 @@
+import type { Repository } from '@perfbot/github';
+import { commitLink, counted, example } from './phrases.js';
+
+export function noProfile(): string {
+  return "No profile is taken: this version doesn't offer `-profiler` or `-perf_events`. The timing is not affected.";
+}
+
+export function unreadCommandsNote(count: number): string {
+  return `I read only the first command of a comment, so ${counted(count, 'more command')} went unread.`;
+}
+
+export function pullMovedOn(repository: Repository, head: string, name: string): string {
+  return `The pull request has moved on since: its head is now ${commitLink(repository, head)}. ${example(name, 'rerun')} measures that.`;
+}

@@ -1,0 +1,44 @@
+import { type Command, formatCommand, formatTarget } from '@perfbot/command';
+import type { Repository } from '@perfbot/github';
+import { codeBlock, inlineCode } from '@perfbot/report';
+
+/** Leaves room for the words around an echoed command. */
+const MAX_ECHO_BYTES = 60_000;
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function shortId(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+export function commitLink(repository: Repository, commit: string): string {
+  return `[\`${shortId(commit)}\`](${repository.url}/commit/${commit})`;
+}
+
+export function targetName(target: string[]): string {
+  return target.length === 0 ? 'any worker' : inlineCode(formatTarget(target));
+}
+
+/** As a code span, which can't be taken for a command. */
+export function example(name: string, words: string): string {
+  return inlineCode(`@${name} ${words}`);
+}
+
+/** A command and its snippet as one block to copy. */
+export function commandBlock(command: Command, name: string): string {
+  const line = formatCommand(command, name);
+  if (!command.snippet) return codeBlock(line);
+  const { language, code } = command.snippet;
+  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  const whole = codeBlock(`${line}\n\n${fence}${language}\n${code.trimEnd()}\n${fence}`);
+  if (Buffer.byteLength(whole) <= MAX_ECHO_BYTES) return whole;
+  return `${codeBlock(line)}\n\nThe snippet that goes with it is too long to repeat here.`;
+}
+
+export function table(heads: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  return [line(heads), line(heads.map(() => '---')), ...rows.map(line)].join('\n');
+}

@@ -1,0 +1,39 @@
+import type { Repository } from '@perfbot/github';
+import { inlineCode } from '@perfbot/report';
+import type { Job } from '@perfbot/store';
+import type { Forecast } from '../jobs/forecaster.js';
+import { describeState, describeTimeLeft } from './job-state.js';
+import { counted, table, targetName } from './phrases.js';
+
+const MAX_ROWS = 25;
+
+/** The reply to `status`. Other repositories may be private, so their jobs are shown without names. */
+export function queueText(forecast: Forecast, repository: Repository): string {
+  const { jobs, bookings, fleet } = forecast;
+  const present = fleet.workers.filter((worker) => worker.isPresent).length;
+  const workers = `${counted(present, 'worker')} connected`;
+  if (jobs.length === 0) return `The queue is empty, with ${workers}.`;
+
+  const startOf = (job: Job): number =>
+    job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
+  const isOurs = (job: Job): boolean => job.repositoryId === repository.id;
+  const inOrder = jobs.toSorted((a, b) => startOf(a) - startOf(b));
+  const shown = new Set([...inOrder.slice(0, MAX_ROWS), ...inOrder.filter(isOurs).slice(0, MAX_ROWS)]);
+  const rows = [...shown].map((job) => [
+    isOurs(job) ? describeRun(job, repository) : 'another repository',
+    targetName(job.target),
+    describeState(job, forecast, { namesSide: isOurs(job) }),
+    describeTimeLeft(job, forecast),
+  ]);
+  const queued = jobs.filter((job) => job.state === 'queued').length;
+  return [
+    `${counted(jobs.length - queued, 'job')} running and ${queued} queued, with ${workers}.`,
+    table(['Run', 'Target', 'Status', 'Time left'], rows),
+    ...(jobs.length > shown.size ? [`And ${jobs.length - shown.size} more.`] : []),
+  ].join('\n\n');
+}
+
+function describeRun({ runId, pull, requester }: Job, repository: Repository): string {
+  const subject = pull === null ? '' : ` on [PR ${pull}](${repository.url}/pull/${pull})`;
+  return `${runId}${subject} for ${inlineCode(requester)}`;
+}

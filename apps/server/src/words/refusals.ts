@@ -1,0 +1,62 @@
+import { codeBlock, escapeText, formatDuration } from '@perfbot/report';
+import type { ServerSettings } from '../settings.js';
+import { counted, example } from './phrases.js';
+
+/** `error` is the parser's Markdown. */
+export function mistake(error: string): string {
+  return `${error}\n\nNothing was run. Write the command in a new comment: an edit starts nothing.`;
+}
+
+export function notAllowed(): string {
+  return (
+    "Sorry, you can't give me commands here. That takes write access to the repository, unless whoever operates me " +
+    'has decided otherwise. A maintainer can post the command for you. I say this only once in a thread.'
+  );
+}
+
+export function notOffered(feature: 'bisect' | 'suite'): string {
+  return feature === 'bisect'
+    ? "This version doesn't offer `bisect`, so nothing was run. `-commits a...b` measures every commit of a range."
+    : "This version doesn't offer suites, so nothing was run. Put the benchmarks in a code block under the command.";
+}
+
+export function noSnippet(name: string): string {
+  return [
+    'There is nothing to run: put a benchmark in a code block under the command, like this.',
+    codeBlock(
+      `@${name}\n\n\`\`\`js\nimport { parse } from './index.js';\n\nbench('parse', () => parse('1.2.3'));\n\`\`\``,
+    ),
+    `For the repository's own BenchmarkDotNet project, choose its benchmarks: ${example(name, '--filter *Parse*')}.`,
+  ].join('\n\n');
+}
+
+export function nothingToRerun(name: string): string {
+  return `This thread has no run to repeat. ${example(name, 'help')} shows how to start one.`;
+}
+
+export function tooManyJobs({ jobsPerUser, name }: ServerSettings, unfinished: number, wanted: number): string {
+  return (
+    `Nothing was run: the limit is ${counted(jobsPerUser, 'job')} queued or running for each person. You have ` +
+    `${unfinished}, and this would add ${wanted}. Wait for some to finish, or use ${example(name, 'cancel')}.`
+  );
+}
+
+export function tooManyRuns({ runsPerUserPerDay }: ServerSettings, secondsToWait: number): string {
+  return (
+    `Nothing was run: the limit is ${counted(runsPerUserPerDay, 'run')} in 24 hours for each person. ` +
+    `You can start another in ${formatDuration(secondsToWait)}.`
+  );
+}
+
+/** `reason` is GitHub's, where the fault was not the bot's own. */
+export function couldNotProcess(reason: string | null): string {
+  const cause = reason === null ? "The fault is mine, and the operator's log has the details." : escapeText(reason);
+  return `I couldn't deal with this command, and nothing was run. Please post it again.\n\n${cause}`;
+}
+
+export function goingQuiet(replies: number): string {
+  return (
+    `I have answered you ${replies} times here with no run in between. In case you are a bot, I will only react ` +
+    'to your commands in this thread until one starts a run, or a day has passed.'
+  );
+}

@@ -1,0 +1,24 @@
+import { fullName, type Repository } from '@perfbot/github';
+import { inlineCode } from '@perfbot/report';
+import type { RunPlan, Thread } from '@perfbot/store';
+import { commandBlock } from './phrases.js';
+
+export function trackingTitle(pull: number, requester: string): string {
+  return `Benchmarks for #${pull} (${requester})`;
+}
+
+export function echoCommand(plan: RunPlan, repository: Repository, pull: number, name: string): string {
+  return [
+    `Running [this command](${plan.commandUrl}) for ${fullName(repository)}#${pull}:`,
+    commandBlock(plan.command, name),
+    'The results come here, and a command in this issue means that pull request.',
+  ].join('\n\n');
+}
+
+export function trackingLink({ repository, number, url }: Thread, requester: string): string {
+  return `The benchmarks for ${inlineCode(requester)} are in [${fullName(repository)}#${number}](${url}).`;
+}
+
+export function trackingFailed(status: number): string {
+  return `I can't write in the tracking issue (GitHub answered ${status}), so my replies come here.`;
+}

@@ -1,0 +1,53 @@
+import { rm } from 'node:fs/promises';
+import { isReleaseTag } from '@perfbot/command';
+import type { Pipeline } from '@perfbot/measure';
+import type { Assignment, Progress } from '@perfbot/queue';
+import { artifactFiles, writeZip } from '@perfbot/report';
+import { LogStream } from './log-stream.js';
+import { persist } from './persist.js';
+import { type ServerClient, ServerError } from './server-client.js';
+
+const TOKEN_PATIENCE_MS = 5 * 60_000;
+
+/** What a worker has for every job. */
+export interface Equipment {
+  server: ServerClient;
+  pipeline: Pipeline;
+  systems: Record<string, string>;
+  /** Where a job's zip waits for its upload. */
+  zipPath: string;
+}
+
+/** Runs one job and hands in its log, zip and report. Rejects when the signal aborts, or the worker itself fails. */
+export async function carryOut(
+  { server, pipeline, systems, zipPath }: Equipment,
+  job: Assignment,
+  signal: AbortSignal,
+  onProgress: (progress: Progress) => void,
+): Promise<void> {
+  const { request, source } = job;
+  const log = new LogStream((offset, bytes) => persist(() => server.writeLog(job, offset, bytes, signal), signal));
+  try {
+    const outcome = await pipeline.run({
+      source: { ...source, token: () => persist(() => server.fetchToken(job, signal), signal, TOKEN_PATIENCE_MS) },
+      request,
+      image: systems[job.target.find(isReleaseTag) ?? ''],
+      maxBenchmarks: job.maxBenchmarks,
+      signal,
+      onProgress,
+      onLog: (lines) => log.write(lines),
+    });
+
+    onProgress({ step: 'upload', subject: '', done: 0, total: 0, secondsLeft: 1 });
+    await writeZip(artifactFiles({ outcome, request, log: log.text, cloneUrl: source.url }), zipPath);
+    await persist(() => server.uploadZip(job, zipPath, signal), signal).catch((error: unknown) => {
+      if (!(error instanceof ServerError && error.status === 413)) throw error;
+      outcome.report.warnings.push('There is no zip: it is larger than the server, or a proxy before it, takes.');
+    });
+    await log.flush();
+    await persist(() => server.end(job, { kind: 'report', report: outcome.report }, signal), signal);
+  } finally {
+    await log.flush();
+    await rm(zipPath, { force: true });
+  }
+}

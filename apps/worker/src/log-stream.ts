@@ -1,0 +1,48 @@
+import { MAX_LOG_BYTES, MAX_LOG_CHUNK_BYTES } from '@perfbot/queue';
+
+const GATHER_MS = 1000;
+const FULL = '(The log is full. Further lines are left out.)\n';
+// Installation tokens have grown past forty characters, and now hold dots, dashes and underscores.
+const GITHUB_TOKEN = /\b(?:gh[opsur]_|github_pat_)[\w.-]{20,}/g;
+
+/** A job's log: kept whole for the zip, and sent to the server as it grows. */
+export class LogStream {
+  readonly #lines: string[] = [];
+  #size = 0;
+  #sentLines = 0;
+  #sentBytes = 0;
+  #timer: NodeJS.Timeout | null = null;
+  #sending: Promise<void> = Promise.resolve();
+
+  constructor(private readonly send: (offset: number, bytes: Buffer) => Promise<void>) {}
+
+  get text(): string {
+    return this.#lines.join('');
+  }
+
+  write(lines: string): void {
+    if (this.#lines.at(-1) === FULL) return;
+    const masked = lines.replace(GITHUB_TOKEN, '***');
+    this.#size += Buffer.byteLength(masked);
+    this.#lines.push(this.#size + FULL.length > MAX_LOG_BYTES ? FULL : masked);
+    this.#timer ??= setTimeout(() => void this.flush(), GATHER_MS);
+  }
+
+  /** Never rejects: a log that can't be sent must not cost the result. What failed goes with the next flush. */
+  flush(): Promise<void> {
+    if (this.#timer) clearTimeout(this.#timer);
+    this.#timer = null;
+    this.#sending = this.#sending.then(() => this.#sendRest()).catch(() => {});
+    return this.#sending;
+  }
+
+  async #sendRest(): Promise<void> {
+    const count = this.#lines.length;
+    const bytes = Buffer.from(this.#lines.slice(this.#sentLines).join(''));
+    for (let start = 0; start < bytes.length; start += MAX_LOG_CHUNK_BYTES) {
+      await this.send(this.#sentBytes + start, bytes.subarray(start, start + MAX_LOG_CHUNK_BYTES));
+    }
+    this.#sentLines = count;
+    this.#sentBytes += bytes.length;
+  }
+}

@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { isReleaseTag } from '@perfbot/command';
+import { cpuTags } from './cpu-tags.js';
+
+/** What the machine's own files say. Nothing is asked of a cloud's metadata service. */
+export interface MachineFacts {
+  architecture: string;
+  platform: string;
+  cpuinfo: string;
+  osRelease: string;
+  /** The firmware's vendor, product and asset tag, a line each. */
+  firmware: string;
+}
+
+const FIRMWARE_FILES = ['sys_vendor', 'bios_vendor', 'bios_version', 'product_name', 'chassis_asset_tag'];
+
+const CLOUD_SIGNS: [RegExp, string][] = [
+  [/^Amazon EC2$|\.amazon$/m, 'aws'],
+  // Hyper-V anywhere has Microsoft for its vendor. Only Azure sets this asset tag.
+  [/^7783-7084-3265-9085-8269-3286-77$/m, 'azure'],
+  [/^Google Compute Engine$/m, 'gcp'],
+  [/^OracleCloud\.com$/m, 'oci'],
+  [/^Hetzner$/m, 'hetzner'],
+];
+
+const SYSTEM_TAGS: Record<string, string> = { linux: 'linux', darwin: 'macos', win32: 'windows' };
+const DISTRIBUTION_TAGS: Record<string, string> = { amzn: 'amazonlinux', almalinux: 'alma' };
+
+export async function readMachineFacts(): Promise<MachineFacts> {
+  const read = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
+  return {
+    architecture: process.arch,
+    platform: process.platform,
+    cpuinfo: await read('/proc/cpuinfo'),
+    osRelease: await read('/etc/os-release'),
+    firmware: (await Promise.all(FIRMWARE_FILES.map((file) => read(`/sys/class/dmi/id/${file}`)))).join('\n'),
+  };
+}
+
+export function detectTags({ architecture, platform, cpuinfo, osRelease, firmware }: MachineFacts): string[] {
+  const cloud = CLOUD_SIGNS.find(([sign]) => sign.test(firmware))?.[1] ?? null;
+  const tags = [architecture, ...cpuTags(cpuinfo, cloud), SYSTEM_TAGS[platform], releaseTag(osRelease), cloud];
+  return tags.filter((tag) => typeof tag === 'string');
+}
+
+function releaseTag(osRelease: string): string | null {
+  const field = (name: string): string => new RegExp(`^${name}="?([\\w.]*)`, 'm').exec(osRelease)?.[1] ?? '';
+  const id = field('ID');
+  // These two name a release by two numbers, and the others by one.
+  const version = field('VERSION_ID').split('.', id === 'ubuntu' || id === 'alpine' ? 2 : 1);
+  const tag = (DISTRIBUTION_TAGS[id] ?? id) + version.join('');
+  return isReleaseTag(tag) ? tag : null;
+}

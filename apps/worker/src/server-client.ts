@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import {
+  type Assignment,
+  assignmentSchema,
+  type Ending,
+  type Heartbeat,
+  type HeartbeatAnswer,
+  heartbeatAnswerSchema,
+  type Lease,
+  type Registration,
+  SESSION_HEADER,
+  WORKER_API,
+  WORKER_HEADER,
+} from '@perfbot/queue';
+import { z } from 'zod';
+
+/** How long a connection may be silent. A large upload may take any time, as long as it moves. */
+const SILENCE_MS = 30_000;
+
+export class ServerError extends Error {
+  constructor(
+    message: string,
+    /** 0 when there was no answer. */
+    readonly status: number,
+  ) {
+    super(message);
+  }
+
+  get isTransient(): boolean {
+    return this.status === 0 || this.status === 408 || this.status === 429 || this.status >= 500;
+  }
+}
+
+/** The worker's side of the protocol that `@perfbot/queue` describes. Each method is one try. */
+export class ServerClient {
+  readonly #session = randomUUID();
+
+  constructor(
+    private readonly serverUrl: string,
+    private readonly token: string,
+    private readonly name: string,
+  ) {}
+
+  async register(registration: Registration, signal: AbortSignal): Promise<void> {
+    await this.#post('/register', registration, signal);
+  }
+
+  async heartbeat(heartbeat: Heartbeat, signal: AbortSignal): Promise<HeartbeatAnswer> {
+    return heartbeatAnswerSchema.parse(await this.#post('/heartbeat', heartbeat, signal));
+  }
+
+  async leave(signal: AbortSignal): Promise<void> {
+    await this.#post('/leave', {}, signal);
+  }
+
+  async claim(jobId: number, signal: AbortSignal): Promise<Assignment> {
+    return assignmentSchema.parse(await this.#post(`/jobs/${jobId}/claim`, {}, signal));
+  }
+
+  async fetchToken(lease: Lease, signal: AbortSignal): Promise<string> {
+    return z.object({ token: z.string() }).parse(await this.#post(`${pathOf(lease)}/token`, {}, signal)).token;
+  }
+
+  async writeLog(lease: Lease, offset: number, bytes: Buffer, signal: AbortSignal): Promise<void> {
+    await this.#send('PUT', `${pathOf(lease)}/log?offset=${offset}`, bytes, signal);
+  }
+
+  async uploadZip(lease: Lease, path: string, signal: AbortSignal): Promise<void> {
+    const file = createReadStream(path);
+    await this.#send('PUT', `${pathOf(lease)}/zip`, file, signal).finally(() => file.destroy());
+  }
+
+  async end(lease: Lease, ending: Ending, signal: AbortSignal): Promise<void> {
+    await this.#post(`${pathOf(lease)}/end`, ending, signal);
+  }
+
+  async #post(path: string, body: object, signal: AbortSignal): Promise<unknown> {
+    return JSON.parse(await this.#send('POST', path, JSON.stringify(body), signal));
+  }
+
+  // Not `fetch`, which keeps a copy of a streamed body in memory in case it is redirected.
+  async #send(method: string, path: string, body: string | Buffer | Readable, signal: AbortSignal): Promise<string> {
+    const url = this.serverUrl.replace(/\/+$/, '') + WORKER_API + path;
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      'content-type': typeof body === 'string' ? 'application/json' : 'application/octet-stream',
+      [WORKER_HEADER]: this.name,
+      [SESSION_HEADER]: this.#session,
+    };
+    let status: number;
+    let answer: string;
+    try {
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        const open = url.startsWith('https:') ? httpsRequest : httpRequest;
+        const request = open(url, { method, headers, signal, timeout: SILENCE_MS }, resolve).on('error', reject);
+        request.on('timeout', () => request.destroy(new Error('it went silent')));
+        if (body instanceof Readable) body.on('error', (error) => request.destroy(error)).pipe(request);
+        else request.end(body);
+      });
+      status = response.statusCode ?? 0;
+      answer = await text(response);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw new ServerError(`Can't reach the server at ${this.serverUrl}: ${(error as Error).message}`, 0);
+    }
+    if (status === 200) return answer;
+    throw new ServerError(`The server at ${this.serverUrl} answered ${status}: ${reasonIn(answer)}`, status);
+  }
+}
+
+function pathOf({ jobId, attempt }: Lease): string {
+  return `/jobs/${jobId}/${attempt}`;
+}
+
+function reasonIn(answer: string): string {
+  try {
+    return z.object({ error: z.string() }).parse(JSON.parse(answer)).error;
+  } catch {
+    // A proxy's page, most likely.
+    return answer.slice(0, 200);
+  }
+}

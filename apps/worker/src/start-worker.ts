@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { createPipeline } from '@perfbot/measure';
+import { connectRedisQueue, type JobQueue } from '@perfbot/queue';
+import { detectTags, readMachineFacts } from './machine/detect-tags.js';
+import { tagSetsOf } from './machine/tag-sets.js';
+import { ServerClient } from './server-client.js';
+import type { WorkerSettings } from './settings.js';
+import { Shift } from './shift.js';
+
+export interface Worker {
+  name: string;
+  /** One set of tags for each system that it offers. */
+  tagSets: string[][];
+  /** Resolves when it has stopped: with the reason if the server dismissed it, and with null after `close`. */
+  stopped: Promise<string | null>;
+  /** Stops its job and hands that back to the queue. */
+  close(): Promise<void>;
+}
+
+/** The engine, Redis or the server can't be had, or the settings disagree. The message says which. */
+export class WorkerStartError extends Error {}
+
+const FAREWELL_MS = 3000;
+
+/** Resolves once the server knows the worker. */
+export async function startWorker(settings: WorkerSettings): Promise<Worker> {
+  const { queue: given, log } = settings;
+  let own: JobQueue | null = null;
+  try {
+    if (typeof given !== 'string') return await joinServer(settings, given, async () => {});
+    const queue = await connectRedisQueue(given, (error) => log.warn(`Redis: ${error.message}`));
+    own = queue;
+    return await joinServer(settings, queue, () => queue.close());
+  } catch (error) {
+    await own?.close();
+    throw new WorkerStartError((error as Error).message, { cause: error });
+  }
+}
+
+async function joinServer(
+  settings: WorkerSettings,
+  queue: JobQueue,
+  releaseQueue: () => Promise<void>,
+): Promise<Worker> {
+  const { serverUrl, token, tags = [], systems = {} } = settings;
+  const hasContainers = settings.pipeline.sandbox.kind === 'docker';
+  if (!hasContainers && Object.keys(systems).length > 0) {
+    throw new Error('A table of systems needs containers: plain processes have no image.');
+  }
+  const tagSets = tagSetsOf(detectTags(await readMachineFacts()), tags, Object.keys(systems), hasContainers);
+  const name = settings.name ?? defaultName([tagSets, settings.pipeline.cores, settings.pipeline.dataDir]);
+  // Workers of two servers may share a machine and a name, and must not clear away each other's containers.
+  const owner = `${name}-${digest([serverUrl, settings.pipeline.dataDir])}`;
+  const zipPath = join(settings.pipeline.dataDir, 'uploads', `${owner}.zip`);
+  await rm(zipPath, { force: true });
+
+  const server = new ServerClient(serverUrl, token, name);
+  const pipeline = await createPipeline({ ...settings.pipeline, owner });
+  const shift = new Shift(
+    { server, pipeline, systems, zipPath },
+    { tagSets },
+    queue,
+    settings.log.child({ worker: name }),
+  );
+  const listener = await queue.listen(name, (jobId) => shift.offer(jobId));
+  await shift.register().catch(async (error: unknown) => {
+    await Promise.all([listener.close(), shift.end()]);
+    throw error;
+  });
+
+  const stopped = (async () => {
+    const dismissal = await shift.keepInTouch().then(
+      () => null,
+      (error: Error) => error.message,
+    );
+    await Promise.all([listener.close(), shift.end()]);
+    // A server that doesn't hear this finds out from the silence.
+    if (dismissal === null) await server.leave(AbortSignal.timeout(FAREWELL_MS)).catch(() => {});
+    await releaseQueue();
+    return dismissal;
+  })();
+  const close = async (): Promise<void> => {
+    await Promise.all([shift.end(), stopped]);
+  };
+  return { name, tagSets, stopped, close };
+}
+
+/** The same after a restart, and different for each worker that is set up differently on one machine. */
+function defaultName(setup: unknown): string {
+  const host = hostname().replace(/^[^a-z\d]+|[^\w.-]/gi, '');
+  return `${host.slice(0, 50) || 'worker'}-${digest(setup)}`;
+}
+
+function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 8);
+}
