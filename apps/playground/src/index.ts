@@ -1,4 +1,2 @@
-import type { Playground, PlaygroundOptions } from './contract.js';
-
 export type * from './contract.js';
-export declare function startPlayground(options: PlaygroundOptions): Promise<Playground>;
+export { startPlayground } from './start-playground.js';

@@ -1,0 +1,110 @@
+import type { CommitOptions } from '../contract.js';
+import { compare } from '../git/comparison.js';
+import { writeCommit } from '../git/write-commit.js';
+import { found, Refusal } from '../refusal.js';
+import { announceThread } from '../webhooks/announce.js';
+import { announcePush } from '../webhooks/announce-push.js';
+import { signatureOf } from '../world/identity.js';
+import { type Account, type Activity, isPull, type PullRecord, type RepositoryRecord } from '../world/records.js';
+import type { World } from '../world/world.js';
+import { addEvent, closeThread, touch } from './threads.js';
+
+interface Push {
+  branch: string;
+  /** Null deletes the branch. */
+  to: string | null;
+  force?: boolean;
+  isMerge?: boolean;
+}
+
+export const noCommit = '0'.repeat(40);
+
+export async function tipOf(repository: RepositoryRecord, branch: string): Promise<string> {
+  return found((await repository.git.branches()).get(branch), `${repository.fullName} has no branch ${branch}`);
+}
+
+export async function commitOf(repository: RepositoryRecord, revision: string): Promise<string> {
+  return found(await repository.git.resolve(revision), `${repository.fullName} has no commit ${revision}`);
+}
+
+export async function commitToBranch(
+  world: World,
+  repository: RepositoryRecord,
+  author: Account,
+  options: CommitOptions,
+): Promise<string> {
+  const { branch = repository.defaultBranch, from, force, files, submodules, date } = options;
+  const tips = await repository.git.branches();
+  const parent = from ? await commitOf(repository, from) : (tips.get(branch) ?? tips.get(repository.defaultBranch));
+  const message = options.message ?? `Update ${Object.keys({ ...files, ...submodules })[0] ?? branch}`;
+  const commit = { parent: parent ?? null, author: signatureOf(author, date), message, files, submodules };
+  const sha = await writeCommit(repository.git, commit);
+  await pushBranch(world, repository, author, { branch, to: sha, force });
+  return sha;
+}
+
+/** Moves a branch, with all that follows on GitHub: the activity, the webhooks, and the pull requests that it heads. */
+export async function pushBranch(
+  world: World,
+  repository: RepositoryRecord,
+  actor: Account,
+  push: Push,
+): Promise<void> {
+  const { git } = repository;
+  const { branch, to } = push;
+  const ref = `refs/heads/${branch}`;
+  const before = to === null ? await tipOf(repository, branch) : (await git.branches()).get(branch);
+  if (before === to) return;
+  if (to === null && branch === repository.defaultBranch) throw new Refusal(422, "The default branch can't be deleted");
+  const type = await classify(repository, before, push);
+  if (type === 'force_push' && !push.force) throw new Refusal(422, `The push to ${branch} is not a fast-forward`);
+
+  await git.setRef(ref, to);
+  const activity = { id: world.nextId(), type, ref, before: before ?? noCommit, after: to ?? noCommit, actor };
+  const record = { ...activity, createdAt: new Date() };
+  repository.activity.push(record);
+
+  for (const thread of openPulls(world)) {
+    const { head, base } = thread.pull;
+    const isHead = head.repository === repository && head.branch === branch;
+    const isBase = thread.repository === repository && base.branch === branch;
+    if (to !== null && isHead) await followHead(world, thread, record);
+    if (to === null && isHead) addEvent(world, thread, actor, 'head_ref_deleted');
+    if (to === null && (isHead || isBase)) closeThread(world, thread, actor);
+  }
+  await announcePush(world, repository, record);
+  world.watchers.changed();
+}
+
+export function openPulls(world: World): PullRecord[] {
+  const threads = [...world.repositories.values()].flatMap((repository) => repository.threads);
+  return threads.filter(isPull).filter((thread) => !thread.closedAt);
+}
+
+async function classify(
+  repository: RepositoryRecord,
+  before: string | undefined,
+  push: Push,
+): Promise<Activity['type']> {
+  if (push.to === null) return 'branch_deletion';
+  if (before === undefined) return 'branch_creation';
+  if (push.isMerge) return 'pr_merge';
+  return (await repository.git.isAncestor(before, push.to)) ? 'push' : 'force_push';
+}
+
+async function followHead(world: World, thread: PullRecord, { type, before, after, actor }: Activity): Promise<void> {
+  const { pull, repository } = thread;
+  const base = await tipOf(repository, pull.base.branch);
+  const comparison = await compare(repository.git, base, after);
+  if (!comparison) {
+    closeThread(world, thread, actor);
+    return;
+  }
+  await repository.git.setRef(`refs/pull/${thread.number}/head`, after);
+  pull.head.sha = after;
+  pull.base.sha = base;
+  pull.comparison = comparison;
+  if (type === 'force_push') addEvent(world, thread, actor, 'head_ref_force_pushed', after);
+  touch(world, thread);
+  announceThread(world, thread, actor, 'synchronize', { before, after });
+}

@@ -1,0 +1,114 @@
+import { invalidField, Refusal } from '../refusal.js';
+import { announceThread } from '../webhooks/announce.js';
+import type { Account, Post, Pull, RepositoryRecord, ThreadEvent, ThreadRecord } from '../world/records.js';
+import type { World } from '../world/world.js';
+import { checkBody, checkTitle } from './text-limits.js';
+
+interface NewThread<P> {
+  title: string;
+  body: string;
+  labels?: string[];
+  pull: P;
+}
+
+export function newPost(world: World, author: Account, body: string): Post {
+  const now = new Date();
+  return { id: world.nextId(), author, body, reactions: [], createdAt: now, updatedAt: now };
+}
+
+/** Gives the thread its number. The caller announces it. */
+export function addThread<P extends Pull | null>(
+  world: World,
+  repository: RepositoryRecord,
+  author: Account,
+  { title, body, labels = [], pull }: NewThread<P>,
+): ThreadRecord & { pull: P } {
+  checkTitle(title);
+  checkBody('Issue', body, { mayBeBlank: true });
+  const thread = {
+    ...newPost(world, author, body),
+    repository,
+    number: repository.threads.length + 1,
+    title,
+    labels: labels.map((name) => ({ id: world.nextId(), name })),
+    locked: false,
+    closedAt: null,
+    comments: [],
+    events: [],
+    pull,
+    revision: 0,
+  };
+  repository.threads.push(thread);
+  world.watchers.changed();
+  return thread;
+}
+
+export function openIssue(
+  world: World,
+  repository: RepositoryRecord,
+  author: Account,
+  issue: Omit<NewThread<null>, 'pull'>,
+): ThreadRecord {
+  if (!repository.hasIssues) throw new Refusal(410, 'Issues has been disabled in this repository.');
+  const thread = addThread(world, repository, author, { ...issue, pull: null });
+  announceThread(world, thread, author, 'opened');
+  return thread;
+}
+
+export function touch(world: World, thread: ThreadRecord): void {
+  thread.updatedAt = new Date();
+  thread.revision += 1;
+  world.watchers.changed();
+}
+
+export function addEvent(
+  world: World,
+  thread: ThreadRecord,
+  actor: Account,
+  type: ThreadEvent['type'],
+  commit: string | null = null,
+): void {
+  thread.events.push({ id: world.nextId(), type, actor, commit, createdAt: new Date() });
+  touch(world, thread);
+}
+
+export function editThread(
+  world: World,
+  thread: ThreadRecord,
+  actor: Account,
+  edit: { title?: string; body?: string },
+): void {
+  const { title = thread.title, body = thread.body } = edit;
+  checkTitle(title);
+  checkBody('Issue', body, { mayBeBlank: true });
+  const changes = {
+    ...(title !== thread.title && { title: { from: thread.title } }),
+    ...(body !== thread.body && { body: { from: thread.body } }),
+  };
+  if (Object.keys(changes).length === 0) return;
+  Object.assign(thread, { title, body });
+  touch(world, thread);
+  announceThread(world, thread, actor, 'edited', { changes });
+}
+
+export function closeThread(world: World, thread: ThreadRecord, actor: Account): void {
+  if (thread.closedAt) return;
+  thread.closedAt = new Date();
+  addEvent(world, thread, actor, 'closed');
+  announceThread(world, thread, actor, 'closed');
+}
+
+export function reopenIssue(world: World, thread: ThreadRecord, actor: Account): void {
+  if (!thread.closedAt) return;
+  if (thread.pull) throw invalidField('PullRequest', 'state', 'the playground does not reopen pull requests');
+  thread.closedAt = null;
+  addEvent(world, thread, actor, 'reopened');
+  announceThread(world, thread, actor, 'reopened');
+}
+
+export function lockThread(world: World, thread: ThreadRecord, actor: Account): void {
+  if (thread.locked) return;
+  thread.locked = true;
+  addEvent(world, thread, actor, 'locked');
+  announceThread(world, thread, actor, 'locked');
+}

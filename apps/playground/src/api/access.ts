@@ -1,0 +1,56 @@
+import { found, Refusal } from '../refusal.js';
+import type { RepositoryRecord, ThreadRecord } from '../world/records.js';
+import { grants, type Token } from '../world/tokens.js';
+import type { Call } from './endpoint.js';
+
+export function requireApp({ caller }: Call): void {
+  if (caller.kind !== 'app') throw new Refusal(401, 'A JSON web token could not be decoded');
+}
+
+export function requireToken({ caller }: Call): Token {
+  if (caller.kind !== 'installation') throw new Refusal(401, 'Requires authentication');
+  return caller.token;
+}
+
+/** The repository in the path. A private one doesn't exist for a caller whose token leaves it out. */
+export function visibleRepository({ world, caller, param }: Call): RepositoryRecord {
+  if (caller.kind === 'app') throw new Refusal(401, 'Bad credentials');
+  const repository = found(world.repository(param('owner'), param('repo')));
+  const covered = caller.kind === 'installation' && world.tokens.covers(caller.token, repository);
+  return found(covered || !repository.private ? repository : null);
+}
+
+/** Anyone may read a public repository. A private one needs one of the permissions. */
+export function readableRepository(call: Call, ...permissions: string[]): RepositoryRecord {
+  const repository = visibleRepository(call);
+  if (repository.private) requirePermission(call, repository, 'read', ...permissions);
+  return repository;
+}
+
+export function requirePermission(
+  call: Call,
+  repository: RepositoryRecord,
+  level: 'read' | 'write',
+  ...anyOf: string[]
+): void {
+  const token = requireToken(call);
+  const granted = anyOf.some((name) => grants(token.permissions, name, level));
+  if (!granted || !call.world.tokens.covers(token, repository)) throw notAccessible(level, ...anyOf);
+}
+
+export function notAccessible(level: string, ...anyOf: string[]): Refusal {
+  const headers = { 'x-accepted-github-permissions': anyOf.map((name) => `${name}=${level}`).join('; ') };
+  return new Refusal(403, 'Resource not accessible by integration', { headers });
+}
+
+/** The issues endpoints serve pull requests too, under the permission for pull requests. */
+export function authorizeThread(call: Call, thread: ThreadRecord, level: 'read' | 'write'): ThreadRecord {
+  if (level === 'write' || thread.repository.private) {
+    requirePermission(call, thread.repository, level, thread.pull ? 'pull_requests' : 'issues');
+  }
+  return thread;
+}
+
+export function threadInPath(call: Call, level: 'read' | 'write'): ThreadRecord {
+  return authorizeThread(call, call.world.thread(visibleRepository(call), call.param('number')), level);
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { addComment, deleteComment, editComment, react } from '../actions/comments.js';
+import { commentJson } from '../json/comment.js';
+import { reactionJson } from '../json/reaction.js';
+import { found } from '../refusal.js';
+import { type CommentRecord, type Post, reactionContents, type ThreadRecord } from '../world/records.js';
+import { authorizeThread, threadInPath, visibleRepository } from './access.js';
+import { type Call, decode, type Endpoints } from './endpoint.js';
+import { listAnswer, pageOf } from './paging.js';
+import { updatedSince } from './thread-list.js';
+
+type Level = 'read' | 'write';
+
+const commentBody = z.object({ body: z.string() });
+const reactionBody = z.object({ content: z.enum(reactionContents) });
+
+export const commentEndpoints: Endpoints = {
+  'GET /repos/:owner/:repo/issues/:number/comments': (call) => {
+    const comments = threadInPath(call, 'read').comments.filter(({ detail }) => detail.kind === 'comment');
+    return listAnswer(pageOf(call, updatedSince(call, comments)), (comment) => commentJson(call.world, comment));
+  },
+
+  'POST /repos/:owner/:repo/issues/:number/comments': (call) => {
+    const { world } = call;
+    const comment = addComment(world, threadInPath(call, 'write'), world.app.bot, decode(commentBody, call.body).body);
+    return { status: 201, body: commentJson(world, comment) };
+  },
+
+  'GET /repos/:owner/:repo/issues/comments/:id': (call) => ({
+    body: commentJson(call.world, commentInPath(call, 'comment', 'read')),
+  }),
+
+  'PATCH /repos/:owner/:repo/issues/comments/:id': (call) => {
+    const { world } = call;
+    const comment = commentInPath(call, 'comment', 'write');
+    editComment(world, comment, world.app.bot, decode(commentBody, call.body).body);
+    return { body: commentJson(world, comment) };
+  },
+
+  'DELETE /repos/:owner/:repo/issues/comments/:id': (call) => {
+    deleteComment(call.world, commentInPath(call, 'comment', 'write'), call.world.app.bot);
+    return { status: 204 };
+  },
+
+  'GET /repos/:owner/:repo/pulls/comments/:id': (call) => ({
+    body: commentJson(call.world, commentInPath(call, 'review_comment', 'read')),
+  }),
+
+  ...reactionEndpoints('/repos/:owner/:repo/issues/:number', threadInPath),
+  ...reactionEndpoints('/repos/:owner/:repo/issues/comments/:id', (call, level) =>
+    commentInPath(call, 'comment', level),
+  ),
+  ...reactionEndpoints('/repos/:owner/:repo/pulls/comments/:id', (call, level) =>
+    commentInPath(call, 'review_comment', level),
+  ),
+};
+
+function commentInPath(call: Call, kind: CommentRecord['detail']['kind'], level: Level): CommentRecord {
+  const comments = visibleRepository(call).threads.flatMap((thread) => thread.comments);
+  const comment = found(comments.find(({ id, detail }) => String(id) === call.param('id') && detail.kind === kind));
+  authorizeThread(call, comment.thread, level);
+  return comment;
+}
+
+function reactionEndpoints(
+  path: string,
+  locate: (call: Call, level: Level) => ThreadRecord | CommentRecord,
+): Endpoints {
+  return {
+    [`GET ${path}/reactions`]: (call) => {
+      const post: Post = locate(call, 'read');
+      const reactions = post.reactions.filter(({ content }) => content === (call.query.content ?? content));
+      return listAnswer(pageOf(call, reactions), (reaction) => reactionJson(call.world, reaction));
+    },
+    [`POST ${path}/reactions`]: (call) => {
+      const { world } = call;
+      const post = locate(call, 'write');
+      const thread = 'thread' in post ? post.thread : post;
+      const { reaction, isNew } = react(world, thread, post, world.app.bot, decode(reactionBody, call.body).content);
+      return { status: isNew ? 201 : 200, body: reactionJson(world, reaction) };
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { closeThread, editThread, openIssue, reopenIssue } from '../actions/threads.js';
+import { accountJson } from '../json/account.js';
+import { commentJson } from '../json/comment.js';
+import { gitCommitJson } from '../json/commit.js';
+import type { Json } from '../json/fields.js';
+import { eventJson, issueJson } from '../json/issue.js';
+import type { ThreadRecord } from '../world/records.js';
+import type { World } from '../world/world.js';
+import { readableRepository, requirePermission, threadInPath, visibleRepository } from './access.js';
+import { decode, type Endpoints } from './endpoint.js';
+import { listAnswer, pageOf } from './paging.js';
+import { selectThreads, updatedSince } from './thread-list.js';
+
+const title = z.union([z.string(), z.int().transform(String)]);
+const label = z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]);
+const newIssue = z.object({ title, body: z.string().default(''), labels: z.array(label).default([]) });
+const issueUpdate = z.object({
+  title: title.optional(),
+  body: z.union([z.string(), z.null().transform(() => '')]).optional(),
+  state: z.enum(['open', 'closed']).optional(),
+});
+
+export const issueEndpoints: Endpoints = {
+  'GET /repos/:owner/:repo/issues': (call) => {
+    const { world, query } = call;
+    const labels = query.labels?.split(',').filter(Boolean) ?? [];
+    const threads = updatedSince(call, readableRepository(call, 'issues').threads)
+      .filter((thread) => !query.creator || thread.author === world.account(query.creator))
+      .filter((thread) => labels.every((wanted) => thread.labels.some(({ name }) => name === wanted)));
+    return listAnswer(pageOf(call, selectThreads(call, threads)), (thread) => issueJson(world, thread));
+  },
+
+  'POST /repos/:owner/:repo/issues': (call) => {
+    const { world } = call;
+    const repository = visibleRepository(call);
+    requirePermission(call, repository, 'write', 'issues');
+    const thread = openIssue(world, repository, world.app.bot, decode(newIssue, call.body));
+    return { status: 201, body: issueJson(world, thread) };
+  },
+
+  'GET /repos/:owner/:repo/issues/:number': (call) => ({ body: issueJson(call.world, threadInPath(call, 'read')) }),
+
+  'PATCH /repos/:owner/:repo/issues/:number': (call) => {
+    const { world } = call;
+    const thread = threadInPath(call, 'write');
+    const { state, ...edit } = decode(issueUpdate, call.body);
+    editThread(world, thread, world.app.bot, edit);
+    if (state === 'closed') closeThread(world, thread, world.app.bot);
+    if (state === 'open') reopenIssue(world, thread, world.app.bot);
+    return { body: issueJson(world, thread) };
+  },
+
+  'GET /repos/:owner/:repo/issues/:number/events': (call) => {
+    const thread = threadInPath(call, 'read');
+    return listAnswer(pageOf(call, thread.events), (event) => eventJson(call.world, thread, event));
+  },
+
+  'GET /repos/:owner/:repo/issues/:number/timeline': async (call) =>
+    listAnswer(pageOf(call, await timelineJson(call.world, threadInPath(call, 'read'))), (item) => item),
+};
+
+async function timelineJson(world: World, thread: ThreadRecord): Promise<Json[]> {
+  const { repository } = thread;
+  const commits = await repository.git.commits(thread.pull?.comparison.commitIds ?? []);
+  const entries = [
+    // As on GitHub, a commit takes its place by the date inside it, which says nothing of when it was pushed.
+    ...commits.map((commit) => ({
+      at: commit.committer.date,
+      id: 0,
+      json: { event: 'committed', ...gitCommitJson(world, repository, commit) },
+    })),
+    ...thread.events.map((event) => ({ at: event.createdAt, id: event.id, json: eventJson(world, thread, event) })),
+    ...thread.comments
+      .filter(({ detail }) => detail.kind !== 'review_comment')
+      .map((comment) => ({
+        at: comment.createdAt,
+        id: comment.id,
+        json: {
+          ...commentJson(world, comment),
+          ...(comment.detail.kind === 'review'
+            ? { event: 'reviewed' }
+            : { event: 'commented', actor: accountJson(world, comment.author) }),
+        },
+      })),
+  ];
+  return entries.sort((a, b) => a.at.getTime() - b.at.getTime() || a.id - b.id).map(({ json }) => json);
+}

@@ -1,0 +1,43 @@
+import { changeJson } from '../json/commit.js';
+import { pullJson, simplePullJson } from '../json/pull.js';
+import { found } from '../refusal.js';
+import { isPull, type PullRecord } from '../world/records.js';
+import { readableRepository } from './access.js';
+import { commitsJson, mostCommitsUnpaged } from './commits.js';
+import type { Call, Endpoints } from './endpoint.js';
+import { listAnswer, pageOf } from './paging.js';
+import { selectThreads } from './thread-list.js';
+
+const mostFiles = 3000;
+
+export const pullEndpoints: Endpoints = {
+  'GET /repos/:owner/:repo/pulls': (call) => {
+    const { base, head } = call.query;
+    const pulls = readableRepository(call, 'pull_requests')
+      .threads.filter(isPull)
+      .filter(({ pull }) => !base || pull.base.branch === base)
+      // GitHub ignores a `head` that doesn't name its owner.
+      .filter(({ pull }) => !head?.includes(':') || `${pull.head.owner.login}:${pull.head.branch}` === head);
+    return listAnswer(pageOf(call, selectThreads(call, pulls)), (thread) => simplePullJson(call.world, thread));
+  },
+
+  'GET /repos/:owner/:repo/pulls/:number': (call) => ({ body: pullJson(call.world, pullInPath(call, 'contents')) }),
+
+  'GET /repos/:owner/:repo/pulls/:number/commits': async (call) => {
+    const { pull, repository } = pullInPath(call);
+    const { items, headers } = pageOf(call, pull.comparison.commitIds.slice(0, mostCommitsUnpaged));
+    return { headers, body: await commitsJson(call.world, repository, items) };
+  },
+
+  'GET /repos/:owner/:repo/pulls/:number/files': (call) => {
+    const { pull, repository } = pullInPath(call);
+    const page = pageOf(call, pull.comparison.changes.slice(0, mostFiles));
+    return listAnswer(page, (change) => changeJson(call.world, repository, pull.head.sha, change));
+  },
+};
+
+function pullInPath(call: Call, ...otherPermissions: string[]): PullRecord {
+  const repository = readableRepository(call, 'pull_requests', ...otherPermissions);
+  const thread = call.world.thread(repository, call.param('number'));
+  return found(isPull(thread) ? thread : null);
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import type { Role } from '../contract.js';
+import { accountJson } from '../json/account.js';
+import { activityJson, fullRepositoryJson } from '../json/repository.js';
+import { found } from '../refusal.js';
+import { roleOf } from '../world/roles.js';
+import { grants } from '../world/tokens.js';
+import { notAccessible, readableRepository, requirePermission, requireToken, visibleRepository } from './access.js';
+import { decode, type Endpoints } from './endpoint.js';
+import { listAnswer, pageAfter } from './paging.js';
+
+const permissionOfRole: Record<Role, string> = {
+  admin: 'admin',
+  maintain: 'write',
+  write: 'write',
+  triage: 'read',
+  read: 'read',
+  none: 'none',
+};
+
+const periodDays = { day: 1, week: 7, month: 30, quarter: 90, year: 365 };
+const activityQuery = z.object({
+  direction: z.enum(['asc', 'desc']).default('desc'),
+  ref: z.string().optional(),
+  actor: z.string().optional(),
+  activity_type: z.string().optional(),
+  time_period: z.enum(['day', 'week', 'month', 'quarter', 'year']).optional(),
+});
+
+export const repositoryEndpoints: Endpoints = {
+  'GET /repos/:owner/:repo': (call) => ({ body: fullRepositoryJson(call.world, visibleRepository(call)) }),
+
+  'GET /repos/:owner/:repo/collaborators/:login/permission': (call) => {
+    const { world, param } = call;
+    const repository = visibleRepository(call);
+    requirePermission(call, repository, 'read', 'metadata');
+    const person = world.person(param('login'));
+    const role = roleOf(person, repository);
+    const role_name = role === 'none' ? '' : role;
+    return {
+      body: { permission: permissionOfRole[role], role_name, user: { ...accountJson(world, person), role_name } },
+    };
+  },
+
+  'GET /repos/:owner/:repo/activity': (call) => {
+    const repository = readableRepository(call, 'contents');
+    const { direction, ref, actor, activity_type, time_period } = decode(activityQuery, call.query);
+    const since = time_period ? Date.now() - periodDays[time_period] * 86_400_000 : 0;
+    const matching = repository.activity.filter(
+      (activity) =>
+        (!ref || activity.ref === ref || activity.ref === `refs/heads/${ref}`) &&
+        (!actor || activity.actor === call.world.account(actor)) &&
+        (!activity_type || activity.type === activity_type) &&
+        activity.createdAt.getTime() >= since,
+    );
+    const page = pageAfter(call, direction === 'desc' ? matching.reverse() : matching, 'after');
+    return listAnswer(page, (activity) => activityJson(call.world, activity));
+  },
+
+  'GET /orgs/:org/teams/:slug/memberships/:login': (call) => {
+    const { world, param } = call;
+    const token = requireToken(call);
+    const organization = found(world.account(param('org')));
+    if (token.installation.account !== organization || !grants(token.permissions, 'members', 'read')) {
+      throw notAccessible('read', 'members');
+    }
+    const team = found(organization.teams.get(param('slug').toLowerCase()));
+    const person = world.person(param('login'));
+    const url = `${world.apiUrl}/teams/${team.id}/memberships/${encodeURIComponent(person.login)}`;
+    return { body: { url, role: 'member', state: found(team.members.get(person)) } };
+  },
+};

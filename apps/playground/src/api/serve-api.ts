@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import { STATUS_CODES } from 'node:http';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal } from '../refusal.js';
+import type { World } from '../world/world.js';
+import { appEndpoints } from './app.js';
+import { authenticate } from './authenticate.js';
+import { commentEndpoints } from './comments.js';
+import { commitEndpoints } from './commits.js';
+import { contentEndpoints } from './contents.js';
+import type { Answer, Endpoints } from './endpoint.js';
+import type { Faults } from './faults.js';
+import { issueEndpoints } from './issues.js';
+import { pullEndpoints } from './pulls.js';
+import { repositoryEndpoints } from './repositories.js';
+
+type Handler = Endpoints[string];
+
+const endpoints: Endpoints = {
+  ...appEndpoints,
+  ...repositoryEndpoints,
+  ...commitEndpoints,
+  ...contentEndpoints,
+  ...pullEndpoints,
+  ...issueEndpoints,
+  ...commentEndpoints,
+};
+const apiVersions = ['2022-11-28', '2026-03-10'];
+
+export function serveApi(server: FastifyInstance, world: World, faults: Faults): void {
+  // GitHub reads a body as JSON whatever its content type says.
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'string' }, (_request, text, done) => done(null, text));
+
+  const serve = (handler: Handler) => (request: FastifyRequest, reply: FastifyReply) =>
+    exchange(world, faults, handler, request, reply);
+  for (const [route, handler] of Object.entries(endpoints)) {
+    const [method = '', url = ''] = route.split(' ');
+    server.route({ method, url, handler: serve(handler) });
+  }
+  server.all(
+    '/*',
+    serve(() => {
+      throw new Refusal(404, 'Not Found');
+    }),
+  );
+}
+
+async function exchange(
+  world: World,
+  faults: Faults,
+  handler: Handler,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
+  const { method, headers } = request;
+  const url = new URL(request.url, world.url);
+  const path = url.pathname.slice('/api/v3'.length);
+  const query = Object.fromEntries(url.searchParams);
+  const { body, isJson } = parseBody(request.body);
+
+  const perform = async (): Promise<Answer> => {
+    const version = headers['x-github-api-version'];
+    if (version !== undefined && !apiVersions.includes(String(version))) {
+      throw new Refusal(400, `The API version ${version} is not supported`);
+    }
+    const caller = authenticate(world, headers.authorization);
+    if (!isJson) throw new Refusal(400, 'Problems parsing JSON');
+    const param = (name: string): string => (request.params as Record<string, string>)[name] ?? '';
+    return handler({ world, caller, url, accept: headers.accept ?? '', query, body, param });
+  };
+
+  const fault = faults.take(method, path);
+  let answer = !fault || fault.when === 'after' ? await perform().catch(errorAnswer) : {};
+  if (fault) {
+    const message = fault.message ?? STATUS_CODES[fault.status] ?? 'Error';
+    answer = errorAnswer(new Refusal(fault.status, message, { headers: fault.headers }));
+  }
+
+  const status = answer.status ?? 200;
+  const payload = answer.body === undefined || Buffer.isBuffer(answer.body) ? answer.body : stringify(answer.body);
+  const responseHeaders = {
+    ...(typeof payload === 'string' && { 'content-type': 'application/json; charset=utf-8' }),
+    'x-content-type-options': 'nosniff',
+    'x-github-request-id': randomUUID(),
+    ...answer.headers,
+  };
+  world.watchers.report({
+    kind: 'api',
+    request: { method, path, query, headers, body },
+    response: { status, headers: responseHeaders, body: typeof payload === 'string' ? JSON.parse(payload) : payload },
+    injected: fault !== undefined,
+  });
+  return reply.code(status).headers(responseHeaders).send(payload);
+}
+
+function parseBody(text: unknown): { body: unknown; isJson: boolean } {
+  try {
+    return { body: text ? JSON.parse(String(text)) : undefined, isJson: true };
+  } catch {
+    return { body: text, isJson: false };
+  }
+}
+
+function errorAnswer(error: Error): Answer {
+  const { status, message, details } = error instanceof Refusal ? error : new Refusal(500, error.message);
+  return {
+    status,
+    headers: details.headers,
+    body: {
+      message: details.errors ? 'Validation Failed' : message,
+      errors: details.errors,
+      documentation_url: 'https://docs.github.com/rest',
+      status: String(status),
+    },
+  };
+}
+
+/** JSON in which a bigint is a bare number with all of its digits. */
+function stringify(value: unknown): string {
+  const marker = randomUUID();
+  const text = JSON.stringify(value, (_key, field) => (typeof field === 'bigint' ? `${marker}${field}` : field));
+  return text.replace(new RegExp(`"${marker}(\\d+)"`, 'g'), '$1');
+}

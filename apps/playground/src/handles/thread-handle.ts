@@ -1,0 +1,128 @@
+import { addComment, addLineComment, addReview, deleteComment, editComment } from '../actions/comments.js';
+import { mergePull } from '../actions/pulls.js';
+import { closeThread, editThread, lockThread } from '../actions/threads.js';
+import type { Comment, MergeMethod, PullRequest, Reaction, Thread } from '../contract.js';
+import { found } from '../refusal.js';
+import { commentPage, threadPage } from '../world/links.js';
+import type { Account, CommentRecord, Post, PullRecord, ThreadRecord } from '../world/records.js';
+import { requireWrite } from '../world/roles.js';
+import type { World } from '../world/world.js';
+import { actAs } from './act-as.js';
+
+export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thread {
+  constructor(
+    protected readonly world: World,
+    protected readonly record: R,
+  ) {}
+
+  get number(): number {
+    return this.record.number;
+  }
+
+  get url(): string {
+    return threadPage(this.world, this.record);
+  }
+
+  get author(): string {
+    return this.record.author.login;
+  }
+
+  get title(): string {
+    return this.record.title;
+  }
+
+  get body(): string {
+    return this.record.body;
+  }
+
+  get state(): 'open' | 'closed' {
+    return this.record.closedAt ? 'closed' : 'open';
+  }
+
+  comment({ as, body }: { as: string; body: string }): Promise<Comment> {
+    return this.act(as, (person) => this.snapshot(addComment(this.world, this.record, person, body)));
+  }
+
+  editComment({ as, id, body }: { as: string; id: number; body: string }): Promise<Comment> {
+    return this.act(as, (person) => {
+      const comment = this.changeable(this.find(id), person);
+      editComment(this.world, comment, person, body);
+      return this.snapshot(comment);
+    });
+  }
+
+  deleteComment({ as, id }: { as: string; id: number }): Promise<void> {
+    return this.act(as, (person) => deleteComment(this.world, this.changeable(this.find(id), person), person));
+  }
+
+  edit({ as, ...edit }: { as: string; title?: string; body?: string }): Promise<void> {
+    return this.act(as, (person) => editThread(this.world, this.changeable(this.record, person), person, edit));
+  }
+
+  lock({ as }: { as: string }): Promise<void> {
+    return this.act(as, (person) => {
+      requireWrite(person, this.record.repository);
+      lockThread(this.world, this.record, person);
+    });
+  }
+
+  close({ as }: { as: string }): Promise<void> {
+    return this.act(as, (person) => closeThread(this.world, this.changeable(this.record, person), person));
+  }
+
+  comments(): Comment[] {
+    return this.record.comments.map((comment) => this.snapshot(comment));
+  }
+
+  reactions(commentId?: number): Reaction[] {
+    const post = commentId === undefined ? this.record : this.find(commentId);
+    return post.reactions.map(({ user, content }) => ({ user: user.login, content }));
+  }
+
+  protected act<T>(login: string, action: (person: Account) => T | Promise<T>): Promise<T> {
+    return actAs(this.world, login, this.record.repository, action);
+  }
+
+  protected snapshot(comment: CommentRecord): Comment {
+    return {
+      id: comment.id,
+      kind: comment.detail.kind,
+      author: comment.author.login,
+      body: comment.body,
+      history: [...comment.earlierBodies, comment.body],
+      url: commentPage(this.world, comment),
+      createdAt: comment.createdAt,
+    };
+  }
+
+  private find(id: number): CommentRecord {
+    const comment = this.record.comments.find((candidate) => candidate.id === id);
+    return found(comment, `#${this.number} has no comment ${id}`);
+  }
+
+  private changeable<P extends Post>(post: P, person: Account): P {
+    if (post.author !== person) requireWrite(person, this.record.repository);
+    return post;
+  }
+}
+
+export class PullHandle extends ThreadHandle<PullRecord> implements PullRequest {
+  get headSha(): string {
+    return this.record.pull.head.sha;
+  }
+
+  reviewComment({ as, ...comment }: Parameters<PullRequest['reviewComment']>[0]): Promise<Comment> {
+    return this.act(as, (person) => this.snapshot(addLineComment(this.world, this.record, person, comment)));
+  }
+
+  review({ as, body, state = 'commented' }: Parameters<PullRequest['review']>[0]): Promise<Comment> {
+    return this.act(as, (person) => this.snapshot(addReview(this.world, this.record, person, { body, state })));
+  }
+
+  merge({ as, method = 'merge' }: { as: string; method?: MergeMethod }): Promise<string> {
+    return this.act(as, (person) => {
+      requireWrite(person, this.record.repository);
+      return mergePull(this.world, this.record, person, method);
+    });
+  }
+}

@@ -1,0 +1,21 @@
+import Fastify, { type FastifyInstance } from 'fastify';
+import type { Faults } from './api/faults.js';
+import { serveApi } from './api/serve-api.js';
+import { serveGit } from './git/smart-http.js';
+import type { World } from './world/world.js';
+
+const loopbackHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+export function createServer(world: World, faults: Faults): FastifyInstance {
+  const server = Fastify({ forceCloseConnections: true, bodyLimit: 4 << 20, routerOptions: { maxParamLength: 1024 } });
+
+  // A site that points its own name at 127.0.0.1 would otherwise be the same origin as the comment form.
+  server.addHook('onRequest', async (request, reply) => {
+    if (loopbackHost.test(request.headers.host ?? '')) return undefined;
+    return reply.code(403).type('text/plain').send(`The playground answers only as ${world.url}\n`);
+  });
+
+  server.register(async (scope) => serveApi(scope, world, faults), { prefix: '/api/v3' });
+  server.register(async (scope) => serveGit(scope, world));
+  return server;
+}

@@ -1,0 +1,138 @@
+import type { AppPermissions, Comment, Role } from '../contract.js';
+import type { BareRepository } from '../git/bare-repository.js';
+import type { Comparison } from '../git/comparison.js';
+
+export interface Account {
+  id: number;
+  login: string;
+  type: 'User' | 'Bot' | 'Organization';
+  /** An organisation's teams by slug. */
+  teams: Map<string, Team>;
+}
+
+export interface Team {
+  id: number;
+  members: Map<Account, 'active' | 'pending'>;
+}
+
+export interface App {
+  id: number;
+  slug: string;
+  bot: Account;
+  permissions: AppPermissions;
+  publicKey: string;
+  createdAt: Date;
+}
+
+export interface Installation {
+  id: number;
+  account: Account;
+  repositories: Set<RepositoryRecord>;
+  createdAt: Date;
+}
+
+export interface RepositoryRecord {
+  id: number;
+  owner: Account;
+  name: string;
+  fullName: string;
+  private: boolean;
+  hasIssues: boolean;
+  defaultBranch: string;
+  parent: RepositoryRecord | null;
+  git: BareRepository;
+  roles: Map<Account, Role>;
+  /** A thread's number is its place here, counted from 1. */
+  threads: ThreadRecord[];
+  activity: Activity[];
+  createdAt: Date;
+}
+
+export interface Activity {
+  id: number;
+  type: 'push' | 'force_push' | 'branch_creation' | 'branch_deletion' | 'pr_merge';
+  ref: string;
+  before: string;
+  after: string;
+  actor: Account;
+  createdAt: Date;
+}
+
+/** What a thread's opening text and its comments have in common. */
+export interface Post {
+  id: number;
+  author: Account;
+  body: string;
+  reactions: ReactionRecord[];
+  createdAt: Date;
+  updatedAt: Date;
+}
+
+export interface ThreadRecord extends Post {
+  repository: RepositoryRecord;
+  number: number;
+  title: string;
+  labels: { id: number; name: string }[];
+  locked: boolean;
+  closedAt: Date | null;
+  comments: CommentRecord[];
+  events: ThreadEvent[];
+  pull: Pull | null;
+  /** Grows with everything that its page shows. */
+  revision: number;
+}
+
+export interface Pull {
+  id: number;
+  /** As on GitHub, `sha` is the branch's tip when the head last moved, not its tip now. */
+  base: { branch: string; sha: string };
+  head: { branch: string; sha: string; owner: Account; repository: RepositoryRecord | null };
+  comparison: Comparison;
+  merged: { by: Account; sha: string; introduced: string[] } | null;
+  suggestedComment: string;
+}
+
+export type PullRecord = ThreadRecord & { pull: Pull };
+
+export interface CommentRecord extends Post {
+  thread: ThreadRecord;
+  earlierBodies: string[];
+  detail: { kind: Extract<Comment['kind'], 'comment'> } | Review | LineComment;
+}
+
+export interface Review {
+  kind: 'review';
+  state: 'commented' | 'approved' | 'changes_requested';
+  commit: string;
+}
+
+export interface LineComment {
+  kind: 'review_comment';
+  reviewId: number;
+  commit: string;
+  path: string;
+  line: number;
+  hunk: string;
+}
+
+export interface ReactionRecord {
+  id: number;
+  user: Account;
+  content: ReactionContent;
+  createdAt: Date;
+}
+
+export const reactionContents = ['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes'] as const;
+export type ReactionContent = (typeof reactionContents)[number];
+
+export interface ThreadEvent {
+  id: number;
+  type: 'closed' | 'reopened' | 'locked' | 'merged' | 'head_ref_force_pushed' | 'head_ref_deleted';
+  actor: Account;
+  commit: string | null;
+  createdAt: Date;
+}
+
+export function isPull(thread: ThreadRecord): thread is PullRecord {
+  return thread.pull !== null;
+}
