@@ -47,7 +47,7 @@ export function codeBlock(text: string, language = ''): string {
   return /^[^\S\n]*[@/!]\w/m.test(block) ? quotedBlock(text, language) : block;
 }
 
-const PLAIN_WORD = /^[("'‘“]*[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}()"'’”,.%/=+-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))*$/u;
+const PLAIN_WORD = /^[("'‘“]*\.?[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}()"'’”,.%/=+-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))*$/u;
 const LONE_SIGN = /^[-+=@&/–—]$/;
 // A web address, a commit id, and references such as GH-12 or a tracker's ABC-12.
 const LINKED_BY_GITHUB = /www\.|(?<![\da-z])(?=[a-f]*\d)[\da-f]{7,40}(?![\da-z])|[a-z]-\d/i;

@@ -1,23 +1,65 @@
 import type { Report } from '@perfbot/results';
-import { renderCsv } from './csv.js';
-import { codeBlock } from './markdown-text.js';
+import type { CommentContext } from './comment-context.js';
+import { type Counts, markdownDocument } from './markdown-document.js';
+import { FULL_STYLE, SHORT_STYLE } from './markdown-style.js';
 
-export interface CommentContext {
-  /** Empty for any worker. */
-  target: string;
-  requester: string | null;
-  layout: 'default' | 'classic';
-  /** `repository` is its web page, for links to commits. A null link is left out. */
-  links: { zip: string | null; log: string | null; manual: string | null; repository: string | null };
-  /** The server's own Markdown, a paragraph each. */
-  notes: string[];
-  maxBytes?: number;
-}
+// GitHub refuses more than 65,536. The rest is room for the server's hidden marker.
+const DEFAULT_MAX_BYTES = 64_999;
 
-export function renderComment(report: Report, _context: CommentContext): string {
-  return renderMarkdown(report);
-}
+const NO_CONTEXT: CommentContext = {
+  target: '',
+  requester: null,
+  layout: 'default',
+  links: { zip: null, log: null, manual: null, repository: null },
+  notes: [],
+};
 
+/** The whole report, with no links and nothing cut. */
 export function renderMarkdown(report: Report): string {
-  return codeBlock(renderCsv(report));
+  const document = markdownDocument(report, NO_CONTEXT, FULL_STYLE);
+  return document.render(document.totals);
+}
+
+/** Throws a RangeError when `maxBytes` can't hold even the verdict and the links. */
+export function renderComment(report: Report, context: CommentContext): string {
+  const { totals, notableRows, render } = markdownDocument(report, context, SHORT_STYLE);
+  const maxBytes = context.maxBytes ?? DEFAULT_MAX_BYTES;
+  const fits = (counts: Counts): boolean => Buffer.byteLength(render(counts)) <= maxBytes;
+  // Nothing takes under 20 bytes, so a far larger report need not be rendered whole to see that it is too large.
+  if (totals.rows + totals.failures + totals.warnings < maxBytes / 20 && fits(totals)) return render(totals);
+
+  // The first few of every part matter more than the rest of any.
+  const priorities: [keyof Counts, number][] = [
+    ['notes', totals.notes],
+    ['failures', 1],
+    ['rows', Math.min(5, notableRows)],
+    ['environment', 1],
+    ['warnings', 5],
+    ['failures', 3],
+    ['rows', notableRows],
+    ['failures', totals.failures],
+    ['warnings', totals.warnings],
+    ['rows', totals.rows],
+  ];
+  const counts: Counts = { notes: 0, environment: 0, failures: 0, warnings: 0, rows: 0 };
+  for (const [part, wanted] of priorities) {
+    const most = Math.min(wanted, totals[part]);
+    counts[part] = largestThatFits(counts[part], most, (count) => fits({ ...counts, [part]: count }));
+  }
+  if (!fits(counts)) throw new RangeError(`A comment of ${maxBytes} bytes can't hold the verdict and the links.`);
+  return render(counts);
+}
+
+/** Climbs in doubling steps and then halves them, so it never tries a count far beyond the answer. */
+function largestThatFits(least: number, most: number, fits: (count: number) => boolean): number {
+  let count = least;
+  let step = 1;
+  let isClimbing = true;
+  while (step >= 1 && count < most) {
+    const next = Math.min(most, count + step);
+    if (fits(next)) count = next;
+    else isClimbing = false;
+    step = isClimbing ? step * 2 : step / 2;
+  }
+  return count;
 }

@@ -1,12 +1,106 @@
-import type { Report } from '@perfbot/results';
-import { renderCsv } from './csv.js';
-import { visibleBlock } from './visible-text.js';
+import type { Report, Verdict } from '@perfbot/results';
+import stringWidth from 'string-width';
+import { capitalize } from './english.js';
+import { environmentFacts, legend, sidesOf } from './environment.js';
+import { type FailureGroup, failureTitle, groupFailures } from './failure-text.js';
+import { headline } from './headline.js';
+import type { Quoting } from './quoting.js';
+import { numberWarnings } from './row-warnings.js';
+import { groupRows, rankRows } from './rows.js';
+import { type CellStyle, type Column, tableOf } from './table.js';
+import { visibleBlock, visibleLine, visibleSentence } from './visible-text.js';
 
 export interface TerminalOptions {
   color: boolean;
   columns: number;
 }
 
-export function renderTerminal(report: Report, _options: TerminalOptions): string {
-  return visibleBlock(renderCsv(report));
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+type Ink = keyof typeof CODES;
+type Paint = (ink: Ink | undefined, text: string) => string;
+
+const INKS: Partial<Record<Verdict, Ink>> = { worse: 'red', better: 'green', failed: 'red', inconclusive: 'yellow' };
+const QUOTING: Quoting = { name: visibleLine, sentence: visibleSentence };
+const GAP = '  ';
+
+/** The verdict comes last, because the end is what stays on the screen. */
+export function renderTerminal(report: Report, { color, columns }: TerminalOptions): string {
+  const paint: Paint = (ink, text) => (color && ink && text !== '' ? `\x1b[${CODES[ink]}m${text}\x1b[0m` : text);
+  const wrap = (text: string, indent = 0): string => wrapWords(text, columns, indent);
+  const style: CellStyle = {
+    ...QUOTING,
+    verdict: (words, verdict) => paint(INKS[verdict], words),
+    marks: (numbers) => `[${numbers.join(', ')}]`,
+  };
+  const table = tableOf(report, 'default', style);
+  const groups = groupRows(rankRows(report));
+  const warnings = numberWarnings(groups.flat());
+  const lines = groups.flatMap((group) => table.lines(group, warnings.marksOf));
+  const facts = [
+    ...environmentFacts(report, QUOTING),
+    ...sidesOf(report).map(({ commit, label }) => ({
+      label: 'Commit',
+      text: visibleLine(commit.startsWith(label) ? commit : `${commit} (${label})`),
+    })),
+  ];
+  const explain = (group: FailureGroup): string => {
+    const title = paint('red', `${capitalize(failureTitle(group, QUOTING))}.`);
+    const excerpt = visibleBlock(group.failure.excerpt).trimEnd();
+    const quoted = excerpt === '' ? [] : excerpt.split('\n').map((line) => `  │ ${line}`.trimEnd());
+    return [wrap(`${title} ${visibleSentence(group.failure.message)}`), ...quoted].join('\n');
+  };
+
+  const blocks = [
+    facts.map(({ label, text }) => wrap(`${paint('dim', label.padEnd(8))} ${text}`, 9)).join('\n'),
+    lines.length > 0 ? alignTable(table.columns, lines, columns, paint) : '',
+    warnings.sentences.map((sentence, index) => wrap(`[${index + 1}] ${visibleSentence(sentence)}`, 4)).join('\n'),
+    ...groupFailures(report).map(explain),
+    [...new Set(report.warnings)]
+      .map((warning) => wrap(`${paint('yellow', 'Warning:')} ${visibleSentence(warning)}`, 2))
+      .join('\n'),
+    paint('dim', wrap(legend(report, true))),
+    paint('bold', wrap(headline(report, QUOTING))),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** No name is cut: one that would push the numbers off the screen gets a line of its own. */
+function alignTable(columns: Column[], lines: string[][], screenWidth: number, paint: Paint): string {
+  const all = [columns.map(({ title }) => paint('bold', title)), ...lines];
+  const measured = all.map((cells) => cells.map((text) => ({ text, width: stringWidth(text) })));
+  const widest = (index: number, max: number): number =>
+    measured.reduce((most, cells) => {
+      const width = cells[index]?.width ?? 0;
+      return width > max ? most : Math.max(most, width);
+    }, 0);
+  const otherWidths = columns.slice(1).map((_, index) => widest(index + 1, Number.POSITIVE_INFINITY));
+  const room = otherWidths.reduce((left, width) => left - width - GAP.length, screenWidth);
+  const widths = [widest(0, room), ...otherWidths];
+
+  return measured
+    .map((cells) =>
+      cells
+        .map(({ text, width }, index) => {
+          const columnWidth = widths[index] ?? 0;
+          if (width > columnWidth) return `${text}\n${' '.repeat(columnWidth)}`;
+          const padding = ' '.repeat(columnWidth - width);
+          return columns[index]?.align === 'right' ? padding + text : text + padding;
+        })
+        .join(GAP)
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+function wrapWords(text: string, screenWidth: number, indent: number): string {
+  const [first = '', ...words] = text.trimEnd().split(' ');
+  let wrapped = first;
+  let used = stringWidth(first);
+  for (const word of words) {
+    const width = stringWidth(word);
+    const breaks = used + 1 + width > screenWidth && used > indent;
+    wrapped += breaks ? `\n${' '.repeat(indent)}${word}` : ` ${word}`;
+    used = (breaks ? indent : used + 1) + width;
+  }
+  return wrapped;
 }

@@ -1,0 +1,15 @@
+import type { Layout } from './table.js';
+
+export interface CommentContext {
+  /** Empty for any worker. */
+  target: string;
+  /** A GitHub login, to notify. */
+  requester: string | null;
+  layout: Layout;
+  /** `repository` is its web page, for links to commits. A null link is left out. */
+  links: { zip: string | null; log: string | null; manual: string | null; repository: string | null };
+  /** The server's own Markdown, a paragraph each. It is not escaped. */
+  notes: string[];
+  /** In UTF-8. The default is just under GitHub's limit. */
+  maxBytes?: number;
+}

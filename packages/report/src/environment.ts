@@ -1,0 +1,66 @@
+import type { Machine, Report, Side } from '@perfbot/results';
+import { listOf } from './english.js';
+import { formatDuration } from './format-duration.js';
+import type { Quoting } from './quoting.js';
+import { isAgainstItself } from './rows.js';
+
+export interface Fact {
+  label: string;
+  text: string;
+}
+
+const MAX_LISTED = 8;
+
+function describeMachine(machine: Machine, { sentence }: Quoting): string {
+  const { cpu, architecture, logicalCores, physicalCores, memoryBytes, pinnedCores } = machine;
+  const cores = `${logicalCores} logical and ${physicalCores} physical core${physicalCores === 1 ? '' : 's'}`;
+  const memory = `${Number((memoryBytes / 2 ** 30).toFixed(1))} GiB`;
+  const pinning =
+    pinnedCores.length === 0
+      ? 'not pinned'
+      : `pinned to core${pinnedCores.length === 1 ? '' : 's'} ${listOf(pinnedCores, String, MAX_LISTED)}`;
+  return `${sentence(cpu)} (${sentence(architecture)}), ${cores}, ${memory}; ${pinning}`;
+}
+
+function describeSystem({ sandbox, system, image, kernel }: Machine, { name, sentence }: Quoting): string {
+  if (sandbox === 'process') return `${sentence(system)}, kernel ${name(kernel)}; no container`;
+  const origin = image === null ? "the container's image" : `the image ${name(image)}`;
+  return `${sentence(system)} from ${origin}, on the worker's kernel ${name(kernel)}`;
+}
+
+export function environmentFacts(report: Report, quoting: Quoting): Fact[] {
+  return [
+    { label: 'Machine', text: describeMachine(report.machine, quoting) },
+    { label: 'System', text: describeSystem(report.machine, quoting) },
+    { label: 'Runtime', text: listOf([...new Set(report.runtime)], quoting.sentence, MAX_LISTED) },
+  ].filter(({ text }) => text !== '');
+}
+
+/** Each commit once, the first one first. A report that failed early may name them only in its failures. */
+export function sidesOf(report: Report): Side[] {
+  const sides = new Map<string, Side>();
+  const compared = report.comparisons.flatMap(({ base, head }) => (base ? [base, head] : [head]));
+  for (const side of [...compared, ...report.failures.flatMap((failure) => failure.sides)]) {
+    if (!sides.has(side.commit)) sides.set(side.commit, side);
+  }
+  return [...sides.values()];
+}
+
+function percent(share: number): string {
+  return `${Number((share * 100).toFixed(2))}%`;
+}
+
+/** How to read the ratios, and how long the job took. */
+export function legend(report: Report, showsIntervals: boolean): string {
+  const { confidence, changeBound, sameBound } = report.rule;
+  const took = `Took ${formatDuration(report.seconds)}.`;
+  if (!report.comparisons.some(({ base, results }) => base !== null && results.length > 0)) return took;
+  return [
+    isAgainstItself(report) ? 'Both sides are the same commit, so any difference is noise.' : '',
+    showsIntervals ? `In brackets: the ratio's ${percent(confidence)} interval.` : '',
+    `A change needs the whole interval beyond ${percent(changeBound)}, and "same" needs it within ${percent(sameBound)}.`,
+    took,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,59 @@
+import { type Report, type Result, resultsOf, type Verdict } from '@perfbot/results';
+import { capitalize, formatCount, plural } from './english.js';
+import { failureTitle } from './failure-text.js';
+import type { Quoting } from './quoting.js';
+import { isAgainstItself, isAlone } from './rows.js';
+import { verdictWords } from './verdict-words.js';
+
+const ORDER: Verdict[] = ['worse', 'better', 'failed', 'inconclusive', 'added', 'removed', 'same'];
+
+/** By verdict, and time before other metrics. */
+function placeOf({ verdict, metric }: Result): number {
+  return 2 * ORDER.indexOf(verdict) + (metric === 'time' ? 0 : 1);
+}
+
+/** Such as "2 slower, 1 with more memory, 7 same", in the words of the rows. */
+export function tally(results: Result[], report: Report): string {
+  const alone = isAlone(report);
+  const kinds = new Map<string, { first: Result; count: number }>();
+  for (const result of results) {
+    const words = alone && result.verdict === 'added' ? 'measured' : verdictWords(result);
+    const kind = kinds.get(words);
+    if (kind) kind.count++;
+    else kinds.set(words, { first: result, count: 1 });
+  }
+  return [...kinds]
+    .sort(([, a], [, b]) => placeOf(a.first) - placeOf(b.first))
+    .map(([words, { count }]) => `${formatCount(count)} ${words.replace(/^(more|less|fewer) /, 'with $&')}`)
+    .join(', ');
+}
+
+function summary(report: Report): string {
+  const results = resultsOf(report);
+  const benchmarks = plural(new Set(results.map((result) => result.name)).size, 'benchmark');
+  const allAre = (verdict: Verdict): boolean =>
+    report.failures.length === 0 && results.every((result) => result.verdict === verdict);
+  if (results.length === 0) return report.failures.length === 0 ? 'no benchmarks ran' : '';
+  if (allAre('same')) return `no change in ${benchmarks}`;
+  if (allAre('added') && isAlone(report)) return `${benchmarks} measured`;
+  return tally(results, report);
+}
+
+/** The whole report in one line. It is counted from every row, shown or not. */
+export function headline(report: Report, quoting: Quoting): string {
+  const [failure, ...others] = report.failures;
+  const parts = [summary(report)];
+  if (failure) {
+    const rest = others.length > 0 ? `, with ${plural(others.length, 'other failure')}` : '';
+    parts.push(failureTitle({ failure, names: [] }, quoting) + rest);
+  }
+  const line = capitalize(parts.filter(Boolean).join('; '));
+  return isAgainstItself(report) ? `${line} (a commit against itself)` : line;
+}
+
+/** The verdict that most needs the reader's attention, or null when nothing was compared. */
+export function leadingVerdict(report: Report): Verdict | null {
+  const verdicts = new Set(resultsOf(report).map((result) => result.verdict));
+  if (report.failures.length > 0 || verdicts.has('failed')) return 'failed';
+  return ORDER.find((verdict) => verdicts.has(verdict)) ?? null;
+}

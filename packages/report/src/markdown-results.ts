@@ -1,0 +1,48 @@
+import { plural } from './english.js';
+import type { MarkdownStyle } from './markdown-style.js';
+import { numberWarnings, type RowWarnings } from './row-warnings.js';
+import { groupRows, type Row } from './rows.js';
+import type { Table } from './table.js';
+
+const FOLD_ABOVE = 8;
+
+/** `summary` is our own words: Markdown is not read there. */
+function fold(summary: string, body: string): string {
+  return `<details>\n<summary>${summary}</summary>\n\n${body}\n\n</details>`;
+}
+
+function markdownTable(table: Table, groups: Row[][], warnings: RowWarnings): string {
+  if (groups.length === 0) return '';
+  return [
+    table.columns.map(({ title }) => title),
+    table.columns.map(({ align }) => (align === 'right' ? '--:' : ':--')),
+    ...groups.flatMap((group) => table.lines(group, warnings.marksOf)),
+  ]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
+function footnotes({ sentences }: RowWarnings, style: MarkdownStyle): string {
+  const list = sentences
+    .map((sentence, index) => `<sup>${index + 1}</sup> ${style.prose.sentence(sentence)}`)
+    .join('\n\n');
+  return sentences.length > FOLD_ABOVE ? fold(plural(sentences.length, 'warning'), list) : list;
+}
+
+/** The table, its folded tail of unchanged rows, and the rows' warnings: one block each, and empty where not needed. */
+export function resultBlocks(table: Table, ranked: Row[], style: MarkdownStyle): string[] {
+  const groups = groupRows(ranked);
+  const tailStart = groups.findLastIndex((group) => group.some(({ result }) => result.verdict !== 'same')) + 1;
+  const tail = groups.slice(tailStart);
+  const tailRows = tail.flat();
+  const warnings = numberWarnings(groups.flat());
+  if (tailRows.length <= FOLD_ABOVE) return [markdownTable(table, groups, warnings), footnotes(warnings, style)];
+
+  const warned = tailRows.filter(({ result }) => result.warnings.length > 0).length;
+  const summary = plural(tailRows.length, 'unchanged result') + (warned > 0 ? `, ${warned} with a warning` : '');
+  return [
+    markdownTable(table, groups.slice(0, tailStart), warnings),
+    fold(summary, markdownTable(table, tail, warnings)),
+    footnotes(warnings, style),
+  ];
+}

@@ -1,0 +1,52 @@
+import type { Comparison, Report, Result, Verdict } from '@perfbot/results';
+import { isChange } from './verdict-words.js';
+
+export interface Row {
+  result: Result;
+  comparison: Comparison;
+  /** The comparison's place in the report. */
+  position: number;
+}
+
+const RANKS: Record<Verdict, number> = {
+  worse: 0,
+  better: 0,
+  failed: 1,
+  inconclusive: 2,
+  added: 3,
+  removed: 4,
+  same: 5,
+};
+
+/** Twice as slow is as large as twice as fast. A change from or to nothing is the largest of all. */
+function sizeOf({ verdict, ratio }: Result): number {
+  if (ratio === null || ratio <= 0) return isChange(verdict) ? Number.MAX_VALUE : 0;
+  return isChange(verdict) || verdict === 'inconclusive' ? Math.abs(Math.log(ratio)) : 0;
+}
+
+/** Every row, the most important first. Rows that tie keep the report's order. */
+export function rankRows(report: Report): Row[] {
+  return report.comparisons
+    .flatMap((comparison, position) => comparison.results.map((result) => ({ result, comparison, position })))
+    .sort((a, b) => RANKS[a.result.verdict] - RANKS[b.result.verdict] || sizeOf(b.result) - sizeOf(a.result));
+}
+
+/** Brings the commits of each benchmark and metric together, in order, at the place of its most important row. */
+export function groupRows(ranked: Row[]): Row[][] {
+  const groups = new Map<string, Row[]>();
+  for (const row of ranked) {
+    const key = `${row.result.metric}\0${row.result.unit}\0${row.result.name}`;
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(row);
+  }
+  return [...groups.values()].map((group) => group.sort((a, b) => a.position - b.position));
+}
+
+export function isAlone({ comparisons }: Report): boolean {
+  return comparisons.length > 0 && comparisons.every(({ base }) => base === null);
+}
+
+export function isAgainstItself({ comparisons }: Report): boolean {
+  return comparisons.length > 0 && comparisons.every(({ base, head }) => base?.commit === head.commit);
+}

@@ -1,0 +1,148 @@
+import { type Report, type Result, resultsOf, type Verdict } from '@perfbot/results';
+import { formatAmount, formatError, type Scale, scaleFor } from './format-amount.js';
+import { formatRatio } from './format-ratio.js';
+import type { Quoting } from './quoting.js';
+import { isAlone, type Row } from './rows.js';
+import { isChange, metricLabel, verdictWords } from './verdict-words.js';
+
+export type Layout = 'default' | 'classic';
+
+export interface CellStyle extends Quoting {
+  verdict(words: string, verdict: Verdict): string;
+  /** The numbers of a row's warnings. */
+  marks(numbers: number[]): string;
+}
+
+export interface Column {
+  title: string;
+  align: 'left' | 'right';
+}
+
+/** The columns of a report, and the cells of any of its benchmarks. */
+export interface Table {
+  columns: Column[];
+  lines(group: Row[], marksOf: (result: Result) => number[]): string[][];
+}
+
+interface Entry extends Row {
+  scale: Scale;
+  /** The benchmark's name, with the marks of its warnings. */
+  title: string;
+  /** The classic layout has a line for each side. */
+  side: 'base' | 'head';
+}
+
+type Field = Column & { cell(entry: Entry): string };
+
+const NOTHING = '–';
+
+export function tableOf(report: Report, layout: Layout, style: CellStyle): Table {
+  const fields = layout === 'classic' ? classicFields(report, style) : defaultFields(report, style);
+  return {
+    columns: fields,
+    lines(group, marksOf) {
+      const scale = styledScale(
+        group.map(({ result }) => result),
+        style,
+      );
+      return group.flatMap((row) => {
+        const numbers = marksOf(row.result);
+        const title = style.name(row.result.name) + (numbers.length > 0 ? ` ${style.marks(numbers)}` : '');
+        const sides: Entry['side'][] = layout === 'classic' && row.comparison.base ? ['base', 'head'] : ['head'];
+        return sides.map((side) => fields.map((field) => field.cell({ ...row, scale, title, side })));
+      });
+    },
+  };
+}
+
+function defaultFields(report: Report, style: CellStyle): Field[] {
+  const [first, ...later] = report.comparisons;
+  if (!first) return [];
+  const hasMetrics = resultsOf(report).some(({ metric }) => metric !== 'time');
+  const fields = [left('Benchmark', ({ title }) => title)];
+  if (hasMetrics) fields.push(left('Metric', ({ result }) => metricCell(result, style)));
+  if (later.length > 0) fields.push(left('Commit', ({ comparison }) => style.name(comparison.head.label)));
+
+  const again = first.base?.label === first.head.label ? ' again' : '';
+  const headTitle = later.length > 0 ? 'At commit' : style.name(first.head.label) + again;
+  if (!first.base) {
+    return [...fields, right(headTitle, (entry) => aloneCell(entry, style)), right('Error', errorCell)];
+  }
+  return [
+    ...fields,
+    right(style.name(first.base.label), ({ result, scale }) => amountCell(result.base, scale)),
+    right(headTitle, ({ result, scale }) => amountCell(result.head, scale)),
+    right('Ratio', ({ result }) => ratioCell(result, report, style, true)),
+    left('Verdict', ({ result }) => verdictCell(result, style)),
+  ];
+}
+
+function classicFields(report: Report, style: CellStyle): Field[] {
+  const fields = [
+    left('Method', ({ title, result }) =>
+      result.metric === 'time' ? title : `${title} (${metricCell(result, style)})`,
+    ),
+    left('Toolchain', ({ comparison, side }) => style.name((comparison[side] ?? comparison.head).label)),
+  ];
+  if (isAlone(report)) return [...fields, right('Mean', (entry) => aloneCell(entry, style)), right('Error', errorCell)];
+
+  const ratio = ({ result, side }: Entry): string => {
+    if (side === 'base') return result.ratio === null ? NOTHING : '1.00';
+    const number = ratioCell(result, report, style, false);
+    if (result.verdict === 'same') return number;
+    return number === NOTHING ? verdictCell(result, style) : `${number} ${verdictCell(result, style)}`;
+  };
+  return [
+    ...fields,
+    right('Mean', ({ result, side, scale }) => amountCell(result[side], scale)),
+    right('Error', errorCell),
+    left('Ratio', ratio),
+  ];
+}
+
+function left(title: string, cell: Field['cell']): Field {
+  return { title, align: 'left', cell };
+}
+
+function right(title: string, cell: Field['cell']): Field {
+  return { title, align: 'right', cell };
+}
+
+function styledScale(results: Result[], style: CellStyle): Scale {
+  const scale = scaleFor(results);
+  return { ...scale, unit: style.sentence(scale.unit) };
+}
+
+function metricCell({ metric }: Result, style: CellStyle): string {
+  return metricLabel(metric) ?? style.name(metric);
+}
+
+function amountCell(value: number | null, scale: Scale): string {
+  return value === null ? NOTHING : formatAmount(value, scale);
+}
+
+function errorCell({ result, side, scale }: Entry): string {
+  const error = side === 'base' ? result.baseError : result.headError;
+  return error === null ? NOTHING : formatError(error, scale);
+}
+
+function verdictCell(result: Result, style: CellStyle): string {
+  return style.verdict(verdictWords(result), result.verdict);
+}
+
+function aloneCell({ result, scale }: Entry, style: CellStyle): string {
+  return result.verdict === 'failed' ? verdictCell(result, style) : amountCell(result.head, scale);
+}
+
+/** The amount stands in where there is no ratio, and where an exact change is too small for a ratio to show. */
+function ratioCell(result: Result, { rule }: Report, style: CellStyle, withInterval: boolean): string {
+  const { verdict, difference } = result;
+  const shown = result.ratio === null ? null : formatRatio(result.ratio, result.interval, rule);
+  if (shown && !(isChange(verdict) && Number(shown.ratio) === 1)) {
+    return withInterval && shown.interval ? `${shown.ratio} (${shown.interval})` : shown.ratio;
+  }
+  if (!difference || !(isChange(verdict) || verdict === 'inconclusive')) return NOTHING;
+  const size = Math.abs(difference);
+  const scale = styledScale([{ ...result, base: 0, head: size }], style);
+  return (difference > 0 ? '+' : '-') + formatAmount(size, scale);
+}

@@ -1,0 +1,30 @@
+import type { Result, Verdict } from '@perfbot/results';
+
+interface Metric {
+  label: string;
+  worse: string;
+  better: string;
+}
+
+const COLLECTIONS = { worse: 'more collections', better: 'fewer collections' };
+
+const METRICS = new Map<string, Metric>([
+  ['time', { label: 'time', worse: 'slower', better: 'faster' }],
+  ['allocated', { label: 'allocated', worse: 'more memory', better: 'less memory' }],
+  ['gen0', { label: 'gen 0', ...COLLECTIONS }],
+  ['gen1', { label: 'gen 1', ...COLLECTIONS }],
+  ['gen2', { label: 'gen 2', ...COLLECTIONS }],
+]);
+
+export function isChange(verdict: Verdict): verdict is 'worse' | 'better' {
+  return verdict === 'worse' || verdict === 'better';
+}
+
+/** Null for a metric that has no words of its own. */
+export function metricLabel(metric: string): string | null {
+  return METRICS.get(metric)?.label ?? null;
+}
+
+export function verdictWords({ metric, verdict }: Result): string {
+  return isChange(verdict) ? (METRICS.get(metric)?.[verdict] ?? verdict) : verdict;
+}
