@@ -11,16 +11,16 @@ const many = (count, ratio, verdict) =>
 
 describe('golden files', () => {
   test.each(Object.entries(reports))('%s', async (name, report) => {
-    await expect(renderComment(report, context)).toMatchFileSnapshot(`../golden/${name}.md`);
+    await expect(renderComment(report, context)).toMatchFileSnapshot(`../golden/${name}.md.txt`);
   });
 
   test.each(['typical', 'memory', 'range', 'alone'])('%s in the classic layout', async (name) => {
     const comment = renderComment(reports[name], { ...context, layout: 'classic', notes: ['The PR has moved on.'] });
-    await expect(comment).toMatchFileSnapshot(`../golden/${name}.classic.md`);
+    await expect(comment).toMatchFileSnapshot(`../golden/${name}.classic.md.txt`);
   });
 
   test("the zip's copy", async () => {
-    await expect(renderMarkdown(reports.typical)).toMatchFileSnapshot('../golden/typical.zip.md');
+    await expect(renderMarkdown(reports.typical)).toMatchFileSnapshot('../golden/typical.zip.md.txt');
   });
 });
 

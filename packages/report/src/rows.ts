@@ -24,11 +24,21 @@ function sizeOf({ verdict, ratio }: Result): number {
   return isChange(verdict) || verdict === 'inconclusive' ? Math.abs(Math.log(ratio)) : 0;
 }
 
+/** Sizes do not compare across metrics: a first rare collection must not outrank a time that has doubled. */
+function metricRank({ verdict, metric }: Result): number {
+  if (!isChange(verdict) || metric === 'time') return 0;
+  return metric === 'allocated' ? 1 : 2;
+}
+
+function byImportance(a: Result, b: Result): number {
+  return RANKS[a.verdict] - RANKS[b.verdict] || metricRank(a) - metricRank(b) || sizeOf(b) - sizeOf(a);
+}
+
 /** Every row, the most important first. Rows that tie keep the report's order. */
 export function rankRows(report: Report): Row[] {
   return report.comparisons
     .flatMap((comparison, position) => comparison.results.map((result) => ({ result, comparison, position })))
-    .sort((a, b) => RANKS[a.result.verdict] - RANKS[b.result.verdict] || sizeOf(b.result) - sizeOf(a.result));
+    .sort((a, b) => byImportance(a.result, b.result));
 }
 
 /** Brings the commits of each benchmark and metric together, in order, at the place of its most important row. */
