@@ -24,7 +24,7 @@ export interface Table {
   lines(group: Row[], marksOf: (result: Result) => number[]): string[][];
 }
 
-interface Entry extends Row {
+interface Entry extends Omit<Row, 'position'> {
   scale: Scale;
   /** The benchmark's name, with the marks of its warnings. */
   title: string;
@@ -38,18 +38,28 @@ const NOTHING = '–';
 
 export function tableOf(report: Report, layout: Layout, style: CellStyle): Table {
   const fields = layout === 'classic' ? classicFields(report, style) : defaultFields(report, style);
+  const linesOf = (row: Row, scale: Scale, marks: number[]): string[][] => {
+    const title = style.name(row.result.name) + (marks.length > 0 ? ` ${style.marks(marks)}` : '');
+    const sides: Entry['side'][] = layout === 'classic' && row.comparison.base ? ['base', 'head'] : ['head'];
+    return sides.map((side) => {
+      const entry = { result: row.result, comparison: row.comparison, scale, title, side };
+      return fields.map((field) => field.cell(entry));
+    });
+  };
+  // Fitting a comment to its limit asks for the same rows dozens of times.
+  const known = new Map<Row, { key: string; lines: string[][] }>();
   return {
     columns: fields,
     lines(group, marksOf) {
-      const scale = styledScale(
-        group.map(({ result }) => result),
-        style,
-      );
+      const results = group.map(({ result }) => result);
+      const scale = styledScale(results, style);
       return group.flatMap((row) => {
-        const numbers = marksOf(row.result);
-        const title = style.name(row.result.name) + (numbers.length > 0 ? ` ${style.marks(numbers)}` : '');
-        const sides: Entry['side'][] = layout === 'classic' && row.comparison.base ? ['base', 'head'] : ['head'];
-        return sides.map((side) => fields.map((field) => field.cell({ ...row, scale, title, side })));
+        const marks = marksOf(row.result);
+        const key = `${scale.size} ${scale.decimals} ${marks}`;
+        const before = known.get(row);
+        const lines = before?.key === key ? before.lines : linesOf(row, scale, marks);
+        known.set(row, { key, lines });
+        return lines;
       });
     },
   };
