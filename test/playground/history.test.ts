@@ -54,6 +54,12 @@ describe('commits', () => {
     expect(shas(await api('GET /commits', { sha: history[2], author: as }))).toEqual(history.slice(2, 4));
   });
 
+  it('that are pushed at once all land', async () => {
+    const { repo, api } = await setScene({ files: {} });
+    await Promise.all(['a', 'b', 'c'].map((name) => repo.commit({ as, files: { [name]: name } })));
+    expect((await api('GET /contents')).map(({ name }) => name)).toEqual(['a', 'b', 'c']);
+  });
+
   it('are compared from their merge base', async () => {
     const { repo, api, octokit } = await setScene();
     const root = await repo.resolve('main');

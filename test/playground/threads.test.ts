@@ -104,6 +104,17 @@ describe('reactions', () => {
   });
 });
 
+describe('a malformed request', () => {
+  it('gets 400 for broken JSON or an unknown API version', async () => {
+    const { playground, api, violations } = await setScene();
+    const response = await fetch(`${playground.apiUrl}/repos/acme/widgets/issues`, { method: 'POST', body: '{' });
+    expect([response.status, (await response.json()).message]).toEqual([400, 'Problems parsing JSON']);
+    expect(await statusOf(api('GET', { headers: { 'x-github-api-version': '1999-01-01' } }))).toBe(400);
+    expect((await api('GET', { headers: { 'x-github-api-version': '2022-11-28' } })).full_name).toBe('acme/widgets');
+    violations.length = 0;
+  });
+});
+
 describe('failNext', () => {
   it('fails a matching request before or after it takes effect', async () => {
     const { playground, repo, api } = await setScene();

@@ -1,4 +1,4 @@
-import type { AppPermissions, Comment, Role } from '../contract.js';
+import type { AppPermissions, Role } from '../contract.js';
 import type { BareRepository } from '../git/bare-repository.js';
 import type { Comparison } from '../git/comparison.js';
 
@@ -97,7 +97,7 @@ export type PullRecord = ThreadRecord & { pull: Pull };
 export interface CommentRecord extends Post {
   thread: ThreadRecord;
   earlierBodies: string[];
-  detail: { kind: Extract<Comment['kind'], 'comment'> } | Review | LineComment;
+  detail: { kind: 'comment' } | Review | LineComment;
 }
 
 export interface Review {

@@ -1,0 +1,117 @@
+import { readFile } from 'node:fs/promises';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { addComment } from '../actions/comments.js';
+import { found, Refusal } from '../refusal.js';
+import { commentAnchor, threadPath } from '../world/links.js';
+import type { RepositoryRecord, ThreadRecord } from '../world/records.js';
+import { requireRead } from '../world/roles.js';
+import type { World } from '../world/world.js';
+import { changeStream } from './change-stream.js';
+import { commitPage, comparePage } from './history-pages.js';
+import { indexPage } from './index-page.js';
+import { errorPage, stylesheets } from './layout.js';
+import { threadPage } from './thread-page.js';
+
+type PageRequest = FastifyRequest<{
+  Params: { owner: string; repo: string; number: string; '*': string };
+  Body: URLSearchParams | undefined;
+}>;
+
+const assetTypes = {
+  ...Object.fromEntries(stylesheets.map((name) => [name, 'text/css'])),
+  'page.js': 'text/javascript',
+  'icon.svg': 'image/svg+xml',
+};
+const securityHeaders = {
+  'content-security-policy': [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "connect-src 'self'",
+    "img-src 'self' http://127.0.0.1:* http://localhost:*",
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ].join('; '),
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-cache',
+};
+
+export function servePages(server: FastifyInstance, world: World): void {
+  const repositoryOf = ({ params }: PageRequest): RepositoryRecord =>
+    found(world.repository(params.owner, params.repo));
+  const threadOf = (request: PageRequest): ThreadRecord => world.thread(repositoryOf(request), request.params.number);
+  const page = (path: string, render: (request: PageRequest) => string | Promise<string>): void => {
+    server.get(path, async (request: PageRequest, reply) => sendPage(reply, 200, await render(request)));
+  };
+
+  server.addHook('onRequest', async (request, reply) => {
+    reply.headers(securityHeaders);
+    if (request.method === 'POST' && !request.is404) requireOwnPage(request);
+  });
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_request, text, done) =>
+    done(null, new URLSearchParams(String(text))),
+  );
+  server.setNotFoundHandler((_request, reply) => sendPage(reply, 404, errorPage(404, 'Not Found')));
+  server.setErrorHandler((error: FastifyError, _request, reply) => {
+    const status = error instanceof Refusal ? error.status : (error.statusCode ?? 500);
+    return sendPage(reply, status, errorPage(status, error.message));
+  });
+
+  for (const [name, type] of Object.entries(assetTypes)) {
+    server.get(`/-/${name}`, async (_request, reply) =>
+      reply.type(`${type}; charset=utf-8`).send(await readFile(new URL(`../../assets/${name}`, import.meta.url))),
+    );
+  }
+  server.get('/-/changes', { exposeHeadRoute: false }, (_request, reply) =>
+    reply.type('text/event-stream').send(changeStream(world)),
+  );
+
+  page('/', () => indexPage(world, null));
+  page('/:owner/:repo', (request) => indexPage(world, repositoryOf(request)));
+  page('/:owner/:repo/commit/*', (request) => commitPage(repositoryOf(request), request.params['*']));
+  page('/:owner/:repo/compare/*', (request) => comparePage(world, repositoryOf(request), request.params['*']));
+  for (const kind of ['pull', 'issues']) {
+    page(`/:owner/:repo/${kind}/:number`, (request) => threadPage(world, threadOf(request)));
+    server.post(`/:owner/:repo/${kind}/:number/comments`, (request: PageRequest, reply) =>
+      postComment(world, threadOf(request), request.body, reply),
+    );
+  }
+  for (const section of ['commits', 'files']) {
+    server.get(`/:owner/:repo/pull/:number/${section}`, (request: PageRequest, reply) =>
+      reply.redirect(`${threadPath(threadOf(request))}#${section}`),
+    );
+  }
+}
+
+/** A comment can start code on this machine. Browsers name the sending page's origin in each POST, and no page can forge it. */
+function requireOwnPage({ headers }: FastifyRequest): void {
+  if (headers.origin !== `http://${headers.host}`) {
+    throw new Refusal(403, "Comments are accepted only from the playground's own pages.");
+  }
+}
+
+async function postComment(
+  world: World,
+  thread: ThreadRecord,
+  form: URLSearchParams | undefined,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
+  const as = form?.get('as') ?? '';
+  const body = form?.get('body') ?? '';
+  try {
+    const person = world.person(as);
+    requireRead(person, thread.repository);
+    const comment = addComment(world, thread, person, body);
+    return reply.redirect(`${threadPath(thread)}#${commentAnchor(comment)}`, 303);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return sendPage(reply, error.status, await threadPage(world, thread, { as, body, problem: error.message }));
+  }
+}
+
+function sendPage(reply: FastifyReply, status: number, markup: string): FastifyReply {
+  return reply.code(status).type('text/html; charset=utf-8').send(markup);
+}
