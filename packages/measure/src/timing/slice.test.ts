@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { toSlice } from './slice.js';
+
+const QUIET = { cpuNs: 0, runNs: 0, waitNs: 0, othersWaitNs: 0, backgroundNs: 0, slept: false, hasChildren: false };
+
+test.each([
+  ['running alone', 30, { cpuNs: 30, runNs: 30 }, 30],
+  ['a neighbour takes the core', 70, { cpuNs: 30, runNs: 30, waitNs: 40 }, 30],
+  ['the hypervisor takes the core', 70, { cpuNs: 30, runNs: 30 }, 30],
+  ['its own collector takes the core', 50, { cpuNs: 50, runNs: 30, waitNs: 20, slept: true }, 50],
+  ['sleeping', 100, { cpuNs: 10, runNs: 10, slept: true }, 100],
+  ['sleeping, then waiting for a neighbour', 140, { cpuNs: 10, runNs: 10, waitNs: 40, slept: true }, 100],
+  [
+    'waiting for its worker, which waits for a neighbour',
+    100,
+    { cpuNs: 60, runNs: 10, othersWaitNs: 40, slept: true },
+    60,
+  ],
+  ['four threads on four cores', 30, { cpuNs: 120, runNs: 30 }, 30],
+  ['work that goes on after the slice', 30, { cpuNs: 30, runNs: 30, backgroundNs: 15 }, 45],
+])('the cost of %s', (_, wallNs, accounts, costNs) => {
+  expect(toSlice({ operations: 1, wallNs, scheduler: { ...QUIET, ...accounts } }).costNs).toBe(costNs);
+});
+
+test('without accounts, the cost is the wall time', () => {
+  expect(toSlice({ operations: 1, wallNs: 70, scheduler: null }).costNs).toBe(70);
+});

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { hasSettled, timeToSettle } from './warm-up.js';
+
+/** Slices of 100 ns each, at these speeds. */
+const slices = (speeds, compiling = false) => speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling }));
+
+test.each([
+  [[9], false],
+  [[9, 9, 9, 9, 9, 3], false],
+  [[9, 8, 7, 6, 5, 4], false],
+  [[9, 3, 3, 3, 3, 3], true],
+  [[9, 3, 3, 3, 7, 3], true],
+])('a warm-up at %j has settled: %s', (speeds, expected) => {
+  expect(hasSettled(slices(speeds))).toBe(expected);
+});
+
+test('a steady speed is not enough while the runtime is compiling', () => {
+  expect(hasSettled(slices([3, 3, 3, 3], true))).toBe(false);
+});
+
+test('the time to settle runs past a plateau', () => {
+  expect(timeToSettle(slices([9, 9, 9, 9, 3, 3, 3, 3, 3, 3]))).toBe(500);
+});

@@ -1,0 +1,108 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { reportSchema } from '@perfbot/results';
+import { expect, test } from 'vitest';
+import { repository, scratch, writeFiles } from '../pipeline/scene.js';
+
+const BIN = fileURLToPath(new URL('../../node_modules/.bin/perfbot', import.meta.url));
+const SIDES = ['--base', 'HEAD~1', '--head', 'HEAD'];
+
+const library = (rounds) => ({
+  'index.js': `exports.work = () => { let h = 0; for (let i = 0; i < ${rounds}; i++) h = (h * 31 + i) | 0; return h; };`,
+});
+const SNIPPET = "const { work } = require('./index.js');\nbench('wörk', () => work());\n";
+
+function environment(extra) {
+  const dir = scratch();
+  const PATH = [dirname(BIN), process.env.PATH].join(delimiter);
+  return { ...process.env, PATH, PERFBOT_CACHE_DIR: dir, DOCKER_HOST: `unix://${dir}/none.sock`, ...extra };
+}
+
+function perfbot(cwd, args, env = { PERFBOT_BENCHMARK_SECONDS: '0.1' }) {
+  return spawnSync(BIN, ['run', ...args], { cwd, env: environment(env), encoding: 'utf8' });
+}
+
+const snippetFile = (content, name = 'snippet.js') => join(writeFiles(scratch(), { [name]: content }), name);
+const stateOf = (dir) => readdirSync(dir, { recursive: true }).map((name) => [name, statSync(join(dir, name)).mtimeMs]);
+
+test('it reports as JSON, writes the artifacts, and leaves the repository untouched', () => {
+  const { dir, commits } = repository(library(1000), library(4000));
+  writeFiles(dir, { 'index.js': 'not committed' });
+  const [before, out] = [stateOf(dir), join(scratch(), 'new/folder')];
+  const args = [
+    ...SIDES,
+    '--repo',
+    dir,
+    '--snippet',
+    snippetFile(SNIPPET),
+    '--out',
+    out,
+    '--json',
+    '--fail-on',
+    'worse',
+  ];
+  const { status, stdout, stderr } = perfbot(scratch(), args, {});
+
+  const report = reportSchema.parse(JSON.parse(stdout));
+  expect(report.comparisons).toMatchObject([
+    { base: { commit: commits[0] }, head: { commit: commits[1] }, results: [{ name: 'wörk', verdict: 'worse' }] },
+  ]);
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/Uncommitted changes are not part of head[\s\S]*Using plain processes[\s\S]*Measuring wörk/);
+  expect(JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'))).toEqual(report);
+  expect(readdirSync(out)).toEqual(expect.arrayContaining(['artifacts.zip', 'samples.csv', 'snippet.js', 'log.txt']));
+  expect(stateOf(dir)).toEqual(before);
+
+  const env = environment({ PERFBOT_BENCHMARK_SECONDS: '0.1' });
+  const repeated = spawnSync('sh', [join(out, 'reproduce.sh'), dir], { env, encoding: 'utf8' });
+  expect([repeated.status, repeated.stdout]).toEqual([0, expect.stringMatching(/^wörk .*\d/m)]);
+});
+
+test.each([
+  ['UTF-16 and CRLF', Buffer.from(`\uFEFF${SNIPPET.replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ['a byte-order mark', `\uFEFF${SNIPPET}`],
+  ['Windows-1252', Buffer.from(SNIPPET, 'latin1')],
+])('a snippet saved with %s reads like a clean one', (_, content) => {
+  const { stdout } = perfbot(repository(library(10)).dir, [
+    '--head',
+    'main',
+    '--snippet',
+    snippetFile(content),
+    '--json',
+  ]);
+  expect(JSON.parse(stdout).comparisons[0].results[0].name).toBe('wörk');
+});
+
+test('a failed benchmark gives status 1 and a report', () => {
+  const { dir } = repository(library(10), { 'index.js': 'exports.work = () => { throw new Error("broken"); };' });
+  const { status, stdout } = perfbot(dir, [...SIDES, '--snippet', snippetFile(SNIPPET)]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('Error: broken')]);
+});
+
+test.each([
+  [['--base', 'nowhere'], /nowhere is not a commit/],
+  [['--base=--output=x'], /--output=x is not a commit/],
+  [['--repo', 'missing'], /There is no folder/],
+  [['--snippet', 'missing.js'], /missing\.js: there is no such file/],
+  [['--snippet', 'notes.txt'], /must end in one of/],
+  [['--snippet', 'empty.js'], /empty\.js is empty/],
+  [['--snippet', 'huge.js'], /the limit is 1,048,576 bytes/],
+  [['--sandbox', 'chroot'], /docker, process/],
+  [['--sandbox', 'docker'], /No container engine answers/],
+  [['--env', 'NAME'], /NAME=VALUE/],
+  [['--config', 'bad.yml'], /bad\.yml, line 1: colour: unknown key/],
+  [['--out', 'index.js/out'], /Can't write to the folder/],
+  [['stray'], /Unexpected argument stray/],
+])('%j is bad input', (args, message) => {
+  const { dir } = repository(library(1), library(2));
+  writeFiles(dir, { 'notes.txt': 'a', 'empty.js': '\n', 'huge.js': ' '.repeat(2e6), 'bad.yml': 'colour: red' });
+  const { status, stdout } = perfbot(dir, [...SIDES, '--snippet', 'index.js', '--json', ...args]);
+  expect([status, JSON.parse(stdout).error]).toEqual([2, expect.stringMatching(message)]);
+});
+
+test('a bad setting is named', () => {
+  const { status, stderr } = perfbot(scratch(), SIDES, { PERFBOT_CORES: 'all' });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('PERFBOT_CORES: expected a list')]);
+});

@@ -1,0 +1,204 @@
+import { describe, expect, test } from 'vitest';
+import { labelsOf, pipelineIn, repository, runOnce } from './scene.js';
+
+const LIBRARY = {
+  'package.json': { name: 'sample', main: 'index.js', imports: { '#lib': './index.js' } },
+  'index.js': 'exports.split = (text) => text.split(",");',
+  'module.mjs': 'export const join = (list) => list.join();',
+  'data.json': '{ "text": "a,b" }',
+  'src/shapes.ts': `import { readFileSync } from 'node:fs';
+    export enum Shape { Round = 'round' }
+    export const beside = (): string => readFileSync(new URL('./beside.txt', import.meta.url), 'utf8');`,
+  'src/beside.txt': 'near',
+};
+
+describe('a snippet is a file at the root of the checkout', () => {
+  test.each([
+    [
+      'an ES module',
+      'javascript',
+      `import { bench } from 'perfbot';
+       import { readFileSync, writeFileSync } from 'node:fs';
+       import { split } from 'sample';
+       import lib from '#lib';
+       import data from './data.json' with { type: 'json' };
+       const { join } = await import('./module' + '.mjs');
+       writeFileSync('made.txt', readFileSync(new URL('./src/beside.txt', import.meta.url)));
+       bench(join([...split(data.text), lib.split === split, readFileSync('made.txt')]), () => split('a,b'));`,
+      'a,b,true,near',
+    ],
+    [
+      'CommonJS in sloppy mode',
+      'javascript',
+      `const { bench } = require('perfbot');
+       undeclared = require('./index').split(require('./data.json').text);
+       bench(undeclared[1] + require('fs').readFileSync(__dirname + '/src/beside.txt'), () => [...undeclared]);`,
+      'bnear',
+    ],
+    [
+      'CommonJS that registers late',
+      'javascript',
+      `(async () => {
+         await new Promise((wake) => setTimeout(wake, 20));
+         bench('late', () => require('sample').split('a,b'));
+       })();`,
+      'late',
+    ],
+    [
+      'a mix of both',
+      'javascript',
+      `import { join } from './module.mjs';
+       const __dirname = 'own';
+       bench(join(require('./index.js').split(__dirname)), () => join([1, 2]));`,
+      'own',
+    ],
+    [
+      'TypeScript that imports TypeScript',
+      'typescript',
+      `import { beside, Shape } from './src/shapes.js';
+       const name: string = Shape.Round + beside();
+       bench(name, (): string[] => name.split('n'));`,
+      'roundnear',
+    ],
+  ])('%s', async (_, language, code, name) => {
+    const { rows, failures, warnings } = await runOnce(repository(LIBRARY), code, { language });
+    expect([failures, warnings]).toEqual([[], []]);
+    expect(Object.keys(rows)).toEqual([name]);
+    expect(rows[name]).toMatchObject({ verdict: 'added', base: null, ratio: null, head: expect.any(Number) });
+  });
+});
+
+test('parameters multiply, and set-up, inputs and teardown stay outside the timing', async () => {
+  const { rows, log } = await runOnce(
+    repository(LIBRARY),
+    `const spin = (ms) => { for (const end = performance.now() + ms; performance.now() < end; ); };
+     bench('fresh', (input) => { if (input.used) throw new Error('reused'); input.used = true; }, {
+       params: { size: [1, 2], mode: ['fast'] },
+       setup: async ({ size, mode }) => (spin(100), mode + size),
+       input: () => (spin(1), { used: false }),
+       teardown: (state) => console.log('done with', state),
+     });`,
+  );
+  expect(Object.keys(rows)).toEqual(['fresh(size: 1, mode: fast)', 'fresh(size: 2, mode: fast)']);
+  for (const row of Object.values(rows)) expect(row.head).toBeLessThan(0.5e6);
+  expect(log).toContain('done with fast2');
+});
+
+test('promises are awaited, sleeping counts, and output disturbs nothing', async () => {
+  const { rows } = await runOnce(
+    repository(LIBRARY),
+    `bench('sleeps', () => new Promise((wake) => setTimeout(wake, 5)));
+     bench('prints', () => console.log('{"type":"finished"}'));`,
+  );
+  expect(rows.sleeps.head).toBeGreaterThan(2e6);
+  expect(rows.prints).toMatchObject({ verdict: 'added', failure: null });
+});
+
+test('a child process counts', async () => {
+  const { rows } = await runOnce(
+    repository(LIBRARY),
+    `const { execFileSync } = require('node:child_process');
+     bench('child', () => execFileSync(process.execPath, ['-e', 'while (process.cpuUsage().user < 60000);']));`,
+  );
+  expect(rows.child.head).toBeGreaterThan(40e6);
+});
+
+test('a snippet that loads nothing from the repository is told so', async () => {
+  const { warnings } = await runOnce(repository(LIBRARY), "bench('own', () => Math.random());");
+  expect(warnings).toEqual([expect.stringContaining('loaded nothing from the repository')]);
+});
+
+test('a real change gets its verdict, and what only one side has is added or removed', async () => {
+  const library = (rounds, name) => ({
+    'index.js': `exports.name = '${name}';
+      exports.work = (n = ${rounds}) => { let h = 0; for (let i = 0; i < n; i++) h = (h * 31 + i) | 0; return h; };`,
+  });
+  const { run } = await pipelineIn('process', { limits: { benchmarkSeconds: 20 } });
+  const { rows, samples } = await run(
+    repository(library(1000, 'old'), library(4000, 'new')),
+    `const { work, name } = require('./index.js');
+     bench('more', () => work());
+     bench('less', () => work(name === 'old' ? 4000 : 1000));
+     bench(name, () => work());`,
+  );
+  expect(Object.values(rows).map(({ name, verdict }) => [name, verdict])).toEqual([
+    ['more', 'worse'],
+    ['less', 'better'],
+    ['new', 'added'],
+    ['old', 'removed'],
+  ]);
+  expect(rows.more.ratio).toBeCloseTo(rows.more.head / rows.more.base);
+  expect(rows.more.ratio).toBeGreaterThan(2);
+  expect(new Set(samples.filter((one) => one.benchmark === 'more').map((one) => one.pair)).size).toBe(rows.more.pairs);
+});
+
+describe('a failure explains itself', () => {
+  const twoSides = () =>
+    repository(LIBRARY, { 'index.js': 'exports.split = () => null.length; exports.fresh = () => [];' });
+
+  test.each([
+    ['const a = 1;\nconst b = ;', 'compile', /Unexpected ";"[\s\S]*snippet\.js:2:10/],
+    ["import 'left-pad';", 'compile', /Could not resolve "left-pad"/],
+    ["\n\nthrow new RangeError('early');", 'load', /RangeError: early\n\s+at .*snippet\.js:3:7/],
+    ["bench('a', () => 1);\nbench('a', () => 2);", 'load', /Two benchmarks are named "a"/],
+    ["bench('a', () => 1, { time: 5 });", 'load', /no option time/],
+    ['bench(() => 1);', 'load', /needs a name and a function/],
+  ])('%j fails to %s on both sides, said once', async (code, step, excerpt) => {
+    const { failures, rows } = await runOnce(twoSides(), code);
+    expect(failures).toEqual([expect.objectContaining({ step, excerpt: expect.stringMatching(excerpt) })]);
+    expect(labelsOf(failures[0])).toEqual(['main', 'PR']);
+    expect(rows).toEqual({});
+  });
+
+  test('broken benchmarks leave the others their results', async () => {
+    const { run } = await pipelineIn('process', { limits: { callSeconds: 3 } });
+    const { rows } = await run(
+      twoSides(),
+      `const lib = require('sample');
+       bench('throws on the PR', () => lib.split('a'));
+       bench('rejects', async () => { throw 'text'; });
+       bench('never settles', () => new Promise(() => {}));
+       bench('exits', () => process.exit(3));
+       bench('endless on the PR', () => { while (lib.fresh); });
+       bench('bad set-up', () => 1, { setup() { throw new Error('no data'); } });
+       bench('works', () => JSON.stringify(lib));`,
+    );
+    const told = ({ failure }) => failure && [labelsOf(failure).join(), failure.cause, failure.message];
+    expect(Object.values(rows).map(told)).toEqual([
+      ['PR', 'error', 'The benchmark threw an exception.'],
+      ['main,PR', 'error', 'The benchmark threw an exception.'],
+      ['main,PR', 'error', 'The benchmark waits for a promise that never settles.'],
+      ['main,PR', 'error', "The benchmark's process exited with status 3."],
+      ['PR', 'time', 'A call of the benchmark did not finish within the time limit of 3 s.'],
+      ['main,PR', 'error', 'The set-up threw an exception.'],
+      null,
+    ]);
+    expect(rows['throws on the PR']).toMatchObject({ verdict: 'failed', base: expect.any(Number), head: null });
+    expect(rows['throws on the PR'].failure.excerpt).toMatch(/TypeError.*\n.*\(index\.js:1:\d+\)\n.*snippet\.js:2/);
+    expect(rows.works.pairs).toBeGreaterThan(0);
+  });
+
+  test('a snippet that needs a new export gives the numbers of the PR', async () => {
+    const code = "import { fresh } from 'sample';\nbench('fresh', () => fresh());";
+    const { rows, failures, warnings } = await runOnce(twoSides(), code);
+    expect(failures).toEqual([]);
+    expect(rows.fresh).toMatchObject({ verdict: 'added', head: expect.any(Number) });
+    expect(warnings).toEqual([expect.stringMatching(/doesn't load on main.*'fresh' not found/)]);
+  });
+
+  test.each([
+    ['let a;', {}, /has no benchmarks/],
+    ["bench('a', () => 1);", { request: { filters: ['b*'] } }, /No benchmark matches b\*/],
+    ["bench('a', () => 1, { params: { n: [1, 2, 3] } });", { maxBenchmarks: 2 }, /3 benchmarks, and the limit is 2/],
+  ])('%j is refused before anything is measured', async (code, job, message) => {
+    const { failures, samples } = await runOnce(repository(LIBRARY), code, job);
+    expect(failures).toEqual([expect.objectContaining({ message: expect.stringMatching(message) })]);
+    expect(samples).toEqual([]);
+  });
+
+  test("the job's time limit names the benchmarks that it cost", async () => {
+    const { run } = await pipelineIn('process', { limits: { jobSeconds: 0.001 } });
+    const { rows } = await run(repository(LIBRARY), "bench('a', () => 1);");
+    expect(rows.a).toMatchObject({ verdict: 'failed', failure: { cause: 'time' } });
+  });
+});
