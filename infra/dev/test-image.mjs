@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'n
 import { dirname, join } from 'node:path';
 import { asRoot, capture, findProgram, ROOT, run } from './shell.mjs';
 
-export const TEST_IMAGE = 'perfbot-test';
+const TEST_IMAGE = 'perfbot-test';
 
 const CACHE = join(ROOT, '.cache');
 const APT_SOURCES = ['sources.list.d/debian.sources', 'sources.list.d/ubuntu.sources', 'sources.list'];
@@ -40,4 +40,5 @@ export function buildTestImage(socket) {
   if (dotnet) docker('cp', dirname(realpathSync(dotnet)), `${container}:/opt/dotnet`);
   docker('commit', '--change', 'ENV PATH=/usr/local/bin:/usr/bin:/bin:/opt/dotnet', container, TEST_IMAGE);
   docker('rm', container);
+  return TEST_IMAGE;
 }

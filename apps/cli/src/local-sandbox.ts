@@ -22,6 +22,9 @@ export async function chooseLocalSandbox(
     await (await createDockerSandbox(socket, 'probe')).prepare(image, say, signal);
     return { sandbox: { kind: 'docker', socket }, reason: null };
   } catch (error) {
-    return { sandbox: { kind: 'process' }, reason: (error as Error).message };
+    const reason = signal.aborted
+      ? `The image was slow to pull: run \`docker pull ${image}\`.`
+      : (error as Error).message;
+    return { sandbox: { kind: 'process' }, reason };
   }
 }

@@ -2,13 +2,19 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { InputError } from './input-error.js';
 import { registerParse } from './parse-command.js';
+import { registerPlayground } from './playground-command.js';
 import { registerRun } from './run-command.js';
+import { registerServe } from './serve-command.js';
+import { registerWorker } from './worker-command.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 const program = new Command('perfbot').description('A benchmark bot for GitHub').version(version).exitOverride();
 
 registerRun(program, process.env);
 registerParse(program);
+registerServe(program, process.env);
+registerWorker(program, process.env);
+registerPlayground(program, process.env);
 
 try {
   await program.parseAsync();

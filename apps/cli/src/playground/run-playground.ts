@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { PipelineSettings } from '@perfbot/measure';
+import { type Playground, type PullRequest, startPlayground } from '@perfbot/playground';
+import { startServer } from '@perfbot/server';
+import { startWorker } from '@perfbot/worker';
+import type { Environment } from '../environment.js';
+import { InputError } from '../input-error.js';
+import { findRepository } from '../local-repository.js';
+import { chooseLocalSandbox } from '../local-sandbox.js';
+import { readPipelineSettings } from '../pipeline-settings.js';
+import type { PlaygroundOptions } from '../playground-command.js';
+import { createServiceLog } from '../service-process.js';
+import { stopSignal } from '../stop-signal.js';
+import { MAINTAINER, offerBranches, openSamplePull, SAMPLE_BENCHMARKS } from './pulls.js';
+
+const PULL_IMAGE_MS = 30_000;
+const REPLY_MS = 30 * 60_000;
+
+export async function runPlayground(options: PlaygroundOptions, env: Environment): Promise<void> {
+  const settings = readPipelineSettings(env);
+  const ownRepository = options.repo === undefined ? null : await findRepository(options.repo);
+  const sandbox = await chooseSandbox(options, settings.images.javascript, env);
+  const stopped = once(stopSignal(), 'abort');
+  const log = createServiceLog({ PERFBOT_LOG_LEVEL: 'warn', ...env });
+  const dataDir = await mkdtemp(join(tmpdir(), 'perfbot-playground-'));
+  const closers = [() => rm(dataDir, { recursive: true, force: true })];
+  try {
+    const github = await startPlayground({ dataDir, port: options.port ?? 0 }).catch((error) => {
+      throw error.syscall === 'listen' ? new InputError(`Can't use port ${options.port}: ${error.code}.`) : error;
+    });
+    closers.unshift(github.close);
+    github.addOrganization('sample');
+    for (const login of [MAINTAINER, 'stranger']) github.addUser(login);
+
+    const token = randomBytes(32).toString('hex');
+    const server = await startServer({
+      dataDir: join(dataDir, 'server'),
+      github: { apiUrl: github.apiUrl, appId: github.app.id, privateKey: github.app.privateKey },
+      webhookSecrets: [github.app.webhookSecret],
+      owners: ['sample', MAINTAINER],
+      workerToken: token,
+      log,
+    });
+    closers.unshift(server.close);
+    github.setWebhookUrl(server.webhookUrl);
+    console.log(`Queue: ${server.queue.description}.`);
+
+    const pipeline = { ...settings, sandbox };
+    const worker = await startWorker({ serverUrl: server.url, token, queue: server.queue, pipeline, log });
+    closers.unshift(worker.close);
+
+    const { pull, command } = await openSamplePull(github);
+    if (ownRepository) console.log(`\n${(await offerBranches(github, ownRepository)).join('\n')}`);
+    if (options.once || !ownRepository) await showConversation(github, pull, command, stopped);
+    if (options.once) return;
+    console.log('\nComment on the page to run more. Ctrl-C stops the playground.');
+    await stopped;
+    process.exitCode = 0;
+  } finally {
+    for (const close of closers) await close();
+  }
+}
+
+async function chooseSandbox(
+  options: PlaygroundOptions,
+  image: string,
+  env: Environment,
+): Promise<PipelineSettings['sandbox']> {
+  const { sandbox, reason } = options.sandbox
+    ? { sandbox: { kind: options.sandbox }, reason: 'You asked for them.' }
+    : await chooseLocalSandbox(env, image, console.log, AbortSignal.timeout(PULL_IMAGE_MS));
+  console.log(
+    reason ? `Sandbox: plain processes, with no isolation. ${reason}` : `Sandbox: Docker, with the image ${image}.`,
+  );
+  return sandbox;
+}
+
+async function showConversation(
+  github: Playground,
+  pull: PullRequest,
+  command: string,
+  stopped: Promise<unknown>,
+): Promise<void> {
+  console.log(`\n${MAINTAINER} comments on ${pull.url}\n\n${command}\n\nWaiting for the bot`);
+  await pull.comment({ as: MAINTAINER, body: command });
+  // The status comment comes first, and calls nobody.
+  const isResult = ({ body }: { body: string }): boolean => body.includes(`cc @${MAINTAINER}`);
+  const reply = github.waitFor(() => pull.comments().find(isResult)?.body, { timeoutMs: REPLY_MS });
+  const body = await Promise.race([reply, stopped.then(() => null)]);
+  if (body === null) return;
+  console.log(`\n${body.replace(/<!--.*-->$/, '').trim()}\n\nThe pull request's page: ${pull.url}`);
+  if (!SAMPLE_BENCHMARKS.every((name) => body.includes(`\`${name}\``))) process.exitCode = 1;
+}

@@ -1,0 +1,77 @@
+// `npm run verify [-- --no-skips] [test files]`: installs and starts what the tests need, then runs every check.
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { parseArgs } from 'node:util';
+import { startEngine } from './engine.mjs';
+import { installAndBuild } from './install.mjs';
+import { ensureOpenApi } from './openapi.mjs';
+import { ROOT, run } from './shell.mjs';
+import { installSystemPackages } from './system-packages.mjs';
+import { buildTestImage } from './test-image.mjs';
+
+const { values, positionals: filters } = parseArgs({
+  options: { 'no-skips': { type: 'boolean' } },
+  allowPositionals: true,
+});
+const RESULTS = join(ROOT, '.cache/test-results.json');
+const lacking = [];
+const failedChecks = [];
+
+/** What `provide` returns, or null when the component can't be had here. */
+async function component(name, provide) {
+  console.log(`Preparing ${name}`);
+  try {
+    return await provide();
+  } catch (error) {
+    lacking.push(`${name}: ${error.message}`);
+    return null;
+  }
+}
+
+function check(name, command, env = {}) {
+  console.log(`\n== ${name}`);
+  try {
+    run(command, { env: { ...process.env, ...env } });
+  } catch {
+    failedChecks.push(name);
+  }
+}
+
+async function runTests() {
+  await component("GitHub's OpenAPI descriptions", ensureOpenApi);
+  const engine = await component('a container engine', startEngine);
+  try {
+    const image = engine && (await component('the job image', () => buildTestImage(engine.socket)));
+    const env = { PERFBOT_TEST_ENGINE: image ? engine.socket : '', PERFBOT_TEST_IMAGE: image ?? '' };
+    mkdirSync(join(RESULTS, '..'), { recursive: true });
+    rmSync(RESULTS, { force: true });
+    check(
+      'tests',
+      ['npx', 'vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${RESULTS}`, ...filters],
+      env,
+    );
+  } finally {
+    await engine?.stop();
+  }
+  const files = existsSync(RESULTS) ? JSON.parse(readFileSync(RESULTS, 'utf8')).testResults : [];
+  return files.flatMap((file) => file.assertionResults.map((test) => ({ ...test, file: relative(ROOT, file.name) })));
+}
+
+// Ctrl-C reaches the running step too, which fails, so that the engine is still stopped.
+process.on('SIGINT', () => failedChecks.push('interrupted'));
+
+for (const program of (await component('system packages', installSystemPackages)) ?? [])
+  lacking.push(`${program}: not installed`);
+installAndBuild();
+check('lint', ['npm', 'run', '--silent', 'lint']);
+check('types', ['npm', 'run', '--silent', 'typecheck']);
+const tests = await runTests();
+
+const count = (status) => tests.filter((test) => test.status === status).length;
+const skipped = tests.filter(({ status }) => status !== 'passed' && status !== 'failed');
+for (const reason of lacking) console.log(`Not available: ${reason}`);
+for (const { file, fullName } of skipped) console.log(`Skipped: ${file}: ${fullName}`);
+if (values['no-skips'] && skipped.length + lacking.length > 0) failedChecks.push('nothing may be skipped');
+if (failedChecks.length > 0) console.log(`Failed: ${failedChecks.join(', ')}`);
+console.log(`${count('passed')} passed, ${count('failed')} failed, ${skipped.length} skipped`);
+process.exitCode = failedChecks.length > 0 ? 1 : 0;
