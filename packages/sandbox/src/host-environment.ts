@@ -24,8 +24,8 @@ export function networkVariables(env: HostEnvironment): Record<string, string> {
 }
 
 /** What a plain process inherits: enough to find its toolchain, and none of the worker's secrets. */
-export function inheritedVariables(env: HostEnvironment): Record<string, string> {
+export function toolchainVariables(env: HostEnvironment): Record<string, string> {
   // `npm start` puts perfbot's own tools on the path, where they would stand in for a repository's missing ones.
   const path = (env.PATH ?? '').split(delimiter).filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
-  return { ...pick(env, [NETWORK, USER, TOOLCHAINS]), PATH: [dirname(process.execPath), ...path].join(delimiter) };
+  return { ...pick(env, [USER, TOOLCHAINS]), PATH: [dirname(process.execPath), ...path].join(delimiter) };
 }

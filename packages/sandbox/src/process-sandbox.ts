@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { channelCommand } from './channel-command.js';
 import { canPinTo } from './cores.js';
-import { type HostEnvironment, inheritedVariables } from './host-environment.js';
+import { type HostEnvironment, networkVariables, toolchainVariables } from './host-environment.js';
 import type { Box, BoxSpec, Child, Exit, Sandbox, SpawnOptions } from './sandbox.js';
 
 /** How long to wait for the last output when a program's escaped child keeps the pipes open. */
@@ -16,7 +16,11 @@ export function createProcessSandbox(hostEnv: HostEnvironment): Sandbox {
     prepare: async () => `host ${process.platform} ${process.arch} node ${process.version}`,
     grant: async () => {},
     reap: async () => {},
-    open: async (spec) => new ProcessBox(spec, { ...inheritedVariables(hostEnv), TMPDIR: spec.folders.scratch }),
+    async open(spec) {
+      // Node reads its extra certificates at every start, which takes longer than the start itself.
+      const network = spec.network === 'none' ? {} : networkVariables(hostEnv);
+      return new ProcessBox(spec, { ...toolchainVariables(hostEnv), ...network, TMPDIR: spec.folders.scratch });
+    },
   };
 }
 

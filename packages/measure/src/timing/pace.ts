@@ -24,7 +24,7 @@ function timeForPrecision(pairs: Pair[], { sameBound }: Rule): number {
   const spreads = pairs.flatMap((pair) => spreadOf(pair) ?? []);
   if (spreads.length === 0) return 0;
   // A large change needs less precision to be seen.
-  const wantedError = Math.max(sameBound / 4, Math.abs(median(spreads.map(({ logRatio }) => logRatio))) / 10);
+  const wantedError = Math.max(sameBound / 3, Math.abs(median(spreads.map(({ logRatio }) => logRatio))) / 8);
   return median(spreads.map(({ varianceNs }) => varianceNs)) / wantedError ** 2;
 }
 
