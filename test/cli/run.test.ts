@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { reportSchema } from '@perfbot/results';
 import { expect, test } from 'vitest';
 import { repository, scratch, writeFiles } from '../pipeline/scene.js';
+import { BIN, commandEnvironment } from '../support/command.js';
 
-const BIN = fileURLToPath(new URL('../../node_modules/.bin/perfbot', import.meta.url));
 const SIDES = ['--base', 'HEAD~1', '--head', 'HEAD'];
 
 const library = (rounds) => ({
@@ -14,14 +13,8 @@ const library = (rounds) => ({
 });
 const SNIPPET = "const { work } = require('./index.js');\nbench('wörk', () => work());\n";
 
-function environment(extra) {
-  const dir = scratch();
-  const PATH = [dirname(BIN), process.env.PATH].join(delimiter);
-  return { ...process.env, PATH, PERFBOT_CACHE_DIR: dir, DOCKER_HOST: `unix://${dir}/none.sock`, ...extra };
-}
-
 function perfbot(cwd, args, env = { PERFBOT_BENCHMARK_SECONDS: '0.1' }) {
-  return spawnSync(BIN, ['run', ...args], { cwd, env: environment(env), encoding: 'utf8' });
+  return spawnSync(BIN, ['run', ...args], { cwd, env: commandEnvironment(env), encoding: 'utf8' });
 }
 
 const snippetFile = (content, name = 'snippet.js') => join(writeFiles(scratch(), { [name]: content }), name);
@@ -55,7 +48,7 @@ test('it reports as JSON, writes the artifacts, and leaves the repository untouc
   expect(readdirSync(out)).toEqual(expect.arrayContaining(['artifacts.zip', 'samples.csv', 'snippet.js', 'log.txt']));
   expect(stateOf(dir)).toEqual(before);
 
-  const env = environment({ PERFBOT_BENCHMARK_SECONDS: '0.1' });
+  const env = commandEnvironment({ PERFBOT_BENCHMARK_SECONDS: '0.1' });
   const repeated = spawnSync('sh', [join(out, 'reproduce.sh'), dir], { env, encoding: 'utf8' });
   expect([repeated.status, repeated.stdout]).toEqual([0, expect.stringMatching(/^wörk .*\d/m)]);
 });

@@ -1,14 +1,10 @@
-import { existsSync } from 'node:fs';
 import { createServer, request } from 'node:http';
-import { delimiter, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { chromiumPath } from '../support/services.js';
 import { setScene } from './scene.js';
 
 const as = 'maintainer';
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-  .find(existsSync);
 
 /** Unlike fetch, this may set Host and Origin. */
 function post(url, headers, form) {
@@ -37,10 +33,10 @@ describe('the comment form', () => {
   });
 });
 
-describe.skipIf(!executablePath)('the pages in Chromium', () => {
+describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
+    browser = await chromium.launch({ executablePath: chromiumPath });
   });
   afterAll(() => browser?.close());
 

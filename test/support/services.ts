@@ -1,18 +1,24 @@
 // The real services that system tests use. Nothing here falls back on a default socket or address.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { PIPELINE_DEFAULTS } from '@perfbot/measure';
 
-const isInstalled = (program) => spawnSync(program, ['--version'], { stdio: 'ignore' }).status === 0;
+export function findProgram(name) {
+  return process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
 
 /** Set by `npm run verify`, which starts the engine and builds the image. */
 export const engine = { socket: process.env.PERFBOT_TEST_ENGINE, image: process.env.PERFBOT_TEST_IMAGE };
 export const hasEngine = Boolean(engine.socket && engine.image);
-export const hasRedis = isInstalled('redis-server');
-export const hasDotnet = isInstalled('dotnet');
+export const hasRedis = Boolean(findProgram('redis-server'));
+export const hasDotnet = Boolean(findProgram('dotnet'));
+export const chromiumPath = ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
 
 /** A private Redis on a socket of its own. */
 export async function startRedis() {

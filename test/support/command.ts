@@ -1,0 +1,13 @@
+import { delimiter, dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { scratch } from '../pipeline/scene.js';
+
+/** The built command. */
+export const BIN = fileURLToPath(new URL('../../node_modules/.bin/perfbot', import.meta.url));
+
+/** A cache of the test's own, and a socket at which no engine answers. */
+export function commandEnvironment(extra = {}) {
+  const dir = scratch();
+  const PATH = [dirname(BIN), process.env.PATH].join(delimiter);
+  return { ...process.env, PATH, PERFBOT_CACHE_DIR: dir, DOCKER_HOST: `unix://${dir}/none.sock`, ...extra };
+}
