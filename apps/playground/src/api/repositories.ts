@@ -3,11 +3,12 @@ import type { Role } from '../contract.js';
 import { accountJson } from '../json/account.js';
 import { activityJson, fullRepositoryJson } from '../json/repository.js';
 import { found } from '../refusal.js';
+import type { Team } from '../world/records.js';
 import { roleOf } from '../world/roles.js';
 import { grants } from '../world/tokens.js';
 import { notAccessible, readableRepository, requirePermission, requireToken, visibleRepository } from './access.js';
-import { decode, type Endpoints } from './endpoint.js';
-import { listAnswer, pageAfter } from './paging.js';
+import { type Call, decode, type Endpoints } from './endpoint.js';
+import { listAnswer, pageAfter, pageOf } from './paging.js';
 
 const permissionOfRole: Record<Role, string> = {
   admin: 'admin',
@@ -57,16 +58,25 @@ export const repositoryEndpoints: Endpoints = {
     return listAnswer(page, (activity) => activityJson(call.world, activity));
   },
 
+  'GET /orgs/:org/teams/:slug/members': (call) => {
+    const members = [...readableTeam(call).members].filter(([, state]) => state === 'active');
+    return listAnswer(pageOf(call, members), ([person]) => accountJson(call.world, person));
+  },
+
   'GET /orgs/:org/teams/:slug/memberships/:login': (call) => {
     const { world, param } = call;
-    const token = requireToken(call);
-    const organization = found(world.account(param('org')));
-    if (token.installation.account !== organization || !grants(token.permissions, 'members', 'read')) {
-      throw notAccessible('read', 'members');
-    }
-    const team = found(organization.teams.get(param('slug').toLowerCase()));
+    const team = readableTeam(call);
     const person = world.person(param('login'));
     const url = `${world.apiUrl}/teams/${team.id}/memberships/${encodeURIComponent(person.login)}`;
     return { body: { url, role: 'member', state: found(team.members.get(person)) } };
   },
 };
+
+function readableTeam(call: Call): Team {
+  const token = requireToken(call);
+  const organization = found(call.world.account(call.param('org')));
+  if (token.installation.account !== organization || !grants(token.permissions, 'members', 'read')) {
+    throw notAccessible('read', 'members');
+  }
+  return found(organization.teams.get(call.param('slug').toLowerCase()));
+}
