@@ -1,5 +1,5 @@
 // A real server and real workers against the playground. A test fails on any comment that it did not expect.
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Comment, type Playground, type Repository, startPlayground, type Thread } from '@perfbot/playground';
@@ -9,7 +9,7 @@ import { startWorker, type Worker, type WorkerSettings } from '@perfbot/worker';
 import { pino } from 'pino';
 import { expect, onTestFinished, vi } from 'vitest';
 import { hasOpenApi, watchConformance } from './openapi.js';
-import { library } from './sample-library.js';
+import { library, QUICK_RESULT } from './sample-library.js';
 import { startRedis, testPipelineSettings } from './services.js';
 
 export const BOT = 'perfbot[bot]';
@@ -116,6 +116,12 @@ export class Conversation {
     return worker;
   }
 
+  /** A file for `waitingFor`, and the function that lets the snippet go on. */
+  gate() {
+    const file = join(this.dir, 'gate');
+    return { file, open: () => writeFile(file, '') };
+  }
+
   /** By default, the maintainer's pull request that makes `work` four times as slow. */
   async openPull({ as = 'maintainer', files = library({ rounds: 4 }), fork = undefined, ...rest } = {}) {
     const head = `change-${++this.#branches}`;
@@ -146,6 +152,12 @@ export class Conversation {
   async expectRun(thread: Thread, ...parts: (string | RegExp)[]): Promise<Comment> {
     await this.expectStatus(thread, ...parts);
     return this.expectComment(thread, /\| *`work` *\|/, 'artifacts.zip');
+  }
+
+  /** A status comment that holds the parts, and then the result of the `QUICK` snippet, which is returned. */
+  async expectQuickRun(thread: Thread, ...parts: (string | RegExp)[]): Promise<Comment> {
+    await this.expectStatus(thread, ...parts);
+    return this.expectComment(thread, QUICK_RESULT);
   }
 
   async expectIssue(repository: Repository, title: string): Promise<Thread> {

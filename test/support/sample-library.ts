@@ -18,8 +18,16 @@ export function workModule(rounds: number): string {
 }
 
 export const WORK = "import { work } from 'widgets';\n\nbench('work', () => work());";
-/** Keeps a worker busy until it is stopped. */
-export const NEVER_ENDS = "bench('wait', () => new Promise((resolve) => setTimeout(resolve, 3_600_000)));";
+/** For tests that need a job to end, and no timing. Its result holds `QUICK_RESULT`. */
+export const QUICK = "throw new Error('the snippet was reached');";
+export const QUICK_RESULT = 'Error: the snippet was reached';
+
+/** Keeps a worker of plain processes busy until the file exists, and then goes on with `code`. */
+export function waitingFor(file: string, code = QUICK): string {
+  return `import { existsSync } from 'node:fs';
+while (!existsSync(${JSON.stringify(file)})) await new Promise((resolve) => setTimeout(resolve, 50));
+${code}`;
+}
 
 export function command(words = '', code = WORK, language = 'js'): string {
   return `@perfbot ${words}\n\n\`\`\`${language}\n${code}\n\`\`\``;

@@ -13,7 +13,9 @@ export const workerToken = z.string().regex(/^[!-~]{16,}$/, 'expected 16 or more
 
 /** Tags joined by `_`. A tag that perfbot doesn't know is the operator's own. */
 export const target = z.string().transform((word, context) => {
-  const tags = parseTarget(word, word.toLowerCase().replace(/^-+/, '').split('_'));
+  const pieces = word.toLowerCase().replace(/^-+/, '').split('_');
+  const ownTags = pieces.filter((piece) => parseTarget(piece, []) === null);
+  const tags = parseTarget(word, ownTags);
   if (tags?.every((tag) => tagSchema.safeParse(tag).success)) return tags;
   context.addIssue(`${word} can't be a target: expected tags that one machine can have, and no word of a command`);
   return z.NEVER;

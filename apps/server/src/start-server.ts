@@ -59,7 +59,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     store,
     queue,
     log,
-    github: connectGitHub(settings.github, stopping.signal),
+    github: connectGitHub(settings.github, stopping.signal, (message) => log.warn(message)),
     forecaster: new Forecaster(settings, store, queue),
     links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
     changed: () => {

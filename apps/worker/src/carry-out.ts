@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { isReleaseTag } from '@perfbot/command';
 import type { Pipeline } from '@perfbot/measure';
-import type { Assignment, Progress } from '@perfbot/queue';
+import { type Assignment, MAX_SUBJECT_LENGTH, type Progress } from '@perfbot/queue';
 import { artifactFiles, writeZip } from '@perfbot/report';
 import { LogStream } from './log-stream.js';
 import { persist } from './persist.js';
@@ -11,6 +11,7 @@ const TOKEN_PATIENCE_MS = 5 * 60_000;
 
 /** What a worker has for every job. */
 export interface Equipment {
+  name: string;
   server: ServerClient;
   pipeline: Pipeline;
   systems: Record<string, string>;
@@ -20,13 +21,14 @@ export interface Equipment {
 
 /** Runs one job and hands in its log, zip and report. Rejects when the signal aborts, or the worker itself fails. */
 export async function carryOut(
-  { server, pipeline, systems, zipPath }: Equipment,
+  { name, server, pipeline, systems, zipPath }: Equipment,
   job: Assignment,
   signal: AbortSignal,
   onProgress: (progress: Progress) => void,
 ): Promise<void> {
   const { request, source } = job;
-  const log = new LogStream((offset, bytes) => persist(() => server.writeLog(job, offset, bytes, signal), signal));
+  const log = new LogStream((offset, bytes) => server.writeLog(job, offset, bytes, signal));
+  log.write(`Job ${job.jobId} on the worker ${name}, at ${new Date().toISOString()}\n`);
   try {
     const outcome = await pipeline.run({
       source: { ...source, token: () => persist(() => server.fetchToken(job, signal), signal, TOKEN_PATIENCE_MS) },
@@ -34,7 +36,8 @@ export async function carryOut(
       image: systems[job.target.find(isReleaseTag) ?? ''],
       maxBenchmarks: job.maxBenchmarks,
       signal,
-      onProgress,
+      // A benchmark's name can be of any length, and must not sink the heartbeat that carries it.
+      onProgress: (progress) => onProgress({ ...progress, subject: progress.subject.slice(0, MAX_SUBJECT_LENGTH) }),
       onLog: (lines) => log.write(lines),
     });
 
@@ -44,10 +47,10 @@ export async function carryOut(
       if (!(error instanceof ServerError && error.status === 413)) throw error;
       outcome.report.warnings.push('There is no zip: it is larger than the server, or a proxy before it, takes.');
     });
-    await log.flush();
+    await log.close();
     await persist(() => server.end(job, { kind: 'report', report: outcome.report }, signal), signal);
   } finally {
-    await log.flush();
+    await log.close();
     await rm(zipPath, { force: true });
   }
 }

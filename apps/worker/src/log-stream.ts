@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_LOG_BYTES, MAX_LOG_CHUNK_BYTES } from '@perfbot/queue';
 
 const GATHER_MS = 1000;
@@ -11,8 +12,8 @@ export class LogStream {
   #size = 0;
   #sentLines = 0;
   #sentBytes = 0;
-  #timer: NodeJS.Timeout | null = null;
-  #sending: Promise<void> = Promise.resolve();
+  #streaming: Promise<void> | null = null;
+  readonly #closing = new AbortController();
 
   constructor(private readonly send: (offset: number, bytes: Buffer) => Promise<void>) {}
 
@@ -25,15 +26,25 @@ export class LogStream {
     const masked = lines.replace(GITHUB_TOKEN, '***');
     this.#size += Buffer.byteLength(masked);
     this.#lines.push(this.#size + FULL.length > MAX_LOG_BYTES ? FULL : masked);
-    this.#timer ??= setTimeout(() => void this.flush(), GATHER_MS);
+    this.#streaming ??= this.#stream();
   }
 
-  /** Never rejects: a log that can't be sent must not cost the result. What failed goes with the next flush. */
-  flush(): Promise<void> {
-    if (this.#timer) clearTimeout(this.#timer);
-    this.#timer = null;
-    this.#sending = this.#sending.then(() => this.#sendRest()).catch(() => {});
-    return this.#sending;
+  /** Sends the rest. Never rejects: a log that can't be sent must not cost the result, and the zip has all of it. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#streaming;
+    await this.#sendRest().catch(() => {});
+  }
+
+  /** What fails to go is sent with the next piece. */
+  async #stream(): Promise<void> {
+    const { signal } = this.#closing;
+    do {
+      await sleep(GATHER_MS, undefined, { signal })
+        .then(() => this.#sendRest())
+        .catch(() => {});
+    } while (!signal.aborted && this.#sentLines < this.#lines.length);
+    this.#streaming = null;
   }
 
   async #sendRest(): Promise<void> {

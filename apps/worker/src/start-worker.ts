@@ -60,7 +60,7 @@ async function joinServer(
   const server = new ServerClient(serverUrl, token, name);
   const pipeline = await createPipeline({ ...settings.pipeline, owner });
   const shift = new Shift(
-    { server, pipeline, systems, zipPath },
+    { name, server, pipeline, systems, zipPath },
     { tagSets },
     queue,
     settings.log.child({ worker: name }),

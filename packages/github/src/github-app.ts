@@ -47,11 +47,16 @@ const attemptSchema = z
   );
 
 /** The signal ends every request under way. */
-export function connectGitHub(settings: GitHubSettings, signal: AbortSignal): GitHubApp {
+export function connectGitHub(
+  settings: GitHubSettings,
+  signal: AbortSignal,
+  warn: (message: string) => void,
+): GitHubApp {
   setMaxListeners(0, signal);
   const app = new App({
     appId: settings.appId,
     privateKey: settings.privateKey,
+    log: { debug: () => {}, info: () => {}, warn, error: warn },
     Octokit: Octokit.defaults({
       baseUrl: settings.apiUrl,
       userAgent: 'perfbot',
@@ -135,9 +140,10 @@ export class GitHubApp {
     return this.connection.list('GET /app/hook/deliveries', {}, attemptSchema);
   }
 
+  /** Does nothing for a delivery that GitHub holds to be too old. */
   async redeliver(attemptId: string): Promise<void> {
     const route = 'POST /app/hook/deliveries/{delivery_id}/attempts';
-    await this.connection.request(route, { delivery_id: attemptId }, z.unknown());
+    await orNull(this.connection.request(route, { delivery_id: attemptId }, z.unknown()), 400, 404, 422);
   }
 
   #installation(id: number): Connection {

@@ -44,6 +44,13 @@ export class RepositoryReader {
     return membership?.state === 'active';
   }
 
+  /** To GitHub, nobody is in a team that doesn't exist, so a misspelt one shows only here. */
+  async hasTeam(team_slug: string): Promise<boolean> {
+    const parameters = { org: this.repository.owner, team_slug, per_page: 1 };
+    const members = this.connection.request('GET /orgs/{org}/teams/{team_slug}/members', parameters, z.unknown());
+    return (await orNull(members, 404)) !== null;
+  }
+
   pull(pull_number: number): Promise<PullRequest | null> {
     return orNull(this.#get('/pulls/{pull_number}', { pull_number }, pullSchema), 404, 410);
   }

@@ -30,6 +30,7 @@ export const MAX_LOG_BYTES = 128 * 1024 ** 2;
 export const MAX_LOG_CHUNK_BYTES = 512 * 1024;
 export const MAX_ZIP_BYTES = 2 * 1024 ** 3;
 export const MAX_ENDING_BYTES = 64 * 1024 ** 2;
+export const MAX_SUBJECT_LENGTH = 200;
 
 /** It also names the worker's queue, where a colon is not allowed. */
 export const workerNameSchema = z
@@ -48,7 +49,7 @@ export type Registration = z.infer<typeof registrationSchema>;
 
 export const progressSchema = z.object({
   step: z.enum(['prepare', 'fetch', 'build', 'compile', 'measure', 'upload']),
-  subject: z.string().transform((text) => text.slice(0, 200)),
+  subject: z.string().max(MAX_SUBJECT_LENGTH),
   done: z.number(),
   total: z.number(),
   secondsLeft: z.number().nullable(),

@@ -6,8 +6,6 @@ import type { JobQueue, Listener } from './job-queue.js';
 const PREFIX = 'perfbot';
 const offerSchema = z.object({ id: z.number().int() });
 
-export class RedisUnreachableError extends Error {}
-
 /** `address` is a `redis://` or `rediss://` URL, or the path of a socket. Only the first connection must succeed. */
 export async function connectRedisQueue(address: string, onError: (error: Error) => void): Promise<JobQueue> {
   const description = `Redis at ${address.replace(/\/\/.*@/, '//').replace(/\?.*/, '')}`;
@@ -30,7 +28,7 @@ export async function connectRedisQueue(address: string, onError: (error: Error)
     await redis.connect();
   } catch (error) {
     redis.disconnect();
-    throw new RedisUnreachableError(`Can't connect to ${description}: ${(lastError ?? (error as Error)).message}`);
+    throw new Error(`Can't connect to ${description}: ${(lastError ?? (error as Error)).message}`);
   }
   redis.off('error', remember);
   redis.on('error', report);
@@ -56,7 +54,7 @@ class RedisQueue implements JobQueue {
 
   async offer(worker: string, jobId: number): Promise<void> {
     // BullMQ would hold the call until Redis is back.
-    if (!this.isUp) throw new RedisUnreachableError(`${this.description} is down.`);
+    if (!this.isUp) throw new Error(`${this.description} is down.`);
     // The id makes BullMQ ignore a repeat of an offer that still waits.
     const options = { jobId: `job-${jobId}`, removeOnComplete: true, removeOnFail: true };
     await this.#queue(worker).add('offer', { id: jobId }, options);

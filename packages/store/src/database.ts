@@ -4,8 +4,6 @@ import { MIGRATIONS } from './migrations.js';
 /** The driver cuts a string at a zero byte, so text that people wrote goes in as JSON. */
 type Value = string | number | null;
 
-export class DatabaseError extends Error {}
-
 export function openDatabase(path: string): Database {
   let connection: Libsql.Database | undefined;
   try {
@@ -18,7 +16,7 @@ export function openDatabase(path: string): Database {
     return database;
   } catch (error) {
     connection?.close();
-    throw new DatabaseError(`Can't use the database ${path}: ${(error as Error).message}`);
+    throw new Error(`Can't use the database ${path}: ${(error as Error).message}`);
   }
 }
 

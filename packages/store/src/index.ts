@@ -1,5 +1,4 @@
 export type { CommandRecord } from './commands.js';
-export { DatabaseError } from './database.js';
 export type { Delivery } from './deliveries.js';
 export type { Job, JobEnd } from './jobs.js';
 export type { Message, MessageContent } from './messages.js';

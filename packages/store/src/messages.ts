@@ -65,8 +65,9 @@ export class Messages {
     this.database.run('UPDATE messages SET tries = tries + 1 WHERE id = ?', id);
   }
 
-  postpone(id: number, dueAt: number): void {
-    this.database.run('UPDATE messages SET due_at = ? WHERE id = ?', dueAt, id);
+  /** After a failure, which counts as a try even if it came before the write. */
+  postpone({ id, tries }: Message, dueAt: number): void {
+    this.database.run('UPDATE messages SET due_at = ?, tries = ? WHERE id = ?', dueAt, tries + 1, id);
   }
 
   /** After a success, for a message that has more to do. */
@@ -87,8 +88,8 @@ export class Messages {
   /** For a tracking issue that can't be written in: its comments go to another thread, and the rest is dropped. */
   divert(fromThreadId: number, toThreadId: number, now: number, error: string): void {
     this.database.run(
-      `UPDATE messages SET thread_id = ?, tries = 0, due_at = 0
-       WHERE thread_id = ? AND done_at IS NULL AND kind IN ('comment', 'status')`,
+      `INSERT INTO messages (thread_id, content, marker, created_at) SELECT ?, content, marker, created_at
+       FROM messages WHERE thread_id = ? AND done_at IS NULL AND kind IN ('comment', 'status') ORDER BY id`,
       toThreadId,
       fromThreadId,
     );

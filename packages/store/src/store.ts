@@ -20,7 +20,7 @@ export interface Store {
   close(): void;
 }
 
-/** Creates or upgrades the database. Throws a `DatabaseError` for one that it can't use. */
+/** Creates or upgrades the database. The error for one that it can't use says why. */
 export function openStore(path: string): Store {
   const database = openDatabase(path);
   return {

@@ -1,5 +1,7 @@
 import type { Repository, RepositoryReader } from '@perfbot/github';
 import type { ServerSettings } from '../settings.js';
+import { deniedTeamMissing } from '../words/refusals.js';
+import { Refusal } from './refusal.js';
 
 export function servesOwner({ owners }: ServerSettings, repository: Repository): boolean {
   return owners.some((owner) => owner === '*' || isSameName(owner, repository.owner));
@@ -8,17 +10,26 @@ export function servesOwner({ owners }: ServerSettings, repository: Repository):
 /** Throws when GitHub can't tell, so that a doubt never lets anyone in. */
 export async function mayCommand(settings: ServerSettings, reader: RepositoryReader, login: string): Promise<boolean> {
   const [isDenied, canWrite] = await Promise.all([isListed(settings.deny, reader, login), reader.canWrite(login)]);
-  return !isDenied && (canWrite || (await isListed(settings.allow, reader, login)));
+  if (isDenied || !(canWrite || (await isListed(settings.allow, reader, login)))) return false;
+  const deniedTeams = teamsOf(settings.deny, reader.repository);
+  if ((await Promise.all(deniedTeams.map((team) => reader.hasTeam(team)))).includes(false)) {
+    throw new Refusal(deniedTeamMissing());
+  }
+  return true;
+}
+
+async function isListed(list: string[], reader: RepositoryReader, login: string): Promise<boolean> {
+  if (list.some((entry) => isSameName(entry, login))) return true;
+  const teams = teamsOf(list, reader.repository);
+  return (await Promise.all(teams.map((team) => reader.isInTeam(team, login)))).includes(true);
 }
 
 /** A team counts only in its own organisation's repositories: no other installation can see who is in it. */
-async function isListed(list: string[], reader: RepositoryReader, login: string): Promise<boolean> {
-  if (list.some((entry) => isSameName(entry, login))) return true;
-  const teams = list.flatMap((entry) => {
+function teamsOf(list: string[], { owner }: Repository): string[] {
+  return list.flatMap((entry) => {
     const [organisation = '', team] = entry.split('/');
-    return team && isSameName(organisation, reader.repository.owner) ? [team] : [];
+    return team && isSameName(organisation, owner) ? [team] : [];
   });
-  return (await Promise.all(teams.map((team) => reader.isInTeam(team, login)))).includes(true);
 }
 
 export function isSameName(a: string, b: string): boolean {

@@ -98,7 +98,7 @@ export class Outbox {
     const mayPass = !isRefused || (err.status === 403 && kind !== 'reaction');
     if (mayPass && now - message.createdAt < 3 * DAY_MS) {
       log.warn({ err, kind }, "A message didn't reach GitHub, and will be tried again");
-      store.messages.postpone(message.id, retryTime(err, message.tries, now));
+      store.messages.postpone(message, retryTime(err, message.tries, now));
     } else {
       log.error({ err, kind }, 'A message to GitHub is given up');
       store.messages.finish(message.id, now, reason);

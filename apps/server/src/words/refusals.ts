@@ -14,6 +14,10 @@ export function notAllowed(): string {
   );
 }
 
+export function deniedTeamMissing(): string {
+  return "Nothing was run: my operator's `PERFBOT_DENY` names a team that I can't find, so I can't tell who may.";
+}
+
 export function notOffered(feature: 'bisect' | 'suite'): string {
   return feature === 'bisect'
     ? "This version doesn't offer `bisect`, so nothing was run. `-commits a...b` measures every commit of a range."

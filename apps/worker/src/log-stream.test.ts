@@ -1,0 +1,26 @@
+import { MAX_LOG_CHUNK_BYTES } from '@perfbot/queue';
+import { expect, test, vi } from 'vitest';
+import { LogStream } from './log-stream.js';
+
+test('the log arrives whole while the job runs, though a piece fails on the way', async () => {
+  const file = Buffer.alloc(4 * MAX_LOG_CHUNK_BYTES);
+  const arrived = () => file.toString().replace(/\0+$/, '');
+  let pieces = 0;
+  const log = new LogStream(async (offset, bytes) => {
+    if (++pieces === 2) throw new Error('The server is away');
+    bytes.subarray(0, MAX_LOG_CHUNK_BYTES).copy(file, offset);
+  });
+  log.write(`${'界'.repeat(MAX_LOG_CHUNK_BYTES)}\n`);
+  await vi.waitUntil(() => arrived() === log.text, { timeout: 20_000, interval: 200 });
+  log.write('The end\n');
+  await log.close();
+  expect(arrived() === log.text).toBe(true);
+  expect(log.text).toMatch(/\nThe end\n$/);
+});
+
+test('tokens are masked, long ones too', async () => {
+  const log = new LogStream(async () => {});
+  log.write(`fetch https://x:ghs_${'a'.repeat(36)}@host and ghs_123_${'eyJ-b_c.'.repeat(60)}d, weighs_little\n`);
+  await log.close();
+  expect(log.text).toBe('fetch https://x:***@host and ***, weighs_little\n');
+});

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { decodeEvents } from './index.js';
+
+const repository = {
+  id: 1,
+  owner: { login: 'acme' },
+  name: 'widgets',
+  html_url: 'https://github.example/acme/widgets',
+  clone_url: 'https://github.example/acme/widgets.git',
+  default_branch: 'main',
+  private: false,
+};
+const issue = {
+  id: 9,
+  number: 3,
+  user: { login: 'maintainer' },
+  body: '@perfbot',
+  html_url: `${repository.html_url}/issues/3`,
+  created_at: '2026-01-01T00:00:05Z',
+};
+const opened = (rest) =>
+  decodeEvents('issues', { action: 'opened', repository, installation: { id: 2 }, issue, ...rest });
+
+test('a new issue is a posting', () => {
+  expect(opened({})).toMatchObject([
+    { key: 'issue-9', repository: { installationId: 2 }, writtenAt: Date.UTC(2026, 0, 1, 0, 0, 5) },
+  ]);
+});
+
+test.each([
+  ['was moved from another repository', { changes: { old_issue: issue } }],
+  ['has no text', { issue: { ...issue, body: null } }],
+  ['has lost its author', { issue: { ...issue, user: null } }],
+])('an issue that %s is none', (_why, rest) => {
+  expect(opened(rest)).toEqual([]);
+});

@@ -1,0 +1,94 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Libsql from 'libsql';
+import { expect, onTestFinished, test } from 'vitest';
+import { openStore } from './index.js';
+
+const repository = { id: 1, installationId: 7, owner: 'acme', name: 'widgets' };
+
+function newPath() {
+  const dir = mkdtempSync(join(tmpdir(), 'perfbot-store-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  return join(dir, 'perfbot.db');
+}
+
+function open(path = newPath()) {
+  const store = openStore(path);
+  onTestFinished(store.close);
+  return store;
+}
+
+function drain(store, now = 0) {
+  const message = store.messages.next(7, now, { withEdits: true });
+  if (!message) return [];
+  store.messages.finish(message.id, now);
+  return [message.content.body ?? message.content.kind, ...drain(store, now)];
+}
+
+test('rows outlive a restart, and a delivery is known after its payload is gone', () => {
+  const path = newPath();
+  const first = open(path);
+  first.deliveries.add('done', 'ping', '{}', 1);
+  first.deliveries.add('pending', 'ping', '{"a":1}', 2);
+  first.deliveries.finish(1);
+  first.close();
+
+  const { deliveries } = open(path);
+  expect(deliveries.add('done', 'ping', '{}', 3)).toBe(false);
+  deliveries.forgetFinished(10);
+  expect(deliveries.dueIds(10).map((id) => deliveries.get(id).payload)).toEqual(['{"a":1}']);
+  expect(deliveries.has('done')).toBe(false);
+});
+
+test('a newer database, and a file that is none, are refused by name', () => {
+  const path = newPath();
+  new Libsql(path).exec('PRAGMA user_version = 99');
+  expect(() => openStore(path)).toThrow(/perfbot\.db: a newer perfbot wrote it \(version 99/);
+
+  const other = newPath();
+  writeFileSync(other, 'These are notes, and long enough to be mistaken for a header. '.repeat(9));
+  expect(() => openStore(other)).toThrow(/perfbot\.db: .*not a database/);
+});
+
+test('a transaction that throws leaves nothing, not even of one inside it', () => {
+  const store = open();
+  const work = () => {
+    store.messages.add(store.threads.ensure(repository, 1).id, { kind: 'comment', body: 'a' }, 0);
+    throw new Error('refused');
+  };
+  expect(() => store.transaction(work)).toThrow('refused');
+  expect(store.messages.installationsDue(0)).toEqual([]);
+});
+
+test("people's text comes back whole", () => {
+  const store = open();
+  const body = "a\0b \ud800 '; DROP TABLE messages; -- 𝒳";
+  store.messages.add(store.threads.ensure(repository, 1).id, { kind: 'comment', body }, 0);
+  expect(drain(store)).toEqual([body]);
+});
+
+test("a comment that waits holds up its own thread's later ones, and nothing else", () => {
+  const store = open();
+  const [one, two] = [1, 2].map((number) => store.threads.ensure(repository, number).id);
+  store.messages.add(one, { kind: 'comment', body: 'stuck' }, 0);
+  store.messages.postpone(store.messages.next(7, 0, { withEdits: true }), 100);
+  store.messages.add(one, { kind: 'edit', runId: 1, commentId: 1, shown: '' }, 0);
+  store.messages.add(one, { kind: 'comment', body: 'behind' }, 0);
+  store.messages.add(two, { kind: 'comment', body: 'elsewhere' }, 0);
+  store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' }, 0);
+
+  expect(drain(store, 0)).toEqual(['reaction', 'elsewhere', 'edit']);
+  expect(drain(store, 100)).toEqual(['stuck', 'behind']);
+});
+
+test('a tracking issue that was commented in before it was known to be open becomes one thread', () => {
+  const store = open();
+  const pull = store.threads.ensure(repository, 1);
+  const tracking = store.threads.addTracking(repository, pull.id, 'maintainer');
+  store.messages.add(store.threads.ensure(repository, 2).id, { kind: 'comment', body: 'early' }, 0);
+  store.threads.markOpened(tracking.id, 2, 'https://github.example/acme/widgets/issues/2');
+
+  expect(store.threads.trackedBy(repository.id, 2)).toEqual(pull);
+  expect(store.messages.next(7, 0, { withEdits: true }).threadId).toBe(tracking.id);
+});

@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { BOT, startConversation } from '../support/conversation.js';
+import { command, QUICK, QUICK_RESULT } from '../support/sample-library.js';
+
+const EYES = [{ user: BOT, content: 'eyes' }];
+
+test('a command works in every kind of text', async () => {
+  const talk = await startConversation({ workers: [] });
+  const text = { as: 'maintainer', body: command() };
+  const { pull } = await talk.openPull({ body: command() });
+  await talk.expectStatus(pull, pull.headSha);
+  expect(pull.reactions()).toEqual(EYES);
+
+  for (const write of [pull.comment, pull.reviewComment]) {
+    const comment = await write.call(pull, text);
+    await talk.expectStatus(pull, pull.headSha, comment.url);
+    expect(pull.reactions(comment.id)).toEqual(EYES);
+  }
+  const review = await pull.review({ ...text, state: 'approved' });
+  await talk.expectStatus(pull, pull.headSha, review.url);
+
+  const issue = await talk.repository.openIssue({ as: 'maintainer', title: 'Slow?', body: command('-pr 1') });
+  await talk.expectStatus(issue, pull.headSha);
+  expect(issue.reactions()).toEqual(EYES);
+  await issue.comment(text);
+  await talk.expectStatus(issue, /`main` .* alone/);
+});
+
+test('edits, quotes, mentions in passing and bots start nothing', async () => {
+  const talk = await startConversation({ workers: [] });
+  talk.github.addUser('helper[bot]', { type: 'Bot' });
+  talk.repository.setPermission('helper[bot]', 'write');
+  const { pull } = await talk.openPull();
+  const { id } = await pull.comment({ as: 'maintainer', body: 'Should we ask @perfbot about it?\n\n> @perfbot -x64' });
+  await pull.editComment({ as: 'maintainer', id, body: command() });
+  await pull.edit({ as: 'maintainer', body: command() });
+  await pull.comment({ as: 'helper[bot]', body: command() });
+  await talk.expectSilence();
+  expect(pull.reactions(id)).toEqual([]);
+});
+
+test('a loop with a bot that has an ordinary account dies out', async () => {
+  const talk = await startConversation({ workers: [] });
+  const { pull } = await talk.openPull();
+  for (let round = 0; round < 20; round++) {
+    await pull.comment({ as: 'colleague', body: '@perfbot thanks' });
+    await talk.expectComment(pull, '`thanks`');
+  }
+  await pull.comment({ as: 'colleague', body: '@perfbot thanks' });
+  await talk.expectComment(pull, 'In case you are a bot');
+  const last = await pull.comment({ as: 'colleague', body: '@perfbot thanks' });
+  await talk.expectSilence();
+  expect(pull.reactions(last.id)).toEqual([{ user: BOT, content: 'confused' }]);
+
+  await pull.comment({ as: 'colleague', body: command() });
+  await talk.expectStatus(pull);
+  await pull.comment({ as: 'colleague', body: '@perfbot status' });
+  await talk.expectComment(pull, '1 queued');
+});
+
+test('a mistake gets one reply that names the word and the fix, and runs nothing', async () => {
+  const talk = await startConversation({ workers: [] });
+  const { pull } = await talk.openPull();
+  const exchanges = [
+    [command('-interl'), /`-interl`.*`-intel`/],
+    [command('-pr https://github.com/other/place/pull/1'), '`other/place` is another repository'],
+    [command('', `//${'x'.repeat(50_000)}`), 'the limit is 50,000'],
+    ['@perfbot', /nothing to run[\s\S]*bench\('parse'/],
+    ['@perfbot -suite io', "doesn't offer suites"],
+    [command('bisect -commits main~1...main'), "doesn't offer `bisect`"],
+  ];
+  for (const [body, reply] of exchanges) {
+    const comment = await pull.comment({ as: 'maintainer', body });
+    await talk.expectComment(pull, reply, 'cc @maintainer');
+    expect(pull.reactions(comment.id)).toEqual([{ user: BOT, content: 'confused' }]);
+  }
+});
+
+test('what is passed over is said: a profile, and a second command', async () => {
+  const talk = await startConversation();
+  const { pull } = await talk.openPull();
+  await pull.comment({ as: 'maintainer', body: `${command('-profiler', QUICK)}\n\n@perfbot status` });
+  await talk.expectStatus(pull, 'No profile is taken', '1 more command went unread');
+  await talk.expectComment(pull, QUICK_RESULT, 'No profile is taken');
+});
+
+test("a filter with no snippet asks for the repository's own benchmarks", async () => {
+  const talk = await startConversation({ workers: [] });
+  const { pull } = await talk.openPull();
+  await pull.comment({ as: 'maintainer', body: '@perfbot --filter *Parse*' });
+  await talk.expectStatus(pull, pull.headSha);
+});
+
+test('the name is a setting, which the manual follows', async () => {
+  const talk = await startConversation({ workers: [], server: { name: 'speedy' } });
+  const { pull } = await talk.openPull();
+  await pull.comment({ as: 'maintainer', body: '@perfbot help' });
+  await pull.comment({ as: 'maintainer', body: '@Speedy help' });
+  const { body } = await talk.expectComment(pull, '@speedy');
+
+  const manual = await fetch(/\[Manual\]\((.+?)\)/.exec(body)[1]);
+  expect(manual.headers.get('content-type')).toBe('text/html; charset=utf-8');
+  expect(await manual.text()).toMatch(/<h2 id="targets">[\s\S]*<code>@speedy -intel -arm<\/code>/);
+});

@@ -1,0 +1,135 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { BIN, commandEnvironment } from '../support/command.js';
+import { startConversation, WORKER_TOKEN } from '../support/conversation.js';
+import { command, QUICK, QUICK_RESULT, waitingFor } from '../support/sample-library.js';
+import { hasRedis } from '../support/services.js';
+
+const as = 'maintainer';
+
+function serverEnvironment(talk, extra = {}) {
+  const { apiUrl, app } = talk.github;
+  writeFileSync(join(talk.dir, 'app.pem'), app.privateKey);
+  return commandEnvironment({
+    PERFBOT_APP_ID: String(app.id),
+    PERFBOT_PRIVATE_KEY_FILE: join(talk.dir, 'app.pem'),
+    PERFBOT_WEBHOOK_SECRET: app.webhookSecret,
+    PERFBOT_GITHUB_API_URL: apiUrl,
+    PERFBOT_OWNERS: 'acme',
+    PERFBOT_PUBLIC_URL: 'https://perfbot.example/bench',
+    PERFBOT_PORT: '0',
+    PERFBOT_DATA_DIR: join(talk.dir, 'server'),
+    PERFBOT_STATUS_SECONDS: '1',
+    ...extra,
+  });
+}
+
+/** Starts the built command, and waits for the log line that begins with `ready`. */
+async function launch(name, env, ready) {
+  const child = spawn(BIN, [name], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const exited = once(child, 'exit');
+  const stop = async (signal = 'SIGTERM') => {
+    child.kill(signal);
+    return (await exited)[0];
+  };
+  onTestFinished(async () => {
+    await stop();
+  });
+  const lines = [];
+  createInterface(child.stdout).on('line', (line) => lines.push(JSON.parse(line)));
+  await vi.waitUntil(() => lines.some(({ msg }) => msg.startsWith(ready)), 30_000);
+  return { stop, url: lines.find(({ url }) => url)?.url, said: lines.map(({ msg }) => msg).join('\n') };
+}
+
+/** A folder with every program of the path but one. */
+function pathWithout(program, dir) {
+  mkdirSync(dir);
+  const names = new Set([program]);
+  for (const folder of [dirname(process.execPath), '/usr/bin', '/bin']) {
+    for (const name of readdirSync(folder).filter((one) => !names.has(one))) {
+      names.add(name);
+      symlinkSync(join(folder, name), join(dir, name));
+    }
+  }
+  return dir;
+}
+
+test('with no Redis installed, serve runs jobs in its own process, but only in plain ones if told to', async () => {
+  const talk = await startConversation({ server: null });
+  const env = serverEnvironment(talk, { PATH: pathWithout('redis-server', join(talk.dir, 'bin')) });
+  expect(spawnSync(BIN, ['serve'], { env, encoding: 'utf8' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('PERFBOT_SANDBOX=process'),
+  });
+
+  const server = await launch('serve', { ...env, PERFBOT_SANDBOX: 'process' }, 'The worker is ready');
+  expect(server.said).toMatch(/a queue inside this process[\s\S]*plain processes, with no isolation/);
+  talk.github.setWebhookUrl(`${server.url}/webhook`);
+  const code = `if (Object.keys(process.env).some((name) => /SECRET/.test(name))) process.exit(1);\n${QUICK}`;
+  const issue = await talk.repository.openIssue({ as, title: 'How fast?', body: command('', code) });
+  expect((await talk.expectQuickRun(issue)).body).toContain('(https://perfbot.example/bench/jobs/');
+  expect(await server.stop()).toBe(0);
+});
+
+describe.skipIf(!hasRedis)('with Redis', () => {
+  test("serve's private Redis ends with it, even when it is killed", async () => {
+    const talk = await startConversation({ server: null });
+    const TMPDIR = join(talk.dir, 't');
+    mkdirSync(TMPDIR);
+    const env = serverEnvironment(talk, { PERFBOT_SANDBOX: 'process', TMPDIR });
+    const server = await launch('serve', env, 'The worker is ready');
+    expect(server.said).toContain('a private redis-server');
+    expect(readdirSync(TMPDIR)).toEqual([expect.stringContaining('perfbot-redis-')]);
+    await server.stop('SIGKILL');
+    await vi.waitFor(() => expect(readdirSync(TMPDIR)).toEqual([]), 10_000);
+  });
+
+  test('a separate server and worker give one result, though each is killed on the way', async () => {
+    const talk = await startConversation({ server: null, withRedis: true });
+    const shared = { PERFBOT_REDIS_URL: talk.redis.path, PERFBOT_WORKER_TOKEN: WORKER_TOKEN };
+    let server = await launch('serve', serverEnvironment(talk, shared), 'The server is ready');
+    const { url } = server;
+    talk.github.setWebhookUrl(`${url}/webhook`);
+    const env = commandEnvironment({
+      ...shared,
+      PERFBOT_SERVER_URL: url,
+      PERFBOT_SANDBOX: 'process',
+      PERFBOT_TAGS: 'big',
+    });
+    const refusal = (wrong) => spawnSync(BIN, ['worker'], { env: { ...env, ...wrong }, encoding: 'utf8' });
+    expect(refusal({ PERFBOT_WORKER_TOKEN: 'not-the-token-of-this-server' })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("token is not the server's"),
+    });
+    expect(refusal({ PERFBOT_REDIS_URL: join(talk.dir, 'none.sock') })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/Can't connect to Redis at .*none\.sock/),
+    });
+    let worker = await launch('worker', env, 'The worker is ready');
+
+    const gate = talk.gate();
+    const issue = await talk.repository.openIssue({
+      as,
+      title: 'How fast?',
+      body: command('-big', waitingFor(gate.file)),
+    });
+    const status = await talk.expectStatus(issue);
+    await status.until(/Compiling/);
+    await Promise.all([server.stop('SIGKILL'), worker.stop('SIGKILL')]);
+    await gate.open();
+
+    server = await launch(
+      'serve',
+      serverEnvironment(talk, { ...shared, PERFBOT_PORT: new URL(url).port }),
+      'The server',
+    );
+    worker = await launch('worker', env, 'The worker is ready');
+    await talk.expectComment(issue, QUICK_RESULT);
+    await status.until(/Failed/);
+    expect([await worker.stop(), await server.stop()]).toEqual([0, 0]);
+  });
+});
