@@ -1,7 +1,8 @@
 // Turns a snippet into a file that Node can run, at the root of the checkout.
 import { readFileSync, writeSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { type BuildFailure, type BuildResult, build, formatMessages } from 'esbuild-wasm';
+import type { BuildFailure, BuildResult } from 'esbuild';
+import { loadEsbuild } from './esbuild.js';
 import { snippetPlugin } from './snippet-plugin.js';
 
 export type Compiled = { file: string } | { errors: string };
@@ -11,6 +12,7 @@ const OUTPUT = { esm: '.perfbot-snippet.mjs', cjs: '.perfbot-snippet.cjs' };
 const COMMONJS_NAMES = `import * as __perfbot_module from 'node:module'; import * as __perfbot_url from 'node:url';
 var require = __perfbot_module.createRequire(import.meta.url), __filename = __perfbot_url.fileURLToPath(import.meta.url), __dirname = process.cwd();`;
 
+const { build, formatMessages } = await loadEsbuild();
 const source = process.argv[2] ?? '';
 const name = basename(source);
 

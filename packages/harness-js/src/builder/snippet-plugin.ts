@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Plugin } from 'esbuild-wasm';
+import type { Plugin } from 'esbuild';
 
 /** What Node can't load by itself. All else stays out of the bundle, and runs just as its users run it. */
 const BUNDLED = /\.([cm]?ts|[jt]sx|json)$/;

@@ -51,29 +51,51 @@ function faultsOfChildren(): string | undefined {
   return stat.slice(stat.lastIndexOf(')')).split(' ')[9];
 }
 
-let lastEnd: Reading | null = null;
+/** Less than this share of a slice off the core is not worth looking into. */
+const NOTABLE_SHARE = 0.02;
+const SLICES_TO_WATCH = 3;
 
-/** Starts the kernel's accounts of one slice, and returns the function that closes them. */
-export function openAccounts(): () => Accounts | null {
-  if (read(OWN_SCHEDSTAT) === '') return () => null;
-  const others = readdirSync('/proc/self/task')
-    .map(schedstatOf)
-    .filter((path) => path !== OWN_SCHEDSTAT)
-    .map((path) => ({ path, waitNs: waitOf(path) }));
-  const faults = faultsOfChildren();
+const hasAccounts = read(OWN_SCHEDSTAT) !== '';
+let lastEnd: Reading | null = null;
+let lastFaults: string | undefined;
+let slicesToWatch = 0;
+
+function otherThreads(): { path: string; waitNs: number }[] {
+  const paths = readdirSync('/proc/self/task').map(schedstatOf);
+  return paths.filter((path) => path !== OWN_SCHEDSTAT).map((path) => ({ path, waitNs: waitOf(path) }));
+}
+
+function hasHadChildren(): boolean {
+  const before = lastFaults;
+  lastFaults = faultsOfChildren();
+  return lastFaults !== before || read(`/proc/self/task/${process.pid}/children`) !== '';
+}
+
+/**
+ * Starts the kernel's accounts of one slice, and returns the function that closes them. It reads as little as it can:
+ * V8 would optimise busy code of ours on a background thread, and that would be charged to the benchmark.
+ */
+export function openAccounts(): (wallNs: number) => Accounts | null {
+  if (!hasAccounts) return () => null;
+  lastFaults ??= faultsOfChildren();
+  // Other threads' waits matter only to a benchmark that sleeps.
+  const others = slicesToWatch-- > 0 ? otherThreads() : [];
   const start = readOwn();
-  return () => {
+  return (wallNs) => {
     const end = readOwn();
     const before = lastEnd ?? start;
     lastEnd = end;
+    const [cpuNs, runNs, waitNs] = [end.cpuNs - start.cpuNs, end.runNs - start.runNs, end.waitNs - start.waitNs];
+    const slept = end.sleeps > start.sleeps;
+    if (slept && wallNs - cpuNs - waitNs > NOTABLE_SHARE * wallNs) slicesToWatch = SLICES_TO_WATCH;
     return {
-      cpuNs: end.cpuNs - start.cpuNs,
-      runNs: end.runNs - start.runNs,
-      waitNs: end.waitNs - start.waitNs,
-      othersWaitNs: others.reduce((total, { path, waitNs }) => total + Math.max(0, waitOf(path) - waitNs), 0),
+      cpuNs,
+      runNs,
+      waitNs,
+      othersWaitNs: others.reduce((total, other) => total + Math.max(0, waitOf(other.path) - other.waitNs), 0),
       backgroundNs: Math.max(0, start.cpuNs - before.cpuNs - (start.runNs - before.runNs)),
-      slept: end.sleeps > start.sleeps,
-      hasChildren: faultsOfChildren() !== faults || read(`/proc/self/task/${process.pid}/children`) !== '',
+      slept,
+      hasChildren: wallNs - cpuNs > NOTABLE_SHARE * wallNs && hasHadChildren(),
     };
   };
 }

@@ -3,6 +3,7 @@ import type { AnswerOf } from '@perfbot/harness';
 import { openAccounts } from './accounts.js';
 import type { Benchmark } from './registry.js';
 
+const NativePromise = Promise;
 const now = process.hrtime.bigint;
 const nothing = (): void => {};
 const nothingAsync = async (): Promise<void> => {};
@@ -12,7 +13,7 @@ async function loop(fn: Benchmark['fn'], count: number, state: unknown, inputs: 
   let isAsync = false;
   for (let call = 0; call < count; call++) {
     const result = fn(inputs === null ? state : inputs[call]);
-    if (typeof result === 'object' && result !== null && typeof (result as PromiseLike<unknown>).then === 'function') {
+    if (result instanceof NativePromise) {
       isAsync = true;
       await result;
     }
@@ -23,16 +24,32 @@ async function loop(fn: Benchmark['fn'], count: number, state: unknown, inputs: 
 /**
  * Shows the loop several functions, so that V8 never inlines one. A benchmark then can't know that its result is
  * dropped, nothing in it is hoisted out of the loop, and it is called exactly as the empty function is.
+ * It also runs until V8 optimises the loop, which would otherwise happen in the middle of measuring.
  */
-async function preventInlining(): Promise<void> {
-  for (const fn of [nothing, nothingAsync, () => 1, () => ({})]) await loop(fn, 100, null, null);
+async function trainLoop(): Promise<void> {
+  const inputs = Array.from({ length: 10 }, () => ({}));
+  for (let round = 0; round < 60; round++) {
+    await loop(nothingAsync, inputs.length, null, inputs);
+    for (const fn of [nothing, () => round]) await loop(fn, 100, null, null);
+  }
+}
+
+function isForeignPromise(value: unknown): boolean {
+  return !(value instanceof NativePromise) && typeof (value as PromiseLike<unknown> | null)?.then === 'function';
 }
 
 export type Slicer = (count: number, empty: boolean) => Promise<AnswerOf<'timed'>>;
 
 export async function createSlicer({ fn, input }: Benchmark, state: unknown): Promise<Slicer> {
-  await preventInlining();
+  await trainLoop();
   let isAsync = false;
+  // Looking for `then` on every result would slow the loop, so the first call decides.
+  let timed: Benchmark['fn'] = (argument) => {
+    const result = fn(argument);
+    timed = isForeignPromise(result) ? (next) => NativePromise.resolve(fn(next)) : fn;
+    return timed === fn ? result : NativePromise.resolve(result);
+  };
+
   return async (count, empty) => {
     const inputs: unknown[] | null = input ? [] : null;
     while (inputs && inputs.length < count) inputs.push(empty ? state : await input?.(state));
@@ -40,11 +57,11 @@ export async function createSlicer({ fn, input }: Benchmark, state: unknown): Pr
 
     const closeAccounts = openAccounts();
     const start = now();
-    const sawPromise = await loop(empty ? emptyFn : fn, count, state, inputs);
+    const sawPromise = await loop(empty ? emptyFn : timed, count, state, inputs);
     // Work that the calls queued without awaiting it is theirs too.
     await nextTurn();
     const wallNs = Number(now() - start);
-    const scheduler = closeAccounts();
+    const scheduler = closeAccounts(wallNs);
 
     isAsync ||= sawPromise;
     return { type: 'timed', operations: count, wallNs, compiling: false, scheduler };
