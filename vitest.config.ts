@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
   test: {
+    // Most tests wait for other processes, so every core can take a file.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,

@@ -1,6 +1,7 @@
 import { delimiter, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { scratch } from '../pipeline/scene.js';
+import { testPipelineSettings } from './services.js';
 
 /** The built command. */
 export const BIN = fileURLToPath(new URL('../../node_modules/.bin/perfbot', import.meta.url));
@@ -9,5 +10,13 @@ export const BIN = fileURLToPath(new URL('../../node_modules/.bin/perfbot', impo
 export function commandEnvironment(extra = {}) {
   const dir = scratch();
   const PATH = [dirname(BIN), process.env.PATH].join(delimiter);
-  return { ...process.env, PATH, PERFBOT_CACHE_DIR: dir, DOCKER_HOST: `unix://${dir}/none.sock`, ...extra };
+  const PERFBOT_CORES = testPipelineSettings(dir, 'process').cores?.join();
+  return {
+    ...process.env,
+    PATH,
+    PERFBOT_CORES,
+    PERFBOT_CACHE_DIR: dir,
+    DOCKER_HOST: `unix://${dir}/none.sock`,
+    ...extra,
+  };
 }

@@ -6,6 +6,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { PIPELINE_DEFAULTS } from '@perfbot/measure';
+import { allowedCores } from '@perfbot/sandbox';
 
 export function findProgram(name) {
   return process.env.PATH.split(delimiter)
@@ -40,6 +41,10 @@ export async function startRedis() {
   };
 }
 
+// Test files run side by side, each measuring on a core of its own, so that none waits for another's lock.
+const cores = await allowedCores();
+const ownCores = cores.length > 0 ? [cores[Number(process.env.VITEST_POOL_ID ?? 1) % cores.length]] : null;
+
 /** Builds get no network, and an undecided benchmark is given up soon. */
 export function testPipelineSettings(dataDir, sandbox) {
   return {
@@ -49,6 +54,7 @@ export function testPipelineSettings(dataDir, sandbox) {
     sandbox: sandbox === 'docker' ? { kind: 'docker', socket: engine.socket } : { kind: 'process' },
     hostEnv: process.env,
     images: { javascript: engine.image ?? '', csharp: engine.image ?? '' },
+    cores: ownCores,
     buildNetwork: 'none',
     limits: { ...PIPELINE_DEFAULTS.limits, benchmarkSeconds: 4 },
   };
