@@ -1,8 +1,19 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Harness, type Program, runConfiguredBuild, StepError, type Workbench } from '@perfbot/harness';
+import {
+  checkRuntimeKind,
+  findRuntime,
+  type Harness,
+  type Program,
+  runConfiguredBuild,
+  StepError,
+  type Task,
+  type Workbench,
+} from '@perfbot/harness';
 import type { Compiled } from './builder/compile.js';
+
+const ESBUILD_BINARY = `@esbuild/${process.platform}-${process.arch}`;
 
 const own = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const library = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
@@ -11,12 +22,24 @@ function script({ folders }: Workbench, path: string, ...args: string[]): Progra
   return { command: ['node', `${folders.tools}/${path}`, ...args], env: {} };
 }
 
+function writeSnippet(workbench: Workbench, { request: { snippet } }: Task): Promise<string> {
+  if (!snippet) throw new StepError('There is no snippet to run.');
+  return workbench.write(snippet.language === 'typescript' ? 'snippet.ts' : 'snippet.js', snippet.code);
+}
+
+async function checkSyntax(workbench: Workbench, task: Task): Promise<void> {
+  checkRuntimeKind(task.config, 'JavaScript', ['node']);
+  const errors = await workbench.run(script(workbench, 'builder/check.js', await writeSnippet(workbench, task)));
+  if (errors !== '') throw new StepError("The snippet doesn't compile.", errors);
+}
+
 export const javascriptHarness: Harness = {
   tools: {
     'package.json': own('package.json'),
     builder: own('dist/builder'),
     runner: own('dist/runner'),
-    // The WebAssembly build runs in any image, whatever its architecture and C library.
+    'node_modules/esbuild': library('esbuild'),
+    [`node_modules/${ESBUILD_BINARY}`]: library(ESBUILD_BINARY),
     'node_modules/esbuild-wasm': library('esbuild-wasm'),
     'node_modules/picomatch': library('picomatch'),
     'node_modules/yaml': library('yaml'),
@@ -24,19 +47,26 @@ export const javascriptHarness: Harness = {
 
   warmUp: { firstNs: 300e6, mostNs: 2e9 },
 
-  recipe: ({ config }) => config.build,
+  // Only a runtime's build takes long enough to be worth it.
+  checkFor: (task) => (task.config.runtime ? (workbench) => checkSyntax(workbench, task) : null),
+
+  recipe: ({ config }) => [config.build, config.runtime],
 
   async build(workbench, { config }) {
     if (config.build) await runConfiguredBuild(workbench, config.build);
     else await workbench.run(script(workbench, 'builder/build.js'));
-    await workbench.run(script(workbench, 'builder/link.js'));
+    if (config.runtime) await findRuntime(workbench, config.runtime);
+    else await workbench.run(script(workbench, 'builder/link.js'));
   },
 
-  async compile(workbench, { request: { snippet } }) {
-    if (!snippet) throw new StepError('There is no snippet to run.');
-    const source = await workbench.write(snippet.language === 'typescript' ? 'snippet.ts' : 'snippet.js', snippet.code);
-    const compiled: Compiled = JSON.parse(await workbench.run(script(workbench, 'builder/compile.js', source)));
+  async compile(workbench, task) {
+    const { runtime } = task.config;
+    const node = runtime ? await findRuntime(workbench, runtime) : 'node';
+    const onNode = ({ command: [, ...args], env }: Program): Program => ({ command: [node, ...args], env });
+    const source = await writeSnippet(workbench, task);
+    const compiled: Compiled = JSON.parse(await workbench.run(onNode(script(workbench, 'builder/compile.js', source))));
     if ('errors' in compiled) throw new StepError("The snippet doesn't compile.", String(compiled.errors));
-    return script(workbench, 'runner/main.js', String(compiled.file));
+    // A snippet that loads nothing from a runtime's repository still runs on it.
+    return onNode(script(workbench, 'runner/main.js', String(compiled.file), ...(runtime ? ['--own-runtime'] : [])));
   },
 };

@@ -14,6 +14,29 @@ export interface Workbench {
   write(name: string, text: string): Promise<string>;
   /** Resolves with what the program wrote to descriptor 4. Rejects with a `StepError`. */
   run(program: Program): Promise<string>;
+  /** As `run`, within the time limit of one call of a benchmark. `subject` starts the sentence that explains a failure. */
+  call(subject: string, program: Program): Promise<string>;
+}
+
+export interface Benchmark {
+  name: string;
+  /** Speaks the launch protocol. */
+  program: Program;
+  /** It takes `step` requests, and no slices. */
+  hasOwnEngine: boolean;
+  /** The name of the benchmark that the user wants it set against. */
+  baseline: string | null;
+  disassembly: string | null;
+}
+
+/** What one side offers. */
+export interface Catalogue {
+  /** Those that the request's filters choose. */
+  benchmarks: Benchmark[];
+  /** The names of the others. */
+  unmatched: string[];
+  runtime: string[];
+  warnings: string[];
 }
 
 export interface Task {
@@ -27,10 +50,14 @@ export interface Harness {
   readonly tools: Record<string, string>;
   /** How long the first launch warms up, and the longest that any does. */
   readonly warmUp: { firstNs: number; mostNs: number };
+  /** Built with the build network in an empty folder, and cached. The check and `compile` find a copy in `scratch/kit`. */
+  readonly kit?: { recipe(task: Task): unknown; build(workbench: Workbench, task: Task): Promise<void> };
+  /** A quick step that runs before any build, with no checkout and no network. Null where it would save no time. */
+  checkFor(task: Task): ((workbench: Workbench) => Promise<void>) | null;
   /** All that `build` reads from the task. Builds are cached under it. */
   recipe(task: Task): unknown;
   /** Runs with the build network, and leaves its result in the checkout. */
   build(workbench: Workbench, task: Task): Promise<void>;
-  /** Runs with no network on a copy of the build. The program that it returns speaks the launch protocol. */
-  compile(workbench: Workbench, task: Task): Promise<Program>;
+  /** Runs with no network on a copy of the build. A single program serves all the benchmarks that it lists when loaded. */
+  compile(workbench: Workbench, task: Task): Promise<Program | Catalogue>;
 }

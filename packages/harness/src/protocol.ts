@@ -7,10 +7,26 @@ export type LaunchRequest =
   | { type: 'select'; name: string }
   /** Calls the benchmark `count` times, or an empty function of the same shape. */
   | { type: 'slice'; count: number; empty: boolean }
+  /** In place of slices: lets the harness's own engine run its next iteration. */
+  | { type: 'step' }
   /** Cleans up and exits. `inspect` asks for the checks that are too slow for every launch. */
   | { type: 'finish'; inspect: boolean };
 
 const nanoseconds = z.number().nonnegative();
+const count = z.number().nonnegative().optional();
+
+/** Totals over `operations`, of whatever the user asked to have counted. */
+const countsSchema = z.object({
+  operations: z.number().positive(),
+  allocated: count,
+  gen0: count,
+  gen1: count,
+  gen2: count,
+  exceptions: count,
+  workItems: count,
+  contentions: count,
+});
+export type Counts = z.infer<typeof countsSchema>;
 
 export const answerSchema = z.discriminatedUnion('type', [
   z.object({
@@ -22,6 +38,9 @@ export const answerSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('timed'),
     operations: z.number().positive(),
+    /** Where one call stands for several operations. */
+    operationsPerCall: z.number().positive().optional(),
+    counts: countsSchema.optional(),
     wallNs: nanoseconds,
     /** The runtime has more to compile before the benchmark is at its final speed. */
     compiling: z.boolean(),
@@ -39,6 +58,17 @@ export const answerSchema = z.discriminatedUnion('type', [
         /** Some thread gave up its core of its own accord. */
         slept: z.boolean(),
         hasChildren: z.boolean(),
+      })
+      .nullable(),
+  }),
+  z.object({
+    type: z.literal('stepped'),
+    /** Null until the engine is done. Its overhead is already out of the times. */
+    result: z
+      .object({
+        iterations: z.array(z.object({ operations: z.number().positive(), wallNs: nanoseconds })).min(1),
+        operationsPerCall: z.number().positive(),
+        counts: countsSchema.optional(),
       })
       .nullable(),
   }),

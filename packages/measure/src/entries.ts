@@ -1,6 +1,5 @@
-import { StepError } from '@perfbot/harness';
+import { type Benchmark, StepError } from '@perfbot/harness';
 import type { Failure, Result, Sample } from '@perfbot/results';
-import { matchesFilters } from './filter.js';
 import { type JobContext, JobFailure } from './job-context.js';
 import type { Stage } from './stage.js';
 import { compare, type Measurement, type Method, measureAlone } from './timing/benchmark.js';
@@ -11,20 +10,21 @@ import { type Contender, type Pair, type Role, SideError } from './timing/pair.j
 export interface Entry {
   comparison: number;
   name: string;
-  contenders: (Contender & { stage: Stage })[];
+  contenders: (Contender & { stage: Stage; benchmark: Benchmark })[];
 }
 
-export function planEntries(comparison: number, base: Stage | null, head: Stage, filters: string[]): Entry[] {
+export function planEntries(comparison: number, base: Stage | null, head: Stage): Entry[] {
   const entries = new Map<string, Entry>();
   // The head goes first, so that rows keep its order and removed ones come last.
   for (const [role, stage] of [
     ['head', head],
     ['base', base],
   ] as [Role, Stage | null][]) {
-    for (const { name } of stage?.loaded.benchmarks ?? []) {
-      if (!stage || !matchesFilters(name, filters)) continue;
+    if (!stage) continue;
+    for (const benchmark of stage.catalogue.benchmarks) {
+      const { name, program } = benchmark;
       const entry = entries.get(name) ?? { comparison, name, contenders: [] };
-      entry.contenders.unshift({ role, stage, launcher: stage.launcher });
+      entry.contenders.unshift({ role, stage, benchmark, launcher: { ...stage.launcher, program } });
       entries.set(name, entry);
     }
   }
@@ -38,8 +38,19 @@ export async function measureEntry(
   method: Method,
 ): Promise<Measurement> {
   const [first, second] = contenders;
+  const hasOwnEngine = first?.benchmark.hasOwnEngine;
+  if (second && second.benchmark.hasOwnEngine !== hasOwnEngine) {
+    const error = new StepError(
+      "Only one side's job needs BenchmarkDotNet's own engine, so their times can't be compared.",
+    );
+    return {
+      results: [{ ...emptyResult(name, 'failed'), failure: new JobFailure('measure', [], error).failure }],
+      pairs: [],
+    };
+  }
   try {
-    return await (first && !second ? measureAlone(name, first, method) : compare(name, contenders, method));
+    const own = { ...method, hasOwnEngine };
+    return await (first && !second ? measureAlone(name, first, own) : compare(name, contenders, own));
   } catch (error) {
     context.job.signal.throwIfAborted();
     if (!(error instanceof SideError)) throw error;

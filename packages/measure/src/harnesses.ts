@@ -1,4 +1,5 @@
-import { type Harness, StepError } from '@perfbot/harness';
+import type { Harness } from '@perfbot/harness';
+import { dotnetHarness } from '@perfbot/harness-dotnet';
 import { javascriptHarness } from '@perfbot/harness-js';
 import type { Request } from '@perfbot/results';
 import type { PipelineSettings } from './settings.js';
@@ -10,6 +11,5 @@ export function languageOf({ snippet }: Request): Language {
 }
 
 export function harnessFor(language: Language): Harness {
-  if (language === 'csharp') throw new StepError('This version runs JavaScript and TypeScript snippets only.');
-  return javascriptHarness;
+  return language === 'csharp' ? dotnetHarness : javascriptHarness;
 }

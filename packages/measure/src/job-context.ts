@@ -42,7 +42,7 @@ export interface JobParts {
 /** What the steps of one job share. It owns the job's boxes. */
 export interface JobContext extends JobParts {
   /** Announces a step, and turns its error into a `JobFailure`. */
-  step<Value>(step: 'fetch' | 'build' | 'compile' | 'load', sides: Side[], work: () => Promise<Value>): Promise<Value>;
+  step<Value>(step: Exclude<Failure['step'], 'measure'>, sides: Side[], work: () => Promise<Value>): Promise<Value>;
   /** Opens a box on `dir/work`, with a new scratch folder of that name beside it. */
   openPlace(dir: string, scratchName: string, network: string): Promise<Place>;
   closeBoxes(): Promise<void>;
@@ -50,14 +50,14 @@ export interface JobContext extends JobParts {
 
 export function createJobContext(parts: JobParts): JobContext {
   const { job, settings, sandbox } = parts;
-  const { memoryBytes, processes, jobSeconds, buildSeconds } = settings.limits;
+  const { memoryBytes, processes, jobSeconds, buildSeconds, callSeconds } = settings.limits;
   const boxes: Box[] = [];
   return {
     ...parts,
 
     async step(step, sides, work) {
       const subject = sides.map(({ label }) => label).join(', ');
-      if (step !== 'load') job.onProgress({ step, subject, done: 0, total: 0, secondsLeft: null });
+      if (step !== 'load' && sides.length > 0) job.onProgress({ step, subject, done: 0, total: 0, secondsLeft: null });
       try {
         job.signal.throwIfAborted();
         return await work();
@@ -85,7 +85,8 @@ export function createJobContext(parts: JobParts): JobContext {
       job.signal.throwIfAborted();
       return {
         box,
-        workbench: (options) => createWorkbench({ ...options, box, scratch: folders.scratch, memoryBytes }),
+        workbench: (options) =>
+          createWorkbench({ ...options, box, scratch: folders.scratch, memoryBytes, callSeconds }),
       };
     },
 

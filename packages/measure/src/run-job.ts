@@ -1,7 +1,11 @@
 import { join } from 'node:path';
 import { StepError } from '@perfbot/harness';
 import type { Failure, Outcome, Report, Side } from '@perfbot/results';
+import { noteBaselines } from './baselines.js';
 import { buildSide } from './building/build-side.js';
+import { prepareKit } from './building/kit.js';
+import { disassemblyFiles } from './disassembly.js';
+import { checkEarly } from './early-check.js';
 import { type Entry, planEntries } from './entries.js';
 import { type JobContext, JobFailure } from './job-context.js';
 import { measureEntries } from './measure-entries.js';
@@ -12,9 +16,12 @@ const NAMES_IN_EXCERPT = 20;
 /** Builds, compiles and measures every side in `dir`, and fills the outcome as it goes. */
 export async function runJob(context: JobContext, dir: string, outcome: Outcome): Promise<void> {
   const { report } = outcome;
-  const { sides, filters } = context.job.request;
+  const { sides } = context.job.request;
   // Paths of one length, since even that can shift a program's memory, and so its speed.
   const dirOf = (index: number): string => join(dir, String(index).padStart(3, '0'));
+
+  await prepareKit(context, dir);
+  await checkEarly(context, dir);
 
   const failures: (Failure | null)[] = [];
   for (const [index, side] of sides.entries()) {
@@ -44,9 +51,11 @@ export async function runJob(context: JobContext, dir: string, outcome: Outcome)
 
   const ready = stages.filter((stage) => stage !== null);
   describeStages(report, ready);
-  const entries = heads.flatMap((head, comparison) => (head ? planEntries(comparison, base, head, filters) : []));
+  const entries = heads.flatMap((head, comparison) => (head ? planEntries(comparison, base, head) : []));
   checkCount(context, entries, ready);
+  Object.assign(outcome.files, disassemblyFiles(entries));
   await measureEntries(context, entries, outcome);
+  noteBaselines(report.comparisons, entries);
 }
 
 function failureOf(error: unknown): Failure {
@@ -69,16 +78,21 @@ function warnOfNewApi(context: JobContext, report: Report, { step, sides, messag
 
 function describeStages(report: Report, stages: Stage[]): void {
   report.machine.system = stages[0]?.system ?? report.machine.system;
-  const isShared = (line: string): boolean => stages.every(({ loaded }) => loaded.runtime.includes(line));
-  const lines = stages.flatMap(({ side, loaded }) =>
-    loaded.runtime.map((line) => (isShared(line) ? line : `${side.label}: ${line}`)),
+  const isShared = (line: string): boolean => stages.every(({ catalogue }) => catalogue.runtime.includes(line));
+  const lines = stages.flatMap(({ side, catalogue }) =>
+    catalogue.runtime.map((line) => (isShared(line) ? line : `${side.label}: ${line}`)),
   );
   report.runtime = [...new Set(lines)];
+  report.warnings.push(...stages.flatMap(({ catalogue }) => catalogue.warnings));
 }
 
 function checkCount({ job }: JobContext, entries: Entry[], stages: Stage[]): void {
   const count = new Set(entries.map(({ name }) => name)).size;
-  const all = [...new Set(stages.flatMap(({ loaded }) => loaded.benchmarks.map(({ name }) => name)))];
+  const namesOf = ({ catalogue }: Stage): string[] => [
+    ...catalogue.benchmarks.map(({ name }) => name),
+    ...catalogue.unmatched,
+  ];
+  const all = [...new Set(stages.flatMap(namesOf))];
   const listed = [...all.slice(0, NAMES_IN_EXCERPT), ...(all.length > NAMES_IN_EXCERPT ? ['…'] : [])].join('\n');
   const refusal = (message: string, excerpt: string): JobFailure =>
     new JobFailure('load', [], new StepError(message, excerpt));

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Workbench } from '@perfbot/harness';
+import type { Program, Workbench } from '@perfbot/harness';
 import type { Box } from '@perfbot/sandbox';
 import { exitError, timeError } from './endings.js';
 import { Output } from './output.js';
@@ -16,21 +16,40 @@ export interface WorkbenchOptions {
   subject: string;
   /** For all of its programs together. */
   seconds: number;
+  callSeconds: number;
   memoryBytes: number;
   env: Record<string, string>;
   log: (line: string) => void;
 }
 
-export function createWorkbench({
-  box,
-  scratch,
-  subject,
-  seconds,
-  memoryBytes,
-  env,
-  log,
-}: WorkbenchOptions): Workbench {
-  const deadline = performance.now() + seconds * 1000;
+export function createWorkbench(options: WorkbenchOptions): Workbench {
+  const { box, scratch, callSeconds, memoryBytes, env, log } = options;
+  const endOfStep = performance.now() + options.seconds * 1000;
+
+  async function run(program: Program, subject: string, seconds: number, deadline: number): Promise<string> {
+    const output = new Output(log, LOGGED_BYTES);
+    const answer: Buffer[] = [];
+    let answerBytes = 0;
+    const child = await box.spawn(program.command, {
+      env: { ...env, ...program.env },
+      onOutput: (bytes) => output.add(bytes),
+      onChannel: (bytes) => {
+        answerBytes += bytes.length;
+        if (answerBytes <= MAX_ANSWER_BYTES) answer.push(bytes);
+      },
+    });
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+      child.kill().catch((error) => log(`Could not stop it: ${error.message}`));
+    }, deadline - performance.now());
+    const exit = await child.exited.finally(() => clearTimeout(timer));
+    output.flush();
+    if (!isLate && exit.status === 0) return Buffer.concat(answer).toString();
+    const tail = output.tail.replaceAll(`file://${box.folders.work}/`, '').replaceAll(`${box.folders.work}/`, '');
+    throw isLate ? timeError(subject, seconds, tail) : exitError(subject, exit, tail, memoryBytes);
+  }
+
   return {
     folders: box.folders,
 
@@ -40,28 +59,7 @@ export function createWorkbench({
       return `${box.folders.scratch}/${name}`;
     },
 
-    async run(program) {
-      const output = new Output(log, LOGGED_BYTES);
-      const answer: Buffer[] = [];
-      let answerBytes = 0;
-      const child = await box.spawn(program.command, {
-        env: { ...env, ...program.env },
-        onOutput: (bytes) => output.add(bytes),
-        onChannel: (bytes) => {
-          answerBytes += bytes.length;
-          if (answerBytes <= MAX_ANSWER_BYTES) answer.push(bytes);
-        },
-      });
-      let isLate = false;
-      const timer = setTimeout(() => {
-        isLate = true;
-        child.kill().catch((error) => log(`Could not stop it: ${error.message}`));
-      }, deadline - performance.now());
-      const exit = await child.exited.finally(() => clearTimeout(timer));
-      output.flush();
-      if (!isLate && exit.status === 0) return Buffer.concat(answer).toString();
-      const tail = output.tail.replaceAll(`file://${box.folders.work}/`, '').replaceAll(`${box.folders.work}/`, '');
-      throw isLate ? timeError(subject, seconds, tail) : exitError(subject, exit, tail, memoryBytes);
-    },
+    run: (program) => run(program, options.subject, options.seconds, endOfStep),
+    call: (subject, program) => run(program, subject, callSeconds, performance.now() + callSeconds * 1000),
   };
 }

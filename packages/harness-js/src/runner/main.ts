@@ -45,7 +45,8 @@ async function serve(name: string): Promise<void> {
   subject = 'The teardown';
   await benchmark.teardown?.(state);
   if (request?.type !== 'finish') return;
-  const warnings = request.inspect ? (await import('./loaded-files.js')).warningsOnLoadedFiles(snippetFile) : [];
+  const isInspected = request.inspect && process.argv[3] !== '--own-runtime';
+  const warnings = isInspected ? (await import('./loaded-files.js')).warningsOnLoadedFiles(snippetFile) : [];
   send({ type: 'finished', warnings });
 }
 

@@ -1,6 +1,8 @@
 import type { Harness } from '@perfbot/harness';
 import type { Result } from '@perfbot/results';
 import { dueLook, type Rule } from '@perfbot/stats';
+import { countRows } from './counts.js';
+import { measureEnginePair } from './engine-pair.js';
 import { describeAlone, judgePairs } from './judge.js';
 import { nextPace } from './pace.js';
 import { type Contender, measurePair, type Pair } from './pair.js';
@@ -13,6 +15,8 @@ export interface Method {
   errorRate: number;
   budgetSeconds: number;
   warmUp: Harness['warmUp'];
+  /** Whole launches of the harness's own engine take the place of slices. */
+  hasOwnEngine?: boolean;
 }
 
 export interface Measurement {
@@ -29,7 +33,8 @@ export async function compare(name: string, contenders: Contender[], method: Met
     const look = dueLook(pairs.length, method.errorRate, isOutOfTime());
     if (!look) continue;
     const result = judgePairs(name, pairs, look.errorRate, method.rule);
-    if (look.isLast || result.verdict !== 'inconclusive') return { results: [result], pairs };
+    if (!look.isLast && result.verdict === 'inconclusive') continue;
+    return { results: [result, ...countRows(name, pairs, method.errorRate, method.rule)], pairs };
   }
 }
 
@@ -38,7 +43,8 @@ export async function measureAlone(name: string, contender: Contender, method: M
   const pairs: Pair[] = [];
   while (pairs.length < 2 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime()))
     await addPair(pairs, name, [contender], method);
-  return { results: [describeAlone(name, pairs, contender.role, method.rule)], pairs };
+  const time = describeAlone(name, pairs, contender.role, method.rule);
+  return { results: [time, ...countRows(name, pairs, method.errorRate, method.rule)], pairs };
 }
 
 function startClock({ budgetSeconds }: Method): () => boolean {
@@ -46,6 +52,11 @@ function startClock({ budgetSeconds }: Method): () => boolean {
   return () => performance.now() >= deadline;
 }
 
-async function addPair(pairs: Pair[], name: string, contenders: Contender[], { warmUp, rule }: Method): Promise<void> {
-  pairs.push(await measurePair(contenders, name, nextPace(pairs, warmUp, rule), pairs.length === 0));
+async function addPair(pairs: Pair[], name: string, contenders: Contender[], method: Method): Promise<void> {
+  const isFirst = pairs.length === 0;
+  pairs.push(
+    await (method.hasOwnEngine
+      ? measureEnginePair(contenders, name, isFirst)
+      : measurePair(contenders, name, nextPace(pairs, method.warmUp, method.rule), isFirst)),
+  );
 }

@@ -4,7 +4,10 @@ import type { Pair, Role } from './pair.js';
 import { costPerOperation, perOperation } from './slice.js';
 
 /** Less than about one cycle, or than the wobble of the call itself, can't be told from nothing. */
-const resolutionNs = (overheadNs: number): number => Math.max(0.25, 0.15 * overheadNs);
+function resolutionNs(pairs: Pair[]): number {
+  const operationsPerCall = pairs[0]?.[0]?.measured[0]?.operationsPerCall ?? 1;
+  return Math.max(0.25 / operationsPerCall, 0.15 * median(pairs.map(overheadOf)));
+}
 
 const EMPTY =
   'It is no slower than an empty benchmark, so its work may have been optimised away. Return the result, and vary the input.';
@@ -54,7 +57,7 @@ function warmUpWarnings(pairs: Pair[]): string[] {
 /** The row for a benchmark that both sides have, with an interval that misses at `errorRate`. */
 export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule: Rule): Result {
   const [base, head] = [netTimes(pairs, 'base'), netTimes(pairs, 'head')];
-  const resolution = resolutionNs(median(pairs.map(overheadOf)));
+  const resolution = resolutionNs(pairs);
   const row: Result = {
     ...emptyResult(name, 'inconclusive'),
     baseError: errorOf(base, rule),
@@ -102,7 +105,7 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
 /** The row for a benchmark that was measured on one side only. */
 export function describeAlone(name: string, launches: Pair[], role: Role, rule: Rule): Result {
   const times = netTimes(launches, role);
-  const isEmpty = median(times) < resolutionNs(median(launches.map(overheadOf)));
+  const isEmpty = median(times) < resolutionNs(launches);
   return {
     ...emptyResult(name, role === 'head' ? 'added' : 'removed'),
     [role]: Math.max(0, median(times)),

@@ -69,6 +69,11 @@ export class Launch {
     return this.#expect('timed', 'A call of the benchmark');
   }
 
+  step(): Promise<AnswerOf<'stepped'>> {
+    this.#send({ type: 'step' });
+    return this.#expect('stepped', 'An iteration of the benchmark');
+  }
+
   async finish(inspect: boolean): Promise<AnswerOf<'finished'>> {
     this.#send({ type: 'finish', inspect });
     const answer = await this.#expect('finished', 'The clean-up');

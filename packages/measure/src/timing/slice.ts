@@ -1,4 +1,4 @@
-import type { AnswerOf } from '@perfbot/harness';
+import type { AnswerOf, Counts } from '@perfbot/harness';
 import { sum } from '@perfbot/stats';
 
 /** Short enough that both sides meet the same machine, and long enough to dwarf the harness. */
@@ -6,6 +6,8 @@ export const SLICE_NS = 3e6;
 
 export interface Slice {
   operations: number;
+  operationsPerCall?: number;
+  counts?: Counts;
   wallNs: number;
   costNs: number;
   compiling: boolean;
@@ -13,9 +15,11 @@ export interface Slice {
 }
 
 export function toSlice(timed: AnswerOf<'timed'>): Slice {
-  const { operations, wallNs, compiling, scheduler } = timed;
+  const { operations, operationsPerCall, counts, wallNs, compiling, scheduler } = timed;
   return {
     operations,
+    operationsPerCall,
+    counts,
     wallNs,
     compiling,
     costNs: Math.max(1, costOf(timed)),

@@ -1,0 +1,105 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Text;
+using System.Text.Json;
+using static System.Runtime.CompilerServices.MethodImplOptions;
+
+namespace Perfbot.Launching;
+
+internal enum RequestType { Select, Slice, Step, Finish }
+
+internal readonly record struct Request(RequestType Type, long Count, bool IsEmpty);
+
+/// <summary>The runner's end of the launch protocol: requests on descriptor 3, answers on descriptor 4.</summary>
+internal static unsafe class Channel
+{
+    private const int Requests = 3, Answers = 4, Interrupted = 4, Capacity = 1 << 16;
+
+    private static readonly byte* Buffer = (byte*)NativeMemory.Alloc(Capacity);
+    private static int length;
+
+    /// <summary>Blocks until the next request. Exits when the driver is gone.</summary>
+    [MethodImpl(AggressiveOptimization)]
+    public static Request Receive()
+    {
+        nint size = 0;
+        while (size == 0 || Buffer[size - 1] != '\n')
+        {
+            nint read = Libc.read(Requests, Buffer + size, Capacity - size);
+            if (read > 0) size += read;
+            else if (read == 0 || Marshal.GetLastSystemError() != Interrupted) Environment.Exit(1);
+        }
+        if (After("\"type\":\"select\""u8, size) != null) return new(RequestType.Select, 0, false);
+        if (After("\"type\":\"step\""u8, size) != null) return new(RequestType.Step, 0, false);
+        if (After("\"type\":\"slice\""u8, size) == null) return new(RequestType.Finish, 0, false);
+
+        long count = 0;
+        for (byte* digit = After("\"count\":"u8, size); *digit is >= (byte)'0' and <= (byte)'9'; digit++) count = count * 10 + *digit - '0';
+        return new(RequestType.Slice, count, After("\"empty\":true"u8, size) != null);
+    }
+
+    [MethodImpl(AggressiveOptimization)]
+    private static byte* After(ReadOnlySpan<byte> text, nint size)
+    {
+        for (int start = 0; start + text.Length <= size; start++)
+        {
+            int matched = 0;
+            while (matched < text.Length && Buffer[start + matched] == text[matched]) matched++;
+            if (matched == text.Length) return Buffer + start + matched;
+        }
+        return null;
+    }
+
+    [MethodImpl(AggressiveOptimization)]
+    public static void Add(ReadOnlySpan<byte> json)
+    {
+        foreach (byte one in json)
+        {
+            if (length == Capacity) Flush();
+            Buffer[length++] = one;
+        }
+    }
+
+    [MethodImpl(AggressiveOptimization)]
+    public static void Add(ReadOnlySpan<byte> json, bool value)
+    {
+        Add(json);
+        Add(value ? "true"u8 : "false"u8);
+    }
+
+    /// <summary>A negative value, as from a counter that a thread took with it, is sent as 0.</summary>
+    [MethodImpl(AggressiveOptimization)]
+    public static void Add(ReadOnlySpan<byte> json, long value)
+    {
+        Add(json);
+        if (value < 0) value = 0;
+        long power = 1;
+        while (value / power >= 10) power *= 10;
+        for (; power > 0; power /= 10) Add("0123456789"u8.Slice((int)(value / power % 10), 1));
+    }
+
+    /// <summary>Ends the answer with this text, and sends it.</summary>
+    [MethodImpl(AggressiveOptimization)]
+    public static void Send(ReadOnlySpan<byte> json)
+    {
+        Add(json);
+        Add("\n"u8);
+        Flush();
+    }
+
+    /// <summary>Slow to start, so only for the last words of a process.</summary>
+    public static void SendObject(object answer) =>
+        Send(Encoding.UTF8.GetBytes(JsonSerializer.Serialize(answer, new JsonSerializerOptions(JsonSerializerDefaults.Web))));
+
+    [MethodImpl(AggressiveOptimization)]
+    private static void Flush()
+    {
+        for (nint sent = 0; sent < length;)
+        {
+            nint written = Libc.write(Answers, Buffer + sent, length - sent);
+            if (written >= 0) sent += written;
+            else if (Marshal.GetLastSystemError() != Interrupted) Environment.Exit(1);
+        }
+        length = 0;
+    }
+}

@@ -1,0 +1,29 @@
+using Perfbot.Launching;
+
+namespace Perfbot.Planning;
+
+/// <summary>A mistake in the benchmarks or their options, which the requester should read about.</summary>
+internal sealed class Refusal(string message, string excerpt = "") : Exception(message)
+{
+    public string Excerpt => excerpt;
+}
+
+internal static class Reply
+{
+    /// <summary>Sends the outcome of the work, or why there is none, as JSON on descriptor 4.</summary>
+    public static void With(Func<object> work)
+    {
+        try
+        {
+            Channel.SendObject(new { Value = work() });
+        }
+        catch (Refusal refusal)
+        {
+            Channel.SendObject(new { refusal.Message, refusal.Excerpt });
+        }
+        catch (Exception thrown)
+        {
+            Channel.SendObject(new { Message = "Loading the benchmarks threw an exception.", Excerpt = ExceptionText.Of(thrown) });
+        }
+    }
+}

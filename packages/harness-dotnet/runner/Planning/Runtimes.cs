@@ -1,0 +1,51 @@
+using System.Runtime.InteropServices;
+using BenchmarkDotNet.Environments;
+using BenchmarkDotNet.Jobs;
+using BenchmarkDotNet.Running;
+using BenchmarkDotNet.Toolchains.CsProj;
+
+namespace Perfbot.Planning;
+
+/// <summary>Matches the runtime that each job asks for with those that are at hand.</summary>
+internal sealed class Runtimes(PlanRequest request, List<string> warnings)
+{
+    /// <summary>Leaves out the jobs that can't run here. A benchmark with no other job runs on the default runtime.</summary>
+    public List<BenchmarkCase> Available(IEnumerable<BenchmarkCase> cases)
+    {
+        List<BenchmarkCase> kept = [];
+        foreach (var jobs in cases.GroupBy(one => (one.Descriptor, one.Parameters)))
+        {
+            BenchmarkCase[] possible = [.. jobs.Where(one => Lack(one.Job) is null)];
+            kept.AddRange(possible.Length > 0 ? possible : jobs.Where(one => Lack(one.Job) == Lack(jobs.First().Job)));
+            string outcome = possible.Length > 0 ? "so its job is left out" : $"so the benchmarks ran on {Default} instead";
+            warnings.AddRange(jobs.Select(one => Lack(one.Job)).OfType<string>().Select(lack => $"{lack} is not available here, {outcome}. {Offer}"));
+        }
+        return kept;
+    }
+
+    public string FrameworkOf(Job job) => Lack(job) is null && Wanted(job) is { } wanted ? wanted : request.Frameworks[0];
+
+    private string Default => request.HasOwnRuntime ? "the repository's runtime" : request.Frameworks[0];
+
+    private string Offer => request.HasOwnRuntime
+        ? "Each side runs on the runtime that it builds."
+        : "A job can use any .NET from 8 up that is installed in the image, and that the repository's projects support.";
+
+    private string? Lack(Job job)
+    {
+        if (Wanted(job) is { } wanted && (request.HasOwnRuntime || !request.Frameworks.Contains(wanted))) return $"The runtime {wanted}";
+        if (job.Environment.HasValue(EnvironmentMode.JitCharacteristic) && job.Environment.Jit is not (Jit.RyuJit or Jit.Default)) return $"The JIT {job.Environment.Jit}";
+        Platform platform = job.Environment.Platform;
+        bool isThisPlatform = platform == Platform.AnyCpu || platform.ToString().Equals(RuntimeInformation.ProcessArchitecture.ToString(), StringComparison.OrdinalIgnoreCase);
+        return isThisPlatform ? null : $"The platform {platform}";
+    }
+
+    private static string? Wanted(Job job) => (job.Environment.Runtime, job.Infrastructure.Toolchain) switch
+    {
+        (CoreRuntime core, _) => core.MsBuildMoniker,
+        ({ } other, _) => other.Name,
+        (_, CsProjCoreToolchain { Generator: CsProjGenerator generator }) => generator.TargetFrameworkMoniker,
+        (_, { IsInProcess: false } toolchain) => toolchain.Name,
+        _ => null,
+    };
+}

@@ -1,0 +1,143 @@
+import { type Benchmark, type Catalogue, type Program, StepError, type Task, type Workbench } from '@perfbot/harness';
+import { z } from 'zod';
+import { type Manifest, readManifest } from '../building/manifest.js';
+import { findSdk, type Sdk } from '../sdk.js';
+import { shell } from '../shell.js';
+import { type Application, assembleApplication } from './application.js';
+import { compileSnippet, SNIPPET_ASSEMBLY, SNIPPET_FILE } from './compile-snippet.js';
+import { csc, quoteErrors } from './csc.js';
+import { extractListing, listingVariables } from './listing.js';
+import { askRunner } from './runner.js';
+
+const strings = z.array(z.string());
+const plannedSchema = z.object({
+  name: z.string(),
+  baseline: z.string().nullable(),
+  hasOwnEngine: z.boolean(),
+  arguments: strings,
+  env: z.record(z.string(), z.string()),
+  listing: z
+    .object({ arguments: strings, type: z.string(), method: z.string(), depth: z.number(), filters: strings })
+    .nullable(),
+});
+const planSchema = z.object({
+  benchmarks: z.array(plannedSchema),
+  unmatched: strings,
+  /** The assemblies that the benchmarks refer to. */
+  uses: strings,
+  /** BenchmarkDotNet's description of the process. */
+  environment: strings,
+  warnings: strings,
+});
+type Planned = z.infer<typeof plannedSchema>;
+type Plan = z.infer<typeof planSchema>;
+
+/** On one core the runtime would wait ten times as long before each tier. Numbers are hexadecimal. */
+const ENGINE_VARIABLES = { DOTNET_TC_DelaySingleProcMultiplier: '1', DOTNET_EnableDiagnostics_Debugger: '0' };
+const SLICE_VARIABLES = {
+  ...ENGINE_VARIABLES,
+  // 10 ms in place of 100. The tiers, their order and their call counts stay as they are.
+  DOTNET_TC_CallCountingDelayMs: 'A',
+  // The compiler's thread then ends when it has no more to do, which the runner watches for.
+  DOTNET_TC_BackgroundWorkerTimeoutMs: '0',
+};
+
+const USES_NOTHING = "The snippet uses none of the repository's libraries, so it can't see a change to their code.";
+
+/** Compiles the snippet and BenchmarkDotNet's wrappers against one side, once for each framework. */
+export async function compileBenchmarks(workbench: Workbench, task: Task): Promise<Catalogue> {
+  const { snippet } = task.request;
+  const sdk = await findSdk(workbench, task);
+  const manifest = await readManifest(workbench);
+  const source = snippet && { code: snippet.code, path: await workbench.write(SNIPPET_FILE, snippet.code) };
+  const catalogue: Catalogue = { benchmarks: [], unmatched: [], runtime: [], warnings: [...manifest.warnings] };
+
+  for (const framework of manifest.frameworks) {
+    const app = await assembleApplication(workbench, task, manifest, framework);
+    if (source) await compileSnippet(workbench, sdk, app, source).catch((error) => rethrowWith(manifest, error));
+    const plan = await planAndWrap(workbench, task, sdk, manifest, app);
+    for (const planned of plan.benchmarks) {
+      const benchmark = await describe(workbench, task, app, planned);
+      catalogue.benchmarks.push(benchmark);
+      if (planned.listing && !benchmark.disassembly)
+        catalogue.warnings.push(
+          `${planned.name} has no disassembly: it failed, or the JIT compiled no method that matches.`,
+        );
+    }
+    catalogue.unmatched = plan.unmatched;
+    catalogue.warnings.push(...plan.warnings);
+    if (plan.benchmarks.length > 0) catalogue.runtime.push(...runtimeLines(plan.environment));
+    if (source && !task.config.runtime && !plan.uses.some((name) => manifest.assemblies.includes(name)))
+      catalogue.warnings.push(USES_NOTHING);
+  }
+  return catalogue;
+}
+
+/** A project that the build left out may be why a name is missing. */
+function rethrowWith({ warnings }: Manifest, error: unknown): never {
+  if (!(error instanceof StepError)) throw error;
+  throw new StepError([error.message, ...warnings.slice(0, 3)].join(' '), error.excerpt, error.reason);
+}
+
+async function planAndWrap(
+  workbench: Workbench,
+  { request, config }: Task,
+  sdk: Sdk,
+  manifest: Manifest,
+  app: Application,
+): Promise<Plan> {
+  const { work, scratch } = workbench.folders;
+  const assembly = request.snippet ? SNIPPET_ASSEMBLY : manifest.assemblies[0];
+  const wrappers = `${scratch}/wrappers-${app.framework}.cs`;
+  const planRequest = JSON.stringify({
+    assembly,
+    arguments: request.harnessArguments,
+    filters: request.filters,
+    frameworks: manifest.frameworks,
+    framework: app.framework,
+    hasOwnRuntime: config.runtime !== undefined,
+    // A project's benchmarks look for their files in its output folder, as they do under BenchmarkDotNet.
+    directory: request.snippet ? work : app.folder,
+    wrappers,
+  });
+  const command = [...app.command, 'plan', await workbench.write(`plan-${app.framework}.json`, planRequest)];
+  const plan = await askRunner(workbench, { command, env: request.env }, planSchema);
+  if (plan.benchmarks.length === 0) return plan;
+
+  const references = new Set([...app.references, `${app.folder}/${assembly}.dll`]);
+  const errors = await csc(workbench, sdk, [
+    ...['-target:library', '-optimize', '-deterministic', `-out:${app.folder}/Perfbot.Wrappers.dll`, `"${wrappers}"`],
+    ...[...references].map((path) => `-reference:"${path}"`),
+  ]);
+  if (errors.length === 0) return plan;
+  throw new StepError(
+    "The code that BenchmarkDotNet generates around the benchmarks doesn't compile. Their classes, and the types of their parameters, must be public.",
+    quoteErrors(errors, SNIPPET_FILE, ''),
+  );
+}
+
+async function describe(workbench: Workbench, task: Task, app: Application, planned: Planned): Promise<Benchmark> {
+  const { name, baseline, hasOwnEngine, listing } = planned;
+  const env = { ...(hasOwnEngine ? ENGINE_VARIABLES : SLICE_VARIABLES), ...planned.env };
+  const program = { command: [...app.command, ...planned.arguments], env };
+  if (!listing) return { name, program, baseline, hasOwnEngine, disassembly: null };
+
+  const file = `${workbench.folders.scratch}/listing.txt`;
+  const lister: Program = {
+    command: [...app.command, ...listing.arguments],
+    env: { ...SLICE_VARIABLES, ...planned.env, ...task.request.env, ...listingVariables(file) },
+  };
+  await workbench.call(`Disassembling ${name}`, lister).catch((error) => {
+    // A benchmark that fails here fails again when it is measured, and its row then says why.
+    if (!(error instanceof StepError)) throw error;
+  });
+  const output = await shell(workbench, 'touch "$1"; cat "$1"; rm "$1"', file);
+  return { name, program, baseline, hasOwnEngine, disassembly: extractListing(output, listing) || null };
+}
+
+function runtimeLines(environment: string[]): string[] {
+  const value = (prefix: string): string =>
+    environment.find((line) => line.startsWith(prefix))?.slice(prefix.length) ?? '';
+  const instructionSets = value('HardwareIntrinsics=').replaceAll(',', ' ').trim();
+  return [`BenchmarkDotNet ${value('BenchmarkDotNet ')}`, value('Runtime='), instructionSets].filter(Boolean);
+}

@@ -1,0 +1,32 @@
+import { fileURLToPath } from 'node:url';
+import type { Harness } from '@perfbot/harness';
+import { buildRepository } from './building/build-repository.js';
+import { buildKit } from './building/kit.js';
+import { checkRequest } from './compiling/check-request.js';
+import { compileBenchmarks } from './compiling/compile-benchmarks.js';
+import { requestedFrameworks } from './frameworks.js';
+
+const own = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+export const dotnetHarness: Harness = {
+  // The build's logic is here rather than in the sandbox, and a change to it must change the recipe too.
+  tools: { runner: own('runner'), msbuild: own('msbuild'), recipe: own('src/building') },
+
+  // The runner says when the JIT is done, so no time is needed to be on the safe side.
+  warmUp: { firstNs: 100e6, mostNs: 4e9 },
+
+  kit: { recipe: ({ request }) => requestedFrameworks(request), build: buildKit },
+
+  checkFor: (task) => (workbench) => checkRequest(workbench, task),
+
+  recipe: ({ request, config }) => [
+    config.build,
+    config.runtime,
+    config.dotnet,
+    request.snippet === null,
+    requestedFrameworks(request),
+  ],
+
+  build: buildRepository,
+  compile: compileBenchmarks,
+};

@@ -1,0 +1,1 @@
+export { dotnetHarness } from './dotnet-harness.js';
