@@ -45,6 +45,8 @@ internal sealed class Slicer
         GC.Collect();
         GC.WaitForPendingFinalizers();
         GC.Collect();
+        // Every collection wakes finalizers of the framework, which would otherwise run and allocate in the timed calls.
+        GC.WaitForPendingFinalizers();
     }
 
     [MethodImpl(AggressiveOptimization)]

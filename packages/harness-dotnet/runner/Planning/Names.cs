@@ -17,7 +17,7 @@ internal sealed class Names
     public static Names Of(List<BenchmarkCase> cases)
     {
         var namesakes = cases.Select(one => one.Descriptor.Type).Distinct().ToLookup(TypeName);
-        var jobs = cases.ToLookup(one => (one.Descriptor, one.Parameters));
+        var jobs = Runtimes.AcrossJobs(cases);
         var seen = new Dictionary<string, int>();
         var all = new Names();
         foreach (BenchmarkCase one in cases)
@@ -26,7 +26,7 @@ internal sealed class Names
             string name = Short(one);
             if (namesakes[TypeName(target.Type)].Count() > 1 && target.Type.Namespace is { } space) name = $"{space}.{name}";
             if (target.WorkloadMethodDisplayInfo != target.WorkloadMethod.Name) name = $"[{target.WorkloadMethodDisplayInfo.Trim('\'')}] {name}";
-            if (jobs[(target, one.Parameters)].Count() > 1) name = $"[{JobName(one.Job)}] {name}";
+            if (jobs[one.Parameters].Count() > 1) name = $"[{JobName(one.Job)}] {name}";
             int copy = seen[name] = seen.GetValueOrDefault(name) + 1;
             all.names[one] = copy > 1 ? $"[{copy}] {name}" : name;
         }

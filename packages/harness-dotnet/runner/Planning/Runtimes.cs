@@ -13,7 +13,7 @@ internal sealed class Runtimes(PlanRequest request, List<string> warnings)
     public List<BenchmarkCase> Available(IEnumerable<BenchmarkCase> cases)
     {
         List<BenchmarkCase> kept = [];
-        foreach (var jobs in cases.GroupBy(one => (one.Descriptor, one.Parameters)))
+        foreach (var jobs in AcrossJobs(cases))
         {
             BenchmarkCase[] possible = [.. jobs.Where(one => Lack(one.Job) is null)];
             kept.AddRange(possible.Length > 0 ? possible : jobs.Where(one => Lack(one.Job) == Lack(jobs.First().Job)));
@@ -22,6 +22,10 @@ internal sealed class Runtimes(PlanRequest request, List<string> warnings)
         }
         return kept;
     }
+
+    /// <summary>The cases that differ only in their job share one object for their parameters, whose own Equals fails on null.</summary>
+    public static ILookup<object, BenchmarkCase> AcrossJobs(IEnumerable<BenchmarkCase> cases) =>
+        cases.ToLookup<BenchmarkCase, object>(one => one.Parameters, ReferenceEqualityComparer.Instance);
 
     public string FrameworkOf(Job job) => Lack(job) is null && Wanted(job) is { } wanted ? wanted : request.Frameworks[0];
 

@@ -47,7 +47,7 @@ function tally(pairs: Pair[], role: Role, { name, per }: Metric): Tally | null {
     return { values: bytes, level: Math.round(median(bytes)), grain: 0 };
   }
   // A launch sees one collection more or less by where it starts, and all of a side's launches may start alike.
-  return { values, level: mean(values), grain: per / median(launches.map(({ operations }) => operations)) };
+  return { values, level: mean(values), grain: per / Math.min(...launches.map(({ operations }) => operations)) };
 }
 
 function judge(base: Tally, head: Tally, [low, high]: Interval, rule: Rule): Judgement {

@@ -1,0 +1,45 @@
+import { STANDARD_RULE } from '@perfbot/stats';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { countRows } from './counts.js';
+
+/** `countsOf` gives one launch's counts. */
+function rows(countsOf) {
+  const pairs = Array.from({ length: 12 }, (_, pair) =>
+    ['base', 'head'].map((role) => ({ role, measured: [{ counts: countsOf(role, pair) }] })),
+  );
+  return Object.fromEntries(countRows('name', pairs, 0.05, STANDARD_RULE).map((row) => [row.metric, row]));
+}
+
+test('from nothing to something is worse, by an amount', () => {
+  const { allocated, ...rest } = rows((role) => ({ operations: 1000, allocated: role === 'head' ? 24_000 : 0 }));
+  expect(allocated).toMatchObject({ base: 0, head: 24, ratio: null, interval: null, difference: 24, verdict: 'worse' });
+  expect(rest).toEqual({});
+});
+
+test('what the runtime allocates in one launch changes nothing', () => {
+  const { allocated } = rows((role, pair) => ({ operations: 4, allocated: role === 'head' && pair === 3 ? 336 : 0 }));
+  expect(allocated).toMatchObject({ base: 0, head: 0, verdict: 'same' });
+});
+
+test('twice the collections are worse, and a generation that was never collected has no row', () => {
+  const all = rows((role) => ({ operations: 1e6, allocated: 0, gen0: role === 'head' ? 40 : 20, gen1: 0 }));
+  expect(Object.keys(all)).toEqual(['allocated', 'gen0']);
+  expect(all.gen0).toMatchObject({ ratio: expect.closeTo(2), verdict: 'worse' });
+});
+
+test('the same code never changes its collections, wherever each side starts between two of them', () => {
+  const share = fc.double({ min: 0, max: 0.999, noNaN: true });
+  const operations = fc.array(fc.integer({ min: 5, max: 5000 }), { minLength: 12, maxLength: 12 });
+  fc.assert(
+    fc.property(share, share, fc.integer({ min: 1, max: 20_000 }), operations, (base, head, period, lengths) => {
+      const { gen0 } = rows((role, pair) => ({
+        operations: lengths[pair],
+        allocated: 24 * lengths[pair],
+        gen0: Math.floor({ base, head }[role] + lengths[pair] / period),
+      }));
+      expect(gen0.verdict).toMatch(/same|inconclusive/);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

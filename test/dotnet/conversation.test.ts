@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { downloadReport } from '../support/artifacts.js';
+import { startConversation } from '../support/conversation.js';
+import { hasDotnet, hasEngine, testPipelineSettings } from '../support/services.js';
+
+// It reaches into the runtime, and uses nothing of the repository, which has no .NET project.
+const SNIPPET = `using System;
+using System.Reflection;
+using BenchmarkDotNet.Attributes;
+
+public unsafe class Probe
+{
+    private readonly delegate*<int, int, int> larger;
+    private readonly object mortal = new Mortal();
+    private int left = 1;
+
+    private sealed class Mortal { ~Mortal() { } }
+
+    public Probe()
+    {
+        MethodInfo method = typeof(Math).GetMethod("Max", [typeof(int), typeof(int)])!;
+        larger = (delegate*<int, int, int>)method.MethodHandle.GetFunctionPointer();
+    }
+
+    [Benchmark] public int ThroughPointer() => larger(left, GC.GetGeneration(mortal));
+    [Benchmark] public void Nothing() { }
+}`;
+
+describe.skipIf(!hasDotnet || !hasEngine)('C# in a container', () => {
+  test('a comment gets its table, with the packages restored while building', async () => {
+    const talk = await startConversation({ sandbox: 'docker', workers: [] });
+    const defaults = testPipelineSettings(join(talk.dir, 'cache'), 'docker');
+    // The tests' engine has no network of its own.
+    const network = { buildNetwork: 'host', caBundle: process.env.SSL_CERT_FILE ?? null };
+    await talk.startWorker({
+      pipeline: { ...defaults, ...network, limits: { ...defaults.limits, benchmarkSeconds: 3 } },
+    });
+    const { pull } = await talk.openPull();
+
+    await pull.comment({ as: 'maintainer', body: `@perfbot --memory\n\`\`\`cs\n${SNIPPET}\n\`\`\`` });
+    await talk.expectStatus(pull);
+    const result = await talk.expectComment(pull, 'Probe.ThroughPointer', 'BenchmarkDotNet v0.15.8', 'RyuJIT');
+
+    const { machine, failures, comparisons } = await downloadReport(result);
+    expect([machine.sandbox, failures]).toEqual(['docker', []]);
+    expect(comparisons[0].results).toMatchObject([
+      { name: 'Probe.ThroughPointer', metric: 'time', base: expect.any(Number), head: expect.any(Number) },
+      { name: 'Probe.ThroughPointer', metric: 'allocated', base: 0, head: 0, verdict: 'same' },
+      { name: 'Probe.Nothing', verdict: 'same', ratio: null, warnings: [expect.stringContaining('empty benchmark')] },
+      { name: 'Probe.Nothing', metric: 'allocated', verdict: 'same' },
+    ]);
+  });
+});

@@ -1,0 +1,194 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { repository, runOnce } from '../pipeline/scene.js';
+import { hasDotnet } from '../support/services.js';
+import { arrayOf, project, sharedPipeline, widgets } from './scene.js';
+
+const BROKEN = 'this is not C#';
+const snippet = (body) => `[MemoryDiagnoser] public class Bench { [Benchmark] public object Make() => ${body}; }`;
+
+describe.skipIf(!hasDotnet)('.NET repositories', () => {
+  const run = sharedPipeline();
+
+  test('only the libraries are built, whatever the repository asks of its own builds', async () => {
+    const files = {
+      'global.json': { sdk: { version: '6.0.100', rollForward: 'disable' } },
+      'Directory.Build.props': `<Project><PropertyGroup>
+        <TreatWarningsAsErrors>true</TreatWarningsAsErrors><Nullable>enable</Nullable><UseArtifactsOutput>true</UseArtifactsOutput>
+      </PropertyGroup></Project>`,
+      'Directory.Packages.props': `<Project>
+        <PropertyGroup><ManagePackageVersionsCentrally>true</ManagePackageVersionsCentrally></PropertyGroup>
+        <ItemGroup><PackageVersion Include="Newtonsoft.Json" Version="13.0.1" /></ItemGroup>
+      </Project>`,
+      "src/Json & (co's)/Acme.Json.csproj": project({
+        frameworks:
+          '<TargetFrameworks>net48;net9.0-ios;net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFrameworks>',
+        items: '<PackageReference Include="Newtonsoft.Json" />',
+      }),
+      "src/Json & (co's)/Text.cs": `namespace Acme; public static class Text {
+        #if !DEBUG
+        public static int Length = Newtonsoft.Json.JsonConvert.SerializeObject(new[] { 100, 20 }).Length;
+        #endif
+        public static string Warned = null; }`,
+      'src/Tool/Tool.csproj': project({ properties: '<OutputType>Exe</OutputType>' }),
+      'src/Rules/Rules.csproj': project({ properties: '<IsRoslynComponent>true</IsRoslynComponent>' }),
+      'src/Specs/Specs.csproj': project({ items: '<PackageReference Include="xunit" />' }),
+      'samples/Shop/Shop.csproj': project(),
+      ...Object.fromEntries(
+        ['src/Tool', 'src/Rules', 'src/Specs', 'samples/Shop'].map((dir) => [`${dir}/A.cs`, BROKEN]),
+      ),
+    };
+    const code = snippet('new byte[Acme.Text.Length * (int)Newtonsoft.Json.Formatting.Indented]');
+    const { failures, bytes, warnings } = await run(repository(files), code);
+    expect(failures).toEqual([]);
+    expect(bytes).toEqual({ 'Bench.Make': arrayOf('[100,20]'.length) });
+    expect(warnings).toEqual([expect.stringMatching(/^global\.json asks for another SDK/)]);
+  });
+
+  test('two libraries of one name need the setting', async () => {
+    const twins = repository({
+      'a/Core.csproj': project(),
+      'a/A.cs': 'public class Core { public static int Length = 64; }',
+      'b/Core.csproj': project(),
+      'b/B.cs': BROKEN,
+    });
+    const code = snippet('new byte[Core.Length]');
+    expect((await run(twins, code)).failures).toMatchObject([
+      { step: 'build', message: expect.stringContaining('dotnet.projects'), excerpt: 'a/Core.csproj\nb/Core.csproj' },
+    ]);
+    const { bytes } = await run(twins, code, { config: 'dotnet:\n  projects: ./a/Core.csproj' });
+    expect(bytes).toEqual({ 'Bench.Make': arrayOf(64) });
+  });
+
+  test("the operator's mirror replaces the repository's sources", async () => {
+    const asked = [];
+    const mirror = createServer((request, response) => {
+      asked.push(request.url);
+      const resources = [{ '@id': `http://${request.headers.host}/packages/`, '@type': 'PackageBaseAddress/3.0.0' }];
+      if (request.url === '/index.json') response.end(JSON.stringify({ version: '3.0.0', resources }));
+      else response.writeHead(404).end();
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => void mirror.close());
+    await once(mirror, 'listening');
+    const files = {
+      'nuget.config': '<configuration><packageSources><clear /></packageSources></configuration>',
+      'Core.csproj': project({ items: '<PackageReference Include="Acme.Absent" Version="1.0.0" />' }),
+    };
+    // The mirror has nothing, so the runner must be in the cache already.
+    await run(repository({}), '{');
+    const nugetSource = `http://127.0.0.1:${mirror.address().port}/index.json`;
+    const { failures } = await run(repository(files), snippet('null'), { settings: { nugetSource } });
+    expect(asked).toContain('/packages/acme.absent/index.json');
+    expect(failures).toMatchObject([{ step: 'build', excerpt: expect.stringMatching(/NU1101.*Acme\.Absent/) }]);
+  });
+
+  test('its own BenchmarkDotNet project runs through a filter, with its config and its files', async () => {
+    const files = {
+      'src/Widgets.csproj': project(),
+      'src/Widget.cs': widgets(false),
+      'bench/Trials.csproj': project({
+        properties: '<OutputType>Exe</OutputType><LangVersion>7.3</LangVersion>',
+        items: `<ProjectReference Include="../src/Widgets.csproj" /><PackageReference Include="BenchmarkDotNet" Version="0.13.12" />
+          <None Update="length.txt" CopyToOutputDirectory="Always" />`,
+      }),
+      'bench/length.txt': '48',
+      'bench/Program.cs': `using BenchmarkDotNet.Attributes; using BenchmarkDotNet.Configs; using BenchmarkDotNet.Running;
+        namespace Acme.Trials {
+          class Program {
+            static void Main(string[] args) => BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly)
+              .Run(args, DefaultConfig.Instance.AddDiagnoser(BenchmarkDotNet.Diagnosers.MemoryDiagnoser.Default));
+          }
+          public class Making {
+            int length = int.Parse(System.IO.File.ReadAllText("length.txt"));
+            [Benchmark] public object Make() => Widgets.Widget.Make() ?? new byte[length];
+          }
+          public class Working { [Benchmark] public int Work() => Widgets.Widget.Work(1); }
+        }`,
+    };
+    const { failures, rowsOf, warnings } = await run(repository(files, { 'src/Widget.cs': widgets(true) }), null, {
+      filters: ['Acme.Trials.Making.*'],
+    });
+    expect([failures, warnings]).toEqual([[], []]);
+    expect(Object.values(rowsOf('allocated'))).toMatchObject([
+      { name: 'Making.Make', base: arrayOf(48), head: 24, verdict: 'better' },
+    ]);
+  });
+
+  describe('that is a runtime', () => {
+    // It lays out the installed runtime, and builds one of the framework's assemblies from its own source.
+    const BUILD = `root=$(dirname "$(readlink -f "$(command -v dotnet)")")
+version=$(dotnet --list-runtimes | sed -n 's/^Microsoft.NETCore.App \\([^ ]*\\) .*/\\1/p' | tail -n 1)
+sdk=$(dotnet --list-sdks | tail -n 1 | cut -d ' ' -f 1)
+framework=out/42/shared/Microsoft.NETCore.App/42.0.0-dev
+mkdir -p "$framework"
+cp -RL "$root/dotnet" "$root/host" out/42
+cp -RL "$root/shared/Microsoft.NETCore.App/$version/." "$framework"
+dotnet "$root/sdk/$sdk/Roslyn/bincore/csc.dll" -nologo -optimize -target:library HttpUtility.cs \\
+  -reference:"$framework/System.Private.CoreLib.dll" -out:"$framework/System.Web.HttpUtility.dll"`;
+    const source = (length, more = '') => `[assembly: System.Reflection.AssemblyVersion("42.0.0.0")]
+      namespace System.Web { public static class HttpUtility {
+        public static byte[] UrlEncodeToBytes(string text) => new byte[${length}]; ${more} } }`;
+    const config = 'build: sh -e build.sh\nruntime: out/*/dotnet';
+
+    test('runs the snippet on each side, compiled against its own assemblies', async () => {
+      const runtime = repository(
+        { 'build.sh': BUILD, 'HttpUtility.cs': source(8), 'Part.csproj': BROKEN },
+        { 'HttpUtility.cs': source(80, 'public static byte[] Shiny() => new byte[800];') },
+      );
+      const changed = await run(runtime, snippet('System.Web.HttpUtility.UrlEncodeToBytes("")'), { config });
+      expect([changed.failures, changed.warnings]).toEqual([[], []]);
+      expect(changed.rowsOf('allocated')['Bench.Make']).toMatchObject({
+        base: arrayOf(8),
+        head: arrayOf(80),
+        verdict: 'worse',
+      });
+
+      const added = await run(runtime, snippet('System.Web.HttpUtility.Shiny()'), { config });
+      expect(added.rowsOf('allocated')['Bench.Make']).toMatchObject({ head: arrayOf(800), verdict: 'added' });
+      expect(added.log).not.toContain('Building');
+    });
+
+    test('is not built for a snippet with a typo', async () => {
+      const { failures, log } = await run(repository({}, {}), 'class Bench\n{\n    int x = ;\n}', { config });
+      expect(failures).toMatchObject([
+        { step: 'compile', excerpt: expect.stringMatching(/^snippet\.cs\(3,13\): error CS1525/) },
+      ]);
+      expect(log).not.toContain('Fetching');
+    });
+  });
+});
+
+describe('a repository that builds Node', () => {
+  const config = 'build: sh -e build.sh\nruntime: out/node';
+  const files = (rounds) => ({
+    'build.sh': `mkdir out; cp "$(command -v node)" out/node-core; cp node.sh out/node; chmod +x out/node`,
+    'node.sh': '#!/bin/sh\nexec "$0-core" --require "$(dirname "$0")/../lib.cjs" "$@"',
+    'lib.cjs': `globalThis.digest = (seed) => { for (let i = 0; i < ${rounds}; i++) seed = (seed * 31 + i) | 0; return seed; };`,
+  });
+
+  test('runs the snippet on the executable of each side', async () => {
+    const code =
+      "if (!process.execPath.endsWith('out/node-core')) throw process.execPath;\nbench('digest', () => digest(1));";
+    const { failures, warnings, rows } = await runOnce(repository(files(1000), files(20_000)), code, {
+      request: { config },
+    });
+    expect([failures, warnings]).toEqual([[], []]);
+    expect(rows.digest.ratio).toBeGreaterThan(3);
+  });
+
+  test.each([
+    ["import 'later';\nbench('a', () => 1 +* 2);", config, /snippet\.js:2:/],
+    ["bench('a', () => 1);", 'build: exit 1\nruntime: out/corerun', /builds corerun, which can't run JavaScript/],
+  ])('is not built for mistake %#', async (code, config, reason) => {
+    const { failures, log } = await runOnce(repository({}), code, { request: { config } });
+    expect(failures.map(({ message, excerpt }) => message + excerpt)).toEqual([expect.stringMatching(reason)]);
+    expect(log).not.toContain('Fetching');
+  });
+
+  test('is told when its build yields no executable', async () => {
+    const request = { config: 'build: mkdir out\nruntime: out/node' };
+    const { failures } = await runOnce(repository({}), "bench('a', () => 1);", { request });
+    expect(failures).toMatchObject([{ step: 'build', message: expect.stringContaining('no executable at out/node') }]);
+  });
+});

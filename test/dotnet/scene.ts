@@ -1,0 +1,54 @@
+// One build cache for each test file, since BenchmarkDotNet and the runner take longer to build than most tests to run.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { pipelineIn } from '../pipeline/scene.js';
+
+export function sharedPipeline() {
+  const dataDir = mkdtempSync(join(tmpdir(), 'perfbot-dotnet-'));
+  afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
+
+  return async function run(repository, code, { settings, ...request } = {}) {
+    const pipeline = await pipelineIn('process', { dataDir, owner: dataDir, ...settings });
+    const snippet = code === null ? null : { language: 'csharp', code };
+    // Tests that name the same commits share their builds.
+    const source = { id: 'acme/widgets', url: repository.dir };
+    const outcome = await pipeline.run(repository, '', { source, request: { snippet, ...request } });
+    const rowsOf = (metric) =>
+      Object.fromEntries(
+        outcome.comparisons[0].results.filter((row) => row.metric === metric).map((row) => [row.name, row]),
+      );
+    const bytes = Object.fromEntries(Object.values(rowsOf('allocated')).map(({ name, head }) => [name, head]));
+    return { ...outcome, rowsOf, times: rowsOf('time'), bytes, said: outcome.warnings.join('\n') };
+  };
+}
+
+/** The size of `new byte[length]`. Allocations are exact where times are not, so benchmarks report through them. */
+export const arrayOf = (length) => 24 + Math.ceil(length / 8) * 8;
+
+export function project({
+  properties = '',
+  items = '',
+  frameworks = '<TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>',
+} = {}) {
+  return `<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>${frameworks}${properties}</PropertyGroup>
+  <ItemGroup>${items}</ItemGroup>
+</Project>`;
+}
+
+/** The head does four times the work, allocates where the base did not, and has a new method. */
+export function widgets(isHead) {
+  return `namespace Acme.Widgets;
+public static class Widget
+{
+    public static int Work(int seed)
+    {
+        for (int i = 0; i < ${isHead ? 8000 : 2000}; i++) seed = seed * 31 + i;
+        return seed;
+    }
+    public static object Make() => ${isHead ? 'new object()' : 'null'};
+    ${isHead ? 'public static int Shiny() => Work(1);' : ''}
+}`;
+}
