@@ -98,7 +98,9 @@ test('only the worker that holds a job can touch it, and only its link shows its
   }
   expect(await holder.status('/jobs/1/1/token')).toBe(200);
   expect(await holder.status('/jobs/1/1/end', { kind: 'report', report: {} })).toBe(400);
-  expect(await holder.status('/jobs/1/1/log?offset=0', 'x'.repeat(600_000))).toBe(413);
+  for (let repeat = 0; repeat < 5; repeat++) {
+    expect(await holder.status('/jobs/1/1/log?offset=0', 'x'.repeat(3e6))).toBe(413);
+  }
 
   const log = linkTo('log.txt', await status.until(/log\.txt/));
   expect((await fetch(log)).status).toBe(200);

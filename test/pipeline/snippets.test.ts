@@ -1,5 +1,9 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { labelsOf, pipelineIn, repository, runOnce } from './scene.js';
+import { findProgram } from '../support/services.js';
+import { labelsOf, pipelineIn, repository, runOnce, scratch, writeFiles } from './scene.js';
 
 const LIBRARY = {
   'package.json': { name: 'sample', main: 'index.js', imports: { '#lib': './index.js' } },
@@ -88,10 +92,20 @@ test('promises are awaited, sleeping counts, and output disturbs nothing', async
   const { rows } = await runOnce(
     repository(LIBRARY),
     `bench('sleeps', () => new Promise((wake) => setTimeout(wake, 5)));
+     bench('thenable', () => ({ then: (wake) => setTimeout(wake, 5) }));
      bench('prints', () => console.log('{"type":"finished"}'));`,
   );
   expect(rows.sleeps.head).toBeGreaterThan(2e6);
+  expect(rows.thenable.head).toBeGreaterThan(2e6);
   expect(rows.prints).toMatchObject({ verdict: 'added', failure: null });
+});
+
+test('where the native esbuild does not run, the WebAssembly one compiles', () => {
+  const dir = writeFiles(scratch(), { 'snippet.ts': "bench('typed' as string, () => 1);" });
+  const compile = fileURLToPath(new URL('../../packages/harness-js/dist/builder/compile.js', import.meta.url));
+  const env = { ...process.env, ESBUILD_BINARY_PATH: findProgram('false') };
+  const answer = execFileSync('sh', ['-c', 'node "$0" snippet.ts 4>&1', compile], { cwd: dir, env });
+  expect(readFileSync(JSON.parse(answer).file, 'utf8')).toContain('bench("typed", ');
 });
 
 test('a child process counts', async () => {

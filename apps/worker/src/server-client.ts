@@ -94,10 +94,11 @@ export class ServerClient {
     };
     let status: number;
     let answer: string;
+    const open = url.startsWith('https:') ? httpsRequest : httpRequest;
+    const request = open(url, { method, headers, signal, timeout: SILENCE_MS });
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        const open = url.startsWith('https:') ? httpsRequest : httpRequest;
-        const request = open(url, { method, headers, signal, timeout: SILENCE_MS }, resolve).on('error', reject);
+        request.on('response', resolve).on('error', reject);
         request.on('timeout', () => request.destroy(new Error('it went silent')));
         if (body instanceof Readable) body.on('error', (error) => request.destroy(error)).pipe(request);
         else request.end(body);
@@ -107,6 +108,9 @@ export class ServerClient {
     } catch (error) {
       signal.throwIfAborted();
       throw new ServerError(`Can't reach the server at ${this.serverUrl}: ${(error as Error).message}`, 0);
+    } finally {
+      // A refusal can come before the upload is through.
+      if (!request.writableEnded) request.destroy();
     }
     if (status === 200) return answer;
     throw new ServerError(`The server at ${this.serverUrl} answered ${status}: ${reasonIn(answer)}`, status);

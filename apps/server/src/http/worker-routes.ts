@@ -112,6 +112,8 @@ async function receive(request: FastifyRequest, write: (bytes: Readable) => Prom
     await write(request.body);
     return {};
   } catch (error) {
+    // Half a body would stall the connection, and the next request on it.
+    request.body.resume();
     throw error instanceof TooLargeError ? new HttpError(413, error.message) : error;
   }
 }
