@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from './input-error.js';
 import { registerParse } from './parse-command.js';
 import { registerPlayground } from './playground-command.js';
+import { registerRead } from './read-command.js';
 import { registerRun } from './run-command.js';
 import { registerServe } from './serve-command.js';
 import { registerWorker } from './worker-command.js';
@@ -12,6 +13,7 @@ const program = new Command('perfbot').description('A benchmark bot for GitHub')
 
 registerRun(program, process.env);
 registerParse(program);
+registerRead(program);
 registerServe(program, process.env);
 registerWorker(program, process.env);
 registerPlayground(program, process.env);

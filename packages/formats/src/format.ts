@@ -1,0 +1,47 @@
+import type { Log } from './log.js';
+import type { Direction } from './reading.js';
+
+/** A number as the file has it. Text is read later, because its commas depend on the rest of the file. */
+export type Amount = number | string | null | undefined;
+
+export interface Measure {
+  metric: string;
+  amount: Amount;
+  /** What to multiply the amount by, to have it in this unit. */
+  factor?: number;
+  /** The harness itself writes 1,234 for a thousand and more. */
+  groupsThousands?: boolean;
+  unit: string;
+  /** Of the amount in this unit, before any conversion. */
+  direction: Direction;
+}
+
+/** The first measure is the main one: a benchmark without it has failed. */
+export type Outcome = { measures: Measure[] } | { failure: string } | { skip: string };
+
+/** One run of one benchmark. */
+export type Entry = Outcome & {
+  name: string;
+  /** Entries that share this are repeats of one benchmark. An entry without it stands alone. */
+  identity?: string;
+  line?: number;
+};
+
+export type Warn = (warning: string) => void;
+
+export interface JsonReader {
+  recognises(document: unknown): boolean;
+  /** Gets every document that it recognised: a file may hold several, one after another. */
+  read(documents: unknown[], warn: Warn): Entry[];
+}
+
+export interface LogReader {
+  recognises(log: Log): boolean;
+  read(log: Log, warn: Warn): Entry[];
+}
+
+export interface Format {
+  name: string;
+  json?: JsonReader;
+  log?: LogReader;
+}

@@ -1,0 +1,52 @@
+import { median } from '@perfbot/stats';
+import { z } from 'zod';
+import type { Entry, Format } from '../format.js';
+import { amountSchema, decode, peek } from '../json-shape.js';
+import { measure } from '../units.js';
+
+const resultSchema = z.object({
+  command: z.string(),
+  median: amountSchema,
+  mean: amountSchema,
+  user: amountSchema,
+  system: amountSchema,
+  memory_usage_byte: z.array(z.number()).nullish(),
+  exit_codes: z.array(z.number().nullable()).nullish(),
+  parameters: z.record(z.string(), z.coerce.string()).nullish(),
+});
+const schema = z.object({ results: z.array(resultSchema) });
+
+type Result = z.infer<typeof resultSchema>;
+
+export const hyperfine: Format = {
+  name: 'hyperfine',
+  json: {
+    recognises: (document) =>
+      peek(document, 'results', 'length') === 0 || peek(document, 'results', 0, 'command') !== undefined,
+    read: (documents) => documents.flatMap((document) => decode(schema, document).results).map(entryOf),
+  },
+};
+
+function entryOf(result: Result): Entry {
+  const name = nameOf(result);
+  const codes = result.exit_codes ?? [];
+  const errors = codes.filter((code) => code !== 0);
+  if (errors.length > 0) {
+    const how = errors[0] === null ? 'was ended by a signal' : `exited with status ${errors[0]}`;
+    return { name, failure: `The command ${how}: ${errors.length} of ${codes.length} runs failed.` };
+  }
+
+  const measures = [measure('time', result.median ?? result.mean, 's')];
+  if (result.user !== undefined) measures.push(measure('user-time', result.user, 's'));
+  if (result.system !== undefined) measures.push(measure('system-time', result.system, 's'));
+  // Where it can't measure memory, hyperfine writes zeros.
+  const peaks = result.memory_usage_byte?.filter((bytes) => bytes > 0) ?? [];
+  if (peaks.length > 0) measures.push(measure('peak-memory', median(peaks), 'B', 'smaller'));
+  return { name, measures };
+}
+
+/** A parameter that only `--prepare` uses, or that `--command-name` hides, still tells two results apart. */
+function nameOf({ command, parameters }: Result): string {
+  const hidden = Object.entries(parameters ?? {}).filter(([, value]) => !command.includes(value));
+  return hidden.length > 0 ? `${command} (${hidden.map(([key, value]) => `${key}: ${value}`).join(', ')})` : command;
+}

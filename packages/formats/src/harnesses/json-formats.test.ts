@@ -1,0 +1,182 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { type Reading, readResults } from '../index.js';
+
+const sample = (file: string) => readFileSync(new URL(`../../samples/${file}`, import.meta.url), 'utf8');
+const read = (document: unknown) => readResults(JSON.stringify(document));
+const times = ({ results }: Reading) =>
+  Object.fromEntries(results.filter(({ metric }) => metric === 'time').map(({ name, value }) => [name, value]));
+const metrics = ({ results }: Reading, of: string) =>
+  results
+    .filter(({ name }) => name === of)
+    .map(({ metric, value, unit, direction }) => [metric, value, unit, direction]);
+const failures = ({ failed }: Reading) => failed.map(({ name }) => name);
+
+describe('BenchmarkDotNet', () => {
+  const text = sample('benchmarkdotnet.json');
+  const jobs = (...names: string[]) =>
+    read({
+      Benchmarks: names.map((job, n) => ({
+        FullName: 'A.B',
+        MethodTitle: "'To: do'",
+        DisplayInfo: `A.'To: do': ${job}`,
+        Statistics: { Median: n },
+      })),
+    });
+
+  test('classes, parameters and jobs tell benchmarks apart', () => {
+    const reading = readResults(text);
+    expect(times(reading)).toEqual({
+      'Demo.Text.Encode(Size: 8)': 41.5,
+      'Demo.Hash.Encode [.NET 8.0]': 1250.25,
+      'Demo.Hash.Encode [Runtime=.NET 9.0, Toolchain=corerun]': 1100,
+    });
+    expect(failures(reading)).toEqual(['Demo.Hash.Throws']);
+    expect(metrics(reading, 'Demo.Text.Encode(Size: 8)').slice(1)).toEqual([
+      ['allocated', 40, 'B', 'smaller'],
+      ['gen0', 2, '/1k ops', 'smaller'],
+      ['gen1', 0, '/1k ops', 'smaller'],
+      ['gen2', 0, '/1k ops', 'smaller'],
+      ['CacheHits', 2, 'Count', 'bigger'],
+    ]);
+  });
+
+  test('another generated id and checkout give the same names', () => {
+    expect(readResults(text.replace('QWXZKL', 'ABCDEF').replace('/checkout', 'C:\\\\my work'))).toEqual(
+      readResults(text),
+    );
+  });
+
+  test('jobs that differ only in a count or a path stay apart', () => {
+    expect(Object.keys(times(jobs('Job-AAAAAA(WarmupCount=1)', 'Job-BBBBBB(WarmupCount=2)')))).toEqual([
+      'A.B [WarmupCount=1]',
+      'A.B [WarmupCount=2]',
+    ]);
+    expect(
+      Object.keys(times(jobs('Job-AAAAAA(Toolchain=/x/a/run)', 'Dry(Toolchain=/x/b/run, Arguments=/p:A=1)'))),
+    ).toEqual(['A.B [Toolchain=a/run]', 'A.B [Dry, Toolchain=b/run, Arguments=/p:A=1]']);
+  });
+});
+
+test('JMH has a benchmark for each mode, and no throughput is no result', () => {
+  const reading = readResults(sample('jmh.json'));
+  expect(times(reading)).toEqual({
+    'demo.Text.repeat(size: 8) [thrpt]': 400,
+    'demo.Text.repeat(size: 8) [avgt]': 410,
+    'demo.Text.load [ss, 4 threads]': 1.5e9,
+  });
+  expect(metrics(reading, 'demo.Text.repeat(size: 8) [avgt]').slice(1)).toEqual([
+    ['gc.alloc.rate', 111.5, 'MB/sec', null],
+    ['allocated', 48, 'B', 'smaller'],
+    ['gc.time', 12e6, 'ns', 'smaller'],
+  ]);
+  expect(failures(reading)).toEqual(['demo.Text.stalls [thrpt]']);
+});
+
+describe('Google Benchmark', () => {
+  const legacy = (rows: Record<string, number>[]) =>
+    read({ benchmarks: rows.flatMap(Object.entries).map(([name, real_time]) => ({ name, real_time })) });
+
+  test('aggregates, complexity, counters and errors', () => {
+    const reading = readResults(sample('google-benchmark.txt'));
+    expect(times(reading)).toEqual({
+      'BM_Copy/64': expect.closeTo(28.068, 2),
+      'BM_Copy/4096': expect.closeTo(142.22, 2),
+      'BM_Counted/repeats:2': expect.closeTo(0.459, 3),
+    });
+    expect(metrics(reading, 'BM_Copy/64')).toContainEqual([
+      'throughput',
+      expect.closeTo(2279209590, 0),
+      'B/s',
+      'bigger',
+    ]);
+    expect(metrics(reading, 'BM_Counted/repeats:2')).toContainEqual(['misses', 0, '', null]);
+    expect(reading.failed).toEqual([{ name: 'BM_Broken', reason: 'no input file' }]);
+    expect(reading.warnings).toEqual(['BM_Counted/repeats:2 has no usable value for ratio.']);
+  });
+
+  test("old versions' statistics are told from a name that only looks like one", () => {
+    const rows = [
+      { a: 1 },
+      { a: 2 },
+      { a: 9, a_mean: 4, a_stddev: 3 },
+      { b_mean: 5, b_stddev: 1 },
+      { running_mean: 7 },
+    ];
+    expect(times(legacy(rows))).toEqual({ a: 2, b: 5, running_mean: 7 });
+  });
+
+  test('a deviation alone is no result', () => {
+    expect(legacy([{ a_stddev: 1 }])).toMatchObject({ results: [], failed: [{ name: 'a' }] });
+  });
+
+  test('a skipped benchmark has no value, and a counter may be called time', () => {
+    const reading = read({
+      benchmarks: [
+        { name: 'a', real_time: 0, skipped: true, skip_message: 'no GPU' },
+        { name: 'b', real_time: 2, time_unit: 'ms', time: 3 },
+      ],
+    });
+    expect(reading.skipped).toEqual([{ name: 'a', reason: 'no GPU' }]);
+    expect(reading.results.map(({ metric, value }) => [metric, value])).toEqual([
+      ['time', 2e6],
+      ['time #2', 3],
+    ]);
+  });
+});
+
+test('pytest-benchmark gives seconds', () => {
+  expect(times(readResults(sample('pytest-benchmark.json')))).toEqual({
+    'test_text.py::test_join[8]': expect.closeTo(291.4),
+    'test_text.py::test_join[512]': expect.closeTo(4455.7),
+  });
+});
+
+test("hyperfine's command fails if any run did", () => {
+  const reading = readResults(sample('hyperfine.json'));
+  expect(times(reading)).toEqual({ 'sleep 0.001': 2806021, 'sleep 0.002': 3493544 });
+  expect(failures(reading)).toEqual(['false (n: 1)', 'false (n: 2)']);
+  expect(read({ results: [{ command: 'a', median: 1, exit_codes: [0, null] }] }).failed).toEqual([
+    { name: 'a', reason: 'The command was ended by a signal: 1 of 2 runs failed.' },
+  ]);
+});
+
+describe('vitest', () => {
+  test('groups tell benchmarks apart, and one that threw fails', () => {
+    const reading = readResults(sample('vitest.json'));
+    expect(times(reading)).toEqual({
+      'text.bench.js > short > repeat': expect.closeTo(421),
+      'text.bench.js > long > repeat': expect.closeTo(3906),
+    });
+    expect(failures(reading)).toEqual(['text.bench.js > long > throws']);
+  });
+
+  test('the old reporter, and the mean where the clock was too coarse for a median', () => {
+    expect(times(read({ testResults: { sort: [{ name: 'a', median: 0, mean: 0.00002 }] } }))).toEqual({
+      'sort > a': 20,
+    });
+  });
+
+  test('benchmarks inside tests', () => {
+    const benchmarks = [{ tasks: [{ name: 'fast', latency: { p50: 0.5, mean: 0.6 } }] }];
+    const file = (name: string, rest: object) => ({
+      name,
+      assertionResults: [{ ancestorTitles: [], title: 't', ...rest }],
+    });
+    const reading = read({
+      testResults: [
+        file('/checkout/a/x.bench.ts', { benchmarks }),
+        file('/checkout/b/x.bench.ts', { benchmarks, status: 'failed', failureMessages: ['Error: no\n  at x'] }),
+      ],
+    });
+    expect(times(reading)).toEqual({ 'a/x.bench.ts > t > fast': 500_000 });
+    expect(reading.failed).toEqual([{ name: 'b/x.bench.ts > t', reason: 'Error: no' }]);
+  });
+});
+
+test('custom JSON may give one name several units', () => {
+  expect(metrics(readResults(sample('custom.json'), { format: 'custom-smaller' }), 'Start')).toEqual([
+    ['time', 1.1e6, 'ns', 'smaller'],
+    ['MB', 48, 'MB', 'smaller'],
+  ]);
+});

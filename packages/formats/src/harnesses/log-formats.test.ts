@@ -1,0 +1,142 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { type Reading, readResults } from '../index.js';
+
+const sample = (file: string) => readFileSync(new URL(`../../samples/${file}`, import.meta.url), 'utf8');
+const read = (...lines: string[]) => readResults(`${lines.join('\n')}\n`);
+const times = ({ results }: Reading) =>
+  Object.fromEntries(results.filter(({ metric }) => metric === 'time').map(({ name, value }) => [name, value]));
+const failures = ({ failed }: Reading) => Object.fromEntries(failed.map(({ name, reason }) => [name, reason]));
+
+describe('Go', () => {
+  test('packages, sub-benchmarks, interleaved output, failures and panics', () => {
+    const reading = readResults(sample('go.txt').replaceAll('example.com/demo/', ''));
+    expect(times(reading)).toEqual({
+      'hash.BenchmarkEncode': 90.04,
+      'text.BenchmarkEncode': 125.1,
+      'text.BenchmarkRepeat/size-8': 86.23,
+      'text.BenchmarkRepeat/size-512': 885.2,
+      'text.BenchmarkChatty': 747.7,
+    });
+    expect(failures(reading)).toEqual({
+      'crash.BenchmarkFirst': 'panic: at once',
+      'hash.BenchmarkPanics': 'panic: index out of range',
+      'text.BenchmarkFatal': 'a_test.go:8: no input file',
+      'text.BenchmarkLate': 'a_test.go:9: ran out of input',
+    });
+  });
+
+  test('-v and -json give the same benchmarks', () => {
+    const names = (file: string) => Object.keys(times(readResults(sample(file))));
+    expect(names('go-verbose.txt')).toEqual(names('go.txt'));
+    expect(names('go-events.jsonl')).toEqual(names('go.txt').slice(1));
+    const { failed, skipped } = readResults(sample('go-verbose.txt'));
+    expect(failed).toHaveLength(4);
+    expect(skipped).toEqual([
+      { name: 'example.com/demo/text.BenchmarkSkipped', reason: 'a_test.go:7: needs a database' },
+    ]);
+  });
+
+  test('repeats give their median, unless one fails', () => {
+    const repeats = ['BenchmarkA-8 1 9 ns/op', 'BenchmarkA-8 1 1 ns/op', 'BenchmarkA-8 1 2 ns/op'];
+    expect(times(read(...repeats))).toEqual({ BenchmarkA: 2 });
+    expect(read(...repeats, '--- FAIL: BenchmarkA-8')).toMatchObject({ results: [], failed: [{ name: 'BenchmarkA' }] });
+  });
+
+  test('the count of processors stays where it tells runs apart', () => {
+    expect(times(read('BenchmarkA 1 8 ns/op', 'BenchmarkA-4 1 2 ns/op'))).toEqual({ BenchmarkA: 8, 'BenchmarkA-4': 2 });
+  });
+
+  test('a unit has a direction of its own, or the one that the log declares', () => {
+    const { results } = read('Unit hits/op better=higher', 'BenchmarkA 1 2 ns/op 3 MB/s 4 hits/op 5 misses/op 6 depth');
+    expect(results.map(({ direction }) => direction)).toEqual(['smaller', 'bigger', 'bigger', 'smaller', null]);
+  });
+
+  test('output with no line break, and broken JSON, hide no result', () => {
+    expect(times(read('{"level": "in', 'BenchmarkA-2 \tready     100\t 7 ns/op'))).toEqual({ BenchmarkA: 7 });
+  });
+
+  test("old versions' packages lose the checkout's path", () => {
+    expect(times(read('BenchmarkA 1 2 ns/op', 'ok  \t_/checkout/text\t1.2s'))).toEqual({ 'text.BenchmarkA': 2 });
+  });
+
+  test('nothing that looks like a result is dropped in silence', () => {
+    const reading = read(
+      'BenchmarkA\t1\tfast ns/op',
+      'BenchmarkB\t1\t2 ns/op',
+      'job | BenchmarkC\t1\t3 ns/op',
+      'FAIL\tx [build failed]',
+    );
+    expect(failures(reading)).toEqual({ 'x.BenchmarkA': expect.stringContaining("Line 1 can't be read") });
+    expect(reading.warnings).toEqual([expect.stringContaining('Line 3 looks like a result')]);
+  });
+
+  test('a package that did not build fails', () => {
+    expect(failures(read('FAIL\tx [build failed]'))).toEqual({ x: 'FAIL x [build failed]' });
+  });
+});
+
+describe('criterion', () => {
+  const text = sample('criterion.txt');
+
+  test('targets, wrapped names, throughput, changes and a panic', () => {
+    const reading = readResults(text);
+    expect(times(reading)).toEqual({
+      'text::encode': 0.4125,
+      'text::a group with a long name/repeat': 1100,
+      'words::encode': 2_481_000,
+    });
+    expect(reading.results.filter(({ metric }) => metric !== 'time')).toMatchObject([
+      { metric: 'throughput', unit: 'B/s', value: expect.closeTo(443.89 * 2 ** 20), direction: 'bigger' },
+    ]);
+    expect(failures(reading)).toEqual({ 'words::panics': 'It panicked at benches/words.rs:4:43: no input file' });
+    expect(reading.warnings).toEqual([]);
+  });
+
+  test("a terminal's redrawn progress, or none, gives the same results", () => {
+    const { results } = readResults(text);
+    expect(readResults(text.replace(/^(Benchmarking .*)\n/gm, '$1\r\x1b[2K')).results).toEqual(results);
+    const quiet = readResults(text.replace(/^Benchmarking .*\n/gm, ''));
+    expect(quiet.results).toEqual(results);
+    expect(failures(quiet)).toEqual({ words: expect.stringContaining('no input file') });
+  });
+
+  test('output between a long name and its time is not the name', () => {
+    expect(times(read('Benchmarking a: Analyzing', 'a', 'loaded', '  time: [1 ns 2 ns 3 ns]'))).toEqual({ a: 2 });
+  });
+
+  test("libtest's results in the same log are read too", () => {
+    expect(times(read('test a ... bench: 1,500 ns/iter (+/- 2)', 'b  time: [1 us 2 us 3 us]'))).toEqual({
+      a: 1500,
+      b: 2000,
+    });
+  });
+});
+
+describe('libtest', () => {
+  test('results, throughput and a panic', () => {
+    const reading = readResults(sample('libtest.txt'));
+    expect(times(reading)).toEqual({ 'demo::text::repeat': 738.51, 'demo::text::short': 0.52 });
+    expect(reading.results[1]).toMatchObject({ metric: 'throughput', value: 88802, direction: 'bigger' });
+    expect(failures(reading)).toEqual({ 'demo::text::panics': 'It panicked at src/lib.rs:5:47: no input file' });
+  });
+
+  test('a result may follow output, and have any unit', () => {
+    const { results } = read(
+      'test a b ... loading',
+      'bench: 5 cycles/iter (+/- 1)',
+      'test c ... bench: 6 MS/s (+/- 1)',
+    );
+    expect(results).toMatchObject([
+      { name: 'a b', unit: 'cycles/iter', value: 5, direction: 'smaller' },
+      { name: 'c', unit: 'MS/s', value: 6, direction: 'bigger' },
+    ]);
+  });
+
+  test("one name twice is a repeat only where cargo's lines show the same program", () => {
+    const row = (value: number) => `test a ... bench: ${value} ns/iter (+/- 0)`;
+    const running = 'Running target/release/deps/demo-0123456789abcdef';
+    expect(times(read(running, row(2), running, row(4)))).toEqual({ 'demo::a': 3 });
+    expect(times(read(row(2), row(4)))).toEqual({ a: 2, 'a #2': 4 });
+  });
+});
