@@ -56,6 +56,7 @@ export async function pipelineIn(sandbox, { limits, ...overrides } = {}) {
       request: {
         sides: commits.map((commit, index) => ({ commit, label: labels[index] })),
         snippet: { language, code },
+        suite: null,
         filters: [],
         env: {},
         precise: false,

@@ -1,49 +1,41 @@
 import { z } from 'zod';
+import { type Suite, suiteSchema } from './suite.js';
+import { keys, list, named, oneOf, path, paths } from './values.js';
 
-const text = z.string('expected text').min(1, 'expected text');
-const list = z.union([text.transform((one) => [one]), z.array(text)], 'expected text, or a list of texts');
-const path = text
-  .refine(
-    (value) => !/^\/|(^|\/)\.\.(\/|$)|[\0\n\\]/.test(value),
-    'expected a path inside the repository, with / between folders',
-  )
-  .transform((value) => value.replace(/^(\.\/)+/, ''));
-const paths = z.preprocess(
-  (value) => (typeof value === 'string' ? [value] : value),
-  z.array(path, 'expected a path, or a list of paths'),
+const settings = {
+  targets: list.describe('Where a command with no target runs.').optional(),
+  layout: oneOf(['default', 'classic']).describe("The table's columns.").optional(),
+  build: list.describe('Shell commands that replace the automatic install and build.').optional(),
+  runtime: path
+    .refine(
+      (value) => /(^|\/)(corerun|dotnet|node)$/.test(value),
+      'expected a path that ends in corerun, dotnet or node',
+    )
+    .describe('The executable that build yields, in a repository that is itself a runtime. It may hold *.')
+    .optional(),
+  dotnet: keys({
+    projects: paths.describe('The projects that a C# snippet sees, in place of all libraries.').optional(),
+  }).optional(),
+  default: list.describe('The suites that a command runs when it names none. By default it is all of them.').optional(),
+};
+
+/** Each suite is read by itself, so that a mistake in one leaves the others working. */
+export const fileSchema = keys({ ...settings, suites: named(z.unknown()).nullable().optional() }).refine(
+  ({ runtime, build }) => runtime === undefined || build !== undefined,
+  { path: ['runtime'], error: 'needs build, with the commands that make it' },
 );
 
-const dotnet = z.strictObject(
-  {
-    /** The projects that a C# snippet sees, in place of all libraries. */
-    projects: paths.optional(),
-    /** The repository's own BenchmarkDotNet project, where it has several. */
-    benchmarks: path.optional(),
-  },
-  'expected keys with values',
-);
+export type Config = Omit<z.infer<typeof fileSchema>, 'suites'> & {
+  suites: Suite[];
+  /** Those with a mistake, which names its line. */
+  brokenSuites: { name: string; mistake: string }[];
+};
 
-export const configSchema = z
-  .strictObject(
-    {
-      /** Where a command with no target runs. */
-      targets: list.optional(),
-      layout: z.enum(['default', 'classic'], 'expected default or classic').optional(),
-      /** Shell commands that replace the automatic install and build. */
-      build: list.optional(),
-      /** The executable that `build` yields, in a repository that is itself a runtime. It may hold `*`. */
-      runtime: path
-        .refine(
-          (value) => /(^|\/)(corerun|dotnet|node)$/.test(value),
-          'expected a path that ends in corerun, dotnet or node',
-        )
-        .optional(),
-      dotnet: dotnet.optional(),
-    },
-    'expected keys with values',
-  )
-  .refine(({ runtime, build }) => runtime === undefined || build !== undefined, {
-    path: ['runtime'],
-    error: 'needs build, with the commands that make it',
+/** For editors. It describes the shape, and `perfbot doctor` checks the rest. */
+export function configJsonSchema(): object {
+  const whole = keys({
+    ...settings,
+    suites: named(suiteSchema).describe('Benchmarks of the repository, by name.').optional(),
   });
-export type Config = z.infer<typeof configSchema>;
+  return { title: 'perfbot.yml', ...z.toJSONSchema(whole, { io: 'input', target: 'draft-7' }) };
+}

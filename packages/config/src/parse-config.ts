@@ -1,6 +1,8 @@
-import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
-import { z } from 'zod';
-import { type Config, configSchema } from './config.js';
+import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
+import type { z } from 'zod';
+import { type Config, fileSchema } from './config.js';
+import { suiteSchema } from './suite.js';
+import { didYouMean } from './values.js';
 
 export const CONFIG_PATH = '.github/perfbot.yml';
 export const MAX_CONFIG_BYTES = 256 * 1024;
@@ -8,30 +10,52 @@ export const MAX_CONFIG_BYTES = 256 * 1024;
 /** Its message is plain text, which may quote the file. */
 export class ConfigError extends Error {}
 
+type Issue = z.core.$ZodIssue;
+
 /** Reads a repository's configuration. No file is the same as an empty one. */
 export function parseConfig(text: string | null): Config {
-  if (text === null) return {};
-  if (Buffer.byteLength(text) > MAX_CONFIG_BYTES) {
+  if (Buffer.byteLength(text ?? '') > MAX_CONFIG_BYTES) {
     throw new ConfigError(`${CONFIG_PATH} is over the limit of ${MAX_CONFIG_BYTES / 1024} KiB.`);
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const mistake = (offset: number, message: string): ConfigError =>
-    new ConfigError(`${CONFIG_PATH}, line ${lineCounter.linePos(offset).line}: ${message}.`);
+  const document = parseDocument(text ?? '', { lineCounter, prettyErrors: false, merge: true });
+  const atOffset = (offset: number, message: string): string =>
+    `${CONFIG_PATH}, line ${lineCounter.linePos(offset).line}: ${message}.`;
+  const atPath = (path: PropertyKey[], message: string): string =>
+    atOffset(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${message}` : message);
 
   const [syntaxError] = document.errors;
-  if (syntaxError) throw mistake(syntaxError.pos[0], syntaxError.message);
-  const parsed = configSchema.safeParse(valueIn(document) ?? {});
-  const [issue] = parsed.error?.issues ?? [];
-  if (!issue) return parsed.data ?? {};
+  if (syntaxError) throw new ConfigError(atOffset(syntaxError.pos[0], syntaxError.message));
+  const file = fileSchema.safeParse(valueIn(document) ?? {});
+  if (!file.success) throw new ConfigError(atPath(...firstMistake(file.error.issues, [])));
 
-  const isUnknownKey = issue.code === 'unrecognized_keys';
-  const path = isUnknownKey ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-  const reason = isUnknownKey ? `unknown key. The keys here are ${keysAt(issue.path).join(', ')}` : issue.message;
-  throw mistake(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${reason}` : reason);
+  const { suites: written, ...settings } = file.data;
+  const config: Config = { ...settings, suites: [], brokenSuites: [] };
+  const names = Object.keys(written ?? {});
+  for (const [name, value] of Object.entries(written ?? {})) {
+    const first = names.find((other) => other.toLowerCase() === name.toLowerCase());
+    if (first !== name)
+      throw new ConfigError(atPath(['suites', name], `differs from ${first} only in case. Rename one`));
+    const suite = suiteSchema.safeParse(value ?? {});
+    if (suite.success) config.suites.push({ ...suite.data, name });
+    else config.brokenSuites.push({ name, mistake: atPath(...firstMistake(suite.error.issues, ['suites', name])) });
+  }
+  const unknown = config.default?.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const advice =
+      names.length > 0 ? `${didYouMean(unknown, names)}The suites are ${names.join(', ')}` : 'Add it under suites';
+    throw new ConfigError(atPath(['default'], `there is no suite ${unknown}. ${advice}`));
+  }
+  return config;
 }
 
 function valueIn(document: Document): unknown {
+  // A version such as 1.10, or a hash such as 1234e56, must not be rewritten as a number.
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+    },
+  });
   try {
     return document.toJS();
   } catch (error) {
@@ -40,21 +64,35 @@ function valueIn(document: Document): unknown {
   }
 }
 
-/** Where the deepest key of the path that the file has begins. */
-function offsetOf(document: Document, path: PropertyKey[]): number {
-  if (path.length === 0) return 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const keys = isMap(parent) ? parent.items.map(({ key }) => key).filter(isScalar) : [];
-  const key = keys.find(({ value }) => String(value) === String(path.at(-1)));
-  return key?.range?.[0] ?? offsetOf(document, path.slice(0, -1));
+/** A misspelt key also makes the right one seem to be missing, so it goes first. */
+function firstMistake(issues: Issue[], parent: PropertyKey[]): [path: PropertyKey[], message: string] {
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const path = [...parent, ...(issue?.path ?? [])];
+  if (issue?.code === 'unrecognized_keys') return [[...path, ...issue.keys.slice(0, 1)], issue.message];
+  const meant = issue?.code === 'invalid_union' ? issue.errors.find((branch) => !isOtherKind(branch)) : undefined;
+  return meant ? firstMistake(meant, path) : [path, issue?.message ?? ''];
 }
 
-function keysAt(path: PropertyKey[]): string[] {
-  let shape: z.ZodRawShape = configSchema.shape;
+/** Whether a choice of a union failed because the value is of another kind altogether, such as text for a list. */
+function isOtherKind(issues: Issue[]): boolean {
+  return issues.some(
+    (issue) =>
+      issue.path.length === 0 &&
+      (issue.code === 'invalid_type' || (issue.code === 'invalid_union' && issue.errors.every(isOtherKind))),
+  );
+}
+
+/** Where the deepest key or item of the path that the file has begins. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  let [node, offset]: [unknown, number] = [document.contents, 0];
   for (const key of path) {
-    const field = shape[String(key)];
-    const inner = field instanceof z.ZodOptional ? field.unwrap() : field;
-    shape = inner instanceof z.ZodObject ? inner.shape : {};
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    const start = isSeq(node) ? node.items[Number(key)] : pair?.key;
+    if (!start) break;
+    offset = (start as Node).range?.[0] ?? offset;
+    node = pair ? pair.value : start;
   }
-  return Object.keys(shape);
+  return offset;
 }

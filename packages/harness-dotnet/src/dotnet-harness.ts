@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Harness } from '@perfbot/harness';
 import { buildRepository } from './building/build-repository.js';
+import { benchmarkProject } from './building/choose-projects.js';
 import { buildKit } from './building/kit.js';
 import { checkRequest } from './compiling/check-request.js';
 import { compileBenchmarks } from './compiling/compile-benchmarks.js';
@@ -19,12 +20,12 @@ export const dotnetHarness: Harness = {
 
   checkFor: (task) => (workbench) => checkRequest(workbench, task),
 
-  recipe: ({ request, config }) => [
-    config.build,
-    config.runtime,
-    config.dotnet,
-    request.snippet === null,
-    requestedFrameworks(request),
+  recipe: (task) => [
+    task.config.build,
+    task.config.runtime,
+    task.config.dotnet,
+    benchmarkProject(task),
+    requestedFrameworks(task.request),
   ],
 
   build: buildRepository,

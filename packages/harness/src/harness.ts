@@ -1,6 +1,7 @@
-import type { Config } from '@perfbot/config';
+import type { Config, Suite } from '@perfbot/config';
 import type { Request } from '@perfbot/results';
 import type { Folders } from '@perfbot/sandbox';
+import type { StepError } from './step-error.js';
 
 export interface Program {
   command: string[];
@@ -39,9 +40,28 @@ export interface Catalogue {
   warnings: string[];
 }
 
+/** One of the repository's own files of benchmarks. */
+export interface BenchmarkFile {
+  path: string;
+  /** Speaks the launch protocol. An error is why it doesn't compile. */
+  program: Program | StepError;
+  /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
+  ownHarness: {
+    name: string;
+    /** A shell command for the root of the checkout, the file that it writes there, and that file's format. */
+    run: string;
+    output: string;
+    format: string;
+    /** Set where slices would load it but run it wrongly. It follows "because", as in "its config has plugins". */
+    neededBecause: string | null;
+  } | null;
+}
+
 export interface Task {
   request: Request;
+  /** Its `build` is the suite's, where that has one. */
   config: Config;
+  suite: Suite | null;
 }
 
 /** Teaches the pipeline one language. */
@@ -60,4 +80,6 @@ export interface Harness {
   build(workbench: Workbench, task: Task): Promise<void>;
   /** Runs with no network on a copy of the build. A single program serves all the benchmarks that it lists when loaded. */
   compile(workbench: Workbench, task: Task): Promise<Program | Catalogue>;
+  /** As `compile`, for files of the checkout. A broken one doesn't stop the others. */
+  compileFiles?(workbench: Workbench, task: Task, paths: string[]): Promise<BenchmarkFile[]>;
 }

@@ -1,6 +1,6 @@
 export { runConfiguredBuild } from './configured-build.js';
 export { matchesGlob } from './glob.js';
-export type { Benchmark, Catalogue, Harness, Program, Task, Workbench } from './harness.js';
+export type { Benchmark, BenchmarkFile, Catalogue, Harness, Program, Task, Workbench } from './harness.js';
 export { type Answer, type AnswerOf, answerSchema, type Counts, type LaunchRequest } from './protocol.js';
 export { checkRuntimeKind, findRuntime } from './runtime.js';
 export { StepError } from './step-error.js';

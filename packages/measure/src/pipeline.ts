@@ -37,7 +37,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
 
   async function prepare(job: Job, log: JobLog, report: Report): Promise<JobContext> {
     job.onProgress({ step: 'prepare', subject: '', done: 0, total: 0, secondsLeft: null });
-    const task = { request: job.request, config: parseConfig(job.request.config) };
+    const task = { request: job.request, config: parseConfig(job.request.config), suite: null };
     const language = languageOf(job.request);
     const harness = harnessFor(language);
     const image = job.image ?? settings.images[language];
@@ -55,7 +55,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
   async function run(job: Job): Promise<Outcome> {
     const report = await blankReport(job, sandbox);
     const log = new JobLog(job.onLog, Date.parse(report.startedAt));
-    const outcome: Outcome = { report, samples: [], files: log.files };
+    const outcome: Outcome = { report, samples: [], rounds: [], files: log.files };
     let context: JobContext | undefined;
     const stop = (): void => void context?.closeBoxes();
     job.signal.addEventListener('abort', stop);
@@ -90,10 +90,11 @@ async function blankReport({ request }: Job, sandbox: Sandbox): Promise<Report> 
     schemaVersion: 1,
     startedAt: new Date().toISOString(),
     seconds: 0,
+    suite: null,
     machine: { ...(await describeHardware()), system: 'unknown', sandbox: sandbox.kind, image: null, pinnedCores: [] },
     runtime: [],
     rule: request.precise ? PRECISE_RULE : STANDARD_RULE,
-    comparisons: (base ? later : request.sides).map((head) => ({ base, head, results: [] })),
+    comparisons: (base ? later : request.sides).map((head) => ({ base, head, results: [], logs: [] })),
     failures: [],
     warnings: [],
   };

@@ -1,4 +1,4 @@
-import type { Outcome, Request } from '@perfbot/results';
+import type { Files, Outcome, Request } from '@perfbot/results';
 import { renderCsv, renderSamplesCsv } from './csv.js';
 import { renderMarkdown } from './render-comment.js';
 import { CONFIG_FILE, reproduceScript, SNIPPET_FILES } from './reproduce.js';
@@ -13,9 +13,9 @@ export interface ArtifactInput {
 }
 
 /** The zip's contents, by relative path. */
-export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput): Record<string, string> {
+export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput): Files {
   const { report, samples } = outcome;
-  const files = new Map([
+  const files = new Map<string, Files[string]>([
     ['report.json', json(report)],
     ['report.csv', renderCsv(report)],
     ['report.md', renderMarkdown(report)],
@@ -29,10 +29,10 @@ export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput
 
   // Letter case is ignored, as it is by the file systems on which many people unpack.
   const taken = new Set([...files.keys()].map((path) => path.toLowerCase()));
-  for (const [wanted, text] of Object.entries(outcome.files)) {
+  for (const [wanted, content] of Object.entries(outcome.files)) {
     const path = freePath(safePath(wanted), taken);
     taken.add(path.toLowerCase());
-    files.set(path, text);
+    files.set(path, content);
   }
   return Object.fromEntries(files);
 }

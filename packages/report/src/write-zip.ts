@@ -4,24 +4,25 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { Files } from '@perfbot/results';
 import { ZipFile } from 'yazl';
 
 const CHUNK_BYTES = 64 * 1024;
 
 // The checksum is computed on the event loop, so a file goes in a piece at a time.
-function* chunksOf(text: string): Generator<Buffer> {
-  const bytes = Buffer.from(text);
+function* chunksOf(content: Files[string]): Generator<Uint8Array> {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) yield bytes.subarray(start, start + CHUNK_BYTES);
 }
 
 /** Creates the folder if need be. The file at `path` is whole or absent, never half written. */
-export async function writeZip(files: Record<string, string>, path: string): Promise<void> {
+export async function writeZip(files: Files, path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const zip = new ZipFile();
-  for (const [name, text] of Object.entries(files)) {
-    const mode = text.startsWith('#!') ? 0o100755 : 0o100644;
+  for (const [name, content] of Object.entries(files)) {
+    const mode = typeof content === 'string' && content.startsWith('#!') ? 0o100755 : 0o100644;
     zip.addReadStreamLazy(name, { mode }, (provide) =>
-      provide(null, Readable.from(chunksOf(text), { objectMode: false })),
+      provide(null, Readable.from(chunksOf(content), { objectMode: false })),
     );
   }
   zip.end();

@@ -1,10 +1,13 @@
 import type { Report } from './report.js';
-import type { Sample } from './sample.js';
+import type { Rounds, Sample } from './sample.js';
+
+export type Files = Record<string, string | Uint8Array>;
 
 /** Everything that one job yields. */
 export interface Outcome {
   report: Report;
   samples: Sample[];
-  /** Further text files for the zip, by relative path: each side's logs, disassembly. */
-  files: Record<string, string>;
+  rounds: Rounds[];
+  /** Further files for the zip, by relative path: each side's logs, disassembly, what a suite keeps. */
+  files: Files;
 }

@@ -24,9 +24,13 @@ export type Failure = z.infer<typeof failureSchema>;
 
 export const resultSchema = z.object({
   name: z.string(),
-  /** `time` (ns), `allocated` (B) or `gen0` to `gen2` (collections in 1,000 operations). */
+  /** Such as `time` (ns), `allocated` (B), `gen0` (collections in 1,000 operations), or a suite's own. */
   metric: z.string(),
   unit: z.string(),
+  /** Which way is better. */
+  direction: z.enum(['smaller', 'bigger']),
+  /** The least change that counts, as a share, where it is not the report's `changeBound`. */
+  threshold: z.number().nullable(),
   base: z.number().nullable(),
   head: z.number().nullable(),
   /** Head over base. */
@@ -45,11 +49,23 @@ export const resultSchema = z.object({
 });
 export type Result = z.infer<typeof resultSchema>;
 
+/** How the head's copy of a named log differs from the base's, in lines. */
+export const logDiffSchema = z.object({
+  name: z.string(),
+  added: z.number().int(),
+  removed: z.number().int(),
+  unchanged: z.number().int(),
+  /** The diff's path in the zip. */
+  file: z.string(),
+});
+export type LogDiff = z.infer<typeof logDiffSchema>;
+
 export const comparisonSchema = z.object({
   /** Null when one commit was measured alone. Its rows are then `added`. */
   base: sideSchema.nullable(),
   head: sideSchema,
   results: z.array(resultSchema),
+  logs: z.array(logDiffSchema),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
@@ -73,6 +89,16 @@ export const reportSchema = z.object({
   schemaVersion: z.literal(1),
   startedAt: z.string(),
   seconds: z.number(),
+  /** Null for a snippet. */
+  suite: z
+    .object({
+      name: z.string(),
+      params: z.record(z.string(), z.string()),
+      source: z.object({ repository: z.string(), commit: z.string() }).nullable(),
+      /** Benchmark files that differ between the commits, of which the last commit's copy ran on every side. */
+      sharedFiles: z.array(z.string()),
+    })
+    .nullable(),
   machine: machineSchema,
   /** Lines that name the runtime, such as `Node.js 22.11.0 (V8 12.4)`. */
   runtime: z.array(z.string()),
@@ -91,6 +117,14 @@ export const reportSchema = z.object({
   warnings: z.array(z.string()),
 });
 export type Report = z.infer<typeof reportSchema>;
+
+export type Rule = Report['rule'];
+
+/** The rule for a metric with a threshold of its own. `same` lies as far beyond it as it does in the report's rule. */
+export function withThreshold(rule: Rule, threshold: number | null): Rule {
+  if (threshold === null) return rule;
+  return { ...rule, changeBound: threshold, sameBound: threshold + rule.sameBound - rule.changeBound };
+}
 
 export function resultsOf(report: Report): Result[] {
   return report.comparisons.flatMap((comparison) => comparison.results);

@@ -11,8 +11,18 @@ export type Snippet = z.infer<typeof snippetSchema>;
 export const requestSchema = z.object({
   /** Full commit ids. One is measured alone; of more, each is compared with the first. A commit may repeat. */
   sides: z.array(sideSchema).min(1),
-  /** Null asks for the repository's own benchmarks. */
+  /** A request has either a snippet or a suite. */
   snippet: snippetSchema.nullable(),
+  suite: z
+    .object({
+      /** As `config` spells it. */
+      name: z.string(),
+      /** Those that replace the suite's defaults. */
+      params: z.record(z.string(), z.string()),
+      /** The commit of the other repository that holds the benchmarks. Null leaves it to the job to look it up. */
+      sourceCommit: z.string().nullable(),
+    })
+    .nullable(),
   filters: z.array(z.string()),
   env: z.record(z.string(), z.string()),
   precise: z.boolean(),

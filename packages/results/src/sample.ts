@@ -12,3 +12,11 @@ export interface Sample {
   /** Wall time, less the time that other programs held the core. */
   costNs: number;
 }
+
+/** Every measured value of one metric of a command. */
+export interface Rounds {
+  benchmark: string;
+  metric: string;
+  /** One for each row of the report and side, with a value for each round. */
+  columns: { title: string; values: number[] }[];
+}

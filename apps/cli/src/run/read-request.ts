@@ -37,6 +37,7 @@ export async function readRequest(
   return {
     sides: await readSides(repository, options),
     snippet,
+    suite: null,
     filters,
     env: Object.fromEntries((options.env ?? []).map(readVariable)),
     precise: options.precise ?? false,

@@ -3,7 +3,7 @@ import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { createPipeline, languageOf, type PipelineSettings } from '@perfbot/measure';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
-import { hasFailed, type Report, resultsOf } from '@perfbot/results';
+import { type Files, hasFailed, type Report, resultsOf } from '@perfbot/results';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { findRepository, hasEditsOn } from '../local-repository.js';
@@ -85,10 +85,10 @@ async function checkWritable(dir: string): Promise<void> {
   }
 }
 
-async function writeFiles(dir: string, files: Record<string, string>): Promise<void> {
-  for (const [name, text] of Object.entries(files)) {
+async function writeFiles(dir: string, files: Files): Promise<void> {
+  for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(dir, name)), { recursive: true });
-    await writeFile(join(dir, name), text);
+    await writeFile(join(dir, name), content);
   }
   await writeZip(files, join(dir, 'artifacts.zip'));
   console.error(`Wrote the report, the samples and the log to ${dir}`);

@@ -41,7 +41,7 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
     plan: {
       command,
       commandUrl: ask.posting.url,
-      request: { sides: choice.sides, snippet, filters, env, precise, harnessArguments, config: text },
+      request: { sides: choice.sides, snippet, suite: null, filters, env, precise, harnessArguments, config: text },
       layout: config.layout ?? settings.layout,
       pullHead: choice.pullHead,
       statusNotes: [...(ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : []), ...notes],

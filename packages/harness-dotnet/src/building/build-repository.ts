@@ -2,6 +2,7 @@ import { findRuntime, runConfiguredBuild, StepError, type Task, type Workbench }
 import { findSdk, SDK_VARIABLES, type Sdk } from '../sdk.js';
 import { shell } from '../shell.js';
 import {
+  benchmarkProject,
   type Choice,
   chooseBenchmarks,
   chooseLibraries,
@@ -36,7 +37,7 @@ export async function buildRepository(workbench: Workbench, task: Task): Promise
   const [newest] = sdk.frameworks;
   const { projects, warnings }: Choice = request.snippet
     ? chooseLibraries(all, config.dotnet?.projects, newest)
-    : chooseBenchmarks(all, config.dotnet?.benchmarks, newest);
+    : chooseBenchmarks(all, benchmarkProject(task), newest);
 
   const unread = files.filter((file) => !all.some(({ path }) => path === file));
   if (unread.length > 0 && !config.dotnet) {

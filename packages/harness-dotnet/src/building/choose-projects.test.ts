@@ -27,10 +27,9 @@ test('what is left out is said, with the setting where that helps', () => {
   expect(() => libraries([project('A.csproj')], ['B.csproj'])).toThrow(/dotnet\.projects.*names B\.csproj/);
 });
 
-test('the project of benchmarks must be the only one, or be named', () => {
+test('the project of benchmarks must exist', () => {
   const all = [project('A.csproj', benchmarks), project('B.csproj', benchmarks)];
-  expect(() => chooseBenchmarks(all, undefined, 'net10.0')).toThrow(/Several.*dotnet\.benchmarks/);
-  expect(() => chooseBenchmarks([], undefined, 'net10.0')).toThrow(/no snippet.*dotnet\.benchmarks/);
+  expect(() => chooseBenchmarks(all, 'C.csproj', 'net10.0')).toThrow(/benchmarkdotnet.*names C\.csproj/);
   expect(paths(chooseBenchmarks(all, 'B.csproj', 'net10.0'))).toEqual(['B.csproj']);
 });
 

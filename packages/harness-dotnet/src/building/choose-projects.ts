@@ -1,10 +1,10 @@
 import { CONFIG_PATH } from '@perfbot/config';
-import { StepError } from '@perfbot/harness';
+import { StepError, type Task } from '@perfbot/harness';
 import { nearestFramework } from '../frameworks.js';
 import type { Project } from './projects.js';
 
 export const PROJECTS_SETTING = `dotnet.projects in ${CONFIG_PATH}`;
-const BENCHMARKS_SETTING = `dotnet.benchmarks in ${CONFIG_PATH}`;
+const BENCHMARKS_SETTING = `benchmarkdotnet in ${CONFIG_PATH}`;
 
 const TEST_PACKAGE =
   /^(Microsoft\.NET\.Test\.Sdk|xunit(\.v3)?|xunit\.runner\..+|NUnit3TestAdapter|MSTest(\.TestAdapter)?|TUnit)$/i;
@@ -62,21 +62,12 @@ export function chooseLibraries(all: Project[], configured: string[] | undefined
   return { projects, warnings };
 }
 
-/** The repository's own BenchmarkDotNet project. */
-export function chooseBenchmarks(all: Project[], configured: string | undefined, framework: string): Choice {
-  const users = all.filter(usesBenchmarkDotNet);
-  const programs = users.filter((project) => project.isExecutable && !project.isTest);
-  const candidates = programs.length > 0 ? programs : users;
-  if (configured === undefined && candidates.length > 1) {
-    const message = `Several projects use BenchmarkDotNet. Name the one to run under ${BENCHMARKS_SETTING}.`;
-    throw new StepError(message, pathsOf(candidates));
-  }
-  const path = configured ?? candidates[0]?.path;
-  if (path === undefined) {
-    throw new StepError(
-      `There is no snippet, and no project references BenchmarkDotNet. Add a snippet, or name a project under ${BENCHMARKS_SETTING}.`,
-    );
-  }
+/** The path of the BenchmarkDotNet project that a suite runs. */
+export function benchmarkProject({ suite }: Task): string {
+  return suite?.benchmarks.find(({ benchmarkdotnet }) => benchmarkdotnet)?.benchmarkdotnet ?? '';
+}
+
+export function chooseBenchmarks(all: Project[], path: string, framework: string): Choice {
   return { projects: [named(all, path, BENCHMARKS_SETTING, framework)], warnings: [] };
 }
 

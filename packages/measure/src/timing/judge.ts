@@ -22,6 +22,8 @@ export function emptyResult(name: string, verdict: Result['verdict']): Result {
     name,
     metric: 'time',
     unit: 'ns',
+    direction: 'smaller',
+    threshold: null,
     ...figures,
     verdict,
     baseError: null,

@@ -1,0 +1,147 @@
+// One entry of a suite's `benchmarks`.
+import { FORMAT_NAMES } from '@perfbot/formats';
+import { z } from 'zod';
+import {
+  count,
+  duration,
+  flag,
+  keys,
+  list,
+  listOf,
+  matching,
+  named,
+  oneOf,
+  path,
+  paths,
+  pattern,
+  percentage,
+  text,
+  variables,
+} from './values.js';
+
+/** What is measured of any command. */
+export const COMMAND_METRICS = ['time', 'cpu', 'memory'] as const;
+
+const METRIC_NAME = { pattern: /^(?!__proto__$)[^\s](.{0,62}[^\s])?$/, expected: 'a name of up to 64 characters' };
+
+const metricSchema = keys({
+  pattern: pattern
+    .refine((source) => /\((?!\?(?!<[^=!]))/.test(source), 'expected a group around the number, as in "took (.+)"')
+    .describe("A regular expression for a line of the command's output. Its group holds the number.")
+    .optional(),
+  size: paths.describe('Globs of files whose bytes are added up.').optional(),
+  parts: named(paths).describe('Globs of parts of the size, each reported under its name.').optional(),
+  unit: text.describe('The unit of a number that the pattern finds without one.').optional(),
+  better: oneOf(['smaller', 'bigger']).describe('Which way is better.').optional(),
+  threshold: percentage.describe('The least change that counts, such as 5%.').optional(),
+  exact: flag.describe('It is the same in every run, so it is measured once.').optional(),
+});
+export type Metric = z.infer<typeof metricSchema>;
+
+const logSchema = keys({
+  file: path.describe("The log. By default it is the command's output.").optional(),
+  match: pattern.describe('Only the lines that match this regular expression.').optional(),
+  replace: listOf(keys({ pattern, with: z.string('expected text').default('') }), 'a pattern, or a list of them')
+    .describe('Replacements that take out what differs in every run, such as addresses.')
+    .optional(),
+  sort: flag.describe('Sort the lines before comparing.').optional(),
+});
+export type LogSpec = z.infer<typeof logSchema>;
+
+const launching = {
+  run: text.describe('The shell command to measure.').optional(),
+  steps: named(text).describe('Commands that run in order, and are reported apart and combined.').optional(),
+  prepare: list.describe('Commands that run once on each side, unmeasured.').optional(),
+  reset: text.describe('A command that runs before each launch, unmeasured.').optional(),
+  env: variables.describe('Variables for both sides.').optional(),
+  logs: named(logSchema.nullable().transform((log): LogSpec => log ?? {}))
+    .describe('Logs to compare between the sides.')
+    .optional(),
+};
+
+const variantSchema = keys(launching);
+export type Variant = z.infer<typeof variantSchema>;
+
+const entrySchema = keys({
+  name: matching(/^.{1,200}$/, 'one line of up to 200 characters')
+    .describe("The rows' name.")
+    .optional(),
+  javascript: paths.describe("Globs of files for perfbot's harness, vitest or mitata.").optional(),
+  benchmarkdotnet: path.describe('A project that uses BenchmarkDotNet.').optional(),
+  ...launching,
+  variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
+    .describe('Ways to run the same thing, which take turns in every round.')
+    .optional(),
+  size: metricSchema.shape.size,
+  parts: metricSchema.shape.parts,
+  format: oneOf(FORMAT_NAMES).describe('The command is another harness, with results in this format.').optional(),
+  output: path.describe("A glob of the harness's result files. By default it is the command's output.").optional(),
+  metrics: named(
+    metricSchema.nullable().transform((metric): Metric => metric ?? {}),
+    METRIC_NAME,
+  )
+    .describe('What to report. By default it is time, cpu and memory, or all that the format has.')
+    .optional(),
+  combine: oneOf(['sum', 'mean']).describe('How steps and parts make a whole. The default is sum.').optional(),
+  warmup: count(0, 100).describe('Rounds that are thrown away.').optional(),
+  rounds: count(2, 200)
+    .describe('Exactly this many rounds, in place of measuring until there is a verdict.')
+    .optional(),
+  timeout: duration.describe('The time limit of one launch, such as 10m.').optional(),
+  since: matching(/^[\da-f]{7,64}$/i, "a commit's hash")
+    .describe('The first commit to which it applies.')
+    .optional(),
+});
+
+export type Benchmark = z.infer<typeof entrySchema>;
+
+type Mistake = [path: string[], message: string];
+
+const FOR_EVERY_KIND = ['env', 'since'];
+
+function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
+  const kind = (['javascript', 'benchmarkdotnet'] as const).find((key) => benchmark[key] !== undefined);
+  if (kind) {
+    for (const key of Object.keys(benchmark).filter((one) => one !== kind && !FOR_EVERY_KIND.includes(one)))
+      yield [[key], `doesn't go with ${kind}. Make it a benchmark of its own`];
+    return;
+  }
+  const variants = Object.entries(benchmark.variants ?? {});
+  const hasCommand = ({ run, steps }: Variant): boolean => run !== undefined || Object.keys(steps ?? {}).length > 0;
+  const runs = hasCommand(benchmark) || variants.some(([, variant]) => hasCommand(variant));
+  const metrics = Object.entries(benchmark.metrics ?? {});
+  if (!runs && !benchmark.size && !metrics.some(([, { size }]) => size))
+    yield [[], 'has nothing to measure. Give it run, steps, size, javascript or benchmarkdotnet'];
+  if (benchmark.name === undefined && !benchmark.format) yield [[], 'needs a name'];
+  if (benchmark.run && benchmark.steps) yield [['steps'], "doesn't go with run. Make that a step"];
+  for (const [name, variant] of variants) {
+    if (variant.run && variant.steps) yield [['variants', name, 'steps'], "doesn't go with run. Make that a step"];
+    if (runs && !hasCommand(benchmark) && !hasCommand(variant)) yield [['variants', name], 'needs run or steps'];
+  }
+  if (benchmark.format && !runs) yield [['format'], 'needs run, with the command that starts the harness'];
+  if (benchmark.output && !benchmark.format) yield [['output'], 'needs format, to say how it is read'];
+  if (benchmark.parts && !benchmark.size) yield [['parts'], 'needs size, with the files of the whole'];
+  if (benchmark.size && benchmark.metrics?.size) yield [['size'], 'is also under metrics. Keep one of the two'];
+  if (benchmark.metrics && metrics.length === 0) yield [['metrics'], 'is empty. Name some, or leave it out'];
+  for (const [name, metric] of metrics) {
+    for (const [key, message] of mistakesInMetric(name, metric, benchmark, runs))
+      yield [['metrics', name, ...key], message];
+  }
+}
+
+function* mistakesInMetric(name: string, metric: Metric, { format }: Benchmark, runs: boolean): Generator<Mistake> {
+  if (metric.size && metric.pattern) yield [['size'], "doesn't go with pattern. Make it a metric of its own"];
+  if (metric.parts && !metric.size) yield [['parts'], 'needs size, with the files of the whole'];
+  if (metric.unit && !metric.pattern) yield [['unit'], 'needs pattern: other metrics have a unit of their own'];
+  if (metric.size) return;
+  if (!runs) yield [[], 'needs run, with the command to measure'];
+  else if (!metric.pattern && !format) {
+    if (!(COMMAND_METRICS as readonly string[]).includes(name))
+      yield [[], `needs pattern or size. Only ${COMMAND_METRICS.join(', ')} are measured by themselves`];
+    else if (metric.exact) yield [['exact'], `doesn't go with ${name}, which differs from run to run`];
+  }
+}
+
+export const benchmarkSchema = entrySchema.check(({ value, issues }) => {
+  for (const [at, message] of mistakesIn(value)) issues.push({ code: 'custom', input: value, path: at, message });
+});

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { type Benchmark, benchmarkSchema } from './benchmark.js';
+import { triggersSchema } from './triggers.js';
+import { duration, keys, list, listOf, matching, named, oneOf, path, paths, text, variables } from './values.js';
+
+const MAX_BENCHMARKS = 200;
+
+const sourceSchema = keys({
+  repository: matching(
+    /^(\.\.|[A-Za-z\d][\w-]*)\/(?!\.\.?$)[\w.-]+$/,
+    'owner/name, or ../name for one beside this one',
+  ).describe('owner/name, or ../name for one beside this repository.'),
+  ref: matching(/^\w[\w./+-]{0,199}$/, "a branch, a tag or a commit's full hash")
+    .describe('A branch, a tag or a full hash. By default it is the default branch.')
+    .optional(),
+  path: path.describe('The folder of the checkout in which it is laid. By default it is its name.').optional(),
+}).transform(({ repository, ref, path: folder }) => ({
+  repository,
+  ref,
+  path: folder?.replace(/\/+$/, '') ?? repository.slice(repository.indexOf('/') + 1),
+}));
+
+const dataSetSchema = keys({
+  url: z.url({ protocol: /^https?$/, error: 'expected an http or https address' }),
+  sha256: matching(/^[\da-f]{64}$/i, 'the 64 digits that sha256sum prints').transform((hash) => hash.toLowerCase()),
+});
+export type DataSet = z.infer<typeof dataSetSchema>;
+
+function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[], message: string]> {
+  if (benchmarks.length === 0) yield [[], 'is empty. Add a benchmark'];
+  if (benchmarks.length > MAX_BENCHMARKS) yield [[], `has more than ${MAX_BENCHMARKS} entries. Split the suite`];
+  const sliced = benchmarks.filter(({ javascript, benchmarkdotnet }) => javascript || benchmarkdotnet);
+  const names = new Set<string | undefined>();
+  for (const [index, benchmark] of benchmarks.entries()) {
+    const { name, benchmarkdotnet } = benchmark;
+    if (benchmarkdotnet && sliced.length > 1)
+      yield [[index, 'benchmarkdotnet'], 'needs a build of its own. Give the project a suite of its own'];
+    if (sliced.includes(benchmark)) continue;
+    if (names.has(name)) yield name ? [[index, 'name'], 'is used twice. Rename one'] : [[index], 'needs a name'];
+    names.add(name);
+  }
+}
+
+export const suiteSchema = keys({
+  description: text.describe('What help says about it.').optional(),
+  image: matching(/^\w[\w.:/@-]{0,254}$/, "an image's name, such as golang:1.23")
+    .describe('The container image in which it is built and measured.')
+    .optional(),
+  build: list.describe("Shell commands that build it, in place of the repository's own.").optional(),
+  targets: list.describe('Where it runs when a command names no target.').optional(),
+  timeout: duration.describe('The time limit of the whole job, such as 4h.').optional(),
+  params: variables.describe('Variables that a comment can override with -param, and their defaults.').default({}),
+  keep: paths.describe("Globs of files to keep in the zip, from each side's checkout.").default([]),
+  files: paths.describe("Globs of the files that are its benchmarks. Both sides run the head's copy.").default([]),
+  source: sourceSchema.describe('Another repository that holds the benchmarks.').optional(),
+  data: named(dataSetSchema).describe('Files to fetch once, by their names in $PERFBOT_DATA.').default({}),
+  on: triggersSchema.describe('When it runs, besides on request.').default({}),
+  'fail-on': oneOf(['worse']).describe('Make its check run fail on a regression.').optional(),
+  benchmarks: listOf(benchmarkSchema, 'a list of benchmarks, such as - { name: build, run: make }').check(
+    ({ value, issues }) => {
+      for (const [at, message] of mistakesAmong(value))
+        issues.push({ code: 'custom', input: value, path: at, message });
+    },
+  ),
+});
+
+export type Suite = z.infer<typeof suiteSchema> & { name: string };

@@ -1,0 +1,97 @@
+// The kinds of value that the configuration is made of. Each message follows a key's path, and suggests the fix.
+import { nearest } from '@perfbot/command';
+import { z } from 'zod';
+
+const MAX_EDITS = 3;
+
+export function didYouMean(word: string, known: readonly string[]): string {
+  const { candidate, edits } = nearest(word.toLowerCase(), known);
+  return edits <= Math.min(MAX_EDITS, word.length / 2) ? `Did you mean ${candidate}? ` : '';
+}
+
+export function keys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape);
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `unknown key. ${didYouMean(issue.keys[0] ?? '', known)}The keys here are ${known.join(', ')}`
+        : `expected keys with values, such as ${known[0]}`,
+  });
+}
+
+export function oneOf<const Words extends readonly string[]>(words: Words): z.ZodEnum<{ [W in Words[number]]: W }> {
+  const choice = words.length === 2 ? words.join(' or ') : `one of ${words.join(', ')}`;
+  const error = ({ input }: { input?: unknown }): string =>
+    `${didYouMean(String(input), words)}expected ${words.length === 1 ? words[0] : choice}`.replace('? e', '? E');
+  return z.enum(words, { error });
+}
+
+/** YAML reads an unquoted `22` or `true` as something else, although the writer meant the text. */
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
+
+export const text = scalar.refine((value) => value !== '' && !value.includes('\0'), 'expected text');
+
+export function matching(pattern: RegExp, expected: string): typeof text {
+  return text.refine((value) => pattern.test(value), `expected ${expected}`);
+}
+
+/** One value stands for a list of one. */
+export function listOf<Value>(item: z.ZodType<Value>, expected: string): z.ZodType<Value[]> {
+  return z.union([z.array(item), item.transform((one) => [one])], `expected ${expected}`);
+}
+
+export const list = listOf(text, 'text, or a list of texts');
+
+export const path = text
+  .refine(
+    (value) => !/^!?\/|(^!?|\/)\.\.(\/|$)|[\n\\]/.test(value),
+    'expected a path inside the repository, with / between folders',
+  )
+  .transform((value) => value.replace(/^(!?)(\.\/)+/, '$1'));
+
+export const paths = listOf(path, 'a path, or a list of paths');
+
+/** Values by a name of the writer's choice. */
+export function named<Value>(value: z.ZodType<Value>, key = NAME): z.ZodType<Record<string, Value>> {
+  return z.record(z.string().regex(key.pattern), value, {
+    error: (issue) => (issue.code === 'invalid_key' ? `expected ${key.expected}` : 'expected names with values'),
+  });
+}
+
+export const NAME = {
+  pattern: /^[A-Za-z\d][\w.+-]{0,63}$/,
+  expected: 'a name of up to 64 letters, digits, dots, dashes and underscores',
+};
+
+export const variables = named(scalar, {
+  pattern: /^(?!__proto__$)[A-Za-z_]\w{0,99}$/,
+  expected: "a variable's name, of letters, digits and underscores",
+});
+
+const SECONDS_IN = { s: 1, m: 60, h: 3600 };
+
+/** In seconds. */
+export const duration = matching(
+  /^(?!0+(\.0+)?\D)\d{1,6}(\.\d+)? ?(s|m|min|h)$/,
+  'a time such as 90s, 10m or 4h',
+).transform((value) => Number.parseFloat(value) * SECONDS_IN[/[smh]/.exec(value)?.[0] as keyof typeof SECONDS_IN]);
+
+/** As a share: 5% is 0.05. */
+export const percentage = matching(/^\d{1,3}([.,]\d+)? ?%$/, 'a percentage such as 5%').transform(
+  (value) => Number.parseFloat(value.replace(',', '.')) / 100,
+);
+
+export function count(least: number, most: number): z.ZodNumber {
+  const expected = `expected a whole number from ${least} to ${most}`;
+  return z.number(expected).int(expected).min(least, expected).max(most, expected);
+}
+
+export const flag = z.boolean('expected true or false');
+
+export const pattern = text.check(({ value, issues }) => {
+  try {
+    new RegExp(value);
+  } catch (error) {
+    issues.push({ code: 'custom', input: value, message: (error as Error).message.replace(/^I/, 'i') });
+  }
+});
