@@ -26,7 +26,7 @@ export async function readTextFile(path: string | null, maxBytes: number): Promi
   return decode(Buffer.concat(chunks));
 }
 
-function decode(bytes: Buffer): string {
+export function decode(bytes: Buffer): string {
   const [first, second] = bytes;
   // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {

@@ -1,0 +1,2 @@
+export { isOwnCode, type RepositoryFiles } from './repository-files.js';
+export { discoverSuites, type FoundSuite, withDiscoveredSuites, withSuites } from './suites.js';
