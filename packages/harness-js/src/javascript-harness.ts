@@ -11,6 +11,7 @@ import {
   type Task,
   type Workbench,
 } from '@perfbot/harness';
+import { compileBenchmarkFiles, type OnNode } from './benchmark-files.js';
 import type { Compiled } from './builder/compile.js';
 
 const ESBUILD_BINARY = `@esbuild/${process.platform}-${process.arch}`;
@@ -21,6 +22,14 @@ const library = (name: string): string => dirname(createRequire(import.meta.url)
 function script({ folders }: Workbench, path: string, ...args: string[]): Program {
   return { command: ['node', `${folders.tools}/${path}`, ...args], env: {} };
 }
+
+async function nodeOf(workbench: Workbench, { config: { runtime } }: Task): Promise<OnNode> {
+  const node = runtime ? await findRuntime(workbench, runtime) : 'node';
+  return (path, ...args) => ({ command: script(workbench, path, ...args).command.with(0, node), env: {} });
+}
+
+/** Code that loads nothing from a runtime's repository still runs on it. */
+const runnerFlags = ({ config }: Task): string[] => (config.runtime ? ['--own-runtime'] : []);
 
 function writeSnippet(workbench: Workbench, { request: { snippet } }: Task): Promise<string> {
   if (!snippet) throw new StepError('There is no snippet to run.');
@@ -60,13 +69,13 @@ export const javascriptHarness: Harness = {
   },
 
   async compile(workbench, task) {
-    const { runtime } = task.config;
-    const node = runtime ? await findRuntime(workbench, runtime) : 'node';
-    const onNode = ({ command: [, ...args], env }: Program): Program => ({ command: [node, ...args], env });
+    const onNode = await nodeOf(workbench, task);
     const source = await writeSnippet(workbench, task);
-    const compiled: Compiled = JSON.parse(await workbench.run(onNode(script(workbench, 'builder/compile.js', source))));
+    const compiled: Compiled = JSON.parse(await workbench.run(onNode('builder/compile.js', source)));
     if ('errors' in compiled) throw new StepError("The snippet doesn't compile.", String(compiled.errors));
-    // A snippet that loads nothing from a runtime's repository still runs on it.
-    return onNode(script(workbench, 'runner/main.js', String(compiled.file), ...(runtime ? ['--own-runtime'] : [])));
+    return onNode('runner/main.js', String(compiled.file), ...runnerFlags(task));
   },
+
+  compileFiles: async (workbench, task, paths) =>
+    compileBenchmarkFiles(workbench, paths, await nodeOf(workbench, task), runnerFlags(task)),
 };

@@ -1,8 +1,23 @@
+import type { BuildFailure, BuildOptions } from 'esbuild';
+
+export type Esbuild = typeof import('esbuild');
+
+export const FOR_NODE = {
+  bundle: true,
+  platform: 'node',
+  target: `node${process.versions.node}`,
+  // Resolve as Node does, and not as a bundler would.
+  conditions: 'require_module' in process.features && process.features.require_module ? ['module-sync'] : [],
+  mainFields: ['main'],
+  ignoreAnnotations: true,
+  logLevel: 'silent',
+} satisfies BuildOptions;
+
 /**
  * The worker's native esbuild starts ten times as fast, but won't run where the sandbox has another system or
  * architecture. The WebAssembly build runs anywhere.
  */
-export async function loadEsbuild(): Promise<typeof import('esbuild')> {
+export async function loadEsbuild(): Promise<Esbuild> {
   try {
     const native = await import('esbuild');
     await native.transform('');
@@ -10,4 +25,15 @@ export async function loadEsbuild(): Promise<typeof import('esbuild')> {
   } catch {
     return import('esbuild-wasm');
   }
+}
+
+const MAX_ERRORS = 10;
+
+/** The mistakes in the code that made a build fail. Throws any other error again. */
+export async function describeFailure({ formatMessages }: Esbuild, error: unknown): Promise<string> {
+  const { errors } = error as Partial<BuildFailure>;
+  if (!errors) throw error;
+  // The notes advise on esbuild's options, which a user can't set.
+  const plain = errors.slice(0, MAX_ERRORS).map(({ text, location }) => ({ text, location }));
+  return (await formatMessages(plain, { kind: 'error' })).join('').trim();
 }

@@ -5,6 +5,7 @@ import { parse } from 'yaml';
 
 export interface Manifest {
   name?: string;
+  type?: string;
   packageManager?: string;
   workspaces?: string[] | { packages?: string[] };
   scripts?: Record<string, string>;

@@ -1,13 +1,16 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { Session } from 'node:inspector';
 import { createRequire } from 'node:module';
-import { join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** Every file of the checkout that has run so far, relative to its root. */
 function loadedFiles(snippetFile: string): string[] {
   const bundled: string[] = JSON.parse(readFileSync(`${snippetFile}.map`, 'utf8')).sources;
-  const files = [...bundled.map((source) => resolve(source)), ...Object.keys(createRequire(snippetFile).cache)];
+  const files = [
+    ...bundled.map((source) => resolve(dirname(snippetFile), decodeURIComponent(source))),
+    ...Object.keys(createRequire(snippetFile).cache),
+  ];
   // Only the debugger can list ES modules. It replays the scripts that it missed.
   const session = new Session();
   session.connect();

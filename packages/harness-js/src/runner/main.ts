@@ -1,41 +1,57 @@
-// One launch: loads the compiled snippet, then does as the driver says.
+// One launch: loads a compiled snippet or file of benchmarks, then does as the driver says.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { receive, send } from './channel.js';
-import { type Benchmark, createBench } from './registry.js';
+import { type Benchmarks, createBench } from './registry.js';
 import { createSlicer } from './slices.js';
 
 const snippetFile = process.argv[2] ?? '';
+const hasOwnRuntime = process.argv.includes('--own-runtime');
+const fileSettings = process.argv.find((word) => word.startsWith('{'));
+const root = process.cwd();
 const exit = process.exit.bind(process);
-const benchmarks = new Map<string, Benchmark>();
-let subject = 'The snippet';
+const benchmarks: Benchmarks = new Map();
+const warnings = new Set<string>();
+let subject = fileSettings ? 'The file' : 'The snippet';
 
 async function fail(thrown: unknown): Promise<never> {
   const { describeError } = await import('./describe-error.js');
-  send({ type: 'failed', message: `${subject} threw an exception.`, excerpt: describeError(thrown, snippetFile) });
+  send({
+    type: 'failed',
+    message: `${subject} threw an exception.`,
+    excerpt: describeError(thrown, snippetFile, root),
+  });
   return exit(1);
 }
 
-async function load(): Promise<void> {
-  Object.assign(globalThis, { bench: createBench(benchmarks) });
+async function loadSnippet(): Promise<void> {
   await import(pathToFileURL(snippetFile).href);
   // CommonJS has no top-level await, so a script may register from a callback.
   while (benchmarks.size === 0 && process.getActiveResourcesInfo().some((kind) => !/^(Pipe|TTY)/.test(kind)))
     await sleep(5);
+}
+
+async function load(): Promise<void> {
+  Object.assign(globalThis, { bench: createBench(benchmarks) });
+  if (fileSettings) {
+    const { loadFile } = await import('./files/load-file.js');
+    await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, warnings);
+  } else await loadSnippet();
   const { node, v8 } = process.versions;
   const names = [...benchmarks.keys()].map((name) => ({ name }));
   send({ type: 'loaded', benchmarks: names, runtime: [`Node.js ${node} (V8 ${v8})`] });
 }
 
 async function serve(name: string): Promise<void> {
-  const benchmark = benchmarks.get(name);
+  subject = 'The set-up';
+  const entry = benchmarks.get(name);
+  const benchmark = typeof entry === 'function' ? await entry() : entry;
   if (!benchmark) {
     const message = 'The benchmark had another name in the next launch. Names and parameters must not be random.';
     return send({ type: 'failed', message, excerpt: '' });
   }
-  subject = 'The set-up';
   const state = benchmark.setup ? await benchmark.setup(benchmark.params) : benchmark.params;
-  const slice = await createSlicer(benchmark, state);
+  const slice = benchmark.slicer ?? (await createSlicer(benchmark, state));
   send({ type: 'selected' });
 
   subject = 'The benchmark';
@@ -45,9 +61,11 @@ async function serve(name: string): Promise<void> {
   subject = 'The teardown';
   await benchmark.teardown?.(state);
   if (request?.type !== 'finish') return;
-  const isInspected = request.inspect && process.argv[3] !== '--own-runtime';
-  const warnings = isInspected ? (await import('./loaded-files.js')).warningsOnLoadedFiles(snippetFile) : [];
-  send({ type: 'finished', warnings });
+  if (request.inspect && !hasOwnRuntime) {
+    process.chdir(root);
+    for (const warning of (await import('./loaded-files.js')).warningsOnLoadedFiles(snippetFile)) warnings.add(warning);
+  }
+  send({ type: 'finished', warnings: [...warnings] });
 }
 
 process.on('uncaughtException', fail);
@@ -60,7 +78,7 @@ try {
   await load();
   const request = receive();
   if (request?.type === 'select') await serve(request.name);
-  else if (request) send({ type: 'finished', warnings: [] });
+  else if (request) send({ type: 'finished', warnings: [...warnings] });
   exit(0);
 } catch (thrown) {
   await fail(thrown);

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import type { Slicer } from './slices.js';
 
 type Callback = (argument: unknown) => unknown;
 
@@ -10,16 +11,21 @@ export interface Benchmark {
   /** Makes a fresh argument for each call of `fn`. */
   input?: Callback;
   teardown?: Callback;
+  /** For a benchmark that has a loop of its own. */
+  slicer?: Slicer;
 }
+
+/** By name. A function does the set-up that yields the benchmark. */
+export type Benchmarks = Map<string, Benchmark | (() => Promise<Benchmark | undefined>)>;
 
 const HOOKS = ['setup', 'input', 'teardown'];
 const MAX_BENCHMARKS = 10_000;
-const MAX_NAME_LENGTH = 1000;
+export const MAX_NAME_LENGTH = 1000;
 
 export type Bench = (name: unknown, fn: unknown, options?: Record<string, unknown>) => void;
 
 /** The snippet's `bench`, which adds one entry for each combination of parameters. */
-export function createBench(benchmarks: Map<string, Benchmark>): Bench {
+export function createBench(benchmarks: Benchmarks): Bench {
   return (name, fn, options = {}) => {
     if (typeof name !== 'string' || name === '' || typeof fn !== 'function') {
       throw new TypeError("bench needs a name and a function, as in bench('parse', () => parse(text))");
@@ -68,7 +74,7 @@ function combinations(params: unknown): Combination[] {
   return all;
 }
 
-function distinctLabels(values: unknown[]): string[] {
+export function distinctLabels(values: unknown[]): string[] {
   const labels = values.map((value) => {
     const text = typeof value === 'string' ? value : inspect(value, { depth: 1, breakLength: Infinity, compact: true });
     return text.length > 40 ? `${text.slice(0, 39).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
@@ -76,6 +82,6 @@ function distinctLabels(values: unknown[]): string[] {
   return new Set(labels).size === labels.length ? labels : labels.map((label, index) => `${label} [${index}]`);
 }
 
-function refuseTooMany(count: number): void {
-  if (count > MAX_BENCHMARKS) throw new RangeError(`A snippet may have ${MAX_BENCHMARKS} benchmarks at most`);
+export function refuseTooMany(count: number): void {
+  if (count > MAX_BENCHMARKS) throw new RangeError(`A file or snippet may have ${MAX_BENCHMARKS} benchmarks at most`);
 }

@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { type Benchmark, type Benchmarks, MAX_NAME_LENGTH, refuseTooMany } from '../registry.js';
+
+const MAX_NAMES_IN_WARNING = 3;
+
+export function distinctName(name: string, taken: { has(name: string): boolean }): string {
+  let distinct = name;
+  for (let count = 2; taken.has(distinct); count++) distinct = `${name} [${count}]`;
+  return distinct;
+}
+
+/** Where another harness's benchmarks become ours. */
+export interface Listing {
+  add(titles: string[], prepare: () => Promise<Benchmark>): void;
+  /** A title may be given as a function, which stands for its name. */
+  titleOf(title: unknown): string;
+  warn(text: string): void;
+  warnOfSkipped(names: string[]): void;
+}
+
+export function createListing(
+  compiledFile: string,
+  path: string,
+  benchmarks: Benchmarks,
+  warnings: Set<string>,
+): Listing {
+  const root = `${process.cwd()}/`;
+  let renamed: string[] | undefined;
+
+  /** Bundling puts a number after a name that another module has too. The source map lists those names. */
+  function originalName(name: string): string {
+    if (!/\d$/.test(name)) return name;
+    renamed ??= JSON.parse(readFileSync(`${compiledFile}.map`, 'utf8')).names as string[];
+    const isOrigin = (one: string): boolean => name.startsWith(one) && /^\d+$/.test(name.slice(one.length));
+    return renamed.filter(isOrigin).sort().at(-1) ?? name;
+  }
+
+  return {
+    add(titles, prepare) {
+      // The checkout's path differs between the sides.
+      const name = titles.filter(Boolean).join(' > ').replaceAll(root, '') || 'anonymous';
+      benchmarks.set(distinctName(name.slice(0, MAX_NAME_LENGTH - 10), benchmarks), prepare);
+      refuseTooMany(benchmarks.size);
+    },
+    titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
+    warn: (text) => void warnings.add(`${path} ${text}`),
+    warnOfSkipped(names) {
+      const more = names.length > MAX_NAMES_IN_WARNING ? `, and ${names.length - MAX_NAMES_IN_WARNING} more` : '';
+      if (names.length > 0) this.warn(`skips ${names.slice(0, MAX_NAMES_IN_WARNING).join(', ')}${more}.`);
+    },
+  };
+}

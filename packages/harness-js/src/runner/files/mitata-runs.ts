@@ -1,0 +1,89 @@
+// A mitata file is held at its call of `run`, because what follows often closes what the benchmarks need.
+// To learn of later calls, the compiler rehearses the file once, with calls that return at once.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Benchmarks } from '../registry.js';
+import type { Listing } from './listing.js';
+import { createMitata, type RunOptions } from './mitata.js';
+import type { FileSettings, Rehearsal } from './settings.js';
+
+/** How long a rehearsal waits for another `run` in a file that has loaded but keeps something open. */
+const QUIET_MS = 1000;
+
+interface Stage {
+  settings: FileSettings;
+  listing: Listing;
+  benchmarks: Benchmarks;
+  start(api: object): Promise<void>;
+  whileBusy(isDone: () => boolean): Promise<void>;
+}
+
+const noResults = (): object => ({ benchmarks: [], layout: [], context: { cpu: {} } });
+
+async function rehearse({ listing, benchmarks, start, whileBusy }: Stage, output: string): Promise<void> {
+  let hasFailed = false;
+  let lastRun = Infinity;
+  process.on('exit', (status) => {
+    const rehearsal: Rehearsal = { names: [...benchmarks.keys()], hasFailed: hasFailed || status !== 0 };
+    writeFileSync(output, JSON.stringify(rehearsal));
+  });
+  const { api, flush } = createMitata(listing, async (options) => {
+    await nextTurn();
+    flush(options);
+    lastRun = Date.now();
+    return noResults();
+  });
+  await start(api).catch(() => {
+    hasFailed = true;
+  });
+  await sleep(1);
+  await whileBusy(() => hasFailed || Date.now() > lastRun + QUIET_MS);
+  process.exit(0);
+}
+
+export async function loadMitata(stage: Stage): Promise<void> {
+  const { settings, listing, benchmarks, start, whileBusy } = stage;
+  if (settings.rehearseTo) return rehearse(stage, settings.rehearseTo);
+  let resume: ((results: object) => void) | undefined;
+  let onRun = (): void => {};
+  const nextRun = (): Promise<void> =>
+    new Promise((resolve) => {
+      onRun = resolve;
+    });
+
+  const { api, flush, hasTrials } = createMitata(listing, async (options?: RunOptions) => {
+    // What is declared right after a call that is not awaited is part of it.
+    await nextTurn();
+    flush(options);
+    return new Promise((resolve) => {
+      resume = resolve;
+      onRun();
+    });
+  });
+  const firstRun = nextRun();
+  const ended = start(api).then(async () => {
+    await whileBusy(() => resume !== undefined || (settings.runs === 'never' && hasTrials()));
+    if (!resume) flush();
+  });
+  await Promise.race([firstRun, ended]);
+  if (!settings.rehearsal) return;
+
+  const { names, hasFailed }: Rehearsal = existsSync(settings.rehearsal)
+    ? JSON.parse(readFileSync(settings.rehearsal, 'utf8'))
+    : { names: [], hasFailed: true };
+  if (hasFailed)
+    listing.warn("fails once run returns without mitata's results. Any benchmarks after that are left out.");
+  const later = names.filter((name) => !benchmarks.has(name));
+  for (const name of later) {
+    benchmarks.set(name, async () => {
+      for (const placeholder of later) benchmarks.delete(placeholder);
+      while (!benchmarks.has(name) && benchmarks.size < names.length) {
+        const reached = nextRun();
+        resume?.(noResults());
+        await Promise.race([reached, ended.then(() => reached)]);
+      }
+      const entry = benchmarks.get(name);
+      return typeof entry === 'function' ? entry() : entry;
+    });
+  }
+}

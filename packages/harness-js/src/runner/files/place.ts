@@ -1,0 +1,14 @@
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+/** What a bundled module would know of its own place, had Node loaded it. */
+export function placeOf(filename: string, isMain: boolean, extras: object): object {
+  const url = pathToFileURL(filename).href;
+  const require = createRequire(filename);
+  const resolve = (specifier: string): string => {
+    const found = /^(\.{0,2}\/|\w+:)/.test(specifier) ? specifier : require.resolve(specifier);
+    return found.startsWith('/') ? pathToFileURL(found).href : new URL(found, url).href;
+  };
+  return { require, meta: { url, filename, dirname: dirname(filename), main: isMain, resolve, ...extras } };
+}

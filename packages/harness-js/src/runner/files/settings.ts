@@ -1,0 +1,39 @@
+export type Dialect = 'perfbot' | 'vitest' | 'mitata';
+
+/** What a launch needs to know about its file. */
+export interface FileSettings {
+  /** This and `folder` are relative to the root of the checkout. */
+  path: string;
+  /** The working directory. */
+  folder: string;
+  dialect: Dialect;
+  /** How mitata's `run` is called: never, once, or perhaps again with more benchmarks. */
+  runs: 'never' | 'once' | 'unknown';
+  warnings: string[];
+  /** Go past every `run`, write the `Rehearsal` to this file, and exit. */
+  rehearseTo?: string;
+  /** A file with the `Rehearsal`. */
+  rehearsal?: string;
+}
+
+export interface Rehearsal {
+  /** Of the benchmarks of every `run`. */
+  names: string[];
+  hasFailed: boolean;
+}
+
+/** The global through which compiled code reaches the harness. */
+export const BRIDGE = '__perfbot';
+
+/** The exports of vitest that work only inside its own worker. */
+export const VITEST_WORKER_NAMES = [
+  'vi',
+  'vitest',
+  'expect',
+  'assert',
+  'should',
+  'chai',
+  'inject',
+  'createExpect',
+  'aroundAll',
+];

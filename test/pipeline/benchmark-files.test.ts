@@ -1,0 +1,189 @@
+import { execSync } from 'node:child_process';
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { readResults } from '@perfbot/formats';
+import { expect, test } from 'vitest';
+import { cleanEnv, compile, installVitest, launch } from './file-scene.js';
+import { scratch, writeFiles } from './scene.js';
+
+const folderWith = (files) => realpathSync(writeFiles(scratch(), files));
+
+const VITEST_FILE = `import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, beforeEach, bench, describe, test } from 'vitest';
+import { late } from 'legacy';
+import { Counter, sort } from '../src/sort';
+import { sort as other } from '../src/other.js';
+
+const brief = { time: 0, iterations: 1, warmupTime: 0, warmupIterations: 0 };
+const say = (text: string) => console.log('>', text);
+beforeAll(() => { say('beforeAll'); return () => say('clean-up'); });
+afterAll(() => say('afterAll'));
+beforeEach(() => say('beforeEach'));
+test('a test', () => say('test'));
+
+describe('outer', async () => {
+  await new Promise((resolve) => setTimeout(resolve, 1));
+  beforeAll(() => say('inner beforeAll'));
+  describe.each([[1, 'a'], [2, 'b']])('each %i %s %#', (size) => bench('size ' + size, () => {}, brief));
+  describe.for([{ kind: 'x' }])('for $kind', ({ kind }) => bench(kind, () => {}, brief));
+  describe.each\`
+    a    | b
+    \${1} | \${[2]}
+  \`('table $a $b', () => bench('row', () => {}, brief));
+  describe.skipIf(true)('skipped', () => bench('no', () => {}));
+  bench.todo('later');
+  bench.runIf(true)('twice', () => {}, brief);
+  bench('twice', () => {}, brief);
+});
+bench(sort, () => {}, brief);
+bench(other, () => {}, brief);
+bench('place', () => {}, {
+  ...brief,
+  setup(_, mode) {
+    say('setup ' + mode);
+    if (mode === 'run') say([readFileSync('data.txt'), readFileSync(__dirname + '/../data.txt'), new Counter().count, late,
+      import.meta.url.split('/').at(-1), process.env.NODE_ENV, import.meta.env.MODE, import.meta.env.DEV].join());
+  },
+  teardown: (_, mode) => say('teardown ' + mode),
+});
+`;
+
+test('a vitest file has the same names, hooks and surroundings in slices as in the real vitest', async () => {
+  const path = "packages/it's/bench/sort.bench.ts";
+  const dir = folderWith({
+    'package.json': { workspaces: ['packages/*'] },
+    'node_modules/legacy/index.js': "Object.assign(exports, { ['la' + 'te']: 'named' });",
+    "packages/it's/package.json": { type: 'module', scripts: { bench: 'vitest bench' } },
+    "packages/it's/vitest.config.ts":
+      "import { defineConfig } from 'vitest/config';\nexport default defineConfig({ plugins: [], test: { coverage: {} } });",
+    "packages/it's/tsconfig.json": { compilerOptions: { useDefineForClassFields: false } },
+    "packages/it's/data.txt": 'data',
+    "packages/it's/src/sort.ts": `export function sort() { return import.meta.url; }
+      class Base { count = 7; }\nexport class Counter extends Base { count: number; }`,
+    "packages/it's/src/other.js": 'export function sort() {}',
+    [path]: VITEST_FILE,
+    // vitest's command line would run this one too.
+    "packages/it's/more/bench/sort.bench.ts": "import { bench } from 'vitest';\nbench('stray', () => {});",
+  });
+  installVitest(dir);
+  const file = (await compile(dir, [path]))[path];
+  const { names, printed, warnings } = await launch(dir, file, 'place');
+
+  expect(names).toEqual([
+    'outer > each 1 a 0 > size 1',
+    'outer > each 2 b 1 > size 2',
+    "outer > for 'x' > x",
+    'outer > table 1 [ 2 ] > row',
+    'outer > twice',
+    'outer > twice [2]',
+    'sort',
+    'sort [2]',
+    'place',
+  ]);
+  expect(printed).toContain('> data,data,7,named,sort.bench.ts,test,benchmark,true');
+  expect(warnings.join('\n')).toMatch(
+    /beforeEach.*tests.*inside describe.*how often.*skips outer > skipped > no, outer > later/s,
+  );
+
+  const { run, output, format, neededBecause } = file.ownHarness;
+  expect(neededBecause).toBeNull();
+  expect(execSync(run, { cwd: dir, env: cleanEnv, encoding: 'utf8' }).match(/^> .*/gm)).toEqual(printed);
+  const { results, failed } = readResults(readFileSync(join(dir, output), 'utf8'), { format });
+  expect([...results, ...failed].map(({ name }) => name).sort()).toEqual(
+    names.map((name) => `${path} > ${name}`).sort(),
+  );
+});
+
+test('only what slices can’t give makes a file need its own vitest', async () => {
+  const plain = "import { bench } from 'vitest';\nbench('a', () => {});";
+  const files = {
+    'vitest.config.mjs': `export default { plugins: [{ name: 'root' }], test: { projects: [
+      'packages/*', { extends: true, test: { name: 'inline', root: 'inline' } } ] } };`,
+    'inline/a.bench.js': plain,
+    'packages/bare/a.bench.js': plain,
+    'packages/bare/mock.bench.js': "import { bench, vi } from 'vitest';\nvi.mock('./x');",
+    'packages/bare/dom.bench.js': `// @vitest-${'environment'} jsdom\n${plain}`,
+    'packages/globals/vite.config.js': 'export default () => ({ test: { globals: true, environment: "node" } });',
+    'packages/globals/a.bench.js':
+      "bench.only('only', () => {});\nbench('other', () => {});\nconsole.log(process.cwd());",
+    'packages/shared/vitest.config.ts': `import { mergeConfig } from 'vitest/config';\nimport base from './base';
+      export default mergeConfig(base, { test: { setupFiles: ['a.js'] } });`,
+    'packages/shared/base.ts': "export default { resolve: { alias: { '@': __dirname } } };",
+    'packages/shared/a.bench.js': `import '@/x';\n${plain}`,
+  };
+  const dir = folderWith(files);
+  installVitest(dir);
+  const compiled = await compile(
+    dir,
+    Object.keys(files).filter((path) => path.includes('.bench.')),
+  );
+  expect(Object.values(compiled).map(({ ownHarness }) => ownHarness.neededBecause)).toEqual([
+    'vitest.config.mjs has plugins',
+    null,
+    "it uses vitest's vi",
+    'it asks for the environment jsdom',
+    null,
+    'packages/shared/vitest.config.ts has aliases and set-up files',
+  ]);
+  expect(await launch(dir, compiled['packages/globals/a.bench.js'])).toMatchObject({ names: ['only'], printed: [dir] });
+});
+
+test('mitata files, and ours, run as they would from their own place', async () => {
+  const dir = folderWith({
+    'package.json': { type: 'module' },
+    'lib/native.js': "export const where = new Error().stack.includes('native.js') ? 'native' : 'bundled';",
+    'bench/runner.js': "export * from 'mitata';",
+    'bench/rounds.js': `import { bench, group, run } from './runner';
+      import { where } from '../lib/native.js';
+      for (const size of [1, 2]) {
+        let isOpen = true;
+        group('size ' + size, () => bench('read', () => console.log(size, isOpen, where, typeof gc)));
+        await run();
+        isOpen = false;
+      }
+      process.exit(0);`,
+    'bench/old.cjs': `'use strict';
+      const { baseline, run } = require('mitata');
+      async function main() {
+        await require('node:fs/promises').readFile(require.resolve('../package.json'));
+        baseline('loop', (state) => { console.log('start'); for (const _ of state) console.log(__filename === process.argv[1]); });
+        await run();
+      }
+      if (require.main === module) main();`,
+    'bench/own.ts': "bench('own', ({ size }: { size: number }) => console.log(size), { params: { size: [3] } });",
+  });
+  const files = await compile(dir, ['bench/rounds.js', 'bench/old.cjs', 'bench/own.ts']);
+  expect(Object.values(files).map(({ ownHarness }) => ownHarness)).toEqual([null, null, null]);
+  expect(await launch(dir, files['bench/rounds.js'], 'size 2 > read')).toEqual({
+    names: ['size 1 > read', 'size 2 > read'],
+    printed: ['2 true native function', '2 true native function'],
+    warnings: [],
+  });
+  expect(await launch(dir, files['bench/old.cjs'], 'loop')).toMatchObject({
+    printed: ['start', 'true', 'true'],
+    warnings: [],
+  });
+  expect(await launch(dir, files['bench/own.ts'], 'own(size: 3)')).toMatchObject({ printed: ['3', '3'], warnings: [] });
+});
+
+test('a broken file names its own lines, and leaves the others working', async () => {
+  const dir = folderWith({
+    'a b/syntax.bench.ts': "import { bench } from 'vitest';\n\nbench('a', () => {;",
+    'a b/missing.bench.ts': "import { gone } from './50%é.js'; gone(import.meta.url);",
+    'a b/throws.bench.ts':
+      "import { bench } from 'vitest';\nimport { fail } from './50%é';\n\nbench('a', () => fail());",
+    'a b/50%é.ts': "type A = 1;\n\nexport function fail() {\n  throw new Error('no ' + __filename);\n}",
+    'a b/empty.bench.ts': "import { vi } from 'vitest';\nexport const spy = () => vi.fn();",
+  });
+  const paths = ['syntax', 'missing', 'throws', 'empty'].map((name) => `a b/${name}.bench.ts`);
+  const [syntax, missing, throws, empty] = Object.values(await compile(dir, paths));
+  expect(syntax.program.excerpt).toContain('a b/syntax.bench.ts:3:');
+  expect(missing.program.excerpt).toMatch(/No matching export.*a b\/missing\.bench\.ts:1:.* 1 │ import \{ gone \}/s);
+  expect((await launch(dir, throws, 'a')).failure).toMatch(
+    /no a b\/50%é.ts\n.*a b\/50%é\.ts:4:9.*a b\/throws\.bench\.ts:4:/s,
+  );
+  expect((await launch(dir, empty)).warnings).toEqual([
+    "a b/empty.bench.ts runs in slices although it uses vitest's vi, because vitest is not installed.",
+    'a b/empty.bench.ts has no benchmarks to run.',
+  ]);
+});
