@@ -1,17 +1,25 @@
+import { existsSync } from 'node:fs';
 import { asRoot, findProgram, run, succeeds } from './shell.mjs';
 
-/** The programs that the tests use, and the packages of Debian and Ubuntu that hold them. */
+/** The programs and files that the tests use, and the packages of Debian and Ubuntu that hold them. */
 const PACKAGES = {
   'redis-server': 'redis-server',
   dockerd: 'docker.io',
   mmdebstrap: 'mmdebstrap',
   chromium: 'chromium',
   dotnet: 'dotnet-sdk-10.0',
+  javac: 'default-jdk-headless',
+  go: 'golang-go',
+  hyperfine: 'hyperfine',
+  'g++': 'g++',
+  '/usr/include/benchmark/benchmark.h': 'libbenchmark-dev',
+  '/usr/lib/python3/dist-packages/pytest_benchmark': 'python3-pytest-benchmark',
 };
 
 /** Installs what is missing where it can, and returns the programs that still are. */
 export function installSystemPackages() {
-  const missing = () => Object.keys(PACKAGES).filter((program) => !findProgram(program));
+  const missing = () =>
+    Object.keys(PACKAGES).filter((name) => !(name.startsWith('/') ? existsSync : findProgram)(name));
   const wanted = missing().map((program) => PACKAGES[program]);
   const apt = asRoot(['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq']);
   if (wanted.length === 0 || !findProgram('apt-get') || !apt) return missing();

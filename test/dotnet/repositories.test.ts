@@ -107,6 +107,8 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
         }`,
     };
     const { failures, rowsOf, warnings } = await run(repository(files, { 'src/Widget.cs': widgets(true) }), null, {
+      suite: { name: 'micro', params: {}, sourceCommit: null },
+      config: 'suites: { micro: { benchmarks: { benchmarkdotnet: bench/Trials.csproj } } }',
       filters: ['Acme.Trials.Making.*'],
     });
     expect([failures, warnings]).toEqual([[], []]);

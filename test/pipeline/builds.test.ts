@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasEngine } from '../support/services.js';
@@ -136,7 +136,7 @@ describe('the build cache', () => {
   const isBuilt = ({ log }) => log.includes('Building');
   const noBenchmarks = '// Only the build matters.';
 
-  test('is keyed by repository, commit, recipe and overlay', async () => {
+  test('is keyed by repository, commit and recipe', async () => {
     const { run } = await pipelineIn('process');
     const { dir, commits } = repository(TINY, { README: '' });
     const first = { dir, commits: commits.slice(0, 1) };
@@ -145,8 +145,6 @@ describe('the build cache', () => {
       [{ dir, commits: commits.slice(1) }],
       [first, { source: { id: 'another/repository', url: dir } }],
       [first, { request: { config: 'build: "true"' } }],
-      [first, { overlay: { 'bench/a.js': '1' } }],
-      [first, { overlay: { 'bench/a.js': '2' } }],
     ];
     for (const [sides, job] of jobs) expect(isBuilt(await run(sides, noBenchmarks, job))).toBe(true);
     for (const [sides, job] of jobs) expect(isBuilt(await run(sides, noBenchmarks, job))).toBe(false);
@@ -160,23 +158,4 @@ describe('the build cache', () => {
     expect(Object.keys((await run(sides, named('./index.js'))).rows)).toEqual(['tiny']);
     expect(readdirSync(join(settings.dataDir, 'jobs'))).toEqual([]);
   });
-});
-
-test('an overlay replaces files, but writes through no link', async () => {
-  const outside = writeFiles(scratch(), { 'kept.js': 'kept' });
-  const { dir } = repository(TINY);
-  symlinkSync(outside, join(dir, 'folder'));
-  symlinkSync(join(outside, 'kept.js'), join(dir, 'file.js'));
-  git(dir, 'add', '-A');
-  git(dir, 'commit', '-m', 'Add links');
-  const sides = { dir, commits: [git(dir, 'rev-parse', 'HEAD')] };
-
-  const replaced = await runOnce(sides, named('./file.js'), { overlay: { 'file.js': 'exports.from = "overlay";' } });
-  expect(Object.keys(replaced.rows)).toEqual(['overlay']);
-  for (const path of ['folder/new.js', '../new.js']) {
-    const { failures } = await runOnce(sides, named('./index.js'), { overlay: { [path]: '' } });
-    expect(failures[0].message).toMatch(/passes through a link|leaves the repository/);
-  }
-  expect(readFileSync(join(outside, 'kept.js'), 'utf8')).toBe('kept');
-  expect(existsSync(join(outside, 'new.js'))).toBe(false);
 });

@@ -25,6 +25,7 @@ const schema = z.object({
   PERFBOT_NPM_REGISTRY: mirror.optional(),
   PERFBOT_NUGET_SOURCE: mirror.optional(),
   PERFBOT_SUBMODULE_HOSTS: z.string().default(DEFAULTS.submoduleHosts.join(',')),
+  PERFBOT_DATA_HOSTS: z.string().default(''),
   PERFBOT_CORES: z
     .string()
     .regex(/^\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*$/, 'expected a list such as 2,3 or 4-7')
@@ -39,6 +40,8 @@ const schema = z.object({
   PERFBOT_JOB_SECONDS: seconds.default(DEFAULTS.limits.jobSeconds),
 });
 
+const hostsIn = (list: string): string[] => list.toLowerCase().match(/[^\s,]+/g) ?? [];
+
 export function readPipelineSettings(env: Environment): Omit<PipelineSettings, 'owner' | 'sandbox'> {
   const read = readEnvironment(schema, env);
   return {
@@ -50,7 +53,8 @@ export function readPipelineSettings(env: Environment): Omit<PipelineSettings, '
     caBundle: read.PERFBOT_CA_BUNDLE ? resolve(read.PERFBOT_CA_BUNDLE) : null,
     npmRegistry: read.PERFBOT_NPM_REGISTRY ?? null,
     nugetSource: read.PERFBOT_NUGET_SOURCE ?? null,
-    submoduleHosts: read.PERFBOT_SUBMODULE_HOSTS.split(',').map((host) => host.trim().toLowerCase()),
+    submoduleHosts: hostsIn(read.PERFBOT_SUBMODULE_HOSTS),
+    dataHosts: hostsIn(read.PERFBOT_DATA_HOSTS),
     cores: read.PERFBOT_CORES ?? null,
     limits: {
       memoryBytes: Math.round(read.PERFBOT_MEMORY_MB * MIB),

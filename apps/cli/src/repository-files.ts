@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { RepositoryFiles } from '@perfbot/discovery';
-import { decode } from './text-file.js';
+import { decodeText } from '@perfbot/formats/decode-text';
 
 const MAX_SOURCE_BYTES = 1024 * 1024;
 
@@ -21,7 +21,7 @@ export async function filesOfCommit(repository: string, commit: string): Promise
     async read(path) {
       const hash = blobs.get(path);
       if (!hash || Number(String(await git(repository, 'cat-file', '-s', hash))) > MAX_SOURCE_BYTES) return null;
-      return decode(await git(repository, 'cat-file', 'blob', hash));
+      return decodeText(await git(repository, 'cat-file', 'blob', hash));
     },
   };
 }

@@ -6,7 +6,9 @@ export interface RunOptions {
   head: string[];
   repo: string;
   snippet?: string;
-  suite?: string;
+  suite?: string[];
+  param?: string[];
+  sourceCommit?: string;
   sandbox?: 'docker' | 'process';
   filter?: string[];
   env?: string[];
@@ -23,13 +25,21 @@ export function registerRun(program: Command, env: Environment): void {
   program
     .command('run')
     .description('build and compare commits of a local repository, which is left untouched')
-    .usage('--base REF --head REF --snippet FILE [options] [-- BenchmarkDotNet options]')
+    .usage('--base REF --head REF [--snippet FILE | --suite NAME] [options] [-- BenchmarkDotNet options]')
     .argument('[harness-options...]', "BenchmarkDotNet's own options, after --")
     .option('--base <ref>', 'the commit to compare against; without it, the head is measured alone')
     .requiredOption('--head <ref>', 'the commit to judge; may repeat', collect)
     .option('--repo <dir>', 'the repository', '.')
-    .addOption(new Option('--snippet <file>', 'the benchmarks: a .js, .ts or .cs file').conflicts('suite'))
-    .addOption(new Option('--suite <name>').hideHelp())
+    .addOption(
+      new Option('--snippet <file>', 'the benchmarks: a .js, .ts or .cs file').conflicts([
+        'suite',
+        'param',
+        'sourceCommit',
+      ]),
+    )
+    .option('--suite <name>', 'a suite of the configuration; may repeat; default: the default suites', collect)
+    .option('--param <name=value>', "a suite's parameter; may repeat", collect)
+    .option('--source-commit <hash>', "the commit of the other repository that holds a suite's benchmarks")
     .addOption(new Option('--sandbox <kind>', 'default: docker where it can be had').choices(['docker', 'process']))
     .option('--filter <glob...>', 'only these benchmarks')
     .option('--env <name=value>', 'a variable for both sides; may repeat', collect)

@@ -32,6 +32,7 @@ const metricSchema = keys({
   size: paths.describe('Globs of files whose bytes are added up.').optional(),
   parts: named(paths).describe('Globs of parts of the size, each reported under its name.').optional(),
   unit: text.describe('The unit of a number that the pattern finds without one.').optional(),
+  decimal: oneOf(['point', 'comma']).describe('How to read 1,234, where the output leaves it in doubt.').optional(),
   better: oneOf(['smaller', 'bigger']).describe('Which way is better.').optional(),
   threshold: percentage.describe('The least change that counts, such as 5%.').optional(),
   exact: flag.describe('It is the same in every run, so it is measured once.').optional(),

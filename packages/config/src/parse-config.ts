@@ -12,21 +12,21 @@ export class ConfigError extends Error {}
 
 type Issue = z.core.$ZodIssue;
 
-/** Reads a repository's configuration. No file is the same as an empty one. */
-export function parseConfig(text: string | null): Config {
+/** Reads a repository's configuration. No file is the same as an empty one. `fileName` is what mistakes call the file. */
+export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config {
   if (Buffer.byteLength(text ?? '') > MAX_CONFIG_BYTES) {
-    throw new ConfigError(`${CONFIG_PATH} is over the limit of ${MAX_CONFIG_BYTES / 1024} KiB.`);
+    throw new ConfigError(`${fileName} is over the limit of ${MAX_CONFIG_BYTES / 1024} KiB.`);
   }
   const lineCounter = new LineCounter();
   const document = parseDocument(text ?? '', { lineCounter, prettyErrors: false, merge: true });
   const atOffset = (offset: number, message: string): string =>
-    `${CONFIG_PATH}, line ${lineCounter.linePos(offset).line}: ${message}.`;
+    `${fileName}, line ${lineCounter.linePos(offset).line}: ${message}.`;
   const atPath = (path: PropertyKey[], message: string): string =>
     atOffset(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${message}` : message);
 
   const [syntaxError] = document.errors;
   if (syntaxError) throw new ConfigError(atOffset(syntaxError.pos[0], syntaxError.message));
-  const file = fileSchema.safeParse(valueIn(document) ?? {});
+  const file = fileSchema.safeParse(valueIn(document, fileName) ?? {});
   if (!file.success) throw new ConfigError(atPath(...firstMistake(file.error.issues, [])));
 
   const { suites: written, ...settings } = file.data;
@@ -49,7 +49,7 @@ export function parseConfig(text: string | null): Config {
   return config;
 }
 
-function valueIn(document: Document): unknown {
+function valueIn(document: Document, fileName: string): unknown {
   // A version such as 1.10, or a hash such as 1234e56, must not be rewritten as a number.
   visit(document, {
     Scalar(_, node) {
@@ -60,7 +60,7 @@ function valueIn(document: Document): unknown {
     return document.toJS();
   } catch (error) {
     // An alias without its anchor, or so many aliases that they would fill the memory.
-    throw new ConfigError(`${CONFIG_PATH}: ${(error as Error).message}.`);
+    throw new ConfigError(`${fileName}: ${(error as Error).message}.`);
   }
 }
 

@@ -1,5 +1,10 @@
+export { cleanText } from './clean-text.js';
+export { inCommonUnit } from './common-unit.js';
+export { decodeText } from './decode-text.js';
 export { FormatError } from './format-error.js';
 export { FORMAT_NAMES } from './formats.js';
 export { LIMITS } from './limits.js';
+export { readPattern } from './read-pattern.js';
 export { type ReadOptions, readResults } from './read-results.js';
 export type { Direction, Reading, Row } from './reading.js';
+export { withinTime } from './within-time.js';

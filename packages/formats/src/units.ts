@@ -15,12 +15,12 @@ const SPELLINGS: [nanoseconds: number, spellings: string[]][] = [
 const NANOSECONDS = new Map(SPELLINGS.flatMap(([size, names]) => names.map((name) => [name, size] as const)));
 const OPERATION = /^(?:op|iter|iteration|operation)s?$/i;
 
-function nanosecondsIn(word: string): number | undefined {
+export function nanosecondsIn(word: string): number | undefined {
   // Case matters in a symbol (MS is megasamples), but not in a word.
   return NANOSECONDS.get(word) ?? (word.length > 2 ? NANOSECONDS.get(word.toLowerCase().replace(/s$/, '')) : undefined);
 }
 
-function split(unit: string): [what: string, per: string | undefined] {
+export function split(unit: string): [what: string, per: string | undefined] {
   const symbols = unit.replace(' per ', '/');
   const slash = symbols.indexOf('/');
   return slash === -1 ? [unit, undefined] : [symbols.slice(0, slash).trim(), symbols.slice(slash + 1).trim()];

@@ -1,12 +1,10 @@
 import type { Comparison, Result } from '@perfbot/results';
-import type { Entry } from './entries.js';
+import type { Stage } from './stage.js';
 
 /** Tells on each time row how it stands to the benchmark that the user marked as its baseline. */
-export function noteBaselines(comparisons: Comparison[], entries: Entry[]): void {
-  for (const { comparison: index, name, contenders } of entries) {
-    const comparison = comparisons[index];
-    const baselineName = contenders.at(-1)?.benchmark.baseline;
-    if (!comparison || !baselineName) continue;
+export function noteBaselines(comparison: Comparison, head: Stage): void {
+  for (const { name, baseline: baselineName } of head.catalogue.benchmarks) {
+    if (!baselineName) continue;
     const [row, baseline] = [name, baselineName].map((wanted) =>
       comparison.results.find((result) => result.name === wanted && result.metric === 'time'),
     );

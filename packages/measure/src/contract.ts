@@ -22,9 +22,7 @@ export interface Progress {
 export interface Job {
   source: GitSource;
   request: Request;
-  /** Files laid over every side's commit before it is built, by relative path. */
-  overlay?: Record<string, string>;
-  /** Replaces the default image of the snippet's language. */
+  /** Replaces the default image of the benchmarks' language, and a suite's own. */
   image?: string;
   /** More benchmarks than this fail the job before any is measured. */
   maxBenchmarks?: number;

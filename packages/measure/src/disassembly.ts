@@ -1,17 +1,18 @@
 import { createTwoFilesPatch } from 'diff';
-import type { Entry } from './entries.js';
+import { fileName } from './file-name.js';
+import type { Trial } from './trial.js';
 
 const DIFF_MS = 5000;
-const MAX_NAME_LENGTH = 100;
 
 /** For the zip: each side's machine code of a benchmark, and how the head's differs from the base's. */
-export function disassemblyFiles(entries: Entry[]): Record<string, string> {
+export function disassemblyFiles(trials: Trial[]): Record<string, string> {
   const files: Record<string, string> = {};
   const folders = new Map<string, string>();
-  for (const { name, contenders } of entries) {
-    const sides = contenders.flatMap(({ stage, benchmark: { disassembly } }) =>
-      disassembly === null ? [] : [{ label: fileName(stage.side.label), code: disassembly }],
-    );
+  for (const { name, cast } of trials) {
+    const sides = cast.flatMap(({ stage: { side, catalogue } }) => {
+      const code = catalogue.benchmarks.find((one) => one.name === name)?.disassembly;
+      return code ? [{ label: fileName(side.label), code }] : [];
+    });
     if (sides.length === 0) continue;
     const isTaken = !folders.has(name) && [...folders.values()].includes(fileName(name));
     const folder = folders.get(name) ?? (isTaken ? `${fileName(name)}-${folders.size}` : fileName(name));
@@ -35,13 +36,4 @@ export function disassemblyFiles(entries: Entry[]): Record<string, string> {
       base.code === head.code ? 'The code is the same.\n' : (patch ?? 'The two listings differ too much for a diff.\n');
   }
   return files;
-}
-
-function fileName(text: string): string {
-  return (
-    text
-      .replace(/[^\p{L}\p{N}.-]+/gu, '_')
-      .replace(/^_|_$/g, '')
-      .slice(0, MAX_NAME_LENGTH) || '_'
-  );
 }

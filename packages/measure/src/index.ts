@@ -1,4 +1,4 @@
 export type { GitSource, Job, Pipeline, Progress } from './contract.js';
-export { languageOf } from './harnesses.js';
 export { createPipeline } from './pipeline.js';
 export { PIPELINE_DEFAULTS, type PipelineSettings } from './settings.js';
+export { imageOf } from './task.js';

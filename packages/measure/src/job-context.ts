@@ -37,6 +37,9 @@ export interface JobParts {
   tools: Tools;
   imageId: string;
   log: JobLog;
+  /** The job's own folder. */
+  dir: string;
+  startedAt: number;
 }
 
 /** What the steps of one job share. It owns the job's boxes. */
@@ -46,14 +49,31 @@ export interface JobContext extends JobParts {
   /** Opens a box on `dir/work`, with a new scratch folder of that name beside it. */
   openPlace(dir: string, scratchName: string, network: string): Promise<Place>;
   closeBoxes(): Promise<void>;
+  /** The job's time limit: the operator's, or the suite's where that is less. */
+  jobSeconds: number;
+  /** A step's limit, cut to what is left of the job's. */
+  secondsWithin(limit: number): number;
+  /** What a benchmark sees: the suite's parameters, then its own variables, then the request's. */
+  variablesFor(box: Box, own?: Record<string, string>): Record<string, string>;
 }
 
 export function createJobContext(parts: JobParts): JobContext {
-  const { job, settings, sandbox } = parts;
-  const { memoryBytes, processes, jobSeconds, buildSeconds, callSeconds } = settings.limits;
+  const { job, settings, sandbox, task } = parts;
+  const { memoryBytes, processes, buildSeconds, callSeconds } = settings.limits;
+  const jobSeconds = Math.min(settings.limits.jobSeconds, task.suite?.timeout ?? Infinity);
+  const secondsWithin = (limit: number): number =>
+    Math.min(limit, Math.max(0, Math.ceil(jobSeconds - (Date.now() - parts.startedAt) / 1000)));
   const boxes: Box[] = [];
   return {
     ...parts,
+    jobSeconds,
+    secondsWithin,
+
+    variablesFor: ({ folders }, own = {}) => ({
+      ...(task.suite && { PERFBOT_DATA: folders.data, ...task.suite.params }),
+      ...own,
+      ...job.request.env,
+    }),
 
     async step(step, sides, work) {
       const subject = sides.map(({ label }) => label).join(', ');
@@ -68,7 +88,12 @@ export function createJobContext(parts: JobParts): JobContext {
     },
 
     async openPlace(dir, scratchName, network) {
-      const folders = { work: join(dir, 'work'), scratch: join(dir, scratchName), tools: parts.tools.folder };
+      const folders = {
+        work: join(dir, 'work'),
+        scratch: join(dir, scratchName),
+        tools: parts.tools.folder,
+        data: join(parts.dir, 'data'),
+      };
       await mkdir(folders.scratch);
       await chmod(folders.scratch, 0o755);
       await sandbox.grant(folders.scratch);
@@ -86,7 +111,14 @@ export function createJobContext(parts: JobParts): JobContext {
       return {
         box,
         workbench: (options) =>
-          createWorkbench({ ...options, box, scratch: folders.scratch, memoryBytes, callSeconds }),
+          createWorkbench({
+            ...options,
+            seconds: secondsWithin(options.seconds),
+            box,
+            scratch: folders.scratch,
+            memoryBytes,
+            callSeconds,
+          }),
       };
     },
 

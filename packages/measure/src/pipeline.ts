@@ -1,20 +1,20 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { parseConfig } from '@perfbot/config';
 import type { Harness } from '@perfbot/harness';
 import type { Outcome, Report } from '@perfbot/results';
 import { createDockerSandbox, createProcessSandbox, type Sandbox } from '@perfbot/sandbox';
 import { PRECISE_RULE, STANDARD_RULE } from '@perfbot/stats';
 import { BuildCache } from './building/build-cache.js';
+import { TIMER_TOOLS } from './commands/timer.js';
 import type { Job, Pipeline } from './contract.js';
 import { mergeFailures } from './failures.js';
 import { nameFor, removeTree } from './folders.js';
-import { harnessFor, languageOf } from './harnesses.js';
 import { createJobContext, type JobContext, JobFailure } from './job-context.js';
 import { JobLog } from './job-log.js';
 import { describeHardware } from './machine.js';
 import { runJob } from './run-job.js';
 import type { PipelineSettings } from './settings.js';
+import { harnessFor, imageOf, taskOf } from './task.js';
 import { installTools, type Tools } from './tools.js';
 
 /** The one way in which anything is built and measured. It runs one job at a time. */
@@ -37,19 +37,33 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
 
   async function prepare(job: Job, log: JobLog, report: Report): Promise<JobContext> {
     job.onProgress({ step: 'prepare', subject: '', done: 0, total: 0, secondsLeft: null });
-    const task = { request: job.request, config: parseConfig(job.request.config), suite: null };
-    const language = languageOf(job.request);
-    const harness = harnessFor(language);
-    const image = job.image ?? settings.images[language];
+    const task = taskOf(job.request);
+    const harness = harnessFor(task);
+    const image = job.image ?? imageOf(job.request, settings.images);
     if (sandbox.kind === 'docker') report.machine.image = image;
+    if (sandbox.kind === 'docker' && task.suite?.image && task.suite.image !== image)
+      report.warnings.push(`The target's system takes the place of the suite's image, ${task.suite.image}.`);
     await clearAway();
-    await mkdir(dir);
+    await mkdir(join(dir, 'data'), { recursive: true });
     // Keeps Node from taking a package.json above the data folder for the repository's.
     await writeFile(join(dir, 'package.json'), '{}');
     const imageId = await sandbox.prepare(image, (line) => log.line(line), job.signal);
-    const tools = installed.get(harness) ?? (await installTools(harness.tools, join(dataDir, 'tools')));
+    const tools =
+      installed.get(harness) ?? (await installTools({ ...harness.tools, ...TIMER_TOOLS }, join(dataDir, 'tools')));
     installed.set(harness, tools);
-    return createJobContext({ job, settings, sandbox, cache, harness, task, tools, imageId, log });
+    return createJobContext({
+      job,
+      settings,
+      sandbox,
+      cache,
+      harness,
+      task,
+      tools,
+      imageId,
+      log,
+      dir,
+      startedAt: Date.parse(report.startedAt),
+    });
   }
 
   async function run(job: Job): Promise<Outcome> {
@@ -61,7 +75,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     job.signal.addEventListener('abort', stop);
     try {
       context = await prepare(job, log, report);
-      await runJob(context, dir, outcome);
+      await runJob(context, outcome);
     } catch (error) {
       report.failures.push((error instanceof JobFailure ? error : new JobFailure('prepare', [], error)).failure);
     } finally {
@@ -90,7 +104,7 @@ async function blankReport({ request }: Job, sandbox: Sandbox): Promise<Report> 
     schemaVersion: 1,
     startedAt: new Date().toISOString(),
     seconds: 0,
-    suite: null,
+    suite: request.suite && { name: request.suite.name, params: request.suite.params, source: null, sharedFiles: [] },
     machine: { ...(await describeHardware()), system: 'unknown', sandbox: sandbox.kind, image: null, pinnedCores: [] },
     runtime: [],
     rule: request.precise ? PRECISE_RULE : STANDARD_RULE,

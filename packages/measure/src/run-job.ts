@@ -1,108 +1,113 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { StepError } from '@perfbot/harness';
-import type { Failure, Outcome, Report, Side } from '@perfbot/results';
+import type { Failure, Outcome, Report } from '@perfbot/results';
 import { noteBaselines } from './baselines.js';
-import { buildSide } from './building/build-side.js';
 import { prepareKit } from './building/kit.js';
 import { disassemblyFiles } from './disassembly.js';
 import { checkEarly } from './early-check.js';
-import { type Entry, planEntries } from './entries.js';
-import { type JobContext, JobFailure } from './job-context.js';
-import { measureEntries } from './measure-entries.js';
-import { type Stage, setStage } from './stage.js';
+import type { JobContext } from './job-context.js';
+import { measureTrials } from './measure-trials.js';
+import { cataloguesOf, checkCount, planTrials } from './plan-trials.js';
+import { SideFiles } from './side-files.js';
+import type { Stage } from './stage.js';
+import { isStage, sideDir, stageSides } from './stage-sides.js';
+import { provideDataSets } from './suite/data-sets.js';
+import { type Applies, findWhatApplies } from './suite/first-revisions.js';
+import { keepFiles } from './suite/kept-files.js';
+import { pinSource } from './suite/source-repository.js';
+import type { Cast, Trial } from './trial.js';
 
-const NAMES_IN_EXCERPT = 20;
-
-/** Builds, compiles and measures every side in `dir`, and fills the outcome as it goes. */
-export async function runJob(context: JobContext, dir: string, outcome: Outcome): Promise<void> {
+/** Builds, compiles and measures every side, and fills the outcome as it goes. */
+export async function runJob(context: JobContext, outcome: Outcome): Promise<void> {
   const { report } = outcome;
-  const { sides } = context.job.request;
-  // Paths of one length, since even that can shift a program's memory, and so its speed.
-  const dirOf = (index: number): string => join(dir, String(index).padStart(3, '0'));
+  const { suite, request } = context.task;
+  await prepareKit(context);
+  await checkEarly(context);
 
-  await prepareKit(context, dir);
-  await checkEarly(context, dir);
-
-  const failures: (Failure | null)[] = [];
-  for (const [index, side] of sides.entries()) {
-    failures.push(await buildSide(context, side, dirOf(index)).then(() => null, failureOf));
+  const { source, applies } = await context.step('fetch', [], async () => {
+    await provideDataSets(context);
+    return {
+      source: suite?.source && (await pinSource(context, suite.source)),
+      applies: await findWhatApplies(context),
+    };
+  });
+  if (suite && report.suite) {
+    report.suite.params = suite.params;
+    if (source && suite.source) report.suite.source = { repository: suite.source.repository, commit: source.commit };
   }
-  report.failures.push(...failures.filter((failure) => failure !== null));
-  if (failures[0] || (sides.length > 1 && failures.slice(1).every(Boolean))) return;
 
-  const staged: (Stage | Failure | null)[] = [];
-  for (let first = 0; first < sides.length; first += 2) {
-    const stageAt = (side: Side, index: number): Promise<Stage | Failure> | null =>
-      failures[index] ? null : setStage(context, side, dirOf(index)).catch(failureOf);
-    staged.push(
-      ...(await settleAll(sides.slice(first, first + 2).map((side, offset) => stageAt(side, first + offset)))),
-    );
-  }
-  const stages = staged.map((one) => (one && 'launcher' in one ? one : null));
-  const [base = null, ...heads] = sides.length > 1 ? stages : [null, ...stages];
+  const staged = await stageSides(context, source ? [source] : [], report);
+  await measureStages(context, staged, applies, outcome);
+
+  if (!suite || suite.keep.length === 0) return;
+  await context.closeBoxes();
+  // A failed build's files are worth keeping too.
+  const built = request.sides.flatMap((side, index) => {
+    const [one, work] = [staged[index], join(sideDir(context, index), 'work')];
+    return isStage(one) ? [one] : existsSync(work) ? [{ side, files: new SideFiles(work) }] : [];
+  });
+  await keepFiles(suite.keep, built, outcome);
+}
+
+async function measureStages(
+  context: JobContext,
+  staged: (Stage | Failure | null)[],
+  applies: Applies,
+  outcome: Outcome,
+): Promise<void> {
+  const { report } = outcome;
+  const stages = staged.map((one) => (isStage(one) ? one : null));
+  const [base = null, ...heads] = stages.length > 1 ? stages : [null, ...stages];
   const hasHead = heads.some((head) => head !== null);
   for (const [index, one] of staged.entries()) {
-    if (!one || 'launcher' in one) continue;
-    // A snippet that only the base rejects uses something new, and the head's numbers are still wanted.
-    if (index === 0 && hasHead && one.cause === 'error') warnOfNewApi(context, report, one);
+    if (!one || isStage(one)) continue;
+    // Benchmarks that only the base rejects use something new, and the head's numbers are still wanted.
+    if (index === 0 && hasHead && isNewTo(context, one, applies)) warnOfNewApi(context, report, one);
     else report.failures.push(one);
   }
-  if (!hasHead || (sides.length > 1 && report.failures.some((failure) => failure === staged[0]))) return;
+  if (!hasHead || (stages.length > 1 && report.failures.some((failure) => failure === staged[0]))) return;
 
   const ready = stages.filter((stage) => stage !== null);
   describeStages(report, ready);
-  const entries = heads.flatMap((head, comparison) => (head ? planEntries(comparison, base, head) : []));
-  checkCount(context, entries, ready);
-  Object.assign(outcome.files, disassemblyFiles(entries));
-  await measureEntries(context, entries, outcome);
-  noteBaselines(report.comparisons, entries);
+  const trials: Trial[][] = [];
+  for (const head of heads) {
+    const cast: Cast = [
+      ...(base ? [{ role: 'base' as const, stage: base }] : []),
+      ...(head ? [{ role: 'head' as const, stage: head }] : []),
+    ];
+    trials.push(head ? await planTrials(context, cast, applies, report) : []);
+  }
+  checkCount(context, trials.flat(), ready);
+  Object.assign(outcome.files, disassemblyFiles(trials.flat()));
+  await measureTrials(context, trials, outcome);
+  for (const [index, comparison] of report.comparisons.entries()) {
+    const head = heads[index];
+    if (head) noteBaselines(comparison, head);
+  }
 }
 
-function failureOf(error: unknown): Failure {
-  if (error instanceof JobFailure) return error.failure;
-  throw error;
-}
-
-/** Waits for all even when one rejects, so that nothing still runs while the job is cleared away. */
-async function settleAll<Value>(work: (Promise<Value> | null)[]): Promise<(Value | null)[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
+function isNewTo({ task: { suite } }: JobContext, { step, cause, sides }: Failure, applies: Applies): boolean {
+  const isTooEarly = suite?.benchmarks.every((benchmark) => !sides.some((side) => applies(benchmark, side)));
+  return isTooEarly || (cause === 'error' && (step === 'compile' || step === 'load'));
 }
 
 function warnOfNewApi(context: JobContext, report: Report, { step, sides, message, excerpt }: Failure): void {
   const label = sides[0]?.label;
   const reason = excerpt.split('\n').find((line) => /error/i.test(line)) ?? message;
   context.log.line(`[${label}] ${message}\n${excerpt}`);
-  report.warnings.push(`The snippet doesn't ${step} on ${label}, so its benchmarks count as added: ${reason.trim()}`);
+  const subject = context.task.suite ? 'suite' : 'snippet';
+  report.warnings.push(
+    `The ${subject} doesn't ${step} on ${label}, so its benchmarks count as added: ${reason.trim()}`,
+  );
 }
 
 function describeStages(report: Report, stages: Stage[]): void {
   report.machine.system = stages[0]?.system ?? report.machine.system;
-  const isShared = (line: string): boolean => stages.every(({ catalogue }) => catalogue.runtime.includes(line));
-  const lines = stages.flatMap(({ side, catalogue }) =>
-    catalogue.runtime.map((line) => (isShared(line) ? line : `${side.label}: ${line}`)),
+  const runtimes = stages.map((stage) => cataloguesOf(stage).flatMap(({ runtime }) => runtime));
+  const isShared = (line: string): boolean => runtimes.every((lines) => lines.length === 0 || lines.includes(line));
+  const lines = stages.flatMap(({ side }, index) =>
+    (runtimes[index] ?? []).map((line) => (isShared(line) ? line : `${side.label}: ${line}`)),
   );
   report.runtime = [...new Set(lines)];
-  report.warnings.push(...stages.flatMap(({ catalogue }) => catalogue.warnings));
-}
-
-function checkCount({ job }: JobContext, entries: Entry[], stages: Stage[]): void {
-  const count = new Set(entries.map(({ name }) => name)).size;
-  const namesOf = ({ catalogue }: Stage): string[] => [
-    ...catalogue.benchmarks.map(({ name }) => name),
-    ...catalogue.unmatched,
-  ];
-  const all = [...new Set(stages.flatMap(namesOf))];
-  const listed = [...all.slice(0, NAMES_IN_EXCERPT), ...(all.length > NAMES_IN_EXCERPT ? ['…'] : [])].join('\n');
-  const refusal = (message: string, excerpt: string): JobFailure =>
-    new JobFailure('load', [], new StepError(message, excerpt));
-  if (all.length === 0)
-    throw refusal('The snippet has no benchmarks. One looks like this:', "bench('parse', () => parse(text));");
-  if (count === 0) throw refusal(`No benchmark matches ${job.request.filters.join(' ')}. These exist:`, listed);
-  if (count > (job.maxBenchmarks ?? Infinity)) {
-    throw refusal(
-      `There are ${count} benchmarks, and the limit is ${job.maxBenchmarks}. Choose some with --filter.`,
-      listed,
-    );
-  }
+  report.warnings.push(...stages.flatMap(cataloguesOf).flatMap(({ warnings }) => warnings));
 }

@@ -18,6 +18,8 @@ export interface PipelineSettings {
   nugetSource: string | null;
   /** Where submodules may come from, beside the repository's own host. */
   submoduleHosts: string[];
+  /** Hosts with private addresses from which data sets may come all the same. */
+  dataHosts: string[];
   /** The cores to measure on. Null chooses the last ones. */
   cores: number[] | null;
   cacheBytes: number;
@@ -42,6 +44,7 @@ export const PIPELINE_DEFAULTS: Omit<PipelineSettings, 'dataDir' | 'owner' | 'sa
   npmRegistry: null,
   nugetSource: null,
   submoduleHosts: ['github.com'],
+  dataHosts: [],
   cores: null,
   cacheBytes: 20 * GIB,
   limits: {

@@ -1,10 +1,13 @@
-import type { Catalogue, Program } from '@perfbot/harness';
+import { join } from 'node:path';
+import type { Catalogue, Program, Workbench } from '@perfbot/harness';
 import type { Side } from '@perfbot/results';
 import { openWithKit } from './building/kit.js';
-import { matchesFilters } from './filter.js';
 import type { JobContext } from './job-context.js';
+import { loadProgram } from './load-program.js';
 import { describeSystem } from './machine.js';
-import { Launch, type Launcher } from './timing/launch.js';
+import { SideFiles } from './side-files.js';
+import { type LoadedFile, loadFiles } from './suite/benchmark-files.js';
+import type { Launcher } from './timing/launch.js';
 
 /** A built side, ready to be launched. */
 export interface Stage {
@@ -12,48 +15,49 @@ export interface Stage {
   /** Each benchmark brings its own program. */
   launcher: Omit<Launcher, 'program'>;
   system: string;
+  /** The snippet's benchmarks, or the BenchmarkDotNet project's. */
   catalogue: Catalogue;
+  benchmarkFiles: LoadedFile[];
+  files: SideFiles;
+  scratch: SideFiles;
+  /** Where it has another commit's benchmark files: builds the side with its own. Null if that fails. */
+  withOwnFiles?: () => Promise<Stage | null>;
 }
 
-/** Compiles the snippet against the build in `dir`, and asks it for its benchmarks. From here on there is no network. */
+const NOTHING: Catalogue = { benchmarks: [], unmatched: [], runtime: [], warnings: [] };
+
+/** Compiles the benchmarks against the build in `dir`, and lists them. From here on there is no network. */
 export async function setStage(context: JobContext, side: Side, dir: string): Promise<Stage> {
   const { callSeconds, buildSeconds, memoryBytes } = context.settings.limits;
+  const { request, suite } = context.task;
   const log = context.log.of(side);
+  const project = suite?.benchmarks.find(({ benchmarkdotnet }) => benchmarkdotnet);
+  const files = new SideFiles(join(dir, 'work'));
 
-  const { launcher, system, compiled } = await context.step('compile', [side], async () => {
+  const { launcher, workbench, system, compiled } = await context.step('compile', [side], async () => {
     const { box, workbench: createWorkbench } = await openWithKit(context, dir);
-    const workbench = createWorkbench({ subject: 'Compiling the snippet', seconds: buildSeconds, env: {}, log });
+    const subject = suite ? 'Compiling the benchmarks' : 'Compiling the snippet';
+    const workbench: Workbench = createWorkbench({ subject, seconds: buildSeconds, env: {}, log });
     const system = await describeSystem(workbench);
-    const compiled = await context.harness.compile(workbench, context.task);
-    return { system, compiled, launcher: { box, callSeconds, memoryBytes, log } };
+    const compiled = !suite || project ? await context.harness.compile(workbench, context.task) : NOTHING;
+    return { system, workbench, compiled, launcher: { box, callSeconds, memoryBytes, log } };
   });
 
-  const { env, filters } = context.task.request;
-  const withVariables = (program: Program): Program => ({ ...program, env: { ...program.env, ...env } });
-  const catalogue =
-    'command' in compiled
-      ? await context.step('load', [side], () => load({ ...launcher, program: withVariables(compiled) }, filters))
-      : {
-          ...compiled,
-          benchmarks: compiled.benchmarks.map((one) => ({ ...one, program: withVariables(one.program) })),
-        };
-  return { side, launcher, system, catalogue };
-}
-
-async function load(launcher: Launcher, filters: string[]): Promise<Catalogue> {
-  const launch = new Launch(launcher, true);
-  try {
-    const { benchmarks, runtime } = await launch.start();
-    await launch.finish(false);
-    const names = benchmarks.map(({ name }) => name);
-    const plain = { program: launcher.program, hasOwnEngine: false, baseline: null, disassembly: null };
-    return {
-      benchmarks: names.filter((name) => matchesFilters(name, filters)).map((name) => ({ name, ...plain })),
-      unmatched: names.filter((name) => !matchesFilters(name, filters)),
-      runtime,
-      warnings: [],
-    };
-  } finally {
-    await launch.dispose();
-  }
+  const variables = context.variablesFor(launcher.box, project?.env);
+  const withVariables = (program: Program): Program => ({ ...program, env: { ...program.env, ...variables } });
+  return context.step('load', [side], async () => ({
+    side,
+    launcher,
+    system,
+    files,
+    scratch: new SideFiles(join(dir, 'tmp')),
+    catalogue:
+      'command' in compiled
+        ? await loadProgram({ ...launcher, program: withVariables(compiled) }, request.filters, '')
+        : {
+            ...compiled,
+            benchmarks: compiled.benchmarks.map((one) => ({ ...one, program: withVariables(one.program) })),
+          },
+    benchmarkFiles: await loadFiles(context, { launcher, workbench, files }),
+  }));
 }

@@ -26,7 +26,8 @@ export function reportSaying(text: string) {
   return reportOf([], {
     machine,
     runtime: [text],
-    comparisons: [{ base, head, results }],
+    suite: { name: text, params: { [text]: text }, source: { repository: text, commit: text }, sharedFiles: [text] },
+    comparisons: [{ base, head, results, logs: [{ name: text, added: 1, removed: 2, unchanged: 3, file: text }] }],
     failures: [{ ...failure, step: 'build' }],
     warnings: [text],
   });

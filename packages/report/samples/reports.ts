@@ -144,6 +144,7 @@ export const reports = {
     comparisons: commits.map((head, index) => ({
       base: main,
       head,
+      logs: [],
       results: [
         timed('valid', 212, 1.003, 'same'),
         index === 0 ? timed('parse', 940, 0.998, 'same') : timed('parse', 938, 1.2 + index / 100, 'worse'),
@@ -155,11 +156,40 @@ export const reports = {
       {
         base: null,
         head: main,
+        logs: [],
         results: [unpaired('parse', null, 940, 'added'), unpaired('sort', null, 2e6, 'added')],
       },
     ],
   }),
-  self: reportOf([], { comparisons: [{ base: main, head: main, results: [timed('parse', 940, 1.004, 'same')] }] }),
+  self: reportOf([], {
+    comparisons: [{ base: main, head: main, results: [timed('parse', 940, 1.004, 'same')], logs: [] }],
+  }),
+  suite: reportOf([], {
+    runtime: [],
+    suite: {
+      name: 'startup',
+      params: { LOOPS: '10' },
+      source: { repository: 'owner/benchmarks', commit: 'c01dfee1'.repeat(5) },
+      sharedFiles: ['bench/boot.sh'],
+    },
+    comparisons: [
+      {
+        base: main,
+        head: pr,
+        results: [
+          { ...timed('boot(archive)', 412e6, 1.09, 'worse'), metric: 'boot', threshold: 0.05 },
+          { ...timed('serve', 12e6, 1.2, 'better'), metric: 'throughput', unit: 'B/s', direction: 'bigger' },
+          { ...counted('bundle', 'size', 52_000, 53_300), unit: 'B', threshold: 0 },
+          { ...counted('bundle/styles', 'size', 900, 900), unit: 'B', threshold: 0 },
+          unpaired('boot(aot)', null, 2e8, 'added'),
+        ],
+        logs: [
+          { name: 'boot(plain): classes', added: 0, removed: 0, unchanged: 450, file: 'log-diffs/plain/PR.diff' },
+          { name: 'boot(archive): classes', added: 12, removed: 3, unchanged: 1447, file: 'log-diffs/archive/PR.diff' },
+        ],
+      },
+    ],
+  }),
   broken: reportOf([], {
     runtime: [],
     failures: [

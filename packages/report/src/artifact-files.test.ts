@@ -12,7 +12,7 @@ import { artifactFiles, writeZip } from './index.js';
 const sample = { comparison: 0, pair: 1, side: 'head', phase: 'measure', operations: 20, wallNs: 31, costNs: 30 };
 
 function filesWith(files, config = null) {
-  const outcome = { report: reports.mixed, samples: [{ benchmark: '=a', ...sample }], files };
+  const outcome = { report: reports.mixed, samples: [{ benchmark: '=a', ...sample }], rounds: [], files };
   return artifactFiles({ outcome, request: { ...request, config }, log: 'Built.\n', cloneUrl: null });
 }
 

@@ -1,5 +1,5 @@
 import type { Files, Outcome, Request } from '@perfbot/results';
-import { renderCsv, renderSamplesCsv } from './csv.js';
+import { renderCsv, renderRoundsCsv, renderSamplesCsv } from './csv.js';
 import { renderMarkdown } from './render-comment.js';
 import { CONFIG_FILE, reproduceScript, SNIPPET_FILES } from './reproduce.js';
 import { shorten } from './visible-text.js';
@@ -15,6 +15,10 @@ export interface ArtifactInput {
 /** The zip's contents, by relative path. */
 export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput): Files {
   const { report, samples } = outcome;
+  const suite = request.suite && {
+    ...request.suite,
+    sourceCommit: report.suite?.source?.commit ?? request.suite.sourceCommit,
+  };
   const files = new Map<string, Files[string]>([
     ['report.json', json(report)],
     ['report.csv', renderCsv(report)],
@@ -22,20 +26,25 @@ export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput
     ['samples.csv', renderSamplesCsv(samples)],
     ['machine.json', json(report.machine)],
     ['log.txt', log],
-    ['reproduce.sh', reproduceScript(request, cloneUrl)],
+    ['reproduce.sh', reproduceScript({ ...request, suite }, cloneUrl)],
   ]);
   if (request.snippet) files.set(SNIPPET_FILES[request.snippet.language], request.snippet.code);
   if (request.config !== null) files.set(CONFIG_FILE, request.config);
 
   // Letter case is ignored, as it is by the file systems on which many people unpack.
   const taken = new Set([...files.keys()].map((path) => path.toLowerCase()));
-  for (const [wanted, content] of Object.entries(outcome.files)) {
+  const rounds = outcome.rounds
+    .filter(({ columns }) => columns.length > 0)
+    .map((one) => [`rounds/${flat(one.benchmark)}/${flat(one.metric)}.csv`, renderRoundsCsv(one)] as const);
+  for (const [wanted, content] of [...rounds, ...Object.entries(outcome.files)]) {
     const path = freePath(safePath(wanted), taken);
     taken.add(path.toLowerCase());
     files.set(path, content);
   }
   return Object.fromEntries(files);
 }
+
+const flat = (name: string): string => shorten(name, 80).replace(/[\\/]/g, '_');
 
 function json(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;

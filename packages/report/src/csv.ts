@@ -1,4 +1,4 @@
-import type { Report, Sample } from '@perfbot/results';
+import type { Report, Rounds, Sample } from '@perfbot/results';
 
 type Value = string | number | null;
 
@@ -59,4 +59,13 @@ const SAMPLE_COLUMNS: (keyof Sample)[] = [
 
 export function renderSamplesCsv(samples: Sample[]): string {
   return line(SAMPLE_COLUMNS) + samples.map((sample) => line(SAMPLE_COLUMNS.map((column) => sample[column]))).join('');
+}
+
+export function renderRoundsCsv({ columns }: Rounds): string {
+  const count = columns.reduce((most, { values }) => Math.max(most, values.length), 0);
+  const rows = Array.from({ length: count }, (_, round) => [
+    round + 1,
+    ...columns.map(({ values }) => values[round] ?? null),
+  ]);
+  return [['round', ...columns.map(({ title }) => title)], ...rows].map(line).join('');
 }

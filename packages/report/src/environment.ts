@@ -1,8 +1,9 @@
-import type { Machine, Report, Side } from '@perfbot/results';
+import { type Machine, type Report, resultsOf, type Side } from '@perfbot/results';
 import { listOf } from './english.js';
 import { formatDuration } from './format-duration.js';
 import type { Quoting } from './quoting.js';
-import { isAgainstItself } from './rows.js';
+import { isAgainstItself, isExact } from './rows.js';
+import { suiteFacts } from './suite-facts.js';
 
 export interface Fact {
   label: string;
@@ -30,6 +31,7 @@ function describeSystem({ sandbox, system, image, kernel }: Machine, { name, sen
 
 export function environmentFacts(report: Report, quoting: Quoting): Fact[] {
   return [
+    ...suiteFacts(report, quoting),
     { label: 'Machine', text: describeMachine(report.machine, quoting) },
     { label: 'System', text: describeSystem(report.machine, quoting) },
     { label: 'Runtime', text: listOf([...new Set(report.runtime)], quoting.sentence, MAX_LISTED) },
@@ -55,10 +57,15 @@ export function legend(report: Report, showsIntervals: boolean): string {
   const { confidence, changeBound, sameBound } = report.rule;
   const took = `Took ${formatDuration(report.seconds)}.`;
   if (!report.comparisons.some(({ base, results }) => base !== null && results.length > 0)) return took;
+  const compared = resultsOf(report).filter(({ base, head }) => base !== null && head !== null);
+  if (compared.length > 0 && compared.every(isExact)) return `The values are exact. ${took}`;
   return [
     isAgainstItself(report) ? 'Both sides are the same commit, so any difference is noise.' : '',
     showsIntervals ? `In brackets: the ratio's ${percent(confidence)} interval.` : '',
     `A change needs the whole interval beyond ${percent(changeBound)}, and "same" needs it within ${percent(sameBound)}.`,
+    compared.some(({ threshold }) => threshold !== null)
+      ? 'Some metrics are exact, or have a threshold of their own.'
+      : '',
     took,
   ]
     .filter(Boolean)

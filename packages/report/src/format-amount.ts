@@ -33,6 +33,14 @@ const LARGER_UNITS = new Map<string, Step[]>([
       { unit: 'GiB', size: 2 ** 30, from: 2 ** 30 },
     ],
   ],
+  [
+    'B/s',
+    [
+      { unit: 'kB/s', size: 1e3, from: 1e3 },
+      { unit: 'MB/s', size: 1e6, from: 1e6 },
+      { unit: 'GB/s', size: 1e9, from: 1e9 },
+    ],
+  ],
 ]);
 
 const MAX_DECIMALS = 6;

@@ -8,10 +8,11 @@ import { resultBlocks } from './markdown-results.js';
 import { ICONS, type MarkdownStyle } from './markdown-style.js';
 import { link, quotedBlock } from './markdown-text.js';
 import { type Row, rankRows } from './rows.js';
+import { logSentences } from './suite-facts.js';
 import { tableOf } from './table.js';
 
 /** How many of each part to show. Each part is in order of importance, so a count picks its first ones. */
-export type Counts = Record<'notes' | 'environment' | 'failures' | 'warnings' | 'rows', number>;
+export type Counts = Record<'notes' | 'environment' | 'failures' | 'warnings' | 'logs' | 'rows', number>;
 
 export interface MarkdownDocument {
   totals: Counts;
@@ -25,6 +26,7 @@ export function markdownDocument(report: Report, context: CommentContext, style:
   const table = tableOf(report, context.layout, style.cell);
   const failures = groupFailures(report);
   const warnings = [...new Set(report.warnings)];
+  const logs = logSentences(report, style.prose);
   const title = heading(report, context, style);
   const environment = environmentBlock(report, context, style.prose, style.maxCommits);
   const totals: Counts = {
@@ -32,6 +34,7 @@ export function markdownDocument(report: Report, context: CommentContext, style:
     environment: 1,
     failures: failures.length,
     warnings: warnings.length,
+    logs: logs.length,
     rows: rows.length,
   };
   const isInHeading = rows.length === 0 && report.failures.length === 1;
@@ -50,6 +53,10 @@ export function markdownDocument(report: Report, context: CommentContext, style:
       ...warnings.slice(0, counts.warnings).map((warning) => `⚠️ ${style.prose.sentence(warning)}`),
       ...shownFailures.filter(({ names }) => names.length === 0).map(failureBlock),
       ...resultBlocks(table, rows.slice(0, counts.rows), style),
+      logs
+        .slice(0, counts.logs)
+        .map((sentence) => `- ${sentence}`)
+        .join('\n'),
       ...shownFailures.filter(({ names }) => names.length > 0).map(failureBlock),
       leftOut(totals, counts, describeRows(rows.slice(counts.rows), report), context.links.zip),
       counts.environment > 0 ? environment : '',
@@ -63,7 +70,14 @@ export function markdownDocument(report: Report, context: CommentContext, style:
 function heading(report: Report, { target }: CommentContext, { prose }: MarkdownStyle): string {
   const verdict = leadingVerdict(report);
   const icon = verdict && ICONS[verdict];
-  return ['###', icon, headline(report, prose), target && `· ${prose.name(target)}`].filter(Boolean).join(' ');
+  return [
+    '###',
+    icon,
+    headline(report, prose),
+    ...[report.suite?.name, target].map((one) => one && `· ${prose.name(one)}`),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function explain(group: FailureGroup, style: MarkdownStyle, isInHeading: boolean): string {
@@ -87,6 +101,7 @@ function leftOut(totals: Counts, counts: Counts, rows: string, zip: string | nul
     rows,
     missing('failures', 'failure message'),
     missing('warnings', 'warning'),
+    missing('logs', 'log'),
     missing('notes', 'note'),
     counts.environment === 0 ? 'the machine and commits' : '',
   ].filter(Boolean);

@@ -1,7 +1,7 @@
 import { plural } from './english.js';
 import type { MarkdownStyle } from './markdown-style.js';
 import { numberWarnings, type RowWarnings } from './row-warnings.js';
-import { groupRows, type Row } from './rows.js';
+import { groupRows, type Row, setApart } from './rows.js';
 import type { Table } from './table.js';
 
 const FOLD_ABOVE = 8;
@@ -29,20 +29,25 @@ function footnotes({ sentences }: RowWarnings, style: MarkdownStyle): string {
   return sentences.length > FOLD_ABOVE ? fold(plural(sentences.length, 'warning'), list) : list;
 }
 
-/** The table, its folded tail of unchanged rows, and the rows' warnings: one block each, and empty where not needed. */
+/** The table, its folded tail of unchanged rows, the added and removed ones, and the rows' warnings: one block each, and empty where not needed. */
 export function resultBlocks(table: Table, ranked: Row[], style: MarkdownStyle): string[] {
-  const groups = groupRows(ranked);
+  const { compared: groups, oneSided } = setApart(groupRows(ranked));
   const tailStart = groups.findLastIndex((group) => group.some(({ result }) => result.verdict !== 'same')) + 1;
   const tail = groups.slice(tailStart);
   const tailRows = tail.flat();
-  const warnings = numberWarnings(groups.flat());
-  if (tailRows.length <= FOLD_ABOVE) return [markdownTable(table, groups, warnings), footnotes(warnings, style)];
+  const warnings = numberWarnings([...groups, ...oneSided].flat());
+  const ending = [
+    oneSided.length > 0 && groups.length > 0 ? '**On one side only, and so not compared:**' : '',
+    markdownTable(table, oneSided, warnings),
+    footnotes(warnings, style),
+  ];
+  if (tailRows.length <= FOLD_ABOVE) return [markdownTable(table, groups, warnings), ...ending];
 
   const warned = tailRows.filter(({ result }) => result.warnings.length > 0).length;
   const summary = plural(tailRows.length, 'unchanged result') + (warned > 0 ? `, ${warned} with a warning` : '');
   return [
     markdownTable(table, groups.slice(0, tailStart), warnings),
     fold(summary, markdownTable(table, tail, warnings)),
-    footnotes(warnings, style),
+    ...ending,
   ];
 }

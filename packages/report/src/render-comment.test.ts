@@ -42,7 +42,7 @@ describe('the verdict', () => {
 
   test('of a commit alone counts its failures', () => {
     const results = [unpaired('a', null, 10, 'added'), unpaired('b', null, null, 'failed')];
-    expect(firstLine(reportOf([], { comparisons: [{ base: null, head: main, results }] }))).toBe(
+    expect(firstLine(reportOf([], { comparisons: [{ base: null, head: main, results, logs: [] }] }))).toBe(
       '### ❌ 1 failed, 1 measured',
     );
   });

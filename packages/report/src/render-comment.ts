@@ -26,7 +26,8 @@ export function renderComment(report: Report, context: CommentContext): string {
   const maxBytes = context.maxBytes ?? DEFAULT_MAX_BYTES;
   const fits = (counts: Counts): boolean => Buffer.byteLength(render(counts)) <= maxBytes;
   // Nothing takes under 20 bytes, so a far larger report need not be rendered whole to see that it is too large.
-  if (totals.rows + totals.failures + totals.warnings < maxBytes / 20 && fits(totals)) return render(totals);
+  if (totals.rows + totals.failures + totals.warnings + totals.logs < maxBytes / 20 && fits(totals))
+    return render(totals);
 
   // The first few of every part matter more than the rest of any.
   const priorities: [keyof Counts, number][] = [
@@ -35,13 +36,15 @@ export function renderComment(report: Report, context: CommentContext): string {
     ['rows', Math.min(5, notableRows)],
     ['environment', 1],
     ['warnings', 5],
+    ['logs', 10],
     ['failures', 3],
     ['rows', notableRows],
     ['failures', totals.failures],
     ['warnings', totals.warnings],
+    ['logs', totals.logs],
     ['rows', totals.rows],
   ];
-  const counts: Counts = { notes: 0, environment: 0, failures: 0, warnings: 0, rows: 0 };
+  const counts: Counts = { notes: 0, environment: 0, failures: 0, warnings: 0, logs: 0, rows: 0 };
   for (const [part, wanted] of priorities) {
     const most = Math.min(wanted, totals[part]);
     counts[part] = largestThatFits(counts[part], most, (count) => fits({ ...counts, [part]: count }));

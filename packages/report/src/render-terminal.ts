@@ -6,7 +6,8 @@ import { type FailureGroup, failureTitle, groupFailures } from './failure-text.j
 import { headline } from './headline.js';
 import type { Quoting } from './quoting.js';
 import { numberWarnings } from './row-warnings.js';
-import { groupRows, rankRows } from './rows.js';
+import { groupRows, rankRows, setApart } from './rows.js';
+import { logSentences } from './suite-facts.js';
 import { type CellStyle, type Column, tableOf } from './table.js';
 import { visibleBlock, visibleLine, visibleSentence } from './visible-text.js';
 
@@ -33,7 +34,8 @@ export function renderTerminal(report: Report, { color, columns }: TerminalOptio
     marks: (numbers) => `[${numbers.join(', ')}]`,
   };
   const table = tableOf(report, 'default', style);
-  const groups = groupRows(rankRows(report));
+  const { compared, oneSided } = setApart(groupRows(rankRows(report)));
+  const groups = [...compared, ...oneSided];
   const warnings = numberWarnings(groups.flat());
   const lines = groups.flatMap((group) => table.lines(group, warnings.marksOf));
   const facts = [
@@ -54,6 +56,9 @@ export function renderTerminal(report: Report, { color, columns }: TerminalOptio
     facts.map(({ label, text }) => wrap(`${paint('dim', label.padEnd(8))} ${text}`, 9)).join('\n'),
     lines.length > 0 ? alignTable(table.columns, lines, columns, paint) : '',
     warnings.sentences.map((sentence, index) => wrap(`[${index + 1}] ${visibleSentence(sentence)}`, 4)).join('\n'),
+    logSentences(report, QUOTING)
+      .map((sentence) => wrap(sentence, 2))
+      .join('\n'),
     ...groupFailures(report).map(explain),
     [...new Set(report.warnings)]
       .map((warning) => wrap(`${paint('yellow', 'Warning:')} ${visibleSentence(warning)}`, 2))

@@ -14,10 +14,13 @@ function shellWords(words: string[]): string {
     .join(' ');
 }
 
-function runArguments({ sides, snippet, filters, env, precise, config, harnessArguments }: Request): string {
+function runArguments({ sides, snippet, suite, filters, env, precise, config, harnessArguments }: Request): string {
   return shellWords([
     ...sides.flatMap(({ commit }, index) => [index === 0 && sides.length > 1 ? '--base' : '--head', commit]),
     ...(snippet ? ['--snippet', SNIPPET_FILES[snippet.language]] : []),
+    ...(suite ? ['--suite', suite.name] : []),
+    ...Object.entries(suite?.params ?? {}).flatMap(([key, value]) => ['--param', `${key}=${value}`]),
+    ...(suite?.sourceCommit ? ['--source-commit', suite.sourceCommit] : []),
     ...filters.flatMap((filter) => ['--filter', filter]),
     ...Object.entries(env).flatMap(([key, value]) => ['--env', `${key}=${value}`]),
     ...(precise ? ['--precise'] : []),

@@ -27,7 +27,7 @@ function sizeOf({ verdict, ratio }: Result): number {
 /** Sizes do not compare across metrics: a first rare collection must not outrank a time that has doubled. */
 function metricRank({ verdict, metric }: Result): number {
   if (!isChange(verdict) || metric === 'time') return 0;
-  return metric === 'allocated' ? 1 : 2;
+  return metric.startsWith('gen') ? 2 : 1;
 }
 
 function byImportance(a: Result, b: Result): number {
@@ -59,4 +59,16 @@ export function isAlone({ comparisons }: Report): boolean {
 
 export function isAgainstItself({ comparisons }: Report): boolean {
   return comparisons.length > 0 && comparisons.every(({ base, head }) => base?.commit === head.commit);
+}
+
+/** Measured once, and compared exactly. */
+export function isExact({ threshold, baseError, headError, interval }: Result): boolean {
+  return threshold !== null && baseError === null && headError === null && interval?.[0] === interval?.[1];
+}
+
+/** Benchmarks that only one side has are listed apart from those that were compared. */
+export function setApart(groups: Row[][]): { compared: Row[][]; oneSided: Row[][] } {
+  const isOneSided = (group: Row[]): boolean =>
+    group.every(({ result, comparison }) => comparison.base !== null && ['added', 'removed'].includes(result.verdict));
+  return { compared: groups.filter((group) => !isOneSided(group)), oneSided: groups.filter(isOneSided) };
 }

@@ -1,8 +1,8 @@
-import { type Report, type Result, resultsOf, type Verdict } from '@perfbot/results';
+import { type Report, type Result, resultsOf, type Verdict, withThreshold } from '@perfbot/results';
 import { formatAmount, formatError, type Scale, scaleFor } from './format-amount.js';
 import { formatRatio } from './format-ratio.js';
 import type { Quoting } from './quoting.js';
-import { isAlone, type Row } from './rows.js';
+import { isAlone, isExact, type Row } from './rows.js';
 import { isChange, metricLabel, verdictWords } from './verdict-words.js';
 
 export type Layout = 'default' | 'classic';
@@ -147,11 +147,17 @@ function aloneCell({ result, scale }: Entry, style: CellStyle): string {
 /** The amount stands in where there is no ratio, and where an exact change is too small for a ratio to show. */
 function ratioCell(result: Result, { rule }: Report, style: CellStyle, withInterval: boolean): string {
   const { verdict, difference } = result;
-  const shown = result.ratio === null ? null : formatRatio(result.ratio, result.interval, rule);
+  const ownRule = isExact(result) ? rule : withThreshold(rule, result.threshold);
+  const shown = result.ratio === null ? null : formatRatio(result.ratio, result.interval, ownRule);
   if (shown && !(isChange(verdict) && Number(shown.ratio) === 1)) {
-    return withInterval && shown.interval ? `${shown.ratio} (${shown.interval})` : shown.ratio;
+    const detail = isExact(result) && difference ? signedAmount(result, difference, style) : shown.interval;
+    return withInterval && detail ? `${shown.ratio} (${detail})` : shown.ratio;
   }
   if (!difference || !(isChange(verdict) || verdict === 'inconclusive')) return NOTHING;
+  return signedAmount(result, difference, style);
+}
+
+function signedAmount(result: Result, difference: number, style: CellStyle): string {
   const size = Math.abs(difference);
   const scale = styledScale([{ ...result, base: 0, head: size }], style);
   return (difference > 0 ? '+' : '-') + formatAmount(size, scale);

@@ -10,6 +10,9 @@ const COLLECTIONS = { worse: 'more collections', better: 'fewer collections' };
 
 const METRICS = new Map<string, Metric>([
   ['time', { label: 'time', worse: 'slower', better: 'faster' }],
+  ['cpu', { label: 'CPU time', worse: 'more CPU time', better: 'less CPU time' }],
+  ['memory', { label: 'memory', worse: 'more memory', better: 'less memory' }],
+  ['size', { label: 'size', worse: 'larger', better: 'smaller' }],
   ['allocated', { label: 'allocated', worse: 'more memory', better: 'less memory' }],
   ['gen0', { label: 'gen 0', ...COLLECTIONS }],
   ['gen1', { label: 'gen 1', ...COLLECTIONS }],
@@ -25,6 +28,7 @@ export function metricLabel(metric: string): string | null {
   return METRICS.get(metric)?.label ?? null;
 }
 
-export function verdictWords({ metric, verdict }: Result): string {
-  return isChange(verdict) ? (METRICS.get(metric)?.[verdict] ?? verdict) : verdict;
+export function verdictWords({ metric, unit, direction, verdict }: Result): string {
+  if (!isChange(verdict) || direction === 'bigger') return verdict;
+  return METRICS.get(METRICS.has(metric) || unit !== 'ns' ? metric : 'time')?.[verdict] ?? verdict;
 }

@@ -6,7 +6,7 @@ import { tolerate } from './engine.js';
 import { createFrameReader } from './frame-reader.js';
 import type { Box, Child, Exit, Folders, SpawnOptions } from './sandbox.js';
 
-export const CONTAINER_FOLDERS: Folders = { work: '/work', scratch: '/tmp', tools: '/perfbot' };
+export const CONTAINER_FOLDERS: Folders = { work: '/work', scratch: '/tmp', tools: '/perfbot', data: '/perfbot-data' };
 
 const STDOUT = 1;
 const KILLED = 137;

@@ -47,7 +47,7 @@ function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOp
     Type: 'bind',
     Source: spec.folders[name],
     Target: CONTAINER_FOLDERS[name],
-    ReadOnly: name === 'tools',
+    ReadOnly: name === 'tools' || name === 'data',
   });
   return {
     Image: spec.image,
@@ -59,7 +59,7 @@ function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOp
     Env: [`HOME=${CONTAINER_FOLDERS.scratch}`],
     Healthcheck: { Test: ['NONE'] },
     HostConfig: {
-      Mounts: [mount('work'), mount('scratch'), mount('tools')],
+      Mounts: [mount('work'), mount('scratch'), mount('tools'), mount('data')],
       NetworkMode: spec.network,
       Memory: spec.memoryBytes,
       MemorySwap: spec.memoryBytes,

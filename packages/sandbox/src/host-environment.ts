@@ -6,7 +6,7 @@ const NETWORK =
   /^((https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|CURL_CA_BUNDLE|GIT_SSL_CA(INFO|PATH)|NODE_EXTRA_CA_CERTS)$/i;
 const USER = /^(HOME|USER|LOGNAME|LANG|LC_\w+|TZ|XDG_\w+_HOME)$/;
 const TOOLCHAINS =
-  /^(npm_config_(registry|cache|cafile|userconfig)|JAVA_HOME|(DOTNET|NUGET|COREPACK|NVM|VOLTA|ASDF|MISE)_\w+)$/i;
+  /^(npm_config_(registry|cache|cafile|userconfig)|(JAVA|CARGO)_HOME|VIRTUAL_ENV|GO(ROOT|PATH|CACHE|MODCACHE|PROXY)|(DOTNET|NUGET|COREPACK|NVM|VOLTA|ASDF|MISE|RUSTUP|PYENV)_\w+)$/i;
 const SECRET = /token|secret|password|credential|key/i;
 
 function pick(env: HostEnvironment, patterns: RegExp[]): Record<string, string> {

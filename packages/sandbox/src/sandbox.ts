@@ -1,4 +1,4 @@
-/** The three folders that a box sees. */
+/** The folders that a box sees. */
 export interface Folders {
   /** The side's checkout, and the working directory. */
   work: string;
@@ -6,6 +6,8 @@ export interface Folders {
   scratch: string;
   /** The harness. Read-only in a container. */
   tools: string;
+  /** A suite's data sets. Read-only in a container. */
+  data: string;
 }
 
 export interface BoxSpec {

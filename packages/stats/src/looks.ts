@@ -20,10 +20,11 @@ export function plannedCounts(errorRate: number): number[] {
 }
 
 /** The look that is due after this many pairs, if any. One forced by the clock takes all that is left to spend. */
-export function dueLook(pairs: number, errorRate: number, isOutOfTime: boolean): Look | null {
+export function dueLook(pairs: number, errorRate: number, isOutOfTime: boolean, mustStop = false): Look | null {
   const counts = plannedCounts(errorRate);
   const ahead = counts.filter((count) => count >= pairs).length;
-  if (isOutOfTime && pairs >= FEWEST_PAIRS) return { errorRate: (errorRate * ahead) / LOOKS, isLast: true };
+  if (mustStop || (isOutOfTime && pairs >= FEWEST_PAIRS))
+    return { errorRate: (errorRate * ahead) / LOOKS, isLast: true };
   return counts.includes(pairs) ? { errorRate: errorRate / LOOKS, isLast: ahead === 1 } : null;
 }
 

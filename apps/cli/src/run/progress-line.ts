@@ -5,7 +5,7 @@ const VERBS = {
   prepare: 'Preparing',
   fetch: 'Fetching',
   build: 'Building',
-  compile: 'Compiling the snippet for',
+  compile: 'Compiling the benchmarks for',
   measure: 'Measuring',
 };
 

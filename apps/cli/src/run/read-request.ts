@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { CONFIG_PATH, ConfigError, MAX_CONFIG_BYTES, parseConfig } from '@perfbot/config';
+import { CONFIG_PATH, ConfigError, chooseSuites, MAX_CONFIG_BYTES, parseConfig, suiteNames } from '@perfbot/config';
+import { withDiscoveredSuites } from '@perfbot/discovery';
 import type { Request, Side, Snippet } from '@perfbot/results';
 import { InputError } from '../input-error.js';
 import { resolveCommit } from '../local-repository.js';
+import { filesOfCommit } from '../repository-files.js';
 import type { RunOptions } from '../run-command.js';
 import { readTextFile } from '../text-file.js';
 
@@ -19,31 +21,71 @@ const LANGUAGES = new Map<string, Snippet['language']>([
   ['.cs', 'csharp'],
 ]);
 
-export async function readRequest(
+export interface Requests {
+  /** One for the snippet, or one for each suite. */
+  requests: Request[];
+  /** Of suites that were asked for and can't run. */
+  mistakes: string[];
+}
+
+export async function readRequests(
   repository: string,
   options: RunOptions,
   harnessArguments: string[],
-): Promise<Request> {
-  if (options.suite !== undefined) {
-    throw new InputError(`There is no suite named ${options.suite}: this version runs snippets. Use --snippet FILE.`);
-  }
-  const filters = options.filter ?? [];
-  if (options.snippet === undefined && filters.length === 0)
-    throw new InputError('Name the benchmarks with --snippet FILE.');
+): Promise<Requests> {
   const snippet = options.snippet === undefined ? null : await readSnippet(options.snippet);
-  if (harnessArguments.length > 0 && snippet && snippet.language !== 'csharp') {
-    throw new InputError(`Unexpected argument ${harnessArguments[0]}. Only C# benchmarks take further options.`);
-  }
-  return {
+  const request: Request = {
     sides: await readSides(repository, options),
     snippet,
     suite: null,
-    filters,
-    env: Object.fromEntries((options.env ?? []).map(readVariable)),
+    filters: options.filter ?? [],
+    env: readVariables('--env', options.env),
     precise: options.precise ?? false,
     harnessArguments,
     config: await readConfig(repository, options.config),
   };
+  if (!snippet) return suiteRequests(repository, options, request);
+  if (snippet.language !== 'csharp') refuseHarnessArguments(request);
+  return { requests: [request], mistakes: [] };
+}
+
+async function suiteRequests(repository: string, options: RunOptions, request: Request): Promise<Requests> {
+  const { sourceCommit = null, suite: names = [] } = options;
+  if (sourceCommit !== null && !/^([\da-f]{40}|[\da-f]{64})$/.test(sourceCommit))
+    throw new InputError(`--source-commit expects a full hash, not ${sourceCommit}.`);
+  const config =
+    suiteNames(parseConfig(request.config)).length > 0 ? request.config : await discover(repository, request);
+  const params = readVariables('--param', options.param);
+  const { suites, mistakes } = naming(options.config, () =>
+    chooseSuites(
+      parseConfig(config),
+      names.flatMap((name) => name.split(',')),
+      params,
+    ),
+  );
+  if (!suites.some(({ suite }) => suite.benchmarks.some((one) => one.benchmarkdotnet))) refuseHarnessArguments(request);
+  return {
+    requests: suites.map(({ suite, params }) => ({
+      ...request,
+      config,
+      suite: { name: suite.name, params, sourceCommit },
+    })),
+    mistakes: mistakes.map((mistake) => mistake.replace(CONFIG_PATH, () => options.config ?? CONFIG_PATH)),
+  };
+}
+
+async function discover(repository: string, { config, sides }: Request): Promise<string> {
+  const found = await withDiscoveredSuites(config, await filesOfCommit(repository, sides.at(-1)?.commit ?? ''));
+  if (found !== null) return found;
+  throw new InputError(
+    'The repository has no suite, and no vitest, mitata or BenchmarkDotNet benchmarks. Run `perfbot init`, or use ' +
+      "--snippet FILE with a line such as bench('parse', () => parse(text));",
+  );
+}
+
+function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
+  if (first !== undefined)
+    throw new InputError(`Unexpected argument ${first}. Only C# benchmarks take further options.`);
 }
 
 async function readSides(repository: string, { base, head }: RunOptions): Promise<Side[]> {
@@ -65,21 +107,31 @@ async function readSnippet(path: string): Promise<Snippet> {
   return { language, code };
 }
 
-function readVariable(assignment: string): [string, string] {
-  const [, name, value] = /^([A-Za-z_][\w.]*)=(.*)$/s.exec(assignment) ?? [];
-  if (name === undefined || value === undefined) throw new InputError(`--env expects NAME=VALUE, not ${assignment}.`);
-  return [name, value];
+function readVariables(option: string, assignments: string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    assignments.map((assignment) => {
+      const [, name, value] = /^([A-Za-z_][\w.]*)=(.*)$/s.exec(assignment) ?? [];
+      if (name === undefined || value === undefined)
+        throw new InputError(`${option} expects NAME=VALUE, not ${assignment}.`);
+      return [name, value];
+    }),
+  );
 }
 
 async function readConfig(repository: string, given: string | undefined): Promise<string | null> {
   const path = given ?? join(repository, CONFIG_PATH);
   if (given === undefined && !existsSync(path)) return null;
   const text = await readTextFile(path, MAX_CONFIG_BYTES);
+  naming(given, () => parseConfig(text));
+  return text;
+}
+
+/** A mistake in the configuration is bad input, under the name by which the user knows the file. */
+function naming<Value>(file: string | undefined, read: () => Value): Value {
   try {
-    parseConfig(text);
+    return read();
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
-    throw new InputError(error.message.replace(CONFIG_PATH, () => given ?? CONFIG_PATH));
+    throw new InputError(error.message.replace(CONFIG_PATH, () => file ?? CONFIG_PATH));
   }
-  return text;
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { createPipeline, languageOf, type PipelineSettings } from '@perfbot/measure';
+import { createPipeline, imageOf, type PipelineSettings } from '@perfbot/measure';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
-import { type Files, hasFailed, type Report, resultsOf } from '@perfbot/results';
+import { type Files, hasFailed, type Report, type Request, resultsOf } from '@perfbot/results';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { findRepository, hasEditsOn } from '../local-repository.js';
@@ -11,42 +11,55 @@ import { chooseLocalSandbox } from '../local-sandbox.js';
 import { findEngine, readPipelineSettings } from '../pipeline-settings.js';
 import type { RunOptions } from '../run-command.js';
 import { stopSignal } from '../stop-signal.js';
+import { type FinishedJob, joinJobs } from './join-jobs.js';
 import { progressLine } from './progress-line.js';
-import { readRequest } from './read-request.js';
+import { readRequests } from './read-request.js';
 
 export async function runLocally(options: RunOptions, harnessArguments: string[], env: Environment): Promise<void> {
   const settings = readPipelineSettings(env);
   const repository = await findRepository(options.repo);
-  const request = await readRequest(repository, options, harnessArguments);
+  const { requests, mistakes } = await readRequests(repository, options, harnessArguments);
   if (options.out !== undefined) await checkWritable(options.out);
-  for (const { commit, label } of request.sides.slice(-1)) {
+  for (const { commit, label } of requests[0]?.sides.slice(-1) ?? []) {
     if (await hasEditsOn(repository, commit)) console.error(`Uncommitted changes are not part of ${label}.`);
   }
 
   const signal = stopSignal();
-  const sandbox = await sandboxFor(options.sandbox, settings.images[languageOf(request)], env, signal);
-  const pipeline = await createPipeline({ ...settings, sandbox, owner: randomUUID() });
-  let log = '';
-  const outcome = await pipeline
-    .run({
-      source: { id: repository, url: repository },
-      request,
-      signal,
-      onProgress: (progress) => console.error(progressLine(progress)),
-      onLog: (text) => {
-        log += text;
-      },
-    })
-    .catch((error) => {
-      if (!signal.aborted) throw error;
-    });
-  if (!outcome) return;
+  const jobs: FinishedJob[] = [];
+  try {
+    for (const request of requests) {
+      if (request.suite) console.error(`Suite ${request.suite.name}`);
+      const sandbox = await sandboxFor(options.sandbox, imageOf(request, settings.images), env, signal);
+      jobs.push(await runJob({ ...settings, sandbox, owner: randomUUID() }, repository, request, signal));
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    throw error;
+  }
 
-  const { report } = outcome;
+  const { report, files } = joinJobs(jobs, mistakes);
   console.log(options.json ? JSON.stringify(report, null, 2) : `\n${table(report, env)}`);
-  if (options.out !== undefined)
-    await writeFiles(options.out, artifactFiles({ outcome, request, log, cloneUrl: null }));
+  if (options.out !== undefined) await writeFiles(options.out, files());
   if (hasFailed(report) || resultsOf(report).some(({ verdict }) => verdict === options.failOn)) process.exitCode = 1;
+}
+
+async function runJob(
+  settings: PipelineSettings,
+  repository: string,
+  request: Request,
+  signal: AbortSignal,
+): Promise<FinishedJob> {
+  let log = '';
+  const outcome = await (await createPipeline(settings)).run({
+    source: { id: repository, url: repository },
+    request,
+    signal,
+    onProgress: (progress) => console.error(progressLine(progress)),
+    onLog: (text) => {
+      log += text;
+    },
+  });
+  return { report: outcome.report, files: () => artifactFiles({ outcome, request, log, cloneUrl: null }) };
 }
 
 async function sandboxFor(

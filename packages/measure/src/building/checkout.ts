@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, realpath, rm, writeFile } from 'node:fs/promises';
+import { cp, lstat, mkdir, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StepError } from '@perfbot/harness';
 import { type Git, isRemote } from './git.js';
@@ -36,13 +36,13 @@ export async function checkOut(fetcher: Fetcher, url: string, commit: string, di
   }
 }
 
-export async function layOver(dir: string, files: Record<string, string>): Promise<void> {
-  for (const [path, text] of Object.entries(files)) {
-    const names = path.split('/');
-    const file = join(await folderInside(dir, names.slice(0, -1).join('/')), checkedName(names.at(-1) ?? '', path));
-    await rm(file, { force: true });
-    await writeFile(file, text, { flag: 'wx' });
-  }
+/** Puts a copy of a file or folder at a path of the checkout, in place of whatever is there. */
+export async function layInto(checkout: string, path: string, source: string): Promise<void> {
+  const names = path.split('/');
+  const parent = await folderInside(checkout, names.slice(0, -1).join('/'));
+  const destination = join(parent, checkedName(names.at(-1) ?? '', path));
+  await rm(destination, { force: true, recursive: true });
+  await cp(source, destination, { recursive: true, verbatimSymlinks: true });
 }
 
 async function submodulesOf(git: Git, dir: string): Promise<{ path: string; url: string; commit: string }[]> {
@@ -72,7 +72,7 @@ async function folderInside(root: string, path: string): Promise<string> {
 }
 
 function checkedName(name: string, path: string): string {
-  if (['', '..', '.git'].includes(name.toLowerCase()))
+  if (['', '.', '..', '.git'].includes(name.toLowerCase()))
     throw new StepError(`The path ${path} leaves the repository's files.`);
   return name;
 }

@@ -1,16 +1,16 @@
 // A harness's kit is what it builds from no commit at all, such as its runner and the packages that this needs.
 import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { copyTree, nameFor } from '../folders.js';
 import type { JobContext, Place } from '../job-context.js';
 import { keepBuild, runBuild } from './build-side.js';
 
-/** Leaves the kit in `jobDir/kit`, from the cache where it can. All repositories share it: none of their code runs here. */
-export async function prepareKit(context: JobContext, jobDir: string): Promise<void> {
+/** Leaves the kit in the job's folder, from the cache where it can. All repositories share it: none of their code runs here. */
+export async function prepareKit(context: JobContext): Promise<void> {
   const { harness, task, cache } = context;
   const { kit } = harness;
   if (!kit) return;
-  const dir = join(jobDir, 'kit');
+  const dir = join(context.dir, 'kit');
   const key = nameFor(['kit', context.imageId, context.tools.hash, kit.recipe(task)]);
   await mkdir(dir);
   if (await cache.restore(key, join(dir, 'work'))) return;
@@ -26,6 +26,6 @@ export async function prepareKit(context: JobContext, jobDir: string): Promise<v
 /** Opens a box with no network on a folder of the job, with its own copy of the kit. */
 export async function openWithKit(context: JobContext, dir: string): Promise<Place> {
   const place = await context.openPlace(dir, 'tmp', 'none');
-  if (context.harness.kit) await copyTree(join(dirname(dir), 'kit', 'work'), join(dir, 'tmp', 'kit'));
+  if (context.harness.kit) await copyTree(join(context.dir, 'kit', 'work'), join(dir, 'tmp', 'kit'));
   return place;
 }

@@ -1,6 +1,7 @@
 import type { AnswerOf } from '@perfbot/harness';
 import { Launch } from './launch.js';
 import { type Contender, type Pair, type Role, SideError, type Track } from './pair.js';
+import { shuffled } from './shuffled.js';
 import type { Slice } from './slice.js';
 
 type EngineResult = NonNullable<AnswerOf<'stepped'>['result']>;
@@ -35,7 +36,7 @@ export async function measureEnginePair(contenders: Contender[], name: string, i
 }
 
 async function inTurn(sides: Side[], work: (side: Side) => Promise<void>): Promise<void> {
-  for (const side of Math.random() < 0.5 ? sides : sides.toReversed()) {
+  for (const side of shuffled(sides)) {
     await work(side).catch((error) => {
       throw new SideError(side.role, error);
     });

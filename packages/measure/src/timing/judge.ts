@@ -1,5 +1,13 @@
 import type { Result } from '@perfbot/results';
-import { estimate, type Interval, judgeDifference, judgeLogRatio, mean, median, type Rule } from '@perfbot/stats';
+import {
+  estimate,
+  type Interval,
+  type Judgement,
+  judgeDifference,
+  judgeLogRatio,
+  median,
+  type Rule,
+} from '@perfbot/stats';
 import type { Pair, Role } from './pair.js';
 import { costPerOperation, perOperation } from './slice.js';
 
@@ -46,7 +54,7 @@ function netTimes(pairs: Pair[], role: Role): number[] {
   );
 }
 
-function errorOf(times: number[], { confidence }: Rule): number | null {
+export function errorOf(times: number[], { confidence }: Rule): number | null {
   const [low, high] = estimate(times, 1 - confidence).interval;
   return Number.isFinite(high - low) ? (high - low) / 2 : null;
 }
@@ -83,26 +91,35 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
     };
   }
 
-  const logs = (times: number[]): number[] => times.map((time) => Math.log(Math.max(time, resolution / 2)));
-  const [baseLogs, headLogs] = [logs(base), logs(head)];
+  const floored = (times: number[]): number[] => times.map((time) => Math.max(time, resolution / 2));
+  return { ...row, ...compareLevels(floored(base), floored(head), errorRate, rule) };
+}
+
+export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'difference'> & { verdict: Judgement };
+
+/** Compares positive values pair by pair, where less is better. */
+export function compareLevels(bases: number[], heads: number[], errorRate: number, rule: Rule): Figures {
+  const [baseLogs, headLogs] = [bases.map(Math.log), heads.map(Math.log)];
   const { value, interval } = estimate(
     headLogs.map((log, index) => log - (baseLogs[index] ?? 0)),
     errorRate,
   );
-  // The two times are set about their common level, so that they agree with the ratio.
-  const level = mean([median(baseLogs), median(headLogs)]);
-  const [baseNs, headNs] = [Math.exp(level - value / 2), Math.exp(level + value / 2)];
+  // The two values are set about their common level, so that they agree with the ratio.
+  const level = Math.sqrt(median(bases) * median(heads));
+  const [base, head] = [level * Math.exp(-value / 2), level * Math.exp(value / 2)].map(withoutDust) as Interval;
   const bounds = interval.map(Math.exp) as Interval;
   return {
-    ...row,
-    base: baseNs,
-    head: headNs,
+    base,
+    head,
     ratio: Math.exp(value),
     interval: bounds.every(Number.isFinite) ? bounds : null,
-    difference: headNs - baseNs,
+    difference: head - base,
     verdict: judgeLogRatio(interval, rule),
   };
 }
+
+/** A count that is the same in every pair comes back from its logarithm as the whole number that it was. */
+const withoutDust = (value: number): number => Number(value.toPrecision(12));
 
 /** The row for a benchmark that was measured on one side only. */
 export function describeAlone(name: string, launches: Pair[], role: Role, rule: Rule): Result {

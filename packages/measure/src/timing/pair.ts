@@ -1,5 +1,6 @@
 import { median } from '@perfbot/stats';
 import { Launch, type Launcher } from './launch.js';
+import { shuffled } from './shuffled.js';
 import { SLICE_NS, type Slice, toSlice, totalCost } from './slice.js';
 import { hasSettled } from './warm-up.js';
 
@@ -92,7 +93,6 @@ class Runner {
 }
 
 const callsFor = (nsPerCall: number): number => Math.min(MAX_COUNT, Math.max(1, Math.round(SLICE_NS / nsPerCall)));
-const shuffled = (runners: Runner[]): Runner[] => (Math.random() < 0.5 ? runners : runners.toReversed());
 
 /** Launches each side afresh, and lets them take turns. Rejects with a `SideError`. */
 export async function measurePair(contenders: Contender[], name: string, pace: Pace, isFirst: boolean): Promise<Pair> {

@@ -1,40 +1,58 @@
 import { type Benchmark, StepError } from '@perfbot/harness';
-import type { Failure, Result, Sample } from '@perfbot/results';
+import type { Failure } from '@perfbot/results';
 import { type JobContext, JobFailure } from './job-context.js';
 import type { Stage } from './stage.js';
 import { compare, type Measurement, type Method, measureAlone } from './timing/benchmark.js';
 import { emptyResult } from './timing/judge.js';
-import { type Contender, type Pair, type Role, SideError } from './timing/pair.js';
+import { type Contender, type Pair, SideError } from './timing/pair.js';
+import { type Cast, type Findings, noFindings, type Trial } from './trial.js';
 
-/** One benchmark in one comparison, with the sides that have it. */
-export interface Entry {
-  comparison: number;
-  name: string;
-  contenders: (Contender & { stage: Stage; benchmark: Benchmark })[];
+type Entrant = Contender & { stage: Stage; benchmark: Benchmark };
+
+/** Where a stage keeps the benchmarks of a snippet, or of one file. */
+export interface Shelf {
+  /** Goes before each name in the report. */
+  prefix: string;
+  benchmarksOf(stage: Stage): Benchmark[];
 }
 
-export function planEntries(comparison: number, base: Stage | null, head: Stage): Entry[] {
-  const entries = new Map<string, Entry>();
-  // The head goes first, so that rows keep its order and removed ones come last.
-  for (const [role, stage] of [
-    ['head', head],
-    ['base', base],
-  ] as [Role, Stage | null][]) {
-    if (!stage) continue;
-    for (const benchmark of stage.catalogue.benchmarks) {
-      const { name, program } = benchmark;
-      const entry = entries.get(name) ?? { comparison, name, contenders: [] };
-      entry.contenders.unshift({ role, stage, benchmark, launcher: { ...stage.launcher, program } });
-      entries.set(name, entry);
-    }
-  }
-  return [...entries.values()];
+export const CATALOGUE: Shelf = { prefix: '', benchmarksOf: ({ catalogue }) => catalogue.benchmarks };
+
+/** A trial for each benchmark that any side has. Rows keep the head's order, and removed ones come last. */
+export function slicedTrials(context: JobContext, everyone: Cast, { prefix, benchmarksOf }: Shelf): Trial[] {
+  const indexes = new Map<Stage, Map<string, Benchmark>>();
+  const entrantsOf = (cast: Cast, name: string): Entrant[] =>
+    cast.flatMap(({ role, stage }) => {
+      const index = indexes.get(stage) ?? new Map(benchmarksOf(stage).map((one) => [one.name, one]));
+      indexes.set(stage, index);
+      const benchmark = index.get(name);
+      return benchmark ? [{ role, stage, benchmark, launcher: { ...stage.launcher, program: benchmark.program } }] : [];
+    });
+  const names = new Set(everyone.toReversed().flatMap(({ stage }) => benchmarksOf(stage).map(({ name }) => name)));
+  return [...names].map((name) => {
+    const cast = entrantsOf(everyone, name);
+    return {
+      name: prefix + name,
+      cast,
+      isUncertain: cast.length === 2,
+      async measure(now, method) {
+        const { results, pairs } = await measureSliced(context, name, entrantsOf(now, name), method);
+        return {
+          ...noFindings(),
+          results: results.map((result) => ({ ...result, name: prefix + name })),
+          warnings: pairs.flat().flatMap((track) => track.warnings),
+          samples: samplesOf(prefix + name, pairs),
+        };
+      },
+    };
+  });
 }
 
 /** Never rejects for a broken benchmark: that gives a failed row, with the number of the side that works. */
-export async function measureEntry(
+async function measureSliced(
   context: JobContext,
-  { name, contenders }: Entry,
+  name: string,
+  contenders: Entrant[],
   method: Method,
 ): Promise<Measurement> {
   const [first, second] = contenders;
@@ -57,8 +75,7 @@ export async function measureEntry(
     const sides = contenders.filter(({ role }) => role === error.role).map(({ stage }) => stage.side);
     const { failure } = new JobFailure('measure', sides, error.cause);
     const others = contenders.filter(({ role }) => role !== error.role);
-    const rest =
-      others.length > 0 ? await measureEntry(context, { comparison: 0, name, contenders: others }, method) : null;
+    const rest = others.length > 0 ? await measureSliced(context, name, others, method) : null;
     const other = rest?.results[0] ?? emptyResult(name, 'failed');
     const alsoFailed = other.failure?.sides ?? [];
     // Where both sides fail, the head's reason is the one that its author can act on.
@@ -70,16 +87,7 @@ export async function measureEntry(
   }
 }
 
-export function unmeasured(name: string, jobSeconds: number): Result {
-  const error = new StepError(
-    `The job reached its time limit of ${jobSeconds} s before this benchmark. Use a filter.`,
-    '',
-    'time',
-  );
-  return { ...emptyResult(name, 'failed'), failure: new JobFailure('measure', [], error).failure };
-}
-
-export function samplesOf({ name, comparison }: Entry, pairs: Pair[]): Sample[] {
+function samplesOf(name: string, pairs: Pair[]): Findings['samples'] {
   return pairs.flatMap((tracks, pair) =>
     tracks.flatMap(({ role, warmUp, measured, empty }) =>
       (
@@ -91,7 +99,6 @@ export function samplesOf({ name, comparison }: Entry, pairs: Pair[]): Sample[] 
       ).flatMap(([phase, slices]) =>
         slices.map(({ operations, wallNs, costNs }) => ({
           benchmark: name,
-          comparison,
           pair,
           side: role,
           phase,

@@ -1,0 +1,74 @@
+import { type Result, withThreshold } from '@perfbot/results';
+import { estimate, judgeDifference, median, type Rule } from '@perfbot/stats';
+import { compareLevels, emptyResult, errorOf, type Figures } from '../timing/judge.js';
+import type { Line } from './line-up.js';
+
+/** The kernel counts a process's pages loosely, and maps more or fewer of a file's by where they lie. */
+const MEMORY_GRAIN_BYTES = 1024 ** 2;
+const MIRROR = { better: 'worse', worse: 'better', same: 'same', inconclusive: 'inconclusive' } as const;
+
+export interface Judging {
+  rule: Rule;
+  errorRate: number;
+  /** The metric's own, from the configuration. */
+  threshold: number | undefined;
+  isPeakMemory: boolean;
+}
+
+/** The row of a line, as if neither side had failed. */
+export function judgeLine(name: string, line: Line, judging: Judging): Result {
+  const { metric, unit, direction, base, head } = line;
+  const isConstant = [base, head].every((values) => !values || values.every((value) => value === values[0]));
+  const isExact = line.isExact && isConstant;
+  const row: Result = {
+    ...emptyResult(name, head ? 'added' : 'removed'),
+    metric,
+    unit,
+    direction,
+    base: base && median(base),
+    head: head && median(head),
+    baseError: base && !isExact ? errorOf(base, judging.rule) : null,
+    headError: head && !isExact ? errorOf(head, judging.rule) : null,
+    pairs: (head ?? base)?.length ?? 0,
+    warnings: [
+      ...line.warnings,
+      ...(line.isExact && !isConstant ? ['It is marked exact, but differs from run to run.'] : []),
+    ],
+  };
+  if (!base || !head) return row;
+
+  const grain = judging.isPeakMemory ? MEMORY_GRAIN_BYTES / Math.min(median(base), median(head)) : 0;
+  const threshold = judging.threshold ?? (isExact ? 0 : grain > judging.rule.changeBound ? grain : null);
+  const rule = withThreshold(judging.rule, threshold);
+  const figures = isExact
+    ? compareExactly(median(base), median(head), rule.changeBound)
+    : [...base, ...head].every((value) => value > 0)
+      ? compareLevels(base, head, judging.errorRate, rule)
+      : compareAmounts(base, head, judging.errorRate, rule);
+  const isHeldBack = figures.verdict === 'same' && Math.abs(Math.log(figures.ratio ?? 1)) > judging.rule.sameBound;
+  if (isHeldBack && judging.threshold === undefined) row.warnings.push('A change of peak memory counts from 1 MiB.');
+  else if (isHeldBack)
+    row.warnings.push(`The change is not beyond its threshold of ${Number((100 * rule.changeBound).toFixed(2))}%.`);
+  return { ...row, ...figures, threshold, verdict: direction === 'bigger' ? MIRROR[figures.verdict] : figures.verdict };
+}
+
+const ratioOf = (base: number, head: number): number | null => (base > 0 && head >= 0 ? head / base : null);
+
+function compareExactly(base: number, head: number, threshold: number): Figures {
+  const [ratio, difference] = [ratioOf(base, head), head - base];
+  const bound = threshold * Math.min(Math.abs(base), Math.abs(head));
+  const verdict = judgeDifference([difference, difference], bound, bound);
+  return { base, head, ratio, interval: ratio === null ? null : [ratio, ratio], difference, verdict };
+}
+
+/** For values that reach zero or go below it, and so have no logarithm. */
+function compareAmounts(bases: number[], heads: number[], errorRate: number, rule: Rule): Figures {
+  const { interval } = estimate(
+    heads.map((value, round) => value - (bases[round] ?? 0)),
+    errorRate,
+  );
+  const [base, head] = [median(bases), median(heads)];
+  const level = Math.min(Math.abs(base), Math.abs(head));
+  const verdict = judgeDifference(interval, level * rule.changeBound, level * rule.sameBound);
+  return { base, head, ratio: ratioOf(base, head), interval: null, difference: head - base, verdict };
+}

@@ -1,0 +1,83 @@
+import type { Benchmark } from '@perfbot/config';
+import { StepError } from '@perfbot/harness';
+import type { Report } from '@perfbot/results';
+import { commandTrial } from '../commands/command-trial.js';
+import { type JobContext, JobFailure } from '../job-context.js';
+import { slicedTrials } from '../sliced-trials.js';
+import type { Stage } from '../stage.js';
+import { emptyResult } from '../timing/judge.js';
+import { type Cast, noFindings, type Trial } from '../trial.js';
+import { type LoadedFile, prefixOf } from './benchmark-files.js';
+import { noteOwnFiles } from './shared-files.js';
+
+const fileOf = (stage: Stage, path: string): LoadedFile | undefined =>
+  stage.benchmarkFiles.find((one) => one.path === path);
+
+function errorOf(stage: Stage, path: string): StepError | null {
+  const catalogue = fileOf(stage, path)?.catalogue;
+  return catalogue instanceof StepError ? catalogue : null;
+}
+
+/** The trials of the JavaScript files that one entry of a suite names. */
+export async function fileTrials(context: JobContext, entry: Benchmark, cast: Cast, report: Report): Promise<Trial[]> {
+  const files = cast.toReversed().flatMap(({ stage }) => stage.benchmarkFiles.filter((file) => file.entry === entry));
+  if (files.length === 0) report.warnings.push(`No file matches ${entry.javascript?.join(', ')}.`);
+  const trials: Trial[] = [];
+  for (const path of new Set(files.map((file) => file.path))) {
+    const having = cast.filter(({ stage }) => fileOf(stage, path));
+    trials.push(
+      ...(ownHarnessTrial(context, path, having, report) ?? (await trialsInSlices(context, path, having, report))),
+    );
+  }
+  return trials;
+}
+
+/** Both sides must be measured in the same way, so one side's need is enough. */
+function ownHarnessTrial(context: JobContext, path: string, cast: Cast, report: Report): Trial[] | null {
+  const files = cast.flatMap(({ stage }) => fileOf(stage, path) ?? []);
+  const last = files.at(-1);
+  const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
+  if (!last?.ownHarness || !(needed || last.catalogue instanceof StepError)) return null;
+  const { name, run, output, format } = last.ownHarness;
+  const reason = needed ?? "it doesn't load without it";
+  report.warnings.push(
+    `${path} ran in whole launches of the repository's ${name}, which is less precise than slices, because ${reason}.`,
+  );
+  return commandTrial(context, { run, output, format, env: last.entry.env }, cast, path);
+}
+
+async function trialsInSlices(context: JobContext, path: string, having: Cast, report: Report): Promise<Trial[]> {
+  const last = having.at(-1);
+  const error = last && errorOf(last.stage, path);
+  if (error) return [failedTrial(path, having, error)];
+
+  const cast: Cast = [];
+  for (const { role, stage } of having) {
+    const own = errorOf(stage, path) && (await stage.withOwnFiles?.());
+    if (own) noteOwnFiles(report, stage.side, [path]);
+    const lasting = errorOf(own || stage, path);
+    if (!lasting) cast.push({ role, stage: own || stage });
+    else
+      report.warnings.push(
+        `${path} doesn't load on ${stage.side.label}, so its benchmarks count as added. ${lasting.message}`,
+      );
+  }
+  return slicedTrials(context, cast, {
+    prefix: prefixOf(path),
+    benchmarksOf(stage) {
+      const catalogue = fileOf(stage, path)?.catalogue;
+      return !catalogue || catalogue instanceof StepError ? [] : catalogue.benchmarks;
+    },
+  });
+}
+
+function failedTrial(path: string, having: Cast, error: StepError): Trial {
+  const cast = having.filter(({ stage }) => errorOf(stage, path));
+  const { failure } = new JobFailure(
+    'load',
+    cast.map(({ stage }) => stage.side),
+    error,
+  );
+  const results = [{ ...emptyResult(path, 'failed'), failure }];
+  return { name: path, cast: [], isUncertain: false, measure: async () => ({ ...noFindings(), results }) };
+}

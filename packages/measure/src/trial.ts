@@ -1,0 +1,38 @@
+import type { Failure, Files, LogDiff, Result, Rounds, Sample } from '@perfbot/results';
+import type { Stage } from './stage.js';
+import type { Method } from './timing/benchmark.js';
+import type { Role } from './timing/pair.js';
+
+/** The sides that take part, the base first. */
+export type Cast = { role: Role; stage: Stage }[];
+
+export interface Findings {
+  results: Result[];
+  /** Those that belong to no one row. */
+  failures: Failure[];
+  warnings: string[];
+  samples: Omit<Sample, 'comparison'>[];
+  rounds: Rounds[];
+  logs: LogDiff[];
+  files: Files;
+}
+
+export const noFindings = (): Findings => ({
+  results: [],
+  failures: [],
+  warnings: [],
+  samples: [],
+  rounds: [],
+  logs: [],
+  files: {},
+});
+
+/** What is measured in one go: a benchmark in slices, or a command with all of its variants and metrics. */
+export interface Trial {
+  name: string;
+  cast: Cast;
+  /** It could end in a false verdict, and so takes a share of the report's error rate. */
+  isUncertain: boolean;
+  /** Never rejects for a broken benchmark. The cast may hold another stage of the same side. */
+  measure(cast: Cast, method: Method): Promise<Findings>;
+}
