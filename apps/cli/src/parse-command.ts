@@ -47,7 +47,10 @@ async function parse(file: string | undefined, flags: Flags): Promise<void> {
 function summarise(command: Command, name: string): string {
   const { snippet } = command;
   const lines = snippet?.code.split('\n').length;
-  const variables = Object.entries(command.env).map(([variable, value]) => `${variable}=${value}`);
+  const pairs = (values: Record<string, string>): string =>
+    Object.entries(values)
+      .map((pair) => pair.join('='))
+      .join('  ');
   const switches = (['profile', 'precise', 'self'] as const).filter((flag) => command[flag]);
   const rows: [string, string][] = [
     ['Command', formatCommand(command, name)],
@@ -57,8 +60,10 @@ function summarise(command: Command, name: string): string {
     ['At', command.at ?? ''],
     ['Commits', command.commits.join(', ')],
     ['Suites', command.suites.join(', ')],
+    ['Parameters', pairs(command.params)],
+    ['Configuration', command.config ?? ''],
     ['Filters', command.filters.join('  ')],
-    ['Variables', variables.join('  ')],
+    ['Variables', pairs(command.env)],
     ['Switches', switches.join(', ')],
     ['Perf events', command.perfEvents.join(', ')],
     ['BenchmarkDotNet', command.harnessArguments.join(' ')],

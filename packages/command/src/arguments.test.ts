@@ -66,6 +66,8 @@ describe('arguments', () => {
 
     ['-suite Parse, io arm -suite io', { suites: ['Parse', 'io'], targets: [['arm64']] }],
     ['-suite', {}],
+    ['-param n=1,SIZE:2, FLAGS="-O2,x=1" LIST=a,b', { params: { n: '1', SIZE: '2', FLAGS: '-O2,x=1', LIST: 'a,b' } }],
+    ['-config=9F2C1AB', { config: '9f2c1ab' }],
     ['--filter *A_b_c* _D_ -arm -f *E*', { filters: ['*A_b_c*', '_D_', '*E*'], targets: [['arm64']] }],
     ['—filter “*a, b*” ‘*c d*’ „*e*“ `*f g*` ```*h*```', { filters: ['*a, b*', '*c d*', '*e*', '*f g*', '*h*'] }],
     ['--filter="*a b*","*c*"', { filters: ['*a b*', '*c*'] }],
@@ -134,6 +136,9 @@ describe('a refusal names the word and the fix', () => {
     ['--filter "--cli"', '`--cli`', "can't start"],
     ['--filter a\u001bb', '`a\ufffdb`', 'control character'],
     ['--hide @options.rsp', '`@options.rsp`', "can't start"],
+    ['-param N', '`N`', '`-param LEVEL=9`'],
+    ['-param N=1 N=2', '`1` and `2`', 'Keep one'],
+    ['-config main', '`main`', '`-config 9f2c1ab`'],
     ['--envvars Name', '`Name`', 'a colon'],
     ['--envvars "-e:1"', '`-e:1`', 'a colon'],
     ['--envvars __proto__:1', '`__proto__:1`', 'a colon'],
@@ -156,6 +161,7 @@ test.each([
   ['commits', LIMITS.commits, '-commits', 'v#'],
   ['suites', LIMITS.suites, '', '-suite s#'],
   ['filters', LIMITS.filters, '--filter', 'f#'],
+  ['parameters', LIMITS.params, '-param', 'P#=1'],
   ['variables', LIMITS.variables, '--envvars', 'V#:1'],
   ['perf events', LIMITS.perfEvents, '-perf_events', 'e#'],
 ])('%s are accepted up to their limit', (what, limit, option, item) => {

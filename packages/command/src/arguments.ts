@@ -82,11 +82,12 @@ function refuseConflicts({ at, commits, self }: Command): void {
   }
 }
 
-function refuseExcess({ targets, commits, suites, filters, env, perfEvents }: Command): void {
+function refuseExcess({ targets, commits, suites, params, filters, env, perfEvents }: Command): void {
   const fix = 'Share them among several comments.';
   refuseOverLimit(targets.length, LIMITS.targets, 'targets', fix);
   refuseOverLimit(commits.length, LIMITS.commits, 'commits', fix);
   refuseOverLimit(suites.length, LIMITS.suites, 'suites', fix);
+  refuseOverLimit(Object.keys(params).length, LIMITS.params, 'parameters', 'Leave some out.');
   refuseOverLimit(filters.length, LIMITS.filters, 'filters', 'Use wider patterns.');
   refuseOverLimit(Object.keys(env).length, LIMITS.variables, 'variables', 'Leave some out.');
   refuseOverLimit(perfEvents.length, LIMITS.perfEvents, 'perf events', fix);

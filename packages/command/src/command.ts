@@ -19,6 +19,10 @@ export interface Command {
   /** Revisions such as `main` or `abc1234~1`. A range is the only entry, `a...b`. None starts with a dash. */
   commits: string[];
   suites: string[];
+  /** Values for the suites' parameters. */
+  params: Record<string, string>;
+  /** The hash of the commit whose configuration is to be tried, as `at`. */
+  config: string | null;
   filters: string[];
   env: Record<string, string>;
   profile: boolean;
@@ -38,6 +42,8 @@ export function emptyCommand(): Command {
     at: null,
     commits: [],
     suites: [],
+    params: {},
+    config: null,
     filters: [],
     env: {},
     profile: false,

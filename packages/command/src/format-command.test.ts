@@ -27,6 +27,7 @@ test('every command that can be typed parses back from its line', () => {
       '-linux_x86_64',
       '-pr 7',
       '-at abc1234',
+      '-config abc1234',
       '-perf',
       '-precise',
       '-self',
@@ -35,7 +36,10 @@ test('every command that can be typed parses back from its line', () => {
     ),
     fc.constantFrom('-commit a vs previous', '-commits a..b', '-perf_events a,b', '--iterationCount 5'),
     fc
-      .tuple(fc.constantFrom('--filter ', '--envvars K:', '-suite ', '-commit ', '--hide ', '--clrVersion '), value)
+      .tuple(
+        fc.constantFrom('--filter ', '--envvars K:', '-param K=', '-suite ', '-commit ', '--hide ', '--clrVersion '),
+        value,
+      )
       .map((parts) => parts.join('')),
   );
   fc.assert(

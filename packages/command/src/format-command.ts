@@ -7,6 +7,7 @@ const NEEDS_ESCAPE = new RegExp(`[\\\\${DOUBLE_QUOTES}]`, 'g');
 /** The line, mention included, that parses back to the same command. A snippet is not part of the line. */
 export function formatCommand(command: Command, name: string): string {
   const variables = Object.entries(command.env).map(([variable, value]) => `${variable}:${value}`);
+  const params = Object.entries(command.params).map(([param, value]) => `${param}=${quoted(value)}`);
   return [
     `@${name}`,
     ...(command.action === 'run' ? [] : [command.action]),
@@ -15,6 +16,8 @@ export function formatCommand(command: Command, name: string): string {
     ...option('-at', command.at ?? ''),
     ...option('-commits', command.commits.join(',')),
     ...option('-suite', command.suites.map(quoted).join(',')),
+    ...option('-param', params.join(' ')),
+    ...option('-config', command.config ?? ''),
     ...option('--filter', command.filters.map(quoted).join(' ')),
     ...option('--envvars', variables.map(quoted).join(' ')),
     ...(command.profile && command.perfEvents.length === 0 ? ['-profiler'] : []),

@@ -12,6 +12,7 @@ export const LIMITS = {
   targets: 12,
   commits: 16,
   suites: 16,
+  params: 32,
   filters: 32,
   variables: 32,
   perfEvents: 16,

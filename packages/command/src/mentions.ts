@@ -12,16 +12,19 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[-|: \t]+$/m;
 
 /** Whether any line starts with the mention, wherever Markdown puts that line. Quick on text of any size. */
 export function mayMention(text: string, name: string): boolean {
-  return mentionPattern(name).test(text);
+  return atLineStart(mentionSource(name)).test(text);
 }
 
 /** The position just after each mention that starts a line of ordinary text. Lines end in `\n`. */
 export function findMentions(text: string, name: string): number[] {
-  const marked = text
-    .replaceAll(MARK, '\ufffd')
-    .replace(mentionPattern(name), (whole: string, bullets: string, offset: number) => {
-      return `${bullets}${MARK}${offset + whole.length}${MARK}`;
-    });
+  return findInOrdinaryText(text, atLineStart(mentionSource(name)));
+}
+
+/** The position just after each match of a pattern from `atLineStart`, where its line is ordinary text. */
+export function findInOrdinaryText(text: string, pattern: RegExp): number[] {
+  const marked = text.replaceAll(MARK, '\ufffd').replace(pattern, (whole: string, bullets: string, offset: number) => {
+    return `${bullets}${MARK}${offset + whole.length}${MARK}`;
+  });
   const last = marked.lastIndexOf(MARK);
   if (last === -1) return [];
 
@@ -42,14 +45,23 @@ function markedPositions(block: string): number[] {
     .map(([, position]) => Number(position));
 }
 
-function mentionPattern(name: string): RegExp {
+/** `source` must capture nothing. */
+export function atLineStart(source: string): RegExp {
   const bullets = `(?:[ \\t]*(?:[-*+]|\\d{1,9}[.)])[ \\t]){0,${LIMITS.nesting}}[ \\t]*`;
   const oddSpaces = '(?:(?![ \\t])[\\p{Zs}\\p{Cf}][\\p{Zs}\\p{Cf}\\t]*)?';
-  const mention = `@${name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?:\\[bot\\])?`;
+  return new RegExp(`(?<![^\\n])(${bullets})${oddSpaces}${source}`, 'giu');
+}
+
+export function mentionSource(name: string): string {
+  const mention = `@${literally(name)}(?:\\[bot\\])?`;
   // Copying a rendered comment and pasting it turns its mention into a link.
   const linked = `\\[${mention}\\]\\([^()\\s]{1,200}\\)`;
   const boundary = "(?!\\p{Cf}*[\\p{L}\\p{N}_]|[-/@'’[]|\\.[\\p{L}\\p{N}])[,:;.!]{0,3}";
-  return new RegExp(`(?<![^\\n])(${bullets})${oddSpaces}(?:${mention}|${linked})${boundary}`, 'giu');
+  return `(?:${mention}|${linked})${boundary}`;
+}
+
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
 /** Text and HTML, also inside lists. Headings count because a command typed above `---` becomes one. */

@@ -18,13 +18,17 @@ interface Option {
 
 /** A comma may be part of a value, so it separates only at the end or before something like `NAME:`. */
 const BETWEEN_VARIABLES = /,(?=$|(?:[A-Z][A-Z\d]*(?:_\w+)?|COMPlus_\w+):)/g;
+/** A wrong cut here is noticed, because a suite declares its parameters. */
+const BETWEEN_PARAMS = /,(?=$|[A-Za-z_]\w*[:=])/g;
 
 const OPTIONS: Option[] = [
   { spellings: ['-pr'], read: readPr },
-  { spellings: ['-at'], read: readAt },
+  { spellings: ['-at'], read: hashFor('at') },
   { spellings: ['-commits'], read: (reading) => addCommits('-commits', reading) },
   { spellings: ['-commit'], read: (reading) => addCommits('-commit', reading) },
   { spellings: ['-suite'], read: readSuites },
+  { spellings: ['-param'], read: readParams },
+  { spellings: ['-config'], read: hashFor('config') },
   { spellings: ['--filter', '-f'], read: readFilters },
   { spellings: ['--envvars'], read: readVariables },
   { spellings: ['-profiler', '-profile', '-perf'], read: switchOn('profile') },
@@ -52,10 +56,13 @@ function readPr({ reader, command, repository }: Reading): void {
   command.pr = pr;
 }
 
-function readAt({ reader, command, repository }: Reading): void {
-  const hash = readHash(reader, repository);
-  if (command.at !== null && command.at !== hash) throw twoValues('-at', command.at, hash);
-  command.at = hash;
+function hashFor(field: 'at' | 'config'): Option['read'] {
+  return ({ reader, command, repository }) => {
+    const hash = readHash(`-${field}`, reader, repository);
+    const earlier = command[field];
+    if (earlier !== null && earlier !== hash) throw twoValues(`-${field}`, earlier, hash);
+    command[field] = hash;
+  };
 }
 
 function addCommits(option: '-commit' | '-commits', { reader, command, repository }: Reading): void {
@@ -79,17 +86,29 @@ function readFilters({ reader, command }: Reading): void {
 }
 
 function readVariables({ reader, command }: Reading): void {
-  const what = 'a name, a colon and a value';
-  const example = 'DOTNET_TieredPGO:0';
   const pairs = reader.list(BETWEEN_VARIABLES);
-  if (pairs.length === 0) throw missingValue('--envvars', what, example);
+  addPairs(command.env, pairs, '--envvars', 'a name, a colon and a value', 'DOTNET_TieredPGO:0');
+}
+
+function readParams({ reader, command }: Reading): void {
+  addPairs(command.params, reader.list(BETWEEN_PARAMS), '-param', 'a name, an equals sign and a value', 'LEVEL=9');
+}
+
+function addPairs(
+  values: Record<string, string>,
+  pairs: string[],
+  option: string,
+  what: string,
+  example: string,
+): void {
+  if (pairs.length === 0) throw missingValue(option, what, example);
   for (const pair of pairs) {
     const [, name, value = ''] = /^([A-Za-z_]\w*)[:=](.*)$/.exec(pair) ?? [];
     // No JavaScript object on the way to the worker would carry `__proto__` as a plain key.
-    if (name === undefined || name === '__proto__') throw wrongValue('--envvars', pair, what, example);
-    const earlier = Object.hasOwn(command.env, name) ? command.env[name] : undefined;
+    if (name === undefined || name === '__proto__') throw wrongValue(option, pair, what, example);
+    const earlier = Object.hasOwn(values, name) ? values[name] : undefined;
     if (earlier !== undefined && earlier !== value) throw twoValues(name, earlier, value);
-    command.env[name] = value;
+    values[name] = value;
   }
 }
 

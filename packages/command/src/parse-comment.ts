@@ -2,6 +2,7 @@ import { readArguments } from './arguments.js';
 import type { Action, Command } from './command.js';
 import { LIMITS } from './limits.js';
 import { findMentions, mayMention } from './mentions.js';
+import { findPhrases, type Phrase } from './phrases.js';
 import { Refusal, refuseOverLimit } from './refusal.js';
 import { findSnippet } from './snippet.js';
 import { splitWords } from './words.js';
@@ -13,6 +14,8 @@ export interface ParseOptions {
   extraTags?: readonly string[];
   /** The comment's repository, `owner/name`. With it, a link to another's pull request or commit is refused. */
   repository?: string;
+  /** Those of the repository's suites. They count in a comment that has no other command. */
+  phrases?: readonly Phrase[];
 }
 
 export type ParsedComment =
@@ -39,26 +42,40 @@ export function parseComment(body: string, options: ParseOptions = {}): ParsedCo
   }
 }
 
-function readComment(text: string, { name = 'perfbot', extraTags = [], repository }: ParseOptions): ParsedComment {
-  if (!mayMention(text, name)) return { kind: 'none' };
+function readComment(text: string, options: ParseOptions): ParsedComment {
+  const { name = 'perfbot', extraTags = [], repository, phrases = [] } = options;
+  if (!mayMention(text, name) && (phrases.length === 0 || countCharacters(text) > LIMITS.commentSize)) {
+    return { kind: 'none' };
+  }
   refuseOverLimit(countCharacters(text), LIMITS.commentSize, 'characters in the comment', 'Shorten it.');
-  const [start, ...others] = findMentions(text, name);
-  if (start === undefined) return { kind: 'none' };
+  const context = { extraTags: extraTags.map((tag) => tag.toLowerCase()), repository };
+
+  const lineOf = (position: number): number => text.lastIndexOf('\n', position - 1);
+  const phraseLines = findPhrases(text, name, phrases);
+  const taken = new Set(phraseLines.map(({ position }) => lineOf(position)));
+  const [start, ...others] = findMentions(text, name).filter((position) => !taken.has(lineOf(position)));
+  if (start === undefined) {
+    if (phraseLines.length === 0) return { kind: 'none' };
+    const line = phraseLines
+      .map((one) => one.arguments)
+      .join(' ')
+      .trim();
+    const command = readArguments(splitWords(line).words, { ...context, hasSnippet: false });
+    command.suites = [...new Set([...phraseLines.flatMap(({ suites }) => suites), ...command.suites])];
+    return { kind: 'command', command, line, unreadCommands: 0 };
+  }
 
   const [restOfLine = ''] = text.slice(start).split('\n', 1);
   const { words, length } = splitWords(restOfLine.trimEnd());
   const snippet = findSnippet(text.slice(start + length));
-  const command = readArguments(words, {
-    extraTags: extraTags.map((tag) => tag.toLowerCase()),
-    repository,
-    hasSnippet: snippet !== null,
-  });
+  const command = readArguments(words, { ...context, hasSnippet: snippet !== null });
   if (snippet && ACTIONS_WITH_SNIPPET.includes(command.action)) {
     const fix = 'Shorten it, or make it a suite of the repository.';
     refuseOverLimit(countCharacters(snippet.code), LIMITS.snippetSize, 'characters in the snippet', fix);
     command.snippet = snippet;
   }
-  return { kind: 'command', command, line: restOfLine.slice(0, length).trim(), unreadCommands: others.length };
+  const unreadCommands = others.length + phraseLines.length;
+  return { kind: 'command', command, line: restOfLine.slice(0, length).trim(), unreadCommands };
 }
 
 /** As GitHub counts them: an emoji is one, not two. */

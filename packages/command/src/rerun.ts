@@ -6,11 +6,14 @@ import { comparesSeveral } from './revisions.js';
 export function applyRerun(previous: Command, next: Command): Command {
   const namesBenchmarks = next.snippet !== null || next.suites.length > 0;
   const { snippet, suites } = namesBenchmarks ? next : previous;
+  const isSnippetAlone = snippet !== null && suites.length === 0;
   return {
     action: previous.action === 'bisect' ? 'bisect' : 'run',
     targets: givenOr(next.targets, previous.targets),
     ...whatIsCompared(previous, next),
     suites,
+    params: Object.keys(next.params).length > 0 || isSnippetAlone ? next.params : previous.params,
+    config: next.config ?? previous.config,
     filters: givenOr(next.filters, previous.filters),
     env: Object.keys(next.env).length > 0 ? next.env : previous.env,
     profile: next.profile || previous.profile,

@@ -23,12 +23,12 @@ export function readPullRequest(reader: WordReader, repository: string | undefin
 }
 
 /** Only a hash pins code: a branch could move between the comment and the run. */
-export function readHash(reader: WordReader, repository: string | undefined): string {
+export function readHash(option: '-at' | '-config', reader: WordReader, repository: string | undefined): string {
   const what = "a commit's hash of 7 characters or more";
   const value = reader.value();
-  if (!value) throw missingValue('-at', what, '9f2c1ab');
+  if (!value) throw missingValue(option, what, '9f2c1ab');
   const hash = withoutLink(value, repository);
-  if (!/^[0-9a-f]{7,64}$/i.test(hash)) throw wrongValue('-at', value, what, '9f2c1ab');
+  if (!/^[0-9a-f]{7,64}$/i.test(hash)) throw wrongValue(option, value, what, '9f2c1ab');
   return hash.toLowerCase();
 }
 

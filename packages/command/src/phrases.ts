@@ -1,0 +1,51 @@
+import { atLineStart, findInOrdinaryText, literally, mentionSource } from './mentions.js';
+import { DASH } from './words.js';
+
+/** Words that start a suite. */
+export interface Phrase {
+  words: string;
+  suite: string;
+}
+
+export interface PhraseLine {
+  /** Where the phrase begins. */
+  position: number;
+  suites: string[];
+  /** The rest of the line if it begins as an option does. Anything else there is prose. */
+  arguments: string;
+}
+
+/** `+` and `#` tell C++ from C#. */
+const LETTERS = '\\p{L}\\p{M}\\p{N}+#';
+const WORD = new RegExp(`[${LETTERS}]+`, 'gu');
+const ARGUMENTS = new RegExp(`^[,:;.!]?\\s+(${DASH}{1,2}\\p{L}.*)`, 'u');
+
+/** The lines of ordinary text that begin with a phrase, after the mention or without it. The longest phrase wins. */
+export function findPhrases(text: string, name: string, phrases: readonly Phrase[]): PhraseLine[] {
+  const known = phrases.flatMap(({ words, suite }) => {
+    const source = sourceOf(words);
+    return source === null ? [] : [{ suite, source, pattern: new RegExp(`^${source}`, 'iu') }];
+  });
+  if (known.length === 0) return [];
+  const anyPhrase = known.map(({ source }) => source).join('|');
+  const starts = findInOrdinaryText(text, atLineStart(`(?:${mentionSource(name)}[^\\S\\n]*)?(?=${anyPhrase})`));
+
+  return starts.map((position) => {
+    const [line = ''] = text.slice(position).split('\n', 1);
+    const lengths = known.map(({ pattern }) => pattern.exec(line)?.[0].length ?? 0);
+    const longest = Math.max(...lengths);
+    return {
+      position,
+      suites: known.filter((_, index) => lengths[index] === longest).map(({ suite }) => suite),
+      arguments: ARGUMENTS.exec(line.slice(longest))?.[1] ?? '',
+    };
+  });
+}
+
+/** A sign before the first word, as in `/bench all`, must be typed too. */
+function sourceOf(phrase: string): string | null {
+  const words = phrase.match(WORD);
+  if (!words) return null;
+  const sign = phrase.slice(0, phrase.search(WORD));
+  return `${literally(sign)}${words.map(literally).join(`[^${LETTERS}\\n]{1,20}`)}(?![${LETTERS}])`;
+}
