@@ -103,6 +103,28 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
     expect(issue.comments()).toMatchObject([{ author: as, body: 'Let me in' }]);
   });
 
+  it('show a check run as it goes, on the pull request and the commit, with a button that works', async () => {
+    const { repo, api, hooks, openPull } = await setScene();
+    const pull = await openPull();
+    const page = await visit(pull.url);
+    const { id } = await api('POST /check-runs', { name: '<i>size</i>', head_sha: pull.headSha });
+    await page.getByRole('img', { name: 'queued' }).waitFor();
+    const output = { title: '1 worse', summary: '**Larger**' };
+    const actions = [{ label: 'Re-run', description: 'Again', identifier: 'rerun' }];
+    await api('PATCH /check-runs/{id}', { id, conclusion: 'failure', output, actions });
+
+    for (const [index, url] of [pull.url, `${repo.url}/commit/${pull.headSha}`].entries()) {
+      if (index > 0) await page.goto(url);
+      await page.getByText('<i>size</i> 1 worse').click();
+      expect(await page.locator('.check strong').innerText()).toBe('Larger');
+      await page.getByRole('button', { name: 'Re-run' }).click();
+      await page.waitForURL(`${url}#checks`);
+      await expect
+        .poll(() => hooks.filter(({ name }) => name === 'check_run.requested_action'), { timeout: 20_000 })
+        .toHaveLength(index + 1);
+    }
+  });
+
   it('leave markup inert wherever a user can put it', async () => {
     const { playground, repo } = await setScene();
     const markup = '"></textarea></title><img src=x onerror=window.ran=1><script>window.ran=1</script>';

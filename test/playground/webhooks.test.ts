@@ -152,3 +152,13 @@ describe('deliveries', () => {
     expect(codes(await request('GET /app/hook/deliveries', { status: 'failure' }))).toEqual([503]);
   });
 });
+
+it('tells the App of being installed, first on an account and then on more of its repositories', async () => {
+  const { playground, hooks } = await setScene();
+  for (const name of ['maintainer/one', 'maintainer/two']) {
+    const count = hooks.length;
+    (await playground.createRepository(name, { installed: false })).setInstalled(true);
+    await playground.waitFor(() => hooks.length > count);
+  }
+  expect(hooks.map(({ name }) => name)).toEqual(['installation.created', 'installation_repositories.added']);
+});

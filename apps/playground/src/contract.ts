@@ -12,8 +12,10 @@ export interface PlaygroundOptions {
   port?: number;
   /** Default: `perfbot`. The App writes as `SLUG[bot]`. */
   appSlug?: string;
-  /** Default: read for metadata, contents and members; write for issues and pull_requests. */
+  /** Default: read for metadata, contents and members; write for issues, pull_requests and checks. */
   appPermissions?: AppPermissions;
+  /** Where the listing of a git tree is cut. Default: 100,000 entries, as on GitHub. */
+  treeLimit?: number;
 }
 
 /**
@@ -134,6 +136,27 @@ export interface Repository {
   openPull(options: PullOptions): Promise<PullRequest>;
   /** Issues and pull requests, the App's included, oldest first. */
   threads(): Thread[];
+
+  /** As they are now, oldest first. */
+  checkRuns(): CheckRun[];
+  /** Presses one of a completed check run's own buttons, or with no `action` GitHub's "Re-run". Needs write access. */
+  rerunCheck(options: { as: string; id: number; action?: string }): Promise<void>;
+  /** GitHub's "Re-run all checks". */
+  rerunAllChecks(options: { as: string; commit: string }): Promise<void>;
+}
+
+export interface CheckRun {
+  id: number;
+  name: string;
+  commit: string;
+  status: 'queued' | 'in_progress' | 'completed';
+  /** Every status that it has had, oldest first. */
+  history: string[];
+  conclusion: string | null;
+  title: string | null;
+  summary: string | null;
+  detailsUrl: string | null;
+  actions: { label: string; description: string; identifier: string }[];
 }
 
 /** An issue or a pull request. Its fields are always current. */
@@ -169,6 +192,7 @@ export interface PullRequest extends Thread {
     body: string;
     state?: 'commented' | 'approved' | 'changes_requested';
   }): Promise<Comment>;
+  reopen(options: { as: string }): Promise<void>;
   /** Resolves with the base branch's new tip. Default method: `merge`. */
   merge(options: { as: string; method?: MergeMethod }): Promise<string>;
 }

@@ -20,6 +20,7 @@ const defaultPermissions: AppPermissions = {
   members: 'read',
   issues: 'write',
   pull_requests: 'write',
+  checks: 'write',
 };
 
 export async function startPlayground(options: PlaygroundOptions): Promise<Playground> {
@@ -31,7 +32,7 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
   const watchers = new Watchers();
   const deliveries = new Deliveries(app.id, webhookSecret, watchers);
   const faults = new Faults();
-  const world = new World(app, git, dir, watchers, deliveries);
+  const world = new World(app, git, dir, watchers, deliveries, options.treeLimit ?? 100_000);
   world.accounts.set(app.bot.login.toLowerCase(), app.bot);
 
   const server = createServer(world, faults);

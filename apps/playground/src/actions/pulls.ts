@@ -75,3 +75,15 @@ export async function mergePull(
   closeThread(world, thread, actor);
   return sha;
 }
+
+/** Only while its branch is where it was. */
+export async function reopenPull(world: World, thread: PullRecord, actor: Account): Promise<void> {
+  const { head, merged } = thread.pull;
+  if (!thread.closedAt) return;
+  if (merged || (await head.repository?.git.branches())?.get(head.branch) !== head.sha) {
+    throw new Refusal(422, `Pull request #${thread.number} is merged, or its branch has changed`);
+  }
+  thread.closedAt = null;
+  addEvent(world, thread, actor, 'reopened');
+  announceThread(world, thread, actor, 'reopened');
+}

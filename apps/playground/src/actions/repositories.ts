@@ -47,6 +47,7 @@ export async function createRepository(
     git,
     roles,
     threads: [],
+    checkRuns: [],
     activity: [...branches].map(([branch, after]) => ({
       id: world.nextId(),
       type: 'branch_creation',
@@ -77,6 +78,7 @@ export async function forkRepository(
     roles: new Map(),
     threads: [],
     activity: [],
+    checkRuns: [],
   });
 }
 

@@ -100,7 +100,7 @@ export function closeThread(world: World, thread: ThreadRecord, actor: Account):
 
 export function reopenIssue(world: World, thread: ThreadRecord, actor: Account): void {
   if (!thread.closedAt) return;
-  if (thread.pull) throw invalidField('PullRequest', 'state', 'the playground does not reopen pull requests');
+  if (thread.pull) throw invalidField('PullRequest', 'state', "the playground's API does not reopen pull requests");
   thread.closedAt = null;
   addEvent(world, thread, actor, 'reopened');
   announceThread(world, thread, actor, 'reopened');

@@ -5,6 +5,7 @@ import { Refusal } from '../refusal.js';
 import type { World } from '../world/world.js';
 import { appEndpoints } from './app.js';
 import { authenticate } from './authenticate.js';
+import { checkEndpoints } from './checks.js';
 import { commentEndpoints } from './comments.js';
 import { commitEndpoints } from './commits.js';
 import { contentEndpoints } from './contents.js';
@@ -13,6 +14,7 @@ import type { Faults } from './faults.js';
 import { issueEndpoints } from './issues.js';
 import { pullEndpoints } from './pulls.js';
 import { repositoryEndpoints } from './repositories.js';
+import { treeEndpoints } from './trees.js';
 
 type Handler = Endpoints[string];
 
@@ -24,6 +26,8 @@ const endpoints: Endpoints = {
   ...pullEndpoints,
   ...issueEndpoints,
   ...commentEndpoints,
+  ...checkEndpoints,
+  ...treeEndpoints,
 };
 const apiVersions = ['2022-11-28', '2026-03-10'];
 

@@ -1,9 +1,11 @@
 import { commitOf, commitToBranch, pushBranch } from '../actions/branches.js';
+import { checkRunOf, rerunAllChecks, rerunCheck } from '../actions/checks.js';
 import { openPull } from '../actions/pulls.js';
 import { deleteRepository, forkRepository, setInstalled } from '../actions/repositories.js';
 import { openIssue } from '../actions/threads.js';
-import type { CommitOptions, PullOptions, PullRequest, Repository, Role, Thread } from '../contract.js';
+import type { CheckRun, CommitOptions, PullOptions, PullRequest, Repository, Role, Thread } from '../contract.js';
 import { found } from '../refusal.js';
+import { announceInstalling } from '../webhooks/announce-installing.js';
 import { repositoryPage } from '../world/links.js';
 import { type Account, isPull, type RepositoryRecord } from '../world/records.js';
 import { requireWrite } from '../world/roles.js';
@@ -32,7 +34,9 @@ export function repositoryHandle(world: World, record: RepositoryRecord): Reposi
     },
 
     setInstalled(installed: boolean): void {
+      const wasInstalled = world.installationOn(record) !== undefined;
       setInstalled(world, record, installed);
+      if (!wasInstalled) announceInstalling(world, record);
     },
     setPermission(login: string, role: Role): void {
       record.roles.set(world.person(login), role);
@@ -85,6 +89,19 @@ export function repositoryHandle(world: World, record: RepositoryRecord): Reposi
       return record.threads.map((thread) =>
         isPull(thread) ? new PullHandle(world, thread) : new ThreadHandle(world, thread),
       );
+    },
+
+    checkRuns(): CheckRun[] {
+      return record.checkRuns.map(
+        ({ id, name, commit, status, history, conclusion, title, summary, detailsUrl, actions }) =>
+          structuredClone({ id, name, commit, status, history, conclusion, title, summary, detailsUrl, actions }),
+      );
+    },
+    rerunCheck({ as, id, action }): Promise<void> {
+      return actAs(world, as, record, (person) => rerunCheck(world, checkRunOf(record, id), person, action));
+    },
+    rerunAllChecks({ as, commit }): Promise<void> {
+      return actAs(world, as, record, (person) => rerunAllChecks(world, record, person, commit));
     },
   };
 }

@@ -1,5 +1,5 @@
 import { addComment, addLineComment, addReview, deleteComment, editComment } from '../actions/comments.js';
-import { mergePull } from '../actions/pulls.js';
+import { mergePull, reopenPull } from '../actions/pulls.js';
 import { closeThread, editThread, lockThread } from '../actions/threads.js';
 import type { Comment, MergeMethod, PullRequest, Reaction, Thread } from '../contract.js';
 import { found } from '../refusal.js';
@@ -100,7 +100,7 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
     return found(comment, `#${this.number} has no comment ${id}`);
   }
 
-  private changeable<P extends Post>(post: P, person: Account): P {
+  protected changeable<P extends Post>(post: P, person: Account): P {
     if (post.author !== person) requireWrite(person, this.record.repository);
     return post;
   }
@@ -117,6 +117,10 @@ export class PullHandle extends ThreadHandle<PullRecord> implements PullRequest 
 
   review({ as, body, state = 'commented' }: Parameters<PullRequest['review']>[0]): Promise<Comment> {
     return this.act(as, (person) => this.snapshot(addReview(this.world, this.record, person, { body, state })));
+  }
+
+  reopen({ as }: { as: string }): Promise<void> {
+    return this.act(as, (person) => reopenPull(this.world, this.changeable(this.record, person), person));
   }
 
   merge({ as, method = 'merge' }: { as: string; method?: MergeMethod }): Promise<string> {

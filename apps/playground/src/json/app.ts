@@ -5,6 +5,8 @@ import { accountJson } from './account.js';
 import { type Json, nodeId, timestamp } from './fields.js';
 
 const events = [
+  'check_run',
+  'check_suite',
   'issue_comment',
   'issues',
   'pull_request',

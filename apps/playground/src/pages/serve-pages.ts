@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { checkRunOf, rerunCheck } from '../actions/checks.js';
 import { addComment } from '../actions/comments.js';
 import { found, Refusal } from '../refusal.js';
 import { commentAnchor, threadPath } from '../world/links.js';
@@ -71,7 +72,7 @@ export function servePages(server: FastifyInstance, world: World): void {
 
   page('/', () => indexPage(world, null));
   page('/:owner/:repo', (request) => indexPage(world, repositoryOf(request)));
-  page('/:owner/:repo/commit/*', (request) => commitPage(repositoryOf(request), request.params['*']));
+  page('/:owner/:repo/commit/*', (request) => commitPage(world, repositoryOf(request), request.params['*']));
   page('/:owner/:repo/compare/*', (request) => comparePage(world, repositoryOf(request), request.params['*']));
   for (const kind of ['pull', 'issues']) {
     page(`/:owner/:repo/${kind}/:number`, (request) => threadPage(world, threadOf(request)));
@@ -79,6 +80,12 @@ export function servePages(server: FastifyInstance, world: World): void {
       postComment(world, threadOf(request), request.body, reply),
     );
   }
+  server.post('/:owner/:repo/runs/:number', (request: PageRequest, reply) => {
+    const run = checkRunOf(repositoryOf(request), request.params.number);
+    const field = (name: string): string => request.body?.get(name) ?? '';
+    rerunCheck(world, run, world.person(field('as')), field('button'));
+    return reply.redirect(`${/^(\/[\w.-]+)+$/.test(field('page')) ? field('page') : '/'}#checks`, 303);
+  });
   for (const section of ['commits', 'files']) {
     server.get(`/:owner/:repo/pull/:number/${section}`, (request: PageRequest, reply) =>
       reply.redirect(`${threadPath(threadOf(request))}#${section}`),
@@ -89,7 +96,7 @@ export function servePages(server: FastifyInstance, world: World): void {
 /** A comment can start code on this machine. Browsers name the sending page's origin in each POST, and no page can forge it. */
 function requireOwnPage({ headers }: FastifyRequest): void {
   if (headers.origin !== `http://${headers.host}`) {
-    throw new Refusal(403, "Comments are accepted only from the playground's own pages.");
+    throw new Refusal(403, "Forms are accepted only from the playground's own pages.");
   }
 }
 

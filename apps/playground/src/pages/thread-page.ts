@@ -3,6 +3,7 @@ import type { Pull, ThreadRecord } from '../world/records.js';
 import { canWrite, roleOf } from '../world/roles.js';
 import type { World } from '../world/world.js';
 import { comparisonSections } from './changes.js';
+import { checksSection } from './checks.js';
 import { conversation } from './conversation.js';
 import { type Html, html } from './html.js';
 import { layout } from './layout.js';
@@ -28,6 +29,7 @@ export async function threadPage(world: World, thread: ThreadRecord, draft: Draf
         ${pull && tabs(thread, pull)}
       </header>
       <section id="conversation" aria-label="Conversation" aria-live="polite" data-live>${conversation(thread)}</section>
+      ${pull && checksSection(world, repository, pull.head.sha, threadPath(thread))}
       ${commentBox(world, thread, draft)}
       <section id="changes" data-live>${changes}</section>`,
   );

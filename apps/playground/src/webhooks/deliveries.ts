@@ -7,7 +7,7 @@ export interface Webhook {
   event: string;
   payload: Record<string, unknown>;
   installationId: number;
-  repositoryId: number;
+  repositoryId: number | null;
 }
 
 interface Message extends Omit<Webhook, 'payload'>, Pick<Delivery, 'guid' | 'action' | 'headers' | 'body'> {}

@@ -1,4 +1,4 @@
-import type { AppPermissions, Role } from '../contract.js';
+import type { AppPermissions, CheckRun, Role } from '../contract.js';
 import type { BareRepository } from '../git/bare-repository.js';
 import type { Comparison } from '../git/comparison.js';
 
@@ -45,7 +45,19 @@ export interface RepositoryRecord {
   /** A thread's number is its place here, counted from 1. */
   threads: ThreadRecord[];
   activity: Activity[];
+  checkRuns: CheckRunRecord[];
   createdAt: Date;
+}
+
+export interface CheckRunRecord extends CheckRun {
+  repository: RepositoryRecord;
+  /** The App's check runs of one commit share it. */
+  suiteId: number;
+  externalId: string;
+  startedAt: Date;
+  completedAt: Date | null;
+  /** Grows with every change. */
+  revision: number;
 }
 
 export interface Activity {
@@ -135,4 +147,10 @@ export interface ThreadEvent {
 
 export function isPull(thread: ThreadRecord): thread is PullRecord {
   return thread.pull !== null;
+}
+
+/** The last of each name, which is all that GitHub shows. */
+export function latestCheckRuns(repository: RepositoryRecord, commit: string): CheckRunRecord[] {
+  const runs = repository.checkRuns.filter((run) => run.commit === commit);
+  return [...new Map(runs.map((run) => [run.name, run])).values()];
 }

@@ -23,6 +23,7 @@ export class World {
     readonly dir: string,
     readonly watchers: Watchers,
     readonly deliveries: Deliveries,
+    readonly treeLimit: number,
   ) {}
 
   get apiUrl(): string {

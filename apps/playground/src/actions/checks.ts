@@ -1,0 +1,43 @@
+import { checkRunJson, checkSuiteJson } from '../json/check.js';
+import { found, Refusal } from '../refusal.js';
+import { announce } from '../webhooks/announce.js';
+import type { Account, CheckRunRecord, RepositoryRecord } from '../world/records.js';
+import { requireWrite } from '../world/roles.js';
+import type { World } from '../world/world.js';
+
+export function checkRunOf(repository: RepositoryRecord, id: string | number): CheckRunRecord {
+  return found(repository.checkRuns.find((run) => String(run.id) === String(id)));
+}
+
+/** As on GitHub, the check run stays as it is. What follows is up to the App. */
+export function rerunCheck(world: World, run: CheckRunRecord, person: Account, identifier: string | undefined): void {
+  requireWrite(person, run.repository);
+  if (run.status !== 'completed') throw new Refusal(422, 'Only a completed check run has buttons');
+  if (identifier !== undefined)
+    found(
+      run.actions.find((action) => action.identifier === identifier),
+      'There is no such button',
+    );
+  const action =
+    identifier === undefined
+      ? { action: 'rerequested' }
+      : { action: 'requested_action', requested_action: { identifier } };
+  announce(world, run.repository, person, 'check_run', { ...action, check_run: checkRunJson(world, run) });
+}
+
+export async function rerunAllChecks(
+  world: World,
+  repository: RepositoryRecord,
+  person: Account,
+  commit: string,
+): Promise<void> {
+  requireWrite(person, repository);
+  const first = found(
+    repository.checkRuns.find((run) => run.commit === commit),
+    'That commit has no check runs',
+  );
+  announce(world, repository, person, 'check_suite', {
+    action: 'rerequested',
+    check_suite: await checkSuiteJson(world, first),
+  });
+}
