@@ -65,8 +65,9 @@ test('a mistake gets one reply that names the word and the fix, and runs nothing
     [command('-interl'), /`-interl`.*`-intel`/],
     [command('-pr https://github.com/other/place/pull/1'), '`other/place` is another repository'],
     [command('', `//${'x'.repeat(50_000)}`), 'the limit is 50,000'],
-    ['@perfbot', /nothing to run[\s\S]*bench\('parse'/],
-    ['@perfbot -suite io', "doesn't offer suites"],
+    ['@perfbot', /nothing to run[\s\S]*bench\('parse'[\s\S]*suites:/],
+    ['@perfbot --filter *Parse*', 'nothing to run'],
+    [command('-param N=1'), 'Name the suite with `-suite`'],
     [command('bisect -commits main~1...main'), "doesn't offer `bisect`"],
   ];
   for (const [body, reply] of exchanges) {
@@ -82,13 +83,6 @@ test('what is passed over is said: a profile, and a second command', async () =>
   await pull.comment({ as: 'maintainer', body: `${command('-profiler', QUICK)}\n\n@perfbot status` });
   await talk.expectStatus(pull, 'No profile is taken', '1 more command went unread');
   await talk.expectComment(pull, QUICK_RESULT, 'No profile is taken');
-});
-
-test("a filter with no snippet asks for the repository's own benchmarks", async () => {
-  const talk = await startConversation({ workers: [] });
-  const { pull } = await talk.openPull();
-  await pull.comment({ as: 'maintainer', body: '@perfbot --filter *Parse*' });
-  await talk.expectStatus(pull, pull.headSha);
 });
 
 test('the name is a setting, which the manual follows', async () => {

@@ -2,7 +2,15 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Comment, type Playground, type Repository, startPlayground, type Thread } from '@perfbot/playground';
+import {
+  type CheckRun,
+  type Comment,
+  type Playground,
+  type PlaygroundOptions,
+  type Repository,
+  startPlayground,
+  type Thread,
+} from '@perfbot/playground';
 import { type Server, type ServerOptions, startServer } from '@perfbot/server';
 import { openStore } from '@perfbot/store';
 import { startWorker, type Worker, type WorkerSettings } from '@perfbot/worker';
@@ -22,6 +30,7 @@ interface Options {
   /** The first commit of `acme/widgets`. */
   files?: Record<string, string>;
   isPrivate?: boolean;
+  github?: Partial<PlaygroundOptions>;
   /** Null starts none. */
   server?: Partial<ServerOptions> | null;
   /** Default: one, whatever this machine is. */
@@ -59,7 +68,7 @@ export class Conversation {
 
   async begin() {
     const { files = library(), isPrivate, server = {}, workers = [{}], withRedis } = this.options;
-    this.github = await startPlayground({ dataDir: this.dir });
+    this.github = await startPlayground({ dataDir: this.dir, ...this.options.github });
     if (hasOpenApi) this.#violations = watchConformance(this.github);
     this.github.addOrganization('acme');
     for (const login of ['maintainer', 'colleague', 'contributor', 'stranger']) this.github.addUser(login);
@@ -160,11 +169,35 @@ export class Conversation {
     return this.expectComment(thread, QUICK_RESULT);
   }
 
+  /** Waits until the check runs that no earlier call has seen completed are these, as `NAME: CONCLUSION` or `NAME: STATUS`. */
+  async expectChecks(...states: string[]): Promise<CheckRun[]> {
+    const fresh = () =>
+      this.#repositories.flatMap((one) => one.checkRuns()).filter(({ id }) => !this.#expected.has(id));
+    const stateOf = ({ name, conclusion, status }) => `${name.replace('perfbot / ', '')}: ${conclusion ?? status}`;
+    await vi.waitFor(() => expect(fresh().map(stateOf).sort()).toEqual(states.toSorted()), {
+      timeout: PATIENCE_MS / 2,
+      interval: 25,
+    });
+    const checks = fresh().sort((a, b) => states.indexOf(stateOf(a)) - states.indexOf(stateOf(b)));
+    for (const { id, status } of checks) if (status === 'completed') this.#expected.add(id);
+    return checks;
+  }
+
   async expectIssue(repository: Repository, title: string): Promise<Thread> {
     const issue = await this.github.waitFor(() => this.#unexpectedIssues(repository)[0], { timeoutMs: PATIENCE_MS });
     this.#expected.add(issue.url);
     expect(issue.title).toBe(title);
     return issue;
+  }
+
+  /** The ids of the repositories that the server means to run a schedule of by then. */
+  schedulesDueBy(time: string | number): number[] {
+    const store = openStore(join(this.dir, 'server', 'perfbot.db'));
+    try {
+      return store.schedules.repositoriesDue(new Date(time).getTime());
+    } finally {
+      store.close();
+    }
   }
 
   /** Waits until the server has nothing left to read or to say, and checks that it has said nothing more. */

@@ -27,6 +27,7 @@ const schema = z.object({
   PERFBOT_HOST: z.string().default(DEFAULTS.host),
   PERFBOT_PORT: z.coerce.number('expected a port').int('expected a port').min(0).max(65_535).default(3000),
   PERFBOT_DATA_DIR: z.string().optional(),
+  PERFBOT_CONFIG_DIR: z.string().optional(),
   PERFBOT_REDIS_URL: redisAddress.optional(),
   PERFBOT_WORKER_TOKEN: workerToken.optional(),
   PERFBOT_NAME: z
@@ -64,6 +65,7 @@ export function readServerSettings(
   const [owner, name] = read.PERFBOT_TRACKING_REPOSITORY?.split('/') ?? [];
   return {
     dataDir: resolve(read.PERFBOT_DATA_DIR ?? join(env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'perfbot')),
+    configDir: read.PERFBOT_CONFIG_DIR === undefined ? null : resolve(read.PERFBOT_CONFIG_DIR),
     github: {
       apiUrl: read.PERFBOT_GITHUB_API_URL,
       appId: read.PERFBOT_APP_ID,

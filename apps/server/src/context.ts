@@ -2,6 +2,7 @@ import type { GitHubApp } from '@perfbot/github';
 import type { JobQueue } from '@perfbot/queue';
 import type { Store } from '@perfbot/store';
 import type { Logger } from 'pino';
+import type { Configs } from './config/configs.js';
 import type { Forecaster } from './jobs/forecaster.js';
 import type { Links } from './links.js';
 import type { ServerSettings } from './settings.js';
@@ -11,6 +12,7 @@ export interface Context {
   settings: ServerSettings;
   store: Store;
   github: GitHubApp;
+  configs: Configs;
   queue: JobQueue;
   forecaster: Forecaster;
   links: Links;

@@ -33,6 +33,8 @@ interface Choices {
   /** These two apply where the repository's configuration is silent. No targets means any worker. */
   defaultTargets: string[][];
   layout: 'default' | 'classic';
+  /** Holds `OWNER/NAME.yml` files, each of which takes the place of that repository's configuration. */
+  configDir: string | null;
   trackingRepository: { owner: string; name: string } | null;
   /** One person's jobs that are queued or running. */
   jobsPerUser: number;
@@ -64,6 +66,7 @@ export const SERVER_DEFAULTS: Choices = {
   declaredTargets: [],
   defaultTargets: [],
   layout: 'default',
+  configDir: null,
   trackingRepository: null,
   jobsPerUser: 50,
   runsPerUserPerDay: 200,

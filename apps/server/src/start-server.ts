@@ -1,9 +1,10 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connectGitHub } from '@perfbot/github';
 import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
 import { openStore, type Store } from '@perfbot/store';
 import { fastify } from 'fastify';
+import { Configs } from './config/configs.js';
 import type { Context } from './context.js';
 import { addRoutes } from './http/routes.js';
 import { sweepDeliveries } from './inbox/delivery-sweep.js';
@@ -14,6 +15,8 @@ import { Links } from './links.js';
 import { Loop } from './loop.js';
 import { Outbox } from './outbox/outbox.js';
 import { SERVER_DEFAULTS, type ServerOptions, type ServerSettings } from './settings.js';
+import { Scheduler } from './triggers/scheduler.js';
+import { Survey } from './triggers/survey.js';
 
 export interface Server {
   /** Where it listens. */
@@ -25,7 +28,7 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** The data folder, the database, Redis or the port can't be had. The message says which. */
+/** A folder, the database, Redis or the port can't be had. The message says which. */
 export class ServerStartError extends Error {}
 
 const SWEEP_INTERVAL_MS = 5 * 60_000;
@@ -39,6 +42,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   let store: Store | undefined;
   let queue: JobQueue | undefined;
   try {
+    if (settings.configDir) {
+      await readdir(settings.configDir).catch((error: Error) => {
+        throw new Error(`Can't read the folder of configurations: ${error.message}`);
+      });
+    }
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
     store = openStore(join(settings.dataDir, 'perfbot.db'));
     queue = await (settings.redis ? connectRedisQueue(settings.redis, onQueueError) : startEmbeddedQueue(onQueueError));
@@ -54,12 +62,14 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const { log } = settings;
   const stopping = new AbortController();
   const http = fastify({ forceCloseConnections: true });
+  const github = connectGitHub(settings.github, stopping.signal, (message) => log.warn(message));
   const context: Context = {
     settings,
     store,
     queue,
     log,
-    github: connectGitHub(settings.github, stopping.signal, (message) => log.warn(message)),
+    github,
+    configs: new Configs(settings, store, github),
     forecaster: new Forecaster(settings, store, queue),
     links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
     changed: () => {
@@ -71,7 +81,15 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const inbox = new Inbox(context);
   const dispatcher = new Dispatcher(context);
   const outbox = new Outbox(context);
-  const loops = [inbox, dispatcher, outbox, new Loop(() => sweepDeliveries(context), SWEEP_INTERVAL_MS, log)];
+  const [scheduler, survey] = [new Scheduler(context), new Survey(context)];
+  const loops = [
+    inbox,
+    dispatcher,
+    outbox,
+    new Loop(() => sweepDeliveries(context), SWEEP_INTERVAL_MS, log),
+    new Loop(() => scheduler.step(), 1000, log),
+    new Loop(() => survey.step(), 1000, log),
+  ];
 
   addRoutes(http, context, () => inbox.wake());
   const url: string = await http.listen({ host: settings.host, port: settings.port });

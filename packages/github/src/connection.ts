@@ -1,5 +1,5 @@
 import type { Octokit } from '@octokit/core';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { GitHubError, toGitHubError } from './github-error.js';
 
 type Fields = Record<string, unknown>;
@@ -25,16 +25,17 @@ export class Connection {
     return schema.parse((await this.#send(route, parameters)).data);
   }
 
-  /** Every item of a list. A page is fetched only when the one before has been used up. */
+  /** Every item of a list. A page is fetched only when the one before has been used up. Some lists are in a `field`. */
   async *list<Schema extends z.ZodType>(
     route: string,
     parameters: Fields,
     item: Schema,
+    field?: string,
   ): AsyncGenerator<z.output<Schema>> {
     let position: Fields | null = {};
     while (position) {
       const page = await this.#send(route, { per_page: 100, ...parameters, ...position });
-      yield* item.array().parse(page.data);
+      yield* item.array().parse(field ? z.record(z.string(), z.unknown()).parse(page.data)[field] : page.data);
       const next = /<([^>]+)>;\s*rel="next"/.exec(page.link)?.[1];
       position = next ? Object.fromEntries(new URL(next).searchParams) : null;
     }

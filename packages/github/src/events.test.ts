@@ -34,3 +34,12 @@ test.each([
 ])('an issue that %s is none', (_why, rest) => {
   expect(opened(rest)).toEqual([]);
 });
+
+test("a push is a branch's, and neither a tag nor a deletion", () => {
+  const [none, one, two] = ['0', '1', '2'].map((digit) => digit.repeat(40));
+  const pushed = (ref, before, after) =>
+    decodeEvents('push', { repository, installation: { id: 2 }, ref, before, after });
+  expect(pushed('refs/heads/release/1', none, one)).toMatchObject([{ branch: 'release/1', before: null, after: one }]);
+  expect(pushed('refs/tags/main', one, two)).toEqual([]);
+  expect(pushed('refs/heads/main', one, none)).toEqual([]);
+});

@@ -1,6 +1,17 @@
 import { z } from 'zod';
 import type { Reactable, Repository, Sighting } from './model.js';
 import { commitIdSchema, repositorySchema, timeSchema, userSchema } from './schemas.js';
+import {
+  decodeCheckRerun,
+  decodeInstalling,
+  decodePullChange,
+  decodePush,
+  decodeSuiteRerun,
+  type Installing,
+  type PullChange,
+  type Push,
+  type RerunRequest,
+} from './trigger-events.js';
 
 /** Someone wrote a new text in a thread: a comment, a review, or the opening of an issue or pull request. */
 export interface Posting {
@@ -24,7 +35,7 @@ export interface HeadMove extends Sighting {
   pull: number;
 }
 
-export type GitHubEvent = Posting | HeadMove;
+export type GitHubEvent = Posting | HeadMove | PullChange | Push | RerunRequest | Installing;
 
 const envelopeSchema = z
   .object({ repository: repositorySchema, installation: z.object({ id: z.number() }) })
@@ -128,28 +139,44 @@ const newPullSchema = z.object({ pull_request: openingSchema });
 
 function decodeNewPull(payload: unknown, repository: Repository): GitHubEvent[] {
   const { pull_request } = newPullSchema.parse(payload);
-  return [...decodeHeadMove(payload, repository), ...opening(pull_request, true, repository)];
+  return opening(pull_request, true, repository);
+}
+
+/** For a payload that is about one repository. */
+function inRepository(...decoders: Decoder[]): (payload: unknown) => GitHubEvent[] {
+  return (payload) => decoders.flatMap((decode) => decode(payload, envelopeSchema.parse(payload)));
 }
 
 // Edits are absent on purpose: anyone with write access can edit anyone's text.
-const DECODERS = new Map<string, Decoder>([
-  ['issue_comment.created', decodeComment],
-  ['pull_request_review_comment.created', decodeReviewComment],
-  ['pull_request_review.submitted', decodeReview],
-  ['issues.opened', decodeNewIssue],
-  ['pull_request.opened', decodeNewPull],
-  ['pull_request.reopened', decodeHeadMove],
-  ['pull_request.synchronize', decodeHeadMove],
+const DECODERS = new Map([
+  ['issue_comment.created', inRepository(decodeComment)],
+  ['pull_request_review_comment.created', inRepository(decodeReviewComment)],
+  ['pull_request_review.submitted', inRepository(decodeReview)],
+  ['issues.opened', inRepository(decodeNewIssue)],
+  ['pull_request.opened', inRepository(decodeHeadMove, decodeNewPull, decodePullChange)],
+  ['pull_request.reopened', inRepository(decodeHeadMove, decodePullChange)],
+  ['pull_request.synchronize', inRepository(decodeHeadMove, decodePullChange)],
+  ['pull_request.closed', inRepository(decodePullChange)],
+  ['push', inRepository(decodePush)],
+  ['check_run.requested_action', inRepository(decodeCheckRerun)],
+  ['check_run.rerequested', inRepository(decodeCheckRerun)],
+  ['check_suite.rerequested', inRepository(decodeSuiteRerun)],
+  ['installation.created', decodeInstalling],
+  ['installation.unsuspend', decodeInstalling],
+  ['installation_repositories.added', decodeInstalling],
 ]);
 
+function nameOf(event: string, action: string | null | undefined): string {
+  return action ? `${event}.${action}` : event;
+}
+
 export function isOfInterest(event: string, action: string | null): boolean {
-  return DECODERS.has(`${event}.${action}`);
+  return DECODERS.has(nameOf(event, action));
 }
 
 const actionSchema = z.object({ action: z.string().optional() });
 
 /** What a delivery tells us, which may be nothing. Throws when a payload of interest has the wrong shape. */
 export function decodeEvents(event: string, payload: unknown): GitHubEvent[] {
-  const decode = DECODERS.get(`${event}.${actionSchema.parse(payload).action}`);
-  return decode ? decode(payload, envelopeSchema.parse(payload)) : [];
+  return DECODERS.get(nameOf(event, actionSchema.parse(payload).action))?.(payload) ?? [];
 }

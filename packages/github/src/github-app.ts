@@ -2,11 +2,12 @@ import { setMaxListeners } from 'node:events';
 import { App } from '@octokit/app';
 import { Octokit } from '@octokit/core';
 import { z } from 'zod';
+import { CheckWriter } from './check-writer.js';
 import { Connection } from './connection.js';
 import { orNull } from './github-error.js';
 import type { Repository } from './model.js';
 import { RepositoryReader } from './repository-reader.js';
-import { repositorySchema, timeSchema } from './schemas.js';
+import { repositorySchema, timeSchema, userSchema } from './schemas.js';
 import { ThreadWriter } from './thread-writer.js';
 
 const API_VERSION = '2022-11-28';
@@ -46,6 +47,13 @@ const attemptSchema = z
     }),
   );
 
+/** An enterprise's account has no login. */
+const installationSchema = z.object({
+  id: z.number(),
+  account: userSchema.partial().nullable(),
+  suspended_at: z.string().nullable(),
+});
+
 /** The signal ends every request under way. */
 export function connectGitHub(
   settings: GitHubSettings,
@@ -64,7 +72,7 @@ export function connectGitHub(
       request: { fetch: (url: string, init: RequestInit) => fetchFromGitHub(url, init, signal) },
     }),
   });
-  return new GitHubApp(app, new Connection(async () => app.octokit, 'app'));
+  return new GitHubApp(app, settings.appId, new Connection(async () => app.octokit, 'app'));
 }
 
 async function fetchFromGitHub(url: string, init: RequestInit, signal: AbortSignal): Promise<Response> {
@@ -92,6 +100,7 @@ export class GitHubApp {
 
   constructor(
     private readonly app: App,
+    private readonly appId: number,
     private readonly connection: Connection,
   ) {}
 
@@ -101,6 +110,31 @@ export class GitHubApp {
 
   writer(repository: Repository): ThreadWriter {
     return new ThreadWriter(this.#installation(repository.installationId), repository, () => this.login());
+  }
+
+  checks(repository: Repository): CheckWriter {
+    return new CheckWriter(this.#installation(repository.installationId), repository, this.appId);
+  }
+
+  /** Those that are not suspended. */
+  async *installations(): AsyncGenerator<{ id: number; owner: string }> {
+    for await (const { id, account, suspended_at } of this.connection.list(
+      'GET /app/installations',
+      {},
+      installationSchema,
+    )) {
+      if (account?.login && !suspended_at) yield { id, owner: account.login };
+    }
+  }
+
+  async *repositoriesOf(installationId: number): AsyncGenerator<Repository> {
+    const all = this.#installation(installationId).list(
+      'GET /installation/repositories',
+      {},
+      repositorySchema,
+      'repositories',
+    );
+    for await (const repository of all) yield { ...repository, installationId };
   }
 
   /** The account that the App writes as. */
@@ -121,13 +155,13 @@ export class GitHubApp {
     return { ...repository, installationId: installation.id };
   }
 
-  /** Always a new token, good for an hour, that can read this one repository's code and nothing else. */
-  async createFetchToken(repository: Repository): Promise<string> {
+  /** Always a new token, good for an hour, that can read these repositories' code and nothing else. */
+  async createFetchToken(repository: Repository, otherIds: number[]): Promise<string> {
     const { token } = await this.connection.request(
       'POST /app/installations/{installation_id}/access_tokens',
       {
         installation_id: repository.installationId,
-        repository_ids: [repository.id],
+        repository_ids: [...new Set([repository.id, ...otherIds])],
         permissions: { contents: 'read' },
       },
       z.object({ token: z.string() }),

@@ -37,6 +37,14 @@ export interface Comparison {
   /** The commits that the head has and the base lacks. GitHub lists 250 at most. */
   commits: Commit[];
   isTruncated: boolean;
+  /** What differs between the merge base and the head, a renamed file by both names. Null when GitHub cut the list. */
+  paths: string[] | null;
+}
+
+/** The files of a commit, by path. `isComplete` is false when there are more than GitHub would list. */
+export interface FileList {
+  entries: Map<string, { mode: string; id: string }>;
+  isComplete: boolean;
 }
 
 /** A branch or a pull request was at `commit` at a time that GitHub noted. */

@@ -1,20 +1,28 @@
 import { z } from 'zod';
 import type { Connection } from './connection.js';
+import { differingPaths, listFiles, treeSchema } from './file-list.js';
 import { orNull } from './github-error.js';
-import type { Commit, Comparison, PullRequest, Repository, Sighting } from './model.js';
-import { commitIdSchema, commitSchema, pullSchema, timeSchema } from './schemas.js';
+import type { Commit, Comparison, FileList, PullRequest, Repository, Sighting } from './model.js';
+import { commitIdSchema, commitSchema, pullSchema, repositorySchema, timeSchema } from './schemas.js';
+
+const MAX_COMPARED_FILES = 300;
 
 const comparisonSchema = z
   .object({
     merge_base_commit: z.object({ sha: commitIdSchema }),
     total_commits: z.number(),
     commits: z.array(commitSchema),
+    files: z.array(z.object({ filename: z.string(), previous_filename: z.string().optional() })).optional(),
   })
   .transform(
-    ({ merge_base_commit, total_commits, commits }): Comparison => ({
+    ({ merge_base_commit, total_commits, commits, files }): Comparison => ({
       mergeBase: merge_base_commit.sha,
       commits,
       isTruncated: total_commits > commits.length,
+      paths:
+        files && files.length < MAX_COMPARED_FILES
+          ? files.flatMap(({ filename, previous_filename }) => [filename, previous_filename ?? []].flat())
+          : null,
     }),
   );
 
@@ -83,6 +91,27 @@ export class RepositoryReader {
     return orNull(this.#get('/compare/{basehead}', { basehead: `${base}...${head}` }, comparisonSchema), 404);
   }
 
+  /** As a comparison's `paths`, with no limit short of GitHub's for `files`. Null when even that is passed. */
+  async changedPaths({ mergeBase, paths }: Comparison, head: string): Promise<string[] | null> {
+    return paths ?? differingPaths(...(await Promise.all([this.files(mergeBase), this.files(head)])));
+  }
+
+  files(commit: string): Promise<FileList> {
+    // Any value of `recursive` means yes.
+    return listFiles(
+      (tree_sha, isRecursive) =>
+        this.#get('/git/trees/{tree_sha}', { tree_sha, ...(isRecursive && { recursive: '1' }) }, treeSchema),
+      commit,
+    );
+  }
+
+  /** Any repository that this installation can see, as it is now: a public one, or one of its own. */
+  async lookUp(owner: string, repo: string): Promise<RepositoryReader | null> {
+    const found = await orNull(this.#get('', { owner, repo }, repositorySchema), 403, 404, 451);
+    const { installationId } = this.repository;
+    return found && new RepositoryReader(this.connection, { ...found, installationId });
+  }
+
   /** The last push to a pull request's branch, as its own repository logged it. Null when that log is out of reach. */
   async lastPush({ repository, branch }: PullRequest['head']): Promise<Sighting | null> {
     if (!repository) return null;
@@ -92,9 +121,9 @@ export class RepositoryReader {
     return last && last.activity_type !== 'branch_deletion' ? { commit: last.after, at: last.timestamp } : null;
   }
 
-  /** A text file of the default branch. `unreadable` is a folder, a link, or a file too large for GitHub to show. */
-  async file(path: string): Promise<{ text: string } | 'unreadable' | null> {
-    const entry = await orNull(this.#get('/contents/{path}', { path }, z.unknown()), 404);
+  /** By default, of the default branch. `unreadable` is a folder, a link, or a file too large for GitHub to show. */
+  async file(path: string, ref?: string): Promise<{ text: string } | 'unreadable' | null> {
+    const entry = await orNull(this.#get('/contents/{path}', { path, ...(ref && { ref }) }, z.unknown()), 404);
     if (entry === null) return null;
     const file = fileSchema.safeParse(entry);
     return file.success ? { text: Buffer.from(file.data.content, 'base64').toString() } : 'unreadable';

@@ -71,3 +71,7 @@ export const commitSchema = z
       authorDate: commit.author?.date ?? null,
     }),
   );
+
+export function toTimestamp(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
+}

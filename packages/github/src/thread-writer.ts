@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Connection } from './connection.js';
 import type { Reactable, Reaction, Repository } from './model.js';
-import { userSchema } from './schemas.js';
+import { toTimestamp, userSchema } from './schemas.js';
 
 /** The most that a comment or an issue's text may hold, in UTF-8. */
 export const MAX_BODY_BYTES = 65_535;
@@ -52,7 +52,10 @@ export class ThreadWriter {
     return { id: issue.id, url: issue.html_url };
   }
 
-  /** The App's own comment that holds the marker, for when it is unknown whether a write took effect. */
+  /**
+   * The App's own comment that ends in the marker, for when it is unknown whether a write took effect.
+   * Anywhere else in a text, the marker may be someone's words that the App has quoted.
+   */
   findComment(issue_number: number, marker: string, since: number): Promise<Written | null> {
     const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
     const parameters = this.#within({ issue_number, since: toTimestamp(since) });
@@ -68,7 +71,7 @@ export class ThreadWriter {
   async #findOwn(texts: AsyncIterable<z.infer<typeof commentSchema>>, marker: string): Promise<Written | null> {
     const login = await this.ownLogin();
     for await (const { id, user, body, html_url } of texts) {
-      if (user?.login === login && body?.includes(marker)) return { id, url: html_url };
+      if (user?.login === login && body?.trimEnd().endsWith(marker)) return { id, url: html_url };
     }
     return null;
   }
@@ -76,8 +79,4 @@ export class ThreadWriter {
   #within(parameters: object): Record<string, unknown> {
     return { owner: this.repository.owner, repo: this.repository.name, ...parameters };
   }
-}
-
-function toTimestamp(time: number): string {
-  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -1,23 +1,30 @@
 import { randomBytes } from 'node:crypto';
 import type { Progress } from '@perfbot/queue';
 import type { Database } from './database.js';
-import { RUN_IS_OF_THREAD } from './runs.js';
+import { type Origin, RUN_IS_OF_THREAD, type Run } from './runs.js';
 
 /**
  *     queued ──offer──▶ offered ──claim──▶ running ──▶ done
  *        ▲                 │                  │
- *        └─────requeue─────┴──────────────────┘        Any of the three may end as failed or cancelled.
+ *        └─────requeue─────┴──────────────────┘        Any of the three may end in another way.
  */
 export type JobState = 'queued' | 'offered' | 'running' | JobEnd;
-export type JobEnd = 'done' | 'failed' | 'cancelled';
+export type JobEnd = 'done' | 'failed' | 'cancelled' | 'superseded';
 
 export interface Job {
   id: number;
   runId: number;
   repositoryId: number;
+  origin: Origin;
+  branch: string | null;
   pull: number | null;
-  requester: string;
+  /** The last of the commits that it measures. */
+  head: string;
+  /** Null when it started by itself. */
+  requester: string | null;
   isBackground: boolean;
+  /** Null for the snippet. */
+  suite: string | null;
   /** Empty for any worker. */
   target: string[];
   /** The unguessable part of the addresses of its log and zip. */
@@ -46,9 +53,16 @@ type Row = Omit<Job, 'target' | 'progress' | 'isBackground'> & {
 export class Jobs {
   constructor(private readonly database: Database) {}
 
-  add(runId: number, target: string[]): void {
-    const sql = "INSERT INTO jobs (run_id, target, link, state) VALUES (?, ?, ?, 'queued')";
-    this.database.run(sql, runId, JSON.stringify(target), randomBytes(20).toString('hex'));
+  add(runId: number, suite: string | null, target: string[]): Job {
+    const sql = "INSERT INTO jobs (run_id, suite, target, link, state) VALUES (?, ?, ?, ?, 'queued') RETURNING id";
+    const link = randomBytes(20).toString('hex');
+    return this.get(this.database.one<{ id: number }>(sql, runId, suite, JSON.stringify(target), link).id);
+  }
+
+  get(id: number): Job {
+    const job = this.find(id);
+    if (!job) throw new Error(`There is no job ${id}.`);
+    return job;
   }
 
   find(id: number): Job | null {
@@ -83,6 +97,28 @@ export class Jobs {
     return this.#select(condition, repositoryId, pull, writtenBy);
   }
 
+  /** Those that started by themselves. */
+  unfinishedAutomatic(repositoryId: number): Job[] {
+    return this.#select('ended_at IS NULL AND repository_id = ? AND requester IS NULL', repositoryId);
+  }
+
+  /** The suites that have run, or are about to, on a commit for the same reason as this run. */
+  suitesStartedLike(run: Pick<Run, 'repository' | 'origin' | 'branch' | 'pull'>, head: string): string[] {
+    const sql = `SELECT DISTINCT suite FROM jobs JOIN runs ON runs.id = run_id
+                 WHERE repository_id = ? AND head_commit = ? AND origin = ? AND branch IS ? AND pull IS ?
+                   AND state NOT IN ('cancelled', 'superseded')`;
+    const rows = this.database.all<{ suite: string }>(sql, run.repository.id, head, run.origin, run.branch, run.pull);
+    return rows.map((row) => row.suite);
+  }
+
+  /** The commit of a suite's last scheduled run that gave a result. */
+  lastScheduledCommit(repositoryId: number, suite: string): string | null {
+    const sql = `SELECT head_commit AS head FROM runs JOIN jobs ON runs.id = run_id
+                 WHERE repository_id = ? AND origin = 'schedule' AND requester IS NULL AND suite = ? AND state = 'done'
+                 ORDER BY runs.id DESC LIMIT 1`;
+    return this.database.first<{ head: string }>(sql, repositoryId, suite)?.head ?? null;
+  }
+
   countUnfinishedOf(requester: string): number {
     const sql =
       'SELECT count(*) AS count FROM jobs JOIN runs ON runs.id = run_id WHERE ended_at IS NULL AND requester = ?';
@@ -90,8 +126,8 @@ export class Jobs {
   }
 
   /** How long the latest jobs with a result took. */
-  recentDurations(count: number): { repositoryId: number; seconds: number }[] {
-    const sql = `SELECT repository_id AS repositoryId, (ended_at - started_at) / 1000.0 AS seconds
+  recentDurations(count: number): { repositoryId: number; suite: string | null; seconds: number }[] {
+    const sql = `SELECT repository_id AS repositoryId, suite, (ended_at - started_at) / 1000.0 AS seconds
                  FROM jobs JOIN runs ON runs.id = run_id WHERE state = 'done' ORDER BY jobs.id DESC LIMIT ?`;
     return this.database.all(sql, count);
   }
@@ -131,9 +167,9 @@ export class Jobs {
 
   #select(condition: string, ...values: (string | number)[]): Job[] {
     const sql = `
-      SELECT jobs.id, run_id AS runId, repository_id AS repositoryId, pull, requester, is_background AS isBackground,
-             target, link, state, worker, attempt, losses, progress, unserved_since AS unservedSince,
-             started_at AS startedAt, heard_at AS heardAt, ended_at AS endedAt
+      SELECT jobs.id, run_id AS runId, repository_id AS repositoryId, origin, branch, pull, head_commit AS head,
+             requester, is_background AS isBackground, suite, target, link, state, worker, attempt, losses, progress,
+             unserved_since AS unservedSince, started_at AS startedAt, heard_at AS heardAt, ended_at AS endedAt
       FROM jobs JOIN runs ON runs.id = run_id WHERE ${condition} ORDER BY jobs.id`;
     return this.database.all<Row>(sql, ...values).map((row) => ({
       ...row,

@@ -14,7 +14,15 @@ export type MessageContent =
   /** Keeps a status comment current until the run ends. */
   | { kind: 'edit'; runId: number; commentId: number; shown: string };
 
-export interface Message {
+export type Message = ThreadMessage | CheckMessage;
+
+/** Brings a job's check run up to date. `progress` is for one that has not ended, which can wait as an edit does. */
+export interface CheckMessage extends Omit<ThreadMessage, 'threadId' | 'content'> {
+  threadId: null;
+  content: { kind: 'progress' | 'conclusion'; jobId: number };
+}
+
+export interface ThreadMessage {
   id: number;
   threadId: number;
   content: MessageContent;
@@ -26,9 +34,11 @@ export interface Message {
 }
 
 const IN_ORDER = "('comment', 'issue', 'status')";
+const EDITS = "('edit', 'progress')";
 
 const DUE = `
-  FROM messages JOIN threads ON threads.id = thread_id JOIN repositories ON repositories.id = repository_id
+  FROM messages LEFT JOIN threads ON threads.id = thread_id
+    JOIN repositories ON repositories.id = coalesce(threads.repository_id, messages.repository_id)
   WHERE done_at IS NULL AND due_at <= ?1`;
 
 /** The outbox: what is to be written on GitHub. */
@@ -40,6 +50,11 @@ export class Messages {
     this.database.run(sql, threadId, JSON.stringify(content), randomUUID(), now);
   }
 
+  addCheck(repositoryId: number, content: CheckMessage['content'], now: number): void {
+    const sql = "INSERT INTO messages (repository_id, content, marker, created_at) VALUES (?, ?, '', ?)";
+    this.database.run(sql, repositoryId, JSON.stringify(content), now);
+  }
+
   installationsDue(now: number): number[] {
     return this.database.all<{ id: number }>(`SELECT DISTINCT installation_id AS id ${DUE}`, now).map((row) => row.id);
   }
@@ -48,12 +63,12 @@ export class Messages {
   next(installationId: number, now: number, { withEdits }: { withEdits: boolean }): Message | null {
     const row = this.database.first<Omit<Message, 'content'> & { content: string }>(
       `SELECT messages.id, thread_id AS threadId, content, marker, created_at AS createdAt, tries ${DUE}
-         AND installation_id = ?2 AND (?3 OR kind != 'edit')
+         AND installation_id = ?2 AND (?3 OR kind NOT IN ${EDITS})
          AND (kind NOT IN ${IN_ORDER} OR kind = 'issue' OR number IS NOT NULL AND NOT EXISTS (
            SELECT 1 FROM messages AS earlier WHERE earlier.thread_id = messages.thread_id AND earlier.id < messages.id
              AND earlier.done_at IS NULL AND earlier.kind IN ${IN_ORDER}))
          AND NOT EXISTS (SELECT 1 FROM threads AS tracking WHERE tracking.id = tracking_thread_id AND tracking.url IS NULL)
-       ORDER BY kind != 'reaction', kind = 'edit', due_at, messages.id LIMIT 1`,
+       ORDER BY kind != 'reaction', kind IN ${EDITS}, kind = 'conclusion', due_at, messages.id LIMIT 1`,
       now,
       installationId,
       Number(withEdits),

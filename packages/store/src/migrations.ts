@@ -50,10 +50,13 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE runs (
     id INTEGER PRIMARY KEY,
     repository_id INTEGER NOT NULL REFERENCES repositories,
-    thread_id INTEGER NOT NULL REFERENCES threads,
-    reply_thread_id INTEGER NOT NULL REFERENCES threads,
+    origin TEXT NOT NULL CHECK (origin IN ('comment', 'pull_request', 'push', 'schedule')),
+    branch TEXT,
+    head_commit TEXT NOT NULL,
+    thread_id INTEGER REFERENCES threads,
+    reply_thread_id INTEGER REFERENCES threads,
     pull INTEGER,
-    requester TEXT NOT NULL COLLATE NOCASE,
+    requester TEXT COLLATE NOCASE, -- Null for a run that started by itself.
     is_background INTEGER NOT NULL,
     written_at INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
@@ -61,14 +64,17 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX runs_by_thread ON runs (thread_id);
   CREATE INDEX runs_by_reply_thread ON runs (reply_thread_id);
+  CREATE INDEX runs_by_head ON runs (repository_id, head_commit);
+  CREATE INDEX runs_by_origin ON runs (repository_id, origin);
   CREATE INDEX runs_by_requester ON runs (requester, created_at);
 
   CREATE TABLE jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run_id INTEGER NOT NULL REFERENCES runs,
+    suite TEXT, -- Null for the snippet.
     target TEXT NOT NULL,
     link TEXT NOT NULL UNIQUE,
-    state TEXT NOT NULL CHECK (state IN ('queued', 'offered', 'running', 'done', 'failed', 'cancelled')),
+    state TEXT NOT NULL CHECK (state IN ('queued', 'offered', 'running', 'done', 'failed', 'cancelled', 'superseded')),
     worker TEXT,
     attempt INTEGER NOT NULL DEFAULT 0,
     losses INTEGER NOT NULL DEFAULT 0,
@@ -80,6 +86,25 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX jobs_by_run ON jobs (run_id);
   CREATE INDEX jobs_unfinished ON jobs (id) WHERE ended_at IS NULL;
+
+  CREATE TABLE checks (
+    job_id INTEGER PRIMARY KEY REFERENCES jobs,
+    name TEXT NOT NULL,
+    marker TEXT NOT NULL,
+    result TEXT,
+    was_tried INTEGER NOT NULL DEFAULT 0,
+    github_id INTEGER,
+    shown TEXT
+  ) STRICT;
+
+  CREATE TABLE schedules (
+    repository_id INTEGER NOT NULL REFERENCES repositories,
+    suite TEXT NOT NULL,
+    lines TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    PRIMARY KEY (repository_id, suite)
+  ) STRICT;
+  CREATE INDEX schedules_by_time ON schedules (due_at);
 
   CREATE TABLE workers (
     name TEXT PRIMARY KEY,
@@ -100,7 +125,8 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE messages (
     id INTEGER PRIMARY KEY,
-    thread_id INTEGER NOT NULL REFERENCES threads,
+    thread_id INTEGER REFERENCES threads,
+    repository_id INTEGER REFERENCES repositories, -- For a check run, which has no thread.
     content TEXT NOT NULL,
     kind TEXT NOT NULL GENERATED ALWAYS AS (content ->> 'kind') STORED,
     run_id INTEGER GENERATED ALWAYS AS (content ->> 'runId') STORED,

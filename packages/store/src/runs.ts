@@ -3,12 +3,36 @@ import type { Repository } from '@perfbot/github';
 import type { Request } from '@perfbot/results';
 import type { Database } from './database.js';
 
+/** A command, and the address of the comment that holds it. */
+export interface Asked {
+  command: Command;
+  url: string;
+}
+
+/** Where a configuration was read. A commit's is one that `-config` named. */
+export type ConfigPlace =
+  { kind: 'default-branch' } | { kind: 'commit'; commit: string } | { kind: 'server'; name: string };
+
+export interface PlannedSuite {
+  request: NonNullable<Request['suite']>;
+  /** The private repository that holds its benchmarks, which the job's token must cover. */
+  privateSourceId: number | null;
+  failsOnWorse: boolean;
+}
+
+/** What started a run. One that repeats a check keeps that check's origin. */
+export type Origin = 'comment' | 'pull_request' | 'push' | 'schedule';
+
 /** What a run was asked to do, and what that came to when it was accepted. */
 export interface RunPlan {
-  command: Command;
-  /** The address of the comment that asked. */
-  commandUrl: string;
-  request: Request;
+  /** A run that no comment asked for is quiet: its check runs are its results. */
+  asked: Asked | null;
+  /** What its jobs share. The snippet is for those with no suite. */
+  request: Omit<Request, 'suite'>;
+  suites: PlannedSuite[];
+  configPlace: ConfigPlace;
+  /** It is not the comparison that the repository has set up, so its check runs must not stand in for those. */
+  isCustom: boolean;
   layout: 'default' | 'classic';
   /** The head of the open pull request that is measured, so that a result can say when it has moved on. */
   pullHead: string | null;
@@ -21,11 +45,15 @@ export interface RunPlan {
 export interface Run {
   id: number;
   repository: Repository;
-  /** Where the command was written, and where the replies go. */
-  threadId: number;
-  replyThreadId: number;
+  origin: Origin;
+  /** That of a push or a schedule. */
+  branch: string | null;
+  /** Where it was asked for, and where the replies go. A push and a schedule have neither. */
+  threadId: number | null;
+  replyThreadId: number | null;
   pull: number | null;
-  requester: string;
+  /** Null for a run that started by itself. */
+  requester: string | null;
   isBackground: boolean;
   writtenAt: number;
   createdAt: number;
@@ -46,13 +74,17 @@ export const RUN_IS_OF_THREAD = `(
 export class Runs {
   constructor(private readonly database: Database) {}
 
-  /** The repository must be that of a stored thread. */
+  /** The repository must have been stored. */
   add(run: Omit<Run, 'id'>): Run {
     const { id } = this.database.one<{ id: number }>(
       `INSERT INTO runs
-         (repository_id, thread_id, reply_thread_id, pull, requester, is_background, written_at, created_at, plan)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+         (repository_id, origin, branch, head_commit, thread_id, reply_thread_id, pull, requester, is_background,
+          written_at, created_at, plan)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
       run.repository.id,
+      run.origin,
+      run.branch,
+      run.plan.request.sides.at(-1)?.commit ?? null,
       run.threadId,
       run.replyThreadId,
       run.pull,
@@ -67,8 +99,8 @@ export class Runs {
 
   get(id: number): Run {
     const row = this.database.one<Row>(
-      `SELECT runs.id, details AS repository, thread_id AS threadId, reply_thread_id AS replyThreadId, pull, requester,
-              is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt, plan
+      `SELECT runs.id, details AS repository, origin, branch, thread_id AS threadId, reply_thread_id AS replyThreadId,
+              pull, requester, is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt, plan
        FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?`,
       id,
     );
@@ -76,9 +108,10 @@ export class Runs {
     return { ...row, repository: JSON.parse(repository), plan: JSON.parse(plan), isBackground: isBackground === 1 };
   }
 
-  /** The last that had been asked for at that time. */
+  /** The last that a comment had asked for at that time, or else the last of any. */
   lastOfThread(threadId: number, writtenBy: number): Run | null {
-    const sql = `SELECT id FROM runs WHERE ${RUN_IS_OF_THREAD} AND written_at <= ?2 ORDER BY written_at DESC, id DESC LIMIT 1`;
+    const sql = `SELECT id FROM runs WHERE ${RUN_IS_OF_THREAD} AND written_at <= ?2
+                 ORDER BY plan ->> 'asked' IS NULL, written_at DESC, id DESC LIMIT 1`;
     const row = this.database.first<{ id: number }>(sql, threadId, writtenBy);
     return row && this.get(row.id);
   }

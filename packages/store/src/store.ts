@@ -1,18 +1,24 @@
+import { Checks } from './checks.js';
 import { Commands } from './commands.js';
 import { openDatabase } from './database.js';
 import { Deliveries } from './deliveries.js';
 import { Jobs } from './jobs.js';
 import { Messages } from './messages.js';
+import { Repositories } from './repositories.js';
 import { Runs } from './runs.js';
+import { Schedules } from './schedules.js';
 import { Threads } from './threads.js';
 import { Workers } from './workers.js';
 
 export interface Store {
   deliveries: Deliveries;
+  repositories: Repositories;
   threads: Threads;
   commands: Commands;
   runs: Runs;
   jobs: Jobs;
+  checks: Checks;
+  schedules: Schedules;
   workers: Workers;
   messages: Messages;
   /** All or nothing. `work` must be synchronous. */
@@ -23,12 +29,16 @@ export interface Store {
 /** Creates or upgrades the database. The error for one that it can't use says why. */
 export function openStore(path: string): Store {
   const database = openDatabase(path);
+  const repositories = new Repositories(database);
   return {
     deliveries: new Deliveries(database),
-    threads: new Threads(database),
+    repositories,
+    threads: new Threads(database, repositories),
     commands: new Commands(database),
     runs: new Runs(database),
     jobs: new Jobs(database),
+    checks: new Checks(database),
+    schedules: new Schedules(database),
     workers: new Workers(database),
     messages: new Messages(database),
     transaction: (work) => database.transaction(work),

@@ -1,5 +1,6 @@
 import type { Repository, Sighting } from '@perfbot/github';
 import type { Database } from './database.js';
+import type { Repositories } from './repositories.js';
 
 /** An issue or a pull request. */
 export interface Thread {
@@ -31,12 +32,15 @@ function toThread(row: Row): Thread {
 }
 
 export class Threads {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly repositories: Repositories,
+  ) {}
 
   /** Also refreshes what is known of the repository, which may have been renamed. */
   ensure(repository: Repository, number: number): Thread {
     return this.database.transaction(() => {
-      this.#saveRepository(repository);
+      this.repositories.save(repository);
       this.database.run('INSERT OR IGNORE INTO threads (repository_id, number) VALUES (?, ?)', repository.id, number);
       return toThread(this.database.one(`${SELECT} WHERE repository_id = ? AND number = ?`, repository.id, number));
     });
@@ -60,7 +64,7 @@ export class Threads {
   }
 
   addTracking(repository: Repository, pullThreadId: number, requester: string): Thread {
-    this.#saveRepository(repository);
+    this.repositories.save(repository);
     const sql = 'INSERT INTO threads (repository_id, tracked_thread_id, tracked_for) VALUES (?, ?, ?) RETURNING id';
     return this.get(this.database.one<{ id: number }>(sql, repository.id, pullThreadId, requester).id);
   }
@@ -95,15 +99,5 @@ export class Threads {
   headSightings(repositoryId: number, pull: number): Sighting[] {
     const sql = 'SELECT commit_id AS "commit", at FROM head_sightings WHERE repository_id = ? AND pull = ? ORDER BY at';
     return this.database.all(sql, repositoryId, pull);
-  }
-
-  #saveRepository(repository: Repository): void {
-    this.database.run(
-      `INSERT INTO repositories (id, installation_id, details) VALUES (?, ?, ?)
-       ON CONFLICT DO UPDATE SET installation_id = excluded.installation_id, details = excluded.details`,
-      repository.id,
-      repository.installationId,
-      JSON.stringify(repository),
-    );
   }
 }

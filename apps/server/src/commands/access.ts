@@ -3,7 +3,7 @@ import type { ServerSettings } from '../settings.js';
 import { deniedTeamMissing } from '../words/refusals.js';
 import { Refusal } from './refusal.js';
 
-export function servesOwner({ owners }: ServerSettings, repository: Repository): boolean {
+export function servesOwner({ owners }: ServerSettings, repository: Pick<Repository, 'owner'>): boolean {
   return owners.some((owner) => owner === '*' || isSameName(owner, repository.owner));
 }
 

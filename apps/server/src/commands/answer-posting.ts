@@ -1,16 +1,18 @@
-import { type Command, parseComment } from '@perfbot/command';
-import { fullName, GitHubError, type Posting } from '@perfbot/github';
+import { type Command, type Phrase, parseComment } from '@perfbot/command';
+import { fullName, GitHubError, type Posting, type Repository } from '@perfbot/github';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
 import { helpText } from '../words/help.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { queueText } from '../words/queue.js';
-import { couldNotProcess, goingQuiet, mistake, notAllowed, notOffered } from '../words/refusals.js';
+import { couldNotProcess, goingQuiet, mistake, noBisect, notAllowed } from '../words/refusals.js';
 import { signReply } from '../words/signature.js';
+import { suiteList } from '../words/suite-list.js';
 import { acceptRun } from './accept-run.js';
 import { isSameName, mayCommand, servesOwner } from './access.js';
 import type { Answer, Ask, Settlement } from './ask.js';
 import { cancelJobs } from './cancel-jobs.js';
+import { chooseConfig } from './choose-config.js';
 import { prepareRun } from './prepare-run.js';
 import { Refusal } from './refusal.js';
 
@@ -24,10 +26,15 @@ export async function answerPosting(context: Context, posting: Posting, received
   if (posting.author.isBot || store.commands.has(posting.key)) return;
   const tracked = store.threads.trackedBy(posting.repository.id, posting.thread.number);
   const repository = tracked?.repository ?? posting.repository;
-  const extraTags = knownTags(context.forecaster.fleet());
-  const parsed = parseComment(posting.body, { name: settings.name, extraTags, repository: fullName(repository) });
+  const isServed = servesOwner(settings, repository);
+  const parsed = parseComment(posting.body, {
+    name: settings.name,
+    extraTags: knownTags(context.forecaster.fleet()),
+    repository: fullName(repository),
+    phrases: isServed ? await phrasesOf(context, repository) : [],
+  });
   if (parsed.kind === 'none') return;
-  if (!servesOwner(settings, repository)) {
+  if (!isServed) {
     log.info({ repository: fullName(repository) }, 'Ignoring a command, because its owner is not served');
     return;
   }
@@ -48,8 +55,21 @@ export async function answerPosting(context: Context, posting: Posting, received
   }
 }
 
-/** For a command that is given up: it must not vanish. */
-export function apologiseFor(context: Context, posting: Posting, receivedAt: number, error: unknown): void {
+async function phrasesOf({ configs }: Context, repository: Repository): Promise<Phrase[]> {
+  const suites = (await configs.recent(repository))?.config.suites ?? [];
+  return suites.flatMap(({ name, on }) => (on.phrase === undefined ? [] : [{ words: on.phrase, suite: name }]));
+}
+
+/** For a text that is given up. A command must not vanish, and ordinary talk must not get an answer. */
+export async function apologiseFor(
+  context: Context,
+  posting: Posting,
+  receivedAt: number,
+  error: unknown,
+): Promise<void> {
+  const tracked = context.store.threads.trackedBy(posting.repository.id, posting.thread.number);
+  const phrases = await phrasesOf(context, tracked?.repository ?? posting.repository).catch(() => []);
+  if (parseComment(posting.body, { name: context.settings.name, phrases }).kind === 'none') return;
   const reply = couldNotProcess(error instanceof GitHubError ? error.message : null);
   settle(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
     outcome: 'reply',
@@ -60,12 +80,14 @@ export function apologiseFor(context: Context, posting: Posting, receivedAt: num
 
 async function decide(context: Context, ask: Ask, command: Command): Promise<Settlement> {
   switch (command.action) {
-    case 'help':
-      return () => ({
-        outcome: 'reply',
-        reaction: null,
-        reply: helpText(context.settings, context.forecaster.fleet()),
+    case 'help': {
+      const suites = await chooseConfig(context, ask, command.config).then(suiteList, (error: unknown) => {
+        if (error instanceof Refusal) return error.message;
+        throw error;
       });
+      const reply = helpText(context.settings, context.forecaster.fleet(), suites);
+      return () => ({ outcome: 'reply', reaction: null, reply });
+    }
     case 'status':
       return () => {
         const reply = queueText(context.forecaster.current(), ask.reader.repository);
@@ -74,7 +96,7 @@ async function decide(context: Context, ask: Ask, command: Command): Promise<Set
     case 'cancel':
       return (thread) => cancelJobs(context, ask, command, thread);
     case 'bisect':
-      throw new Refusal(notOffered('bisect'));
+      throw new Refusal(noBisect());
     case 'run':
     case 'rerun': {
       const prepared = await prepareRun(context, ask, command);

@@ -1,50 +1,60 @@
-import { applyRerun, type Command } from '@perfbot/command';
+import { applyRerun, type Command, emptyCommand } from '@perfbot/command';
 import type { Repository } from '@perfbot/github';
-import type { RunPlan } from '@perfbot/store';
+import type { Asked, RunPlan } from '@perfbot/store';
 import type { Context } from '../context.js';
+import type { Leg } from '../runs/legs.js';
+import { triedConfigNote } from '../words/config.js';
 import { noProfile, unreadCommandsNote } from '../words/notes.js';
-import { noSnippet, nothingToRerun, notOffered } from '../words/refusals.js';
+import { nothingToRerun } from '../words/refusals.js';
 import type { Ask } from './ask.js';
+import { chooseConfig } from './choose-config.js';
+import { chooseLegs } from './choose-legs.js';
 import { chooseSides } from './choose-sides.js';
+import { withDiscovery } from './discover.js';
 import { Refusal } from './refusal.js';
-import { defaultTargets, readRepositoryConfig } from './repository-config.js';
 
 /** A run with its commits pinned. All that remains is to store it. */
 export interface PreparedRun {
-  plan: RunPlan;
+  plan: Omit<RunPlan, 'suites'> & { asked: Asked };
   pull: number | null;
-  /** Never empty: any worker is the target with no tags. */
-  targets: string[][];
+  legs: Leg[];
   /** Where a tracking issue would go. */
   trackingRepository: Repository | null;
 }
 
 export async function prepareRun(context: Context, ask: Ask, typed: Command): Promise<PreparedRun> {
-  const { settings } = context;
+  const { reader } = ask;
   const command = typed.action === 'rerun' ? applyRerun(lastCommand(context, ask), typed) : typed;
-  if (command.suites.length > 0) throw new Refusal(notOffered('suite'));
-  if (!command.snippet && command.filters.length === 0) throw new Refusal(noSnippet(settings.name));
-
   const pull = command.pr ?? ask.impliedPull;
-  const [choice, { text, config }, trackingRepository] = await Promise.all([
+  const [{ sides, pullHead }, written, trackingRepository] = await Promise.all([
     chooseSides(context, ask, command, typed),
-    readRepositoryConfig(ask.reader),
-    pull === null ? null : findTrackingRepository(context, ask.reader.repository),
+    chooseConfig(context, ask, command.config),
+    pull === null ? null : findTrackingRepository(context, reader.repository),
   ]);
-  const targets = command.targets.length > 0 ? command.targets : defaultTargets(context, config);
-  const notes = command.profile ? [noProfile()] : [];
-  const { snippet, filters, env, precise, harnessArguments } = command;
+  const { config, notes: discoveryNotes } = await withDiscovery(context, reader, command, written, sides);
+  const configCommit = config.place.kind === 'commit' ? config.place.commit : null;
+  const notes = [
+    ...(configCommit === null ? [] : [triedConfigNote(reader.repository, configCommit)]),
+    ...(command.profile ? [noProfile()] : []),
+  ];
+  const { snippet, filters, env, params, precise, harnessArguments } = command;
+  const changesSuite = [filters, harnessArguments, Object.keys(env), Object.keys(params)].flat().length > 0;
   return {
     pull,
-    targets,
+    legs: await chooseLegs(context, reader, command, config),
     trackingRepository,
     plan: {
-      command,
-      commandUrl: ask.posting.url,
-      request: { sides: choice.sides, snippet, suite: null, filters, env, precise, harnessArguments, config: text },
-      layout: config.layout ?? settings.layout,
-      pullHead: choice.pullHead,
-      statusNotes: [...(ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : []), ...notes],
+      asked: { command, url: ask.posting.url },
+      request: { sides, snippet, filters, env, precise, harnessArguments, config: config.text },
+      configPlace: config.place,
+      isCustom: pullHead === null || configCommit !== null || changesSuite,
+      layout: config.config.layout ?? context.settings.layout,
+      pullHead,
+      statusNotes: [
+        ...(ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : []),
+        ...discoveryNotes,
+        ...notes,
+      ],
       resultNotes: notes,
     },
   };
@@ -54,7 +64,8 @@ function lastCommand({ store, settings }: Context, { posting }: Ask): Command {
   const thread = store.threads.ensure(posting.repository, posting.thread.number);
   const run = store.runs.lastOfThread(thread.id, posting.writtenAt);
   if (!run) throw new Refusal(nothingToRerun(settings.name));
-  return run.plan.command;
+  if (run.plan.asked) return run.plan.asked.command;
+  return { ...emptyCommand(), suites: [...new Set(store.jobs.ofRun(run.id).flatMap(({ suite }) => suite ?? []))] };
 }
 
 async function findTrackingRepository(context: Context, measured: Repository): Promise<Repository | null> {

@@ -20,6 +20,7 @@ import { z } from 'zod';
 import type { Context } from '../context.js';
 import { finishJob, loseJob } from '../jobs/job-endings.js';
 import { JobFiles, TooLargeError } from '../jobs/job-files.js';
+import { createTokenFor } from '../jobs/job-request.js';
 import { claimJob, findHeldJob, hearWorker, registerWorker, releaseWorker } from '../jobs/worker-calls.js';
 import { HttpError } from './http-error.js';
 
@@ -29,7 +30,7 @@ const leaseSchema = z.object({ jobId: count, attempt: count });
 
 /** The server's side of the protocol that `@perfbot/queue` describes. */
 export function addWorkerRoutes(scope: FastifyInstance, context: Context): void {
-  const { settings, store, github } = context;
+  const { settings, store } = context;
 
   scope.addHook('onRequest', async (request) => {
     if (!isSameSecret(request.headers.authorization ?? '', `Bearer ${settings.workerToken}`)) {
@@ -77,9 +78,9 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
   });
 
   scope.post('/jobs/:jobId/:attempt/token', async (request) => {
-    const { repository } = store.runs.get(heldJob(request).runId);
+    const job = heldJob(request);
     try {
-      return { token: await github.createFetchToken(repository) };
+      return { token: await createTokenFor(context, job) };
     } catch (error) {
       if (!(error instanceof GitHubError)) throw error;
       throw new HttpError(error.isTransient ? 502 : 424, error.message);

@@ -2,6 +2,7 @@ import type { Job } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
 import { noWorkerCame } from '../words/failures.js';
+import { turnTaker } from './forecaster.js';
 import { failJob, loseJob } from './job-endings.js';
 
 const REPEAT_OFFER_MS = 2000;
@@ -50,7 +51,7 @@ export class Dispatcher {
           if (job.unservedSince !== null) store.jobs.setUnservedSince(job.id, null);
           if (booking.startsIn > 0) continue;
           store.jobs.offer(job.id, booking.worker, now);
-          store.workers.noteTurn({ worker: booking.worker, requester: job.requester, at: now });
+          store.workers.noteTurn({ worker: booking.worker, requester: turnTaker(job), at: now });
           this.#offeredAt.delete(job.id);
           offers.push({ id: job.id, worker: booking.worker });
           forecaster.forget();

@@ -1,3 +1,4 @@
+import { serves } from '@perfbot/queue';
 import type { Worker } from '@perfbot/store';
 
 export interface FleetWorker extends Worker {
@@ -17,4 +18,9 @@ export function knownTagSets({ workers, declared }: Fleet): string[][] {
 
 export function knownTags(fleet: Fleet): string[] {
   return [...new Set(knownTagSets(fleet).flat())];
+}
+
+/** Any worker is a target even before one has connected. */
+export function isServed(fleet: Fleet, target: string[]): boolean {
+  return target.length === 0 || serves(knownTagSets(fleet), target);
 }

@@ -72,7 +72,7 @@ export class Forecaster {
 
     const waiting = jobs
       .filter((job) => job.state === 'queued')
-      .map((job) => ({ ...job, expectedSeconds: expected(job) }));
+      .map((job) => ({ ...job, requester: turnTaker(job), expectedSeconds: expected(job) }));
     const bookings = schedule(waiting, workers, this.store.workers.turnsSince(now - DAY_MS));
     for (const job of waiting) {
       const booking = bookings.get(job.id);
@@ -81,18 +81,28 @@ export class Forecaster {
     return { fleet, jobs, bookings, secondsLeft };
   }
 
-  /** The median of the repository's latest jobs, or else of everyone's. */
+  /** The median of the latest jobs of the same suite, or else of the repository, or else of everyone. */
   #expectedSeconds(): (job: Job) => number {
-    const recent = this.store.jobs.recentDurations(200);
+    const recent = this.store.jobs.recentDurations(500);
     const overall = median(recent) ?? FIRST_GUESS_SECONDS;
-    const byRepository = new Map(
-      [...new Set(recent.map((job) => job.repositoryId))].map((id) => [
-        id,
-        median(recent.filter((job) => job.repositoryId === id).slice(0, 9)),
-      ]),
-    );
-    return (job) => byRepository.get(job.repositoryId) ?? overall;
+    const known = new Map<string, number>();
+    return ({ repositoryId, suite }) => {
+      const key = `${repositoryId} ${suite ?? ''}`;
+      let seconds = known.get(key);
+      if (seconds === undefined) {
+        const ofRepository = recent.filter((job) => job.repositoryId === repositoryId);
+        const ofSuite = ofRepository.filter((job) => job.suite === suite);
+        seconds = median((ofSuite.length > 0 ? ofSuite : ofRepository).slice(0, 9)) ?? overall;
+        known.set(key, seconds);
+      }
+      return seconds;
+    };
   }
+}
+
+/** Whose turn a job takes. Repositories share the background among them as people share the rest. */
+export function turnTaker({ requester, repositoryId }: Job): string {
+  return requester ?? `#${repositoryId}`;
 }
 
 function remainingSeconds(job: Job, expected: number, now: number): number {

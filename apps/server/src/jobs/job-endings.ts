@@ -1,13 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatTarget } from '@perfbot/command';
+import { MAX_SUMMARY_BYTES } from '@perfbot/github';
 import { renderComment } from '@perfbot/report';
 import { hasFailed, type Report } from '@perfbot/results';
-import type { Job, JobEnd, Run } from '@perfbot/store';
+import type { CheckResult, Job, JobEnd, Run } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
+import { notMeasured, reportTitle, stopped } from '../words/checks.js';
 import { jobFailed, type Loss, lostTooOften } from '../words/failures.js';
 import { pullMovedOn } from '../words/notes.js';
+import { concludeReport, isNews } from './conclusion.js';
 import { JobFiles } from './job-files.js';
+import { suiteOf } from './job-request.js';
 
 const MAX_LOSSES = 3;
 /** A result doesn't wait longer than this to learn whether its pull request has moved on. */
@@ -20,23 +24,31 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
     findNewHead(context, run),
     new JobFiles(settings.dataDir, job).zipSize(),
   ]);
-  const body = renderComment(report, {
-    target: formatTarget(job.target),
-    requester: run.requester,
-    layout: run.plan.layout,
-    links: {
-      zip: zipSize === null ? null : links.zip(job),
-      log: links.log(job),
-      manual: links.manual,
-      repository: run.repository.url,
-    },
-    notes: [...run.plan.resultNotes, ...(movedTo ? [pullMovedOn(run.repository, movedTo, settings.name)] : [])],
-    maxBytes: MAX_TEXT_BYTES,
-  });
+  const render = (requester: string | null): string =>
+    renderComment(report, {
+      target: formatTarget(job.target),
+      requester,
+      layout: run.plan.layout,
+      links: {
+        zip: zipSize === null ? null : links.zip(job),
+        log: links.log(job),
+        manual: links.manual,
+        repository: run.repository.url,
+      },
+      notes: [...run.plan.resultNotes, ...(movedTo ? [pullMovedOn(run, movedTo, settings.name)] : [])],
+      maxBytes: Math.min(MAX_TEXT_BYTES, MAX_SUMMARY_BYTES),
+    });
+  const suite = suiteOf(run, job);
+  const comment = run.plan.asked || isNews(report) ? render(run.requester) : null;
+  const check = suite && {
+    conclusion: concludeReport(report, suite),
+    title: reportTitle(report),
+    summary: render(null),
+  };
   // It may have been cancelled or taken back while GitHub was asked.
   const current = store.jobs.find(job.id);
   if (current?.state === 'running' && current.attempt === job.attempt) {
-    endJob(context, job, hasFailed(report) ? 'failed' : 'done', body);
+    endJob(context, job, hasFailed(report) ? 'failed' : 'done', comment, check);
   }
 }
 
@@ -54,17 +66,29 @@ export function loseJob(context: Context, job: Job, loss: Loss): void {
 
 /** For a job that ends with no report. `reason` is Markdown. */
 export function failJob(context: Context, job: Job, reason: string): void {
-  const { links, settings } = context;
+  const { store, links, settings } = context;
   const log = job.attempt > 0 ? links.log(job) : null;
-  endJob(context, job, 'failed', jobFailed(job, reason, settings.name, { log, manual: links.manual }));
+  const comment = jobFailed(store.runs.get(job.runId), job, reason, settings.name, { log, manual: links.manual });
+  endJob(context, job, 'failed', comment, notMeasured(reason));
 }
 
-function endJob(context: Context, job: Job, state: JobEnd, body: string): void {
+/** A worker learns of it from the answer to its next heartbeat. `reason` is Markdown, for the check run. */
+export function stopJob(context: Context, job: Job, state: 'cancelled' | 'superseded', reason: string): void {
+  endJob(context, job, state, null, stopped(state, reason));
+}
+
+function endJob(context: Context, job: Job, state: JobEnd, comment: string | null, check: CheckResult | null): void {
   const { store, log } = context;
   store.transaction(() => {
     const now = Date.now();
     if (!store.jobs.end(job.id, state, now)) return;
-    store.messages.add(store.runs.get(job.runId).replyThreadId, { kind: 'comment', body }, now);
+    const { replyThreadId } = store.runs.get(job.runId);
+    if (comment !== null && replyThreadId !== null)
+      store.messages.add(replyThreadId, { kind: 'comment', body: comment }, now);
+    if (check && job.suite !== null) {
+      store.checks.conclude(job.id, check);
+      store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id }, now);
+    }
     store.messages.hurryStatus(job.runId);
     log.info({ run: job.runId, job: job.id, state }, 'A job has ended');
   });

@@ -16,7 +16,7 @@ export class JobFiles {
   ) {}
 
   get zipName(): string {
-    return `${['perfbot', this.job.runId, ...this.job.target].join('-')}.zip`;
+    return `${['perfbot', this.job.runId, ...(this.job.suite === null ? [] : [this.job.suite]), ...this.job.target].join('-')}.zip`;
   }
 
   /** Writing at an offset makes a repeated piece harmless. */

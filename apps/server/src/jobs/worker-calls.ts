@@ -3,6 +3,7 @@ import type { Assignment, Heartbeat, HeartbeatAnswer, Lease, Registration } from
 import type { Job } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { loseJob } from './job-endings.js';
+import { requestOf } from './job-request.js';
 
 /** A busy worker's heartbeat is also how soon it hears of a cancellation. */
 const BUSY_HEARTBEAT_MS = 1000;
@@ -51,10 +52,15 @@ export function releaseWorker(context: Context, name: string): void {
 export function claimJob(context: Context, worker: string, jobId: number): Assignment | null {
   const { store, settings, log } = context;
   // A worker that asks again has not heard the first answer, and gets the same.
-  store.jobs.claim(jobId, worker, Date.now());
-  const job = store.jobs.find(jobId);
+  const job = store.transaction(() => {
+    const isNew = store.jobs.claim(jobId, worker, Date.now());
+    const claimed = store.jobs.find(jobId);
+    if (isNew && claimed?.suite) store.messages.addCheck(claimed.repositoryId, { kind: 'progress', jobId }, Date.now());
+    return claimed;
+  });
   if (job?.state !== 'running' || job.worker !== worker) return null;
-  const { repository, plan } = store.runs.get(job.runId);
+  const run = store.runs.get(job.runId);
+  const { repository } = run;
   log.info({ run: job.runId, job: jobId, attempt: job.attempt, worker }, 'A job has started');
   context.changed();
   return {
@@ -63,7 +69,7 @@ export function claimJob(context: Context, worker: string, jobId: number): Assig
     target: job.target,
     // A name can pass to another repository, which must not inherit the builds.
     source: { id: `${fullName(repository)}#${repository.id}`, url: repository.cloneUrl },
-    request: plan.request,
+    request: requestOf(run, job),
     maxBenchmarks: settings.maxBenchmarks,
   };
 }

@@ -5,5 +5,9 @@ export const MAX_TEXT_BYTES = MAX_BODY_BYTES - 100;
 
 /** Readers don't see the marker. By it, the bot finds out whether a write that got no answer took effect. */
 export function withMarker(text: string, marker: string): string {
-  return `${text.trimEnd()}\n\n<!-- perfbot ${marker} -->`;
+  return `${text.trimEnd()}\n\n${hidden(marker)}`;
+}
+
+export function hidden(marker: string): string {
+  return `<!-- perfbot ${marker} -->`;
 }

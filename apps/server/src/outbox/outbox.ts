@@ -4,6 +4,7 @@ import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
 import { retryTime } from '../retry-time.js';
 import { trackingFailed } from '../words/tracking.js';
+import { sendCheck } from './send-check.js';
 import { sendMessage } from './send-message.js';
 import { WriteBudget } from './write-budget.js';
 
@@ -62,8 +63,11 @@ export class Outbox {
       if (now < writer.pausedUntil || !budget.allowsWrite(now)) return;
       const message = this.context.store.messages.next(installationId, now, { withEdits: budget.allowsEdit(now) });
       if (!message) return;
+      const spend = (): void => budget.spend(now, { isEdit: ['edit', 'progress'].includes(message.content.kind) });
       try {
-        await sendMessage(this.context, message, () => budget.spend(now, { isEdit: message.content.kind === 'edit' }));
+        await (message.threadId === null
+          ? sendCheck(this.context, message, spend)
+          : sendMessage(this.context, message, spend));
       } catch (error) {
         if (!this.#loop.isRunning) return;
         if (error instanceof GitHubError) writer.pausedUntil = error.retryAt ?? 0;
@@ -80,10 +84,10 @@ export class Outbox {
     const { kind } = message.content;
     const reason = err instanceof Error ? err.message : String(err);
     const isRefused = err instanceof GitHubError && !err.isTransient;
-    const thread = store.threads.get(message.threadId);
-    const pullThreadId = thread.trackedThreadId;
+    const thread = message.threadId === null ? null : store.threads.get(message.threadId);
+    const pullThreadId = thread?.trackedThreadId ?? null;
 
-    if (isRefused && pullThreadId !== null && kind !== 'reaction' && kind !== 'edit') {
+    if (isRefused && thread && pullThreadId !== null && kind !== 'reaction' && kind !== 'edit') {
       log.warn({ err }, "A tracking issue can't be written in, so its replies go to the pull request");
       store.transaction(() => {
         store.threads.giveUpTracking(thread.id);
@@ -95,7 +99,8 @@ export class Outbox {
       return;
     }
     // A thread that is locked may be unlocked, and a permission that is missing may be granted.
-    const mayPass = !isRefused || (err.status === 403 && kind !== 'reaction');
+    // But an App may do without check runs for good, and their retries would use up the writes that comments need.
+    const mayPass = !isRefused || (err.status === 403 && kind !== 'reaction' && thread !== null);
     if (mayPass && now - message.createdAt < 3 * DAY_MS) {
       log.warn({ err, kind }, "A message didn't reach GitHub, and will be tried again");
       store.messages.postpone(message, retryTime(err, message.tries, now));

@@ -1,15 +1,15 @@
 import type { Written } from '@perfbot/github';
-import type { Message } from '@perfbot/store';
+import type { ThreadMessage } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { statusText } from '../words/status.js';
 import { trackingLink } from '../words/tracking.js';
-import { withMarker } from './marker.js';
+import { hidden, withMarker } from './marker.js';
 
 /** How far GitHub's clock may be behind ours. */
 const CLOCK_SLACK_MS = 3600_000;
 
 /** Sends one message and records that it went. `onWrite` is called when it takes a write to do so. */
-export async function sendMessage(context: Context, message: Message, onWrite: () => void): Promise<void> {
+export async function sendMessage(context: Context, message: ThreadMessage, onWrite: () => void): Promise<void> {
   const { store, github } = context;
   const { id, content, marker } = message;
   const thread = store.threads.get(message.threadId);
@@ -29,7 +29,7 @@ export async function sendMessage(context: Context, message: Message, onWrite: (
     const { number } = thread;
     if (number === null) throw new Error('The tracking issue has not been opened.');
     return createOnce(
-      () => writer.findComment(number, marker, since),
+      () => writer.findComment(number, hidden(marker), since),
       () => writer.createComment(number, withMarker(text, marker)),
     );
   };
@@ -47,7 +47,7 @@ export async function sendMessage(context: Context, message: Message, onWrite: (
       break;
     case 'issue': {
       const issue = await createOnce(
-        () => writer.findIssue(marker, since),
+        () => writer.findIssue(hidden(marker), since),
         () => writer.createIssue(content.title, withMarker(content.body, marker)),
       );
       store.threads.markOpened(thread.id, issue.id, issue.url);

@@ -1,5 +1,5 @@
-import { codeBlock, formatDuration } from '@perfbot/report';
-import type { Job } from '@perfbot/store';
+import { codeBlock, formatDuration, inlineCode } from '@perfbot/report';
+import type { Job, Run } from '@perfbot/store';
 import { example, targetName } from './phrases.js';
 import { signReply } from './signature.js';
 
@@ -23,11 +23,14 @@ export function noWorkerCame(seconds: number): string {
 }
 
 export function jobFailed(
+  { plan }: Run,
   job: Job,
   reason: string,
   name: string,
   links: { log: string | null; manual: string },
 ): string {
-  const text = [`❌ **Failed on ${targetName(job.target)}.** ${reason}`, `${example(name, 'rerun')} tries again.`];
+  const subject = job.suite === null ? 'Failed' : `${inlineCode(job.suite)} failed`;
+  const retry = plan.asked ? example(name, 'rerun') : '**Re-run** on its check';
+  const text = [`❌ **${subject} on ${targetName(job.target)}.** ${reason}`, `${retry} tries again.`];
   return signReply(text.join('\n\n'), job.requester, links);
 }

@@ -7,6 +7,11 @@ import { targetTable } from './targets.js';
 
 const ARGUMENTS = [
   ['`-TARGET`', 'Run on that kind of machine. Several targets run side by side.'],
+  [
+    '`-suite a,b`, `-param K=V`',
+    'These suites; values for their parameters. With no snippet and no name, the default suites run.',
+  ],
+  ['`-config SHA`', "Try that commit's configuration."],
   ['`-pr N`, `-at SHA`', 'That pull request; the pull request at that commit.'],
   ['`-commits a,b`, `-commits a...b`', 'These commits, each against the first.'],
   ['`--filter GLOB`, `--envvars K:V`', 'Only these benchmarks; variables for both sides.'],
@@ -15,9 +20,10 @@ const ARGUMENTS = [
   ['`cancel`, `status`', "Stop this thread's jobs; show the queue."],
 ];
 
-export function helpText(settings: ServerSettings, fleet: Fleet): string {
+/** `suites` is Markdown. */
+export function helpText(settings: ServerSettings, fleet: Fleet, suites: string): string {
   const limits = [
-    `${counted(LIMITS.targets, 'target')}, ${counted(LIMITS.commits, 'commit')}`,
+    `${counted(LIMITS.targets, 'target')}, ${counted(LIMITS.suites, 'suite')}, ${counted(LIMITS.commits, 'commit')}`,
     `${counted(settings.maxBenchmarks, 'benchmark')} and a snippet of ${counted(LIMITS.snippetSize, 'character')}`,
   ].join(', ');
   return [
@@ -25,7 +31,7 @@ export function helpText(settings: ServerSettings, fleet: Fleet): string {
     codeBlock(`@${settings.name}\n\n\`\`\`js\nbench('sort', () => [3, 1, 2].sort());\n\`\`\``),
     table(['After my name', 'Meaning'], ARGUMENTS),
     targetTable(fleet),
-    'There are no suites: this version runs snippets.',
+    suites,
     `A run may have ${limits}. Each person may have ${counted(settings.jobsPerUser, 'job')} queued or running, and ` +
       `start ${counted(settings.runsPerUserPerDay, 'run')} in 24 hours.`,
   ].join('\n\n');

@@ -1,5 +1,5 @@
 import type { Progress } from '@perfbot/queue';
-import { formatDuration, inlineCode } from '@perfbot/report';
+import { cellCode, formatDuration } from '@perfbot/report';
 import type { Job } from '@perfbot/store';
 import type { Forecast } from '../jobs/forecaster.js';
 
@@ -23,20 +23,23 @@ export function describeState(job: Job, forecast: Forecast, { namesSide }: { nam
     case 'offered':
       return `Starting${retry}`;
     case 'running':
-      return (job.progress ? describeStep(job.progress, namesSide) : 'Starting') + retry;
+      return (job.progress ? describeStep(job, job.progress, namesSide) : 'Starting') + retry;
     case 'done':
       return `✅ Done in ${formatDuration(((job.endedAt ?? 0) - (job.startedAt ?? 0)) / 1000)}`;
     case 'failed':
       return '❌ Failed';
     case 'cancelled':
       return 'Cancelled';
+    case 'superseded':
+      return 'Superseded';
   }
 }
 
-function describeStep({ step, subject, done, total }: Progress, namesSide: boolean): string {
+function describeStep(job: Job, { step, subject, done, total }: Progress, namesSide: boolean): string {
+  if (step === 'compile' && job.suite !== null) return 'Compiling the benchmarks';
   if (step === 'measure' && total > 0) return `${STEPS.measure}, ${done} of ${total} done`;
   const isOfSide = namesSide && subject !== '' && (step === 'fetch' || step === 'build');
-  return isOfSide ? `${STEPS[step]} ${inlineCode(subject.replaceAll('|', '¦'))}` : STEPS[step];
+  return isOfSide ? `${STEPS[step]} ${cellCode(subject)}` : STEPS[step];
 }
 
 /** Coarse on purpose: it is an estimate, and each change of it costs an edit. */

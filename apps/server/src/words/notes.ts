@@ -1,4 +1,4 @@
-import type { Repository } from '@perfbot/github';
+import type { Run } from '@perfbot/store';
 import { commitLink, counted, example } from './phrases.js';
 
 export function noProfile(): string {
@@ -9,6 +9,7 @@ export function unreadCommandsNote(count: number): string {
   return `I read only the first command of a comment, so ${counted(count, 'more command')} went unread.`;
 }
 
-export function pullMovedOn(repository: Repository, head: string, name: string): string {
-  return `The pull request has moved on since: its head is now ${commitLink(repository, head)}. ${example(name, 'rerun')} measures that.`;
+export function pullMovedOn({ repository, plan }: Run, head: string, name: string): string {
+  const advice = plan.asked ? ` ${example(name, 'rerun')} measures that.` : '';
+  return `The pull request has moved on since: its head is now ${commitLink(repository, head)}.${advice}`;
 }

@@ -1,6 +1,7 @@
 import { type Command, formatCommand, formatTarget } from '@perfbot/command';
 import type { Repository } from '@perfbot/github';
 import { codeBlock, inlineCode } from '@perfbot/report';
+import type { Side } from '@perfbot/results';
 
 /** Leaves room for the words around an echoed command. */
 const MAX_ECHO_BYTES = 60_000;
@@ -41,4 +42,12 @@ export function commandBlock(command: Command, name: string): string {
 export function table(heads: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   return [line(heads), line(heads.map(() => '---')), ...rows.map(line)].join('\n');
+}
+
+export function describeSides(repository: Repository, sides: Side[]): string {
+  const [first, ...later] = sides.map(({ commit, label }) => {
+    const link = commitLink(repository, commit);
+    return label === shortId(commit) ? link : `${inlineCode(label)} (${link})`;
+  });
+  return later.length === 0 ? `${first} alone` : `${later.join(', ')} against ${first}`;
 }

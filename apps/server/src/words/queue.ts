@@ -1,5 +1,5 @@
 import type { Repository } from '@perfbot/github';
-import { inlineCode } from '@perfbot/report';
+import { cellCode, inlineCode } from '@perfbot/report';
 import type { Job } from '@perfbot/store';
 import type { Forecast } from '../jobs/forecaster.js';
 import { describeState, describeTimeLeft } from './job-state.js';
@@ -33,7 +33,11 @@ export function queueText(forecast: Forecast, repository: Repository): string {
   ].join('\n\n');
 }
 
-function describeRun({ runId, pull, requester }: Job, repository: Repository): string {
-  const subject = pull === null ? '' : ` on [PR ${pull}](${repository.url}/pull/${pull})`;
-  return `${runId}${subject} for ${inlineCode(requester)}`;
+function describeRun({ runId, suite, origin, branch, pull, requester }: Job, repository: Repository): string {
+  return [
+    suite === null ? runId : `${runId}, ${cellCode(suite)}`,
+    ...(pull === null ? [] : [`on [PR ${pull}](${repository.url}/pull/${pull})`]),
+    ...(branch === null ? [] : [`on ${cellCode(branch)}`]),
+    requester === null ? `for ${origin === 'schedule' ? 'its schedule' : 'a push'}` : `for ${inlineCode(requester)}`,
+  ].join(' ');
 }

@@ -1,4 +1,4 @@
-import { codeBlock, escapeText, formatDuration } from '@perfbot/report';
+import { escapeText, formatDuration } from '@perfbot/report';
 import type { ServerSettings } from '../settings.js';
 import { counted, example } from './phrases.js';
 
@@ -18,20 +18,8 @@ export function deniedTeamMissing(): string {
   return "Nothing was run: my operator's `PERFBOT_DENY` names a team that I can't find, so I can't tell who may.";
 }
 
-export function notOffered(feature: 'bisect' | 'suite'): string {
-  return feature === 'bisect'
-    ? "This version doesn't offer `bisect`, so nothing was run. `-commits a...b` measures every commit of a range."
-    : "This version doesn't offer suites, so nothing was run. Put the benchmarks in a code block under the command.";
-}
-
-export function noSnippet(name: string): string {
-  return [
-    'There is nothing to run: put a benchmark in a code block under the command, like this.',
-    codeBlock(
-      `@${name}\n\n\`\`\`js\nimport { parse } from './index.js';\n\nbench('parse', () => parse('1.2.3'));\n\`\`\``,
-    ),
-    `For the repository's own BenchmarkDotNet project, choose its benchmarks: ${example(name, '--filter *Parse*')}.`,
-  ].join('\n\n');
+export function noBisect(): string {
+  return "This version doesn't offer `bisect`, so nothing was run. `-commits a...b` measures every commit of a range.";
 }
 
 export function nothingToRerun(name: string): string {

@@ -1,16 +1,16 @@
-import type { Repository } from '@perfbot/github';
-import { formatDuration, inlineCode } from '@perfbot/report';
-import type { Side } from '@perfbot/results';
+import { cellCode, formatDuration } from '@perfbot/report';
 import type { Job, Run } from '@perfbot/store';
 import type { Forecast } from '../jobs/forecaster.js';
 import type { Links } from '../links.js';
 import type { ServerSettings } from '../settings.js';
 import { describeState, describeTimeLeft } from './job-state.js';
-import { commitLink, example, shortId, table, targetName } from './phrases.js';
+import { describeSides, example, table, targetName } from './phrases.js';
 
 /** The one comment that follows a run from the queue to its end. */
 export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Links, settings: ServerSettings): string {
+  const hasSuites = jobs.some(({ suite }) => suite !== null);
   const rows = jobs.map((job) => [
+    ...(hasSuites ? [job.suite === null ? 'the snippet' : cellCode(job.suite)] : []),
     targetName(job.target),
     describeState(job, forecast, { namesSide: true }),
     describeTimeLeft(job, forecast),
@@ -20,18 +20,10 @@ export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Lin
   const isStranded = jobs.some((job) => job.state === 'queued' && !forecast.bookings.has(job.id));
   const patience = `A target fails when its workers have been away for ${formatDuration(settings.awaySeconds)}.`;
   return [
-    `**[Run ${run.id}](${run.plan.commandUrl})** measures ${describeSides(run.repository, run.plan.request.sides)}.`,
-    table(['Target', 'Status', 'Time left', 'Log'], rows),
+    `**[Run ${run.id}](${run.plan.asked?.url})** measures ${describeSides(run.repository, run.plan.request.sides)}.`,
+    table([...(hasSuites ? ['Suite'] : []), 'Target', 'Status', 'Time left', 'Log'], rows),
     ...(isStranded ? [patience] : []),
     ...run.plan.statusNotes,
     ...(isOver ? [] : [`Each result comes as a new comment. ${example(settings.name, 'cancel')} stops the run.`]),
   ].join('\n\n');
-}
-
-function describeSides(repository: Repository, sides: Side[]): string {
-  const [first, ...later] = sides.map(({ commit, label }) => {
-    const link = commitLink(repository, commit);
-    return label === shortId(commit) ? link : `${inlineCode(label)} (${link})`;
-  });
-  return later.length === 0 ? `${first} alone` : `${later.join(', ')} against ${first}`;
 }

@@ -7,7 +7,7 @@ import { table } from './phrases.js';
 const MAX_ROWS = 40;
 
 export function unservedTargets(refused: string[][], fleet: Fleet): string {
-  const names = refused.map((target) => inlineCode(`-${formatTarget(target)}`)).join(' or ');
+  const names = [...new Set(refused.map((target) => inlineCode(`-${formatTarget(target)}`)))].join(' or ');
   const wantsOtherSystem = refused.flat().some((tag) => SYSTEMS.some((os) => os !== 'linux' && tag.startsWith(os)));
   return [
     `No worker here serves ${names}, so nothing runs there.${wantsOtherSystem ? ' Workers run Linux for now.' : ''}`,

@@ -1,16 +1,16 @@
 import { fullName, type Repository } from '@perfbot/github';
 import { inlineCode } from '@perfbot/report';
-import type { RunPlan, Thread } from '@perfbot/store';
+import type { Asked, Thread } from '@perfbot/store';
 import { commandBlock } from './phrases.js';
 
 export function trackingTitle(pull: number, requester: string): string {
   return `Benchmarks for #${pull} (${requester})`;
 }
 
-export function echoCommand(plan: RunPlan, repository: Repository, pull: number, name: string): string {
+export function echoCommand({ command, url }: Asked, repository: Repository, pull: number, name: string): string {
   return [
-    `Running [this command](${plan.commandUrl}) for ${fullName(repository)}#${pull}:`,
-    commandBlock(plan.command, name),
+    `Running [this command](${url}) for ${fullName(repository)}#${pull}:`,
+    commandBlock(command, name),
     'The results come here, and a command in this issue means that pull request.',
   ].join('\n\n');
 }

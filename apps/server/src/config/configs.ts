@@ -1,0 +1,102 @@
+import { CONFIG_PATH, nextScheduled } from '@perfbot/config';
+import { fullName, type GitHubApp, type Repository } from '@perfbot/github';
+import type { Store } from '@perfbot/store';
+import { Refusal } from '../commands/refusal.js';
+import type { ServerSettings } from '../settings.js';
+import { heldNameOf, listHeldFiles, readHeldFile } from './held-file.js';
+import { decodeConfig, type RepositoryConfig } from './repository-config.js';
+
+/** A push to the default branch ends a copy's life at once. This is for when its webhook is late. */
+const COPY_LIFE_MS = 5 * 60_000;
+
+/** Each repository's standing configuration: the operator's file, or else the default branch's. */
+export class Configs {
+  readonly #copies = new Map<number, Promise<RepositoryConfig>>();
+
+  constructor(
+    private readonly settings: ServerSettings,
+    private readonly store: Store,
+    private readonly github: GitHubApp,
+  ) {}
+
+  /** As it is now. Throws a `Refusal` when it is broken. */
+  read(repository: Repository): Promise<RepositoryConfig> {
+    this.forget(repository);
+    return this.#recall(repository);
+  }
+
+  /** For every comment and push, so it seldom asks GitHub. Null when it is broken. */
+  recent(repository: Repository): Promise<RepositoryConfig | null> {
+    return this.#recall(repository).catch((error: unknown) => {
+      if (error instanceof Refusal) return null;
+      throw error;
+    });
+  }
+
+  forget(repository: Repository): void {
+    this.#copies.delete(repository.id);
+  }
+
+  /** The name of the operator's file for it. */
+  async heldName(repository: Repository): Promise<string | undefined> {
+    const { configDir } = this.settings;
+    return configDir === null ? undefined : heldNameOf(await listHeldFiles(configDir), repository);
+  }
+
+  async #recall(repository: Repository): Promise<RepositoryConfig> {
+    const { configDir } = this.settings;
+    const name = await this.heldName(repository);
+    if (configDir === null || name === undefined) return this.#copies.get(repository.id) ?? this.#fetch(repository);
+    // Should the operator's file go, the repository's own schedules must be learned again.
+    this.forget(repository);
+    return this.#noteSchedules(repository, decodeConfig({ kind: 'server', name }, await readHeldFile(configDir, name)));
+  }
+
+  #fetch(repository: Repository): Promise<RepositoryConfig> {
+    const isLatest = (): boolean => this.#copies.get(repository.id) === copy;
+    const drop = (): void => {
+      if (isLatest()) this.forget(repository);
+    };
+    const copy: Promise<RepositoryConfig> = this.github
+      .reader(repository)
+      .file(CONFIG_PATH)
+      .then((file) => decodeConfig({ kind: 'default-branch' }, file))
+      .then((read) => (isLatest() ? this.#noteSchedules(repository, read) : read));
+    this.#copies.set(repository.id, copy);
+    setTimeout(drop, COPY_LIFE_MS).unref();
+    copy.then(
+      ({ config }) =>
+        this.#warnOf(
+          repository,
+          config.brokenSuites.map(({ mistake }) => mistake),
+        ),
+      (error: unknown) => (error instanceof Refusal ? this.#warnOf(repository, [error.message]) : drop()),
+    );
+    return copy;
+  }
+
+  #warnOf(repository: Repository, mistakes: string[]): void {
+    if (mistakes.length === 0) return;
+    this.settings.log.warn(
+      { repository: fullName(repository), mistakes },
+      'What is broken in a configuration starts nothing',
+    );
+  }
+
+  /** Every reading tells of the schedules, whatever it was made for. */
+  #noteSchedules(repository: Repository, read: RepositoryConfig): RepositoryConfig {
+    const now = Date.now();
+    const schedules = read.config.suites.flatMap(({ name, on: { schedule: lines = [] } }) =>
+      lines.length > 0 ? [{ suite: name, lines, dueAt: nextOf(lines, now) }] : [],
+    );
+    this.store.transaction(() => {
+      this.store.repositories.save(repository);
+      this.store.schedules.replace(repository.id, schedules);
+    });
+    return read;
+  }
+}
+
+export function nextOf(cronLines: string[], after: number): number {
+  return Math.min(...cronLines.map((line) => nextScheduled(line, after)));
+}

@@ -1,0 +1,44 @@
+import type { GitHubEvent } from '@perfbot/github';
+import { servesOwner } from '../commands/access.js';
+import { answerPosting, apologiseFor } from '../commands/answer-posting.js';
+import type { Context } from '../context.js';
+import { followPull } from '../triggers/follow-pull.js';
+import { followPush } from '../triggers/follow-push.js';
+import { repeatChecks } from '../triggers/repeat-checks.js';
+import { readInstallation } from '../triggers/survey.js';
+
+/** What an event leaves to be done with GitHub's help. Doing it twice has the effect of doing it once. */
+export interface Task {
+  /** Tasks of one lane are done one at a time. */
+  lane: string;
+  run(): Promise<void>;
+  giveUp?(error: unknown): Promise<void>;
+}
+
+/** Notes at once what later deliveries may depend on, and returns the rest. */
+export function takeIn(context: Context, event: GitHubEvent, receivedAt: number): Task | null {
+  if (event.kind === 'installing') {
+    return { lane: `installation ${event.installationId}`, run: () => readInstallation(context, event) };
+  }
+  const { repository } = event;
+  if (event.kind === 'posting') {
+    return {
+      lane: `${repository.id}#${event.thread.number}`,
+      run: () => answerPosting(context, event, receivedAt),
+      giveUp: (error) => apologiseFor(context, event, receivedAt, error),
+    };
+  }
+  if (!servesOwner(context.settings, repository)) return null;
+  switch (event.kind) {
+    case 'head-move':
+      context.store.threads.addHeadSighting(repository.id, event.pull, event);
+      return null;
+    case 'pull-change':
+      return { lane: `${repository.id}#${event.pull}`, run: () => followPull(context, event) };
+    case 'push':
+      if (event.branch === repository.defaultBranch) context.configs.forget(repository);
+      return { lane: `${repository.id} branch ${event.branch}`, run: () => followPush(context, event, receivedAt) };
+    case 'rerun':
+      return { lane: `${repository.id} checks`, run: () => repeatChecks(context, event) };
+  }
+}

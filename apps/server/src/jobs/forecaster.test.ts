@@ -1,0 +1,38 @@
+import { openStore } from '@perfbot/store';
+import { expect, onTestFinished, test } from 'vitest';
+import { SERVER_DEFAULTS } from '../settings.js';
+import { describeState } from '../words/job-state.js';
+import { Forecaster } from './forecaster.js';
+
+function setScene() {
+  const store = openStore(':memory:');
+  onTestFinished(store.close);
+  const repository = { id: 1, installationId: 7 };
+  store.repositories.save(repository);
+  store.workers.register('only', 'session', [[]], Date.now());
+  const thread = { threadId: null, replyThreadId: null, pull: null, branch: 'main' };
+  const cause = { origin: 'push', requester: null, isBackground: true, writtenAt: 0, createdAt: 0 };
+  const run = store.runs.add({ repository, ...thread, ...cause, plan: { request: { sides: [{ commit: 'a' }] } } });
+  const start = (suite) => {
+    const { id } = store.jobs.add(run.id, suite, []);
+    store.jobs.offer(id, 'only', 0);
+    store.jobs.claim(id, 'only', 0);
+    return id;
+  };
+  return { store, run, start, forecaster: new Forecaster(SERVER_DEFAULTS, store, { isUp: true }) };
+}
+
+test("a job is expected to take as long as its own suite did, or else as its repository's others", () => {
+  const { store, run, start, forecaster } = setScene();
+  store.jobs.end(start('size'), 'done', 5000);
+  for (const _ of [1, 2]) store.jobs.end(start('compiler'), 'done', 600_000);
+  const waiting = ['size', 'compiler', 'new'].map((suite) => store.jobs.add(run.id, suite, []));
+  expect(waiting.map(({ id }) => forecaster.current().secondsLeft.get(id))).toEqual([5, 605, 1205]);
+});
+
+test("a side's name stays whole inside its cell", () => {
+  const { store, start, forecaster } = setScene();
+  const id = start('size');
+  store.jobs.hear(id, { step: 'build', subject: 'a|b' }, 0);
+  expect(describeState(store.jobs.get(id), forecaster.current(), { namesSide: true })).toBe('Building `a\\|b`');
+});

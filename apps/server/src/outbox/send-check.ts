@@ -1,0 +1,25 @@
+import type { CheckMessage } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { checkState } from '../words/checks.js';
+
+/** Makes a job's check run show how the job stands now, so that a message that has waited may have nothing to do. */
+export async function sendCheck(
+  { store, github, links }: Context,
+  { id, content }: CheckMessage,
+  onWrite: () => void,
+): Promise<void> {
+  const job = store.jobs.get(content.jobId);
+  const run = store.runs.get(job.runId);
+  const check = store.checks.get(job.id);
+  const state = checkState(run, job, check.result, links.log(job));
+  if (state.status !== check.shown) {
+    const writer = github.checks(run.repository);
+    store.checks.beginTry(job.id);
+    onWrite();
+    // An earlier try may have taken effect though no answer came.
+    const existing = check.githubId ?? (check.wasTried ? await writer.find(check) : null);
+    if (existing !== null) await writer.update(existing, state);
+    store.checks.markShown(job.id, existing ?? (await writer.create(check, state)), state.status);
+  }
+  store.messages.finish(id, Date.now());
+}

@@ -1,0 +1,41 @@
+import { fullName } from '@perfbot/github';
+import type { Run, RunPlan } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { isServed } from '../jobs/fleet.js';
+import { failJob } from '../jobs/job-endings.js';
+import { checkName } from '../words/checks.js';
+import { unservedTargets } from '../words/targets.js';
+import type { Leg } from './legs.js';
+
+export type NewRun = Omit<Run, 'id' | 'createdAt' | 'isBackground' | 'plan'> & { plan: Omit<RunPlan, 'suites'> };
+
+/** Stores a run, a job for each leg and target, and a check run for each job of a suite. A job that can't run fails. */
+export function addRun(context: Context, wanted: NewRun, legs: Leg[]): Run {
+  const { store, settings, log } = context;
+  const { repository, origin, requester } = wanted;
+  const fleet = context.forecaster.fleet();
+  const now = Date.now();
+  const run = store.transaction(() => {
+    store.repositories.save(repository);
+    const plan = { ...wanted.plan, suites: legs.flatMap(({ planned }) => planned ?? []) };
+    const added = store.runs.add({ ...wanted, plan, createdAt: now, isBackground: requester === null });
+    for (const { name, targets, mistake } of legs) {
+      for (const target of targets) {
+        const job = store.jobs.add(added.id, name, target);
+        if (name !== null) {
+          store.checks.add(job.id, checkName(settings.name, added, job));
+          store.messages.addCheck(repository.id, { kind: 'progress', jobId: job.id }, now);
+        }
+        const obstacle = mistake ?? (isServed(fleet, target) ? null : unservedTargets([target], fleet));
+        if (obstacle !== null) failJob(context, job, obstacle);
+      }
+    }
+    return added;
+  });
+  log.info(
+    { run: run.id, repository: fullName(repository), origin, requester, command: run.plan.asked?.url },
+    'Accepted a run',
+  );
+  context.changed();
+  return run;
+}

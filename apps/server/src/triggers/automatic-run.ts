@@ -1,0 +1,71 @@
+import { type EventFilter, pathMatcher, type Suite } from '@perfbot/config';
+import { fullName, type RepositoryReader } from '@perfbot/github';
+import type { Side } from '@perfbot/results';
+import type { Run } from '@perfbot/store';
+import type { RepositoryConfig } from '../config/repository-config.js';
+import type { Context } from '../context.js';
+import { addRun } from '../runs/add-run.js';
+import { type Leg, planLeg } from '../runs/legs.js';
+
+/** Of one repository. Beyond it, the workers will never catch up. */
+const MAX_UNFINISHED_JOBS = 500;
+
+/** Why suites start by themselves, and on what. */
+export interface Occasion extends Pick<Run, 'origin' | 'branch' | 'pull' | 'writtenAt'> {
+  sides: Side[];
+}
+
+/** A suite's commit is measured once for each origin, however often its occasion is delivered. */
+export async function startAutomaticRun(
+  context: Context,
+  reader: RepositoryReader,
+  config: RepositoryConfig,
+  suites: Suite[],
+  { sides, ...occasion }: Occasion,
+): Promise<void> {
+  const { store, settings, log } = context;
+  const { repository } = reader;
+  const head = sides.at(-1)?.commit ?? '';
+  const started = store.jobs.suitesStartedLike({ repository, ...occasion }, head);
+  const legs: Leg[] = [];
+  for (const suite of suites.filter(({ name }) => !started.includes(name))) {
+    legs.push(await planLeg(context, reader, config, suite));
+  }
+  if (legs.length === 0) return;
+  const jobs = store.jobs.unfinishedAutomatic(repository.id).length + legs.flatMap(({ targets }) => targets).length;
+  if (jobs > MAX_UNFINISHED_JOBS) {
+    log.warn(
+      { repository: fullName(repository), commit: head },
+      `A run is left out: the limit is ${MAX_UNFINISHED_JOBS} automatic jobs`,
+    );
+    return;
+  }
+
+  const threadId = occasion.pull === null ? null : store.threads.ensure(repository, occasion.pull).id;
+  const plan = {
+    asked: null,
+    request: { sides, snippet: null, filters: [], env: {}, precise: false, harnessArguments: [], config: config.text },
+    configPlace: config.place,
+    isCustom: false,
+    layout: config.config.layout ?? settings.layout,
+    pullHead: occasion.pull === null ? null : head,
+    statusNotes: [],
+    resultNotes: [],
+  };
+  addRun(context, { ...occasion, repository, threadId, replyThreadId: threadId, requester: null, plan }, legs);
+}
+
+/** Those whose `paths` let them run. `changedPaths` is asked only if one has any, and where it can't tell, all run. */
+export async function touchedSuites(
+  suites: Suite[],
+  filterOf: (suite: Suite) => EventFilter | undefined,
+  changedPaths: () => Promise<string[] | null>,
+): Promise<Suite[]> {
+  const changed = suites.some((suite) => filterOf(suite)?.paths) ? await changedPaths() : null;
+  return suites.filter((suite) => {
+    const globs = filterOf(suite)?.paths;
+    if (!globs || changed === null) return true;
+    const matches = pathMatcher(globs);
+    return changed.some((path) => matches(path));
+  });
+}

@@ -1,0 +1,18 @@
+import type { RepositoryReader } from '@perfbot/github';
+import type { Side } from '@perfbot/results';
+import { shortId } from '../words/phrases.js';
+
+/** What a branch's new tip is compared with: the previous one if that is an ancestor, or else its first parent. */
+export async function chooseBase(
+  reader: RepositoryReader,
+  previous: string | null,
+  tip: string,
+): Promise<string | null> {
+  if (previous !== null && (await reader.compare(previous, tip))?.mergeBase === previous) return previous;
+  return (await reader.commit(tip))?.parents[0] ?? null;
+}
+
+/** A first commit has no base, and is measured alone. */
+export function branchSides(base: string | null, tip: string): Side[] {
+  return (base === null ? [tip] : [base, tip]).map((commit) => ({ commit, label: shortId(commit) }));
+}

@@ -1,0 +1,54 @@
+import { pathMatcher } from '@perfbot/config';
+import type { PullChange } from '@perfbot/github';
+import type { Job } from '@perfbot/store';
+import type { Context } from '../context.js';
+import { stopJob } from '../jobs/job-endings.js';
+import { pullClosed, supersededBy } from '../words/checks.js';
+import { startAutomaticRun, touchedSuites } from './automatic-run.js';
+
+/** Brings a pull request's automatic runs in line with its present state, whichever delivery told of a change. */
+export async function followPull(context: Context, change: PullChange): Promise<void> {
+  const { store, github, configs } = context;
+  const { repository } = change;
+  // Its code needs a person's look first.
+  if (change.isFromFork) return;
+  const waitingJobs = (): Job[] =>
+    store.jobs.unfinishedAutomatic(repository.id).filter((job) => job.pull === change.pull && job.state !== 'running');
+  const config = await configs.recent(repository);
+  const candidates = config?.config.suites.filter(({ on }) => on.pull_request) ?? [];
+  if (candidates.length === 0 && waitingJobs().length === 0) return;
+
+  const reader = github.reader(repository);
+  const pull = await reader.pull(change.pull);
+  if (!pull) return;
+  // Deliveries come late and out of order, but the API can also lag behind one.
+  const { head, isClosed } =
+    change.at > pull.updatedAt ? change : { head: pull.head.commit, isClosed: pull.closedAt !== null };
+  for (const job of waitingJobs()) {
+    if (isClosed) stopJob(context, job, 'cancelled', pullClosed());
+    else if (job.head !== head) stopJob(context, job, 'superseded', supersededBy(repository, head));
+  }
+
+  const { branch } = pull.base;
+  const ofBase = candidates.filter(
+    ({ on }) => !on.pull_request?.branches || pathMatcher(on.pull_request.branches)(branch),
+  );
+  if (isClosed || !config || ofBase.length === 0) return;
+  const comparison = await reader.compare(branch, head);
+  if (!comparison) return;
+  const suites = await touchedSuites(
+    ofBase,
+    ({ on }) => on.pull_request,
+    () => reader.changedPaths(comparison, head),
+  );
+  await startAutomaticRun(context, reader, config, suites, {
+    origin: 'pull_request',
+    branch: null,
+    pull: pull.number,
+    writtenAt: change.at,
+    sides: [
+      { commit: comparison.mergeBase, label: branch },
+      { commit: head, label: 'PR' },
+    ],
+  });
+}

@@ -1,0 +1,47 @@
+import type { Config, Suite } from '@perfbot/config';
+import { escapeText, inlineCode } from '@perfbot/report';
+import type { RepositoryConfig } from '../config/repository-config.js';
+import { configName } from './config.js';
+
+/** Half of a comment. */
+const MAX_BYTES = 32_000;
+const MAX_PARAMS = 20;
+
+/** For `help`. */
+export function suiteList({ place, config }: RepositoryConfig): string {
+  const items = [
+    ...config.suites.map((suite) => describeSuite(suite, config)),
+    ...config.brokenSuites.map(
+      ({ name, mistake }) => `- ${inlineCode(name)} can't run: ${inlineCode(mistake.slice(0, 500))}`,
+    ),
+  ];
+  if (items.length === 0) {
+    return `There are no suites in ${configName(place)}. With no snippet, I look for vitest, mitata and BenchmarkDotNet benchmarks.`;
+  }
+  let bytes = 0;
+  const shown = items.filter((item) => {
+    bytes += Buffer.byteLength(item) + 1;
+    return bytes <= MAX_BYTES;
+  });
+  const rest = items.length > shown.length ? [`And ${items.length - shown.length} more.`] : [];
+  return [`These suites are in ${configName(place)}:`, shown.join('\n'), ...rest].join('\n\n');
+}
+
+function describeSuite({ name, description, params, on }: Suite, config: Config): string {
+  const isDefault = config.default?.includes(name) ?? true;
+  const values = Object.entries(params).map(([param, value]) => inlineCode(`${param}=${value.slice(0, 60)}`));
+  const occasions = [
+    ...(on.pull_request ? ['on pull requests'] : []),
+    ...(on.push ? ['on pushes'] : []),
+    ...(on.schedule?.length ? ['on a schedule'] : []),
+  ];
+  const details = [
+    ...(values.length > 0
+      ? [`Parameters: ${values.slice(0, MAX_PARAMS).join(', ')}${values.length > MAX_PARAMS ? ', …' : ''}`]
+      : []),
+    ...(on.phrase ? [`Phrase: ${inlineCode(on.phrase)}`] : []),
+    ...(occasions.length > 0 ? [`Runs by itself ${occasions.join(', ')}`] : []),
+  ];
+  const about = description ? `: ${escapeText(description.slice(0, 300))}` : '';
+  return [`- ${inlineCode(name)}${isDefault ? ' (default)' : ''}${about}`, ...details].join('\n  - ');
+}

@@ -1,0 +1,68 @@
+import { codeBlock, escapeText, inlineCode } from '@perfbot/report';
+import type { ConfigPlace } from '@perfbot/store';
+import { configName } from './config.js';
+import { counted } from './phrases.js';
+
+const MAX_MISTAKES = 5;
+const SAMPLE_SUITE = `suites:
+  startup:
+    benchmarks:
+      - name: help
+        run: node cli.js --help`;
+
+export function noBenchmarks(name: string, place: ConfigPlace): string {
+  return [
+    'There is nothing to run: the repository has no suites, and I found no benchmarks for vitest, mitata or ' +
+      'BenchmarkDotNet. Put a benchmark in a code block under the command:',
+    codeBlock(
+      `@${name}\n\n\`\`\`js\nimport { parse } from './index.js';\n\nbench('parse', () => parse('1.2.3'));\n\`\`\``,
+    ),
+    `Or add a suite to ${configName(place)}:`,
+    codeBlock(SAMPLE_SUITE, 'yaml'),
+  ].join('\n\n');
+}
+
+export function discoveredNote(): string {
+  return 'No suite is configured, so these are the benchmarks that I found. `perfbot init` writes them down.';
+}
+
+export function partlySearched(): string {
+  return 'The repository has more files than GitHub lists, so I searched only some of them for benchmarks.';
+}
+
+/** `message` names an unknown suite or parameter, and may list a great many known ones. */
+export function wrongChoice(message: string): string {
+  return `Nothing was run. ${escapeText(message.slice(0, 2000))}`;
+}
+
+export function paramNeedsSuite(): string {
+  return "Nothing was run: `-param` sets a suite's parameter. Name the suite with `-suite`, or use `--envvars` for a snippet.";
+}
+
+export function brokenSuite(place: ConfigPlace, name: string, mistake: string): string {
+  return `The suite ${inlineCode(name)} can't run, because of ${configName(place)}.\n\n${codeBlock(mistake.slice(0, 2000))}`;
+}
+
+export function sourceOutOfReach(suite: string, repository: string): string {
+  return (
+    `The suite ${inlineCode(suite)} can't run: its source ${inlineCode(repository.slice(0, 200))} is not a repository ` +
+    'that I may read for this one. A private source serves only private repositories of the same owner, and needs me installed.'
+  );
+}
+
+export function sourceRefMissing(suite: string, repository: string, ref: string): string {
+  return `The suite ${inlineCode(suite)} can't run: its source ${inlineCode(repository)} has no ${inlineCode(ref)}.`;
+}
+
+export function firstMistakes(mistakes: string[]): string[] {
+  const distinct = [...new Set(mistakes)];
+  const more = distinct.length - MAX_MISTAKES;
+  return [
+    ...distinct.slice(0, MAX_MISTAKES),
+    ...(more > 0 ? [`${counted(more, 'more suite')} can't run either.`] : []),
+  ];
+}
+
+export function nothingCouldRun(reasons: string[]): string {
+  return [...reasons, 'Nothing was run.'].join('\n\n');
+}
