@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, readFile, rename, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdir, mkdtemp, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { removeTree } from './folders.js';
+
+const run = promisify(execFile);
 
 export interface Tools {
   folder: string;
@@ -14,27 +16,29 @@ export interface Tools {
 
 /** Copies a harness's files to where a sandbox can mount them, once for each content. */
 export async function installTools(files: Record<string, string>, parent: string): Promise<Tools> {
-  const hash = await hashOf(files);
+  const hash = hashOf(files);
   const folder = join(parent, hash);
   if (!existsSync(folder)) {
     await mkdir(parent, { recursive: true });
     const staging = await mkdtemp(`${folder}-`);
-    for (const [name, source] of Object.entries(files)) {
-      await cp(source, join(staging, name), { recursive: true, dereference: true });
-    }
-    await promisify(execFile)('chmod', ['-R', 'a+rX', staging]);
+    const copies = Object.entries(files).map(([name, source]) => [source, join(staging, name)] as const);
+    for (const [, destination] of copies) await mkdir(dirname(destination), { recursive: true });
+    const script = 'while [ $# -gt 0 ]; do cp -RL "$1" "$2"; shift 2; done; chmod -R a+rX "$0"';
+    await run('sh', ['-ec', script, staging, ...copies.flat()]);
     // It fails when another process got there first, with the same content.
     await rename(staging, folder).catch(() => removeTree(staging));
   }
   return { folder, hash };
 }
 
-async function hashOf(files: Record<string, string>): Promise<string> {
+function hashOf(files: Record<string, string>): string {
   const hash = createHash('sha256');
-  const add = async (name: string, path: string): Promise<void> => {
-    if (!(await stat(path)).isDirectory()) return void hash.update(`${name}\0`).update(await readFile(path));
-    for (const entry of (await readdir(path)).sort()) await add(`${name}/${entry}`, join(path, entry));
+  const add = (name: string, path: string): void => {
+    if (!statSync(path).isDirectory()) hash.update(`${name}\0`).update(readFileSync(path));
+    else for (const entry of readdirSync(path).sort()) add(`${name}/${entry}`, join(path, entry));
   };
-  for (const [name, path] of Object.entries(files)) await add(name, path);
+  // A published library's version stands for its megabytes.
+  for (const [name, path] of Object.entries(files))
+    add(name, name.startsWith('node_modules/') ? join(path, 'package.json') : path);
   return hash.digest('hex').slice(0, 32);
 }

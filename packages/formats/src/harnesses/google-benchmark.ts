@@ -89,7 +89,7 @@ function outcomeOf(run: Run): Outcome {
   if (run.error_occurred) return { failure: excerpt(run.error_message || 'It reported an error.') };
   if (run.skipped) return { skip: excerpt(run.skip_message || 'It skipped itself.') };
   const measures = [measure('time', run.real_time, run.time_unit)];
-  if (run.cpu_time !== undefined) measures.push(measure('cpu-time', run.cpu_time, run.time_unit));
+  if (run.cpu_time !== undefined) measures.push(measure('cpu', run.cpu_time, run.time_unit));
   for (const [key, value] of Object.entries(run)) {
     if (!NOT_COUNTERS.has(key) && (typeof value === 'number' || value === null)) measures.push(counter(key, value));
   }

@@ -37,11 +37,12 @@ function entryOf(result: Result): Entry {
   }
 
   const measures = [measure('time', result.median ?? result.mean, 's')];
-  if (result.user !== undefined) measures.push(measure('user-time', result.user, 's'));
-  if (result.system !== undefined) measures.push(measure('system-time', result.system, 's'));
+  // The kernel only samples how CPU time divides between user and system, but counts their sum exactly.
+  const { user, system } = result;
+  if (typeof user === 'number' && typeof system === 'number') measures.push(measure('cpu', user + system, 's'));
   // Where it can't measure memory, hyperfine writes zeros.
   const peaks = result.memory_usage_byte?.filter((bytes) => bytes > 0) ?? [];
-  if (peaks.length > 0) measures.push(measure('peak-memory', median(peaks), 'B', 'smaller'));
+  if (peaks.length > 0) measures.push(measure('memory', median(peaks), 'B', 'smaller'));
   return { name, measures };
 }
 

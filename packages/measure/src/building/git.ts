@@ -44,6 +44,8 @@ export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal
     try {
       return (await promisify(execFile)('git', args, { cwd, env, signal, maxBuffer: 256 * 1024 ** 2 })).stdout;
     } catch (error) {
+      if (signal.reason?.name === 'TimeoutError')
+        throw new StepError(`git ${args[0]} did not finish within the time limit.`, '', 'time');
       const { stderr, message } = error as { stderr?: string; message: string };
       throw new StepError(`git ${args[0]} failed.`, excerptOf(stderr || message));
     }

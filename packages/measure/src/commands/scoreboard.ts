@@ -42,10 +42,11 @@ export class Scoreboard {
   /** Judges every row that is still undecided, with intervals that each miss at `errorRate`. */
   look(rule: Rule, errorRate: number): Result[] {
     const metrics = metricsOf(this.benchmark);
+    const isOfProcesses = [undefined, 'hyperfine'].includes(this.benchmark.format);
     return this.#lines().map((line) => {
       const key = `${line.metric}\0${line.name}`;
       const spec = metrics.get(line.metric);
-      const isPeakMemory = line.metric === 'memory' && !this.benchmark.format && !spec?.pattern && !spec?.size;
+      const isPeakMemory = line.metric === 'memory' && isOfProcesses && !spec?.pattern && !spec?.size;
       const row =
         (isOpen(line) && this.#decided.get(key)) ||
         judgeLine(line.name, line, { rule, errorRate, threshold: spec?.threshold, isPeakMemory });

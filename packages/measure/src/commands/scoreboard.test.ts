@@ -1,0 +1,69 @@
+import { STANDARD_RULE } from '@perfbot/stats';
+import { expect, test } from 'vitest';
+import { Scoreboard } from './scoreboard.js';
+import { waysOf } from './variants.js';
+
+const SIDES = { base: { commit: 'a', label: 'main' }, head: { commit: 'b', label: 'PR' } };
+
+/** `valuesOf` gives a side's values in a round, by part. */
+function judged(benchmark, rounds, valuesOf, value = { metric: 'time', unit: 'ns', direction: 'smaller' }) {
+  const [way] = waysOf(benchmark);
+  const board = new Scoreboard(benchmark, [way], SIDES, () => true);
+  for (let round = 0; round < rounds; round++) {
+    for (const role of ['base', 'head']) {
+      const values = Object.entries(valuesOf(role, round)).map(([part, amount]) => ({ ...value, part, value: amount }));
+      board.ledger(way, role).addRound([{ values, lacks: [], warnings: [], exit: null }]);
+    }
+  }
+  return Object.fromEntries(board.look(STANDARD_RULE, 0.05 / board.countOpen().rows).map((row) => [row.name, row]));
+}
+
+test('among 2,000 noisy rows, the one regression is found and no other is called a change', () => {
+  let state = 7;
+  const noise = () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return 1 + 0.04 * (state / 2_147_483_647);
+  };
+  const rows = judged({ run: 'x', format: 'go' }, 18, (role) =>
+    Object.fromEntries(
+      Array.from({ length: 2000 }, (_, row) => [`b${row}`, noise() * (row === 77 && role === 'head' ? 1.1 : 1)]),
+    ),
+  );
+  const changed = Object.values(rows).filter(({ verdict }) => verdict === 'worse' || verdict === 'better');
+  expect(changed).toMatchObject([{ name: 'b77', verdict: 'worse' }]);
+});
+
+test('swapping the sides, or the direction, turns the verdict round', () => {
+  const verdictOf = (slower, direction) =>
+    judged({ run: 'x', format: 'go' }, 8, (role, round) => ({ a: (role === slower ? 120 : 100) + round }), {
+      metric: 'n',
+      unit: '',
+      direction,
+    }).a.verdict;
+  expect([verdictOf('head', 'smaller'), verdictOf('base', 'smaller')]).toEqual(['worse', 'better']);
+  expect([verdictOf('head', 'bigger'), verdictOf('base', 'bigger')]).toEqual(['better', 'worse']);
+});
+
+test('a row that is missing from some rounds has failed', () => {
+  const rows = judged({ run: 'x', format: 'go' }, 4, (role, round) =>
+    role === 'head' && round === 2 ? { b: 1 } : { a: 1, b: 1 },
+  );
+  expect(rows.a).toMatchObject({
+    verdict: 'failed',
+    head: null,
+    failure: { message: 'It is missing from 1 of 4 rounds.' },
+  });
+  expect(rows.b.verdict).toBe('same');
+});
+
+test("the steps' peak memory is their largest, and counts from 1 MiB", () => {
+  const MIB = 2 ** 20;
+  const rows = judged(
+    { name: 'a', steps: { x: 'x', y: 'y' } },
+    6,
+    (role) => (role === 'head' ? { x: 2.5 * MIB, y: 12 * MIB } : { x: 2 * MIB, y: 8 * MIB }),
+    { metric: 'memory', unit: 'B', direction: 'smaller' },
+  );
+  expect(rows.a).toMatchObject({ base: 8 * MIB, head: 12 * MIB, verdict: 'worse' });
+  expect(rows['a/x']).toMatchObject({ verdict: 'same', warnings: [expect.stringContaining('1 MiB')] });
+});
