@@ -1,10 +1,12 @@
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readResults } from '@perfbot/formats';
 import { expect, test } from 'vitest';
-import { cleanEnv, compile, installVitest, launch } from './file-scene.js';
-import { scratch, writeFiles } from './scene.js';
+import { BIN, commandEnvironment } from '../support/command.js';
+import { workModule } from '../support/sample-library.js';
+import { cleanEnv, compile, installVitest, launch, VITEST } from './file-scene.js';
+import { repository, scratch, writeFiles } from './scene.js';
 
 const folderWith = (files) => realpathSync(writeFiles(scratch(), files));
 
@@ -52,6 +54,7 @@ test('a vitest file has the same names, hooks and surroundings in slices as in t
   const path = "packages/it's/bench/sort.bench.ts";
   const dir = folderWith({
     'package.json': { workspaces: ['packages/*'] },
+    'node_modules/legacy/package.json': { name: 'legacy' },
     'node_modules/legacy/index.js': "Object.assign(exports, { ['la' + 'te']: 'named' });",
     "packages/it's/package.json": { type: 'module', scripts: { bench: 'vitest bench' } },
     "packages/it's/vitest.config.ts":
@@ -186,4 +189,55 @@ test('a broken file names its own lines, and leaves the others working', async (
     "a b/empty.bench.ts runs in slices although it uses vitest's vi, because vitest is not installed.",
     'a b/empty.bench.ts has no benchmarks to run.',
   ]);
+});
+
+function perfbotRun({ dir, commits: [base, head] }, env, ...args) {
+  const command = ['run', '--repo', dir, '--base', base, '--head', head, '--sandbox', 'process', '--json', ...args];
+  const { stdout, stderr } = spawnSync(BIN, command, { env: commandEnvironment(env), encoding: 'utf8' });
+  expect(stdout, stderr).toContain('comparisons');
+  const { comparisons, warnings } = JSON.parse(stdout);
+  const rows = comparisons[0].results.filter(({ metric }) => metric === 'time');
+  return { warnings, rows: Object.fromEntries(rows.map((row) => [row.name, row])) };
+}
+
+test('with no configuration, a slow-down is found by a workspace’s vitest and mitata files', () => {
+  const { rows, warnings } = perfbotRun(
+    repository(
+      {
+        'package.json': { private: true, workspaces: ['packages/*'] },
+        'packages/core/package.json': { name: 'core', version: '1.0.0', type: 'module', main: 'index.js' },
+        'packages/core/index.js': workModule(1),
+        'packages/core/test/work.bench.ts': `import { bench, describe } from 'vitest';\nimport { work } from '..';
+          describe('core', () => bench('work', () => void work()));`,
+        'bench/work.mjs': `import { bench, run } from 'mitata';\nimport { work } from 'core';
+          bench('work $seed', function* (state) { yield { 0: () => state.get('seed'), bench: (seed) => work(seed) }; }).args('seed', [5]);
+          await run();`,
+      },
+      { 'packages/core/index.js': workModule(3) },
+    ),
+  );
+  expect(rows).toMatchObject({
+    'packages/core/test/work.bench.ts > core > work': { verdict: 'worse' },
+    'bench/work.mjs > work 5': { verdict: 'worse' },
+  });
+  expect(warnings.join()).not.toMatch(/whole launches|loaded nothing/);
+});
+
+test('a file that needs an alias runs in whole launches of the repository’s vitest, and the report says so', () => {
+  const { rows, warnings } = perfbotRun(
+    repository(
+      {
+        '.github/perfbot.yml': { build: [`mkdir node_modules && ln -s '${VITEST}' node_modules/vitest`] },
+        'vitest.config.mjs': "export default { resolve: { alias: { '@work': import.meta.dirname + '/work.js' } } };",
+        'work.js': workModule(1),
+        'work.bench.js': `import { bench } from 'vitest';\nimport { work } from '@work';
+          bench('work', () => void work(), { time: 20, warmupTime: 20 });`,
+      },
+      { 'work.js': workModule(10) },
+    ),
+    { PERFBOT_BENCHMARK_SECONDS: '1' },
+  );
+  expect(Object.keys(rows)).toEqual(['work.bench.js > work']);
+  expect(rows['work.bench.js > work'].ratio).toBeGreaterThan(2);
+  expect(warnings.join()).toMatch(/work.bench.js ran in whole launches.*because vitest.config.mjs has aliases/);
 });

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { registerDoctor } from './doctor-command.js';
+import { registerInit } from './init-command.js';
 import { InputError } from './input-error.js';
 import { registerParse } from './parse-command.js';
 import { registerPlayground } from './playground-command.js';
@@ -12,6 +14,8 @@ const { version } = JSON.parse(readFileSync(new URL('../package.json', import.me
 const program = new Command('perfbot').description('A benchmark bot for GitHub').version(version).exitOverride();
 
 registerRun(program, process.env);
+registerInit(program);
+registerDoctor(program);
 registerParse(program);
 registerRead(program);
 registerServe(program, process.env);

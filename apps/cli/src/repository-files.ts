@@ -1,7 +1,10 @@
 import { execFile } from 'node:child_process';
+import { lstat, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { RepositoryFiles } from '@perfbot/discovery';
 import { decodeText } from '@perfbot/formats/decode-text';
+import { InputError } from './input-error.js';
 
 const MAX_SOURCE_BYTES = 1024 * 1024;
 
@@ -24,4 +27,35 @@ export async function filesOfCommit(repository: string, commit: string): Promise
       return decodeText(await git(repository, 'cat-file', 'blob', hash));
     },
   };
+}
+
+/** The files that are there now and that git doesn't ignore, committed or not. */
+export async function filesOfWorkTree(repository: string): Promise<RepositoryFiles> {
+  const list = async (...kinds: string[]): Promise<string[]> =>
+    String(await git(repository, 'ls-files', '-z', ...kinds))
+      .split('\0')
+      .filter(Boolean);
+  const [known, deleted] = await Promise.all([
+    list('--cached', '--others', '--exclude-standard'),
+    list('--deleted'),
+  ]).catch((error: { stderr?: Buffer }) => {
+    throw new InputError(`Can't list the files of ${repository}: ${String(error.stderr).trim()}`);
+  });
+  const paths = new Set(known.sort());
+  for (const path of deleted) paths.delete(path);
+  return {
+    paths: [...paths],
+    async read(path) {
+      const file = join(repository, path);
+      const found = await lstat(file).catch(() => null);
+      return found?.isFile() && found.size <= MAX_SOURCE_BYTES ? decodeText(await readFile(file)) : null;
+    },
+  };
+}
+
+export function isIgnored(repository: string, path: string): Promise<boolean> {
+  return git(repository, 'check-ignore', '--quiet', '--', `./${path}`).then(
+    () => true,
+    () => false,
+  );
 }

@@ -9,6 +9,8 @@ type Specification = { moduleId?: string; 1?: string };
 
 interface Results {
   files?: { groups: { fullName: string; benchmarks: { name: string }[] }[] }[];
+  /** In place of `files`, before vitest 1.6. It is keyed by the innermost group. */
+  testResults?: Record<string, unknown>;
 }
 
 const [path = '', output = '', installed = '', folder = '', project] = process.argv.slice(2);
@@ -31,7 +33,9 @@ function rename(results: Results): Results {
       benchmark.name = name.slice(`${group.fullName} > `.length);
     }
   }
-  return results;
+  if (!results.testResults) return results;
+  const groups = Object.entries(results.testResults).map(([name, rows]) => [name ? `${path} > ${name}` : path, rows]);
+  return { ...results, testResults: Object.fromEntries(groups) };
 }
 
 mkdirSync(dirname(outputFile), { recursive: true });

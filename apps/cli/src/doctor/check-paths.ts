@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import { nearest } from '@perfbot/command';
+import { type Config, pathMatcher, rootsOf, type Suite } from '@perfbot/config';
+import { filesOfWorkTree, isIgnored } from '../repository-files.js';
+import type { Finding } from './check.js';
+import type { Locate } from './locate.js';
+
+const MAX_EDITS = 3;
+
+interface Wanted {
+  key: string;
+  written: string;
+  matches(path: string): boolean;
+}
+
+function globsIn(key: string, globs: string[] = []): Wanted[] {
+  const exceptions = globs.filter((glob) => glob.startsWith('!'));
+  return globs
+    .filter((glob) => !exceptions.includes(glob))
+    .map((written) => ({ key, written, matches: pathMatcher([written, ...exceptions]) }));
+}
+
+function wantedBy({ files, benchmarks }: Suite): Wanted[] {
+  const projects = benchmarks.flatMap(({ benchmarkdotnet }) => benchmarkdotnet ?? []);
+  return [
+    ...globsIn('files', files),
+    ...benchmarks.flatMap(({ javascript }) => globsIn('benchmarks', javascript)),
+    ...projects.map((written) => ({ key: 'benchmarks', written, matches: (path: string) => path === written })),
+  ];
+}
+
+function fixFor(written: string, paths: string[]): string {
+  const name = posix.basename(written);
+  if (name.includes('*')) {
+    const elsewhere = /^[*.]*$/.test(name) ? undefined : paths.find(pathMatcher([`**/${name}`]));
+    return `Write it from the root of the repository${elsewhere ? `, which has ${elsewhere}` : ', or take it out'}.`;
+  }
+  const alike = paths.filter((path) => posix.extname(path) === posix.extname(name));
+  const { candidate, edits } = nearest(name.toLowerCase(), [...new Set(alike.map((path) => posix.basename(path)))]);
+  const isNear = edits <= Math.min(MAX_EDITS, name.length / 4);
+  const meant = isNear && alike.find((path) => posix.basename(path) === candidate);
+  return meant ? `Did you mean ${meant}?` : 'Write it from the root of the repository, or take it out.';
+}
+
+export async function checkPaths({ suites }: Config, repository: string, locate: Locate): Promise<Finding[]> {
+  const { paths } = await filesOfWorkTree(repository);
+  const findings: Finding[] = [];
+  for (const suite of suites) {
+    for (const { key, written } of wantedBy(suite).filter(({ matches }) => !paths.some(matches))) {
+      const place = `${locate(['suites', suite.name, key], written)} ${written}`;
+      const [root = '.'] = rootsOf([written]);
+      // Git lists a submodule as one path.
+      const isElsewhere = [...paths, suite.source?.path].some(
+        (folder) => `${root}/`.startsWith(`${folder}/`) && folder !== written,
+      );
+      if (isElsewhere || (root === '.' && suite.source)) continue;
+      findings.push(
+        (await isIgnored(repository, written))
+          ? { status: 'warning', message: `${place} is ignored by git, so the build must make it.` }
+          : { status: 'failed', message: `${place} matches no file. ${fixFor(written, paths)}` },
+      );
+    }
+  }
+  return findings;
+}

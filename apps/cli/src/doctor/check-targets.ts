@@ -1,0 +1,45 @@
+import { ARCHITECTURES, CLOUDS, CPU_FAMILIES, LIMITS, MAKERS, nearest, SYSTEMS } from '@perfbot/command';
+import type { Config } from '@perfbot/config';
+import { parseTarget } from '@perfbot/queue';
+import { target } from '../setting-kinds.js';
+import type { Finding } from './check.js';
+import type { Locate } from './locate.js';
+
+const KNOWN_TAGS = [...ARCHITECTURES, ...MAKERS, ...SYSTEMS, ...CPU_FAMILIES, ...CLOUDS];
+const MAX_EDITS = 2;
+
+function checkWord(word: string, place: string): Finding[] {
+  const tags = target.safeParse(word).data;
+  if (!tags) {
+    const fix = 'Join the tags of one machine with _, as in linux_arm64, and give each machine an entry of its own.';
+    return [{ status: 'failed', message: `${place} ${word} can't be a target. ${fix}` }];
+  }
+  // Only the server knows which tags the operator has given.
+  return tags
+    .filter((tag) => parseTarget(tag, []) === null)
+    .map((tag) => {
+      const { candidate, edits } = nearest(tag, KNOWN_TAGS);
+      const guess = edits <= Math.min(MAX_EDITS, tag.length / 3) ? ` Did you mean ${candidate}?` : '';
+      return {
+        status: 'warning',
+        message: `${place} ${tag} is not one of perfbot's tags, so a worker must have it in PERFBOT_TAGS.${guess}`,
+      };
+    });
+}
+
+export function checkTargets({ targets, suites }: Config, locate: Locate): Finding[] {
+  const lists = [
+    { keys: ['targets'], words: targets },
+    ...suites.map((suite) => ({ keys: ['suites', suite.name, 'targets'], words: suite.targets })),
+  ];
+  return lists.flatMap(({ keys, words = [] }): Finding[] =>
+    words.length > LIMITS.targets
+      ? [
+          {
+            status: 'failed',
+            message: `${locate(keys, '')} has ${words.length} entries. Keep ${LIMITS.targets} at most.`,
+          },
+        ]
+      : words.flatMap((word) => checkWord(word, locate(keys, word))),
+  );
+}

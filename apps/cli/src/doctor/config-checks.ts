@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG_PATH, type Config, ConfigError, MAX_CONFIG_BYTES, parseConfig } from '@perfbot/config';
+import { InputError } from '../input-error.js';
+import { findRepository } from '../local-repository.js';
+import { readTextFile } from '../text-file.js';
+import type { Check, Finding, Subject } from './check.js';
+import { checkPaths } from './check-paths.js';
+import { checkTargets } from './check-targets.js';
+import { locator } from './locate.js';
+
+const only = (status: Finding['status'], message: string): Finding[] => [{ status, message }];
+
+/** Null where none was named and the working directory is in none. */
+async function repositoryOf({ repo }: Subject): Promise<string | null> {
+  return repo === undefined ? findRepository('.').catch(() => null) : findRepository(repo);
+}
+
+export async function configChecks(subject: Subject): Promise<Check[]> {
+  const repository = await repositoryOf(subject);
+  const path = subject.config ?? join(repository ?? '.', CONFIG_PATH);
+  const shownPath = subject.config ?? CONFIG_PATH;
+  const mistake = (message: string): Finding[] =>
+    only(
+      'failed',
+      message.replace(CONFIG_PATH, () => shownPath),
+    );
+  const name = 'configuration';
+  if (subject.config === undefined && !existsSync(path))
+    return [{ name, run: () => only('skipped', `There is no ${path}. To write a first one, run perfbot init.`) }];
+
+  let text: string;
+  let config: Config;
+  try {
+    // Twice the limit leaves room for UTF-16.
+    text = await readTextFile(path, 2 * MAX_CONFIG_BYTES + 2);
+    config = parseConfig(text);
+  } catch (error) {
+    if (!(error instanceof ConfigError || error instanceof InputError)) throw error;
+    return [{ name, run: () => mistake(error.message) }];
+  }
+  const locate = locator(shownPath, text);
+  const noRepository = only('skipped', 'This is not a git repository. To check the paths, name one with --repo.');
+  return [
+    { name, run: () => config.brokenSuites.flatMap((suite) => mistake(suite.mistake)) },
+    { name: 'targets', run: () => checkTargets(config, locate) },
+    { name: 'paths', run: () => (repository ? checkPaths(config, repository, locate) : noRepository) },
+  ];
+}

@@ -1,0 +1,52 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { CONFIG_PATH, parseConfig, suiteNames } from '@perfbot/config';
+import { discoverSuites, isOwnCode, type RepositoryFiles, withSuites } from '@perfbot/discovery';
+import { InputError } from '../input-error.js';
+import { findRepository } from '../local-repository.js';
+import { filesOfWorkTree } from '../repository-files.js';
+import { criterionSuites } from './criterion.js';
+import { goSuites } from './go.js';
+import { googleBenchmarkSuites } from './google-benchmark.js';
+import { jmhSuites } from './jmh.js';
+import { pytestSuites } from './pytest.js';
+
+const HEADING = '# What perfbot measures in this repository. After an edit, check it with `perfbot doctor`.\n';
+
+const EXAMPLE = `${HEADING}# No benchmarks were found. A suite looks like this:
+
+# suites:
+#   speed:
+#     build: make
+#     benchmarks:
+#       - name: start-up
+#         run: ./program --version
+#       - name: program
+#         size: program
+`;
+
+const FINDERS = [discoverSuites, goSuites, criterionSuites, pytestSuites, googleBenchmarkSuites, jmhSuites];
+
+export async function firstConfig(all: RepositoryFiles): Promise<string> {
+  // The configuration can't spell a path with a backslash or a line break.
+  const files = { ...all, paths: all.paths.filter((path) => isOwnCode(path) && !/[\\\p{Cc}]/u.test(path)) };
+  const found = (await Promise.all(FINDERS.map((find) => find(files)))).flat();
+  return found.length > 0 ? `${HEADING}${withSuites(null, found)}` : EXAMPLE;
+}
+
+export async function writeFirstConfig(dir: string, mayReplace: boolean): Promise<{ path: string; suites: string[] }> {
+  const repository = await findRepository(dir);
+  const path = join(repository, CONFIG_PATH);
+  const text = await firstConfig(await filesOfWorkTree(repository));
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text, { flag: mayReplace ? 'w' : 'wx' });
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    const isThere = code === 'EEXIST' && syscall === 'open';
+    throw new InputError(
+      isThere ? `${path} is already there. To replace it, add --force.` : `Can't write ${path}: ${message}.`,
+    );
+  }
+  return { path, suites: suiteNames(parseConfig(text)) };
+}
