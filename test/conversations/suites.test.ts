@@ -99,7 +99,7 @@ test("a private source is out of reach of a public repository, and of another ow
   const files = withSuites({
     secret: from('acme/secret'),
     absent: from('acme/absent'),
-    open: from('other/open'),
+    open: from('other/open.git'),
     stale: from('other/open', 'gone'),
   });
   const talk = await startConversation({ files, workers: [], server: { owners: ['*'] } });
@@ -144,7 +144,7 @@ test("-config tries a commit's configuration, for people with write access only"
 
 test("the operator's file takes the place of the repository's, and is read afresh", async () => {
   const configDir = await mkdtemp(join(tmpdir(), 'perfbot-held-'));
-  onTestFinished(() => rm(configDir, { recursive: true }));
+  onTestFinished(() => rm(configDir, { recursive: true, force: true }));
   const talk = await startConversation({ files: withSuites({ own: {} }), workers: [], server: { configDir } });
   const { pull } = await talk.openPull();
   const file = join(configDir, 'ACME', 'Widgets.yml');
@@ -164,6 +164,11 @@ test("the operator's file takes the place of the repository's, and is read afres
   await rm(file);
   await pull.comment({ as, body: '@perfbot' });
   await talk.expectStatus(pull, '| `own` |');
+
+  await talk.expectSilence();
+  await talk.stopServer();
+  await rm(configDir, { recursive: true });
+  await expect(talk.startServer()).rejects.toThrow("Can't read the folder of configurations");
 });
 
 test("with no suites, the head's benchmarks are found, also past the end of GitHub's listing", async () => {

@@ -16,7 +16,7 @@ export async function pinSource(
   pinned: string | null,
 ): Promise<PinnedSource | null> {
   if (!source) return null;
-  const [owner = '', repo = ''] = source.repository.split('/');
+  const [owner = '', repo = ''] = source.repository.replace(/\.git$/, '').split('/');
   const other = await reader.lookUp(owner === '..' ? reader.repository.owner : owner, repo);
   // The same words for both, so that they don't tell whether a private repository exists.
   if (!other || (other.repository.isPrivate && !(await maySeePrivate(reader, other.repository.owner)))) {
