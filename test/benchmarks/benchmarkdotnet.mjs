@@ -2,20 +2,12 @@
 //   node test/benchmarks/benchmarkdotnet.mjs           times, bytes and wall time against the default job
 //   node test/benchmarks/benchmarkdotnet.mjs tiering   perfbot's shortened tiering delay against the runtime's own
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { commit, inProject, perfbotRun, temporaryFolder } from './repository.mjs';
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const run = (cwd, program, args, env = {}) =>
-  execFileSync(program, args, {
-    cwd,
-    encoding: 'utf8',
-    env: { ...process.env, ...env },
-    maxBuffer: 2 ** 28,
-    stdio: 'pipe',
-  });
+const here = (path) => inProject(`test/benchmarks/${path}`);
+const run = (cwd, program, args) => execFileSync(program, args, { cwd, maxBuffer: 2 ** 28, stdio: 'pipe' });
 const project = (properties, items) => `<Project Sdk="Microsoft.NET.Sdk">
   <PropertyGroup><TargetFramework>net10.0</TargetFramework>${properties}</PropertyGroup><ItemGroup>${items}</ItemGroup>
 </Project>`;
@@ -34,28 +26,9 @@ function addLibrary(dir) {
 /** Two commits of the same code, built from an empty cache. */
 function perfbot(dir, ...more) {
   addLibrary(dir);
-  const git = (...args) =>
-    run(dir, 'git', ['-c', 'user.name=maintainer', '-c', 'user.email=maintainer@example.invalid', ...args]);
-  git('init');
-  git('add', '.');
-  for (const message of ['Base', 'Head']) git('commit', '--allow-empty', '-m', message);
-  const args = [
-    'run',
-    '--base',
-    'HEAD~1',
-    '--head',
-    'HEAD',
-    '--snippet',
-    here('Six.cs'),
-    '--sandbox',
-    'process',
-    '--json',
-    ...more,
-  ];
-  const report = JSON.parse(
-    run(dir, here('../../node_modules/.bin/perfbot'), args, { PERFBOT_CACHE_DIR: `${dir}-cache` }),
-  );
-  const { results } = report.comparisons[0];
+  const [base, head] = [commit(dir), commit(dir, { README: 'Words only.' })];
+  const args = ['--base', base, '--head', head, '--snippet', here('Six.cs'), '--sandbox', 'process', ...more];
+  const { report, rows: results } = perfbotRun(dir, args);
   const row = (name, metric) => results.find((one) => one.name === name && one.metric === metric);
   return { machine: report.machine, names: [...new Set(results.map(({ name }) => name))], row };
 }
@@ -140,9 +113,4 @@ function againstOwnDelay(dir) {
   return rows.every((row) => row.agrees);
 }
 
-const dir = mkdtempSync(join(tmpdir(), 'perfbot-stock-'));
-try {
-  process.exitCode = (process.argv[2] === 'tiering' ? againstOwnDelay : againstStock)(dir) ? 0 : 1;
-} finally {
-  rmSync(dir, { recursive: true, force: true });
-}
+process.exitCode = (process.argv[2] === 'tiering' ? againstOwnDelay : againstStock)(temporaryFolder()) ? 0 : 1;

@@ -1,3 +1,4 @@
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -135,4 +136,19 @@ describe.skipIf(!hasEngine)('a container', () => {
       expect.objectContaining({ step: 'prepare', message: expect.stringContaining(`The image ${image} is not`) }),
     ]);
   });
+});
+
+test('a plain process ends when the program that started it is killed', async () => {
+  const dir = scratch();
+  const script = `
+    const { createProcessSandbox } = await import('@perfbot/sandbox');
+    const box = await createProcessSandbox(process.env).open({ network: 'none', folders: { work: process.argv[1], scratch: process.argv[1] } });
+    await box.spawn(['sh', '-c', 'echo $$ >&4; exec sleep 100'], { env: {}, onOutput() {}, onChannel: (bytes) => process.stdout.write(bytes) });`;
+  const driver = spawn(process.execPath, ['--input-type=module', '-e', script, dir]);
+  const [pid] = await once(driver.stdout, 'data');
+  const isRunning = () =>
+    /^[RSD]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid).trim()], { encoding: 'utf8' }).stdout);
+  expect(isRunning()).toBe(true);
+  driver.kill('SIGKILL');
+  await vi.waitFor(() => expect(isRunning()).toBe(false), { timeout: 20_000 });
 });

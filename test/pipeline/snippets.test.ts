@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findProgram } from '../support/services.js';
 import { labelsOf, pipelineIn, repository, runOnce, scratch, writeFiles } from './scene.js';
 
@@ -211,8 +211,12 @@ describe('a failure explains itself', () => {
   });
 
   test("the job's time limit names the benchmarks that it cost", async () => {
-    const { run } = await pipelineIn('process', { limits: { jobSeconds: 0.001 } });
-    const { rows } = await run(repository(LIBRARY), "bench('a', () => 1);");
+    const { run } = await pipelineIn('process', { limits: { jobSeconds: 600 } });
+    onTestFinished(() => vi.useRealTimers());
+    const onProgress = ({ subject }) => {
+      if (subject === 'a') vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 601_000 });
+    };
+    const { rows } = await run(repository(LIBRARY), "bench('a', () => 1);", { onProgress });
     expect(rows.a).toMatchObject({ verdict: 'failed', failure: { cause: 'time' } });
   });
 });

@@ -17,6 +17,7 @@ export function isKnownUnit(unit: string): boolean {
 
 /** Times in ns, sizes in B and rates by the second, so that two sides compare whichever units they chose. */
 export function inCommonUnit(value: number, unit: string): { value: number; unit: string } {
+  if (unit === 'ns') return { value, unit };
   const [what, per] = split(unit);
   const [nanoseconds, bytes, perNanoseconds] = [nanosecondsIn(what), bytesIn(what), nanosecondsIn(per ?? '')];
   const top = nanoseconds ? 'ns' : bytes ? 'B' : what;

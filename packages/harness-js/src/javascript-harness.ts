@@ -54,7 +54,7 @@ export const javascriptHarness: Harness = {
     'node_modules/yaml': library('yaml'),
   },
 
-  warmUp: { firstNs: 300e6, mostNs: 2e9 },
+  warmUp: { firstNs: 150e6, mostNs: 2e9 },
 
   // Only a runtime's build takes long enough to be worth it.
   checkFor: (task) => (task.config.runtime ? (workbench) => checkSyntax(workbench, task) : null),

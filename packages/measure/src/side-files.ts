@@ -27,6 +27,8 @@ export class SideFiles {
       if (!found?.isDirectory()) return;
       for (const entry of await readdir(real, { withFileTypes: true }).catch(() => [])) {
         if (++seen > MAX_ENTRIES) throw new StepError(`Over a million files lie under ${globs.join(', ')}. Narrow it.`);
+        // The compiled benchmarks, which lie beside their sources.
+        if (entry.name.startsWith('.perfbot-')) continue;
         const inner = path === '.' ? entry.name : `${path}/${entry.name}`;
         if (entry.isDirectory() ? !skipped.includes(entry.name) : matches(inner))
           await visit(inner, join(real, entry.name));

@@ -103,7 +103,7 @@ export const reportSchema = z.object({
   /** Lines that name the runtime, such as `Node.js 22.11.0 (V8 12.4)`. */
   runtime: z.array(z.string()),
   rule: z.object({
-    /** The chance that all of the report's intervals hold at once. */
+    /** The least chance that an interval holds, and that no change in the whole report is false. */
     confidence: z.number(),
     /** `better` and `worse` need an interval wholly beyond this share, such as 0.01. */
     changeBound: z.number(),

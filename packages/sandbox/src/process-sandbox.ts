@@ -8,6 +8,8 @@ import type { Box, BoxSpec, Child, Exit, Sandbox, SpawnOptions } from './sandbox
 
 /** How long to wait for the last output when a program's escaped child keeps the pipes open. */
 const DRAIN_MS = 1000;
+/** Nothing is ever written to descriptor 3. It closes when this process dies, however it does, and the group follows. */
+const WATCHDOG = ['sh', '-c', '(read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-', 'perfbot'];
 
 /** Plain processes of the current user. It pins cores and ends what it starts, but isolates nothing. */
 export function createProcessSandbox(hostEnv: HostEnvironment): Sandbox {
@@ -38,8 +40,13 @@ class ProcessBox implements Box {
 
   async spawn(command: string[], { env, onOutput, onChannel }: SpawnOptions): Promise<Child> {
     if (this.#closed) throw new Error('The sandbox is closed.');
-    const [program = '', ...args] = [...this.#pinning, ...channelCommand(command, env)];
-    const child = spawn(program, args, { cwd: this.folders.work, env: this.#env, detached: true });
+    const [program = '', ...args] = [...WATCHDOG, ...this.#pinning, ...channelCommand(command, env)];
+    const child = spawn(program, args, {
+      cwd: this.folders.work,
+      env: this.#env,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
     child.stdout.on('data', onChannel);
     child.stderr.on('data', onOutput);
     // A program that has died is reported through its exit, not through the broken pipe.

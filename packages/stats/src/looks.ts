@@ -1,22 +1,30 @@
 import { fewestRankedValues, signedRankEstimate } from './signed-rank.js';
 import { studentEstimate } from './student.js';
-import type { Estimate } from './summary.js';
+import type { Estimate, Interval } from './summary.js';
+import type { Judgement } from './verdict.js';
 
-const LOOKS = 5;
+const CHANGE_LOOKS = 5;
 const GROWTH = 1.7;
+/** The counts of pairs at which a benchmark may be called `same`, besides those at which it may be called a change. */
+const SAME_COUNTS = [7, 9, 12, 16, 21, 27, 35, 45, 59, 77, 100];
+/**
+ * A false `same` doesn't get likelier with the size of the report, so its looks don't pay for that. They overlap so much
+ * that at this rate each, the interval at the stop still holds 95 times in 100: see the simulation.
+ */
+const SAME_ERROR_RATE = 1 / 64;
 /** However slow a benchmark is, it gets this many pairs. */
 const FEWEST_PAIRS = 4;
 
 export interface Look {
-  /** The chance that this look's interval misses. */
+  /** The chance that the interval behind a change misses. It is 0 where this look can only say `same`. */
   errorRate: number;
   isLast: boolean;
 }
 
-/** The counts of pairs at which a benchmark is judged. They share its error rate equally. */
+/** The counts of pairs at which a benchmark may be called a change. They share its error rate equally. */
 export function plannedCounts(errorRate: number): number[] {
-  const first = fewestRankedValues(errorRate / LOOKS);
-  return Array.from({ length: LOOKS }, (_, index) => Math.round(first * GROWTH ** index));
+  const first = fewestRankedValues(errorRate / CHANGE_LOOKS);
+  return Array.from({ length: CHANGE_LOOKS }, (_, index) => Math.round(first * GROWTH ** index));
 }
 
 /** The look that is due after this many pairs, if any. One forced by the clock takes all that is left to spend. */
@@ -24,11 +32,25 @@ export function dueLook(pairs: number, errorRate: number, isOutOfTime: boolean, 
   const counts = plannedCounts(errorRate);
   const ahead = counts.filter((count) => count >= pairs).length;
   if (mustStop || (isOutOfTime && pairs >= FEWEST_PAIRS))
-    return { errorRate: (errorRate * ahead) / LOOKS, isLast: true };
-  return counts.includes(pairs) ? { errorRate: errorRate / LOOKS, isLast: ahead === 1 } : null;
+    return { errorRate: (errorRate * ahead) / CHANGE_LOOKS, isLast: true };
+  if (counts.includes(pairs)) return { errorRate: errorRate / CHANGE_LOOKS, isLast: ahead === 1 };
+  return SAME_COUNTS.includes(pairs) ? { errorRate: 0, isLast: false } : null;
 }
 
 export function estimate(values: number[], errorRate: number): Estimate {
   const canRank = values.length >= fewestRankedValues(errorRate);
   return canRank ? signedRankEstimate(values, errorRate) : studentEstimate(values, errorRate);
+}
+
+/** The verdict of one look, with the interval that it follows from. */
+export function conclude(
+  values: number[],
+  errorRate: number,
+  judge: (interval: Interval) => Judgement,
+): Estimate & { verdict: Judgement } {
+  const own = estimate(values, Math.max(errorRate, SAME_ERROR_RATE));
+  if (judge(own.interval) === 'same') return { ...own, verdict: 'same' };
+  if (errorRate === 0) return { ...own, verdict: 'inconclusive' };
+  const shared = errorRate < SAME_ERROR_RATE ? estimate(values, errorRate) : own;
+  return { ...shared, verdict: judge(shared.interval) };
 }

@@ -1,4 +1,4 @@
-import { type Estimate, median } from './summary.js';
+import { type Estimate, middleOf } from './summary.js';
 
 /** With fewer values, even all of one sign would not be rare enough. */
 export function fewestRankedValues(errorRate: number): number {
@@ -10,10 +10,15 @@ export function fewestRankedValues(errorRate: number): number {
  * which the difference of two launches of the same code is, however spiked or two-humped the launches are.
  */
 export function signedRankEstimate(values: number[], errorRate: number): Estimate {
-  const averages = values.flatMap((a, index) => values.slice(index).map((b) => (a + b) / 2)).sort((a, b) => a - b);
+  const averages = new Float64Array((values.length * (values.length + 1)) / 2);
+  for (let first = 0, next = 0; first < values.length; first++) {
+    for (let second = first; second < values.length; second++)
+      averages[next++] = ((values[first] ?? 0) + (values[second] ?? 0)) / 2;
+  }
+  averages.sort();
   const cut = criticalRankSum(values.length, errorRate / 2);
   return {
-    value: median(averages),
+    value: middleOf(averages),
     interval: cut < 0 ? [-Infinity, Infinity] : [averages[cut] ?? -Infinity, averages.at(-1 - cut) ?? Infinity],
   };
 }
@@ -21,11 +26,11 @@ export function signedRankEstimate(values: number[], errorRate: number): Estimat
 /** The largest rank sum whose lower tail holds at most `tail`, or -1. */
 function criticalRankSum(count: number, tail: number): number {
   let cumulative = 0;
-  for (const [rankSum, chance] of rankSumChances(count).entries()) {
+  const firstBeyond = rankSumChances(count).findIndex((chance) => {
     cumulative += chance;
-    if (cumulative > tail) return rankSum - 1;
-  }
-  return -1;
+    return cumulative > tail;
+  });
+  return Math.max(-1, firstBeyond - 1);
 }
 
 const distributions = new Map<number, Float64Array>();

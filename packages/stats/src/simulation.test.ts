@@ -1,6 +1,6 @@
 // Runs the whole sequential rule on simulated launches, and counts how often it is wrong.
 import { describe, expect, test } from 'vitest';
-import { dueLook, estimate } from './looks.js';
+import { conclude, dueLook } from './looks.js';
 import { judgeLogRatio, STANDARD_RULE } from './verdict.js';
 
 function seeded(seed) {
@@ -27,8 +27,7 @@ function simulate({ random, launch, truth, errorRate = 0.05, affordable = Infini
     pairs.push(truth + launch(random) - launch(random));
     const look = lookAt(pairs.length, errorRate, pairs.length >= affordable);
     if (!look) continue;
-    const { interval } = estimate(pairs, look.errorRate);
-    const verdict = judgeLogRatio(interval, STANDARD_RULE);
+    const { interval, verdict } = conclude(pairs, look.errorRate, (ends) => judgeLogRatio(ends, STANDARD_RULE));
     if (verdict !== 'inconclusive' || look.isLast) {
       return { verdict, covers: interval[0] <= truth && truth <= interval[1] };
     }
@@ -43,9 +42,12 @@ function share(runs, options, holds) {
 const isChange = ({ verdict }) => verdict === 'better' || verdict === 'worse';
 
 describe.each(Object.entries(LAUNCHES))('with %s launches', (_, launch) => {
-  test.each([0, 0.01, 0.03, -0.05])('the interval at the stop holds a true change of %f 95 times in 100', (truth) => {
-    expect(share(600, { launch, truth }, (run) => run.covers)).toBeGreaterThanOrEqual(0.95);
-  });
+  test.each([0, 0.01, 0.02, 0.03, -0.05])(
+    'the interval at the stop holds a true change of %f 95 times in 100',
+    (truth) => {
+      expect(share(600, { launch, truth }, (run) => run.covers)).toBeGreaterThanOrEqual(0.95);
+    },
+  );
 
   test('it still does when the clock stops a run between looks', () => {
     expect(share(1500, { launch, truth: 0.02, affordable: 19 }, (run) => run.covers)).toBeGreaterThanOrEqual(0.95);
@@ -65,9 +67,9 @@ test('a slow benchmark that affords five pairs gets a t interval that holds', ()
   expect(covered).toBeCloseTo(0.95, 2);
 });
 
-test('in a report of 20 benchmarks, all intervals hold at once 95 times in 100', () => {
-  const covered = share(6000, { launch: LAUNCHES.quiet, truth: 0.01, errorRate: 0.05 / 20 }, (run) => run.covers);
-  expect(covered ** 20).toBeGreaterThanOrEqual(0.95);
+test('in a report of 20 benchmarks, each just short of a change, none is called one 95 times in 100', () => {
+  const options = { launch: LAUNCHES.quiet, truth: Math.log(1.01), errorRate: 0.05 / 20 };
+  expect((1 - share(6000, options, isChange)) ** 20).toBeGreaterThanOrEqual(0.95);
 });
 
 test('the simulation catches a rule that looks after every pair without paying for it', () => {

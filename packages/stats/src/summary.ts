@@ -19,7 +19,10 @@ export function variance(values: number[]): number {
 }
 
 export function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
+  return middleOf(values.length > 2 ? Float64Array.from(values).sort() : values);
+}
+
+export function middleOf(sorted: ArrayLike<number>): number {
   const middle = (sorted.length - 1) / 2;
-  return mean(sorted.slice(Math.floor(middle), Math.ceil(middle) + 1));
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
 }

@@ -15,12 +15,17 @@ const warnings = new Set<string>();
 let subject = fileSettings ? 'The file' : 'The snippet';
 
 async function fail(thrown: unknown): Promise<never> {
-  const { describeError } = await import('./describe-error.js');
-  send({
-    type: 'failed',
-    message: `${subject} threw an exception.`,
-    excerpt: describeError(thrown, snippetFile, root),
-  });
+  try {
+    const { describeError } = await import('./describe-error.js');
+    send({
+      type: 'failed',
+      message: `${subject} threw an exception.`,
+      excerpt: describeError(thrown, snippetFile, root),
+    });
+  } catch (error) {
+    // Thrown on, it would come back here for ever.
+    console.error(thrown, error);
+  }
   return exit(1);
 }
 

@@ -1,5 +1,5 @@
 import { type Result, withThreshold } from '@perfbot/results';
-import { estimate, judgeDifference, median, type Rule } from '@perfbot/stats';
+import { conclude, judgeDifference, median, type Rule } from '@perfbot/stats';
 import { compareLevels, emptyResult, errorOf, type Figures } from '../timing/judge.js';
 import type { Line } from './line-up.js';
 
@@ -63,12 +63,12 @@ function compareExactly(base: number, head: number, threshold: number): Figures 
 
 /** For values that reach zero or go below it, and so have no logarithm. */
 function compareAmounts(bases: number[], heads: number[], errorRate: number, rule: Rule): Figures {
-  const { interval } = estimate(
-    heads.map((value, round) => value - (bases[round] ?? 0)),
-    errorRate,
-  );
   const [base, head] = [median(bases), median(heads)];
   const level = Math.min(Math.abs(base), Math.abs(head));
-  const verdict = judgeDifference(interval, level * rule.changeBound, level * rule.sameBound);
+  const { verdict } = conclude(
+    heads.map((value, round) => value - (bases[round] ?? 0)),
+    errorRate,
+    (interval) => judgeDifference(interval, level * rule.changeBound, level * rule.sameBound),
+  );
   return { base, head, ratio: ratioOf(base, head), interval: null, difference: head - base, verdict };
 }

@@ -32,7 +32,7 @@ export interface Yield {
 
 export type Series = Omit<Value, 'value'> & { values: number[]; hasMixedUnits: boolean };
 
-export const keyOf = ({ part, metric }: Pick<Lack, 'part' | 'metric'>): string => JSON.stringify([part, metric]);
+export const keyOf = ({ part, metric }: Pick<Lack, 'part' | 'metric'>): string => `${part ?? ''}\0${metric ?? ''}`;
 
 /** All that one variant has yielded on one side, round by round. */
 export class Ledger {
@@ -46,25 +46,34 @@ export class Ledger {
 
   /** A round of several launches counts with their median. */
   addRound(launches: Yield[]): void {
-    const repeats = new Map<string, Value[]>();
+    const repeats = new Map<Series, number[]>();
     for (const { values, lacks, warnings, exit } of launches) {
-      for (const value of values) repeats.set(keyOf(value), [...(repeats.get(keyOf(value)) ?? []), value]);
+      for (const value of values) {
+        const series = this.#seriesOf(value);
+        series.hasMixedUnits ||= value.unit !== series.unit;
+        repeats.set(series, (repeats.get(series) ?? []).concat(value.value));
+      }
       for (const lack of lacks) this.lacks.set(keyOf(lack), this.lacks.get(keyOf(lack)) ?? lack);
       for (const warning of warnings) this.warnings.add(warning);
       this.exit ??= exit;
     }
-    for (const [key, values] of repeats) {
-      const { value: _, ...subject } = values[0] as Value;
-      const series = this.series.get(key) ?? { ...subject, values: [], hasMixedUnits: false };
-      series.values.push(median(values.map(({ value }) => value)));
-      series.hasMixedUnits ||= values.some(({ unit }) => unit !== series.unit);
-      this.series.set(key, series);
-    }
+    for (const [series, values] of repeats) series.values.push(median(values));
     this.rounds++;
   }
 
   lackOf(subject: Subject): StepError | undefined {
+    if (this.lacks.size === 0) return undefined;
     const keys = [subject, { ...subject, metric: null }, { ...subject, part: null }].map(keyOf);
     return keys.map((key) => this.lacks.get(key)).find(Boolean)?.error;
+  }
+
+  #seriesOf({ part, metric, unit, direction }: Value): Series {
+    const key = keyOf({ part, metric });
+    let series = this.series.get(key);
+    if (!series) {
+      series = { part, metric, unit, direction, values: [], hasMixedUnits: false };
+      this.series.set(key, series);
+    }
+    return series;
   }
 }

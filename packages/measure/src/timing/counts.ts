@@ -1,7 +1,7 @@
 // Rows for what a harness counts beside time: allocated bytes, collections and the like.
 import type { Counts } from '@perfbot/harness';
 import type { Result } from '@perfbot/results';
-import { estimate, type Interval, type Judgement, judgeDifference, mean, median, type Rule, sum } from '@perfbot/stats';
+import { conclude, type Interval, type Judgement, judgeDifference, mean, median, type Rule, sum } from '@perfbot/stats';
 import { emptyResult } from './judge.js';
 import type { Pair, Role } from './pair.js';
 
@@ -58,7 +58,7 @@ function judge(base: Tally, head: Tally, [low, high]: Interval, rule: Rule): Jud
 
 function compareRow(row: Result, base: Tally, head: Tally, errorRate: number, rule: Rule): Result {
   const differences = head.values.map((value, index) => value - (base.values[index] ?? 0));
-  const { interval } = estimate(differences, errorRate);
+  const { interval, verdict } = conclude(differences, errorRate, (ends) => judge(base, head, ends, rule));
   const bounds = interval.map((bound) => Math.max(0, 1 + bound / base.level)) as Interval;
   const ratio = base.level > 0 ? head.level / base.level : null;
   return {
@@ -69,7 +69,7 @@ function compareRow(row: Result, base: Tally, head: Tally, errorRate: number, ru
     interval:
       ratio !== null && bounds.every(Number.isFinite) ? [Math.min(ratio, bounds[0]), Math.max(ratio, bounds[1])] : null,
     difference: head.level - base.level,
-    verdict: judge(base, head, interval, rule),
+    verdict,
   };
 }
 

@@ -50,6 +50,7 @@ function trackOf(role: Role, { iterations, operationsPerCall, counts }: EngineRe
     wallNs,
     costNs: wallNs,
     compiling: false,
+    asideNs: 0,
     hasChildren: false,
   });
   // The engine counts in a run of its own, and has taken its overhead out already.

@@ -1,5 +1,6 @@
 import type { Result } from '@perfbot/results';
 import {
+  conclude,
   estimate,
   type Interval,
   type Judgement,
@@ -79,14 +80,14 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
   const emptySides = [base, head].filter((times) => median(times) < resolution).length;
   if (emptySides > 0) {
     const differences = head.map((time, index) => time - (base[index] ?? 0));
-    const { interval } = estimate(differences, errorRate);
+    const { verdict } = conclude(differences, errorRate, (ends) => judgeDifference(ends, resolution, 2 * resolution));
     const [baseNs, headNs] = [Math.max(0, median(base)), Math.max(0, median(head))];
     return {
       ...row,
       base: baseNs,
       head: headNs,
       difference: headNs - baseNs,
-      verdict: emptySides === 2 ? 'same' : judgeDifference(interval, resolution, 2 * resolution),
+      verdict: emptySides === 2 ? 'same' : verdict,
       warnings: [...row.warnings, emptySides === 2 ? EMPTY : ONE_EMPTY],
     };
   }
@@ -100,9 +101,10 @@ export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'dif
 /** Compares positive values pair by pair, where less is better. */
 export function compareLevels(bases: number[], heads: number[], errorRate: number, rule: Rule): Figures {
   const [baseLogs, headLogs] = [bases.map(Math.log), heads.map(Math.log)];
-  const { value, interval } = estimate(
+  const { value, interval, verdict } = conclude(
     headLogs.map((log, index) => log - (baseLogs[index] ?? 0)),
     errorRate,
+    (ends) => judgeLogRatio(ends, rule),
   );
   // The two values are set about their common level, so that they agree with the ratio.
   const level = Math.sqrt(median(bases) * median(heads));
@@ -114,7 +116,7 @@ export function compareLevels(bases: number[], heads: number[], errorRate: numbe
     ratio: Math.exp(value),
     interval: bounds.every(Number.isFinite) ? bounds : null,
     difference: head - base,
-    verdict: judgeLogRatio(interval, rule),
+    verdict,
   };
 }
 

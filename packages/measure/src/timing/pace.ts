@@ -4,14 +4,15 @@ import type { Pace, Pair } from './pair.js';
 import { costPerOperation, perOperation, totalCost } from './slice.js';
 import { timeToSettle } from './warm-up.js';
 
-const LEAST_WARM_UP_NS = 20e6;
-const MEASURE_NS = { first: 150e6, least: 45e6, most: 400e6 };
+/** V8 often has one more function to compile some 30 ms in. */
+const LEAST_WARM_UP_NS = 45e6;
+const BLOCK_ROUNDS = 6;
+const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
 
 /** How long the next pair runs, learnt from the pairs before it. The first is generous, to learn from. */
 export function nextPace(pairs: Pair[], { firstNs, mostNs }: Harness['warmUp'], rule: Rule): Pace {
-  const [first] = pairs;
-  if (!first) return { leastWarmUpNs: firstNs, mostWarmUpNs: mostNs, measureNs: MEASURE_NS.first };
-  const settleNs = Math.max(...first.map(({ warmUp }) => timeToSettle(warmUp)));
+  if (pairs.length === 0) return { leastWarmUpNs: firstNs, mostWarmUpNs: mostNs, measureNs: MEASURE_NS.first };
+  const settleNs = median(pairs.map((pair) => Math.max(...pair.map(({ warmUp }) => timeToSettle(warmUp)))));
   return {
     leastWarmUpNs: clamp(1.5 * settleNs, LEAST_WARM_UP_NS, Math.max(firstNs, settleNs)),
     mostWarmUpNs: mostNs,
@@ -24,18 +25,23 @@ function timeForPrecision(pairs: Pair[], { sameBound }: Rule): number {
   const spreads = pairs.flatMap((pair) => spreadOf(pair) ?? []);
   if (spreads.length === 0) return 0;
   // A large change needs less precision to be seen.
-  const wantedError = Math.max(sameBound / 3, Math.abs(median(spreads.map(({ logRatio }) => logRatio))) / 8);
+  const wantedError = Math.max(sameBound / 2, Math.abs(median(spreads.map(({ logRatio }) => logRatio))) / 8);
   return median(spreads.map(({ varianceNs }) => varianceNs)) / wantedError ** 2;
 }
 
 /** A pair's log ratio, and that ratio's variance times the time that each side ran. */
 function spreadOf([base, head]: Pair): { logRatio: number; varianceNs: number } | null {
-  if (!base || !head || base.measured.length < 2) return null;
+  if (!base || !head || base.measured.length < 3) return null;
   const [baseCost, headCost] = [costPerOperation(base.measured), costPerOperation(head.measured)];
   const baseShares = base.measured.map((slice) => perOperation(slice) / baseCost);
   const gaps = head.measured.map((slice, round) => perOperation(slice) / headCost - (baseShares[round] ?? 1));
   const sliceNs = mean([totalCost(base.measured), totalCost(head.measured)]) / gaps.length;
-  return { logRatio: Math.log(headCost / baseCost), varianceNs: variance(gaps) * sliceNs };
+  // A rare cost that both sides meet, a slice or two apart, cancels within a block as it does in the totals.
+  const size = Math.max(1, Math.min(BLOCK_ROUNDS, Math.floor(gaps.length / 4)));
+  const blocks = Array.from({ length: Math.floor(gaps.length / size) }, (_, block) =>
+    mean(gaps.slice(block * size, (block + 1) * size)),
+  );
+  return { logRatio: Math.log(headCost / baseCost), varianceNs: variance(blocks) * size * sliceNs };
 }
 
 function clamp(value: number, least: number, most: number): number {

@@ -1,8 +1,9 @@
+import type { Sample } from '@perfbot/results';
 import { median } from '@perfbot/stats';
 import { Launch, type Launcher } from './launch.js';
 import { shuffled } from './shuffled.js';
 import { SLICE_NS, type Slice, toSlice, totalCost } from './slice.js';
-import { hasSettled } from './warm-up.js';
+import { hasSettled, isGettingFaster } from './warm-up.js';
 
 export type Role = 'base' | 'head';
 
@@ -41,7 +42,8 @@ export class SideError extends Error {
   }
 }
 
-const ROUNDS_PER_EMPTY = 4;
+const ROUNDS_PER_EMPTY = { quick: 4, slow: 16 };
+const QUICK_CALL_NS = 2000;
 /** Untimed work, such as making inputs, may stretch a slice this far. */
 const MAX_ROUND_TRIP_NS = 10 * SLICE_NS;
 const MAX_COUNT = 2 ** 30;
@@ -71,13 +73,13 @@ class Runner {
     }
   }
 
-  async slice(empty: boolean): Promise<Slice> {
-    return toSlice(await this.blame(this.launch.slice(this.count, empty)));
+  async slice(phase: Sample['phase']): Promise<Slice> {
+    return toSlice(await this.blame(this.launch.slice(this.count, phase === 'empty')));
   }
 
   async warmUp(): Promise<void> {
     const started = performance.now();
-    const slice = await this.slice(false);
+    const slice = await this.slice('warm-up');
     const roundTripNs = (performance.now() - started) * 1e6;
     this.track.warmUp.push(slice);
     const untimedNs = Math.max(0, roundTripNs - slice.wallNs);
@@ -102,8 +104,9 @@ export async function measurePair(contenders: Contender[], name: string, pace: P
       await launch.start();
       await launch.select(name);
     });
-    await warmUp(runners, pace);
-    await takeTurns(runners, pace);
+    const order = shuffled(runners);
+    await warmUp(order, pace);
+    await takeTurns(order, pace);
     await together(runners, async ({ launch, track }) => {
       track.warnings = (await launch.finish(isFirst)).warnings;
     });
@@ -120,17 +123,17 @@ async function together(runners: Runner[], work: (runner: Runner) => Promise<voi
 
 async function warmUp(runners: Runner[], pace: Pace): Promise<void> {
   for (let round = 0; runners.some((runner) => !runner.isWarm(pace)); round++) {
-    for (const runner of shuffled(runners)) {
+    for (const runner of runners) {
       // A warm side keeps step with the other, unless its calls are too slow for that.
       if (runner.isWarm(pace) && runner.nsPerCall > 4 * SLICE_NS) continue;
       await runner.warmUp();
-      if (round % ROUNDS_PER_EMPTY === 0) await runner.slice(true);
     }
+    if (wantsEmpty(runners, round)) for (const runner of runners) await runner.slice('empty');
   }
   // A slow benchmark has too few slices to show a trend.
   for (const { track } of runners) {
     track.wasStillWarming =
-      totalCost(track.warmUp) >= pace.mostWarmUpNs && track.warmUp.length >= 10 && !hasSettled(track.warmUp);
+      totalCost(track.warmUp) >= pace.mostWarmUpNs && track.warmUp.length >= 10 && isGettingFaster(track.warmUp);
   }
 }
 
@@ -142,13 +145,17 @@ async function takeTurns(runners: Runner[], { measureNs }: Pace): Promise<void> 
     runner.count = callsFor(slowest < 4 * fastest ? Math.sqrt(fastest * slowest) : runner.nsPerCall);
   const longestSliceNs = Math.max(SLICE_NS, ...runners.map((runner) => runner.count * runner.nsPerCall));
 
-  let order = runners;
+  // Strictly in turn. With ABBA, a jump in the machine's speed errs twice as much, and the second B finds its caches warm.
   for (let round = 0; round < Math.ceil(measureNs / longestSliceNs); round++) {
-    // ABBA or BAAB, at random: a steady drift then falls on both sides alike.
-    order = round % 2 === 0 ? shuffled(runners) : order.toReversed();
-    for (const runner of order) runner.track.measured.push(await runner.slice(false));
-    if (round % ROUNDS_PER_EMPTY === 0) for (const runner of order) runner.track.empty.push(await runner.slice(true));
+    for (const runner of runners) runner.track.measured.push(await runner.slice('measure'));
+    if (wantsEmpty(runners, round)) for (const runner of runners) runner.track.empty.push(await runner.slice('empty'));
   }
+}
+
+/** Beside a slow call the harness's own cost is too small to need much measuring. */
+function wantsEmpty(runners: Runner[], round: number): boolean {
+  const isQuick = runners.some(({ nsPerCall }) => nsPerCall < QUICK_CALL_NS);
+  return round % (isQuick ? ROUNDS_PER_EMPTY.quick : ROUNDS_PER_EMPTY.slow) === 0;
 }
 
 /** The kernel counts a benchmark's child processes among the other programs. Then both sides go by the wall clock. */

@@ -11,6 +11,8 @@ export interface Slice {
   wallNs: number;
   costNs: number;
   compiling: boolean;
+  /** CPU time of other threads for which the calling one did not wait, as when they compile for it. */
+  asideNs: number;
   hasChildren: boolean;
 }
 
@@ -23,6 +25,7 @@ export function toSlice(timed: AnswerOf<'timed'>): Slice {
     wallNs,
     compiling,
     costNs: Math.max(1, costOf(timed)),
+    asideNs: asideOf(timed),
     hasChildren: scheduler?.hasChildren ?? false,
   };
 }
@@ -39,6 +42,12 @@ function costOf({ wallNs, scheduler }: AnswerOf<'timed'>): number {
   const othersBusyNs = cpuNs - runNs + othersWaitNs;
   // On several cores, threads side by side use more CPU time than the clock shows.
   return Math.min(wallNs, cpuNs + Math.max(0, asleepNs - othersBusyNs)) + backgroundNs;
+}
+
+function asideOf({ wallNs, scheduler }: AnswerOf<'timed'>): number {
+  if (!scheduler) return 0;
+  const { cpuNs, runNs, waitNs, backgroundNs } = scheduler;
+  return Math.max(0, cpuNs - runNs - Math.max(0, wallNs - runNs - waitNs)) + backgroundNs;
 }
 
 export const perOperation = (slice: Slice): number => slice.costNs / slice.operations;

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { hasSettled, timeToSettle } from './warm-up.js';
 
 /** Slices of 100 ns each, at these speeds. */
-const slices = (speeds, compiling = false) => speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling }));
+const slices = (speeds, compiling = false) =>
+  speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling, asideNs: 0 }));
 
 test.each([
   [[9], false],
@@ -16,6 +17,12 @@ test.each([
 
 test('a steady speed is not enough while the runtime is compiling', () => {
   expect(hasSettled(slices([3, 3, 3, 3], true))).toBe(false);
+});
+
+test('nor while other threads work beside the benchmark', () => {
+  const busyUntil = (end) =>
+    slices([3, 3, 3, 3, 3, 3]).map((slice, index) => ({ ...slice, asideNs: index < end ? 50 : 0 }));
+  expect([hasSettled(busyUntil(5)), hasSettled(busyUntil(3))]).toEqual([false, true]);
 });
 
 test('the time to settle runs past a plateau', () => {

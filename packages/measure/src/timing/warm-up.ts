@@ -1,9 +1,10 @@
-import { median } from '@perfbot/stats';
+import { median, sum } from '@perfbot/stats';
 import { perOperation, type Slice, totalCost } from './slice.js';
 
 /** The share of the warm-up so far in which nothing may have improved. */
 const QUIET_SHARE = 0.3;
 const IMPROVEMENT = 1.03;
+const COMPILER_SHARE = 0.15;
 const NEAR_FINAL = 1.05;
 
 const fastest = (slices: Slice[]): number => Math.min(...slices.map(perOperation));
@@ -17,10 +18,21 @@ function splitOffRecent(slices: Slice[]): [earlier: Slice[], recent: Slice[]] {
   return [slices.slice(0, start), slices.slice(start)];
 }
 
-/** True once the runtime is done compiling and the benchmark has stopped getting faster. */
-export function hasSettled(slices: Slice[]): boolean {
+export function isGettingFaster(slices: Slice[]): boolean {
   const [earlier, recent] = splitOffRecent(slices);
-  return earlier.length > 0 && !slices.at(-1)?.compiling && fastest(recent) * IMPROVEMENT >= fastest(earlier);
+  return earlier.length === 0 || fastest(recent) * IMPROVEMENT < fastest(earlier);
+}
+
+/** V8 doesn't say when it is done, and its threads' work shows that better than a speed that the machine sways. */
+function isCompiling(slices: Slice[]): boolean {
+  const [, recent] = splitOffRecent(slices);
+  return (
+    Boolean(slices.at(-1)?.compiling) || sum(recent.map(({ asideNs }) => asideNs)) > COMPILER_SHARE * totalCost(recent)
+  );
+}
+
+export function hasSettled(slices: Slice[]): boolean {
+  return !isGettingFaster(slices) && !isCompiling(slices);
 }
 
 /** How long a warm-up took to first come near its final speed. */
