@@ -68,6 +68,27 @@ test.each([
   expect(JSON.parse(stdout).comparisons[0].results[0].name).toBe('wörk');
 });
 
+test('the default suites give one report, in which a broken one fails alone', () => {
+  const config = `suites:
+    size: { params: { WIDTH: 1 }, build: 'head -c $WIDTH index.js > out', benchmarks: { name: out, size: out } }
+    unbuilt: { build: 'exit 4', benchmarks: { name: all, size: index.js } }
+    misspelt: { benchmark: [] }`;
+  const { dir } = repository({ ...library(1), '.github/perfbot.yml': config }, {});
+  const out = scratch();
+  const { status, stdout } = perfbot(dir, [...SIDES, '--param', 'width=5', '--json', '--out', out]);
+  const { comparisons, failures } = reportSchema.parse(JSON.parse(stdout));
+  expect([status, comparisons[0].results]).toMatchObject([1, [{ name: 'size: out', head: 5, verdict: 'same' }]]);
+  expect(failures.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/line 4: .*Did you mean benchmarks/),
+    'unbuilt: The build exited with status 4.',
+  ]);
+  const options = { env: commandEnvironment(), encoding: 'utf8' };
+  expect(spawnSync('sh', [join(out, 'suites/size/reproduce.sh'), dir], options).stdout).toMatch(
+    /^out +size +5 B +5 B/m,
+  );
+  expect(perfbot(dir, [...SIDES, '--suite', 'sise']).stderr).toContain('Did you mean size?');
+});
+
 test('a failed benchmark gives status 1 and a report', () => {
   const { dir } = repository(library(10), { 'index.js': 'exports.work = () => { throw new Error("broken"); };' });
   const { status, stdout } = perfbot(dir, [...SIDES, '--snippet', snippetFile(SNIPPET)]);

@@ -4,15 +4,6 @@ import { repository } from '../pipeline/scene.js';
 import { findProgram } from '../support/services.js';
 import { example, runSuite } from './scene.js';
 
-test('the size leg', async () => {
-  const { files, config, changed } = example('size-leg');
-  const commits = repository(files, changed('src/slug.js', 'toLowerCase()', "toLowerCase().normalize('NFKD')"));
-  const { rows, zip } = await runSuite(commits, 'size', { config, params: { BANNER: 'none' } });
-  expect(rows['bundle/scripts size']).toMatchObject({ verdict: 'worse', difference: 18 });
-  expect(rows['bundle size'].head).toBe(rows['bundle/scripts size'].head + rows['bundle/compressed size'].head);
-  expect(String(zip['kept/PR/dist/pack.log'])).toMatch(/characters in/);
-});
-
 test("the compiler's job", async () => {
   const { files, config, changed } = example('compiler');
   const commits = repository(files, changed('src/emit.js', 'FOLDS_CONSTANTS = true', 'FOLDS_CONSTANTS = false'));

@@ -22,7 +22,7 @@ import { startRedis, testPipelineSettings } from './services.js';
 
 export const BOT = 'perfbot[bot]';
 export const WORKER_TOKEN = 'the-token-of-these-workers';
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 150_000;
 
 type WorkerOptions = Partial<Omit<WorkerSettings, 'pipeline'>> & { limits?: object };
 

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { commit, git, inProject, temporaryFolder } from '../repository.mjs';
@@ -24,7 +24,7 @@ export function createSubject(changes) {
     /** A checkout of its own, for a peer. */
     checkOut(revision) {
       const folder = join(folders, revision);
-      git(dir, 'worktree', 'add', '--force', '--detach', folder, revision);
+      if (!existsSync(folder)) git(dir, 'worktree', 'add', '--detach', folder, revision);
       return folder;
     },
   };
