@@ -1,4 +1,5 @@
 export * from './outcome.js';
+export * from './profile.js';
 export * from './report.js';
 export * from './request.js';
 export * from './sample.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { profileSchema } from './profile.js';
 
 export const verdictSchema = z.enum(['better', 'worse', 'same', 'inconclusive', 'added', 'removed', 'failed']);
 export type Verdict = z.infer<typeof verdictSchema>;
@@ -66,6 +67,8 @@ export const comparisonSchema = z.object({
   head: sideSchema,
   results: z.array(resultSchema),
   logs: z.array(logDiffSchema),
+  /** Only where a profile was asked for. */
+  profiles: z.array(profileSchema).optional(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 

@@ -26,6 +26,8 @@ export const requestSchema = z.object({
   filters: z.array(z.string()),
   env: z.record(z.string(), z.string()),
   precise: z.boolean(),
+  /** Adds a profiling pass. With no `events` of perf's, the usual ones are counted. */
+  profile: z.object({ events: z.array(z.string()) }).optional(),
   /** BenchmarkDotNet's own options, one word each. */
   harnessArguments: z.array(z.string()),
   /** The text of the repository's `.github/perfbot.yml`, where it has one. */
