@@ -1,9 +1,11 @@
 // Sets perfbot beside stock BenchmarkDotNet on six benchmarks. Run it on an idle Linux machine, after `npm run build`:
-//   node test/benchmarks/benchmarkdotnet.mjs           times, bytes and wall time against the default job
+//   node test/benchmarks/benchmarkdotnet.mjs wall      a whole comparison, against the default job on both sides
+//   node test/benchmarks/benchmarkdotnet.mjs times     times and bytes, from short runs in turn
 //   node test/benchmarks/benchmarkdotnet.mjs tiering   perfbot's shortened tiering delay against the runtime's own
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mean, median } from '@perfbot/stats';
 import { commit, inProject, perfbotRun, temporaryFolder } from './repository.mjs';
 
 const here = (path) => inProject(`test/benchmarks/${path}`);
@@ -23,18 +25,27 @@ function addLibrary(dir) {
   copyFileSync(here('Work.cs'), join(dir, 'Subject/Work.cs'));
 }
 
-/** Two commits of the same code, built from an empty cache. */
-function perfbot(dir, ...more) {
+/** Two commits of the same code. Returns the function that compares them. */
+function perfbotOn(dir) {
   addLibrary(dir);
-  const [base, head] = [commit(dir), commit(dir, { README: 'Words only.' })];
-  const args = ['--base', base, '--head', head, '--snippet', here('Six.cs'), '--sandbox', 'process', ...more];
-  const { report, rows: results } = perfbotRun(dir, args);
-  const row = (name, metric) => results.find((one) => one.name === name && one.metric === metric);
-  return { machine: report.machine, names: [...new Set(results.map(({ name }) => name))], row };
+  const sides = ['--base', commit(dir), '--head', commit(dir, { README: 'Words only.' })];
+  return (more = [], env = {}) => {
+    const { report, rows } = perfbotRun(
+      dir,
+      [...sides, '--snippet', here('Six.cs'), '--sandbox', 'process', ...more],
+      env,
+    );
+    const amount = (name, metric) => {
+      const { base, head } = rows.find((row) => row.name === name && row.metric === metric);
+      return (base + head) / 2;
+    };
+    const figures = rows.map(({ name }) => [name, { ns: amount(name, 'time'), bytes: amount(name, 'allocated') }]);
+    return { cores: report.machine.pinnedCores, figures: Object.fromEntries(figures) };
+  };
 }
 
-/** One side under the default job, with its benchmarks on the given cores. */
-function stock(dir, cores) {
+/** Returns the function that runs one side, with its benchmarks on the given cores. */
+function stockOn(dir) {
   addLibrary(dir);
   const home = join(dir, 'Stock');
   mkdirSync(home);
@@ -43,74 +54,77 @@ function stock(dir, cores) {
   writeFileSync(join(home, 'Stock.csproj'), project('<OutputType>Exe</OutputType>', items));
   writeFileSync(join(home, 'Program.cs'), 'BenchmarkDotNet.Running.BenchmarkRunner.Run<Six>(args: args);');
   copyFileSync(here('Six.cs'), join(home, 'Six.cs'));
-  const mask = String(cores.reduce((bits, core) => bits + 2 ** core, 0));
-  run(home, 'dotnet', [
-    'run',
-    '-c',
-    'Release',
-    '--disable-build-servers',
-    '--',
-    '--affinity',
-    mask,
-    '--exporters',
-    'fulljson',
-  ]);
-  const { Benchmarks } = JSON.parse(
-    readFileSync(join(home, 'BenchmarkDotNet.Artifacts/results/Six-report-full.json'), 'utf8'),
-  );
-  return Object.fromEntries(
-    Benchmarks.map((one) => [one.FullName, { ns: one.Statistics.Mean, bytes: one.Memory.BytesAllocatedPerOperation }]),
-  );
+  return (cores, more = []) => {
+    const mask = String(cores.reduce((bits, core) => bits + 2 ** core, 0));
+    const options = ['--affinity', mask, '--exporters', 'fulljson', ...more];
+    run(home, 'dotnet', ['run', '-c', 'Release', '--disable-build-servers', '--', ...options]);
+    const report = readFileSync(join(home, 'BenchmarkDotNet.Artifacts/results/Six-report-full.json'), 'utf8');
+    return Object.fromEntries(
+      JSON.parse(report).Benchmarks.map((one) => [
+        one.FullName,
+        { ns: one.Statistics.Mean, bytes: one.Memory.BytesAllocatedPerOperation },
+      ]),
+    );
+  };
 }
 
-const middle = ({ base, head }) => (base + head) / 2;
-const agrees = (ours, theirs) => Math.abs(ours - theirs) <= Math.max(0.3, 0.15 * theirs);
 const rounded = (value) => Number(value.toPrecision(4));
 
-function againstStock(dir) {
-  const ours = timed(() => perfbot(join(dir, 'ours')));
-  const theirs = timed(() => ({
-    sides: ['base', 'head'].map((side) => stock(join(dir, side), ours.machine.pinnedCores)),
-  }));
-  const rows = ours.names.map((name) => {
-    const [time, allocated] = [ours.row(name, 'time'), ours.row(name, 'allocated')];
-    const [base, head] = theirs.sides.map((side) => side[name]);
-    const stockNs = middle({ base: base.ns, head: head.ns });
+/** Each of `ours` and `theirs` is a list of runs. True when all times and bytes agree. */
+function showAgreement(ours, theirs) {
+  const rows = Object.keys(ours[0]).map((name) => {
+    const [a, b] = [ours, theirs].map((runs) => {
+      const times = runs.map((one) => one[name].ns);
+      const range = `${rounded(Math.min(...times))} to ${rounded(Math.max(...times))}`;
+      return { ns: rounded(mean(times)), range, bytes: median(runs.map((one) => one[name].bytes)) };
+    });
+    const agrees = Math.abs(a.ns - b.ns) <= Math.max(0.3, 0.15 * b.ns) && a.bytes === b.bytes;
     return {
       name,
-      'perfbot ns': rounded(middle(time)),
-      'stock ns': `${rounded(base.ns)}, ${rounded(head.ns)}`,
-      ratio: rounded(middle(time) / stockNs),
-      'perfbot B': `${allocated.base}, ${allocated.head}`,
-      'stock B': `${base.bytes}, ${head.bytes}`,
-      verdict: `${time.verdict} (${time.pairs} pairs)`,
-      agrees: agrees(middle(time), stockNs) && allocated.base === base.bytes && allocated.head === head.bytes,
+      ns: a.ns,
+      range: a.range,
+      B: a.bytes,
+      'their ns': b.ns,
+      'their range': b.range,
+      'their B': b.bytes,
+      agrees,
     };
   });
   console.table(rows);
-  const share = ours.seconds / theirs.seconds;
-  console.log(
-    `${ours.machine.cpu}: perfbot ${ours.seconds.toFixed(0)} s, stock ${theirs.seconds.toFixed(0)} s, share ${share.toFixed(2)}`,
-  );
-  return rows.every((row) => row.agrees) && share <= 0.5;
+  return rows.every(({ agrees }) => agrees);
 }
 
-function againstOwnDelay(dir) {
-  const short = perfbot(join(dir, 'short'));
-  // Hexadecimal for the runtime's own 100 ms.
-  const long = perfbot(join(dir, 'long'), '--env', 'DOTNET_TC_CallCountingDelayMs=64');
-  const rows = short.names.map((name) => {
-    const [at10, at100] = [short, long].map(({ row }) => middle(row(name, 'time')));
-    return {
-      name,
-      '10 ms': rounded(at10),
-      '100 ms': rounded(at100),
-      ratio: rounded(at10 / at100),
-      agrees: agrees(at10, at100),
-    };
-  });
-  console.table(rows);
-  return rows.every((row) => row.agrees);
-}
+const ROUNDS = 4;
+const SHORT_JOB = ['--iterationTime', '100', '--warmupCount', '10', '--iterationCount', '20'];
 
-process.exitCode = (process.argv[2] === 'tiering' ? againstOwnDelay : againstStock)(temporaryFolder()) ? 0 : 1;
+const MODES = {
+  wall(dir) {
+    const ours = timed(() => perfbotOn(join(dir, 'ours'))());
+    const theirs = timed(() => ['base', 'head'].map((side) => stockOn(join(dir, side))(ours.cores)));
+    console.log(`perfbot ${ours.seconds.toFixed(0)} s, stock ${theirs.seconds.toFixed(0)} s`);
+    return ours.seconds <= theirs.seconds / 2;
+  },
+
+  // A shared machine's speed wanders by more than 15% in the minutes that one default job takes.
+  times(dir) {
+    const [perfbot, stock] = [perfbotOn(join(dir, 'ours')), stockOn(join(dir, 'stock'))];
+    const rounds = Array.from({ length: ROUNDS }, () => {
+      const { cores, figures } = perfbot([], { PERFBOT_BENCHMARK_SECONDS: '3' });
+      return [figures, stock(cores, SHORT_JOB)];
+    });
+    return showAgreement(
+      rounds.map(([ours]) => ours),
+      rounds.map(([, theirs]) => theirs),
+    );
+  },
+
+  tiering(dir) {
+    const perfbot = perfbotOn(dir);
+    // Hexadecimal for the runtime's own 100 ms.
+    return showAgreement([perfbot().figures], [perfbot(['--env', 'DOTNET_TC_CallCountingDelayMs=64']).figures]);
+  },
+};
+
+const mode = MODES[process.argv[2]];
+if (!mode) throw new Error(`Name one of ${Object.keys(MODES).join(', ')}.`);
+process.exitCode = mode(temporaryFolder()) ? 0 : 1;
