@@ -34,6 +34,7 @@ export function timed(name: string, base: number, ratio: number, verdict: Result
     ...unpaired(name, base, head, verdict),
     ratio,
     interval: [ratio * (1 - spread), ratio * (1 + spread)],
+    smallestChange: 0.01 + spread,
     difference: head - base,
   };
 }
@@ -49,6 +50,7 @@ export function unpaired(name: string, base: number | null, head: number | null,
     head,
     ratio: null,
     interval: null,
+    smallestChange: null,
     difference: base === null || head === null ? null : head - base,
     verdict,
     baseError: base && base * 0.008,

@@ -1,4 +1,4 @@
-import { type Machine, type Report, resultsOf, type Side } from '@perfbot/results';
+import { type Machine, type Report, type Result, resultsOf, type Side } from '@perfbot/results';
 import { listOf } from './english.js';
 import { formatDuration } from './format-duration.js';
 import type { Quoting } from './quoting.js';
@@ -52,6 +52,15 @@ function percent(share: number): string {
   return `${Number((share * 100).toFixed(2))}%`;
 }
 
+function describeReach(results: Result[]): string {
+  const shares = results.flatMap((result) => (isExact(result) ? [] : (result.smallestChange ?? [])));
+  const rounded = shares.map((share) => Number(share.toPrecision(2))).sort((a, b) => a - b);
+  const [least, most] = [rounded[0], rounded.at(-1)];
+  if (least === undefined || most === undefined) return '';
+  const amount = least === most ? percent(least) : `${percent(least)} to ${percent(most)}, by row`;
+  return `The smallest change that it could have seen is ${amount}.`;
+}
+
 /** How to read the ratios, and how long the job took. */
 export function legend(report: Report, showsIntervals: boolean): string {
   const { confidence, changeBound, sameBound } = report.rule;
@@ -66,6 +75,7 @@ export function legend(report: Report, showsIntervals: boolean): string {
     compared.some(({ threshold }) => threshold !== null)
       ? 'Some metrics are exact, or have a threshold of their own.'
       : '',
+    describeReach(compared),
     took,
   ]
     .filter(Boolean)

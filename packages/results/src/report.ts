@@ -37,6 +37,8 @@ export const resultSchema = z.object({
   /** Head over base. */
   ratio: z.number().nullable(),
   interval: z.tuple([z.number(), z.number()]).nullable(),
+  /** The least change, as a share, that an interval of this width would have shown. */
+  smallestChange: z.number().nullable().default(null),
   /** Head less base, in `unit`. */
   difference: z.number().nullable(),
   verdict: verdictSchema,

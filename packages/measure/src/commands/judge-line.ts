@@ -1,6 +1,7 @@
 import { type Result, withThreshold } from '@perfbot/results';
 import { conclude, judgeDifference, median, type Rule } from '@perfbot/stats';
 import { compareLevels, emptyResult, errorOf, type Figures } from '../timing/judge.js';
+import { hasHumps, TWO_HUMPED } from '../timing/symptoms.js';
 import type { Line } from './line-up.js';
 
 /** The kernel counts a process's pages loosely, and maps more or fewer of a file's by where they lie. */
@@ -45,6 +46,8 @@ export function judgeLine(name: string, line: Line, judging: Judging): Result {
     : [...base, ...head].every((value) => value > 0)
       ? compareLevels(base, head, judging.errorRate, rule)
       : compareAmounts(base, head, judging.errorRate, rule);
+  if (!isExact && hasHumps(head.map((value, round) => Math.log(value / (base[round] ?? value)))))
+    row.warnings.push(TWO_HUMPED);
   const isHeldBack = figures.verdict === 'same' && Math.abs(Math.log(figures.ratio ?? 1)) > judging.rule.sameBound;
   if (isHeldBack && judging.threshold === undefined) row.warnings.push('A change of peak memory counts from 1 MiB.');
   else if (isHeldBack)
@@ -58,7 +61,8 @@ function compareExactly(base: number, head: number, threshold: number): Figures 
   const [ratio, difference] = [ratioOf(base, head), head - base];
   const bound = threshold * Math.min(Math.abs(base), Math.abs(head));
   const verdict = judgeDifference([difference, difference], bound, bound);
-  return { base, head, ratio, interval: ratio === null ? null : [ratio, ratio], difference, verdict };
+  const interval: Figures['interval'] = ratio === null ? null : [ratio, ratio];
+  return { base, head, ratio, interval, smallestChange: threshold, difference, verdict };
 }
 
 /** For values that reach zero or go below it, and so have no logarithm. */
@@ -70,5 +74,13 @@ function compareAmounts(bases: number[], heads: number[], errorRate: number, rul
     errorRate,
     (interval) => judgeDifference(interval, level * rule.changeBound, level * rule.sameBound),
   );
-  return { base, head, ratio: ratioOf(base, head), interval: null, difference: head - base, verdict };
+  return {
+    base,
+    head,
+    ratio: ratioOf(base, head),
+    interval: null,
+    smallestChange: null,
+    difference: head - base,
+    verdict,
+  };
 }

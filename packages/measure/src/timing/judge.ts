@@ -11,6 +11,7 @@ import {
 } from '@perfbot/stats';
 import type { Pair, Role } from './pair.js';
 import { costPerOperation, perOperation } from './slice.js';
+import { symptomsOf } from './symptoms.js';
 
 /** Less than about one cycle, or than the wobble of the call itself, can't be told from nothing. */
 function resolutionNs(pairs: Pair[]): number {
@@ -22,11 +23,9 @@ const EMPTY =
   'It is no slower than an empty benchmark, so its work may have been optimised away. Return the result, and vary the input.';
 const ONE_EMPTY =
   'On one side it is no slower than an empty benchmark, so there is no ratio. Check that its work still happens there.';
-const UNSETTLED =
-  'It was still getting faster when the warm-up ended, so its times may be too high. Warm it up in its set-up.';
 
 export function emptyResult(name: string, verdict: Result['verdict']): Result {
-  const figures = { base: null, head: null, ratio: null, interval: null, difference: null };
+  const figures = { base: null, head: null, ratio: null, interval: null, smallestChange: null, difference: null };
   return {
     name,
     metric: 'time',
@@ -60,11 +59,6 @@ export function errorOf(times: number[], { confidence }: Rule): number | null {
   return Number.isFinite(high - low) ? (high - low) / 2 : null;
 }
 
-function warmUpWarnings(pairs: Pair[]): string[] {
-  const unsettled = pairs.filter((pair) => pair.some((track) => track.wasStillWarming));
-  return unsettled.length > pairs.length / 2 ? [UNSETTLED] : [];
-}
-
 /** The row for a benchmark that both sides have, with an interval that misses at `errorRate`. */
 export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule: Rule): Result {
   const [base, head] = [netTimes(pairs, 'base'), netTimes(pairs, 'head')];
@@ -74,7 +68,7 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
     baseError: errorOf(base, rule),
     headError: errorOf(head, rule),
     pairs: pairs.length,
-    warnings: warmUpWarnings(pairs),
+    warnings: symptomsOf(pairs),
   };
 
   const emptySides = [base, head].filter((times) => median(times) < resolution).length;
@@ -96,7 +90,9 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
   return { ...row, ...compareLevels(floored(base), floored(head), errorRate, rule) };
 }
 
-export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'difference'> & { verdict: Judgement };
+export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'smallestChange' | 'difference'> & {
+  verdict: Judgement;
+};
 
 /** Compares positive values pair by pair, where less is better. */
 export function compareLevels(bases: number[], heads: number[], errorRate: number, rule: Rule): Figures {
@@ -109,12 +105,14 @@ export function compareLevels(bases: number[], heads: number[], errorRate: numbe
   // The two values are set about their common level, so that they agree with the ratio.
   const level = Math.sqrt(median(bases) * median(heads));
   const [base, head] = [level * Math.exp(-value / 2), level * Math.exp(value / 2)].map(withoutDust) as Interval;
-  const bounds = interval.map(Math.exp) as Interval;
+  const [low, high] = interval;
+  const isBounded = Number.isFinite(high - low);
   return {
     base,
     head,
     ratio: Math.exp(value),
-    interval: bounds.every(Number.isFinite) ? bounds : null,
+    interval: isBounded ? [Math.exp(low), Math.exp(high)] : null,
+    smallestChange: isBounded ? (1 + rule.changeBound) * Math.exp((high - low) / 2) - 1 : null,
     difference: head - base,
     verdict,
   };
@@ -132,6 +130,6 @@ export function describeAlone(name: string, launches: Pair[], role: Role, rule: 
     [role]: Math.max(0, median(times)),
     [`${role}Error`]: errorOf(times, rule),
     pairs: launches.length,
-    warnings: [...warmUpWarnings(launches), ...(isEmpty ? [EMPTY] : [])],
+    warnings: [...symptomsOf(launches), ...(isEmpty ? [EMPTY] : [])],
   };
 }
