@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { registerDoctor } from './doctor-command.js';
+import { registerHistory } from './history-command.js';
 import { registerInit } from './init-command.js';
 import { InputError } from './input-error.js';
 import { registerParse } from './parse-command.js';
@@ -18,6 +19,7 @@ registerInit(program);
 registerDoctor(program);
 registerParse(program);
 registerRead(program);
+registerHistory(program);
 registerServe(program, process.env);
 registerWorker(program, process.env);
 registerPlayground(program, process.env);

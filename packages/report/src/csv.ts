@@ -10,7 +10,7 @@ function cell(value: Value): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function line(values: Value[]): string {
+export function csvLine(values: Value[]): string {
   return `${values.map(cell).join(',')}\n`;
 }
 
@@ -22,7 +22,7 @@ const RESULT_HEADER =
 export function renderCsv(report: Report): string {
   const lines = report.comparisons.flatMap(({ base, head, results }, index) =>
     results.map((result) =>
-      line([
+      csvLine([
         result.name,
         result.metric,
         result.unit,
@@ -58,7 +58,9 @@ const SAMPLE_COLUMNS: (keyof Sample)[] = [
 ];
 
 export function renderSamplesCsv(samples: Sample[]): string {
-  return line(SAMPLE_COLUMNS) + samples.map((sample) => line(SAMPLE_COLUMNS.map((column) => sample[column]))).join('');
+  return (
+    csvLine(SAMPLE_COLUMNS) + samples.map((sample) => csvLine(SAMPLE_COLUMNS.map((column) => sample[column]))).join('')
+  );
 }
 
 export function renderRoundsCsv({ columns }: Rounds): string {
@@ -67,5 +69,5 @@ export function renderRoundsCsv({ columns }: Rounds): string {
     round + 1,
     ...columns.map(({ values }) => values[round] ?? null),
   ]);
-  return [['round', ...columns.map(({ title }) => title)], ...rows].map(line).join('');
+  return [['round', ...columns.map(({ title }) => title)], ...rows].map(csvLine).join('');
 }

@@ -1,6 +1,7 @@
 import type { Result } from '@perfbot/results';
 import { formatCount } from './english.js';
 import { isChange } from './verdict-words.js';
+import { visibleLine } from './visible-text.js';
 
 /** The unit and the decimals that a benchmark's numbers share, so that they compare at a glance. */
 export interface Scale {
@@ -50,17 +51,32 @@ function decimalsFor(value: number, max: number): number {
   return Math.min(max, Math.max(0, 2 - Math.floor(Math.log10(value))));
 }
 
-/** The results are of one benchmark and metric. */
-export function scaleFor(results: Result[]): Scale {
-  const ownUnit = results[0]?.unit ?? '';
-  const values = results.flatMap(({ base, head }) => [base ?? 0, head ?? 0]).filter((value) => value > 0);
+function scaleOf(amounts: number[], ownUnit: string): Scale {
+  const values = amounts.filter((value) => value > 0);
   const smallest = values.length === 0 ? 1 : Math.min(...values);
   const { unit, size } = LARGER_UNITS.get(ownUnit)?.findLast(({ from }) => smallest >= from) ?? {
     unit: ownUnit,
     size: 1,
   };
   const isWhole = unit !== 'ns' && size === 1 && values.every(Number.isInteger);
-  let decimals = isWhole ? 0 : decimalsFor(smallest / size, unit === 'ns' ? 2 : 4);
+  return { unit, size, decimals: isWhole ? 0 : decimalsFor(smallest / size, unit === 'ns' ? 2 : 4) };
+}
+
+/** Writes amounts in one unit, with the decimals that tell these few apart. */
+export function amountFormatter(amounts: number[], unit: string): (amount: number) => string {
+  const scale = scaleOf(amounts.map(Math.abs), visibleLine(unit));
+  const format = (amount: number): string => formatAmount(amount, scale);
+  while (scale.decimals < 2 * MAX_DECIMALS && new Set(amounts.map(format)).size < new Set(amounts).size)
+    scale.decimals++;
+  return format;
+}
+
+/** The results are of one benchmark and metric. */
+export function scaleFor(results: Result[]): Scale {
+  const amounts = results.flatMap(({ base, head }) => [base ?? 0, head ?? 0]);
+  const scale = scaleOf(amounts, results[0]?.unit ?? '');
+  const { unit, size } = scale;
+  let { decimals } = scale;
 
   const hidesChange = ({ verdict, base, head }: Result): boolean =>
     isChange(verdict) &&

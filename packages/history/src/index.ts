@@ -1,0 +1,4 @@
+export { type HistogramInput, histogramSvg, histogramText } from './charts/histogram.js';
+export { type HistoryInput, historyChartSvg, historyText } from './charts/history-chart.js';
+export type { Change, Check, DetectOptions } from './detect/change.js';
+export { detectChanges, noiseOf } from './detect/detect-changes.js';
