@@ -1,9 +1,9 @@
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
-import { channelCommand } from './channel-command.js';
 import { tolerate } from './engine.js';
 import { createFrameReader } from './frame-reader.js';
+import { ResidentShell } from './resident-shell.js';
 import type { Box, Child, Exit, Folders, SpawnOptions } from './sandbox.js';
 
 export const CONTAINER_FOLDERS: Folders = { work: '/work', scratch: '/tmp', tools: '/perfbot', data: '/perfbot-data' };
@@ -11,44 +11,42 @@ export const CONTAINER_FOLDERS: Folders = { work: '/work', scratch: '/tmp', tool
 const STDOUT = 1;
 const KILLED = 137;
 
-/** One idle container, in which each program is an exec. */
+interface Session {
+  shell: ResidentShell;
+  write(text: string): void;
+  /** The shell's own status, once it is gone. */
+  ended: Promise<number>;
+}
+
+/** One idle container, in which a resident shell starts each program. */
 export class DockerBox implements Box {
   readonly folders = CONTAINER_FOLDERS;
   readonly #container: Docker.Container;
-  #started = false;
+  #session: Session | null = null;
   #removal: Promise<unknown> | null = null;
 
   constructor(container: Docker.Container) {
     this.#container = container;
   }
 
-  async spawn(command: string[], { env, onOutput, onChannel }: SpawnOptions): Promise<Child> {
-    if (!this.#started) await this.#container.start().catch(tolerate(304));
-    this.#started = true;
-    const exec = await this.#container.exec({
-      Cmd: channelCommand(command, env),
-      AttachStdin: true,
-      AttachStdout: true,
-      AttachStderr: true,
-    });
-    const stream = await exec.start({ hijack: true, stdin: true });
-    stream.on(
-      'data',
-      createFrameReader((source, bytes) => (source === STDOUT ? onChannel(bytes) : onOutput(bytes))),
-    );
-    // A broken stream is reported through the exit.
-    stream.on('error', () => {});
-    const exited = finished(stream, { writable: false })
-      .catch(() => {})
-      .then(() => this.#exitOf(exec))
-      .catch(() => ({ status: KILLED, outOfMemory: false }))
-      .finally(() => stream.destroy());
+  async spawn(command: string[], options: SpawnOptions): Promise<Child> {
+    this.#session ??= await this.#start();
+    const { shell, write, ended } = this.#session;
+    const { request, status } = shell.run(command, options);
+    write(request);
+    let isRunning = true;
+    const exited = Promise.race([status, ended])
+      .then((code) => {
+        isRunning = false;
+        return this.#exitOf(code);
+      })
+      .catch(() => ({ status: KILLED, outOfMemory: false }));
     return {
       exited,
-      send: (text) => void stream.write(text),
+      send: (text) => void (isRunning && write(text)),
       kill: async () => {
-        // An exec can't be killed alone. The next spawn starts the container again.
-        await this.#stop();
+        // The engine can't kill one process alone. The next spawn starts the container again.
+        if (isRunning) await this.#stop();
         await exited;
       },
     };
@@ -64,20 +62,48 @@ export class DockerBox implements Box {
     await this.#removal;
   }
 
-  async #exitOf(exec: Docker.Exec): Promise<Exit> {
-    let state = await exec.inspect();
-    while (state.Running || state.ExitCode === null) {
-      await sleep(5);
-      state = await exec.inspect();
-    }
-    if (state.ExitCode === 0) return { status: 0, outOfMemory: false };
-    // Older engines tell of an exec's lack of memory only once the container has stopped.
+  async #start(): Promise<Session> {
+    await this.#container.start().catch(tolerate(304));
+    const shell = new ResidentShell();
+    const exec = await this.#container.exec({
+      Cmd: shell.command,
+      AttachStdin: true,
+      AttachStdout: true,
+      AttachStderr: true,
+    });
+    const stream = await exec.start({ hijack: true, stdin: true });
+    stream.on(
+      'data',
+      createFrameReader((source, bytes) => shell.receive(source === STDOUT ? 'stdout' : 'stderr', bytes)),
+    );
+    // A broken stream is reported through the exit.
+    stream.on('error', () => {});
+    const ended = finished(stream, { writable: false })
+      .catch(() => {})
+      .then(() => statusOf(exec))
+      .catch(() => KILLED)
+      .finally(() => stream.destroy());
+    return { shell, write: (text) => void stream.write(text), ended };
+  }
+
+  async #exitOf(status: number): Promise<Exit> {
+    if (status === 0) return { status, outOfMemory: false };
+    // Older engines tell of a lack of memory only once the container has stopped.
     await this.#stop();
-    return { status: state.ExitCode, outOfMemory: (await this.#container.inspect()).State.OOMKilled };
+    return { status, outOfMemory: (await this.#container.inspect()).State.OOMKilled };
   }
 
   async #stop(): Promise<void> {
-    this.#started = false;
+    this.#session = null;
     await this.#container.stop({ t: 0 }).catch(tolerate(304, 404, 409));
+  }
+}
+
+/** A shell that ends has failed its program, whatever it says itself. */
+async function statusOf(exec: Docker.Exec): Promise<number> {
+  for (;;) {
+    const { Running, ExitCode } = await exec.inspect();
+    if (!Running && ExitCode !== null) return ExitCode || KILLED;
+    await sleep(5);
   }
 }
