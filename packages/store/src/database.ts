@@ -29,6 +29,11 @@ export class Database {
     return this.#prepare(sql).all(values) as Row[];
   }
 
+  /** As `all`, with each row as an array, which is several times as quick for many rows. */
+  tuples<Row extends Value[]>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepare(sql).raw(true).all(values) as Row[];
+  }
+
   first<Row>(sql: string, ...values: Value[]): Row | null {
     return this.all<Row>(sql, ...values)[0] ?? null;
   }

@@ -1,9 +1,14 @@
+export type { BranchCommit, CommitFacts } from './branches.js';
 export type { Check, CheckResult } from './checks.js';
 export type { CommandRecord } from './commands.js';
 export type { Delivery } from './deliveries.js';
+export type { Cause, Change, Doubt, Finding } from './findings.js';
+export type { Environment, Mark, Point, Series, SeriesName, Track } from './history.js';
+export type { ImportCount, ImportedHistory } from './import-history.js';
 export type { Job, JobEnd } from './jobs.js';
 export type { CheckMessage, Message, MessageContent, ThreadMessage } from './messages.js';
 export type { Asked, ConfigPlace, Origin, PlannedSuite, Run, RunPlan } from './runs.js';
 export { openStore, type Store } from './store.js';
 export type { Thread } from './threads.js';
+export type { Level, MeasuredPoint, Measurement, WatchedSeries } from './tracks.js';
 export type { Turn, Worker } from './workers.js';

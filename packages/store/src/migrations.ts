@@ -1,3 +1,5 @@
+import { HISTORY_SCHEMA } from './history-schema.js';
+
 /** Entry N takes the database from version N to N + 1. Times are milliseconds since 1970. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -141,4 +143,5 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX messages_pending ON messages (thread_id, id) WHERE done_at IS NULL;
   CREATE INDEX messages_by_run ON messages (run_id) WHERE done_at IS NULL;
   `,
+  HISTORY_SCHEMA,
 ];

@@ -1,13 +1,17 @@
+import { Branches } from './branches.js';
 import { Checks } from './checks.js';
 import { Commands } from './commands.js';
 import { openDatabase } from './database.js';
 import { Deliveries } from './deliveries.js';
+import { Findings } from './findings.js';
+import { History } from './history.js';
 import { Jobs } from './jobs.js';
 import { Messages } from './messages.js';
 import { Repositories } from './repositories.js';
 import { Runs } from './runs.js';
 import { Schedules } from './schedules.js';
 import { Threads } from './threads.js';
+import { Tracks } from './tracks.js';
 import { Workers } from './workers.js';
 
 export interface Store {
@@ -21,6 +25,10 @@ export interface Store {
   schedules: Schedules;
   workers: Workers;
   messages: Messages;
+  branches: Branches;
+  history: History;
+  tracks: Tracks;
+  findings: Findings;
   /** All or nothing. `work` must be synchronous. */
   transaction<T>(work: () => T): T;
   close(): void;
@@ -41,6 +49,10 @@ export function openStore(path: string): Store {
     schedules: new Schedules(database),
     workers: new Workers(database),
     messages: new Messages(database),
+    branches: new Branches(database),
+    history: new History(database),
+    tracks: new Tracks(database),
+    findings: new Findings(database),
     transaction: (work) => database.transaction(work),
     close: () => database.close(),
   };

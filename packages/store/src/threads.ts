@@ -20,6 +20,7 @@ const SELECT = `
 
 const THREAD_REFERENCES = [
   ['commands', 'thread_id'],
+  ['findings', 'thread_id'],
   ['messages', 'thread_id'],
   ['runs', 'thread_id'],
   ['runs', 'reply_thread_id'],
