@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     // Most tests wait for other processes, so every core can take a file.
     maxWorkers: '100%',
+    // Loading the modules afresh for each file would take longer than most files' tests.
+    isolate: false,
     projects: [
       {
         extends: true,

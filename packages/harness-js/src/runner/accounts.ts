@@ -71,6 +71,17 @@ function hasHadChildren(): boolean {
   return lastFaults !== before || read(`/proc/self/task/${process.pid}/children`) !== '';
 }
 
+/** Keeps what other threads do meanwhile, such as collecting its garbage, off the next slice's account. */
+export async function untimed<Value>(work: () => Promise<Value>): Promise<Value> {
+  if (!lastEnd) return work();
+  const start = readOwn();
+  const value = await work();
+  const end = readOwn();
+  lastEnd.cpuNs += end.cpuNs - start.cpuNs;
+  lastEnd.runNs += end.runNs - start.runNs;
+  return value;
+}
+
 /**
  * Starts the kernel's accounts of one slice, and returns the function that closes them. It reads as little as it can:
  * V8 would optimise busy code of ours on a background thread, and that would be charged to the benchmark.

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AnswerOf } from '@perfbot/harness';
-import { openAccounts } from './accounts.js';
+import { openAccounts, untimed } from './accounts.js';
 import type { Benchmark } from './registry.js';
 
 const NativePromise = Promise;
@@ -50,9 +50,14 @@ export async function createSlicer({ fn, input }: Benchmark, state: unknown): Pr
     return timed === fn ? result : NativePromise.resolve(result);
   };
 
+  async function makeInputs(count: number, empty: boolean): Promise<unknown[]> {
+    const inputs: unknown[] = [];
+    while (inputs.length < count) inputs.push(empty ? state : await input?.(state));
+    return inputs;
+  }
+
   return async (count, empty) => {
-    const inputs: unknown[] | null = input ? [] : null;
-    while (inputs && inputs.length < count) inputs.push(empty ? state : await input?.(state));
+    const inputs = input ? await untimed(() => makeInputs(count, empty)) : null;
     const emptyFn = isAsync ? nothingAsync : nothing;
 
     const closeAccounts = openAccounts();

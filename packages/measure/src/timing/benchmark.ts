@@ -4,8 +4,8 @@ import { dueLook, type Rule } from '@perfbot/stats';
 import { countRows } from './counts.js';
 import { measureEnginePair } from './engine-pair.js';
 import { describeAlone, judgePairs } from './judge.js';
-import { nextPace } from './pace.js';
-import { type Contender, measurePair, type Pair } from './pair.js';
+import { nextPace, withinBudget } from './pace.js';
+import { type Contender, measurePair, type Pace, type Pair } from './pair.js';
 
 const LAUNCHES_ALONE = 5;
 
@@ -41,7 +41,7 @@ export async function compare(name: string, contenders: Contender[], method: Met
 export async function measureAlone(name: string, contender: Contender, method: Method): Promise<Measurement> {
   const isOutOfTime = startClock(method);
   const pairs: Pair[] = [];
-  while (pairs.length < 2 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime()))
+  while (pairs.length === 0 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime()))
     await addPair(pairs, name, [contender], method);
   const time = describeAlone(name, pairs, contender.role, method.rule);
   return { results: [time, ...countRows(name, pairs, method.errorRate, method.rule)], pairs };
@@ -54,9 +54,10 @@ function startClock({ budgetSeconds }: Method): () => boolean {
 
 async function addPair(pairs: Pair[], name: string, contenders: Contender[], method: Method): Promise<void> {
   const isFirst = pairs.length === 0;
+  const pace = (): Pace => withinBudget(nextPace(pairs, method.warmUp, method.rule), method.budgetSeconds);
   pairs.push(
     await (method.hasOwnEngine
       ? measureEnginePair(contenders, name, isFirst)
-      : measurePair(contenders, name, nextPace(pairs, method.warmUp, method.rule), isFirst)),
+      : measurePair(contenders, name, pace(), isFirst)),
   );
 }

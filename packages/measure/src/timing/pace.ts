@@ -6,6 +6,8 @@ import { timeToSettle } from './warm-up.js';
 
 /** V8 often has one more function to compile some 30 ms in. */
 const LEAST_WARM_UP_NS = 45e6;
+/** Of a benchmark's time, for one side of one pair. */
+const PHASE_SHARE = 1 / 16;
 const BLOCK_ROUNDS = 6;
 const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
 
@@ -18,6 +20,12 @@ export function nextPace(pairs: Pair[], { firstNs, mostNs }: Harness['warmUp'], 
     mostWarmUpNs: mostNs,
     measureNs: clamp(timeForPrecision(pairs, rule), MEASURE_NS.least, MEASURE_NS.most),
   };
+}
+
+/** A short budget buys more short pairs rather than a few long ones. No warm-up is cut before it has settled. */
+export function withinBudget(pace: Pace, budgetSeconds: number): Pace {
+  const mostNs = Math.max(LEAST_WARM_UP_NS, budgetSeconds * 1e9 * PHASE_SHARE);
+  return { ...pace, leastWarmUpNs: Math.min(pace.leastWarmUpNs, mostNs), measureNs: Math.min(pace.measureNs, mostNs) };
 }
 
 /** Uneven slices, as from a stall now and then, need a longer pair before their total is fair. */
