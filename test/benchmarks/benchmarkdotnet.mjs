@@ -6,13 +6,11 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mean, median } from '@perfbot/stats';
+import { BENCHMARKDOTNET, dotnetProject } from './dotnet-project.mjs';
 import { commit, inProject, perfbotRun, temporaryFolder } from './repository.mjs';
 
 const here = (path) => inProject(`test/benchmarks/${path}`);
 const run = (cwd, program, args) => execFileSync(program, args, { cwd, maxBuffer: 2 ** 28, stdio: 'pipe' });
-const project = (properties, items) => `<Project Sdk="Microsoft.NET.Sdk">
-  <PropertyGroup><TargetFramework>net10.0</TargetFramework>${properties}</PropertyGroup><ItemGroup>${items}</ItemGroup>
-</Project>`;
 
 function timed(work) {
   const start = performance.now();
@@ -21,7 +19,7 @@ function timed(work) {
 
 function addLibrary(dir) {
   mkdirSync(join(dir, 'Subject'), { recursive: true });
-  writeFileSync(join(dir, 'Subject/Subject.csproj'), project('', ''));
+  writeFileSync(join(dir, 'Subject/Subject.csproj'), dotnetProject('', ''));
   copyFileSync(here('Work.cs'), join(dir, 'Subject/Work.cs'));
 }
 
@@ -49,9 +47,8 @@ function stockOn(dir) {
   addLibrary(dir);
   const home = join(dir, 'Stock');
   mkdirSync(home);
-  const items =
-    '<PackageReference Include="BenchmarkDotNet" Version="[0.15.8]" /><ProjectReference Include="../Subject/Subject.csproj" />';
-  writeFileSync(join(home, 'Stock.csproj'), project('<OutputType>Exe</OutputType>', items));
+  const items = `${BENCHMARKDOTNET}<ProjectReference Include="../Subject/Subject.csproj" />`;
+  writeFileSync(join(home, 'Stock.csproj'), dotnetProject('<OutputType>Exe</OutputType>', items));
   writeFileSync(join(home, 'Program.cs'), 'BenchmarkDotNet.Running.BenchmarkRunner.Run<Six>(args: args);');
   copyFileSync(here('Six.cs'), join(home, 'Six.cs'));
   return (cores, more = []) => {

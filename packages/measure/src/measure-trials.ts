@@ -24,6 +24,7 @@ export async function measureTrials(context: JobContext, byComparison: Trial[][]
 
   await withMeasuringCores(context, report, async (pin) => {
     const startedAt = Date.now();
+    log.line('Measuring');
     for (const [done, { trial, comparison }] of trials.entries()) {
       const typicalSeconds = done > 0 ? (Date.now() - startedAt) / 1000 / done : TYPICAL_BENCHMARK_SECONDS * factor;
       const secondsLeft = Math.ceil(typicalSeconds * (trials.length - done));

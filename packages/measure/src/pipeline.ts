@@ -69,6 +69,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
   async function run(job: Job): Promise<Outcome> {
     const report = await blankReport(job, sandbox);
     const log = new JobLog(job.onLog, Date.parse(report.startedAt));
+    log.line(`Started at ${report.startedAt}`);
     const outcome: Outcome = { report, samples: [], rounds: [], files: log.files };
     let context: JobContext | undefined;
     const stop = (): void => void context?.closeBoxes();

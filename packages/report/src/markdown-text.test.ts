@@ -77,7 +77,8 @@ describe('untrusted text', () => {
         expect(tagsOf(html(comment))).toEqual(expected);
         expect(outsideCode(html(comment))).not.toMatch(LIVE);
         expect(comment).not.toMatch(/(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}]/u);
-        for (const line of comment.split('\n')) expect(line).toMatch(/^($|### |\| |> |\*\*|- \*\*|- Log |<|⚠️ |\[Artifacts)/);
+        for (const line of comment.split('\n'))
+          expect(line).toMatch(/^($|### |\| |> |\*\*|- \*\*|- Log |<|⚠️ |\[Artifacts)/);
         expect(outsideCode(html(renderMarkdown(reportSaying(text))))).not.toMatch(LIVE);
       }),
       { ...seeded, numRuns: 150 },

@@ -1,66 +1,96 @@
-// `npm run bench [-- --short] [--methods a,b]`: puts perfbot and its peers through the same JavaScript work, on an idle
-// machine and beside busy neighbours. It needs what `npm run verify` installs. Every row is kept in .cache/bench.jsonl.
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+// `npm run bench [-- --short] [--only PART] [--resume]`: puts perfbot and its peers through the same work, on an idle
+// machine and beside busy neighbours. It needs what `npm run verify` installs. docs/accuracy.md explains the tables.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { allowedCores } from '@perfbot/sandbox';
 import { startEngine } from '../../../infra/dev/engine.mjs';
 import { buildTestImage } from '../../../infra/dev/test-image.mjs';
-import { inProject } from '../repository.mjs';
-import { METHODS } from './methods.mjs';
+import { measureBot } from './bot.mjs';
+import { openJournal } from './journal.mjs';
+import { measureMany } from './many.mjs';
 import { startNeighbours } from './neighbours.mjs';
+import { measureInContainers } from './perfbot.mjs';
+import { comparisonsOf, GROUPS } from './plan.mjs';
 import { score } from './score.mjs';
 import { createSubject } from './subject.mjs';
-import { UNPLANTABLE, WORK } from './work.mjs';
 
-const { values } = parseArgs({ options: { short: { type: 'boolean' }, methods: { type: 'string' } } });
-const methods = values.methods?.split(',') ?? Object.keys(METHODS);
-const unknown = methods.find((method) => !(method in METHODS));
-if (unknown) throw new Error(`There is no method ${unknown}. The methods are ${Object.keys(METHODS).join(', ')}.`);
+const PARTS = [...Object.keys(GROUPS), 'bot', 'many'];
+const { values: options } = parseArgs({
+  options: { short: { type: 'boolean' }, resume: { type: 'boolean' }, only: { type: 'string', multiple: true } },
+});
+const parts = options.only ?? PARTS.filter((part) => !(options.short && part === 'many'));
+const unknown = parts.find((part) => !PARTS.includes(part));
+if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${PARTS.join(', ')}.`);
+const once = openJournal(options.resume);
 
-const EVERY_CHANGE = [...Array(12).fill(0), ...[1, 2, 5, 10].flatMap((size) => [size, -size])];
-const { names, loads } = values.short
-  ? { names: ['arithmetic', 'strings', 'async', 'memory'], loads: { idle: [0, 5], busy: [0, 10] } }
-  : { names: Object.keys(WORK), loads: { idle: EVERY_CHANGE, busy: EVERY_CHANGE } };
+function compare(machine, group, subject, head, method, names) {
+  const peer = group.peers[method];
+  if (peer) return peer({ machine, checkouts: [subject.base, head].map(subject.checkOut), names });
+  const args = ['--base', subject.base, '--head', head, ...group.argumentsFor(names)];
+  if (method === 'perfbot -precise') args.push('--precise');
+  return measureInContainers(machine, subject.dir, args, group.env).rows.map(
+    ({ name, verdict, ratio, interval, seconds, pairs }) => ({ name, verdict, ratio, interval, seconds, pairs }),
+  );
+}
 
-const ROWS = inProject('.cache/bench.jsonl');
-mkdirSync(inProject('.cache'), { recursive: true });
-writeFileSync(ROWS, '');
-
-function measureUnder(load, setting) {
-  const rows = Object.fromEntries(methods.map((method) => [method, []]));
+async function showGroup(machine, part, load) {
+  const [group, rows] = [GROUPS[part], {}];
+  const subject = createSubject(group);
   // The methods take turns, so that they meet the same machine.
-  for (const change of loads[load]) {
+  for (const { id, change, methods, names } of comparisonsOf(part, load, options.short)) {
+    const head = subject.headFor(change);
     for (const method of methods) {
-      console.error(`${load}: ${method} on a change of ${change}%`);
-      const chosen = names.filter((name) => change === 0 || !UNPLANTABLE.includes(name));
-      for (const { name, verdict, ratio, interval, seconds } of METHODS[method](setting, change, chosen)) {
-        rows[method].push({ load, method, change, name, verdict, ratio, interval, seconds });
-        appendFileSync(ROWS, `${JSON.stringify(rows[method].at(-1))}\n`);
-      }
+      const found = await once(`${id}: ${method} on ${change}%`, () =>
+        compare(machine, group, subject, head, method, names),
+      );
+      rows[method] = [...(rows[method] ?? []), ...found.map((row) => ({ ...row, change }))];
     }
   }
-  const scores = methods.map((method) => score(rows[method]));
-  const line = (figure) => Object.fromEntries(methods.map((method, index) => [method, scores[index][figure]]));
-  console.log(`\n${load}: ${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
-  console.table(Object.fromEntries(Object.keys(scores[0]).map((figure) => [figure, line(figure)])));
+  const table = {};
+  for (const [method, own] of Object.entries(rows)) {
+    for (const [figure, value] of Object.entries(score(own))) table[figure] = { ...table[figure], [method]: value };
+  }
+  if (Object.keys(table).length > 0) show(`${part}, ${load}`, table);
+}
+
+async function showBot(machine) {
+  const { reaction, firstSlice, result, builds } = await once('bot', () => measureBot(machine));
+  show('The bot, with both builds cached', {
+    'from the comment to its reaction': `${reaction.toFixed(2)} s`,
+    'from the comment to the first slice': `${firstSlice.toFixed(2)} s`,
+    'from the last slice to the result comment': `${result.toFixed(2)} s`,
+    builds,
+  });
+}
+
+async function showMany(machine) {
+  const measure = (count, isPlanted) => once(`${count} benchmarks`, () => measureMany(machine, count, isPlanted));
+  const [five, fifty, all] = [await measure(5), await measure(50), await measure(200, true)];
+  show('Many benchmarks in one report', {
+    'five, and fifty': `${five.seconds.toFixed(0)} s and ${fifty.seconds.toFixed(0)} s`,
+    'alarms among 200 unchanged': all.alarms,
+    '10% planted among them': all.planted,
+  });
+}
+
+function show(title, table) {
+  console.log(`\n${title}`);
+  console.table(table);
 }
 
 const engine = await startEngine();
 let stopNeighbours = () => {};
 try {
-  const all = await allowedCores();
-  const cores = all.slice(-Math.max(1, Math.min(4, Math.floor(all.length / 2))));
-  const env = {
-    DOCKER_HOST: `unix://${engine.socket}`,
-    PERFBOT_NODE_IMAGE: buildTestImage(engine.socket),
-    PERFBOT_BUILD_NETWORK: 'none',
-    PERFBOT_CORES: cores.join(),
-  };
-  const setting = { cores, env, subject: createSubject([...new Set(Object.values(loads).flat())]) };
-  measureUnder('idle', setting);
-  stopNeighbours = startNeighbours(all);
-  measureUnder('busy', setting);
+  const allCores = await allowedCores();
+  const cores = allCores.slice(-Math.max(1, Math.min(4, Math.floor(allCores.length / 2))));
+  const machine = { socket: engine.socket, image: buildTestImage(engine.socket), cores, allCores };
+  const groups = parts.filter((part) => part in GROUPS);
+  console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
+  if (parts.includes('bot')) await showBot(machine);
+  for (const part of groups) await showGroup(machine, part, 'idle');
+  if (parts.includes('many')) await showMany(machine);
+  stopNeighbours = startNeighbours(allCores);
+  for (const part of groups) await showGroup(machine, part, 'busy');
 } finally {
   stopNeighbours();
   await engine.stop();

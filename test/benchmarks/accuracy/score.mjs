@@ -2,6 +2,7 @@ import { mean, median } from '@perfbot/stats';
 
 const isChange = ({ verdict }) => verdict === 'better' || verdict === 'worse';
 const truthOf = ({ change }) => 1 + change / 100;
+const percent = (share) => `${(100 * share).toFixed(2)}%`;
 const count = (rows, holds) => `${rows.filter(holds).length} of ${rows.length}`;
 
 /** One method's figures under one load. */
@@ -11,7 +12,7 @@ export function score(rows) {
   const rated = rows.filter(({ ratio }) => ratio !== null);
   const isFound = ({ change, verdict }) => verdict === (change > 0 ? 'worse' : 'better');
   const sizes = [...new Set(planted.map(({ change }) => Math.abs(change)))].sort((a, b) => a - b);
-  const error = Math.sqrt(mean(rated.map((row) => Math.log(row.ratio / truthOf(row)) ** 2)));
+  const errors = rated.map((row) => Math.log(row.ratio / truthOf(row)));
   return {
     'unchanged, called a change': count(unchanged, isChange),
     'unchanged, called same': count(unchanged, ({ verdict }) => verdict === 'same'),
@@ -27,9 +28,10 @@ export function score(rows) {
     'wrong direction': count(planted, (row) => isChange(row) && !isFound(row)),
     'interval holds the truth': count(
       rated,
-      (row) => !row.interval || (row.interval[0] <= truthOf(row) && truthOf(row) <= row.interval[1]),
+      (row) => row.interval?.[0] <= truthOf(row) && truthOf(row) <= row.interval[1],
     ),
-    'typical (RMS) error': `${(100 * error).toFixed(1)}%`,
+    'typical (RMS) error': percent(Math.sqrt(mean(errors.map((error) => error ** 2)))),
+    'mean error (a favoured side)': percent(mean(errors)),
     'median time': `${median(rows.map(({ seconds }) => seconds)).toFixed(1)} s`,
   };
 }

@@ -1,26 +1,19 @@
-import { cpSync, existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { commit, git, inProject, temporaryFolder } from '../repository.mjs';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { commit, git, temporaryFolder } from '../repository.mjs';
 
-const LIBRARIES = ['semver', 'yaml'];
+const UNITS = 100;
 
-/** A repository of the work, with one commit for the base and one for each planted change, in percent. */
-export function createSubject(changes) {
-  const dir = temporaryFolder();
-  for (const name of LIBRARIES) {
-    const source = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
-    cpSync(source, join(dir, 'node_modules', name), { recursive: true });
-  }
-  const work = readFileSync(inProject('test/benchmarks/accuracy/work.mjs'));
-  const base = commit(dir, { 'work.mjs': work, 'units.txt': '100' });
-  // The commit for no change is another commit all the same, and so another build.
-  const heads = new Map(changes.map((change) => [change, commit(dir, { 'units.txt': String(100 + change) })]));
-  const folders = temporaryFolder();
+/** A repository of one group's work. Every call repeats one unit of work 100 times, and 105 times after a change of 5%. */
+export function createSubject(group) {
+  const [dir, folders] = [temporaryFolder(), temporaryFolder()];
+  group.prepare?.(dir);
+  const base = commit(dir, group.filesFor(UNITS));
   return {
     dir,
     base,
-    heads,
+    /** A new commit each time, and so another build, even for no change. */
+    headFor: (change) => commit(dir, group.filesFor(UNITS + change)),
     /** A checkout of its own, for a peer. */
     checkOut(revision) {
       const folder = join(folders, revision);

@@ -2,14 +2,15 @@
 // head with 105 is truly 5% slower. More input would not be proportionally more work.
 import { spawnSync } from 'node:child_process';
 import { pbkdf2 } from 'node:crypto';
-import { closeSync, openSync, readFileSync, readSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 const require = createRequire(import.meta.url);
-const units = Number(readFileSync(new URL('units.txt', import.meta.url), 'utf8'));
+const unitsFile = new URL('units.txt', import.meta.url);
+const units = existsSync(unitsFile) ? Number(readFileSync(unitsFile, 'utf8')) : 0;
 
 function repeated(unit) {
   let state = 1;
@@ -102,5 +103,3 @@ export const WORK = {
     return repeated((state) => (state + parse('name: a\ntags: [b, c]\n').tags.length) & 0xffff);
   },
 };
-
-export const UNPLANTABLE = ['tiny'];
