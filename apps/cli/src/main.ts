@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { registerDetect } from './detect-command.js';
 import { registerDoctor } from './doctor-command.js';
 import { registerHistory } from './history-command.js';
 import { registerInit } from './init-command.js';
@@ -19,7 +20,8 @@ registerInit(program);
 registerDoctor(program);
 registerParse(program);
 registerRead(program);
-registerHistory(program);
+registerDetect(program);
+registerHistory(program, process.env);
 registerServe(program, process.env);
 registerWorker(program, process.env);
 registerPlayground(program, process.env);

@@ -1,7 +1,7 @@
 import type { Reading } from '@perfbot/formats';
 import type { Command as Program } from 'commander';
 import { InputError } from './input-error.js';
-import { renderReading, spellControls } from './render-reading.js';
+import { asJson, renderReading, spellControls } from './render-reading.js';
 import { readTextFile } from './text-file.js';
 
 interface Flags {
@@ -36,9 +36,4 @@ async function readingOf(path: string | null, { format, checkout }: Flags): Prom
     if (!(error instanceof FormatError)) throw error;
     throw new InputError(spellControls(`Can't read ${path ?? 'standard input'}. ${error.message}`));
   }
-}
-
-/** JSON itself escapes only some of the characters that a terminal acts on. */
-function asJson(reading: Reading): string {
-  return JSON.stringify(reading, null, 2).split('\n').map(spellControls).join('\n');
 }

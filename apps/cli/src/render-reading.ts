@@ -13,6 +13,11 @@ export function spellControls(text: string): string {
   return text.replace(CONTROL, (character) => character.split('').map(escaped).join(''));
 }
 
+/** JSON itself escapes only some of the characters that a terminal acts on. */
+export function asJson(document: unknown): string {
+  return JSON.stringify(document, null, 2).split('\n').map(spellControls).join('\n');
+}
+
 export function renderReading({ format, results, failed, skipped, warnings }: Reading): string {
   const count = new Set(results.map(({ name }) => name)).size;
   const summary = `Read as ${format}: ${count} measured, ${failed.length} failed, ${skipped.length} skipped.`;

@@ -1,9 +1,9 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { SERVER_DEFAULTS as DEFAULTS, type ServerOptions } from '@perfbot/server';
 import { z } from 'zod';
+import { dataDirOf } from './data-dir.js';
 import { type Environment, readEnvironment } from './environment.js';
 import { InputError } from './input-error.js';
 import { httpUrl, listOf, redisAddress, target, workerToken } from './setting-kinds.js';
@@ -26,7 +26,6 @@ const schema = z.object({
   PERFBOT_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
   PERFBOT_HOST: z.string().default(DEFAULTS.host),
   PERFBOT_PORT: z.coerce.number('expected a port').int('expected a port').min(0).max(65_535).default(3000),
-  PERFBOT_DATA_DIR: z.string().optional(),
   PERFBOT_CONFIG_DIR: z.string().optional(),
   PERFBOT_REDIS_URL: redisAddress.optional(),
   PERFBOT_WORKER_TOKEN: workerToken.optional(),
@@ -64,7 +63,7 @@ export function readServerSettings(
   }
   const [owner, name] = read.PERFBOT_TRACKING_REPOSITORY?.split('/') ?? [];
   return {
-    dataDir: resolve(read.PERFBOT_DATA_DIR ?? join(env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'perfbot')),
+    dataDir: dataDirOf(env),
     configDir: read.PERFBOT_CONFIG_DIR === undefined ? null : resolve(read.PERFBOT_CONFIG_DIR),
     github: {
       apiUrl: read.PERFBOT_GITHUB_API_URL,

@@ -15,7 +15,7 @@ const WHOLE = /^\d{1,15}$/;
 const LEADING_ZERO = /^[-+]?0[.,]/;
 
 /** The text read with a decimal point, and with a decimal comma. NaN where it can't be. */
-function readings(text: string): { point: number; comma: number } {
+export function readings(text: string): { point: number; comma: number } {
   if (WHOLE.test(text)) return { point: Number(text), comma: Number(text) };
   const plain = text.length > MAX_LENGTH ? '' : text.trim().replace('−', '-').replace(GROUPING_SPACE, '');
   const isFraction = LEADING_ZERO.test(plain);

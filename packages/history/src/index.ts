@@ -2,3 +2,5 @@ export { type HistogramInput, histogramSvg, histogramText } from './charts/histo
 export { type HistoryInput, historyChartSvg, historyText } from './charts/history-chart.js';
 export type { Change, Check, DetectOptions } from './detect/change.js';
 export { detectChanges, noiseOf } from './detect/detect-changes.js';
+export { readTable, TABLE_LIMITS, type Table } from './files/read-table.js';
+export { formatShare } from './format-change.js';

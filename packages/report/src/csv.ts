@@ -2,11 +2,19 @@ import type { Report, Rounds, Sample } from '@perfbot/results';
 
 type Value = string | number | null;
 
+// A spreadsheet runs such a cell as a formula, even in quotes, unless an apostrophe comes first. A text that has
+// apostrophes of its own there gets one more, so that it can be read back.
+const FORMULA = /^'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
+
+/** The text that a cell was written for. */
+export function unguardCell(text: string): string {
+  return text.startsWith("'") && FORMULA.test(text) ? text.slice(1) : text;
+}
+
 function cell(value: Value): string {
   if (value === null) return '';
   if (typeof value === 'number') return String(value);
-  // A spreadsheet runs such a cell as a formula, even in quotes, unless an apostrophe comes first.
-  const text = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(value) ? `'${value}` : value;
+  const text = FORMULA.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

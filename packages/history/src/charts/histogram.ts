@@ -51,7 +51,8 @@ export function histogramText(input: HistogramInput): string {
   if (tallest === 0) return summaries.join('\n');
   const bins = 2 * (axis.ticks.length - 1);
   const edges = Array.from({ length: bins }, (_, bin) => axis.low + (bin * (axis.high - axis.low)) / bins);
-  const starts = edges.map(amountFormatter(edges, input.unit));
+  // One more amount, close to the first, so that an edge of 1.025 is not written as 1.02.
+  const starts = edges.map(amountFormatter([...edges, axis.low + (axis.high - axis.low) / bins / 5], input.unit));
   const width = Math.max(4, ...starts.map((start) => start.length));
   const line = (start: string, cells: string[]): string =>
     [start.padStart(width), ...cells.map((cell) => cell.padEnd(BAR_WIDTH + 6))].join('  ').trimEnd();

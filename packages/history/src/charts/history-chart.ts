@@ -16,14 +16,16 @@ export interface HistoryInput {
   marks?: { index: number; text: string }[];
 }
 
+type Valued = { value: number | null };
+
 const BARS = '▁▂▃▄▅▆▇█';
 const TEXT_WIDTH = 60;
 
-function valuesOf(points: HistoryInput['points']): number[] {
+function valuesOf(points: Valued[]): number[] {
   return points.flatMap(({ value }) => (value !== null && Number.isFinite(value) ? [value] : []));
 }
 
-function axisOf({ points, unit, changes = [] }: HistoryInput): Axis {
+function axisOf(points: Valued[], { unit, changes = [] }: HistoryInput): Axis {
   const levels = changes.flatMap(({ before, after }) => [before, after]);
   return axisFor(valuesOf(points), unit, levels);
 }
@@ -48,17 +50,18 @@ function sentences({ points, unit, changes = [], marks = [] }: HistoryInput): st
 export function historyText(input: HistoryInput): string {
   const { points, changes = [] } = input;
   if (valuesOf(points).length === 0) return sentences(input).join('\n');
-  const axis = axisOf(input);
   const width = Math.min(TEXT_WIDTH, points.length);
   const startOf = (column: number): number => Math.ceil((column * points.length) / width);
-  let [bars, carets] = ['', ''];
-  for (let column = 0; column < width; column++) {
+  const columns = Array.from({ length: width }, (_, column) => {
     const [start, end] = [startOf(column), startOf(column + 1)];
     const change = changes.findLast(({ index }) => start <= index && index < end);
     const values = valuesOf(points.slice(change?.index ?? start, end));
-    bars += values.length === 0 ? ' ' : BARS[Math.round(axis.share(median(values)) * (BARS.length - 1))];
-    carets += change ? '^' : ' ';
-  }
+    return { caret: change ? '^' : ' ', value: values.length === 0 ? null : median(values) };
+  });
+  const axis = axisOf(columns, input);
+  const barOf = (value: number): string => BARS.charAt(Math.round(axis.share(value) * (BARS.length - 1)));
+  const bars = columns.map(({ value }) => (value === null ? ' ' : barOf(value))).join('');
+  const carets = columns.map(({ caret }) => caret).join('');
   const scale = `${BARS[0]} ${axis.format(axis.low)}  ${BARS.at(-1)} ${axis.format(axis.high)}`;
   return [`${bars}   ${scale}`, carets.trimEnd(), ...sentences(input)].filter(Boolean).join('\n');
 }
@@ -70,7 +73,7 @@ export function historyChartSvg(input: HistoryInput): string {
   if (valuesOf(points).length === 0) {
     return svgDocument(title, description, [label((left + right) / 2, (top + bottom) / 2, description)]);
   }
-  const axis = axisOf(input);
+  const axis = axisOf(points, input);
   const x = (row: number): number => left + ((row + 0.5) / points.length) * (right - left);
   const y = (value: number): number => bottom - axis.share(value) * (bottom - top);
   const upright = (row: number, stroke: string, dashes: string): string =>
@@ -91,15 +94,17 @@ export function historyChartSvg(input: HistoryInput): string {
     const isOutside = value < axis.low || value > axis.high;
     return element('circle', isOutside ? { ...dot, fill: 'none', stroke: COLOURS.old } : { ...dot, fill: COLOURS.old });
   });
+  // A change knows the level only near itself.
+  const reach = Math.max(20, points.length / 25);
   const levels = changes.flatMap(({ kind, from, index, before, after }, order) => {
     const [last, next] = [changes[order - 1], changes[order + 1]];
     const leaves = kind === 'drift' ? (from ?? index) : index - 0.5;
     const end = next?.kind === 'drift' ? (next.from ?? next.index) : (next?.index ?? points.length) - 0.5;
     const corners = [
-      [(last?.index ?? 0) - 0.5, before],
+      [Math.min(leaves, Math.max((last?.index ?? 0) - 0.5, leaves - reach)), before],
       [leaves, before],
       [index - 0.5, after],
-      [end, after],
+      [Math.max(index - 0.5, Math.min(end, index + reach)), after],
     ] as const;
     const line = corners.map(([row, value]) => `${x(row).toFixed(1)},${y(value).toFixed(1)}`).join(' ');
     const hasRoom = !next || x(next.index) - x(index) > (anchorAt(next.index) === 'end' ? 80 : 52);

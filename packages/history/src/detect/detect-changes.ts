@@ -1,51 +1,60 @@
-import { median } from '@perfbot/stats';
+import { ratioOf } from '../format-change.js';
 import type { Change, DetectOptions } from './change.js';
+import { checksOf } from './checks.js';
+import { exactShifts, looksExact, noisyShifts } from './find-shifts.js';
+import { differences, mapNumbers, type Numbers, sortedSizes } from './numbers.js';
+import { deviationOf } from './scatter.js';
+import { leastSize, worthReporting } from './worth-reporting.js';
 
-/** How far one result usually lies from its level, as a share. Steps and spikes don't count. */
+/** The results before the recent ones that they are judged against. */
+const CONTEXT = 150;
+/** Beyond this lie only stand-ins for a missing value, such as the largest double. */
+const LARGEST = 1e100;
+
+function presentRows(values: (number | null)[]): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < values.length; row++) if (Math.abs(values[row] ?? Infinity) < LARGEST) rows.push(row);
+  return rows;
+}
+
+function valuesAt(values: (number | null)[], rows: number[]): Numbers {
+  return mapNumbers(rows.length, (place) => values[rows[place] ?? 0] ?? 0);
+}
+
+/** How far one result usually lies from its level, as a share. Steps and rare spikes don't count. */
 export function noiseOf(values: (number | null)[]): number {
-  const present = values.filter((value): value is number => Number.isFinite(value));
-  const moves = present.slice(1).map((value, row) => {
-    const last = present[row] ?? value;
-    return value === last ? 0 : (2 * Math.abs(value - last)) / (Math.abs(value) + Math.abs(last));
+  const present = valuesAt(values, presentRows(values));
+  const moves = differences(present).map((move, row) => {
+    const level = Math.abs(present[row] ?? 0) / 2 + Math.abs(present[row + 1] ?? 0) / 2;
+    return move === 0 ? 0 : Math.min(2, Math.abs(move) / level);
   });
-  return moves.length === 0 ? 0 : median(moves) / 0.954;
+  return deviationOf(sortedSizes(moves));
 }
 
 /** The changes of level in a series, oldest first. Null is a row with no value. */
 export function detectChanges(values: (number | null)[], options: DetectOptions = {}): Change[] {
-  const rows = values.flatMap((value, row) => (Number.isFinite(value) ? [row] : []));
-  const present = rows.map((row) => values[row] as number);
-  const noise = options.exact ? 0 : noiseOf(present);
-  const minRows = options.minRows ?? (noise === 0 ? 1 : 3);
-  const least = options.minChange ?? Math.min(0.05, Math.max(0.01, 3 * noise));
+  const { minChange, recent = Infinity } = options;
+  const firstRecent = values.length - recent;
+  const all = presentRows(values);
+  const rows = all.slice(Math.max(0, all.findLastIndex((row) => row < firstRecent) - CONTEXT));
+  const present = valuesAt(values, rows);
+  const isExact = options.exact ?? looksExact(present);
+  const minRows = Math.max(1, options.minRows ?? (isExact ? 1 : 3));
 
-  const split = (start: number, end: number): Change[] => {
-    let [best, bestCost] = [-1, Infinity];
-    for (let at = start + minRows; at <= end - minRows; at++) {
-      const cost = spread(present.slice(start, at)) + spread(present.slice(at, end));
-      if (cost < bestCost) [best, bestCost] = [at, cost];
-    }
-    if (best === -1) return [];
-    const [before, after] = [median(present.slice(start, best)), median(present.slice(best, end))];
-    const size = before === after ? 0 : Math.abs(after - before) / Math.min(Math.abs(before), Math.abs(after));
-    const score = size / (Math.max(noise, 1e-6) * Math.sqrt(1 / (best - start) + 1 / (end - best)));
-    if (size < least || score < 6) return [];
-    const reason = `The level moved by ${(100 * size).toFixed(1)}%, and ${(100 * least).toFixed(1)}% is needed.`;
-    const change: Change = {
-      kind: 'step',
-      index: rows[best] as number,
-      from: rows[best - 1] as number,
-      before,
-      after,
-      ratio: after / before >= 0 && before !== 0 ? after / before : null,
-      checks: [{ name: 'size', passed: true, numbers: { size, least }, reason }],
-    };
-    return [...split(start, best), change, ...split(best, end)];
-  };
-  return split(0, present.length).filter(({ index }) => index >= values.length - (options.recent ?? Infinity));
-}
-
-function spread(values: number[]): number {
-  const centre = median(values);
-  return values.reduce((total, value) => total + Math.abs(value - centre), 0);
+  const shifts = worthReporting((isExact ? exactShifts : noisyShifts)(present, minRows), minChange);
+  return shifts
+    .map((shift, order): Change => {
+      const { from, index, before, after, isGradual } = shift;
+      const held = (shifts[order + 1]?.index ?? rows.length) - index;
+      return {
+        kind: isGradual ? 'drift' : 'step',
+        index: rows[index] ?? 0,
+        from: rows[from] ?? 0,
+        before,
+        after,
+        ratio: ratioOf(before, after),
+        checks: checksOf(shift, leastSize(shift, minChange), held, minRows),
+      };
+    })
+    .filter(({ index }) => index >= firstRecent);
 }

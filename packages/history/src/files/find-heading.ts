@@ -1,0 +1,80 @@
+import { excerpt, FormatError, isKnownUnit } from '@perfbot/formats/quantities';
+import { readCell } from './cells.js';
+import { type CsvRow, isFilled } from './csv-rows.js';
+
+export interface Layout {
+  names: string[];
+  units: string[];
+  body: CsvRow[];
+}
+
+const MOST_TITLES = 30;
+const LABEL_NAME =
+  /^(?:commit|sha|hash|rev(?:ision)?|version|build|run|date|time(?:stamp)?|label|id|tag)s?(?:[ _]?(?:id|sha|hash|number|name))?$/i;
+const SUMMARY = /^(?:(?:grand )?totals?|sum|average|avg|mean|median|min(?:imum)?|max(?:imum)?|std ?dev|count):?$/i;
+
+/** Tells the heading and the rows of results from the titles above them and the sums below. */
+export function findHeading(rows: CsvRow[], warn: (warning: string) => void): Layout {
+  const numbersIn = (row: CsvRow | undefined): number[] =>
+    row?.cells.flatMap((cell, column) => (column > 0 && readCell(cell) ? [column] : [])) ?? [];
+  const top = rows.slice(0, 2 * MOST_TITLES);
+  if (!top.some(({ cells }) => cells.length > 1)) {
+    const found = rows.length === 0 ? 'It is empty.' : 'It has one column.';
+    throw new FormatError(`${found} Expected a column of labels, and then a column for each series.`);
+  }
+  const numbers = top.map(numbersIn);
+  const run = numbers.findIndex((found, at) => found.length > 0 && numbers[at + 1]?.length && numbers[at + 2]?.length);
+  const firstNumbers =
+    run === -1 ? numbers.findLastIndex((found, at) => found.length > 0 && !numbers[at - 1]?.length) : run;
+  const columns = [...new Set(numbers.slice(Math.max(0, firstNumbers)).flat())];
+
+  const textsIn = ({ cells }: CsvRow): number =>
+    (columns.length > 0 ? columns : [1]).filter((column) => readCell(cells[column] ?? '') === undefined).length;
+  const isUnits = ({ cells }: CsvRow): boolean =>
+    cells.slice(1).every((cell) => !isFilled(cell) || isKnownUnit(bareUnit(cell))) && cells.slice(1).some(isFilled);
+  const isNamed = ({ cells }: CsvRow): boolean => LABEL_NAME.test(cells[0]?.trim() ?? '');
+  const above = top.slice(0, firstNumbers === -1 ? undefined : firstNumbers + 1);
+  const most = Math.max(1, ...above.map(textsIn));
+  const fullest = above.filter((row, at) => textsIn(row) === most && !(at > 0 && isUnits(row)));
+  const first = top[firstNumbers];
+  // Series may be named by numbers, such as the sizes of their inputs.
+  const isNumberedHeading =
+    first && (isNamed(first) || isUnlike(first, rows.slice(firstNumbers + 1, firstNumbers + 6)));
+  const heading =
+    (first && isNamed(first) ? first : null) ??
+    fullest.findLast(isNamed) ??
+    fullest.at(-1) ??
+    above.find((row) => isNamed(row) && row.cells.slice(1).some(isFilled)) ??
+    (isNumberedHeading ? first : null);
+
+  const at = heading ? rows.indexOf(heading) : rows.findIndex(({ cells }) => cells.slice(1).some(isFilled));
+  for (const { line, cells } of rows.slice(0, at)) warn(`Line ${line} was taken for a title: ${quoted(cells)}`);
+  if (!heading) warn('It has no heading, so the series are named by their columns.');
+  const next = rows[at + 1];
+  const units = heading && next && isUnits(next) ? next.cells.map(bareUnit) : [];
+  const isRepeat = ({ cells }: CsvRow): boolean =>
+    heading?.cells.every((name, column) => name === cells[column]) ?? false;
+  const body = rows.slice(heading ? at + (units.length > 0 ? 2 : 1) : at).filter((row) => !isRepeat(row));
+
+  for (let last = body.at(-1); last && SUMMARY.test(last.cells[0]?.trim() ?? ''); last = body.at(-1)) {
+    warn(`Line ${last.line} was taken for a summary: ${quoted(last.cells)}`);
+    body.pop();
+  }
+  // A note under the table has no delimiter, or nothing but empty cells after it.
+  while (/\s/.test(body.at(-1)?.cells[0]?.trim() ?? '') && !body.at(-1)?.cells.slice(1).some(isFilled)) body.pop();
+  return { names: heading?.cells ?? [], units, body };
+}
+
+function bareUnit(cell: string): string {
+  return cell.trim().replace(/^[([](.*)[)\]]$/, '$1');
+}
+
+function quoted(cells: string[]): string {
+  return excerpt(cells.filter(isFilled).join(' '), 60);
+}
+
+/** Its label has no digit, where those of the rows below all have one. */
+function isUnlike(row: CsvRow, below: CsvRow[]): boolean {
+  const hasDigit = ({ cells }: CsvRow): boolean => /\d/.test(cells[0] ?? '');
+  return !hasDigit(row) && below.every(hasDigit);
+}
