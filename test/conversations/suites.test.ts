@@ -180,5 +180,5 @@ test("with no suites, the head's benchmarks are found, also past the end of GitH
   const status = await talk.expectStatus(pull, 'benchmarks that I found');
   expect(status.current().body).not.toContain('searched only some');
   await talk.startWorker();
-  await talk.expectComment(pull, /\| `.*work` *\|/, 'artifacts.zip');
+  await talk.expectComment(pull, /\| `.*work`( <sup>[^<]*<\/sup>)? *\|/, 'artifacts.zip');
 });

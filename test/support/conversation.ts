@@ -160,7 +160,7 @@ export class Conversation {
   /** A status comment that holds the parts, and then a result with a table, which is returned. */
   async expectRun(thread: Thread, ...parts: (string | RegExp)[]): Promise<Comment> {
     await this.expectStatus(thread, ...parts);
-    return this.expectComment(thread, /\| *`work` *\|/, 'artifacts.zip');
+    return this.expectComment(thread, /\| *`work`( <sup>[^<]*<\/sup>)? *\|/, 'artifacts.zip');
   }
 
   /** A status comment that holds the parts, and then the result of the `QUICK` snippet, which is returned. */

@@ -13,7 +13,7 @@ const SLOWING =
 
 const LEAST_GAP = Math.log(1.08);
 const HUMP = { share: 0.2, count: 3 };
-const TREND = { typical: Math.log(1.1), least: Math.log(1.02), share: 0.85, launches: 4 };
+const TREND = { typical: Math.log(1.1), least: Math.log(1.02), share: 0.85, launches: 5 };
 
 /** Whether many log ratios lie at one distance from the middle, and hardly any half-way there. */
 export function hasHumps(logRatios: number[]): boolean {
