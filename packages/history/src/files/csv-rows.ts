@@ -40,7 +40,7 @@ export function csvRows(saved: string): { rows: CsvRow[]; delimiter: string } {
     throw new FormatError(`Line ${all[error.row ?? 0]?.line} has a quote that is not closed where its cell ends.`);
 
   const isComment = (cells: string[]): boolean =>
-    /^\s*(#\s|\/\/)/.test(cells[0] ?? '') && !cells.slice(1).some(isFilled);
+    /^\s*(#\s|\/\/|```)/.test(cells[0] ?? '') && !cells.slice(1).some(isFilled);
   const rows = all.filter(({ cells }) => cells.some(isFilled) && !isComment(cells));
   const margin = rows.reduce((least, { cells }) => Math.min(least, cells.findIndex(isFilled)), Infinity);
   if (margin > 0) for (const { cells } of rows) cells.splice(0, margin);

@@ -22,6 +22,14 @@ function timeOf(text: string, isDayFirst: boolean): number {
   return Date.UTC(year < 100 ? 2000 + year : year, month - 1, day, hours, Number(minute), Number(seconds));
 }
 
+/** A spreadsheet's count of days, or Unix time in seconds or milliseconds. */
+function timeOfCount(text: string): number {
+  const count = /^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
+  if (count > 30_000 && count < 80_000) return Math.round((count - 25_569) * 86_400) * 1000;
+  if (count > 1e7 && count < 3e7) return Date.parse(text.replace(/^(\d{4})(\d\d)/, '$1-$2-'));
+  return count > 5e8 && count < 5e9 ? Math.round(count * 1000) : count > 5e11 && count < 5e12 ? count : Number.NaN;
+}
+
 export interface Dates {
   /** Null for a row that has none, and for all when the day can't be told from the month. */
   times: (number | null)[];
@@ -29,10 +37,13 @@ export interface Dates {
 }
 
 /** Null unless these cells are dates. */
-export function readDates(cells: string[]): Dates | null {
+export function readDates(name: string, cells: string[]): Dates | null {
+  const mayBeCounts = /^(?:date|timestamp)$/i.test(name.trim());
+  const read = (text: string, isDayFirst: boolean): number =>
+    (mayBeCounts && timeOfCount(text)) || timeOf(text, isDayFirst);
   const texts = cells.map((cell) => cell.trim());
   const candidates = [true, false]
-    .map((isDayFirst) => texts.map((text) => (text === '' ? null : timeOf(text, isDayFirst))))
+    .map((isDayFirst) => texts.map((text) => (text === '' ? null : read(text, isDayFirst))))
     .filter((times) => times.some((time) => time !== null) && !times.some(Number.isNaN))
     .map((times) => {
       const known = times.filter((time) => time !== null);

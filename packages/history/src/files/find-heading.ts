@@ -26,12 +26,16 @@ export function findHeading(rows: CsvRow[], warn: (warning: string) => void): La
   const run = numbers.findIndex((found, at) => found.length > 0 && numbers[at + 1]?.length && numbers[at + 2]?.length);
   const firstNumbers =
     run === -1 ? numbers.findLastIndex((found, at) => found.length > 0 && !numbers[at - 1]?.length) : run;
+  if (firstNumbers === -1 && !rows.some((row) => numbersIn(row).length > 0)) {
+    throw new FormatError('No column after the first holds numbers. The first column is for labels, such as commits.');
+  }
   const columns = [...new Set(numbers.slice(Math.max(0, firstNumbers)).flat())];
 
   const textsIn = ({ cells }: CsvRow): number =>
     (columns.length > 0 ? columns : [1]).filter((column) => readCell(cells[column] ?? '') === undefined).length;
-  const isUnits = ({ cells }: CsvRow): boolean =>
-    cells.slice(1).every((cell) => !isFilled(cell) || isKnownUnit(bareUnit(cell))) && cells.slice(1).some(isFilled);
+  const isUnits = ({ cells: [label, ...cells] }: CsvRow): boolean =>
+    cells.every((cell) => readCell(cell) === null || bareUnit(cell) !== '') &&
+    (!isFilled(label) || cells.some(bareUnit));
   const isNamed = ({ cells }: CsvRow): boolean => LABEL_NAME.test(cells[0]?.trim() ?? '');
   const above = top.slice(0, firstNumbers === -1 ? undefined : firstNumbers + 1);
   const most = Math.max(1, ...above.map(textsIn));
@@ -62,11 +66,14 @@ export function findHeading(rows: CsvRow[], warn: (warning: string) => void): La
   }
   // A note under the table has no delimiter, or nothing but empty cells after it.
   while (/\s/.test(body.at(-1)?.cells[0]?.trim() ?? '') && !body.at(-1)?.cells.slice(1).some(isFilled)) body.pop();
+  if (heading && !isNamed(heading)) refuseMisplacedLabels(heading, body);
   return { names: heading?.cells ?? [], units, body };
 }
 
+/** Empty for what is no unit. */
 function bareUnit(cell: string): string {
-  return cell.trim().replace(/^[([](.*)[)\]]$/, '$1');
+  const unit = cell.trim().replace(/^[([](.*)[)\]]$/, '$1');
+  return isKnownUnit(unit) || unit === '%' ? unit : '';
 }
 
 function quoted(cells: string[]): string {
@@ -77,4 +84,14 @@ function quoted(cells: string[]): string {
 function isUnlike(row: CsvRow, below: CsvRow[]): boolean {
   const hasDigit = ({ cells }: CsvRow): boolean => /\d/.test(cells[0] ?? '');
   return !hasDigit(row) && below.every(hasDigit);
+}
+
+/** The first column holds results rather than a count of the rows, and another is named as the labels. */
+function refuseMisplacedLabels({ cells: names }: CsvRow, body: CsvRow[]): void {
+  const firsts = body.map(({ cells }) => readCell(cells[0] ?? ''));
+  const isText = (column: number): boolean => body.some(({ cells }) => readCell(cells[column] ?? '') === undefined);
+  const labels = names.find((name, column) => LABEL_NAME.test(name.trim()) && isText(column));
+  const moves = firsts.slice(1).map((cell, row) => Math.sign((cell?.point ?? 0) - (firsts[row]?.point ?? 0)));
+  if (!labels || firsts.includes(undefined) || moves.every((move) => move === moves[0] && move !== 0)) return;
+  throw new FormatError(`The first column is for labels, and holds results. Move ${labels.trim()} there.`);
 }

@@ -54,7 +54,9 @@ export function readTable(text: string, { decimal, isScaleFree = false }: TableO
 
   const labels = body.map(({ cells }) => unguardCell(cells[0]?.trim() ?? ''));
   refuseLongForm(labels, textColumns);
-  const dated = [{ name: '', cells: labels }, ...textColumns].map(({ cells }) => readDates(cells));
+  const dated = [{ name: names[0] ?? '', cells: labels }, ...textColumns].map(({ name, cells }) =>
+    readDates(name, cells),
+  );
   const dates = dated.find(Boolean);
   const titles = textColumns.find(({ name }) => TITLE.test(name));
   for (const [order, column] of textColumns.entries()) {

@@ -1,0 +1,133 @@
+import { decodeText } from '@perfbot/formats';
+import { describe, expect, test } from 'vitest';
+import { readTable } from './read-table.js';
+
+function read(text, options = {}) {
+  const { rows, series } = readTable(text, options);
+  return { labels: rows.map(({ label }) => label), ...Object.fromEntries(series.map((one) => [one.name, one.values])) };
+}
+
+const CLEAN = { labels: ['a1', 'b2', 'c3'], parse: [1210.5, 987, 1480.25], size: [52000, null, 54100] };
+const ROWS = 'commit,parse,size\na1,1210.5,52000\nb2,987,\nc3,1480.25,54100\n';
+
+const SAVED = {
+  'as it is': ROWS,
+  'semicolons and decimal commas': 'commit;parse;size\na1;1210,5;52000\nb2;987;\nc3;1480,25;54100\n',
+  'points that group': 'commit;parse;size\na1;1.210,5;52.000\nb2;987;\nc3;1.480,25;54.100\n',
+  'commas that group': 'commit,parse,size\na1,"1,210.5","52,000"\nb2,987,\nc3,"1,480.25","54,100"\n',
+  'spaces that group': 'commit;parse;size\na1;1\u202f210,5;52\u00a0000\nb2;987;\nc3;1 480,25;54 100\n',
+  'quoted decimal commas': 'commit,parse,size\na1,"1210,5",52000\nb2,987,\nc3,"1480,25",54100\n',
+  tabs: ROWS.replaceAll(',', '\t'),
+  'a declared separator': `sep=:\r\n${ROWS.replaceAll(',', ':')}`,
+  'a title': `Results of main, nightly\n\n${ROWS}`,
+  'padded titles': `Results,,\nExported,2024,\n,,\n${ROWS}`,
+  'a title with a comma, over semicolons': `Results, nightly\n${ROWS.replaceAll(',', ';').replaceAll('.', ',')}`,
+  'a mark, CRLF and empty rows': `\ufeff${ROWS},,\n,,\n\n`.replaceAll('\n', '\r\n'),
+  'quotes and spaces': '"commit", "parse", "size"\n"a1", "1210.5", 52000\nb2 , 987 \nc3, 1.48025E3, 54100',
+  'an empty margin': ROWS.replace(/^(.+)$/gm, ',$1,,'),
+  "a spreadsheet's error": ROWS.replace('987,', '987,#DIV/0!'),
+  'n/a': ROWS.replace('987,', '987,#N/A'),
+  'a row of units': ROWS.replace('\n', '\n,ms,-\n'),
+  'a repeated heading': ROWS.replace('c3', 'commit,parse,size\nc3'),
+  'sums and a note': `${ROWS}Average,1225.9,53050\nMeasured on the old machine,,\n`,
+  'a code fence': `\`\`\`csv\n${ROWS}\`\`\`\n`,
+  'a column of text': 'commit,by,parse,size\na1,"Ann; B",1210.5,52000\nb2,Cy,987,\nc3,7,1480.25,54100\n',
+};
+
+test.each(Object.entries(SAVED))('a file reads as a clean one: %s', (_, text) => {
+  expect(read(text)).toEqual(CLEAN);
+});
+
+test('UTF-16 and Windows-1252', () => {
+  const text = 'commit;Größe (µs)\r\na1;1,5\r\n';
+  for (const bytes of [Buffer.from(`\ufeff${text}`, 'utf16le'), Buffer.from(text, 'latin1')]) {
+    expect(readTable(decodeText(bytes)).series).toEqual([{ name: 'Größe (µs)', unit: 'µs', values: [1.5] }]);
+  }
+});
+
+test('what is left out or assumed is said', () => {
+  expect(readTable(ROWS).warnings).toEqual([]);
+  expect(readTable(`Nightly\n${SAVED['a column of text']}Total,,1,2`).warnings).toEqual([
+    'Line 1 was taken for a title: Nightly',
+    'Line 6 was taken for a summary: Total 1 2',
+    'The column by was left out, because it holds no results.',
+  ]);
+});
+
+test('a heading may be numbers, or missing, and the first rows may have no result', () => {
+  expect(read('n,8,64\na1,1,2\nb2,3,4')).toEqual({ labels: ['a1', 'b2'], 8: [1, 3], 64: [2, 4] });
+  expect(read('a1,1\nb2,3')).toEqual({ labels: ['a1', 'b2'], 'column 2': [1, 3] });
+  expect(read(',x\n0,\n1,failed\n2,5')).toEqual({ labels: ['0', '1', '2'], x: [null, null, 5] });
+  expect(read('Report,Q3\nwhen,x\nrun-a,5\nrun-b,6')).toEqual({ labels: ['run-a', 'run-b'], x: [5, 6] });
+});
+
+test('units in cells are brought to one', () => {
+  expect(readTable('c,x,y\na,950 µs,5%\nb,1.2ms,６%').series).toEqual([
+    { name: 'x', unit: 'ns', values: [950_000, 1_200_000] },
+    { name: 'y', unit: '%', values: [5, 6] },
+  ]);
+});
+
+describe('rows that run from the newest are turned round', () => {
+  test.each([
+    ['2024-03-02', '2024-03-01', '2024-02-13'],
+    ['02.03.2024', '01.03.2024', '13.02.2024'],
+    ['3/2/2024 1:05 PM', '3/2/2024 9:00 AM', '2/13/2024'],
+    ['2/3/24', '1/3/24', '13/2/24'],
+    ['"Mar 2, 2024"', '1 March 2024', '13-Feb-2024'],
+    ['45353', '45352', '45335'],
+  ])('%s', (...dates) => {
+    const { rows, series, warnings } = readTable(`date,x\n${dates.map((date, row) => `${date},${row}`).join('\n')}`);
+    expect(series[0].values).toEqual([2, 1, 0]);
+    expect(rows[0].at).toBe(Date.UTC(2024, 1, 13));
+    expect(warnings).toEqual([expect.stringContaining('from the newest')]);
+  });
+
+  test('also by a column of their own, and never by versions or doubtful dates', () => {
+    expect(read('commit,day,x\nb,2024-03-02,2\na,2024-03-01,1')).toEqual({ labels: ['a', 'b'], x: [1, 2] });
+    expect(read('tag,x\n3.1.10,1\n2.1.10,2').x).toEqual([1, 2]);
+    expect(readTable('date,x\n01/02/2024,1\n02/01/2024,2').rows).toMatchObject([{ line: 2, at: null }, { line: 3 }]);
+  });
+});
+
+describe('1,234', () => {
+  const mixed = 'commit;x\na;987\nb;1,234';
+  const alike = 'commit;x\na;1,100\nb;1,234';
+
+  test('is refused where the file leaves it in doubt, until the user says', () => {
+    expect(() => read(mixed, { isScaleFree: true })).toThrow('Line 3, x: 1,234 could be 1234 or 1.234. Say which');
+    expect(() => read(mixed.replace(',', '.'))).toThrow('1.234 could be 1.234 or 1234');
+    expect(() => read(alike)).toThrow('could be');
+    expect(read(mixed, { decimal: 'point' }).x).toEqual([987, 1234]);
+    expect(read(mixed, { decimal: 'comma' }).x).toEqual([987, 1.234]);
+    expect(() => read(ROWS, { decimal: 'comma' })).toThrow(
+      'Line 2, parse: 1210.5 is not a number with a decimal comma',
+    );
+  });
+
+  test('is read, with a warning, where no ratio depends on it', () => {
+    expect(readTable(alike, { isScaleFree: true })).toMatchObject({
+      series: [{ values: [1.1, 1.234] }],
+      warnings: [expect.stringContaining('the same either way')],
+    });
+  });
+
+  test('has a decimal point between commas', () => {
+    expect(read('commit,x\na,2\nb,1.234').x).toEqual([2, 1.234]);
+  });
+});
+
+test.each([
+  ['', 'It is empty'],
+  ['1\n2\n3', 'It has one column'],
+  ['commit,x\n', 'No column after the first holds numbers'],
+  ['PK\x03\x04', 'Save the sheet as CSV'],
+  ['commit,x\na,1,5\nb,2,5', 'Line 2 has 3 cells, and the heading has 2. A number with a comma in it needs quotes.'],
+  ['commit,x\n"a\nb",1\n"c,2\nd,3', 'Line 4 has a quote that is not closed'],
+  ['commit,x\na,1\nb,about 2\nc,3', 'Line 3, x: about 2 is not a number'],
+  ['commit,x\na,1 ms\nb,2 kB', 'Line 3, x: 2 kB is in another unit than line 2'],
+  ['commit,name,value\na,x,1\na,y,9\nb,x,1\nb,y,9', 'Its labels repeat, with a row for each name'],
+  ['size,x,commit\n5,1,a\n5,2,b\n6,3,c', 'Move commit there'],
+])('%j is refused with the cause', (text, message) => {
+  expect(() => readTable(text)).toThrow(message);
+});
