@@ -10,6 +10,7 @@ const PACKAGES = {
   dotnet: 'dotnet-sdk-10.0',
   javac: 'default-jdk-headless',
   go: 'golang-go',
+  perf: 'linux-perf',
   hyperfine: 'hyperfine',
   'g++': 'g++',
   '/usr/include/benchmark/benchmark.h': 'libbenchmark-dev',

@@ -77,12 +77,12 @@ test('a mistake gets one reply that names the word and the fix, and runs nothing
   }
 });
 
-test('what is passed over is said: a profile, and a second command', async () => {
+test('a profile is taken on request, and a second command is said to be passed over', async () => {
   const talk = await startConversation();
   const { pull } = await talk.openPull();
   await pull.comment({ as: 'maintainer', body: `${command('-profiler', QUICK)}\n\n@perfbot status` });
-  await talk.expectStatus(pull, 'No profile is taken', '1 more command went unread');
-  await talk.expectComment(pull, QUICK_RESULT, 'No profile is taken');
+  await talk.expectStatus(pull, '1 more command went unread');
+  await talk.expectComment(pull, QUICK_RESULT, '#### Profile of', 'cpu-time');
 });
 
 test('the name is a setting, which the manual follows', async () => {

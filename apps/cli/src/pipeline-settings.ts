@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from '@perfbot/measure';
-import { engineAnswers, parseCoreList } from '@perfbot/sandbox';
+import { engineAnswers, PERF_CAPABILITIES, parseCoreList } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from './environment.js';
 import { InputError } from './input-error.js';
@@ -32,6 +32,7 @@ const schema = z.object({
     .transform(parseCoreList)
     .refine((cores) => cores.length > 0, 'names no core')
     .optional(),
+  PERFBOT_PROFILE_CAPABILITY: z.enum(PERF_CAPABILITIES, `expected ${PERF_CAPABILITIES.join(' or ')}`).optional(),
   PERFBOT_MEMORY_MB: positive.default(DEFAULTS.limits.memoryBytes / MIB),
   PERFBOT_MAX_PROCESSES: positive.int().default(DEFAULTS.limits.processes),
   PERFBOT_BUILD_SECONDS: seconds.default(DEFAULTS.limits.buildSeconds),
@@ -56,6 +57,7 @@ export function readPipelineSettings(env: Environment): Omit<PipelineSettings, '
     submoduleHosts: hostsIn(read.PERFBOT_SUBMODULE_HOSTS),
     dataHosts: hostsIn(read.PERFBOT_DATA_HOSTS),
     cores: read.PERFBOT_CORES ?? null,
+    profileCapability: read.PERFBOT_PROFILE_CAPABILITY ?? null,
     limits: {
       memoryBytes: Math.round(read.PERFBOT_MEMORY_MB * MIB),
       processes: read.PERFBOT_MAX_PROCESSES,

@@ -13,6 +13,8 @@ export interface RunOptions {
   filter?: string[];
   env?: string[];
   precise?: boolean;
+  profile?: boolean;
+  perfEvents?: string[];
   config?: string;
   out?: string;
   failOn?: 'worse';
@@ -44,6 +46,8 @@ export function registerRun(program: Command, env: Environment): void {
     .option('--filter <glob...>', 'only these benchmarks')
     .option('--env <name=value>', 'a variable for both sides; may repeat', collect)
     .option('--precise', 'spend longer, to resolve smaller changes')
+    .option('--profile', 'add a pass that finds where the time goes, with flame graphs and counters')
+    .option('--perf-events <a,b>', "perf's events to count in place of the usual ones; implies --profile", collect)
     .option('--config <file>', "default: the repository's .github/perfbot.yml")
     .option('--out <dir>', 'write the report, the samples, the log and their zip there')
     .addOption(new Option('--fail-on <verdict>', 'exit with status 1 on this verdict').choices(['worse']))

@@ -2,6 +2,7 @@ export { type Action, type Command, emptyCommand, type Language, type Snippet } 
 export { formatCommand } from './format-command.js';
 export { LIMITS } from './limits.js';
 export { nearest } from './nearest.js';
+export { isPerfEvent } from './options.js';
 export { type ParsedComment, type ParseOptions, parseComment } from './parse-comment.js';
 export type { Phrase } from './phrases.js';
 export { applyRerun } from './rerun.js';

@@ -112,12 +112,14 @@ function addPairs(
   }
 }
 
+export const isPerfEvent = (name: string): boolean => /^\w[\w.:/=-]{0,99}$/.test(name);
+
 function readPerfEvents({ reader, command }: Reading): void {
   const what = 'names of events';
   const example = 'cycles,instructions';
   const events = reader.list().flatMap((value) => value.split(/[, ]/).filter(Boolean));
   if (events.length === 0) throw missingValue('-perf_events', what, example);
-  const wrong = events.find((event) => !/^\w[\w.:/=-]{0,99}$/.test(event));
+  const wrong = events.find((event) => !isPerfEvent(event));
   if (wrong !== undefined) throw wrongValue('-perf_events', wrong, what, example);
   command.perfEvents = union(command.perfEvents, events);
   command.profile = true;

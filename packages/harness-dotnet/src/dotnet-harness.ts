@@ -16,6 +16,8 @@ export const dotnetHarness: Harness = {
   // The runner says when the JIT is done, so no time is needed to be on the safe side.
   warmUp: { firstNs: 100e6, mostNs: 4e9 },
 
+  stacks: 'dotnet',
+
   kit: { recipe: ({ request }) => requestedFrameworks(request), build: buildKit },
 
   checkFor: (task) => (workbench) => checkRequest(workbench, task),

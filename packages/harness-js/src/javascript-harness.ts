@@ -56,6 +56,8 @@ export const javascriptHarness: Harness = {
 
   warmUp: { firstNs: 150e6, mostNs: 2e9 },
 
+  stacks: 'v8',
+
   // Only a runtime's build takes long enough to be worth it.
   checkFor: (task) => (task.config.runtime ? (workbench) => checkSyntax(workbench, task) : null),
 

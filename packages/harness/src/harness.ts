@@ -70,6 +70,8 @@ export interface Harness {
   readonly tools: Record<string, string>;
   /** How long the first launch warms up, and the longest that any does. */
   readonly warmUp: { firstNs: number; mostNs: number };
+  /** Whose stacks a profile shows. V8 hands them over in the launch protocol, and .NET's are sampled from outside. */
+  readonly stacks: 'v8' | 'dotnet';
   /** Built with the build network in an empty folder, and cached. The check and `compile` find a copy in `scratch/kit`. */
   readonly kit?: { recipe(task: Task): unknown; build(workbench: Workbench, task: Task): Promise<void> };
   /** A quick step that runs before any build, with no checkout and no network. Null where it would save no time. */

@@ -4,11 +4,18 @@ import { z } from 'zod';
 
 export type LaunchRequest =
   /** Runs the benchmark's set-up. A launch serves one benchmark. */
-  | { type: 'select'; name: string }
+  | { type: 'select'; name: string; isProfiled?: boolean }
   /** Calls the benchmark `count` times, or an empty function of the same shape. */
   | { type: 'slice'; count: number; empty: boolean }
   /** In place of slices: lets the harness's own engine run its next iteration. */
   | { type: 'step' }
+  /**
+   * Only in a profiling pass: keeps account of the timed stretches of the slices that follow. A runner may serve more
+   * purposes than the one that is asked. With `switchesPerf`, each stretch begins and ends with a command to perf on
+   * descriptor 5, which answers on descriptor 6.
+   */
+  | { type: 'watch'; purpose: 'counters' | 'allocations' | 'stacks'; switchesPerf: boolean }
+  | { type: 'unwatch' }
   /** Cleans up and exits. `inspect` asks for the checks that are too slow for every launch. */
   | { type: 'finish'; inspect: boolean };
 
@@ -71,6 +78,25 @@ export const answerSchema = z.discriminatedUnion('type', [
         counts: countsSchema.optional(),
       })
       .nullable(),
+  }),
+  z.object({ type: z.literal('watching') }),
+  z.object({
+    type: z.literal('watched'),
+    /** Each stretch's start and end, in nanoseconds on the monotonic clock. */
+    windows: z.array(z.tuple([nanoseconds, nanoseconds])),
+    /** Totals over the stretches. What the runtime can't count truly is left out. */
+    usage: z.object({
+      userNs: count,
+      kernelNs: count,
+      pageFaults: count,
+      contextSwitches: count,
+      collections: count,
+      collectingNs: count,
+      allocated: count,
+    }),
+    /** V8's, with the harness's files named `perfbot:caller` or `perfbot:bookkeeping`. */
+    cpuProfile: z.unknown().optional(),
+    notes: z.array(z.string().max(1000)).max(10),
   }),
   z.object({ type: z.literal('finished'), warnings: z.array(z.string()) }),
   z.object({ type: z.literal('failed'), message: z.string(), excerpt: z.string() }),

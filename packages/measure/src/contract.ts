@@ -10,7 +10,7 @@ export interface GitSource {
 }
 
 export interface Progress {
-  step: 'prepare' | 'fetch' | 'build' | 'compile' | 'measure';
+  step: 'prepare' | 'fetch' | 'build' | 'compile' | 'measure' | 'profile';
   /** A side's label, or a benchmark's name. */
   subject: string;
   /** Benchmarks finished, and all of them. Both are 0 until measuring starts. */

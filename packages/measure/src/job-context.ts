@@ -2,7 +2,7 @@ import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Harness, StepError, type Task, type Workbench } from '@perfbot/harness';
 import type { Failure, Side } from '@perfbot/results';
-import type { Box, Sandbox } from '@perfbot/sandbox';
+import type { Box, BoxSpec, PerfCapability, Sandbox } from '@perfbot/sandbox';
 import type { BuildCache } from './building/build-cache.js';
 import type { Job } from './contract.js';
 import type { JobLog } from './job-log.js';
@@ -48,6 +48,8 @@ export interface JobContext extends JobParts {
   step<Value>(step: Exclude<Failure['step'], 'measure'>, sides: Side[], work: () => Promise<Value>): Promise<Value>;
   /** Opens a box on `dir/work`, with a new scratch folder of that name beside it. */
   openPlace(dir: string, scratchName: string, network: string): Promise<Place>;
+  /** Opens another box on the folders of one that `openPlace` made. */
+  reopen(box: Box, capability: PerfCapability | undefined): Promise<Box>;
   closeBoxes(): Promise<void>;
   /** The job's time limit: the operator's, or the suite's where that is less. */
   jobSeconds: number;
@@ -63,7 +65,13 @@ export function createJobContext(parts: JobParts): JobContext {
   const jobSeconds = Math.min(settings.limits.jobSeconds, task.suite?.timeout ?? Infinity);
   const secondsWithin = (limit: number): number =>
     Math.min(limit, Math.max(0, Math.ceil(jobSeconds - (Date.now() - parts.startedAt) / 1000)));
-  const boxes: Box[] = [];
+  const boxes = new Map<Box, BoxSpec>();
+  async function open(spec: BoxSpec): Promise<Box> {
+    const box = await sandbox.open(spec);
+    boxes.set(box, spec);
+    job.signal.throwIfAborted();
+    return box;
+  }
   return {
     ...parts,
     jobSeconds,
@@ -98,7 +106,7 @@ export function createJobContext(parts: JobParts): JobContext {
       await chmod(folders.scratch, 0o755);
       await sandbox.grant(folders.scratch);
       const lifetimeSeconds = jobSeconds + buildSeconds;
-      const box = await sandbox.open({
+      const box = await open({
         image: parts.imageId,
         folders,
         network,
@@ -106,8 +114,6 @@ export function createJobContext(parts: JobParts): JobContext {
         processes,
         lifetimeSeconds,
       });
-      boxes.push(box);
-      job.signal.throwIfAborted();
       return {
         box,
         workbench: (options) =>
@@ -122,10 +128,16 @@ export function createJobContext(parts: JobParts): JobContext {
       };
     },
 
+    async reopen(box, capability) {
+      const spec = boxes.get(box);
+      if (!spec) throw new Error("The box is not one of this job's.");
+      return open({ ...spec, capability });
+    },
+
     async closeBoxes() {
       const close = (box: Box): Promise<void> =>
         box.close().catch((error) => parts.log.line(`Could not remove a container: ${error.message}`));
-      await Promise.all(boxes.map(close));
+      await Promise.all([...boxes.keys()].map(close));
     },
   };
 }

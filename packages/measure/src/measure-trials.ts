@@ -9,8 +9,18 @@ import { type Cast, type Findings, noFindings, type Trial } from './trial.js';
 const PRECISE_TIME_FACTOR = 4;
 const TYPICAL_BENCHMARK_SECONDS = 6;
 
+export interface MeasuredTrial {
+  trial: Trial;
+  comparison: number;
+  results: Result[];
+}
+
 /** Measures each comparison's trials in turn, and adds what they find to the outcome. */
-export async function measureTrials(context: JobContext, byComparison: Trial[][], outcome: Outcome): Promise<void> {
+export async function measureTrials(
+  context: JobContext,
+  byComparison: Trial[][],
+  outcome: Outcome,
+): Promise<MeasuredTrial[]> {
   const { job, log, harness, settings } = context;
   const { report } = outcome;
   const trials = byComparison.flatMap((some, comparison) => some.map((trial) => ({ trial, comparison })));
@@ -22,6 +32,7 @@ export async function measureTrials(context: JobContext, byComparison: Trial[][]
     warmUp: harness.warmUp,
   };
 
+  const measured: MeasuredTrial[] = [];
   await withMeasuringCores(context, report, async (pin) => {
     const startedAt = Date.now();
     log.line('Measuring');
@@ -32,9 +43,11 @@ export async function measureTrials(context: JobContext, byComparison: Trial[][]
       const findings =
         context.secondsWithin(1) > 0 ? await measure(trial, method, pin) : unmeasured(trial, context.jobSeconds);
       record(findings, comparison, outcome);
+      measured.push({ trial, comparison, results: findings.results });
       for (const result of findings.results) log.line(summaryOf(result));
     }
   });
+  return measured;
 }
 
 /** What fails only on a side that has another commit's benchmark files is measured again with that side's own. */

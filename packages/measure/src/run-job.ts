@@ -6,8 +6,9 @@ import { prepareKit } from './building/kit.js';
 import { disassemblyFiles } from './disassembly.js';
 import { checkEarly } from './early-check.js';
 import type { JobContext } from './job-context.js';
-import { measureTrials } from './measure-trials.js';
+import { type MeasuredTrial, measureTrials } from './measure-trials.js';
 import { cataloguesOf, checkCount, planTrials } from './plan-trials.js';
+import { takeProfiles } from './profiling/take-profiles.js';
 import { SideFiles } from './side-files.js';
 import type { Stage } from './stage.js';
 import { isStage, sideDir, stageSides } from './stage-sides.js';
@@ -37,8 +38,18 @@ export async function runJob(context: JobContext, outcome: Outcome): Promise<voi
   }
 
   const staged = await stageSides(context, source ? [source] : [], report);
-  await measureStages(context, staged, applies, outcome);
+  const trials = await measureStages(context, staged, applies, outcome);
+  await keepSuiteFiles(context, staged, outcome);
+  // Last of all, so that nothing that it launches or writes can reach what was measured or kept.
+  if (request.profile) await takeProfiles(context, trials, outcome);
+}
 
+async function keepSuiteFiles(
+  context: JobContext,
+  staged: (Stage | Failure | null)[],
+  outcome: Outcome,
+): Promise<void> {
+  const { suite, request } = context.task;
   if (!suite || suite.keep.length === 0) return;
   await context.closeBoxes();
   // A failed build's files are worth keeping too.
@@ -54,7 +65,7 @@ async function measureStages(
   staged: (Stage | Failure | null)[],
   applies: Applies,
   outcome: Outcome,
-): Promise<void> {
+): Promise<MeasuredTrial[]> {
   const { report } = outcome;
   const stages = staged.map((one) => (isStage(one) ? one : null));
   const [base = null, ...heads] = stages.length > 1 ? stages : [null, ...stages];
@@ -65,7 +76,7 @@ async function measureStages(
     if (index === 0 && hasHead && isNewTo(context, one, applies)) warnOfNewApi(context, report, one);
     else report.failures.push(one);
   }
-  if (!hasHead || (stages.length > 1 && report.failures.some((failure) => failure === staged[0]))) return;
+  if (!hasHead || (stages.length > 1 && report.failures.some((failure) => failure === staged[0]))) return [];
 
   const ready = stages.filter((stage) => stage !== null);
   describeStages(report, ready);
@@ -79,11 +90,12 @@ async function measureStages(
   }
   checkCount(context, trials.flat(), ready);
   Object.assign(outcome.files, disassemblyFiles(trials.flat()));
-  await measureTrials(context, trials, outcome);
+  const measured = await measureTrials(context, trials, outcome);
   for (const [index, comparison] of report.comparisons.entries()) {
     const head = heads[index];
     if (head) noteBaselines(comparison, head);
   }
+  return measured;
 }
 
 function isNewTo({ task: { suite } }: JobContext, { step, cause, sides }: Failure, applies: Applies): boolean {

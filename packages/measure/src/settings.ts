@@ -1,5 +1,5 @@
 import type { Snippet } from '@perfbot/results';
-import type { HostEnvironment } from '@perfbot/sandbox';
+import type { HostEnvironment, PerfCapability } from '@perfbot/sandbox';
 
 export interface PipelineSettings {
   /** Holds the build cache and the jobs' folders. A container engine must see it at the same path. */
@@ -22,6 +22,8 @@ export interface PipelineSettings {
   dataHosts: string[];
   /** The cores to measure on. Null chooses the last ones. */
   cores: number[] | null;
+  /** Lets perf run in the containers of a profiling pass. No other container gets it. */
+  profileCapability: PerfCapability | null;
   cacheBytes: number;
   limits: {
     memoryBytes: number;
@@ -46,6 +48,7 @@ export const PIPELINE_DEFAULTS: Omit<PipelineSettings, 'dataDir' | 'owner' | 'sa
   submoduleHosts: ['github.com'],
   dataHosts: [],
   cores: null,
+  profileCapability: null,
   cacheBytes: 20 * GIB,
   limits: {
     memoryBytes: 4 * GIB,

@@ -35,6 +35,7 @@ export function slicedTrials(context: JobContext, everyone: Cast, { prefix, benc
       name: prefix + name,
       cast,
       isUncertain: cast.length === 2,
+      subjects: [{ kind: 'sliced', name: prefix + name, cast }],
       async measure(now, method) {
         const { results, pairs } = await measureSliced(context, name, entrantsOf(now, name), method);
         return {

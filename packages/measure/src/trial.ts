@@ -1,4 +1,5 @@
 import type { Failure, Files, LogDiff, Result, Rounds, Sample } from '@perfbot/results';
+import type { Subject } from './profiling/subject.js';
 import type { Stage } from './stage.js';
 import type { Method } from './timing/benchmark.js';
 import type { Role } from './timing/pair.js';
@@ -33,6 +34,8 @@ export interface Trial {
   cast: Cast;
   /** It could end in a false verdict, and so takes a share of the report's error rate. */
   isUncertain: boolean;
+  /** What a profiling pass can launch again. */
+  subjects?: Subject[];
   /** Never rejects for a broken benchmark. The cast may hold another stage of the same side. */
   measure(cast: Cast, method: Method): Promise<Findings>;
 }

@@ -3,7 +3,8 @@
 #
 # A request is one line on descriptor 3: words in hexadecimal, each led by a letter. O and E name the files for the
 # command's output and errors, V is a variable, and A an argument. The answer is one line on descriptor 4: the exit
-# status, the wall time and the CPU time in nanoseconds, and the peak memory in bytes.
+# status, the wall time and the CPU time in nanoseconds, the peak memory in bytes, the page faults, and the voluntary
+# context switches.
 use strict;
 use Config;
 
@@ -47,9 +48,10 @@ while (my $line = <$requests>) {
   syscall($wait4, $child, $status, 0, $usage) == $child or die "Can't wait for the command: $!\n";
   my $wall = now() - $start;
 
-  my ($user, $user_micros, $system, $system_micros, $peak) = unpack('q l x4 q l x4 q', $usage);
+  my ($user, $user_micros, $system, $system_micros, $peak, $minor, $major, $switches) =
+    unpack('q l x4 q l x4 q x24 q q x48 q', $usage);
   my $cpu = (($user + $system) * 1_000_000 + $user_micros + $system_micros) * 1000;
   my $code = unpack('l', $status);
   my $exit = $code & 127 ? 128 + ($code & 127) : $code >> 8;
-  syswrite($answers, join(' ', $exit, $wall, $cpu, $is_mac ? $peak : $peak * 1024) . "\n");
+  syswrite($answers, join(' ', $exit, $wall, $cpu, $is_mac ? $peak : $peak * 1024, $minor + $major, $switches) . "\n");
 }

@@ -48,7 +48,7 @@ export const registrationSchema = z.object({
 export type Registration = z.infer<typeof registrationSchema>;
 
 export const progressSchema = z.object({
-  step: z.enum(['prepare', 'fetch', 'build', 'compile', 'measure', 'upload']),
+  step: z.enum(['prepare', 'fetch', 'build', 'compile', 'measure', 'profile', 'upload']),
   subject: z.string().max(MAX_SUBJECT_LENGTH),
   done: z.number(),
   total: z.number(),

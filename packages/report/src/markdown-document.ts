@@ -4,15 +4,20 @@ import { capitalize, listOf, plural } from './english.js';
 import { type FailureGroup, failureTitle, groupFailures } from './failure-text.js';
 import { headline, leadingVerdict, tally } from './headline.js';
 import { environmentBlock, linksLine } from './markdown-footer.js';
+import { profileBlocks } from './markdown-profiles.js';
 import { resultBlocks } from './markdown-results.js';
 import { ICONS, type MarkdownStyle } from './markdown-style.js';
 import { link, quotedBlock } from './markdown-text.js';
+import { profileNotes } from './profile-tables.js';
 import { type Row, rankRows } from './rows.js';
 import { logSentences } from './suite-facts.js';
 import { tableOf } from './table.js';
 
 /** How many of each part to show. Each part is in order of importance, so a count picks its first ones. */
-export type Counts = Record<'notes' | 'environment' | 'failures' | 'warnings' | 'logs' | 'rows', number>;
+export type Counts = Record<
+  'notes' | 'environment' | 'failures' | 'warnings' | 'logs' | 'profiles' | 'profileNotes' | 'rows',
+  number
+>;
 
 export interface MarkdownDocument {
   totals: Counts;
@@ -27,6 +32,7 @@ export function markdownDocument(report: Report, context: CommentContext, style:
   const failures = groupFailures(report);
   const warnings = [...new Set(report.warnings)];
   const logs = logSentences(report, style.prose);
+  const [profiles, notesOnProfiles] = [profileBlocks(report, style), profileNotes(report, style.prose)];
   const title = heading(report, context, style);
   const environment = environmentBlock(report, context, style.prose, style.maxCommits);
   const totals: Counts = {
@@ -35,6 +41,8 @@ export function markdownDocument(report: Report, context: CommentContext, style:
     failures: failures.length,
     warnings: warnings.length,
     logs: logs.length,
+    profiles: profiles.length,
+    profileNotes: notesOnProfiles.length,
     rows: rows.length,
   };
   const isInHeading = rows.length === 0 && report.failures.length === 1;
@@ -58,6 +66,8 @@ export function markdownDocument(report: Report, context: CommentContext, style:
         .map((sentence) => `- ${sentence}`)
         .join('\n'),
       ...shownFailures.filter(({ names }) => names.length > 0).map(failureBlock),
+      ...profiles.slice(0, counts.profiles),
+      ...notesOnProfiles.slice(0, counts.profileNotes),
       leftOut(totals, counts, describeRows(rows.slice(counts.rows), report), context.links.zip),
       counts.environment > 0 ? environment : '',
       linksLine(context, style.prose),
@@ -102,6 +112,8 @@ function leftOut(totals: Counts, counts: Counts, rows: string, zip: string | nul
     missing('failures', 'failure message'),
     missing('warnings', 'warning'),
     missing('logs', 'log'),
+    missing('profiles', 'profile'),
+    missing('profileNotes', 'profile note'),
     missing('notes', 'note'),
     counts.environment === 0 ? 'the machine and commits' : '',
   ].filter(Boolean);

@@ -2,24 +2,27 @@ import { plural } from './english.js';
 import type { MarkdownStyle } from './markdown-style.js';
 import { numberWarnings, type RowWarnings } from './row-warnings.js';
 import { groupRows, type Row, setApart } from './rows.js';
-import type { Table } from './table.js';
+import type { Column, Table } from './table.js';
 
 const FOLD_ABOVE = 8;
 
 /** `summary` is our own words: Markdown is not read there. */
-function fold(summary: string, body: string): string {
+export function fold(summary: string, body: string): string {
   return `<details>\n<summary>${summary}</summary>\n\n${body}\n\n</details>`;
 }
 
-function markdownTable(table: Table, groups: Row[][], warnings: RowWarnings): string {
-  if (groups.length === 0) return '';
-  return [
-    table.columns.map(({ title }) => title),
-    table.columns.map(({ align }) => (align === 'right' ? '--:' : ':--')),
-    ...groups.flatMap((group) => table.lines(group, warnings.marksOf)),
-  ]
+export function plainTable(columns: Column[], lines: string[][]): string {
+  if (lines.length === 0) return '';
+  return [columns.map(({ title }) => title), columns.map(({ align }) => (align === 'right' ? '--:' : ':--')), ...lines]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
+}
+
+function markdownTable(table: Table, groups: Row[][], warnings: RowWarnings): string {
+  return plainTable(
+    table.columns,
+    groups.flatMap((group) => table.lines(group, warnings.marksOf)),
+  );
 }
 
 function footnotes({ sentences }: RowWarnings, style: MarkdownStyle): string {

@@ -12,6 +12,8 @@ export interface MarkdownStyle {
   /** Fits a program's output to the space that it may take. */
   excerpt(text: string): string;
   maxCommits: number;
+  /** In a profile's table. */
+  maxFunctions: number;
 }
 
 export const ICONS: Partial<Record<Verdict, string>> = { worse: '🔴', better: '🟢', failed: '❌', inconclusive: '🟡' };
@@ -53,6 +55,7 @@ export const FULL_STYLE: MarkdownStyle = {
   ...styleOf(visibleLine, visibleSentence),
   excerpt: (text) => text.trimEnd(),
   maxCommits: Number.POSITIVE_INFINITY,
+  maxFunctions: Number.POSITIVE_INFINITY,
 };
 
 /** For a comment, where no one piece of text may crowd out the rest. */
@@ -63,4 +66,5 @@ export const SHORT_STYLE: MarkdownStyle = {
   ),
   excerpt: shortExcerpt,
   maxCommits: 30,
+  maxFunctions: 5,
 };

@@ -38,13 +38,26 @@ export function renderComment(report: Report, context: CommentContext): string {
     ['warnings', 5],
     ['logs', 10],
     ['failures', 3],
+    ['profiles', 3],
+    ['profileNotes', 5],
     ['rows', notableRows],
     ['failures', totals.failures],
     ['warnings', totals.warnings],
     ['logs', totals.logs],
+    ['profiles', totals.profiles],
+    ['profileNotes', totals.profileNotes],
     ['rows', totals.rows],
   ];
-  const counts: Counts = { notes: 0, environment: 0, failures: 0, warnings: 0, logs: 0, rows: 0 };
+  const counts: Counts = {
+    notes: 0,
+    environment: 0,
+    failures: 0,
+    warnings: 0,
+    logs: 0,
+    profiles: 0,
+    profileNotes: 0,
+    rows: 0,
+  };
   for (const [part, wanted] of priorities) {
     const most = Math.min(wanted, totals[part]);
     counts[part] = largestThatFits(counts[part], most, (count) => fits({ ...counts, [part]: count }));

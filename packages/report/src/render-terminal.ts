@@ -4,6 +4,7 @@ import { capitalize } from './english.js';
 import { environmentFacts, legend, sidesOf } from './environment.js';
 import { type FailureGroup, failureTitle, groupFailures } from './failure-text.js';
 import { headline } from './headline.js';
+import { type PlainTable, profileNotes, profileViews } from './profile-tables.js';
 import type { Quoting } from './quoting.js';
 import { numberWarnings } from './row-warnings.js';
 import { groupRows, rankRows, setApart } from './rows.js';
@@ -23,6 +24,7 @@ type Paint = (ink: Ink | undefined, text: string) => string;
 const INKS: Partial<Record<Verdict, Ink>> = { worse: 'red', better: 'green', failed: 'red', inconclusive: 'yellow' };
 const QUOTING: Quoting = { name: visibleLine, sentence: visibleSentence };
 const GAP = '  ';
+const MAX_FUNCTIONS = 10;
 
 /** The verdict comes last, because the end is what stays on the screen. */
 export function renderTerminal(report: Report, { color, columns }: TerminalOptions): string {
@@ -52,6 +54,16 @@ export function renderTerminal(report: Report, { color, columns }: TerminalOptio
     return [wrap(`${title} ${visibleSentence(group.failure.message)}`), ...quoted].join('\n');
   };
 
+  const aligned = (plain: PlainTable): string =>
+    plain.lines.length > 0 ? alignTable(plain.columns, plain.lines, columns, paint) : '';
+  const profiles = profileViews(report, QUOTING, QUOTING, MAX_FUNCTIONS).flatMap((view) => [
+    [paint('bold', view.title), wrap(view.lead), view.folder && `Flame graphs: ${visibleLine(view.folder)}`]
+      .filter(Boolean)
+      .join('\n'),
+    aligned(view.functions),
+    aligned(view.counters),
+  ]);
+
   const blocks = [
     facts.map(({ label, text }) => wrap(`${paint('dim', label.padEnd(8))} ${text}`, 9)).join('\n'),
     lines.length > 0 ? alignTable(table.columns, lines, columns, paint) : '',
@@ -60,6 +72,10 @@ export function renderTerminal(report: Report, { color, columns }: TerminalOptio
       .map((sentence) => wrap(sentence, 2))
       .join('\n'),
     ...groupFailures(report).map(explain),
+    ...profiles,
+    profileNotes(report, QUOTING)
+      .map((note) => wrap(note, 2))
+      .join('\n'),
     [...new Set(report.warnings)]
       .map((warning) => wrap(`${paint('yellow', 'Warning:')} ${visibleSentence(warning)}`, 2))
       .join('\n'),

@@ -14,7 +14,8 @@ function shellWords(words: string[]): string {
     .join(' ');
 }
 
-function runArguments({ sides, snippet, suite, filters, env, precise, config, harnessArguments }: Request): string {
+function runArguments(request: Request): string {
+  const { sides, snippet, suite, filters, env, precise, profile, config, harnessArguments } = request;
   return shellWords([
     ...sides.flatMap(({ commit }, index) => [index === 0 && sides.length > 1 ? '--base' : '--head', commit]),
     ...(snippet ? ['--snippet', SNIPPET_FILES[snippet.language]] : []),
@@ -24,6 +25,8 @@ function runArguments({ sides, snippet, suite, filters, env, precise, config, ha
     ...filters.flatMap((filter) => ['--filter', filter]),
     ...Object.entries(env).flatMap(([key, value]) => ['--env', `${key}=${value}`]),
     ...(precise ? ['--precise'] : []),
+    ...(profile ? ['--profile'] : []),
+    ...(profile?.events.length ? ['--perf-events', profile.events.join(',')] : []),
     ...(config === null ? [] : ['--config', CONFIG_FILE]),
     ...(harnessArguments.length > 0 ? ['--', ...harnessArguments] : []),
   ]);

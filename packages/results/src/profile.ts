@@ -12,7 +12,7 @@ export const functionTimeSchema = z.object({
 });
 export type FunctionTime = z.infer<typeof functionTimeSchema>;
 
-/** A count for one operation. It has no verdict. */
+/** A count for one operation. It is the median of a few launches. */
 export const counterSchema = z.object({
   /** An event of perf's, such as `instructions`, or the runtime's `allocated`, `collections` and `gc-time`. */
   name: z.string(),
@@ -20,6 +20,8 @@ export const counterSchema = z.object({
   unit: z.string(),
   base: z.number().nullable(),
   head: z.number().nullable(),
+  /** The sides differ by more than their launches do. */
+  isChange: z.boolean().default(false),
 });
 export type Counter = z.infer<typeof counterSchema>;
 

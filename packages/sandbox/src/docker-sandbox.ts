@@ -67,6 +67,7 @@ function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOp
       Init: true,
       ReadonlyRootfs: true,
       CapDrop: ['ALL'],
+      CapAdd: spec.capability ? [spec.capability] : [],
       SecurityOpt: ['no-new-privileges'],
       Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
       LogConfig: { Type: 'none', Config: {} },

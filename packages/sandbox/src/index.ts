@@ -3,4 +3,13 @@ export { createDockerSandbox } from './docker-sandbox.js';
 export { engineAnswers } from './engine.js';
 export { type HostEnvironment, networkVariables } from './host-environment.js';
 export { createProcessSandbox } from './process-sandbox.js';
-export type { Box, BoxSpec, Child, Exit, Folders, Sandbox } from './sandbox.js';
+export {
+  type Box,
+  type BoxSpec,
+  type Child,
+  type Exit,
+  type Folders,
+  PERF_CAPABILITIES,
+  type PerfCapability,
+  type Sandbox,
+} from './sandbox.js';

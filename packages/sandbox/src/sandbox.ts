@@ -10,6 +10,10 @@ export interface Folders {
   data: string;
 }
 
+/** Either makes the engine's system call filter allow `perf_event_open`. Engines before Docker 23 need the second. */
+export const PERF_CAPABILITIES = ['PERFMON', 'SYS_ADMIN'] as const;
+export type PerfCapability = (typeof PERF_CAPABILITIES)[number];
+
 export interface BoxSpec {
   /** From `Sandbox.prepare`. */
   image: string;
@@ -20,6 +24,8 @@ export interface BoxSpec {
   processes: number;
   /** A container ends by itself after this long, even when its owner has crashed. */
   lifetimeSeconds: number;
+  /** Without it, a container has none at all. */
+  capability?: PerfCapability;
 }
 
 export interface SpawnOptions {

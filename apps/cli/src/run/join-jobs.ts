@@ -1,4 +1,4 @@
-import type { Failure, Files, Report } from '@perfbot/results';
+import type { Failure, Files, Profile, Report } from '@perfbot/results';
 
 export interface FinishedJob {
   report: Report;
@@ -23,6 +23,13 @@ export function joinJobs(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
       results: reports.flatMap(({ comparisons, of }) =>
         (comparisons[index]?.results ?? []).map((row) => ({ ...row, name: of(row.name) })),
       ),
+      profiles: reports.some(({ comparisons }) => comparisons[index]?.profiles)
+        ? reports.flatMap(({ comparisons, of, suite }) =>
+            (comparisons[index]?.profiles ?? []).map((one) =>
+              inFolder(`suites/${suite?.name}`, { ...one, name: of(one.name) }),
+            ),
+          )
+        : undefined,
       logs: reports.flatMap(({ comparisons, of, suite }) =>
         (comparisons[index]?.logs ?? []).map((log) => ({
           ...log,
@@ -52,5 +59,14 @@ export function joinJobs(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
       'report.json': `${JSON.stringify(report, null, 2)}\n`,
       ...Object.fromEntries(jobs.flatMap(filesOf)),
     }),
+  };
+}
+
+function inFolder(folder: string, { graphs, raw, ...profile }: Profile): Profile {
+  const moved = (path: string | null): string | null => path && `${folder}/${path}`;
+  return {
+    ...profile,
+    graphs: { base: moved(graphs.base), head: moved(graphs.head), differential: moved(graphs.differential) },
+    raw: { base: moved(raw.base), head: moved(raw.head) },
   };
 }

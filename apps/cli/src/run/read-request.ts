@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { isPerfEvent, LIMITS } from '@perfbot/command';
 import { CONFIG_PATH, ConfigError, chooseSuites, MAX_CONFIG_BYTES, parseConfig, suiteNames } from '@perfbot/config';
 import { withDiscoveredSuites } from '@perfbot/discovery';
 import type { Request, Side, Snippet } from '@perfbot/results';
@@ -41,6 +42,7 @@ export async function readRequests(
     filters: options.filter ?? [],
     env: readVariables('--env', options.env),
     precise: options.precise ?? false,
+    profile: readProfile(options),
     harnessArguments,
     config: await readConfig(repository, options.config),
   };
@@ -105,6 +107,17 @@ async function readSnippet(path: string): Promise<Snippet> {
   if (!language) throw new InputError(`The name of ${path} must end in one of ${[...LANGUAGES.keys()].join(' ')}`);
   if (code.trim() === '') throw new InputError(`${path} is empty.`);
   return { language, code };
+}
+
+function readProfile({ profile, perfEvents }: RunOptions): Request['profile'] {
+  if (!profile && !perfEvents) return undefined;
+  const events = [...new Set(perfEvents?.flatMap((list) => list.trim().split(/\s*,\s*/)))];
+  const wrong = events.find((event) => !isPerfEvent(event));
+  if (wrong !== undefined)
+    throw new InputError(`--perf-events expects names of events, such as cycles,instructions, not "${wrong}".`);
+  if (events.length > LIMITS.perfEvents)
+    throw new InputError(`--perf-events names ${events.length} events, and the limit is ${LIMITS.perfEvents}.`);
+  return { events };
 }
 
 function readVariables(option: string, assignments: string[] = []): Record<string, string> {

@@ -40,6 +40,8 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
   const { report, files } = joinJobs(jobs, mistakes);
   console.log(options.json ? JSON.stringify(report, null, 2) : `\n${table(report, env)}`);
   if (options.out !== undefined) await writeFiles(options.out, files());
+  else if (report.comparisons.some(({ profiles }) => profiles?.some(({ profiler }) => profiler)))
+    console.error('The flame graphs were not kept. Add --out DIR for them.');
   if (hasFailed(report) || resultsOf(report).some(({ verdict }) => verdict === options.failOn)) process.exitCode = 1;
 }
 

@@ -4,7 +4,7 @@ import type { Asked, RunPlan } from '@perfbot/store';
 import type { Context } from '../context.js';
 import type { Leg } from '../runs/legs.js';
 import { triedConfigNote } from '../words/config.js';
-import { noProfile, unreadCommandsNote } from '../words/notes.js';
+import { unreadCommandsNote } from '../words/notes.js';
 import { nothingToRerun } from '../words/refusals.js';
 import type { Ask } from './ask.js';
 import { chooseConfig } from './choose-config.js';
@@ -33,10 +33,8 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   ]);
   const { config, notes: discoveryNotes } = await withDiscovery(context, reader, command, written, sides);
   const configCommit = config.place.kind === 'commit' ? config.place.commit : null;
-  const notes = [
-    ...(configCommit === null ? [] : [triedConfigNote(reader.repository, configCommit)]),
-    ...(command.profile ? [noProfile()] : []),
-  ];
+  const notes = configCommit === null ? [] : [triedConfigNote(reader.repository, configCommit)];
+  const profile = command.profile ? { events: command.perfEvents } : undefined;
   const { snippet, filters, env, params, precise, harnessArguments } = command;
   const changesSuite = [filters, harnessArguments, Object.keys(env), Object.keys(params)].flat().length > 0;
   return {
@@ -45,7 +43,7 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
     trackingRepository,
     plan: {
       asked: { command, url: ask.posting.url },
-      request: { sides, snippet, filters, env, precise, harnessArguments, config: config.text },
+      request: { sides, snippet, filters, env, precise, profile, harnessArguments, config: config.text },
       configPlace: config.place,
       isCustom: pullHead === null || configCommit !== null || changesSuite,
       layout: config.config.layout ?? context.settings.layout,

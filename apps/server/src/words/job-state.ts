@@ -9,6 +9,7 @@ const STEPS: Record<Progress['step'], string> = {
   build: 'Building',
   compile: 'Compiling the snippet',
   measure: 'Measuring',
+  profile: 'Profiling',
   upload: 'Uploading',
 };
 
@@ -37,7 +38,7 @@ export function describeState(job: Job, forecast: Forecast, { namesSide }: { nam
 
 function describeStep(job: Job, { step, subject, done, total }: Progress, namesSide: boolean): string {
   if (step === 'compile' && job.suite !== null) return 'Compiling the benchmarks';
-  if (step === 'measure' && total > 0) return `${STEPS.measure}, ${done} of ${total} done`;
+  if (total > 0) return `${STEPS[step]}, ${done} of ${total} done`;
   const isOfSide = namesSide && subject !== '' && (step === 'fetch' || step === 'build');
   return isOfSide ? `${STEPS[step]} ${cellCode(subject)}` : STEPS[step];
 }

@@ -1,10 +1,6 @@
 import type { Run } from '@perfbot/store';
 import { commitLink, counted, example } from './phrases.js';
 
-export function noProfile(): string {
-  return "No profile is taken: this version doesn't offer `-profiler` or `-perf_events`. The timing is not affected.";
-}
-
 export function unreadCommandsNote(count: number): string {
   return `I read only the first command of a comment, so ${counted(count, 'more command')} went unread.`;
 }

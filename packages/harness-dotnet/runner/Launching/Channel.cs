@@ -6,9 +6,9 @@ using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Perfbot.Launching;
 
-internal enum RequestType { Select, Slice, Step, Finish }
+internal enum RequestType { Select, Slice, Step, Watch, Unwatch, Finish }
 
-internal readonly record struct Request(RequestType Type, long Count, bool IsEmpty);
+internal readonly record struct Request(RequestType Type, long Count, bool IsEmpty, bool SwitchesPerf = false);
 
 /// <summary>The runner's end of the launch protocol: requests on descriptor 3, answers on descriptor 4.</summary>
 internal static unsafe class Channel
@@ -31,6 +31,8 @@ internal static unsafe class Channel
         }
         if (After("\"type\":\"select\""u8, size) != null) return new(RequestType.Select, 0, false);
         if (After("\"type\":\"step\""u8, size) != null) return new(RequestType.Step, 0, false);
+        if (After("\"type\":\"watch\""u8, size) != null) return new(RequestType.Watch, 0, false, After("\"switchesPerf\":true"u8, size) != null);
+        if (After("\"type\":\"unwatch\""u8, size) != null) return new(RequestType.Unwatch, 0, false);
         if (After("\"type\":\"slice\""u8, size) == null) return new(RequestType.Finish, 0, false);
 
         long count = 0;

@@ -72,7 +72,16 @@ internal sealed class Launch(LaunchSettings settings) : SilentHost
     private static void Serve(Slicer slicer)
     {
         Channel.Send("""{"type":"selected"}"""u8);
-        for (Request request = Channel.Receive(); request.Type == RequestType.Slice; request = Channel.Receive()) slicer.Answer(request);
+        for (Request request = Channel.Receive(); request.Type != RequestType.Finish; request = Channel.Receive())
+        {
+            if (request.Type == RequestType.Slice) slicer.Answer(request);
+            else if (request.Type == RequestType.Watch) slicer.Watcher = Watcher.Start(request.SwitchesPerf);
+            else
+            {
+                slicer.Watcher?.Report();
+                slicer.Watcher = null;
+            }
+        }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]

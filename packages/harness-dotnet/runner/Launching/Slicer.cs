@@ -33,6 +33,9 @@ internal sealed class Slicer
         this.counters = counters;
     }
 
+    /// <summary>Set only in a profiling pass.</summary>
+    public Watcher? Watcher;
+
     public bool IsCompiling => jit.IsCompiling;
 
     [MethodImpl(AggressiveInlining | AggressiveOptimization)]
@@ -103,10 +106,12 @@ internal sealed class Slicer
         long rounds = calls / unrollFactor, rest = calls % unrollFactor;
         counters.Open();
         accounts.Open(followsSetUp: callsPerIteration > 0);
+        Watcher?.Open();
         long start = Stopwatch.GetTimestamp();
         if (rounds > 0) unrolled(rounds);
         if (rest > 0) single(rest);
         long end = Stopwatch.GetTimestamp();
+        Watcher?.Close(start, end);
         accounts.Close();
         counters.Close();
         return Nanoseconds(end - start);

@@ -47,7 +47,7 @@ async function load(): Promise<void> {
   send({ type: 'loaded', benchmarks: names, runtime: [`Node.js ${node} (V8 ${v8})`] });
 }
 
-async function serve(name: string): Promise<void> {
+async function serve(name: string, isProfiled: boolean): Promise<void> {
   subject = 'The set-up';
   const entry = benchmarks.get(name);
   const benchmark = typeof entry === 'function' ? await entry() : entry;
@@ -56,12 +56,19 @@ async function serve(name: string): Promise<void> {
     return send({ type: 'failed', message, excerpt: '' });
   }
   const state = benchmark.setup ? await benchmark.setup(benchmark.params) : benchmark.params;
-  const slice = benchmark.slicer ?? (await createSlicer(benchmark, state));
+  const watcher = isProfiled ? (await import('./profiling/watcher.js')).createWatcher(snippetFile, root) : null;
+  const slice =
+    (await watcher?.slicerOf(benchmark, state)) ?? benchmark.slicer ?? (await createSlicer(benchmark, state));
   send({ type: 'selected' });
 
   subject = 'The benchmark';
   let request = receive();
-  for (; request?.type === 'slice'; request = receive()) send(await slice(request.count, request.empty));
+  for (; request; request = receive()) {
+    if (request.type === 'slice') send(await slice(request.count, request.empty));
+    else if (watcher && request.type === 'watch') send(await watcher.start(request));
+    else if (watcher && request.type === 'unwatch') send(await watcher.stop());
+    else break;
+  }
 
   subject = 'The teardown';
   await benchmark.teardown?.(state);
@@ -82,7 +89,7 @@ process.on('beforeExit', () => {
 try {
   await load();
   const request = receive();
-  if (request?.type === 'select') await serve(request.name);
+  if (request?.type === 'select') await serve(request.name, request.isProfiled ?? false);
   else if (request) send({ type: 'finished', warnings: [...warnings] });
   exit(0);
 } catch (thrown) {

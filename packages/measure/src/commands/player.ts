@@ -11,7 +11,7 @@ import { addPattern, addResults, addSizes, resultFiles } from './read-metrics.js
 import { Timer, type Timing } from './timer.js';
 import { metricsOf, type Way } from './variants.js';
 
-const LAUNCH_SECONDS = 600;
+export const LAUNCH_SECONDS = 600;
 const LOGGED_BYTES = 16 * 1024;
 /** Cargo names its targets, and reports a panic, on standard error. Elsewhere that could break into a line. */
 const FORMATS_ON_BOTH_STREAMS = ['criterion', 'libtest'];

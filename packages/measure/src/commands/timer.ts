@@ -28,6 +28,8 @@ export interface Timing {
   time: number;
   cpu: number;
   memory: number;
+  pageFaults: number;
+  contextSwitches: number;
   /** Set when it ended by itself with a status other than 0. */
   exit: StepError | null;
 }
@@ -59,11 +61,13 @@ export class Timer {
       child.send(`${words.map((word) => word[0] + Buffer.from(word.slice(1)).toString('hex')).join(' ')}\n`);
     }).finally(() => clearTimeout(clock));
 
-    const [status = KILLED, time = 0, cpu = 0, memory = 0] = answer?.split(' ').map(Number) ?? [];
-    if (status === 0) return { time, cpu, memory, exit: null };
+    const [status = KILLED, time = 0, cpu = 0, memory = 0, pageFaults = 0, contextSwitches = 0] =
+      answer?.split(' ').map(Number) ?? [];
+    const used = { time, cpu, memory, pageFaults, contextSwitches };
+    if (status === 0) return { ...used, exit: null };
     const tail = await this.#tail(separatesErrors);
     if (status !== KILLED) {
-      return { time, cpu, memory, exit: exitError(subject, { status, outOfMemory: false }, tail, memoryBytes) };
+      return { ...used, exit: exitError(subject, { status, outOfMemory: false }, tail, memoryBytes) };
     }
     // Only a stopped box tells whether it ran out of memory.
     await this.close();

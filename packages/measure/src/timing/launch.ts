@@ -59,8 +59,8 @@ export class Launch {
     return this.#expect('loaded', 'Loading the snippet');
   }
 
-  async select(name: string): Promise<void> {
-    this.#send({ type: 'select', name });
+  async select(name: string, isProfiled?: boolean): Promise<void> {
+    this.#send({ type: 'select', name, isProfiled });
     await this.#expect('selected', 'The set-up');
   }
 
@@ -74,10 +74,20 @@ export class Launch {
     return this.#expect('stepped', 'An iteration of the benchmark');
   }
 
-  async finish(inspect: boolean): Promise<AnswerOf<'finished'>> {
+  async watch(request: Extract<LaunchRequest, { type: 'watch' }>): Promise<void> {
+    this.#send(request);
+    await this.#expect('watching', 'Starting the profiler');
+  }
+
+  unwatch(): Promise<AnswerOf<'watched'>> {
+    this.#send({ type: 'unwatch' });
+    return this.#expect('watched', 'Stopping the profiler');
+  }
+
+  async finish(inspect: boolean, exitMs = EXIT_MS): Promise<AnswerOf<'finished'>> {
     this.#send({ type: 'finish', inspect });
     const answer = await this.#expect('finished', 'The clean-up');
-    await this.#until(() => this.#hasExited, EXIT_MS);
+    await this.#until(() => this.#hasExited, exitMs);
     return answer;
   }
 

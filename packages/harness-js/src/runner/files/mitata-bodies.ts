@@ -1,6 +1,7 @@
 // Turns each of the forms that a mitata benchmark may take into one of ours.
 import { isGeneratorFunction } from 'node:util/types';
 import { openAccounts } from '../accounts.js';
+import { edges } from '../edges.js';
 import type { Benchmark } from '../registry.js';
 import type { Slicer } from '../slices.js';
 import type { Args, Body } from './mitata-trial.js';
@@ -65,7 +66,10 @@ function loopSlicer(body: Body, args: Args): Slicer {
     let closeAccounts: ReturnType<typeof openAccounts> | undefined;
     let answer: Awaited<ReturnType<Slicer>> | undefined;
     const next = (): { done: boolean } => {
-      if (calls === 0) [closeAccounts, start] = [openAccounts(), process.hrtime.bigint()];
+      if (calls === 0) {
+        edges.open();
+        [closeAccounts, start] = [openAccounts(), process.hrtime.bigint()];
+      }
       if (calls++ < count) return more;
       const wallNs = Number(process.hrtime.bigint() - start);
       answer ??= {
@@ -75,6 +79,7 @@ function loopSlicer(body: Body, args: Args): Slicer {
         compiling: false,
         scheduler: closeAccounts?.(wallNs) ?? null,
       };
+      edges.close();
       return { done: true };
     };
     await (empty ? emptyBody : body)({ [Symbol.iterator]: () => ({ next }), get: (name: string) => args[name] });

@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import type { Runtime } from 'node:inspector';
+import { SourceMap } from 'node:module';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Meter } from './meter.js';
+
+const INTERVAL_MICROSECONDS = 250;
+const HARNESS = fileURLToPath(new URL('..', import.meta.url));
+const CALLERS = /^(slices\.js|profiling\/fed-slicer\.js|files\/)/;
+
+const now = (): number => Number(process.hrtime.bigint());
+
+/** V8's profiler runs throughout, and the windows tell which of its samples count. */
+export async function createStackMeter(compiledFile: string, root: string): Promise<Meter> {
+  const { Session } = await import('node:inspector/promises');
+  const session = new Session();
+  const windows: [number, number][] = [];
+  session.connect();
+  await session.post('Profiler.enable');
+  await session.post('Profiler.setSamplingInterval', { interval: INTERVAL_MICROSECONDS });
+  await session.post('Profiler.start');
+  return {
+    open() {
+      const start = now();
+      return () => windows.push([start, now()]);
+    },
+
+    async finish() {
+      const stoppedAt = now() / 1000;
+      const { profile } = await session.post('Profiler.stop');
+      session.disconnect();
+      const map = new SourceMap(JSON.parse(readFileSync(`${compiledFile}.map`, 'utf8')));
+      for (const { callFrame } of profile.nodes) callFrame.url = sourceOf(callFrame, map, compiledFile, root);
+      // On Linux both read one clock. Elsewhere they may count from different moments.
+      if (process.platform !== 'linux') profile.startTime += stoppedAt - profile.endTime;
+      return { windows, cpuProfile: profile };
+    },
+  };
+}
+
+/** The file as both sides name it: the source rather than the bundle, and from the root of the checkout. */
+function sourceOf(frame: Runtime.CallFrame, map: SourceMap, compiledFile: string, root: string): string {
+  const path = frame.url.startsWith('file:///') ? fileURLToPath(frame.url) : frame.url;
+  if (path.startsWith(HARNESS))
+    return CALLERS.test(path.slice(HARNESS.length)) ? 'perfbot:caller' : 'perfbot:bookkeeping';
+  if (!isAbsolute(path)) return path;
+  const entry = path === compiledFile ? map.findEntry(frame.lineNumber, frame.columnNumber) : null;
+  const source =
+    entry && 'originalSource' in entry
+      ? resolve(dirname(path), decodeURIComponent(String(entry.originalSource)))
+      : path;
+  // pnpm's folders name a version, and an upgrade would make every function of the package a new one.
+  return relative(root, source).replace(/^.*\/(?=node_modules\/)/, '');
+}

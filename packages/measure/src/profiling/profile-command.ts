@@ -1,0 +1,41 @@
+import type { JobContext } from '../job-context.js';
+import { type Role, SideError } from '../timing/pair.js';
+import { CommandLaunches } from './command-launches.js';
+import type { CommandSubject, Pass } from './subject.js';
+
+const NO_STACKS = 'Without perf, a command has no table of functions and no flame graphs.';
+const OWN_COUNT =
+  'Its harness decides how often to call it, so its stacks include start-up, and it has no counters for one operation.';
+
+/** Rejects with a `SideError`. */
+export async function profileCommand(context: JobContext, subject: CommandSubject, pass: Pass): Promise<void> {
+  const { perf, harvest } = pass;
+  const sides = subject.cast.map(({ role, stage }) => ({ role, side: new CommandLaunches(context, subject, stage) }));
+  async function inTurn(work: (side: CommandLaunches, role: Role) => Promise<unknown>): Promise<void> {
+    for (const { role, side } of sides)
+      await work(side, role).catch((error) => Promise.reject(new SideError(role, error)));
+    // ABBA, so that a steady drift falls on both sides alike.
+    sides.reverse();
+  }
+
+  const hasOwnCount = subject.benchmark.format !== undefined;
+  if (!perf.path) harvest.notes.push(NO_STACKS);
+  else if (hasOwnCount) harvest.notes.push(OWN_COUNT);
+  if (hasOwnCount && !perf.path) return;
+  try {
+    await inTurn((side) => side.prepare());
+    await pass.repeat(() =>
+      inTurn(async (side, role) => {
+        if (!hasOwnCount) {
+          const events = perf.events.length > 0 ? await side.countEvents(perf) : [];
+          harvest.counts[role].push([...events, ...(await side.countUsage())]);
+        }
+        if (!perf.path) return;
+        harvest.recordings[role].push(await side.sample(perf));
+        harvest.profiler = 'perf';
+      }),
+    );
+  } finally {
+    await Promise.all(sides.map(({ side }) => side.close()));
+  }
+}

@@ -1,0 +1,84 @@
+import type { FunctionTime } from '@perfbot/results';
+import { criticalT, type Interval, mean, sum, variance } from '@perfbot/stats';
+import { type Frame, keyOf, type Recording, totalOf } from './recording.js';
+
+export interface Uncertainty {
+  /** The factors by which the head's whole time may be off against the base's. */
+  scale: Interval;
+  /** A change must lie wholly beyond this share of the base's whole time. */
+  changeBound: number;
+}
+
+const ERROR_RATE = 0.05;
+/** A count of samples is all but normal, and lies further out than this about once in 2,000 times. */
+const SAMPLING_DEVIATIONS = 3.5;
+/** A single launch can't show how launches differ, so this much of a function's time is taken to be luck. */
+const LUCK_OF_ONE_LAUNCH = 0.25;
+
+interface OwnTime {
+  frame: Frame;
+  launches: number[];
+}
+
+function ownTimes(recordings: Recording[]): Map<string, OwnTime> {
+  const times = new Map<string, OwnTime>();
+  for (const [launch, { stacks }] of recordings.entries()) {
+    for (const { frames, ns } of stacks) {
+      const frame = frames.at(-1);
+      if (!frame) continue;
+      const time = times.get(keyOf(frame)) ?? { frame, launches: recordings.map(() => 0) };
+      time.launches[launch] = (time.launches[launch] ?? 0) + ns;
+      times.set(keyOf(frame), time);
+    }
+  }
+  return times;
+}
+
+const wholeOf = (recordings: Recording[]): number => mean(recordings.map(({ stacks }) => totalOf(stacks)));
+
+/** The variance of a function's time that comes from counting samples. None at all may have been one. */
+function samplingVariance(recordings: Recording[]): (ns: number) => number {
+  const sampleNs = wholeOf(recordings) / sum(recordings.map(({ samples }) => samples));
+  return (ns) => (ns + sampleNs) * sampleNs;
+}
+
+/** The functions whose own time changed by more than launches, sampling and the timing's own error explain. */
+export function changedFunctions(
+  base: Recording[],
+  head: Recording[],
+  { scale, changeBound }: Uncertainty,
+): FunctionTime[] {
+  const [baseTimes, headTimes] = [ownTimes(base), ownTimes(head)];
+  const least = changeBound * wholeOf(base);
+  const candidates = [...new Map([...baseTimes, ...headTimes])]
+    .map(([key, { frame }]) => ({
+      frame,
+      before: baseTimes.get(key)?.launches ?? base.map(() => 0),
+      after: headTimes.get(key)?.launches ?? head.map(() => 0),
+    }))
+    .filter(({ before, after }) => Math.max(mean(before), mean(after)) > least);
+  const hasRepeats = Math.min(base.length, head.length) > 1;
+  const t = hasRepeats ? criticalT(base.length + head.length - 2, ERROR_RATE / Math.max(1, candidates.length)) : 0;
+  const [baseSampling, headSampling] = [samplingVariance(base), samplingVariance(head)];
+
+  return candidates
+    .flatMap(({ frame, before, after }) => {
+      const [was, is] = [mean(before), mean(after)];
+      const ofLaunches = hasRepeats
+        ? t * Math.sqrt(variance(before) / before.length + variance(after) / after.length)
+        : LUCK_OF_ONE_LAUNCH * Math.max(was, is);
+      const margin = Math.max(ofLaunches, SAMPLING_DEVIATIONS * Math.sqrt(baseSampling(was) + headSampling(is)));
+      const beyond = (factor: number): number => margin * Math.min(1, factor) + least;
+      const isChange = is * scale[0] - was > beyond(scale[0]) || was - is * scale[1] > beyond(scale[1]);
+      return isChange ? [{ ...frame, base: was, head: is, difference: is - was }] : [];
+    })
+    .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
+}
+
+/** For a side that has no other to be set against. */
+export function longestFunctions(recordings: Recording[], role: 'base' | 'head'): FunctionTime[] {
+  return [...ownTimes(recordings).values()]
+    .map(({ frame, launches }) => ({ frame, ns: mean(launches) }))
+    .sort((a, b) => b.ns - a.ns)
+    .map(({ frame, ns }) => ({ ...frame, base: null, head: null, difference: null, [role]: ns }));
+}
