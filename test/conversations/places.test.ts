@@ -68,7 +68,8 @@ test('a mistake gets one reply that names the word and the fix, and runs nothing
     ['@perfbot', /nothing to run[\s\S]*bench\('parse'[\s\S]*suites:/],
     ['@perfbot --filter *Parse*', 'nothing to run'],
     [command('-param N=1'), 'Name the suite with `-suite`'],
-    [command('bisect -commits main~1...main'), "doesn't offer `bisect`"],
+    [command('bisect'), '`bisect` needs a range'],
+    [command('bisect -commits main...main'), 'nothing to bisect'],
   ];
   for (const [body, reply] of exchanges) {
     const comment = await pull.comment({ as: 'maintainer', body });

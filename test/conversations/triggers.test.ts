@@ -85,7 +85,7 @@ test("a pull request's automatic run follows its paths, base, head and state, an
   expect(await talk.expectChecks('size: queued')).toMatchObject([{ commit: large.headSha }]);
 });
 
-test('a push is compared with the previous tip, or else with its first parent', async () => {
+test('a push is compared with its anchor, which a new branch takes from its first parent', async () => {
   const files = withSuites({
     rolling: { on: { push: { paths: 'index.js' } } },
     release: { on: { push: { branches: 'release/*' } } },
@@ -97,15 +97,16 @@ test('a push is compared with the previous tip, or else with its first parent', 
   const two = await repository.commit({ as, branch: 'work', files: { 'README.md': 'Two' } });
   await repository.push({ as, branch: 'main', to: two });
   await repository.commit({ as, files: { 'README.md': 'Three' } });
+  await talk.expectSilence();
   const forced = await repository.commit({ as, from: one, force: true, files: { 'index.js': '' } });
   await repository.push({ as, branch: 'release/1', to: two });
   await repository.deleteBranch({ as, branch: 'release/1' });
   await talk.expectSilence();
 
-  const checks = await talk.expectChecks('rolling (push): queued', 'rolling (push): queued', 'release (push): queued');
-  expect(checks.map(commitsIn)).toEqual([
-    [root, two],
-    [one, forced],
+  const checks = await talk.expectChecks('rolling (push): skipped', 'rolling (push): queued', 'release (push): queued');
+  expect(checks[0].commit).toBe(two);
+  expect(checks.slice(1).map(commitsIn)).toEqual([
+    [root, forced],
     [one, two],
   ]);
   const issue = await repository.openIssue({ as, title: 'Busy?', body: '@perfbot status' });
@@ -117,12 +118,11 @@ test('a push is compared with the previous tip, or else with its first parent', 
   await talk.startWorker();
   await talk.expectComment(issue, 'artifacts.zip');
   await talk.expectChecks(
-    'rolling (push): neutral',
     'rolling (push): success',
     'release (push): success',
     'rolling (custom): success',
   );
-  expect(talk.github.deliveries().filter(({ action }) => action === 'completed')[0].body).toContain('(custom)');
+  expect(talk.github.deliveries().filter(({ action }) => action === 'completed')[1].body).toContain('(custom)');
 });
 
 test('a schedule is learned with no comment, and fires once however long the server was away', async () => {
@@ -160,5 +160,5 @@ test('a schedule is learned with no comment, and fires once however long the ser
 
   vi.setSystemTime('2030-01-07T03:00:01Z');
   const checks = await talk.expectChecks('nightly (schedule): queued', 'nightly (schedule): queued');
-  expect(checks.map(commitsIn)).toEqual([[first, tip], [await later.resolve('main')]]);
+  expect(checks.map(commitsIn)).toEqual([[parent, tip], [await later.resolve('main')]]);
 });

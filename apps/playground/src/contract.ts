@@ -167,6 +167,7 @@ export interface Thread {
   readonly title: string;
   readonly body: string;
   readonly state: 'open' | 'closed';
+  readonly labels: string[];
 
   comment(options: { as: string; body: string }): Promise<Comment>;
   /** For any kind of comment. Its author may, and anyone with write access. */

@@ -3,6 +3,7 @@ import type { JobQueue } from '@perfbot/queue';
 import type { Store } from '@perfbot/store';
 import type { Logger } from 'pino';
 import type { Configs } from './config/configs.js';
+import type { BranchLines } from './history/branch-lines.js';
 import type { Forecaster } from './jobs/forecaster.js';
 import type { Links } from './links.js';
 import type { ServerSettings } from './settings.js';
@@ -15,6 +16,7 @@ export interface Context {
   configs: Configs;
   queue: JobQueue;
   forecaster: Forecaster;
+  lines: BranchLines;
   links: Links;
   log: Logger;
   /** Says that the database has changed, so that the queue and GitHub are brought in line with it at once. */

@@ -16,6 +16,10 @@ export class Links {
     return `${this.root()}/jobs/${job.link}/log.txt`;
   }
 
+  chart(link: string): string {
+    return `${this.root()}/charts/${link}.svg`;
+  }
+
   zip(job: Job): string {
     return `${this.root()}/jobs/${job.link}/artifacts.zip`;
   }

@@ -6,6 +6,8 @@ import { openStore, type Store } from '@perfbot/store';
 import { fastify } from 'fastify';
 import { Configs } from './config/configs.js';
 import type { Context } from './context.js';
+import { BranchLines } from './history/branch-lines.js';
+import { Historian } from './history/historian.js';
 import { addRoutes } from './http/routes.js';
 import { sweepDeliveries } from './inbox/delivery-sweep.js';
 import { Inbox } from './inbox/inbox.js';
@@ -71,21 +73,25 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     github,
     configs: new Configs(settings, store, github),
     forecaster: new Forecaster(settings, store, queue),
+    lines: new BranchLines(store),
     links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
     changed: () => {
       context.forecaster.forget();
       dispatcher.wake();
       outbox.wake();
+      historian.wake();
     },
   };
   const inbox = new Inbox(context);
   const dispatcher = new Dispatcher(context);
   const outbox = new Outbox(context);
+  const historian = new Historian(context);
   const [scheduler, survey] = [new Scheduler(context), new Survey(context)];
   const loops = [
     inbox,
     dispatcher,
     outbox,
+    historian,
     new Loop(() => sweepDeliveries(context), SWEEP_INTERVAL_MS, log),
     new Loop(() => scheduler.step(), 1000, log),
     new Loop(() => survey.step(), 1000, log),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { historySchema } from './history.js';
 import { type Suite, suiteSchema } from './suite.js';
 import { keys, list, named, oneOf, path, paths } from './values.js';
 
@@ -16,6 +17,7 @@ const settings = {
   dotnet: keys({
     projects: paths.describe('The projects that a C# snippet sees, in place of all libraries.').optional(),
   }).optional(),
+  history: historySchema.describe('What is done about changes that pushes and schedules find.').optional(),
   default: list.describe('The suites that a command runs when it names none. By default it is all of them.').optional(),
 };
 

@@ -35,7 +35,14 @@ export interface HeadMove extends Sighting {
   pull: number;
 }
 
-export type GitHubEvent = Posting | HeadMove | PullChange | Push | RerunRequest | Installing;
+/** An issue was closed or reopened. It may have changed again since. */
+export interface IssueChange {
+  kind: 'issue-change';
+  repository: Repository;
+  number: number;
+}
+
+export type GitHubEvent = Posting | IssueChange | HeadMove | PullChange | Push | RerunRequest | Installing;
 
 const envelopeSchema = z
   .object({ repository: repositorySchema, installation: z.object({ id: z.number() }) })
@@ -126,6 +133,12 @@ function decodeNewIssue(payload: unknown, repository: Repository): GitHubEvent[]
   return changes?.old_issue ? [] : opening(issue, false, repository);
 }
 
+function decodeIssueChange(payload: unknown, repository: Repository): GitHubEvent[] {
+  return [
+    { kind: 'issue-change', repository, number: z.object({ issue: numberedSchema }).parse(payload).issue.number },
+  ];
+}
+
 const headMoveSchema = z.object({
   pull_request: numberedSchema.extend({ updated_at: timeSchema, head: z.object({ sha: commitIdSchema }) }),
 });
@@ -153,6 +166,8 @@ const DECODERS = new Map([
   ['pull_request_review_comment.created', inRepository(decodeReviewComment)],
   ['pull_request_review.submitted', inRepository(decodeReview)],
   ['issues.opened', inRepository(decodeNewIssue)],
+  ['issues.closed', inRepository(decodeIssueChange)],
+  ['issues.reopened', inRepository(decodeIssueChange)],
   ['pull_request.opened', inRepository(decodeHeadMove, decodeNewPull, decodePullChange)],
   ['pull_request.reopened', inRepository(decodeHeadMove, decodePullChange)],
   ['pull_request.synchronize', inRepository(decodeHeadMove, decodePullChange)],

@@ -30,6 +30,8 @@ export interface Commit {
   message: string;
   /** Whatever its author chose to write: a rebase keeps it, and it proves nothing. */
   authorDate: string | null;
+  /** The login is null where GitHub knows no account for the author's address. */
+  author: { name: string; login: string | null };
 }
 
 export interface Comparison {

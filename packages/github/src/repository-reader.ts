@@ -86,6 +86,33 @@ export class RepositoryReader {
     return orNull(this.#get('/commits/{ref}', { ref, per_page: 1 }, commitSchema), 404, 409, 422);
   }
 
+  /** A commit and its first parents, newest first, at a request for about a hundred. */
+  async *firstParents(id: string): AsyncGenerator<Commit> {
+    let page = new Map<string, Commit>();
+    for (let next: string | undefined = id; next !== undefined; ) {
+      if (!page.has(next)) {
+        const listed: Commit[] = await this.#get('/commits', { sha: next, per_page: 100 }, z.array(commitSchema));
+        page = new Map(listed.map((commit) => [commit.id, commit]));
+      }
+      const commit: Commit | undefined = page.get(next);
+      if (commit) yield commit;
+      next = commit?.parents[0];
+    }
+  }
+
+  /** The merged pull request that brought a commit in. */
+  async pullOf(commit_sha: string): Promise<PullRequest | null> {
+    const pulls = await orNull(
+      this.#get('/commits/{commit_sha}/pulls', { commit_sha }, z.array(pullSchema)),
+      403,
+      404,
+      409,
+      422,
+    );
+    const merged = (pulls ?? []).filter(({ isMerged }) => isMerged);
+    return merged.sort((a, b) => (a.closedAt ?? 0) - (b.closedAt ?? 0))[0] ?? null;
+  }
+
   /** Null too when the two share no history. */
   compare(base: string, head: string): Promise<Comparison | null> {
     return orNull(this.#get('/compare/{basehead}', { basehead: `${base}...${head}` }, comparisonSchema), 404);

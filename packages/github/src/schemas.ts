@@ -61,14 +61,19 @@ export const commitSchema = z
   .object({
     sha: commitIdSchema,
     parents: z.array(z.object({ sha: commitIdSchema })),
-    commit: z.object({ message: z.string(), author: z.object({ date: z.string().optional() }).nullable() }),
+    commit: z.object({
+      message: z.string(),
+      author: z.object({ name: z.string().optional(), date: z.string().optional() }).nullable(),
+    }),
+    author: userSchema.partial().nullish(),
   })
   .transform(
-    ({ sha, parents, commit }): Commit => ({
+    ({ sha, parents, commit, author }): Commit => ({
       id: sha,
       parents: parents.map((parent) => parent.sha),
       message: commit.message,
       authorDate: commit.author?.date ?? null,
+      author: { name: commit.author?.name ?? '', login: author?.login ?? null },
     }),
   );
 

@@ -12,9 +12,17 @@ export interface Written {
   url: string;
 }
 
+export interface IssueText {
+  title: string;
+  body: string;
+  labels?: string[];
+}
+
 const textSchema = z.object({ user: userSchema.nullable(), body: z.string().nullish(), html_url: z.string() });
 const commentSchema = textSchema.extend({ id: z.number() });
 const issueSchema = textSchema.extend({ number: z.number() }).transform((issue) => ({ ...issue, id: issue.number }));
+
+const ISSUE = '/repos/{owner}/{repo}/issues/{issue_number}';
 
 const REACTION_PATHS: Record<Reactable['kind'], string> = {
   issue: 'issues/{id}',
@@ -46,10 +54,31 @@ export class ThreadWriter {
     await this.connection.request(route, this.#within({ comment_id, body }), z.unknown());
   }
 
-  async createIssue(title: string, body: string): Promise<Written> {
+  async createIssue({ title, body, labels }: IssueText): Promise<Written> {
     const route = 'POST /repos/{owner}/{repo}/issues';
-    const issue = await this.connection.request(route, this.#within({ title, body }), issueSchema);
+    const issue = await this.connection.request(
+      route,
+      this.#within({ title, body, ...(labels?.length && { labels }) }),
+      issueSchema,
+    );
     return { id: issue.id, url: issue.html_url };
+  }
+
+  /** As it is now, since people may have changed it. */
+  readIssue(issue_number: number): Promise<{ title: string; state: string }> {
+    const schema = z.object({ title: z.string(), state: z.string() });
+    return this.connection.request(`GET ${ISSUE}`, this.#within({ issue_number }), schema);
+  }
+
+  /** The labels are added to those that it has. */
+  async editIssue(issue_number: number, { title, body, labels }: IssueText): Promise<void> {
+    await this.connection.request(`PATCH ${ISSUE}`, this.#within({ issue_number, title, body }), z.unknown());
+    if (!labels?.length) return;
+    await this.connection.request(`POST ${ISSUE}/labels`, this.#within({ issue_number, labels }), z.unknown());
+  }
+
+  async closeIssue(issue_number: number): Promise<void> {
+    await this.connection.request(`PATCH ${ISSUE}`, this.#within({ issue_number, state: 'closed' }), z.unknown());
   }
 
   /**

@@ -48,6 +48,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     // Keeps Node from taking a package.json above the data folder for the repository's.
     await writeFile(join(dir, 'package.json'), '{}');
     const imageId = await sandbox.prepare(image, (line) => log.line(line), job.signal);
+    if (sandbox.kind === 'docker') report.machine.imageId = imageId;
     const tools =
       installed.get(harness) ?? (await installTools({ ...harness.tools, ...TIMER_TOOLS }, join(dataDir, 'tools')));
     installed.set(harness, tools);

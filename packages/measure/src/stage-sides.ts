@@ -19,7 +19,7 @@ export async function stageSides(
   report: Report,
 ): Promise<(Stage | Failure | null)[]> {
   const { sides } = context.job.request;
-  const shared = await findSharedFiles(context, (index) => sideDir(context, index));
+  const shared = await findSharedFiles(context, (index) => sideDir(context, index), report);
   if (report.suite) report.suite.sharedFiles = [...new Set(shared.flatMap((files) => files?.paths ?? []))];
 
   const failures: (Failure | null)[] = [];

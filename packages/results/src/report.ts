@@ -85,6 +85,8 @@ export const machineSchema = z.object({
   system: z.string(),
   sandbox: z.enum(['docker', 'process']),
   image: z.string().nullable(),
+  /** Changes when the image's content does. */
+  imageId: z.string().optional(),
   /** Empty where the system can't pin. */
   pinnedCores: z.array(z.number().int()),
 });
@@ -102,6 +104,10 @@ export const reportSchema = z.object({
       source: z.object({ repository: z.string(), commit: z.string() }).nullable(),
       /** Benchmark files that differ between the commits, of which the last commit's copy ran on every side. */
       sharedFiles: z.array(z.string()),
+      /** Those of which a side had to run its own copy, because it can't load the last commit's. */
+      unsharedFiles: z.array(z.string()).optional(),
+      /** Changes when the last commit's benchmark files do. */
+      filesHash: z.string().optional(),
     })
     .nullable(),
   machine: machineSchema,

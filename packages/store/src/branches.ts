@@ -83,13 +83,13 @@ export class Branches {
     this.database.run(sql, branchId, suite, keyOf(target), commit);
   }
 
-  /** The newest commit still on the branch that the suite has measured for that target. */
-  lastMeasured(branchId: number, suite: string, target: string[]): string | null {
+  /** The commits still on the branch that the suite has measured for that target, newest first. */
+  measuredBy(branchId: number, suite: string, target: string[]): string[] {
     const sql = `SELECT commit_id AS id FROM tracks JOIN measurements ON track_id = tracks.id
                    JOIN jobs ON jobs.id = job_id JOIN branch_commits ON branch_commits.id = commit_row
                  WHERE tracks.branch_id = ? AND tracks.suite = ? AND target = ? AND position IS NOT NULL
-                 ORDER BY position DESC LIMIT 1`;
-    return this.database.first<{ id: string }>(sql, branchId, suite, JSON.stringify(target))?.id ?? null;
+                 ORDER BY position DESC`;
+    return this.database.all<{ id: string }>(sql, branchId, suite, JSON.stringify(target)).map(({ id }) => id);
   }
 }
 

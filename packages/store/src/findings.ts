@@ -70,6 +70,10 @@ export class Findings {
     return this.#select("branches.repository_id = ? AND state = 'open' AND kind = 'regression'", repositoryId);
   }
 
+  findByIssue(repositoryId: number, issueNumber: number): Finding | null {
+    return this.#select('threads.repository_id = ? AND number = ?', repositoryId, issueNumber)[0] ?? null;
+  }
+
   /** Those of which GitHub has yet to be told something. */
   due(): Finding[] {
     return this.#select('is_due');
@@ -134,17 +138,17 @@ export class Findings {
   }
 
   /** All that there is to say of it has been said, or is not to be. */
-  markTold(id: number): void {
+  markTold(id: number, { wasSaid }: { wasSaid: boolean }): void {
     const sql = "UPDATE changes SET told = iif(recovered_commit IS NULL, 'found', 'recovered') WHERE finding_id = ?";
-    this.database.run(sql, id);
+    if (wasSaid) this.database.run(sql, id);
     this.database.run('UPDATE findings SET is_due = 0 WHERE id = ?', id);
   }
 
   /** Follows a person who closes or reopens an issue. One that has recovered stays so. */
-  setClosed(repositoryId: number, issueNumber: number, isClosed: boolean): void {
-    const sql = `UPDATE findings SET state = ? WHERE state != 'recovered'
-                 AND thread_id = (SELECT id FROM threads WHERE repository_id = ? AND number = ?)`;
-    this.database.run(sql, isClosed ? 'closed' : 'open', repositoryId, issueNumber);
+  setClosed(id: number, isClosed: boolean): void {
+    const sql = "UPDATE findings SET state = ? WHERE id = ? AND state NOT IN ('recovered', ?1)";
+    // What happened while it was closed may have to be acted on.
+    if (this.database.run(sql, isClosed ? 'closed' : 'open', id) > 0 && !isClosed) this.#review(id);
   }
 
   /** Returns the unguessable part of its address. A chart never changes, because GitHub keeps copies. */

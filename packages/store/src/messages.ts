@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { Reactable, Reaction } from '@perfbot/github';
+import type { IssueText, Reactable, Reaction } from '@perfbot/github';
 import type { Database } from './database.js';
 
 export type MessageContent =
   | { kind: 'reaction'; to: Reactable; reaction: Reaction }
   | { kind: 'comment'; body: string }
-  /** Opens the message's own thread, a tracking issue. */
-  | { kind: 'issue'; title: string; body: string }
+  /** Opens the message's own thread. */
+  | ({ kind: 'issue' } & IssueText)
+  /** News for a filed issue: a comment, with a new text for the issue or its closing. It is dropped if that is closed. */
+  | { kind: 'follow-up'; body: string; revised: IssueText | null; closes: boolean }
+  /** Points from a culprit's pull request to its issue, once that is open. */
+  | { kind: 'culprit'; trackingThreadId: number; findingId: number }
   /** Points to a tracking issue, once that is open. */
   | { kind: 'link'; trackingThreadId: number; requester: string }
   /** A run's status comment. Its text is made as it is sent, and it then becomes an `edit`. */
@@ -33,7 +37,7 @@ export interface ThreadMessage {
   tries: number;
 }
 
-const IN_ORDER = "('comment', 'issue', 'status')";
+const IN_ORDER = "('comment', 'issue', 'status', 'follow-up')";
 const EDITS = "('edit', 'progress')";
 
 const DUE = `
@@ -108,11 +112,16 @@ export class Messages {
       toThreadId,
       fromThreadId,
     );
+    this.abandon(fromThreadId, now, error);
+  }
+
+  /** Drops all that was to go to a thread, or to point to it. */
+  abandon(threadId: number, now: number, error: string): void {
     this.database.run(
       'UPDATE messages SET done_at = ?1, error = ?2 WHERE done_at IS NULL AND ?3 IN (thread_id, tracking_thread_id)',
       now,
       error,
-      fromThreadId,
+      threadId,
     );
   }
 }

@@ -116,9 +116,10 @@ export class Runs {
     return row && this.get(row.id);
   }
 
-  /** When each of a person's runs since that time was accepted, oldest first. */
+  /** When each of a person's runs since that time was accepted, oldest first. A bisection is one run. */
   timesOf(requester: string, since: number): number[] {
-    const sql = 'SELECT created_at AS at FROM runs WHERE requester = ? AND created_at > ? ORDER BY created_at';
+    const sql = `SELECT created_at AS at FROM runs WHERE requester = ?1 AND created_at > ?2 AND origin != 'bisect'
+                 UNION ALL SELECT DISTINCT created_at FROM searches WHERE requester = ?1 AND created_at > ?2 ORDER BY at`;
     return this.database.all<{ at: number }>(sql, requester, since).map((row) => row.at);
   }
 

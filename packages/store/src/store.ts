@@ -10,6 +10,7 @@ import { Messages } from './messages.js';
 import { Repositories } from './repositories.js';
 import { Runs } from './runs.js';
 import { Schedules } from './schedules.js';
+import { Searches } from './searches.js';
 import { Threads } from './threads.js';
 import { Tracks } from './tracks.js';
 import { Workers } from './workers.js';
@@ -29,6 +30,7 @@ export interface Store {
   history: History;
   tracks: Tracks;
   findings: Findings;
+  searches: Searches;
   /** All or nothing. `work` must be synchronous. */
   transaction<T>(work: () => T): T;
   close(): void;
@@ -53,6 +55,7 @@ export function openStore(path: string): Store {
     history: new History(database),
     tracks: new Tracks(database),
     findings: new Findings(database),
+    searches: new Searches(database),
     transaction: (work) => database.transaction(work),
     close: () => database.close(),
   };

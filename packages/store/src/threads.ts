@@ -6,9 +6,9 @@ import type { Repositories } from './repositories.js';
 export interface Thread {
   id: number;
   repository: Repository;
-  /** Null for a tracking issue that has yet to be opened. */
+  /** Null for an issue of the bot's that has yet to be opened. */
   number: number | null;
-  /** Known only for a tracking issue. */
+  /** Known only for an issue of the bot's. */
   url: string | null;
   /** The pull request that a tracking issue stands for. */
   trackedThreadId: number | null;
@@ -68,6 +68,14 @@ export class Threads {
     this.repositories.save(repository);
     const sql = 'INSERT INTO threads (repository_id, tracked_thread_id, tracked_for) VALUES (?, ?, ?) RETURNING id';
     return this.get(this.database.one<{ id: number }>(sql, repository.id, pullThreadId, requester).id);
+  }
+
+  /** For an issue that has yet to be opened. The repository must have been stored. */
+  addIssue(repositoryId: number): number {
+    return this.database.one<{ id: number }>(
+      'INSERT INTO threads (repository_id) VALUES (?) RETURNING id',
+      repositoryId,
+    ).id;
   }
 
   markOpened(id: number, number: number, url: string): void {

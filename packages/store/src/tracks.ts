@@ -77,7 +77,8 @@ export class Tracks {
     return this.database.all(sql, trackId);
   }
 
-  settle(seriesId: number, commit: string, level: number): void {
+  /** With no commit, it is watched afresh from its next point. */
+  settle(seriesId: number, commit: string | null, level: number | null): void {
     const sql = 'UPDATE series SET settled_commit = ?, settled_level = ?, dismissed_commit = NULL WHERE id = ?';
     this.database.run(sql, commit, level, seriesId);
   }

@@ -4,7 +4,7 @@ import { accountJson } from '../json/account.js';
 import { commentJson } from '../json/comment.js';
 import { gitCommitJson } from '../json/commit.js';
 import type { Json } from '../json/fields.js';
-import { eventJson, issueJson } from '../json/issue.js';
+import { eventJson, issueJson, labelsJson } from '../json/issue.js';
 import type { ThreadRecord } from '../world/records.js';
 import type { World } from '../world/world.js';
 import { readableRepository, requirePermission, threadInPath, visibleRepository } from './access.js';
@@ -49,6 +49,15 @@ export const issueEndpoints: Endpoints = {
     if (state === 'closed') closeThread(world, thread, world.app.bot);
     if (state === 'open') reopenIssue(world, thread, world.app.bot);
     return { body: issueJson(world, thread) };
+  },
+
+  'POST /repos/:owner/:repo/issues/:number/labels': (call) => {
+    const { world } = call;
+    const thread = threadInPath(call, 'write');
+    for (const name of decode(z.object({ labels: z.array(label) }), call.body).labels) {
+      if (!thread.labels.some((one) => one.name === name)) thread.labels.push({ id: world.nextId(), name });
+    }
+    return { body: labelsJson(world, thread) };
   },
 
   'GET /repos/:owner/:repo/issues/:number/events': (call) => {

@@ -35,6 +35,10 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
     return this.record.body;
   }
 
+  get labels(): string[] {
+    return this.record.labels.map(({ name }) => name);
+  }
+
   get state(): 'open' | 'closed' {
     return this.record.closedAt ? 'closed' : 'open';
   }

@@ -18,17 +18,7 @@ export function threadJson(world: World, thread: ThreadRecord): Json {
     state: thread.closedAt ? 'closed' : 'open',
     locked: thread.locked,
     active_lock_reason: null,
-    labels: thread.labels.map(({ id, name }) => ({
-      id,
-      node_id: nodeId('Label', id),
-      url: `${repositoryApi(world, thread.repository)}/labels/${encodeURIComponent(name)}`,
-      name,
-      color: 'ededed',
-      default: false,
-      description: '',
-      archived_at: null,
-      archived_by: null,
-    })),
+    labels: labelsJson(world, thread),
     assignee: null,
     assignees: [],
     milestone: null,
@@ -86,4 +76,18 @@ export function eventJson(world: World, thread: ThreadRecord, event: ThreadEvent
     ...performedViaJson(world, event.actor),
     ...(event.type === 'locked' && { lock_reason: null }),
   };
+}
+
+export function labelsJson(world: World, thread: ThreadRecord): Json[] {
+  return thread.labels.map(({ id, name }) => ({
+    id,
+    node_id: nodeId('Label', id),
+    url: `${repositoryApi(world, thread.repository)}/labels/${encodeURIComponent(name)}`,
+    name,
+    color: 'ededed',
+    default: false,
+    description: '',
+    archived_at: null,
+    archived_by: null,
+  }));
 }

@@ -10,6 +10,7 @@ import { echoCommand, trackingTitle } from '../words/tracking.js';
 import type { Answer, Ask } from './ask.js';
 import type { PreparedRun } from './prepare-run.js';
 import { Refusal } from './refusal.js';
+import { startBisection } from './start-bisection.js';
 
 /** Stores the run and the messages that announce it. A broken suite and an unserved target are refused alone. */
 export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thread: Thread): Answer {
@@ -32,6 +33,10 @@ export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thr
   checkQuotas(context, posting.author.login, legs);
 
   const { plan, pull } = prepared;
+  const statusNotes = [...refusals, ...plan.statusNotes];
+  if (plan.asked.command.action === 'bisect') {
+    return startBisection(context, ask, { ...prepared, plan: { ...plan, statusNotes } }, legs, thread);
+  }
   const replyThreadId = openReplyThread(context, ask, prepared, thread);
   const run = addRun(
     context,
@@ -44,7 +49,7 @@ export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thr
       pull,
       requester: posting.author.login,
       writtenAt: posting.writtenAt,
-      plan: { ...plan, statusNotes: [...refusals, ...plan.statusNotes] },
+      plan: { ...plan, statusNotes },
     },
     legs,
   );

@@ -5,7 +5,7 @@ import { knownTags } from '../jobs/fleet.js';
 import { helpText } from '../words/help.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { queueText } from '../words/queue.js';
-import { couldNotProcess, goingQuiet, mistake, noBisect, notAllowed } from '../words/refusals.js';
+import { couldNotProcess, goingQuiet, mistake, notAllowed } from '../words/refusals.js';
 import { signReply } from '../words/signature.js';
 import { suiteList } from '../words/suite-list.js';
 import { acceptRun } from './accept-run.js';
@@ -96,7 +96,6 @@ async function decide(context: Context, ask: Ask, command: Command): Promise<Set
     case 'cancel':
       return (thread) => cancelJobs(context, ask, command, thread);
     case 'bisect':
-      throw new Refusal(noBisect());
     case 'run':
     case 'rerun': {
       const prepared = await prepareRun(context, ask, command);

@@ -8,7 +8,7 @@ import type { Ask } from './ask.js';
 import { wasHeadBefore } from './head-proof.js';
 import { findMerge } from './merged-pull.js';
 import { Refusal } from './refusal.js';
-import { resolveCommits, resolveRevision } from './revisions.js';
+import { resolveBisected, resolveCommits, resolveRevision } from './revisions.js';
 
 export interface Choice {
   sides: Side[];
@@ -19,6 +19,9 @@ export interface Choice {
 /** Pins the commits of a run. `typed` is what the comment said, which for a rerun is less than `command`. */
 export async function chooseSides(context: Context, ask: Ask, command: Command, typed: Command): Promise<Choice> {
   const { reader } = ask;
+  if (command.action === 'bisect') {
+    return { sides: await resolveBisected(reader, command, context.settings.name), pullHead: null };
+  }
   const number = command.pr ?? ask.impliedPull;
   if (number === null && command.at !== null) throw new Refusal(atNeedsPull());
   if (number === null || command.commits.length > 0) {

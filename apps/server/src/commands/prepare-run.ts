@@ -18,6 +18,8 @@ export interface PreparedRun {
   plan: Omit<RunPlan, 'suites'> & { asked: Asked };
   pull: number | null;
   legs: Leg[];
+  /** The repository's least change for a bisection to look for. */
+  threshold: number | undefined;
   /** Where a tracking issue would go. */
   trackingRepository: Repository | null;
 }
@@ -40,6 +42,7 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   return {
     pull,
     legs: await chooseLegs(context, reader, command, config),
+    threshold: config.config.history?.threshold,
     trackingRepository,
     plan: {
       asked: { command, url: ask.posting.url },

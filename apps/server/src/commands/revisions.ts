@@ -1,23 +1,34 @@
-import { LIMITS } from '@perfbot/command';
+import { type Command, LIMITS } from '@perfbot/command';
 import type { Commit, RepositoryReader } from '@perfbot/github';
 import type { Side } from '@perfbot/results';
+import { bisectNeedsRange, emptyRange } from '../words/bisection.js';
 import { movingPullRef, noSuchCommit, notARange, rangeTooLong, tooFarBack } from '../words/commits.js';
 import { shortId } from '../words/phrases.js';
 import { Refusal } from './refusal.js';
 
 /** Each step back is a request to GitHub. */
 const MAX_STEPS_BACK = 100;
+const MAX_BISECTED_COMMITS = 5000;
 
 /** A list of revisions, or the one entry `a...b`. */
 export async function resolveCommits(reader: RepositoryReader, revisions: string[]): Promise<Side[]> {
   const [from, to] = revisions[0]?.split('...') ?? [];
-  if (from && to) return (await resolveRange(reader, from, to)).map((commit) => ({ commit, label: shortId(commit) }));
+  if (from && to) return resolveRange(reader, from, to, LIMITS.commits);
 
   const sides: Side[] = [];
   for (const revision of revisions) {
     const { id } = await resolveRevision(reader, revision);
     sides.push({ commit: id, label: /^[\da-f]{7,64}($|[~^])/i.test(revision) ? shortId(id) : revision });
   }
+  return sides;
+}
+
+/** Every commit of a range, which may also be given as its two ends. */
+export async function resolveBisected(reader: RepositoryReader, { commits }: Command, name: string): Promise<Side[]> {
+  const [from, to, ...rest] = commits.flatMap((revision) => revision.split('...'));
+  if (!from || !to || rest.length > 0) throw new Refusal(bisectNeedsRange(name));
+  const sides = await resolveRange(reader, from, to, MAX_BISECTED_COMMITS);
+  if (sides.length === 1) throw new Refusal(emptyRange());
   return sides;
 }
 
@@ -44,19 +55,17 @@ export async function resolveRevision(reader: RepositoryReader, revision: string
 }
 
 /** The first commit, and then the first-parent commits that lead up to the last. */
-async function resolveRange(reader: RepositoryReader, from: string, to: string): Promise<string[]> {
+async function resolveRange(reader: RepositoryReader, from: string, to: string, limit: number): Promise<Side[]> {
   const first = await resolveRevision(reader, from);
   const last = await resolveRevision(reader, to);
   const comparison = await reader.compare(first.id, last.id);
   if (comparison?.mergeBase !== first.id) throw new Refusal(notARange(from, to));
 
-  const between = new Map(comparison.commits.map((commit) => [commit.id, commit]));
+  const between = new Set(comparison.commits.map(({ id }) => id));
   const later: string[] = [];
-  let id: string | undefined = last.id;
-  while (id && id !== first.id && (between.has(id) || comparison.isTruncated)) {
-    later.unshift(id);
-    if (later.length >= LIMITS.commits) throw new Refusal(rangeTooLong(from, to));
-    id = (between.get(id) ?? (await reader.commit(id)))?.parents[0];
+  for await (const { id } of reader.firstParents(last.id)) {
+    if (id === first.id || !(between.has(id) || comparison.isTruncated)) break;
+    if (later.push(id) >= limit) throw new Refusal(rangeTooLong(from, to, limit));
   }
-  return [first.id, ...later];
+  return [first.id, ...later.reverse()].map((commit) => ({ commit, label: shortId(commit) }));
 }

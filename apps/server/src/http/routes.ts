@@ -3,6 +3,7 @@ import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
 import type { Context } from '../context.js';
 import { addArtifactRoutes } from './artifact-routes.js';
+import { addHistoryRoutes } from './history-routes.js';
 import { HttpError } from './http-error.js';
 import { addManualRoute } from './manual-route.js';
 import { addWebhookRoute } from './webhook-route.js';
@@ -25,5 +26,6 @@ export function addRoutes(http: FastifyInstance, context: Context, onDelivery: (
   http.register(async (scope) => addWebhookRoute(scope, context, onDelivery));
   http.register(async (scope) => addWorkerRoutes(scope, context), { prefix: WORKER_API });
   addArtifactRoutes(http, context);
+  addHistoryRoutes(http, context);
   addManualRoute(http, context);
 }

@@ -2,6 +2,7 @@ import type { GitHubEvent } from '@perfbot/github';
 import { servesOwner } from '../commands/access.js';
 import { answerPosting, apologiseFor } from '../commands/answer-posting.js';
 import type { Context } from '../context.js';
+import { followIssue } from '../history/issues/tell-of-finding.js';
 import { followPull } from '../triggers/follow-pull.js';
 import { followPush } from '../triggers/follow-push.js';
 import { repeatChecks } from '../triggers/repeat-checks.js';
@@ -35,6 +36,8 @@ export function takeIn(context: Context, event: GitHubEvent, receivedAt: number)
       return null;
     case 'pull-change':
       return { lane: `${repository.id}#${event.pull}`, run: () => followPull(context, event) };
+    case 'issue-change':
+      return { lane: `${repository.id}#${event.number}`, run: () => followIssue(context, event) };
     case 'push':
       if (event.branch === repository.defaultBranch) context.configs.forget(repository);
       return { lane: `${repository.id} branch ${event.branch}`, run: () => followPush(context, event, receivedAt) };

@@ -72,7 +72,12 @@ export class Forecaster {
 
     const waiting = jobs
       .filter((job) => job.state === 'queued')
-      .map((job) => ({ ...job, requester: turnTaker(job), expectedSeconds: expected(job) }));
+      .map((job) => ({
+        ...job,
+        requester: turnTaker(job),
+        isBackfill: job.origin === 'backfill',
+        expectedSeconds: expected(job),
+      }));
     const bookings = schedule(waiting, workers, this.store.workers.turnsSince(now - DAY_MS));
     for (const job of waiting) {
       const booking = bookings.get(job.id);

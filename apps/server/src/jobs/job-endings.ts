@@ -5,11 +5,13 @@ import { renderComment } from '@perfbot/report';
 import { hasFailed, type Report } from '@perfbot/results';
 import type { CheckResult, Job, JobEnd, Run } from '@perfbot/store';
 import type { Context } from '../context.js';
+import { recordReport } from '../history/record-report.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
 import { notMeasured, reportTitle, stopped } from '../words/checks.js';
 import { jobFailed, type Loss, lostTooOften } from '../words/failures.js';
 import { pullMovedOn } from '../words/notes.js';
 import { concludeReport, isNews } from './conclusion.js';
+import { hasCheck } from './has-check.js';
 import { JobFiles } from './job-files.js';
 import { suiteOf } from './job-request.js';
 
@@ -39,7 +41,7 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
       maxBytes: Math.min(MAX_TEXT_BYTES, MAX_SUMMARY_BYTES),
     });
   const suite = suiteOf(run, job);
-  const comment = run.plan.asked || isNews(report) ? render(run.requester) : null;
+  const comment = run.replyThreadId !== null && (run.plan.asked || isNews(report)) ? render(run.requester) : null;
   const check = suite && {
     conclusion: concludeReport(report, suite),
     title: reportTitle(report),
@@ -48,7 +50,10 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
   // It may have been cancelled or taken back while GitHub was asked.
   const current = store.jobs.find(job.id);
   if (current?.state === 'running' && current.attempt === job.attempt) {
-    endJob(context, job, hasFailed(report) ? 'failed' : 'done', comment, check);
+    store.transaction(() => {
+      recordReport(store, run, job, report);
+      endJob(context, job, hasFailed(report) ? 'failed' : 'done', comment, check);
+    });
   }
 }
 
@@ -85,7 +90,7 @@ function endJob(context: Context, job: Job, state: JobEnd, comment: string | nul
     const { replyThreadId } = store.runs.get(job.runId);
     if (comment !== null && replyThreadId !== null)
       store.messages.add(replyThreadId, { kind: 'comment', body: comment }, now);
-    if (check && job.suite !== null) {
+    if (check && hasCheck(job)) {
       store.checks.conclude(job.id, check);
       store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id }, now);
     }

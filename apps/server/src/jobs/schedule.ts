@@ -6,6 +6,8 @@ export interface WaitingJob {
   target: string[];
   requester: string;
   isBackground: boolean;
+  /** It waits for all other background work too. */
+  isBackfill?: boolean;
   expectedSeconds: number;
 }
 
@@ -56,7 +58,7 @@ export function schedule(jobs: WaitingJob[], available: AvailableWorker[], turns
     if (!worker) return bookings;
     const heads = worker.lines.flatMap((line) => line.jobs.slice(-1).map((job) => ({ line, job })));
     const next = least(heads, ({ job }) => [
-      Number(job.isBackground),
+      Number(job.isBackground) + Number(job.isBackfill ?? false),
       ...history.of(worker.name, job.requester),
       job.id,
     ]);
@@ -77,7 +79,7 @@ export function schedule(jobs: WaitingJob[], available: AvailableWorker[], turns
 function formLines(jobs: WaitingJob[], workers: AvailableWorker[]): Line[] {
   const lines = new Map<string, Line>();
   for (const job of jobs.toSorted((a, b) => b.id - a.id)) {
-    const key = [job.requester, job.isBackground, ...job.target].join(' ');
+    const key = [job.requester, job.isBackground, job.isBackfill, ...job.target].join(' ');
     let line = lines.get(key);
     if (!line) {
       const able = workers.filter((worker) => serves(worker.tagSets, job.target));

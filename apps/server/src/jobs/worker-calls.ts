@@ -2,6 +2,7 @@ import { fullName } from '@perfbot/github';
 import type { Assignment, Heartbeat, HeartbeatAnswer, Lease, Registration } from '@perfbot/queue';
 import type { Job } from '@perfbot/store';
 import type { Context } from '../context.js';
+import { hasCheck } from './has-check.js';
 import { loseJob } from './job-endings.js';
 import { requestOf } from './job-request.js';
 
@@ -55,7 +56,8 @@ export function claimJob(context: Context, worker: string, jobId: number): Assig
   const job = store.transaction(() => {
     const isNew = store.jobs.claim(jobId, worker, Date.now());
     const claimed = store.jobs.find(jobId);
-    if (isNew && claimed?.suite) store.messages.addCheck(claimed.repositoryId, { kind: 'progress', jobId }, Date.now());
+    if (isNew && claimed && hasCheck(claimed))
+      store.messages.addCheck(claimed.repositoryId, { kind: 'progress', jobId }, Date.now());
     return claimed;
   });
   if (job?.state !== 'running' || job.worker !== worker) return null;

@@ -106,7 +106,8 @@ export class Outbox {
       store.messages.postpone(message, retryTime(err, message.tries, now));
     } else {
       log.error({ err, kind }, 'A message to GitHub is given up');
-      store.messages.finish(message.id, now, reason);
+      if (kind === 'issue' && thread) store.messages.abandon(thread.id, now, reason);
+      else store.messages.finish(message.id, now, reason);
     }
   }
 }

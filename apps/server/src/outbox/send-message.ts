@@ -1,6 +1,8 @@
 import type { Written } from '@perfbot/github';
 import type { ThreadMessage } from '@perfbot/store';
 import type { Context } from '../context.js';
+import { TITLE_PREFIX } from '../words/issue.js';
+import { culpritLink } from '../words/issue-news.js';
 import { statusText } from '../words/status.js';
 import { trackingLink } from '../words/tracking.js';
 import { hidden, withMarker } from './marker.js';
@@ -45,10 +47,32 @@ export async function sendMessage(context: Context, message: ThreadMessage, onWr
     case 'link':
       await comment(trackingLink(store.threads.get(content.trackingThreadId), content.requester));
       break;
+    case 'culprit':
+      await comment(culpritLink(store.findings.get(content.findingId)));
+      break;
+    case 'follow-up': {
+      const { number } = thread;
+      const issue = number === null ? null : await writer.readIssue(number);
+      if (number === null || issue?.state !== 'open') break;
+      const { revised } = content;
+      if (revised) {
+        onWrite();
+        // A title that a person has chosen stays.
+        await writer.editIssue(
+          number,
+          issue.title.startsWith(TITLE_PREFIX) ? revised : { ...revised, title: issue.title },
+        );
+      }
+      await comment(content.body);
+      if (!content.closes) break;
+      onWrite();
+      await writer.closeIssue(number);
+      break;
+    }
     case 'issue': {
       const issue = await createOnce(
         () => writer.findIssue(hidden(marker), since),
-        () => writer.createIssue(content.title, withMarker(content.body, marker)),
+        () => writer.createIssue({ ...content, body: withMarker(content.body, marker) }),
       );
       store.threads.markOpened(thread.id, issue.id, issue.url);
       // Links to it may be waiting with another installation's writer.

@@ -2,6 +2,7 @@ import { fullName } from '@perfbot/github';
 import type { Run, RunPlan } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
+import { hasCheck } from '../jobs/has-check.js';
 import { failJob } from '../jobs/job-endings.js';
 import { checkName } from '../words/checks.js';
 import { unservedTargets } from '../words/targets.js';
@@ -22,7 +23,7 @@ export function addRun(context: Context, wanted: NewRun, legs: Leg[]): Run {
     for (const { name, targets, mistake } of legs) {
       for (const target of targets) {
         const job = store.jobs.add(added.id, name, target);
-        if (name !== null) {
+        if (hasCheck(job)) {
           store.checks.add(job.id, checkName(settings.name, added, job));
           store.messages.addCheck(repository.id, { kind: 'progress', jobId: job.id }, now);
         }

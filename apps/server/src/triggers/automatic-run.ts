@@ -4,7 +4,7 @@ import type { Side } from '@perfbot/results';
 import type { Run } from '@perfbot/store';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
-import { addRun } from '../runs/add-run.js';
+import { addRun, type NewRun } from '../runs/add-run.js';
 import { type Leg, planLeg } from '../runs/legs.js';
 
 /** Of one repository. Beyond it, the workers will never catch up. */
@@ -12,7 +12,9 @@ const MAX_UNFINISHED_JOBS = 500;
 
 /** Why suites start by themselves, and on what. */
 export interface Occasion extends Pick<Run, 'origin' | 'branch' | 'pull' | 'writtenAt'> {
-  sides: Side[];
+  head: string;
+  /** Asked once for each job that is to start. */
+  sidesOf(suite: string, target: string[]): Side[];
 }
 
 /** A suite's commit is measured once for each origin, however often its occasion is delivered. */
@@ -21,18 +23,18 @@ export async function startAutomaticRun(
   reader: RepositoryReader,
   config: RepositoryConfig,
   suites: Suite[],
-  { sides, ...occasion }: Occasion,
+  { head, sidesOf, ...occasion }: Occasion,
 ): Promise<void> {
-  const { store, settings, log } = context;
+  const { store, log } = context;
   const { repository } = reader;
-  const head = sides.at(-1)?.commit ?? '';
   const started = store.jobs.suitesStartedLike({ repository, ...occasion }, head);
   const legs: Leg[] = [];
   for (const suite of suites.filter(({ name }) => !started.includes(name))) {
     legs.push(await planLeg(context, reader, config, suite));
   }
   if (legs.length === 0) return;
-  const jobs = store.jobs.unfinishedAutomatic(repository.id).length + legs.flatMap(({ targets }) => targets).length;
+  const unfinished = store.jobs.unfinishedAutomatic(repository.id).filter(({ origin }) => origin !== 'backfill');
+  const jobs = unfinished.length + legs.flatMap(({ targets }) => targets).length;
   if (jobs > MAX_UNFINISHED_JOBS) {
     log.warn(
       { repository: fullName(repository), commit: head },
@@ -42,17 +44,46 @@ export async function startAutomaticRun(
   }
 
   const threadId = occasion.pull === null ? null : store.threads.ensure(repository, occasion.pull).id;
-  const plan = {
+  const run = { ...occasion, repository, threadId, replyThreadId: threadId, requester: null };
+  store.transaction(() => {
+    // A run has one base, and suites and targets may each have their own.
+    const byBase = new Map<string | undefined, { sides: Side[]; legs: Map<Leg, string[][]> }>();
+    for (const leg of legs) {
+      for (const target of leg.targets) {
+        const sides = sidesOf(leg.name ?? '', target);
+        const group = byBase.get(sides[0]?.commit) ?? { sides, legs: new Map<Leg, string[][]>() };
+        group.legs.set(leg, [...(group.legs.get(leg) ?? []), target]);
+        byBase.set(sides[0]?.commit, group);
+      }
+    }
+    for (const group of byBase.values()) {
+      const plan = quietPlan(context, config, group.sides, occasion.pull === null ? null : head);
+      addRun(
+        context,
+        { ...run, plan },
+        [...group.legs].map(([leg, targets]) => ({ ...leg, targets })),
+      );
+    }
+  });
+}
+
+/** For a run that no comment asked for. */
+export function quietPlan(
+  { settings }: Context,
+  config: RepositoryConfig,
+  sides: Side[],
+  pullHead: string | null,
+): NewRun['plan'] {
+  return {
     asked: null,
     request: { sides, snippet: null, filters: [], env: {}, precise: false, harnessArguments: [], config: config.text },
     configPlace: config.place,
     isCustom: false,
     layout: config.config.layout ?? settings.layout,
-    pullHead: occasion.pull === null ? null : head,
+    pullHead,
     statusNotes: [],
     resultNotes: [],
   };
-  addRun(context, { ...occasion, repository, threadId, replyThreadId: threadId, requester: null, plan }, legs);
 }
 
 /** Those whose `paths` let them run. `changedPaths` is asked only if one has any, and where it can't tell, all run. */

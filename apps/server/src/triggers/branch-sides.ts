@@ -2,7 +2,7 @@ import type { RepositoryReader } from '@perfbot/github';
 import type { Side } from '@perfbot/results';
 import { shortId } from '../words/phrases.js';
 
-/** What a branch's new tip is compared with: the previous one if that is an ancestor, or else its first parent. */
+/** What came before a branch's new tip, and so its first anchor: the previous tip if that is an ancestor, or else its first parent. */
 export async function chooseBase(
   reader: RepositoryReader,
   previous: string | null,

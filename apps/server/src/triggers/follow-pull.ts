@@ -46,7 +46,8 @@ export async function followPull(context: Context, change: PullChange): Promise<
     branch: null,
     pull: pull.number,
     writtenAt: change.at,
-    sides: [
+    head,
+    sidesOf: () => [
       { commit: comparison.mergeBase, label: branch },
       { commit: head, label: 'PR' },
     ],

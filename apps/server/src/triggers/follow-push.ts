@@ -1,10 +1,11 @@
 import { pathMatcher } from '@perfbot/config';
 import type { Push } from '@perfbot/github';
 import type { Context } from '../context.js';
+import { chooseAnchor, collapseBacklog } from '../history/anchors.js';
 import { startAutomaticRun, touchedSuites } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
 
-/** Every push is measured by its own commits, so the order of deliveries doesn't matter. */
+/** A push takes its place by git's order, so the order of deliveries doesn't matter. */
 export async function followPush(
   context: Context,
   { repository, branch, before, after }: Push,
@@ -24,12 +25,15 @@ export async function followPush(
     return comparison && reader.changedPaths(comparison, after);
   };
   const suites = await touchedSuites(ofBranch, ({ on }) => on.push, changedPaths);
-  const sides = branchSides(base, after);
+  const branchId = await context.lines.update(reader, branch, base ?? after);
   await startAutomaticRun(context, reader, config, suites, {
     origin: 'push',
     branch,
     pull: null,
     writtenAt: receivedAt,
-    sides,
+    head: after,
+    sidesOf: (suite, target) =>
+      branchSides(chooseAnchor(context.store, { branchId, suite, target }, after, base), after),
   });
+  collapseBacklog(context, repository.id, branch);
 }

@@ -2,8 +2,9 @@ import type { Repository } from '@perfbot/github';
 import { servesOwner } from '../commands/access.js';
 import { nextOf } from '../config/configs.js';
 import type { Context } from '../context.js';
+import { chooseAnchor } from '../history/anchors.js';
 import { retryTime } from '../retry-time.js';
-import { startAutomaticRun } from './automatic-run.js';
+import { type Occasion, startAutomaticRun } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
 
 /** Starts the suites whose time has come. However many times were missed, a suite runs once. */
@@ -48,13 +49,15 @@ export class Scheduler {
         .some((job) => job.origin === 'schedule' && job.suite === name);
       if (config && suite && tip && !isBehind) {
         const base = await chooseBase(reader, store.jobs.lastScheduledCommit(repository.id, name), tip);
-        const occasion = {
+        const branchId = await this.context.lines.update(reader, branch, base);
+        const occasion: Occasion = {
           origin: 'schedule',
           branch,
           pull: null,
           writtenAt: Date.now(),
-          sides: branchSides(base, tip),
-        } as const;
+          head: tip,
+          sidesOf: (_, target) => branchSides(chooseAnchor(store, { branchId, suite: name, target }, tip, base), tip),
+        };
         await startAutomaticRun(this.context, reader, config, [suite], occasion);
       }
       // After a crash just before this, the run is found to be there already.

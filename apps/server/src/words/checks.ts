@@ -59,3 +59,7 @@ export function pullClosed(): string {
 export function supersededBy(repository: Repository, head: string): string {
   return `The pull request moved on to ${commitLink(repository, head)} before it started.`;
 }
+
+export function backlogCollapsed(repository: Repository, head: string): string {
+  return `The branch moved on to ${commitLink(repository, head)} before it started, and that commit's run covers this one.`;
+}

@@ -1,4 +1,4 @@
-import { type Command, LIMITS } from '@perfbot/command';
+import type { Command } from '@perfbot/command';
 import { fullName, type PullRequest, type Repository } from '@perfbot/github';
 import { inlineCode } from '@perfbot/report';
 import { commandBlock, commitLink } from './phrases.js';
@@ -53,9 +53,9 @@ export function notARange(from: string, to: string): string {
   );
 }
 
-export function rangeTooLong(from: string, to: string): string {
+export function rangeTooLong(from: string, to: string, limit: number): string {
   return (
-    `Nothing was run: ${inlineCode(`${from}...${to}`)} holds too many commits, as the limit is ${LIMITS.commits}. ` +
+    `Nothing was run: ${inlineCode(`${from}...${to}`)} holds too many commits, as the limit is ${limit.toLocaleString('en')}. ` +
     'Narrow the range, or list some of them.'
   );
 }

@@ -16,6 +16,7 @@ const ARGUMENTS = [
   ['`-commits a,b`, `-commits a...b`', 'These commits, each against the first.'],
   ['`--filter GLOB`, `--envvars K:V`', 'Only these benchmarks; variables for both sides.'],
   ['`-precise`, `-self`', 'Resolve smaller changes; compare the base with itself.'],
+  ['`bisect -commits a...b`', 'Find the commits of that range that changed the benchmarks.'],
   ['`rerun`', "Repeat this thread's last run on the current head. Arguments replace the old ones."],
   ['`cancel`, `status`', "Stop this thread's jobs; show the queue."],
 ];

@@ -6,6 +6,11 @@ import { describeState, describeTimeLeft } from './job-state.js';
 import { counted, table, targetName } from './phrases.js';
 
 const MAX_ROWS = 25;
+const OCCASIONS: Partial<Record<Job['origin'], string>> = {
+  schedule: 'its schedule',
+  bisect: 'a bisection',
+  backfill: 'a backfill',
+};
 
 /** The reply to `status`. Other repositories may be private, so their jobs are shown without names. */
 export function queueText(forecast: Forecast, repository: Repository): string {
@@ -38,6 +43,6 @@ function describeRun({ runId, suite, origin, branch, pull, requester }: Job, rep
     suite === null ? runId : `${runId}, ${cellCode(suite)}`,
     ...(pull === null ? [] : [`on [PR ${pull}](${repository.url}/pull/${pull})`]),
     ...(branch === null ? [] : [`on ${cellCode(branch)}`]),
-    requester === null ? `for ${origin === 'schedule' ? 'its schedule' : 'a push'}` : `for ${inlineCode(requester)}`,
+    `for ${requester === null ? (OCCASIONS[origin] ?? 'a push') : inlineCode(requester)}`,
   ].join(' ');
 }

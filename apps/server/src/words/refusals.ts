@@ -18,10 +18,6 @@ export function deniedTeamMissing(): string {
   return "Nothing was run: my operator's `PERFBOT_DENY` names a team that I can't find, so I can't tell who may.";
 }
 
-export function noBisect(): string {
-  return "This version doesn't offer `bisect`, so nothing was run. `-commits a...b` measures every commit of a range.";
-}
-
 export function nothingToRerun(name: string): string {
   return `This thread has no run to repeat. ${example(name, 'help')} shows how to start one.`;
 }

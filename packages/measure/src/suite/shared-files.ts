@@ -25,20 +25,22 @@ function declaredGlobs({ files, benchmarks }: Suite): string[][] {
   return [files, ...ofEntries].filter((globs) => globs.length > 0);
 }
 
-/** For each side, the files that it gets from the last one, or null for none. */
+/** For each side, the files that it gets from the last one, or null for none. The report gets their hash. */
 export async function findSharedFiles(
   context: JobContext,
   dirOf: (index: number) => string,
+  report: Report,
 ): Promise<(SharedFiles | null)[]> {
   const { sides } = context.job.request;
   const globs = context.task.suite ? declaredGlobs(context.task.suite) : [];
-  if (globs.length === 0 || new Set(sides.map(({ commit }) => commit)).size === 1) return [];
+  if (globs.length === 0) return [];
 
   const listings: (Map<string, string> | null)[] = [];
   for (const [index, side] of sides.entries()) {
     // A side that can't be fetched fails again when it is built, and is reported there.
     listings.push(await listDeclared(context, side, dirOf(index), globs).catch(nullForFailure));
   }
+  if (report.suite) report.suite.filesHash = nameFor([...(listings.at(-1) ?? [])]);
   const copies = join(dirOf(sides.length - 1), 'declared', 'files');
   return listings.map((listing) => {
     const changed = [...(listings.at(-1) ?? [])].filter(([path, content]) => listing && listing.get(path) !== content);
@@ -90,7 +92,10 @@ async function listDeclared(
 
 /** Says that a side has run these files as it has them itself. */
 export function noteOwnFiles(report: Report, { label }: Side, paths: string[]): void {
-  if (report.suite) report.suite.sharedFiles = report.suite.sharedFiles.filter((path) => !paths.includes(path));
+  if (report.suite) {
+    report.suite.sharedFiles = report.suite.sharedFiles.filter((path) => !paths.includes(path));
+    report.suite.unsharedFiles = [...new Set([...(report.suite.unsharedFiles ?? []), ...paths])];
+  }
   const more = paths.length > NAMED_IN_WARNING ? ` and ${paths.length - NAMED_IN_WARNING} more` : '';
   report.warnings.push(
     `${label} can't load the new ${paths.slice(0, NAMED_IN_WARNING).join(', ')}${more}, and ran its own benchmarks instead. A change there may be the benchmark's.`,

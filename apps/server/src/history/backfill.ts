@@ -1,0 +1,119 @@
+import { type Config, ConfigError, chooseSuites, type Suite } from '@perfbot/config';
+import { z } from 'zod';
+import { servesOwner } from '../commands/access.js';
+import { Refusal } from '../commands/refusal.js';
+import { resolveRevision } from '../commands/revisions.js';
+import type { Context } from '../context.js';
+import { isServed } from '../jobs/fleet.js';
+import { addRun } from '../runs/add-run.js';
+import { planLeg } from '../runs/legs.js';
+import { quietPlan } from '../triggers/automatic-run.js';
+import { branchSides } from '../triggers/branch-sides.js';
+import { backfillTooLarge, noSuitesToBackfill, notInstalled, notOnBranch } from '../words/backfill.js';
+import { notARange } from '../words/commits.js';
+import { unservedTargets } from '../words/targets.js';
+import { MAX_DEPTH } from './branch-lines.js';
+
+/** Of one repository, with those that still wait from before. */
+const MAX_JOBS = 500;
+
+export const backfillSchema = z.object({
+  owner: z.string(),
+  name: z.string(),
+  from: z.string(),
+  to: z.string(),
+  /** Null for the default branch. */
+  branch: z.string().nullable(),
+  /** None for all that run on a push or a schedule. */
+  suites: z.array(z.string()),
+  /** Only every so many commits, counted from the last. */
+  every: z.number().int().positive(),
+});
+export type BackfillRequest = z.infer<typeof backfillSchema>;
+
+export interface BackfillAnswer {
+  commits: number;
+  /** Fewer than asked for where some are measured, or wait, already. */
+  jobs: number;
+}
+
+/** Queues a range of a branch's past, newest first. It only adds points. Throws a `Refusal`. */
+export async function startBackfill(context: Context, wanted: BackfillRequest): Promise<BackfillAnswer> {
+  const { store, github, settings, configs, lines } = context;
+  const repository = servesOwner(settings, wanted) ? await github.findRepository(wanted.owner, wanted.name) : null;
+  if (!repository) throw new Refusal(notInstalled(wanted));
+  const reader = github.reader(repository);
+  const config = await configs.read(repository);
+  const suites = chosenSuites(config.config, wanted.suites);
+
+  const branch = wanted.branch ?? repository.defaultBranch;
+  const ends = [(await resolveRevision(reader, wanted.from)).id, (await resolveRevision(reader, wanted.to)).id];
+  const branchId = await lines.update(reader, branch, ends[0]);
+  const [from = 0, to = 0] = ends.map((commit) => {
+    const position = store.branches.positionOf(branchId, commit);
+    if (position === null) throw new Refusal(notOnBranch(commit, branch, MAX_DEPTH));
+    return position;
+  });
+  if (from > to) throw new Refusal(notARange(wanted.from, wanted.to));
+  const range = store.branches.between(branchId, from, to).reverse();
+  const commits = range.filter((_, index) => index % wanted.every === 0).map(({ commit }) => commit);
+
+  const legs = await Promise.all(suites.map((suite) => planLeg(context, reader, config, suite)));
+  const fleet = context.forecaster.fleet();
+  const unserved = legs.flatMap(({ targets }) => targets).filter((target) => !isServed(fleet, target));
+  const mistake = legs.find((leg) => leg.mistake !== null)?.mistake;
+  if (mistake || unserved.length > 0) throw new Refusal(mistake ?? unservedTargets(unserved, fleet));
+
+  const waiting = store.jobs.unfinishedAutomatic(repository.id).filter(({ origin }) => origin === 'backfill');
+  const jobs = legs.flatMap((leg) =>
+    leg.targets.flatMap((target) => {
+      const suite = leg.name ?? '';
+      const anchor = store.branches.anchor(branchId, suite, target);
+      const base = anchor !== null && store.branches.positionOf(branchId, anchor) !== null ? anchor : commits[0];
+      const known = new Set([
+        ...store.branches.measuredBy(branchId, suite, target),
+        ...waiting
+          .filter((job) => job.branch === branch && job.suite === suite && `${job.target}` === `${target}`)
+          .map(({ head }) => head),
+      ]);
+      // The base gets its point from the others' jobs.
+      const heads = commits.filter((commit) => !known.has(commit) && (commit !== base || commits.length === 1));
+      return heads.map((head) => ({
+        leg: { ...leg, targets: [target] },
+        sides: branchSides(head === base ? null : (base ?? null), head),
+      }));
+    }),
+  );
+  if (waiting.length + jobs.length > MAX_JOBS)
+    throw new Refusal(backfillTooLarge(jobs.length, waiting.length, MAX_JOBS));
+  const run = {
+    repository,
+    origin: 'backfill',
+    branch,
+    pull: null,
+    threadId: null,
+    replyThreadId: null,
+    requester: null,
+  } as const;
+  store.transaction(() => {
+    for (const { leg, sides } of jobs) {
+      addRun(context, { ...run, writtenAt: Date.now(), plan: quietPlan(context, config, sides, null) }, [leg]);
+    }
+  });
+  return { commits: commits.length, jobs: jobs.length };
+}
+
+function chosenSuites(config: Config, names: string[]): Suite[] {
+  if (names.length === 0) {
+    const suites = config.suites.filter(({ on }) => on.push ?? on.schedule);
+    if (suites.length === 0) throw new Refusal(noSuitesToBackfill());
+    return suites;
+  }
+  try {
+    const { suites, mistakes } = chooseSuites(config, names, {});
+    if (mistakes[0]) throw new Refusal(mistakes[0]);
+    return suites.map(({ suite }) => suite);
+  } catch (error) {
+    throw error instanceof ConfigError ? new Refusal(error.message) : error;
+  }
+}

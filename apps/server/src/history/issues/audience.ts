@@ -1,0 +1,28 @@
+import type { IssueSettings } from '@perfbot/config';
+import { matchesGlob } from '@perfbot/harness';
+import type { Series } from '@perfbot/store';
+
+export interface Audience {
+  labels: string[];
+  /** Logins and teams, with no `@`. */
+  mention: string[];
+}
+
+/** Everyone's, then that of each architecture and area that has a change. */
+export function audienceOf(
+  settings: IssueSettings,
+  changed: Pick<Series, 'machine' | 'suite' | 'benchmark'>[],
+): Audience {
+  const matches = (name: string, globs?: string[]): boolean => globs?.some((glob) => matchesGlob(name, glob)) ?? true;
+  const groups = [
+    settings,
+    ...Object.entries(settings.architectures ?? {})
+      .filter(([architecture]) => changed.some(({ machine }) => machine.split('_').includes(architecture)))
+      .map(([, group]) => group),
+    ...(settings.areas ?? []).filter(({ suites, benchmarks }) =>
+      changed.some(({ suite, benchmark }) => matches(suite, suites) && matches(benchmark, benchmarks)),
+    ),
+  ];
+  const all = (key: keyof Audience): string[] => [...new Set(groups.flatMap((group) => group?.[key] ?? []))];
+  return { labels: all('labels'), mention: all('mention') };
+}

@@ -1,0 +1,116 @@
+import type { IssueSettings } from '@perfbot/config';
+import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/github';
+import type { Finding, Store } from '@perfbot/store';
+import type { Context } from '../../context.js';
+import { issueText } from '../../words/issue.js';
+import { alsoFound, recovered } from '../../words/issue-news.js';
+import { audienceOf } from './audience.js';
+import { type Dossier, gatherDossier } from './dossier.js';
+
+const DAY_MS = 86_400_000;
+
+/** Files a finding, or brings its issue up to date. One that meets the daily cap stays due. */
+export async function tellOfFinding(context: Context, id: number): Promise<void> {
+  const { store, github, configs } = context;
+  const before = store.findings.get(id);
+  const repository = store.repositories.get(before.repositoryId);
+  const config = await configs.recent(repository);
+  // While the configuration is broken, nobody knows whether to file.
+  if (!config) return;
+  const settings = config.config.history?.issues;
+  const isNew = before.threadId === null;
+  if (before.state === 'closed' || (isNew && !deservesIssue(store, before, settings))) {
+    return store.findings.markTold(id, { wasSaid: false });
+  }
+  if (isNew && store.findings.countFiledSince(repository.id, Date.now() - DAY_MS) >= (settings?.['per-day'] ?? 0))
+    return;
+
+  const culprit = await findCulprit(github.reader(repository), before);
+  store.transaction(() => {
+    const finding = store.findings.get(id);
+    if (finding.headCommit !== before.headCommit || finding.state !== before.state) return;
+    const dossier = gatherDossier(context, finding, culprit);
+    const threadId = finding.threadId ?? store.threads.addIssue(repository.id);
+    const now = Date.now();
+    if (isNew) {
+      store.findings.markFiled(id, threadId, now);
+      store.messages.add(threadId, { kind: 'issue', ...write(context, dossier, settings) }, now);
+    } else followUp(context, dossier, settings, threadId);
+    if (culprit?.pull && finding.pull === null) {
+      store.findings.setPull(id, culprit.pull.number);
+      const pullThread = store.threads.ensure(repository, culprit.pull.number);
+      store.messages.add(pullThread.id, { kind: 'culprit', trackingThreadId: threadId, findingId: id }, now);
+    }
+    store.findings.markTold(id, { wasSaid: true });
+  });
+  context.changed();
+}
+
+/** An improvement that mends a regression is told of in that one's issue. */
+function deservesIssue({ findings, branches }: Store, finding: Finding, settings: IssueSettings | undefined): boolean {
+  const isThere = branches.positionOf(finding.branchId, finding.headCommit) !== null;
+  if (!settings || finding.state !== 'open' || !isThere) return false;
+  if (finding.kind === 'regression') return true;
+  return (
+    settings.improvements &&
+    findings
+      .changesOf(finding.id)
+      .some(({ seriesId, headCommit }) =>
+        findings.changesOfSeries(seriesId).every((one) => one.recoveredCommit !== headCommit),
+      )
+  );
+}
+
+async function findCulprit(reader: RepositoryReader, { headCommit, doubt }: Finding): Promise<Dossier['culprit']> {
+  const commit = doubt === null ? await reader.commit(headCommit) : null;
+  return commit && { commit, pull: await reader.pullOf(headCommit) };
+}
+
+function write({ store, links }: Context, dossier: Dossier, settings: IssueSettings | undefined): IssueText {
+  const changed = dossier.entries.map(({ series }) => series);
+  const audience = settings ? audienceOf(settings, changed) : { labels: [], mention: [] };
+  // GitHub's proxy shows an image to anyone who has its address.
+  const hasImages = settings?.images ?? !dossier.repository.isPrivate;
+  const publish = hasImages ? (svg: string): string => links.chart(store.findings.addChart(svg)) : null;
+  return issueText(dossier, audience, { manual: links.manual, publish });
+}
+
+function followUp(context: Context, dossier: Dossier, settings: IssueSettings | undefined, threadId: number): void {
+  const { store } = context;
+  const now = Date.now();
+  const fresh = dossier.entries.filter(({ change }) => change.told === null);
+  if (fresh.length > 0) {
+    const told = dossier.entries.filter((entry) => !fresh.includes(entry)).map(({ series }) => series);
+    const tagged = settings && told.length > 0 ? audienceOf(settings, told).mention : [];
+    const all = settings
+      ? audienceOf(
+          settings,
+          dossier.entries.map(({ series }) => series),
+        ).mention
+      : [];
+    const body = alsoFound(dossier, fresh, told.length > 0 ? all.filter((name) => !tagged.includes(name)) : []);
+    store.messages.add(
+      threadId,
+      { kind: 'follow-up', body, revised: write(context, dossier, settings), closes: false },
+      now,
+    );
+  }
+  const mended = dossier.entries.filter(({ change }) => change.recoveredCommit !== null && change.told !== 'recovered');
+  if (mended.length === 0) return;
+  const isGone = store.branches.positionOf(dossier.finding.branchId, dossier.finding.headCommit) === null;
+  const body = recovered(dossier, mended, { isGone });
+  store.messages.add(
+    threadId,
+    { kind: 'follow-up', body, revised: null, closes: dossier.finding.state === 'recovered' },
+    now,
+  );
+}
+
+/** GitHub is asked, because deliveries come out of order. */
+export async function followIssue(context: Context, { repository, number }: IssueChange): Promise<void> {
+  const finding = context.store.findings.findByIssue(repository.id, number);
+  if (!finding) return;
+  const { state } = await context.github.writer(repository).readIssue(number);
+  context.store.findings.setClosed(finding.id, state === 'closed');
+  context.changed();
+}

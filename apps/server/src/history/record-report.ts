@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { formatTarget } from '@perfbot/command';
+import type { Report, Result } from '@perfbot/results';
+import type { Environment, Job, MeasuredPoint, Run, Store } from '@perfbot/store';
+import { decodeConfig } from '../config/repository-config.js';
+import { moveAnchor } from './anchors.js';
+import { machineOf } from './machine.js';
+import { type Reading, readingOf } from './reading.js';
+
+/** Keeps what a job of a push, a schedule, a backfill or a search has measured. It joins the job's last transaction. */
+export function recordReport(store: Store, run: Run, job: Job, report: Report): void {
+  const { branches, tracks } = store;
+  if (run.origin === 'bisect') store.searches.setReport(job.id, report);
+  const [comparison] = report.comparisons;
+  if (run.origin === 'bisect' || run.branch === null || job.suite === null || !comparison) return;
+
+  const { base, head, results } = comparison;
+  const branchId = branches.ensure(job.repositoryId, run.branch);
+  const lane = { branchId, suite: job.suite, target: job.target };
+  const isWatched = run.origin !== 'backfill';
+  if (results.length === 0) {
+    const blamed = report.failures.flatMap(({ sides }) => sides.map(({ commit }) => commit));
+    // An anchor that no longer builds would end the history.
+    if (isWatched && blamed.length > 0 && !blamed.includes(head.commit)) moveAnchor(store, lane, head.commit);
+    return;
+  }
+
+  const trackId = tracks.ensure(branchId, job.suite, formatTarget(machineOf(store, job)));
+  const environment = environmentOf(run, job, report);
+  const isAlike = (other: Environment): boolean =>
+    other.cpu === environment.cpu && other.image === environment.image && other.benchmark === environment.benchmark;
+  const [headRow, baseRow] = [branches.rowOf(branchId, head.commit), base && branches.rowOf(branchId, base.commit)];
+  const isMarked = baseRow !== null && !isAlike(tracks.measurement(trackId, baseRow) ?? environment);
+
+  /** For a commit that no paired ratio leads to. Its level goes by the point before, which a search then puts to the test. */
+  const unpaired = (commit: string): ((seriesId: number, value: number) => MeasuredPoint) => {
+    const before = tracks.lastMeasurement(trackId, branches.positionOf(branchId, commit) ?? undefined);
+    const row = before && branches.rowOf(branchId, before.commit);
+    return (seriesId, value) => {
+      const point = row === null ? null : tracks.point(seriesId, row);
+      const level = before && point ? (isAlike(before) ? scaled(point.level, point.value, value) : point.level) : value;
+      return { value, measured: value, level, error: 0 };
+    };
+  };
+  const [unpairedHead, unpairedBase] = [unpaired(head.commit), unpaired((base ?? head).commit)];
+  const watch = (seriesId: number, commit: string, { level }: MeasuredPoint): void => {
+    if (isWatched && branches.positionOf(branchId, commit) !== null) tracks.watchFrom(seriesId, commit, level);
+  };
+
+  let hasUnpaired = false;
+  for (const result of results) {
+    if (result.head === null) continue;
+    const seriesId = tracks.ensureSeries(trackId, { ...result, benchmark: result.name }, result.threshold);
+    const reading = readingOf(report, result);
+    if (!reading || !base || baseRow === null || result.base === null) {
+      hasUnpaired = true;
+      const point = unpairedHead(seriesId, result.head);
+      tracks.addPoint(seriesId, headRow, point);
+      watch(seriesId, head.commit, point);
+      continue;
+    }
+    const anchor = tracks.point(seriesId, baseRow) ?? unpairedBase(seriesId, result.base);
+    tracks.addPoint(seriesId, baseRow, anchor);
+    tracks.addPoint(seriesId, headRow, pairedPoint(anchor, result, reading, isMarked));
+    watch(seriesId, base.commit, anchor);
+  }
+
+  if (baseRow !== null) tracks.addMeasurement(trackId, baseRow, { ...environment, jobId: job.id, baseCommit: null });
+  tracks.addMeasurement(trackId, headRow, { ...environment, jobId: job.id, baseCommit: base?.commit ?? null });
+  if (!isWatched) return;
+  if (isMarked || hasUnpaired) moveAnchor(store, lane, head.commit);
+  tracks.addNews(trackId, 1);
+}
+
+function scaled(level: number, from: number, to: number): number {
+  return level === from || level === 0 || from === 0 ? to : (level * to) / from;
+}
+
+function pairedPoint(
+  anchor: MeasuredPoint,
+  result: Result,
+  { error, verdict }: Reading,
+  isMarked: boolean,
+): MeasuredPoint {
+  const [base, measured, { ratio, interval }] = [result.base ?? 0, result.head ?? 0, result];
+  const isExact = interval === null || interval[0] === interval[1];
+  const carry = (from: number): number =>
+    isExact || !ratio || from === 0 ? scaled(from, base, measured) : from * ratio;
+  const level = ratio === null && verdict !== 'changed' ? anchor.level : carry(anchor.level);
+  return { value: isMarked ? measured : carry(anchor.value), measured, level, error };
+}
+
+function environmentOf({ plan }: Run, job: Job, { machine, suite: facts }: Report): Environment {
+  const { config } = decodeConfig(plan.configPlace, { text: plan.request.config ?? '' });
+  const suite = config.suites.find(({ name }) => name === job.suite);
+  const definition = [suite?.benchmarks, suite?.build ?? config.build, suite?.params, suite?.data];
+  const benchmark = JSON.stringify([definition, facts?.filesHash, facts?.source]);
+  return {
+    cpu: machine.cpu,
+    image: machine.imageId ?? machine.system,
+    benchmark: createHash('sha256').update(benchmark).digest('hex').slice(0, 16),
+  };
+}

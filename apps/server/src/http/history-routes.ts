@@ -1,0 +1,41 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { GitHubError } from '@perfbot/github';
+import type { FastifyInstance } from 'fastify';
+import { Refusal } from '../commands/refusal.js';
+import type { Context } from '../context.js';
+import { backfillSchema, startBackfill } from '../history/backfill.js';
+import { HttpError } from './http-error.js';
+
+export const BACKFILL_PATH = '/operator/backfill';
+
+/** Only the operator has the webhook's secret: workers don't. The token can't stand in for it. */
+export function operatorToken(webhookSecret: string): string {
+  return createHmac('sha256', `operator ${webhookSecret}`).update('perfbot').digest('hex');
+}
+
+/** The charts of filed issues, and the call behind `perfbot history backfill`. */
+export function addHistoryRoutes(http: FastifyInstance, context: Context): void {
+  http.get<{ Params: { link: string } }>('/charts/:link.svg', (request, reply) => {
+    const { link } = request.params;
+    const svg = /^[\da-f]+$/.test(link) ? context.store.findings.findChart(link) : null;
+    if (svg === null) throw new HttpError(404, 'There is no chart at this link.');
+    const headers = {
+      'content-security-policy': "sandbox; default-src 'none'; style-src 'unsafe-inline'",
+      'cache-control': 'max-age=31536000, immutable',
+      'x-robots-tag': 'noindex',
+    };
+    return reply.headers(headers).type('image/svg+xml; charset=utf-8').send(svg);
+  });
+
+  http.post(BACKFILL_PATH, async (request) => {
+    const given = Buffer.from(request.headers.authorization ?? '');
+    const isOperator = context.settings.webhookSecrets
+      .map((secret) => Buffer.from(`Bearer ${operatorToken(secret)}`))
+      .some((expected) => expected.length === given.length && timingSafeEqual(expected, given));
+    if (!isOperator) throw new HttpError(401, "PERFBOT_WEBHOOK_SECRET is not the server's.");
+    return startBackfill(context, backfillSchema.parse(request.body)).catch((error: unknown) => {
+      if (error instanceof Refusal) throw new HttpError(422, error.message);
+      throw error instanceof GitHubError ? new HttpError(502, error.message) : error;
+    });
+  });
+}

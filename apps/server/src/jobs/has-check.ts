@@ -1,0 +1,6 @@
+import type { Job } from '@perfbot/store';
+
+/** A snippet has no check run. Nor have searches and backfills, which would put them on commits long past. */
+export function hasCheck({ suite, origin }: Job): boolean {
+  return suite !== null && origin !== 'bisect' && origin !== 'backfill';
+}

@@ -1,0 +1,22 @@
+import { fullName } from '@perfbot/github';
+import { counted, shortId } from './phrases.js';
+
+export function notInstalled(repository: { owner: string; name: string }): string {
+  return `The server doesn't serve ${fullName(repository)}. The App must be installed there, and its owner in PERFBOT_OWNERS.`;
+}
+
+export function notOnBranch(commit: string, branch: string, depth: number): string {
+  return (
+    `${shortId(commit)} is not among the first parents of ${branch}, or lies more than ${counted(depth, 'commit')} ` +
+    'before its history. Name another commit, or the branch with --branch.'
+  );
+}
+
+export function noSuitesToBackfill(): string {
+  return 'No suite runs on a push or a schedule. Name one with --suite.';
+}
+
+export function backfillTooLarge(jobs: number, waiting: number, limit: number): string {
+  const before = waiting > 0 ? ` beside the ${waiting} that wait` : '';
+  return `That takes ${counted(jobs, 'job')}${before}, and the limit is ${limit}. Narrow the range, or thin it with --every.`;
+}
