@@ -91,6 +91,7 @@ export class Conversation {
       dataDir: join(this.dir, 'server'),
       github: { apiUrl, appId: app.id, privateKey: app.privateKey },
       webhookSecrets: [app.webhookSecret],
+      signIn: { clientId: app.clientId, clientSecret: app.clientSecret },
       owners: ['acme'],
       workerToken: WORKER_TOKEN,
       log: this.log,
@@ -103,6 +104,7 @@ export class Conversation {
     });
     this.#port = Number(new URL(this.server.url).port);
     this.github.setWebhookUrl(this.server.webhookUrl);
+    this.github.setCallbackUrl(this.server.callbackUrl);
   }
 
   async stopServer() {

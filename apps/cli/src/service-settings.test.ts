@@ -25,6 +25,15 @@ test('nothing secret has a default, and every missing setting is named at once',
   expect(() => readServerSettings({})).toThrow(missing.join('\n'));
 });
 
+test('signing in takes both of its settings, or neither', () => {
+  const client = { PERFBOT_CLIENT_ID: 'Iv23', PERFBOT_CLIENT_SECRET: 'hush' };
+  expect(readServerSettings(REQUIRED).signIn).toBeNull();
+  expect(readServerSettings({ ...REQUIRED, ...client }).signIn).toEqual({ clientId: 'Iv23', clientSecret: 'hush' });
+  for (const name of Object.keys(client)) {
+    expect(() => readServerSettings({ ...REQUIRED, ...client, [name]: undefined })).toThrow(`${name} is not set.`);
+  }
+});
+
 test('lists and targets are read as people write them', () => {
   const env = { PERFBOT_DENY: '@stranger acme/interns', PERFBOT_DECLARED_TARGETS: '-ARM_Big,x86_64_ubuntu24' };
   expect(readServerSettings({ ...REQUIRED, ...env })).toMatchObject({

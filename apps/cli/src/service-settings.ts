@@ -23,6 +23,9 @@ const schema = z.object({
     'names nobody',
   ),
   PERFBOT_PUBLIC_URL: httpUrl,
+  PERFBOT_CLIENT_ID: z.string().optional(),
+  PERFBOT_CLIENT_SECRET: z.string().optional(),
+  PERFBOT_ACCESS_SECONDS: count.default(DEFAULTS.accessSeconds),
   PERFBOT_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
   PERFBOT_HOST: z.string().default(DEFAULTS.host),
   PERFBOT_PORT: z.coerce.number('expected a port').int('expected a port').min(0).max(65_535).default(3000),
@@ -61,6 +64,11 @@ export function readServerSettings(
   if (read.PERFBOT_REDIS_URL && !read.PERFBOT_WORKER_TOKEN) {
     throw new InputError('PERFBOT_WORKER_TOKEN is not set. With PERFBOT_REDIS_URL, workers need it to join.');
   }
+  const { PERFBOT_CLIENT_ID: clientId, PERFBOT_CLIENT_SECRET: clientSecret } = read;
+  if (!clientId !== !clientSecret) {
+    const missing = clientId ? 'PERFBOT_CLIENT_SECRET' : 'PERFBOT_CLIENT_ID';
+    throw new InputError(`${missing} is not set. Signing in needs both the App's client id and its client secret.`);
+  }
   const [owner, name] = read.PERFBOT_TRACKING_REPOSITORY?.split('/') ?? [];
   return {
     dataDir: dataDirOf(env),
@@ -77,6 +85,8 @@ export function readServerSettings(
     port: read.PERFBOT_PORT,
     publicUrl: read.PERFBOT_PUBLIC_URL,
     manualUrl: read.PERFBOT_MANUAL_URL ?? null,
+    signIn: clientId && clientSecret ? { clientId, clientSecret } : null,
+    accessSeconds: read.PERFBOT_ACCESS_SECONDS,
     redis: read.PERFBOT_REDIS_URL ?? null,
     name: read.PERFBOT_NAME.replace(/^@/, ''),
     allow: read.PERFBOT_ALLOW,

@@ -27,9 +27,20 @@ export interface Playground {
   readonly url: string;
   /** `${url}/api/v3`: Octokit's `baseUrl`. */
   readonly apiUrl: string;
-  readonly app: { id: number; slug: string; privateKey: string; webhookSecret: string };
+  readonly app: {
+    id: number;
+    slug: string;
+    privateKey: string;
+    webhookSecret: string;
+    clientId: string;
+    clientSecret: string;
+  };
   /** Until there is an address, deliveries are recorded as failed, with status 0. */
   setWebhookUrl(url: string): void;
+  /** The one address to which people who sign in are sent back. */
+  setCallbackUrl(url: string): void;
+  /** Ends the life of the tokens that this person has given the App by signing in. */
+  revokeAuthorization(login: string): void;
 
   addUser(login: string, options?: { type?: 'User' | 'Bot' }): void;
   addOrganization(login: string): void;
@@ -118,6 +129,8 @@ export interface Repository {
 
   setInstalled(installed: boolean): void;
   setPermission(login: string, role: Role): void;
+  /** Sends no webhook: the App has not subscribed to that event. */
+  setPrivate(isPrivate: boolean): void;
 
   branches(): Promise<string[]>;
   /** The full id of the commit that a revision such as `main~2` names. */

@@ -48,13 +48,18 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
     throw error;
   }
 
+  const { clientId, clientSecret } = world.userGrants;
   return {
     url: world.url,
     apiUrl: world.apiUrl,
-    app: { id: app.id, slug: app.slug, privateKey, webhookSecret },
+    app: { id: app.id, slug: app.slug, privateKey, webhookSecret, clientId, clientSecret },
     setWebhookUrl(url): void {
       deliveries.url = new URL(url).href;
     },
+    setCallbackUrl(url): void {
+      world.userGrants.callbackUrl = new URL(url).href;
+    },
+    revokeAuthorization: (login) => world.userGrants.revoke(world.person(login)),
     addUser: (login, { type = 'User' } = {}) => world.addAccount(login, type),
     addOrganization: (login) => world.addAccount(login, 'Organization'),
     addTeam: (organization, slug, members, { pending = [] } = {}) =>

@@ -1,15 +1,29 @@
-import type { Job } from '@perfbot/store';
+import type { Job, Run } from '@perfbot/store';
 
-/** The addresses on this server that comments point to. */
+/** The addresses on this server that comments and pages point to. */
 export class Links {
   constructor(
     /** A function, because the port may not be known until the server listens. */
-    private readonly root: () => string,
+    readonly root: () => string,
     private readonly manualUrl: string | null,
   ) {}
 
+  /** What a proxy takes off the front of each path. It is empty at the root of a host. */
+  get prefix(): string {
+    return new URL(this.root()).pathname.replace(/\/$/, '');
+  }
+
   get manual(): string {
     return this.manualUrl ?? `${this.root()}/manual`;
+  }
+
+  get signInCallback(): string {
+    return `${this.root()}/sign-in/callback`;
+  }
+
+  /** The run's page, opened at that job. */
+  run(run: Run, job?: Job): string {
+    return `${this.root()}/runs/${run.link}${job ? `?job=${job.id}` : ''}`;
   }
 
   log(job: Job): string {

@@ -1,4 +1,4 @@
-import type { GitHubSettings } from '@perfbot/github';
+import type { ClientCredentials, GitHubSettings } from '@perfbot/github';
 import type { Logger } from 'pino';
 
 interface Essentials {
@@ -21,6 +21,10 @@ interface Choices {
   publicUrl: string | null;
   /** Null links to this server's own copy. */
   manualUrl: string | null;
+  /** Null lets nobody sign in, so that private repositories are in no list. */
+  signIn: ClientCredentials | null;
+  /** How long GitHub's word on who may read a repository is taken to hold. */
+  accessSeconds: number;
   /** A URL or the path of a socket. Null starts an embedded queue, which only `Server.queue` reaches. */
   redis: string | null;
   /** What follows the `@` in a command. */
@@ -59,6 +63,8 @@ export const SERVER_DEFAULTS: Choices = {
   port: 0,
   publicUrl: null,
   manualUrl: null,
+  signIn: null,
+  accessSeconds: 60,
   redis: null,
   name: 'perfbot',
   allow: [],

@@ -1,6 +1,6 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { connectGitHub } from '@perfbot/github';
+import { connectGitHub, connectSignIn } from '@perfbot/github';
 import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
 import { openStore, type Store } from '@perfbot/store';
 import { fastify } from 'fastify';
@@ -9,6 +9,7 @@ import type { Context } from './context.js';
 import { BranchLines } from './history/branch-lines.js';
 import { Historian } from './history/historian.js';
 import { addRoutes } from './http/routes.js';
+import { createSite } from './http/site.js';
 import { sweepDeliveries } from './inbox/delivery-sweep.js';
 import { Inbox } from './inbox/inbox.js';
 import { Dispatcher } from './jobs/dispatcher.js';
@@ -24,6 +25,8 @@ export interface Server {
   /** Where it listens. */
   url: string;
   webhookUrl: string;
+  /** Where GitHub sends people back to when they have signed in. */
+  callbackUrl: string;
   /** For a worker in the same process. */
   queue: JobQueue;
   /** Loses nothing: what is under way goes on at the next start. Close workers of this process first. */
@@ -97,13 +100,15 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     new Loop(() => survey.step(), 1000, log),
   ];
 
-  addRoutes(http, context, () => inbox.wake());
+  const authorization = settings.signIn && connectSignIn(settings.signIn, settings.github.apiUrl, stopping.signal);
+  addRoutes(http, createSite(context, authorization), () => inbox.wake());
   const url: string = await http.listen({ host: settings.host, port: settings.port });
   for (const loop of loops) loop.start();
 
   return {
     url,
     webhookUrl: `${url}/webhook`,
+    callbackUrl: context.links.signInCallback,
     queue,
     async close() {
       const stopped = loops.map((loop) => loop.stop());

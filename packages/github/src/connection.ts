@@ -6,15 +6,15 @@ type Fields = Record<string, unknown>;
 type Answer = { data: unknown; link: string };
 
 /**
- * Requests under one identity: the App, or one installation. A request that may have taken effect is never repeated
- * here, and none sleeps through a rate limit. Callers keep their work in the database and come back at `retryAt`.
+ * Requests under one identity: the App, one installation, or a person. A request that may have taken effect is never
+ * repeated here, and none sleeps through a rate limit. Callers keep their work and come back at `retryAt`.
  */
 export class Connection {
   #limit: GitHubError | null = null;
 
   constructor(
     private readonly octokit: () => Promise<Octokit>,
-    private readonly identity: 'app' | 'installation',
+    private readonly identity: 'app' | 'installation' | 'user',
   ) {}
 
   async request<Schema extends z.ZodType>(

@@ -9,6 +9,7 @@ import type { Repository } from './model.js';
 import { RepositoryReader } from './repository-reader.js';
 import { repositorySchema, timeSchema, userSchema } from './schemas.js';
 import { ThreadWriter } from './thread-writer.js';
+import { type ClientCredentials, UserAuthorization } from './user-authorization.js';
 
 const API_VERSION = '2022-11-28';
 const TIMEOUT_MS = 20_000;
@@ -73,6 +74,10 @@ export function connectGitHub(
     }),
   });
   return new GitHubApp(app, settings.appId, new Connection(async () => app.octokit, 'app'));
+}
+
+export function connectSignIn(client: ClientCredentials, apiUrl: string, signal: AbortSignal): UserAuthorization {
+  return new UserAuthorization(client, apiUrl, (url, init) => fetchFromGitHub(url, init, signal));
 }
 
 async function fetchFromGitHub(url: string, init: RequestInit, signal: AbortSignal): Promise<Response> {

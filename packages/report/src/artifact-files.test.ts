@@ -38,7 +38,7 @@ async function readZip(path) {
 test('holds the report, the samples and all that repeats the run', () => {
   const files = filesWith({ 'logs/PR.txt': 'npm ci' }, 'suites: {}\n');
   expect(Object.keys(files).sort().join(' ')).toBe(
-    'log.txt logs/PR.txt machine.json perfbot.yml report.csv report.json report.md reproduce.sh samples.csv snippet.js',
+    'distributions.json log.txt logs/PR.txt machine.json perfbot.yml report.csv report.json report.md reproduce.sh samples.csv snippet.js',
   );
   expect(reportSchema.parse(JSON.parse(files['report.json']))).toEqual(reports.mixed);
   expect(files['snippet.js']).toBe(request.snippet.code);

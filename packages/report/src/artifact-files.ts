@@ -1,5 +1,6 @@
-import type { Files, Outcome, Request } from '@perfbot/results';
+import { DISTRIBUTIONS_FILE, type Files, type Outcome, type Request } from '@perfbot/results';
 import { renderCsv, renderRoundsCsv, renderSamplesCsv } from './csv.js';
+import { distributionsOf } from './distributions.js';
 import { renderMarkdown } from './render-comment.js';
 import { CONFIG_FILE, reproduceScript, SNIPPET_FILES } from './reproduce.js';
 import { shorten } from './visible-text.js';
@@ -24,6 +25,7 @@ export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput
     ['report.csv', renderCsv(report)],
     ['report.md', renderMarkdown(report)],
     ['samples.csv', renderSamplesCsv(samples)],
+    [DISTRIBUTIONS_FILE, JSON.stringify(distributionsOf(outcome))],
     ['machine.json', json(report.machine)],
     ['log.txt', log],
     ['reproduce.sh', reproduceScript({ ...request, suite }, cloneUrl)],

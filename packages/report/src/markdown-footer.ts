@@ -43,6 +43,7 @@ export function environmentBlock(
 
 export function linksLine({ links, requester }: CommentContext, quoting: Quoting): string {
   const parts = [
+    links.page && link('Details', links.page),
     links.zip && link('Artifacts (zip)', links.zip),
     links.log && link('Log', links.log),
     links.manual && link('Manual', links.manual),

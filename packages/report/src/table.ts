@@ -145,7 +145,7 @@ function aloneCell({ result, scale }: Entry, style: CellStyle): string {
 }
 
 /** The amount stands in where there is no ratio, and where an exact change is too small for a ratio to show. */
-function ratioCell(result: Result, { rule }: Report, style: CellStyle, withInterval: boolean): string {
+export function ratioCell(result: Result, { rule }: Report, style: CellStyle, withInterval: boolean): string {
   const { verdict, difference } = result;
   const ownRule = isExact(result) ? rule : withThreshold(rule, result.threshold);
   const shown = result.ratio === null ? null : formatRatio(result.ratio, result.interval, ownRule);

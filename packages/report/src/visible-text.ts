@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import stripAnsi from 'strip-ansi';
 
 // The two joiners stay: emoji and several scripts need them, and they move nothing.
 const INVISIBLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
@@ -16,12 +16,12 @@ export function visibleLine(text: string): string {
 
 /** One line of prose: colours are dropped, and any run of white space is one space. */
 export function visibleSentence(text: string): string {
-  return visibleLine(stripVTControlCharacters(text).replace(/\s+/g, ' ').trim());
+  return visibleLine(stripAnsi(text).replace(/\s+/g, ' ').trim());
 }
 
 /** A program's output: colours are dropped, and line breaks and tabs stay. */
 export function visibleBlock(text: string): string {
-  return stripVTControlCharacters(text)
+  return stripAnsi(text)
     .replace(/\r\n?/g, '\n')
     .replace(INVISIBLE, (character) => (character === '\n' || character === '\t' ? character : spell(character)));
 }

@@ -130,17 +130,3 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 export type Rule = Report['rule'];
-
-/** The rule for a metric with a threshold of its own. `same` lies as far beyond it as it does in the report's rule. */
-export function withThreshold(rule: Rule, threshold: number | null): Rule {
-  if (threshold === null) return rule;
-  return { ...rule, changeBound: threshold, sameBound: threshold + rule.sameBound - rule.changeBound };
-}
-
-export function resultsOf(report: Report): Result[] {
-  return report.comparisons.flatMap((comparison) => comparison.results);
-}
-
-export function hasFailed(report: Report): boolean {
-  return report.failures.length > 0 || resultsOf(report).some((result) => result.verdict === 'failed');
-}

@@ -1,4 +1,5 @@
 export type { BranchCommit, CommitFacts } from './branches.js';
+export type { ChartName, ChartPoint, ChartSeries, Range } from './charts.js';
 export type { Check, CheckResult } from './checks.js';
 export type { CommandRecord } from './commands.js';
 export type { Delivery } from './deliveries.js';
@@ -6,6 +7,7 @@ export type { Cause, Change, Doubt, Finding } from './findings.js';
 export type { Environment, Mark, Point, Series, SeriesName, Track } from './history.js';
 export type { ImportCount, ImportedHistory } from './import-history.js';
 export type { Job, JobEnd } from './jobs.js';
+export type { JobSummary } from './listings.js';
 export type { CheckMessage, Message, MessageContent, ThreadMessage } from './messages.js';
 export type { Asked, ConfigPlace, Origin, PlannedSuite, Run, RunPlan } from './runs.js';
 export type { Nomination, Search, SearchPlan, SearchStep } from './searches.js';

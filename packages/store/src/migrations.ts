@@ -144,4 +144,12 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX messages_by_run ON messages (run_id) WHERE done_at IS NULL;
   `,
   HISTORY_SCHEMA,
+  `
+  ALTER TABLE runs ADD COLUMN page_link TEXT;
+  UPDATE runs SET page_link = lower(hex(randomblob(20)));
+  CREATE UNIQUE INDEX runs_by_link ON runs (page_link);
+  CREATE INDEX runs_by_repository ON runs (repository_id, id);
+
+  CREATE TABLE job_summaries (job_id INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE, summary TEXT NOT NULL) STRICT;
+  `,
 ];

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Command } from '@perfbot/command';
 import type { Repository } from '@perfbot/github';
 import type { Request } from '@perfbot/results';
@@ -44,6 +45,8 @@ export interface RunPlan {
 
 export interface Run {
   id: number;
+  /** The unguessable part of its page's address. */
+  link: string;
   repository: Repository;
   origin: Origin;
   /** That of a push or a schedule. */
@@ -75,12 +78,13 @@ export class Runs {
   constructor(private readonly database: Database) {}
 
   /** The repository must have been stored. */
-  add(run: Omit<Run, 'id'>): Run {
+  add(run: Omit<Run, 'id' | 'link'>): Run {
+    const link = randomBytes(20).toString('hex');
     const { id } = this.database.one<{ id: number }>(
       `INSERT INTO runs
          (repository_id, origin, branch, head_commit, thread_id, reply_thread_id, pull, requester, is_background,
-          written_at, created_at, plan)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+          written_at, created_at, plan, page_link)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
       run.repository.id,
       run.origin,
       run.branch,
@@ -93,13 +97,15 @@ export class Runs {
       run.writtenAt,
       run.createdAt,
       JSON.stringify(run.plan),
+      link,
     );
-    return { ...run, id };
+    return { ...run, id, link };
   }
 
   get(id: number): Run {
     const row = this.database.one<Row>(
-      `SELECT runs.id, details AS repository, origin, branch, thread_id AS threadId, reply_thread_id AS replyThreadId,
+      `SELECT runs.id, page_link AS link, details AS repository, origin, branch,
+              thread_id AS threadId, reply_thread_id AS replyThreadId,
               pull, requester, is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt, plan
        FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?`,
       id,

@@ -1,4 +1,5 @@
 import { Branches } from './branches.js';
+import { Charts } from './charts.js';
 import { Checks } from './checks.js';
 import { Commands } from './commands.js';
 import { openDatabase } from './database.js';
@@ -6,6 +7,7 @@ import { Deliveries } from './deliveries.js';
 import { Findings } from './findings.js';
 import { History } from './history.js';
 import { Jobs } from './jobs.js';
+import { Listings } from './listings.js';
 import { Messages } from './messages.js';
 import { Repositories } from './repositories.js';
 import { Runs } from './runs.js';
@@ -31,6 +33,8 @@ export interface Store {
   tracks: Tracks;
   findings: Findings;
   searches: Searches;
+  listings: Listings;
+  charts: Charts;
   /** All or nothing. `work` must be synchronous. */
   transaction<T>(work: () => T): T;
   close(): void;
@@ -56,6 +60,8 @@ export function openStore(path: string): Store {
     tracks: new Tracks(database),
     findings: new Findings(database),
     searches: new Searches(database),
+    listings: new Listings(database),
+    charts: new Charts(database),
     transaction: (work) => database.transaction(work),
     close: () => database.close(),
   };

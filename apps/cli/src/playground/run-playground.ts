@@ -41,12 +41,15 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
       dataDir: join(dataDir, 'server'),
       github: { apiUrl: github.apiUrl, appId: github.app.id, privateKey: github.app.privateKey },
       webhookSecrets: [github.app.webhookSecret],
+      signIn: { clientId: github.app.clientId, clientSecret: github.app.clientSecret },
       owners: ['sample', MAINTAINER],
       workerToken: token,
       log,
     });
     closers.unshift(server.close);
     github.setWebhookUrl(server.webhookUrl);
+    github.setCallbackUrl(server.callbackUrl);
+    console.log(`perfbot's pages: ${server.url}`);
     console.log(`Queue: ${server.queue.description}.`);
 
     const pipeline = { ...settings, sandbox };
@@ -57,7 +60,9 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
     if (ownRepository) console.log(`\n${(await offerBranches(github, ownRepository)).join('\n')}`);
     if (options.once || !ownRepository) await showConversation(github, pull, command, stopped);
     if (options.once) return;
-    console.log('\nComment on the page to run more. Ctrl-C stops the playground.');
+    console.log(
+      `\nComment on the page to run more, and follow the runs at ${server.url}. Ctrl-C stops the playground.`,
+    );
     await stopped;
     process.exitCode = 0;
   } finally {

@@ -1,11 +1,12 @@
 import { verify } from 'node:crypto';
 import { z } from 'zod';
 import { Refusal } from '../refusal.js';
-import type { App } from '../world/records.js';
+import type { Account, App } from '../world/records.js';
 import type { Token } from '../world/tokens.js';
 import type { World } from '../world/world.js';
 
-export type Caller = { kind: 'anonymous' } | { kind: 'app' } | { kind: 'installation'; token: Token };
+export type Caller =
+  { kind: 'anonymous' } | { kind: 'app' } | { kind: 'installation'; token: Token } | { kind: 'user'; person: Account };
 
 const headerSchema = z.object({ alg: z.literal('RS256') });
 const claimsSchema = z.object({ iss: z.union([z.string(), z.int()]), iat: z.int(), exp: z.int() });
@@ -16,7 +17,9 @@ export function authenticate(world: World, authorization: string | undefined): C
   const [, scheme = '', credential = ''] = /^(bearer|token) +(\S+)$/i.exec(authorization) ?? [];
   const token = world.tokens.find(credential);
   if (token) return { kind: 'installation', token };
-  if (scheme.toLowerCase() !== 'bearer' || credential.startsWith('ghs_')) throw new Refusal(401, 'Bad credentials');
+  const person = world.userGrants.personOf(credential);
+  if (person) return { kind: 'user', person };
+  if (scheme.toLowerCase() !== 'bearer' || /^gh[su]_/.test(credential)) throw new Refusal(401, 'Bad credentials');
   verifyJwt(world.app, credential);
   return { kind: 'app' };
 }

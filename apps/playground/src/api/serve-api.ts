@@ -15,6 +15,7 @@ import { issueEndpoints } from './issues.js';
 import { pullEndpoints } from './pulls.js';
 import { repositoryEndpoints } from './repositories.js';
 import { treeEndpoints } from './trees.js';
+import { userEndpoints } from './user.js';
 
 type Handler = Endpoints[string];
 
@@ -28,6 +29,7 @@ const endpoints: Endpoints = {
   ...commentEndpoints,
   ...checkEndpoints,
   ...treeEndpoints,
+  ...userEndpoints,
 };
 const apiVersions = ['2022-11-28', '2026-03-10'];
 

@@ -41,6 +41,9 @@ export function repositoryHandle(world: World, record: RepositoryRecord): Reposi
     setPermission(login: string, role: Role): void {
       record.roles.set(world.person(login), role);
     },
+    setPrivate(isPrivate: boolean): void {
+      record.private = isPrivate;
+    },
 
     async branches(): Promise<string[]> {
       return [...(await record.git.branches()).keys()];

@@ -7,6 +7,7 @@ import { commentAnchor, threadPath } from '../world/links.js';
 import type { RepositoryRecord, ThreadRecord } from '../world/records.js';
 import { requireRead } from '../world/roles.js';
 import type { World } from '../world/world.js';
+import { authorize, authorizePage } from './authorize-page.js';
 import { changeStream } from './change-stream.js';
 import { commitPage, comparePage } from './history-pages.js';
 import { indexPage } from './index-page.js';
@@ -68,6 +69,18 @@ export function servePages(server: FastifyInstance, world: World): void {
   }
   server.get('/-/changes', { exposeHeadRoute: false }, (_request, reply) =>
     reply.type('text/event-stream').send(changeStream(world)),
+  );
+
+  const queryOf = (request: PageRequest): URLSearchParams => new URL(request.url, world.url).searchParams;
+  server.get('/login/oauth/authorize', (request: PageRequest, reply) => {
+    const markup = authorizePage(world, queryOf(request));
+    // Browsers hold a form's redirect to the policy too.
+    const targets = `form-action 'self' ${new URL(world.userGrants.callbackUrl ?? world.url).origin}`;
+    const policy = securityHeaders['content-security-policy'].replace("form-action 'self'", targets);
+    return sendPage(reply.header('content-security-policy', policy), 200, markup);
+  });
+  server.post('/login/oauth/authorize', (request: PageRequest, reply) =>
+    reply.redirect(authorize(world, queryOf(request), request.body?.get('as') ?? null), 303),
   );
 
   page('/', () => indexPage(world, null));

@@ -3,6 +3,7 @@ import { found, Refusal } from '../refusal.js';
 import type { Deliveries } from '../webhooks/deliveries.js';
 import type { Account, App, Installation, RepositoryRecord, ThreadRecord } from './records.js';
 import { Tokens } from './tokens.js';
+import { UserGrants } from './user-grants.js';
 import type { Watchers } from './watchers.js';
 
 /** Everything that the playground knows. Commits are on disk, and the rest is in memory. */
@@ -10,6 +11,7 @@ export class World {
   /** Known once the server listens. */
   url = '';
   readonly tokens = new Tokens();
+  readonly userGrants = new UserGrants();
   readonly accounts = new Map<string, Account>();
   readonly repositories = new Map<string, RepositoryRecord>();
   readonly installations = new Map<Account, Installation>();

@@ -1,24 +1,33 @@
+import type { Report } from '@perfbot/results';
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
 import { JobFiles } from '../jobs/job-files.js';
 import { HttpError } from './http-error.js';
+import { jobAt } from './site.js';
+import { openInZip } from './zip-reader.js';
 
 // Benchmarks wrote these bytes, so a browser must never take them for a page of this origin.
-const INERT = {
-  'content-security-policy': "sandbox; default-src 'none'",
-  'x-robots-tag': 'noindex',
-  'cache-control': 'private, no-cache',
-};
+const INERT = { 'content-security-policy': "sandbox; default-src 'none'", 'cache-control': 'private, no-cache' };
 
-type ByLink = { Params: { link: string } };
+// With no `allow-same-origin`, its script has an origin of its own, even outside our frame, and can fetch nothing.
+const FLAME_GRAPH_POLICY = [
+  'sandbox allow-scripts',
+  "default-src 'none'",
+  "script-src 'unsafe-inline'",
+  "style-src 'unsafe-inline'",
+  'img-src data:',
+  "base-uri 'none'",
+  "frame-ancestors 'self'",
+].join('; ');
+
+/** A browser shows these, as plain text. It saves all others. */
+const TEXT_FILE = /\.(txt|log|md|diff|asm|json|ya?ml|sh|cs|[cm]?[jt]s)$/i;
+
+type ByLink = { Params: { link: string; '*': string } };
 
 /** A job's link is the only key to its files. */
-export function addArtifactRoutes(http: FastifyInstance, { settings, store }: Context): void {
-  function filesOf(link: string): JobFiles {
-    const job = /^[\da-f]+$/.test(link) ? store.jobs.findByLink(link) : null;
-    if (!job) throw new HttpError(404, 'There is no job at this link.');
-    return new JobFiles(settings.dataDir, job);
-  }
+export function addArtifactRoutes(http: FastifyInstance, context: Context): void {
+  const filesOf = (link: string): JobFiles => new JobFiles(context.settings.dataDir, jobAt(context, link));
 
   http.get<ByLink>('/jobs/:link/log.txt', (request, reply) => {
     const log = filesOf(request.params.link).readLog();
@@ -35,4 +44,24 @@ export function addArtifactRoutes(http: FastifyInstance, { settings, store }: Co
       .type('application/zip')
       .send(files.readZip());
   });
+
+  http.get<ByLink>('/jobs/:link/files/*', async (request, reply) => {
+    const { link, '*': path } = request.params;
+    const files = filesOf(link);
+    const isFlameGraph = path.endsWith('.html') && flameGraphsOf(await files.readReport()).includes(path);
+    const file = (await files.zipSize()) === null ? null : await openInZip(files.zipPath, path);
+    if (!file) throw new HttpError(404, "There is no such file in this job's zip.");
+
+    reply.headers({ ...INERT, 'content-length': file.bytes });
+    if (isFlameGraph) reply.header('content-security-policy', FLAME_GRAPH_POLICY).type('text/html; charset=utf-8');
+    else if (TEXT_FILE.test(path)) reply.type('text/plain; charset=utf-8');
+    else reply.header('content-disposition', 'attachment').type('application/octet-stream');
+    return reply.send(file.stream);
+  });
+}
+
+function flameGraphsOf(json: string | null): (string | null)[] {
+  const report: Report | null = JSON.parse(json ?? 'null');
+  const profiles = report?.comparisons.flatMap((comparison) => comparison.profiles ?? []) ?? [];
+  return profiles.flatMap(({ graphs }) => Object.values(graphs));
 }

@@ -1,31 +1,45 @@
 import { WORKER_API } from '@perfbot/queue';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
-import type { Context } from '../context.js';
+import { addApiRoutes } from './api/api-routes.js';
 import { addArtifactRoutes } from './artifact-routes.js';
 import { addHistoryRoutes } from './history-routes.js';
 import { HttpError } from './http-error.js';
-import { addManualRoute } from './manual-route.js';
+import { sendError } from './pages/error-page.js';
+import { addPageRoutes } from './pages/page-routes.js';
+import { addSignInRoutes } from './readers/sign-in-routes.js';
+import type { Site } from './site.js';
 import { addWebhookRoute } from './webhook-route.js';
 import { addWorkerRoutes } from './worker-routes.js';
 
-export function addRoutes(http: FastifyInstance, context: Context, onDelivery: () => void): void {
+// An address may hold a secret link, and a reply may be for one person's eyes.
+const DEFAULT_HEADERS = {
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  'cache-control': 'no-store',
+  'x-robots-tag': 'noindex',
+};
+
+export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => void): void {
   http.addHook('onRequest', async (_request, reply) => {
-    reply.headers({ 'x-content-type-options': 'nosniff', 'referrer-policy': 'no-referrer' });
+    reply.headers(DEFAULT_HEADERS);
   });
-  http.setNotFoundHandler((_request, reply) => reply.code(404).send({ error: 'There is nothing at this address.' }));
+  http.setNotFoundHandler((_request, reply) => sendError(site, reply, 404, 'There is nothing at this address.'));
   http.setErrorHandler((err: FastifyError, request, reply) => {
-    if (err instanceof ZodError) return reply.code(400).send({ error: prettifyError(err) });
+    if (err instanceof ZodError) return sendError(site, reply, 400, prettifyError(err));
     const status = err.statusCode ?? 500;
-    if (err instanceof HttpError || status < 500) return reply.code(status).send({ error: err.message });
+    if (err instanceof HttpError || status < 500) return sendError(site, reply, status, err.message);
     // The route, not the address, which may hold a secret link.
-    context.log.error({ err, route: request.routeOptions.url }, 'A request failed');
-    return reply.code(500).send({ error: "The server failed. The reason is in the operator's log." });
+    site.log.error({ err, route: request.routeOptions.url }, 'A request failed');
+    return sendError(site, reply, 500, "The server failed. The reason is in the operator's log.");
   });
 
-  http.register(async (scope) => addWebhookRoute(scope, context, onDelivery));
-  http.register(async (scope) => addWorkerRoutes(scope, context), { prefix: WORKER_API });
-  addArtifactRoutes(http, context);
-  addHistoryRoutes(http, context);
-  addManualRoute(http, context);
+  http.register(async (scope) => addWebhookRoute(scope, site, onDelivery));
+  http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
+  http.register(async (scope) => addSignInRoutes(scope, site));
+  addArtifactRoutes(http, site);
+  addHistoryRoutes(http, site);
+  addApiRoutes(http, site);
+  addPageRoutes(http, site);
 }

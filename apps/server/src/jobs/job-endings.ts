@@ -3,7 +3,7 @@ import { formatTarget } from '@perfbot/command';
 import { MAX_SUMMARY_BYTES } from '@perfbot/github';
 import { renderComment } from '@perfbot/report';
 import { hasFailed, type Report } from '@perfbot/results';
-import type { CheckResult, Job, JobEnd, Run } from '@perfbot/store';
+import type { CheckResult, Job, JobEnd, JobSummary, Run } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
@@ -14,6 +14,7 @@ import { concludeReport, isNews } from './conclusion.js';
 import { hasCheck } from './has-check.js';
 import { JobFiles } from './job-files.js';
 import { suiteOf } from './job-request.js';
+import { summaryOfReport, summaryOfStop } from './job-summary.js';
 
 const MAX_LOSSES = 3;
 /** A result doesn't wait longer than this to learn whether its pull request has moved on. */
@@ -22,16 +23,15 @@ const HEAD_LOOKUP_MS = 1500;
 export async function finishJob(context: Context, job: Job, report: Report): Promise<void> {
   const { store, links, settings } = context;
   const run = store.runs.get(job.runId);
-  const [movedTo, zipSize] = await Promise.all([
-    findNewHead(context, run),
-    new JobFiles(settings.dataDir, job).zipSize(),
-  ]);
+  const files = new JobFiles(settings.dataDir, job);
+  const [movedTo, zipSize] = await Promise.all([findNewHead(context, run), files.zipSize(), files.writeReport(report)]);
   const render = (requester: string | null): string =>
     renderComment(report, {
       target: formatTarget(job.target),
       requester,
       layout: run.plan.layout,
       links: {
+        page: links.run(run, job),
         zip: zipSize === null ? null : links.zip(job),
         log: links.log(job),
         manual: links.manual,
@@ -52,7 +52,7 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
   if (current?.state === 'running' && current.attempt === job.attempt) {
     store.transaction(() => {
       recordReport(store, run, job, report);
-      endJob(context, job, hasFailed(report) ? 'failed' : 'done', comment, check);
+      endJob(context, job, hasFailed(report) ? 'failed' : 'done', comment, check, summaryOfReport(report));
     });
   }
 }
@@ -73,20 +73,30 @@ export function loseJob(context: Context, job: Job, loss: Loss): void {
 export function failJob(context: Context, job: Job, reason: string): void {
   const { store, links, settings } = context;
   const log = job.attempt > 0 ? links.log(job) : null;
-  const comment = jobFailed(store.runs.get(job.runId), job, reason, settings.name, { log, manual: links.manual });
-  endJob(context, job, 'failed', comment, notMeasured(reason));
+  const run = store.runs.get(job.runId);
+  const page = links.run(run, job);
+  const comment = jobFailed(run, job, reason, settings.name, { page, log, manual: links.manual });
+  endJob(context, job, 'failed', comment, notMeasured(reason), summaryOfStop(job, reason));
 }
 
 /** A worker learns of it from the answer to its next heartbeat. `reason` is Markdown, for the check run. */
 export function stopJob(context: Context, job: Job, state: 'cancelled' | 'superseded', reason: string): void {
-  endJob(context, job, state, null, stopped(state, reason));
+  endJob(context, job, state, null, stopped(state, reason), summaryOfStop(job, reason));
 }
 
-function endJob(context: Context, job: Job, state: JobEnd, comment: string | null, check: CheckResult | null): void {
+function endJob(
+  context: Context,
+  job: Job,
+  state: JobEnd,
+  comment: string | null,
+  check: CheckResult | null,
+  summary: JobSummary,
+): void {
   const { store, log } = context;
   store.transaction(() => {
     const now = Date.now();
     if (!store.jobs.end(job.id, state, now)) return;
+    store.listings.saveSummary(job.id, summary);
     const { replyThreadId } = store.runs.get(job.runId);
     if (comment !== null && replyThreadId !== null)
       store.messages.add(replyThreadId, { kind: 'comment', body: comment }, now);

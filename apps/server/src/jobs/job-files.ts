@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { constants, createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { constants, createReadStream, createWriteStream, statSync } from 'node:fs';
+import { mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { Report } from '@perfbot/results';
 import type { Job } from '@perfbot/store';
 
 export class TooLargeError extends Error {}
 
-/** A job's log and zip. Each attempt has files of its own, so a worker that was given up can't spoil its successor's. */
+/** A job's log, zip and report. Each attempt has files of its own, so a worker that was given up can't spoil its successor's. */
 export class JobFiles {
   constructor(
     private readonly dataDir: string,
@@ -19,6 +20,10 @@ export class JobFiles {
     return `${['perfbot', this.job.runId, ...(this.job.suite === null ? [] : [this.job.suite]), ...this.job.target].join('-')}.zip`;
   }
 
+  get zipPath(): string {
+    return join(this.#folder, `artifacts-${this.job.attempt}.zip`);
+  }
+
   /** Writing at an offset makes a repeated piece harmless. */
   async writeLog(offset: number, bytes: Readable, maxBytes: number): Promise<void> {
     await mkdir(this.#folder, { recursive: true });
@@ -26,9 +31,25 @@ export class JobFiles {
     await pipeline(capped(bytes, maxBytes), file.createWriteStream({ start: offset }));
   }
 
-  /** Every attempt's, as far as it has got. */
-  readLog(): Readable {
-    return Readable.from(this.#logPieces(), { objectMode: false });
+  /** Every attempt's, as far as it has got, or the bytes of that from `start` up to `end`. */
+  readLog(start = 0, end = Number.POSITIVE_INFINITY): Readable {
+    return Readable.from(this.#logBytes(start, end), { objectMode: false });
+  }
+
+  logSize(): number {
+    return this.#logPieces().reduce((total, { size }) => total + size, 0);
+  }
+
+  /** It is kept beside the zip, which may be too large to arrive. */
+  async writeReport(report: Report): Promise<void> {
+    await mkdir(this.#folder, { recursive: true });
+    await writeFile(this.#report, JSON.stringify(report));
+  }
+
+  /** As JSON. Null until the job has ended with one. */
+  async readReport(): Promise<string | null> {
+    if (this.job.state !== 'done' && this.job.state !== 'failed') return null;
+    return readFile(this.#report, 'utf8').catch(() => null);
   }
 
   async writeZip(bytes: Readable, maxBytes: number): Promise<void> {
@@ -36,7 +57,7 @@ export class JobFiles {
     const partial = join(this.#folder, `${randomUUID()}.partial`);
     try {
       await pipeline(capped(bytes, maxBytes), createWriteStream(partial));
-      await rename(partial, this.#zip);
+      await rename(partial, this.zipPath);
     } finally {
       await rm(partial, { force: true });
     }
@@ -44,29 +65,45 @@ export class JobFiles {
 
   /** Null when there is none. */
   zipSize(): Promise<number | null> {
-    return stat(this.#zip).then(
+    return stat(this.zipPath).then(
       ({ size }) => size,
       () => null,
     );
   }
 
   readZip(): Readable {
-    return createReadStream(this.#zip);
+    return createReadStream(this.zipPath);
   }
 
-  async *#logPieces(): AsyncGenerator<string | Buffer> {
-    for (let attempt = 1; attempt <= this.job.attempt; attempt++) {
-      if (attempt > 1) yield `\n===== Attempt ${attempt} =====\n`;
-      if (existsSync(this.#log(attempt))) yield* createReadStream(this.#log(attempt));
+  async *#logBytes(start: number, end: number): AsyncGenerator<Buffer> {
+    let offset = 0;
+    for (const { source, size } of this.#logPieces()) {
+      const [from, to] = [Math.max(0, start - offset), Math.min(size, end - offset)];
+      offset += size;
+      if (from >= to) continue;
+      if (typeof source === 'string') yield* createReadStream(source, { start: from, end: to - 1 });
+      else yield source.subarray(from, to);
     }
+  }
+
+  /** Each attempt's file, and the headings between them. */
+  #logPieces(): { source: string | Buffer; size: number }[] {
+    return Array.from({ length: this.job.attempt }, (_, index) => {
+      const heading = Buffer.from(index > 0 ? `\n===== Attempt ${index + 1} =====\n` : '');
+      const path = this.#log(index + 1);
+      return [
+        { source: heading, size: heading.length },
+        { source: path, size: statSync(path, { throwIfNoEntry: false })?.size ?? 0 },
+      ];
+    }).flat();
   }
 
   get #folder(): string {
     return join(this.dataDir, 'jobs', String(this.job.id));
   }
 
-  get #zip(): string {
-    return join(this.#folder, `artifacts-${this.job.attempt}.zip`);
+  get #report(): string {
+    return join(this.#folder, `report-${this.job.attempt}.json`);
   }
 
   #log(attempt: number): string {

@@ -11,7 +11,7 @@ export async function sendCheck(
   const job = store.jobs.get(content.jobId);
   const run = store.runs.get(job.runId);
   const check = store.checks.get(job.id);
-  const state = checkState(run, job, check.result, links.log(job));
+  const state = checkState(run, job, check.result, links.run(run, job));
   if (state.status !== check.shown) {
     const writer = github.checks(run.repository);
     store.checks.beginTry(job.id);

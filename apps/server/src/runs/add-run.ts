@@ -8,7 +8,9 @@ import { checkName } from '../words/checks.js';
 import { unservedTargets } from '../words/targets.js';
 import type { Leg } from './legs.js';
 
-export type NewRun = Omit<Run, 'id' | 'createdAt' | 'isBackground' | 'plan'> & { plan: Omit<RunPlan, 'suites'> };
+export type NewRun = Omit<Run, 'id' | 'link' | 'createdAt' | 'isBackground' | 'plan'> & {
+  plan: Omit<RunPlan, 'suites'>;
+};
 
 /** Stores a run, a job for each leg and target, and a check run for each job of a suite. A job that can't run fails. */
 export function addRun(context: Context, wanted: NewRun, legs: Leg[]): Run {

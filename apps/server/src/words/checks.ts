@@ -12,7 +12,7 @@ export function checkName(name: string, { origin, plan }: Run, { suite, target }
 }
 
 /** A job that goes back to the queue stays in progress. */
-export function checkState(run: Run, job: Job, result: CheckResult | null, logUrl: string): CheckState {
+export function checkState(run: Run, job: Job, result: CheckResult | null, pageUrl: string): CheckState {
   const hasStarted = job.attempt > 0;
   return {
     status: result ? 'completed' : hasStarted ? 'in_progress' : 'queued',
@@ -20,7 +20,7 @@ export function checkState(run: Run, job: Job, result: CheckResult | null, logUr
     title: hasStarted ? 'Running' : 'Waiting for a worker',
     summary: `Run ${run.id} measures ${describeSides(run.repository, run.plan.request.sides)}.`,
     ...result,
-    detailsUrl: logUrl,
+    detailsUrl: pageUrl,
     startedAt: job.startedAt,
     endedAt: job.endedAt,
     rerun: { label: 'Re-run', description: 'Measure the same commits again' },

@@ -1,5 +1,10 @@
 /** The mention comes last and in mid-line, where no other bot takes it for a command of its own. */
-export function signReply(text: string, login: string | null, links: { log?: string | null; manual: string }): string {
+export function signReply(
+  text: string,
+  login: string | null,
+  links: { page?: string; log?: string | null; manual: string },
+): string {
+  const page = links.page ? [`[Details](${links.page})`] : [];
   const log = links.log ? [`[Log](${links.log})`] : [];
-  return `${text}\n\n${[...(login === null ? [] : [`cc @${login}`]), ...log, `[Manual](${links.manual})`].join(' · ')}`;
+  return `${text}\n\n${[...(login === null ? [] : [`cc @${login}`]), ...page, ...log, `[Manual](${links.manual})`].join(' · ')}`;
 }

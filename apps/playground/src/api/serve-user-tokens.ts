@@ -1,0 +1,33 @@
+import type { FastifyInstance } from 'fastify';
+import { userTokenSeconds } from '../world/user-grants.js';
+import type { World } from '../world/world.js';
+
+type Fields = Record<string, string | undefined>;
+
+/** Trades a code for a person's token. As on GitHub, a refusal has status 200, and JSON comes only on request. */
+export function serveUserTokens(server: FastifyInstance, world: World): void {
+  server.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_request, text, done) =>
+    done(null, Object.fromEntries(new URLSearchParams(String(text)))),
+  );
+  server.post<{ Body: Fields | undefined; Querystring: Fields }>('/login/oauth/access_token', (request, reply) => {
+    const answer = redeem(world, { ...request.query, ...request.body });
+    if (request.headers.accept?.includes('application/json')) return reply.send(answer);
+    const form = new URLSearchParams(
+      Object.entries(answer).map(([name, value]): [string, string] => [name, `${value}`]),
+    );
+    return reply.type('application/x-www-form-urlencoded').send(String(form));
+  });
+}
+
+function redeem({ userGrants }: World, fields: Fields): Record<string, string | number> {
+  const refuse = (error: string, error_description: string): Record<string, string> => ({ error, error_description });
+  if (fields.client_id !== userGrants.clientId || fields.client_secret !== userGrants.clientSecret) {
+    return refuse('incorrect_client_credentials', 'The client_id and/or client_secret passed are incorrect.');
+  }
+  if (fields.redirect_uri !== undefined && fields.redirect_uri !== userGrants.callbackUrl) {
+    return refuse('redirect_uri_mismatch', 'The redirect_uri MUST match the registered callback URL.');
+  }
+  const token = userGrants.redeem(String(fields.code), String(fields.code_verifier));
+  if (token === null) return refuse('bad_verification_code', 'The code passed is incorrect or expired.');
+  return { access_token: token, expires_in: userTokenSeconds, scope: '', token_type: 'bearer' };
+}

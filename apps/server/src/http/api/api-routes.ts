@@ -1,0 +1,35 @@
+import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/api';
+import type { FastifyInstance } from 'fastify';
+import { sendCompressed } from '../send-compressed.js';
+import type { Site } from '../site.js';
+import { type Handlers, StoredJson } from './handler.js';
+import { historyHandlers } from './history-handlers.js';
+import { listHandlers } from './list-handlers.js';
+import { runHandlers } from './run-handlers.js';
+
+type Fields = Record<string, unknown>;
+
+const HANDLERS: Handlers<Operation> = { ...runHandlers, ...listHandlers, ...historyHandlers };
+
+export function addApiRoutes(http: FastifyInstance, site: Site): void {
+  function addRoute<Name extends Operation>(name: Name): void {
+    const { input } = ENDPOINTS[name];
+    const url = API_ROOT + PATHS[name].replace(/\{(\w+)\}/g, ':$1');
+    http.get<{ Params: Fields; Querystring: Fields }>(url, async (request, reply) => {
+      const given = input.parse({ ...request.query, ...request.params }) as InputOf<Name>;
+      const answer = await HANDLERS[name](site, given, site.sessions.of(request));
+      return sendCompressed(
+        reply,
+        'application/json',
+        answer instanceof StoredJson ? answer.text : JSON.stringify(answer),
+      );
+    });
+  }
+  for (const name of Object.keys(ENDPOINTS)) addRoute(name as Operation);
+
+  let description: object | undefined;
+  http.get(`${API_ROOT}/openapi.json`, async () => {
+    description ??= describeApi(site.links.root(), site.sessions.cookie.name);
+    return description;
+  });
+}

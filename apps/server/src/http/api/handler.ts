@@ -1,0 +1,12 @@
+import type { InputOf, Operation, ReplyOf } from '@perfbot/api';
+import type { Session } from '../readers/sessions.js';
+import type { Site } from '../site.js';
+
+/** A reply that is JSON already. */
+export class StoredJson {
+  constructor(readonly text: string) {}
+}
+
+export type Handlers<Names extends Operation> = {
+  [Name in Names]: (site: Site, input: InputOf<Name>, session: Session | null) => Promise<ReplyOf<Name> | StoredJson>;
+};

@@ -1,0 +1,71 @@
+import type { QueuedJob } from '@perfbot/api';
+import type { Job, Run } from '@perfbot/store';
+import { mayList } from '../readers/read-access.js';
+import type { Handlers } from './handler.js';
+import { jobView, repositoryView, runView, toOptionalTime, toTime } from './views.js';
+
+const RUNS_PER_PAGE = 25;
+
+/** These give out runs' links, and so only for repositories that the caller may read. */
+export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'> = {
+  async getQueue(site, _input, session) {
+    const { jobs, bookings, fleet } = site.forecaster.current();
+    const ids = new Set(jobs.map(({ repositoryId }) => repositoryId));
+    const { repositories } = await site.access.readable(session, ({ id }) => ids.has(id));
+    const runs = new Map<number, Run>();
+    const queuedView = (stored: Job): QueuedJob => {
+      const job = jobView(site, stored);
+      const { target, state, worker, place, secondsLeft } = job;
+      const anonymous = { target, state, worker, place, secondsLeft, details: null };
+      const repository = repositories.find(({ id }) => id === stored.repositoryId);
+      if (!repository) return anonymous;
+      const run = runs.get(stored.runId) ?? site.store.runs.get(stored.runId);
+      runs.set(run.id, run);
+      return mayList(run, repository) ? { ...anonymous, details: { run: runView(run, repository), job } } : anonymous;
+    };
+    const startOf = (job: Job): number =>
+      job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
+    const holders = new Set(jobs.map(({ worker }) => worker));
+    return {
+      jobs: jobs.toSorted((a, b) => startOf(a) - startOf(b)).map(queuedView),
+      workers: fleet.workers.map(({ name, tagSets, isPresent, isBusy, seenAt }) => ({
+        name,
+        tagSets,
+        state: !isPresent ? 'away' : isBusy || holders.has(name) ? 'busy' : 'idle',
+        seenAt: toTime(seenAt),
+      })),
+      declaredTargets: fleet.declared,
+    };
+  },
+
+  async listRepositories({ access, store }, _input, session) {
+    const { repositories, isComplete } = await access.readable(session, () => true);
+    const dated = repositories
+      .map((repository) => ({ repository, at: store.listings.lastRunAt(repository.id) }))
+      .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || a.repository.name.localeCompare(b.repository.name));
+    return {
+      repositories: dated.map(({ repository, at }) => ({
+        ...repositoryView(repository),
+        lastRunAt: toOptionalTime(at),
+      })),
+      isComplete,
+    };
+  },
+
+  async listRuns(site, { before = Number.MAX_SAFE_INTEGER, ...name }, session) {
+    const { store } = site;
+    const repository = await site.access.require(session, name);
+    const ids = store.listings.runIdsBefore(repository.id, before, RUNS_PER_PAGE + 1);
+    const runs = ids.slice(0, RUNS_PER_PAGE).map((id) => store.runs.get(id));
+    return {
+      repository: repositoryView(repository),
+      runs: runs
+        .filter((run) => mayList(run, repository))
+        .map((run) => ({
+          ...runView(run, repository),
+          jobs: store.jobs.ofRun(run.id).map((job) => jobView(site, job)),
+        })),
+      next: ids.length > RUNS_PER_PAGE ? (runs.at(-1)?.id ?? null) : null,
+    };
+  },
+};

@@ -1,0 +1,52 @@
+// The store's records as the API shows them. Each field is named, so that none gets out by accident.
+import type * as api from '@perfbot/api';
+import type { Repository } from '@perfbot/github';
+import type { ChartName, Job, Run } from '@perfbot/store';
+import type { Context } from '../../context.js';
+
+export const toTime = (at: number): string => new Date(at).toISOString();
+export const toOptionalTime = (at: number | null): string | null => (at === null ? null : toTime(at));
+
+export function repositoryView({ owner, name, url, isPrivate }: Repository): api.Repository {
+  return { owner, name, url, isPrivate };
+}
+
+export function chartNameView({ id, branch, suite, benchmark, metric, unit, direction }: ChartName): api.ChartName {
+  return { id, branch, suite, benchmark, metric, unit, direction };
+}
+
+export function runView(run: Run, repository: Repository): api.RunReference {
+  const { id, link, origin, branch, pull, requester } = run;
+  const [createdAt, sides] = [toTime(run.createdAt), run.plan.request.sides];
+  return { id, link, repository: repositoryView(repository), origin, branch, pull, requester, createdAt, sides };
+}
+
+export function jobView({ store, forecaster }: Context, job: Job): api.Job {
+  const { id, link, suite, target, state, worker, attempt, progress } = job;
+  const forecast = job.endedAt === null ? forecaster.current() : null;
+  const summary = forecast ? null : store.listings.summaryOf(id);
+  const secondsLeft = forecast?.secondsLeft.get(id);
+  return {
+    id,
+    link,
+    suite,
+    target,
+    state: state === 'offered' ? 'running' : state,
+    worker,
+    attempt,
+    place: (state === 'queued' && forecast?.bookings.get(id)?.place) || null,
+    secondsLeft: secondsLeft === undefined ? null : Math.round(secondsLeft),
+    progress: progress && {
+      step: progress.step,
+      subject: progress.subject,
+      done: progress.done,
+      total: progress.total,
+    },
+    startedAt: toOptionalTime(job.startedAt),
+    endedAt: toOptionalTime(job.endedAt),
+    headline: summary?.headline ?? null,
+    verdict: summary?.verdict ?? null,
+    reason: summary?.reason ?? null,
+    stoppedAt: summary?.stoppedAt ?? null,
+  };
+}

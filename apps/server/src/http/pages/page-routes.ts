@@ -1,0 +1,59 @@
+import { readFile } from 'node:fs/promises';
+import { fullName } from '@perfbot/github';
+import type { FastifyInstance } from 'fastify';
+import { targetTable } from '../../words/targets.js';
+import { sendCompressed } from '../send-compressed.js';
+import { runAt, type Site } from '../site.js';
+import { ASSET_TYPES, type AssetName } from './assets.js';
+import { sendPage, signInUrl } from './frame.js';
+import { renderManual } from './manual-page.js';
+
+const MANUAL = new URL('../../../../../docs/commands.md', import.meta.url);
+
+type ByRepository = { Params: { owner: string; name: string } };
+
+/** Each page is refused here as its data would be by the API, which the page's script then reads. */
+export function addPageRoutes(http: FastifyInstance, site: Site): void {
+  const { settings, forecaster, access, sessions, assets } = site;
+
+  http.get('/', (_request, reply) => {
+    const input = { botName: settings.name, signInUrl: signInUrl(site, reply) };
+    return sendPage(site, reply, { title: 'Repositories', section: 'Repositories', main: { page: 'home', input } });
+  });
+
+  http.get('/queue', (_request, reply) =>
+    sendPage(site, reply, { title: 'Queue', section: 'Queue', main: { page: 'queue', input: {} } }),
+  );
+
+  http.get('/manual', async (_request, reply) => {
+    const main = renderManual(await readFile(MANUAL, 'utf8'), settings.name, targetTable(forecaster.fleet()));
+    return sendPage(site, reply, { title: 'Manual', section: 'Manual', main });
+  });
+
+  http.get<{ Params: { link: string } }>('/runs/:link', (request, reply) => {
+    const { id, link, repository } = runAt(site, request.params.link);
+    return sendPage(site, reply, {
+      title: `Run ${id} · ${fullName(repository)}`,
+      main: { page: 'run', input: { link } },
+    });
+  });
+
+  for (const [page, suffix, heading] of [
+    ['repository', '', 'Runs'],
+    ['history', '/history', 'History'],
+  ] as const) {
+    http.get<ByRepository>(`/repos/:owner/:name${suffix}`, async (request, reply) => {
+      const { owner, name, url, isPrivate } = await access.require(sessions.of(request), request.params);
+      const input = { repository: { owner, name, url, isPrivate }, botName: settings.name };
+      return sendPage(site, reply, { title: `${heading} · ${owner}/${name}`, main: { page, input } });
+    });
+  }
+
+  for (const [name, type] of Object.entries(ASSET_TYPES)) {
+    http.get<{ Querystring: { v?: string } }>(`/assets/${name}`, (request, reply) => {
+      const { bytes, version } = assets.get(name as AssetName);
+      if (request.query.v === version) reply.header('cache-control', 'public, max-age=31536000, immutable');
+      return sendCompressed(reply, type, bytes);
+    });
+  }
+}

@@ -1,0 +1,141 @@
+import { readFile } from 'node:fs/promises';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { linkTo } from '../support/artifacts.js';
+import { startConversation } from '../support/conversation.js';
+import { command, QUICK, waitingFor } from '../support/sample-library.js';
+import { chromiumPath } from '../support/services.js';
+import { commitAt, importHistory, MARKUP, pageOf } from './scene.js';
+
+const as = 'maintainer';
+const PATIENCE = { timeout: 90_000 };
+
+describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: chromiumPath });
+  });
+  afterAll(() => browser?.close());
+
+  /** The test fails on a dialog, an uncaught error, a breach of the policy, or a request to a third party. */
+  async function openPage(talk, options = {}) {
+    const page = await browser.newPage(options);
+    page.setDefaultTimeout(PATIENCE.timeout);
+    const faults = [];
+    const origins = [talk.server.url, talk.github.url];
+    page.on('dialog', (dialog) => faults.push(`dialog ${dialog.message()}`) && dialog.dismiss());
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
+    page.on('request', (request) => origins.includes(new URL(request.url()).origin) || faults.push(request.url()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    return page;
+  }
+
+  const textsOf = (locator) => expect.poll(() => locator.allInnerTexts(), PATIENCE);
+  const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+  test('follow a run from its comment through the live log to the zip, with markup inert', async () => {
+    const talk = await startConversation();
+    const gate = talk.gate();
+    const { pull } = await talk.openPull();
+    const name = `work ${MARKUP}`;
+    const code = `console.log(${JSON.stringify(`\x1b[31mbefore\x1b[0m ${MARKUP}`)});
+${waitingFor(gate.file, "import { work } from 'widgets';")}
+console.log('after the gate');
+bench(${JSON.stringify(name)}, () => work());
+bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
+    await pull.comment({ as, body: command('', code) });
+    await talk.expectStatus(pull);
+
+    const page = await openPage(talk);
+    await page.goto(pull.url);
+    await page.getByRole('link', { name: 'Run 1' }).click();
+    const log = page.getByRole('region', { name: 'Log' });
+    await textsOf(log).toEqual([expect.stringContaining(`before ${MARKUP}`)]);
+    expect(await log.innerText()).not.toContain('after the gate');
+    expect(await page.locator('.steps [aria-current=step]').count()).toBe(1);
+    await gate.open();
+    await textsOf(log).toEqual([expect.stringContaining('after the gate')]);
+
+    const result = await talk.expectComment(pull, '[Details]');
+    const names = page.locator('.results tbody .name');
+    await textsOf(names).toSatisfy((texts) => texts.length >= 2);
+    await page.getByRole('button', { name: 'Benchmark' }).press('Enter');
+    await textsOf(names).toSatisfy((texts) => texts[0] === 'broken' && texts.at(-1) === name);
+    await page.getByRole('searchbox').fill('WORK time');
+    await textsOf(names).toEqual([name]);
+    const row = page.locator('.results tbody button');
+    if ((await row.getAttribute('aria-expanded')) === 'false') await row.press('Enter');
+    await textsOf(page.locator('.distribution bdi')).toEqual(['main', 'PR']);
+    expect(await page.locator('.distribution .head circle').count()).toBeGreaterThan(0);
+
+    await page.locator('summary').click();
+    expect(await page.getByRole('region', { name: 'Snippet' }).innerText()).toContain(`bench("${name}"`);
+    expect(await page.locator('.notice.bad').innerText()).toContain(MARKUP);
+    expect(await page.locator('main img, main script').count()).toBe(0);
+    await page.setViewportSize({ width: 340, height: 700 });
+    expect(await overflowOf(page)).toBe(0);
+
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download the zip').click()]);
+    const zip = Buffer.from(await (await fetch(linkTo('artifacts.zip', result))).arrayBuffer());
+    expect([download.suggestedFilename(), String(zip.subarray(0, 2))]).toEqual(['perfbot-1.zip', 'PK']);
+    expect((await readFile(await download.path())).equals(zip)).toBe(true);
+  });
+
+  test('hide a private repository until its reader signs in, and then lead from its chart to a commit', async () => {
+    const talk = await startConversation({ isPrivate: true, workers: [] });
+    const { pull } = await talk.openPull();
+    await pull.comment({ as, body: command('', QUICK) });
+    const runPage = pageOf((await talk.expectStatus(pull)).current());
+    await importHistory(talk, talk.repository, { benchmark: MARKUP });
+    const { url } = talk.server;
+    const page = await openPage(talk);
+
+    for (const [path, text] of [
+      ['/', 'No repositories to show'],
+      ['/queue', 'Another job'],
+      ['/repos/acme/widgets/history', 'Not found'],
+    ]) {
+      await page.goto(url + path);
+      await page.getByText(text).waitFor();
+      expect(await page.locator('body').innerText()).not.toContain('widgets');
+      expect(await page.content()).not.toContain(runPage.slice(-40));
+    }
+    await page.getByRole('link', { name: 'Sign in with GitHub' }).click();
+    await page.getByRole('button', { name: 'Continue as colleague' }).click();
+
+    const [plot, extent] = [page.getByRole('slider'), page.locator('.extent')];
+    await textsOf(extent).toEqual(['300 of 1,500 commits']);
+    await textsOf(page.locator('.chart h2')).toEqual([MARKUP]);
+    await textsOf(page.locator('.readout button')).toEqual(['linux_arm64 153 ns', 'linux_x64 228 ns']);
+    expect(await page.locator('.events').innerText()).toMatch(/\+5\d% worse 0000578 1400 <img/);
+    expect(await page.locator('main img, main script').count()).toBe(0);
+    await page.getByLabel('All commits').click();
+    await textsOf(extent).toEqual(['1,500 commits']);
+
+    const area = await page.locator('.u-over').boundingBox();
+    await page.mouse.move(area.x + 0.2 * area.width, area.y + 50);
+    await page.mouse.down();
+    await page.mouse.move(area.x + 0.4 * area.width, area.y + 50, { steps: 3 });
+    await page.mouse.up();
+    await textsOf(extent).toEqual([expect.stringMatching(/^(29|30)\d of 1,500/)]);
+    await page.locator('.u-over').click();
+    await page.waitForURL(/\/acme\/widgets\/commit\/00001[bc]/);
+
+    await page.goto(`${url}/repos/acme/widgets/history`);
+    await plot.press('ArrowLeft');
+    await expect.poll(() => plot.getAttribute('aria-valuetext')).toContain(' 1498 ');
+    await plot.press('Enter');
+    await page.waitForURL(`${talk.repository.url}/commit/${commitAt(1498)}`);
+
+    await page.goto(`${url}/queue`);
+    expect(url + (await page.getByRole('link', { name: 'acme/widgets' }).getAttribute('href'))).toBe(`${runPage}?job=1`);
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByText('No repositories to show').waitFor();
+    await page.goto(runPage);
+    await textsOf(page.locator('.status h2')).toEqual(['Waiting: its workers are away']);
+  });
+});
