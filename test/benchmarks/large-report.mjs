@@ -1,30 +1,16 @@
 // Times a whole job whose harness reports 5,000 benchmarks at once: reading every launch, judging, the zip's files and
-// the comment. The harness only prints prepared files, so that the time is perfbot's own.
+// the comment.
 //   node test/benchmarks/large-report.mjs
 import { createPipeline, PIPELINE_DEFAULTS } from '@perfbot/measure';
 import { artifactFiles, renderComment } from '@perfbot/report';
+import { preparedConfig, preparedLaunches } from './prepared-launches.mjs';
 import { commit, temporaryFolder } from './repository.mjs';
 
 const BENCHMARKS = 5000;
-const LAUNCHES = 30;
-const CONFIG = `suites:
-  large:
-    benchmarks:
-      - run: echo >> launched; cat "launch-$(($(wc -l < launched) % ${LAUNCHES})).txt"
-        format: go
-`;
-
-/** Every tenth benchmark takes `factor` times as long. */
-function launches(factor) {
-  const line = (_, index) =>
-    `BenchmarkCase${index}-8 1000 ${((100 + index) * (index % 10 === 0 ? factor : 1) * (1 + 0.01 * Math.random())).toFixed(2)} ns/op`;
-  const text = () => `pkg: example.com/large\n${Array.from({ length: BENCHMARKS }, line).join('\n')}\nPASS\n`;
-  return Object.fromEntries(Array.from({ length: LAUNCHES }, (_, launch) => [`launch-${launch}.txt`, text()]));
-}
 
 const dir = temporaryFolder();
 const sides = [1, 1.2].map((factor, index) => ({
-  commit: commit(dir, launches(factor)),
+  commit: commit(dir, preparedLaunches(BENCHMARKS, factor)),
   label: ['main', 'PR'][index],
 }));
 const suite = { name: 'large', params: {}, sourceCommit: null };
@@ -36,7 +22,7 @@ const request = {
   env: {},
   precise: false,
   harnessArguments: [],
-  config: CONFIG,
+  config: preparedConfig(),
 };
 const settings = { dataDir: temporaryFolder(), owner: 'bench', sandbox: { kind: 'process' }, hostEnv: process.env };
 const pipeline = await createPipeline({ ...PIPELINE_DEFAULTS, ...settings });

@@ -1,4 +1,6 @@
-import { BACKFILL_PATH, operatorToken } from '@perfbot/server';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { BIN } from '../support/command.js';
 import { expect, test } from 'vitest';
 import { startConversation, WORKER_TOKEN } from '../support/conversation.js';
 import { sized, watchHistory } from '../support/history.js';
@@ -38,16 +40,19 @@ test("history keeps git's order through a backlog, a changed benchmark and a bac
   expect(history.store.history.marks(history.series()[0].trackId)).toMatchObject([{ commit: marked, changed: ['benchmark'] }]);
   expect(history.store.findings.openRegressions(repository.id)).toMatchObject([{ headCommit: grown, doubt: null, issueNumber: null }]);
 
-  const backfill = async (wishes, token = operatorToken(github.app.webhookSecret)) => {
-    const body = JSON.stringify({ owner: 'acme', name: 'widgets', from: old, to: start, branch: null, suites: [], every: 1, ...wishes });
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    return (await fetch(`${talk.server.url}${BACKFILL_PATH}`, { method: 'POST', headers, body })).json();
+  const backfill = async (range, flags = [], PERFBOT_WEBHOOK_SECRET = github.app.webhookSecret) => {
+    const env = { PATH: process.env.PATH, PERFBOT_SERVER_URL: talk.server.url, PERFBOT_WEBHOOK_SECRET };
+    const args = ['history', 'backfill', range, '--repo', 'acme/widgets', ...flags];
+    const { code = 0, stdout, stderr } = await promisify(execFile)(BIN, args, { env }).catch((error) => error);
+    return `${code} ${stdout}${stderr}`;
   };
-  expect((await backfill({}, WORKER_TOKEN)).error).toMatch('PERFBOT_WEBHOOK_SECRET');
-  expect((await backfill({ to: 'change-1' })).error).toMatch('not among the first parents of main');
-  expect((await backfill({ suites: ['sise'] })).error).toMatch('size');
-  expect(await backfill({})).toEqual({ commits: 3, jobs: 2 });
-  expect(await backfill({})).toEqual({ commits: 3, jobs: 0 });
+  const past = `${old}...${start}`;
+  expect(await backfill(old)).toMatch('2 Expected a range');
+  expect(await backfill(past, [], WORKER_TOKEN)).toMatch('2 PERFBOT_WEBHOOK_SECRET');
+  expect(await backfill(`${old}..change-1`)).toMatch(/^2 .*not among the first parents of main/);
+  expect(await backfill(past, ['--suite', 'sise'])).toMatch(/^2 .*size/);
+  expect(await backfill(past)).toMatch('0 Queued 2 jobs for 3 commits');
+  expect(await backfill(past)).toMatch('0 Nothing to queue');
   await history.atRest();
   expect(history.series()).toMatchObject([{ branch: 'main', suite: 'size', machine: `linux_${process.arch}` }]);
   expect(history.points()).toEqual([[old, 1000], [older, 900], [start, 1000], [two, 1002], [marked, 1502], [grown, 1802]]);

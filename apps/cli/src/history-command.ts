@@ -3,7 +3,7 @@ import { decimalOption } from './detect-command.js';
 import type { Environment } from './environment.js';
 
 export function registerHistory(program: Program, env: Environment): void {
-  const history = program.command('history').description("work on the history in the server's data folder");
+  const history = program.command('history').description("export, import and backfill the server's history");
   const onBranch = (name: string): Program =>
     history
       .command(name)
@@ -30,5 +30,18 @@ export function registerHistory(program: Program, env: Environment): void {
     .action(async (file, flags) => {
       const { importHistory } = await import('./history/import-history.js');
       await importHistory(file, flags, env);
+    });
+
+  history
+    .command('backfill')
+    .description("have the running server measure a range of a branch's past")
+    .argument('<range>', 'oldest first, such as v1.0...main')
+    .requiredOption('--repo <owner/name>', 'the repository')
+    .option('--branch <name>', "the repository's default branch by default")
+    .option('--suite <name...>', 'by default, those that run on a push or a schedule')
+    .option('--every <n>', 'only every so many commits, counted from the last')
+    .action(async (range, flags) => {
+      const { backfill } = await import('./history/backfill.js');
+      await backfill(range, flags, env);
     });
 }

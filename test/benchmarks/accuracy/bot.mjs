@@ -1,12 +1,6 @@
-// The bot's own delays: a server, Redis and a worker with containers, against the playground.
-import { join } from 'node:path';
-import { PIPELINE_DEFAULTS } from '@perfbot/measure';
-import { startPlayground } from '@perfbot/playground';
-import { startServer } from '@perfbot/server';
+// The bot's own delays, with a worker that uses containers.
 import { median } from '@perfbot/stats';
-import { startWorker } from '@perfbot/worker';
-import { pino } from 'pino';
-import { temporaryFolder } from '../repository.mjs';
+import { as, withInstallation } from '../installation.mjs';
 
 const CACHED_RUNS = 5;
 const library = (rounds) => ({
@@ -25,7 +19,7 @@ async function timeRun(github, pull) {
   const results = () => pull.comments().filter(({ body }) => body.includes('cc @maintainer'));
   const before = results().length;
   const commented = Date.now();
-  const comment = await pull.comment({ as: 'maintainer', body: COMMAND });
+  const comment = await pull.comment({ as, body: COMMAND });
   await github.waitFor(() => pull.reactions(comment.id)[0], { timeoutMs: 60_000 });
   const reacted = Date.now();
   const { body } = await github.waitFor(() => results()[before], { timeoutMs: 300_000 });
@@ -42,43 +36,16 @@ async function timeRun(github, pull) {
 }
 
 /** The medians of several runs after a first one, in seconds, and how many builds they made in all. */
-export async function measureBot({ socket, image, cores }) {
-  const dataDir = temporaryFolder();
-  const log = pino({ level: 'warn' });
-  const github = await startPlayground({ dataDir });
-  const running = [github];
-  try {
-    github.addOrganization('acme');
-    github.addUser('maintainer');
-    const token = crypto.randomUUID();
-    const server = await startServer({
-      dataDir: join(dataDir, 'server'),
-      github: { apiUrl: github.apiUrl, appId: github.app.id, privateKey: github.app.privateKey },
-      webhookSecrets: [github.app.webhookSecret],
-      owners: ['acme'],
-      workerToken: token,
-      log,
-    });
-    running.unshift(server);
-    github.setWebhookUrl(server.webhookUrl);
-    const pipeline = {
-      ...PIPELINE_DEFAULTS,
-      ...{ dataDir: join(dataDir, 'cache'), owner: dataDir, hostEnv: process.env, cores, buildNetwork: 'none' },
-      ...{ sandbox: { kind: 'docker', socket }, images: { javascript: image, csharp: image } },
-    };
-    running.unshift(await startWorker({ serverUrl: server.url, token, queue: server.queue, pipeline, log }));
-
-    const permissions = { maintainer: 'admin' };
-    const repository = await github.createRepository('acme/widgets', { permissions, files: library(1000) });
-    await repository.commit({ as: 'maintainer', branch: 'slower', files: library(2000) });
-    const pull = await repository.openPull({ as: 'maintainer', head: 'slower' });
+export function measureBot(machine) {
+  return withInstallation(machine, async ({ github, createRepository }) => {
+    const repository = await createRepository('widgets', library(1000));
+    await repository.commit({ as, branch: 'slower', files: library(2000) });
+    const pull = await repository.openPull({ as, head: 'slower' });
     await timeRun(github, pull);
     const runs = [];
     while (runs.length < CACHED_RUNS) runs.push(await timeRun(github, pull));
     const typical = (figure) => median(runs.map((run) => run[figure]));
     const builds = runs.reduce((total, run) => total + run.builds, 0);
     return { reaction: typical('reaction'), firstSlice: typical('firstSlice'), result: typical('result'), builds };
-  } finally {
-    for (const part of running) await part.close();
-  }
+  });
 }

@@ -1,14 +1,11 @@
 // `npm run bench [-- --short] [--only PART] [--resume]`: puts perfbot and its peers through the same work, on an idle
 // machine and beside busy neighbours. It needs what `npm run verify` installs. docs/accuracy.md explains the tables.
-import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { allowedCores } from '@perfbot/sandbox';
-import { startEngine } from '../../../infra/dev/engine.mjs';
-import { buildTestImage } from '../../../infra/dev/test-image.mjs';
 import { measureBot } from './bot.mjs';
 import { openJournal } from './journal.mjs';
 import { measureMany } from './many.mjs';
-import { startNeighbours } from './neighbours.mjs';
+import { withNeighbours } from '../neighbours.mjs';
+import { withMachine } from '../machine.mjs';
 import { measureInContainers } from './perfbot.mjs';
 import { comparisonsOf, GROUPS } from './plan.mjs';
 import { score } from './score.mjs';
@@ -78,20 +75,12 @@ function show(title, table) {
   console.table(table);
 }
 
-const engine = await startEngine();
-let stopNeighbours = () => {};
-try {
-  const allCores = await allowedCores();
-  const cores = allCores.slice(-Math.max(1, Math.min(4, Math.floor(allCores.length / 2))));
-  const machine = { socket: engine.socket, image: buildTestImage(engine.socket), cores, allCores };
+await withMachine(async (machine) => {
   const groups = parts.filter((part) => part in GROUPS);
-  console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
   if (parts.includes('bot')) await showBot(machine);
   for (const part of groups) await showGroup(machine, part, 'idle');
   if (parts.includes('many')) await showMany(machine);
-  stopNeighbours = startNeighbours(allCores);
-  for (const part of groups) await showGroup(machine, part, 'busy');
-} finally {
-  stopNeighbours();
-  await engine.stop();
-}
+  await withNeighbours(machine.allCores, async () => {
+    for (const part of groups) await showGroup(machine, part, 'busy');
+  });
+});

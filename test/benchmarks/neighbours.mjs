@@ -10,14 +10,16 @@ const NEIGHBOUR = `
     setTimeout(spell, 50 + 950 * Math.random());
   })();`;
 
-/** One busy neighbour on each core. Returns the function that stops them. */
-export function startNeighbours(cores) {
+/** With one busy neighbour on each core. */
+export async function withNeighbours(cores, work) {
   const children = cores.map((core) =>
     spawn('taskset', ['--cpu-list', String(core), process.execPath, '-e', NEIGHBOUR], {
       stdio: ['pipe', 'ignore', 'inherit'],
     }),
   );
-  return () => {
+  try {
+    return await work();
+  } finally {
     for (const child of children) child.kill();
-  };
+  }
 }
