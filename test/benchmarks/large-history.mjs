@@ -34,7 +34,11 @@ async function timeWebhook({ github, server }) {
   const signature = `sha256=${createHmac('sha256', github.app.webhookSecret).update(body).digest('hex')}`;
   const headers = { 'x-github-event': 'ping', 'x-github-delivery': randomUUID(), 'x-hub-signature-256': signature };
   const start = performance.now();
-  const reply = await fetch(server.webhookUrl, { method: 'POST', body, headers: { ...headers, 'content-type': 'application/json' } });
+  const reply = await fetch(server.webhookUrl, {
+    method: 'POST',
+    body,
+    headers: { ...headers, 'content-type': 'application/json' },
+  });
   if (!reply.ok) throw new Error(`A webhook got ${reply.status}: ${await reply.text()}`);
   await reply.arrayBuffer();
   return performance.now() - start;

@@ -35,7 +35,10 @@ async function time(name, act, before = async () => {}) {
     seconds.push((performance.now() - start) / 1000);
     await page.close();
   }
-  table[name] = { 'median, s': Number(median(seconds).toFixed(2)), 'slowest, s': Number(Math.max(...seconds).toFixed(2)) };
+  table[name] = {
+    'median, s': Number(median(seconds).toFixed(2)),
+    'slowest, s': Number(Math.max(...seconds).toFixed(2)),
+  };
   if (median(seconds) >= 1) process.exitCode = 1;
 }
 

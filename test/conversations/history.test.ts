@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { BIN } from '../support/command.js';
 import { expect, test } from 'vitest';
+import { BIN } from '../support/command.js';
 import { startConversation, WORKER_TOKEN } from '../support/conversation.js';
 import { sized, watchHistory } from '../support/history.js';
 import { command, library } from '../support/sample-library.js';
@@ -37,8 +37,12 @@ test("history keeps git's order through a backlog, a changed benchmark and a bac
   expect(history.jobs().filter(({ origin }) => origin === 'bisect')).toEqual([]);
   await history.push(grown);
   expect(history.bases('push')).toEqual([start, start, marked]);
-  expect(history.store.history.marks(history.series()[0].trackId)).toMatchObject([{ commit: marked, changed: ['benchmark'] }]);
-  expect(history.store.findings.openRegressions(repository.id)).toMatchObject([{ headCommit: grown, doubt: null, issueNumber: null }]);
+  expect(history.store.history.marks(history.series()[0].trackId)).toMatchObject([
+    { commit: marked, changed: ['benchmark'] },
+  ]);
+  expect(history.store.findings.openRegressions(repository.id)).toMatchObject([
+    { headCommit: grown, doubt: null, issueNumber: null },
+  ]);
 
   const backfill = async (range, flags = [], PERFBOT_WEBHOOK_SECRET = github.app.webhookSecret) => {
     const env = { PATH: process.env.PATH, PERFBOT_SERVER_URL: talk.server.url, PERFBOT_WEBHOOK_SECRET };
@@ -55,13 +59,24 @@ test("history keeps git's order through a backlog, a changed benchmark and a bac
   expect(await backfill(past)).toMatch('0 Nothing to queue');
   await history.atRest();
   expect(history.series()).toMatchObject([{ branch: 'main', suite: 'size', machine: `linux_${process.arch}` }]);
-  expect(history.points()).toEqual([[old, 1000], [older, 900], [start, 1000], [two, 1002], [marked, 1502], [grown, 1802]]);
+  expect(history.points()).toEqual([
+    [old, 1000],
+    [older, 900],
+    [start, 1000],
+    [two, 1002],
+    [marked, 1502],
+    [grown, 1802],
+  ]);
   expect(history.store.findings.ofRepository(repository.id)).toHaveLength(1);
 }, 300_000);
 
 test('bisect finds both causes in a range, says why one stays a range, and can be cancelled', async () => {
   const config = sizeSuites({ size: { build: 'test ! -s broken' } });
-  const talk = await startConversation({ files: { [CONFIG]: config, ...sized(100) }, workers: [], server: { runsPerUserPerDay: 4 } });
+  const talk = await startConversation({
+    files: { [CONFIG]: config, ...sized(100) },
+    workers: [],
+    server: { runsPerUserPerDay: 4 },
+  });
   const { repository } = talk;
   const history = watchHistory(talk);
   const root = await repository.resolve('main');
@@ -93,5 +108,10 @@ test('bisect takes a snippet', async () => {
   const [slow] = await watchHistory(talk).prepare(library({ rounds: 4 }));
   const issue = await talk.repository.openIssue({ as, title: 'Slower', body: command('bisect -commits main...work') });
   await talk.expectComment(issue, 'Bisecting 1 commit,');
-  await talk.expectComment(issue, '**Bisection of the snippet**', `Caused by [\`${slow.slice(0, 7)}`, /`work` .* worse/);
+  await talk.expectComment(
+    issue,
+    '**Bisection of the snippet**',
+    `Caused by [\`${slow.slice(0, 7)}`,
+    /`work` .* worse/,
+  );
 }, 300_000);

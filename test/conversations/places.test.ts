@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BOT, startConversation } from '../support/conversation.js';
-import { command, QUICK, QUICK_RESULT } from '../support/sample-library.js';
+import { command } from '../support/sample-library.js';
 
 const EYES = [{ user: BOT, content: 'eyes' }];
 
@@ -81,9 +81,9 @@ test('a mistake gets one reply that names the word and the fix, and runs nothing
 test('a profile is taken on request, and a second command is said to be passed over', async () => {
   const talk = await startConversation();
   const { pull } = await talk.openPull();
-  await pull.comment({ as: 'maintainer', body: `${command('-profiler', QUICK)}\n\n@perfbot status` });
+  await pull.comment({ as: 'maintainer', body: `${command('-profiler')}\n\n@perfbot status` });
   await talk.expectStatus(pull, '1 more command went unread');
-  await talk.expectComment(pull, QUICK_RESULT, '#### Profile of', 'cpu-time');
+  await talk.expectComment(pull, '#### Profile of `work`', 'cpu-time');
 });
 
 test('the name is a setting, which the manual follows', async () => {

@@ -13,13 +13,19 @@ test('of 32 commits, the one that costs 15% gets the one issue, across a restart
   const benchmarks = { name: 'parse', run: 'sh parse.sh', metrics: { steps: { pattern: 'took (\\d+)', exact: true } } };
   const issues = {
     labels: 'performance',
-    architectures: { [process.arch]: { labels: 'this-arch' }, [process.arch === 'x64' ? 'arm64' : 'x64']: { labels: 'other-arch' } },
+    architectures: {
+      [process.arch]: { labels: 'this-arch' },
+      [process.arch === 'x64' ? 'arm64' : 'x64']: { labels: 'other-arch' },
+    },
     areas: [
       { benchmarks: 'pars*', labels: 'area-parser', mention: '@acme/parsers' },
       { benchmarks: 'print*', mention: 'stranger' },
     ],
   };
-  const config = sizeSuites({ work: { on: { push: true }, build: 'sh -n parse.sh', benchmarks } }, { history: { issues } });
+  const config = sizeSuites(
+    { work: { on: { push: true }, build: 'sh -n parse.sh', benchmarks } },
+    { history: { issues } },
+  );
   const talk = await startConversation({ files: { [CONFIG]: config, 'parse.sh': program(1000) } });
   const { repository } = talk;
   const history = watchHistory(talk);
@@ -115,6 +121,7 @@ test("a cause has one issue across benchmarks and targets, the cap holds the nex
   await nextDay();
   const held = await talk.expectIssue(repository, `[Perf] ${where}: 2 Regressions on ${day}`);
   expect(held.body).toMatch(`**Caused by [\`${second.slice(0, 7)}`);
+  await talk.expectSilence();
   expect(history.store.findings.openRegressions(repository.id)).toMatchObject([{ issueNumber: held.number }]);
 
   // It mends the closed issue's `b`, which is neither commented on nor filed as an improvement.
@@ -124,7 +131,10 @@ test("a cause has one issue across benchmarks and targets, the cap holds the nex
   await talk.expectSilence();
   await history.push((await history.prepare(sized(50, 'b')))[0]);
   await vi.waitFor(() => expect(filed().at(-1).title).toMatch('2 Improvements'), patiently);
-  await talk.expectComment(await talk.expectIssue(repository, `[Perf] ${where}: 2 Improvements on ${today()}`), 'same cause');
+  await talk.expectComment(
+    await talk.expectIssue(repository, `[Perf] ${where}: 2 Improvements on ${today()}`),
+    'same cause',
+  );
   expect([first.state, held.state]).toEqual(['closed', 'open']);
 }, 300_000);
 

@@ -117,11 +117,7 @@ test('a push is compared with its anchor, which a new branch takes from its firs
   await talk.expectStatus(issue);
   await talk.startWorker();
   await talk.expectComment(issue, 'artifacts.zip');
-  await talk.expectChecks(
-    'rolling (push): success',
-    'release (push): success',
-    'rolling (custom): success',
-  );
+  await talk.expectChecks('rolling (push): success', 'release (push): success', 'rolling (custom): success');
   expect(talk.github.deliveries().filter(({ action }) => action === 'completed')[1].body).toContain('(custom)');
 });
 

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { downloadReport } from '../support/artifacts.js';
 import { startConversation } from '../support/conversation.js';
 import { hasDotnet, hasEngine, testPipelineSettings } from '../support/services.js';
+import { WITH_PACKAGES } from './scene.js';
 
 // It reaches into the runtime, and uses nothing of the repository, which has no .NET project.
 const SNIPPET = `using System;
@@ -31,10 +32,8 @@ describe.skipIf(!hasDotnet || !hasEngine)('C# in a container', () => {
   test('a comment gets its table, with the packages restored while building', async () => {
     const talk = await startConversation({ sandbox: 'docker', workers: [] });
     const defaults = testPipelineSettings(join(talk.dir, 'cache'), 'docker');
-    // The tests' engine has no network of its own.
-    const network = { buildNetwork: 'host', caBundle: process.env.SSL_CERT_FILE ?? null };
     await talk.startWorker({
-      pipeline: { ...defaults, ...network, limits: { ...defaults.limits, benchmarkSeconds: 3 } },
+      pipeline: { ...defaults, ...WITH_PACKAGES, limits: { ...defaults.limits, benchmarkSeconds: 3 } },
     });
     const { pull } = await talk.openPull();
 

@@ -5,12 +5,15 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import { pipelineIn } from '../pipeline/scene.js';
 
+/** Lets a container restore packages. The tests' engine has no network of its own. */
+export const WITH_PACKAGES = { buildNetwork: 'host', caBundle: process.env.SSL_CERT_FILE ?? null };
+
 export function sharedPipeline() {
   const dataDir = mkdtempSync(join(tmpdir(), 'perfbot-dotnet-'));
   afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
 
-  return async function run(repository, code, { settings, ...request } = {}) {
-    const pipeline = await pipelineIn('process', { dataDir, owner: dataDir, ...settings });
+  return async function run(repository, code, { sandbox = 'process', settings, ...request } = {}) {
+    const pipeline = await pipelineIn(sandbox, { dataDir, owner: dataDir, ...WITH_PACKAGES, ...settings });
     const snippet = code === null ? null : { language: 'csharp', code };
     // Tests that name the same commits share their builds.
     const source = { id: 'acme/widgets', url: repository.dir };

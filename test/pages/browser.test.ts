@@ -47,7 +47,7 @@ ${waitingFor(gate.file, "import { work } from 'widgets';")}
 console.log('after the gate');
 bench(${JSON.stringify(name)}, () => work());
 bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
-    await pull.comment({ as, body: command('', code) });
+    await pull.comment({ as, body: command('-profiler', code) });
     await talk.expectStatus(pull);
 
     const page = await openPage(talk);
@@ -71,6 +71,13 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     if ((await row.getAttribute('aria-expanded')) === 'false') await row.press('Enter');
     await textsOf(page.locator('.distribution bdi')).toEqual(['main', 'PR']);
     expect(await page.locator('.distribution .head circle').count()).toBeGreaterThan(0);
+
+    // The page calls a counter's difference a change only where the comment does.
+    const changes = page.getByRole('region', { name: 'Counts for each operation' }).locator('td:last-child');
+    const counters = /For one operation.*?\n.*?\n(.*?)\n\n/s.exec(result.body)[1].split('\n');
+    await textsOf(changes).toEqual(counters.map((line) => line.split('|').at(-2).trim()));
+    await page.locator('iframe').scrollIntoViewIfNeeded();
+    await page.frameLocator('iframe').getByRole('treeitem').first().waitFor();
 
     await page.locator('summary').click();
     expect(await page.getByRole('region', { name: 'Snippet' }).innerText()).toContain(`bench("${name}"`);
@@ -132,7 +139,9 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     await page.waitForURL(`${talk.repository.url}/commit/${commitAt(1498)}`);
 
     await page.goto(`${url}/queue`);
-    expect(url + (await page.getByRole('link', { name: 'acme/widgets' }).getAttribute('href'))).toBe(`${runPage}?job=1`);
+    expect(url + (await page.getByRole('link', { name: 'acme/widgets' }).getAttribute('href'))).toBe(
+      `${runPage}?job=1`,
+    );
     await page.getByRole('button', { name: 'Sign out' }).click();
     await page.getByText('No repositories to show').waitFor();
     await page.goto(runPage);

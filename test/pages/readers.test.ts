@@ -12,7 +12,9 @@ async function setScene(options) {
   const talk = await startConversation({ workers: [], ...options });
   const { pull } = await talk.openPull();
   await pull.comment({ as, body: command('', QUICK) });
-  const link = pageOf((await talk.expectStatus(pull)).current()).split('/').at(-1);
+  const link = pageOf((await talk.expectStatus(pull)).current())
+    .split('/')
+    .at(-1);
   return { talk, link, id: await importHistory(talk, talk.repository, { length: 10 }) };
 }
 
@@ -47,6 +49,7 @@ describe('a private repository', () => {
     await expectHidden(await new Visitor(talk).signIn('stranger'), scene);
 
     const open = await talk.createRepository('acme/open', { files: library() });
+    await open.commit({ as, files: { 'README.md': 'Heard of' } });
     await withStore(talk, open, () => {});
     await new Visitor(talk).api('getChart', { owner: 'acme', name: 'open', id }, 404);
 
@@ -113,7 +116,14 @@ test("visitors share GitHub's answer, and signing in ends only where it began", 
   expect(done.headers.getSetCookie().at(-1)).toMatch(/HttpOnly; SameSite=Lax/);
   expect((await visitor.fetch(callback)).status).toBe(400);
 
-  for (const next of ['//elsewhere.invalid', 'https://elsewhere.invalid', '/\\elsewhere.invalid', '/\t/a', '/.//a', '']) {
+  for (const next of [
+    '//elsewhere.invalid',
+    'https://elsewhere.invalid',
+    '/\\elsewhere.invalid',
+    '/\t/a',
+    '/.//a',
+    '',
+  ]) {
     const declined = await other.fetch(await other.authorize(null, next));
     expect([declined.headers.get('location'), isSignedIn(other)]).toEqual(['/', false]);
   }

@@ -1,9 +1,7 @@
-import { chmodSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { arrayOf, project, sharedPipeline } from '../dotnet/scene.js';
-import { repository, scratch, writeFiles } from '../pipeline/scene.js';
-import { hasDotnet } from '../support/services.js';
+import { repository } from '../pipeline/scene.js';
+import { hasDotnet, hasEngine } from '../support/services.js';
 import { countersOf, expectPlanted, namesIn, perfPath } from './scene.js';
 
 const loop = (name, rounds) => `[MethodImpl(MethodImplOptions.NoInlining)]
@@ -19,27 +17,32 @@ const code = `using BenchmarkDotNet.Attributes; using Acme;
     [Benchmark] public byte[] Work() => new byte[Widget.Steady(1) == Widget.Planted(1) ? 0 : 100];
   }`;
 
-describe.skipIf(!hasDotnet || !perfPath)('C#', () => {
+describe.skipIf(!hasDotnet)('a planted C# method leads the profile', () => {
   const run = sharedPipeline();
 
-  test('a planted method leads the profile, from perf and where that is broken from EventPipe', async () => {
+  async function profileIn(sandbox) {
     const commits = repository(library(10), library(40_000));
-    const broken = writeFiles(scratch(), { perf: '#!/bin/sh\nexit 1\n' });
-    chmodSync(join(broken, 'perf'), 0o755);
-    const paths = { perf: process.env.PATH, eventpipe: broken + delimiter + process.env.PATH };
+    const { comparisons, files, times } = await run(commits, code, { sandbox, profile: { events: ['task-clock'] } });
+    const [profile] = comparisons[0].profiles;
 
-    for (const [profiler, PATH] of Object.entries(paths)) {
-      const settings = { hostEnv: { ...process.env, PATH } };
-      const { comparisons, files, times } = await run(commits, code, { settings, profile: { events: ['task-clock'] } });
-      const [profile] = comparisons[0].profiles;
+    expectPlanted(profile, files, 'Acme.Widget.Planted', times['Bench.Work']);
+    expect(profile.functions[0].file).toBe('Acme');
+    expect(namesIn(files, profile.raw.base).join()).not.toMatch(/SetUp|Perfbot|BenchmarkDotNet/);
+    expect(countersOf(profile).allocated).toMatchObject({ base: arrayOf(100), head: arrayOf(100), isChange: false });
+    return profile;
+  }
 
-      expectPlanted(profile, files, 'Acme.Widget.Planted', times['Bench.Work']);
-      expect(profile).toMatchObject({ profiler, functions: { 0: { file: 'Acme' } } });
-      expect(namesIn(files, profile.raw.base).join()).not.toMatch(/SetUp|Perfbot|BenchmarkDotNet/);
-      const counters = countersOf(profile);
-      expect(counters.allocated).toMatchObject({ base: arrayOf(100), head: arrayOf(100), isChange: false });
-      if (profiler === 'perf') expect(counters['task-clock'].head / counters['cpu-time'].head).toBeLessThan(2);
-      else expect(profile.notes).toEqual([expect.stringContaining("perf doesn't run here")]);
-    }
-  }, 400_000);
+  test.skipIf(!perfPath)('from perf', { timeout: 400_000 }, async () => {
+    const profile = await profileIn('process');
+    const counters = countersOf(profile);
+    expect(profile.profiler).toBe('perf');
+    expect(counters['task-clock'].head / counters['cpu-time'].head).toBeLessThan(2);
+  });
+
+  test.skipIf(!hasEngine)('from EventPipe, in a container that has no perf', { timeout: 400_000 }, async () => {
+    expect(await profileIn('docker')).toMatchObject({
+      profiler: 'eventpipe',
+      notes: [expect.stringContaining('the image lacks perf')],
+    });
+  });
 });

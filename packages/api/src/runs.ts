@@ -2,7 +2,7 @@ import { sideSchema, snippetSchema, verdictSchema } from '@perfbot/results';
 import { z } from 'zod';
 import { repositorySchema, timeSchema } from './repositories.js';
 
-const stepSchema = z.enum(['prepare', 'fetch', 'build', 'compile', 'measure', 'upload']);
+const stepSchema = z.enum(['prepare', 'fetch', 'build', 'compile', 'measure', 'profile', 'upload']);
 export type Step = z.infer<typeof stepSchema>;
 
 export const jobSchema = z

@@ -24,9 +24,11 @@ function describeMachine(machine: Machine, { sentence }: Quoting): string {
 }
 
 function describeSystem({ sandbox, system, image, kernel }: Machine, { name, sentence }: Quoting): string {
-  if (sandbox === 'process') return `${sentence(system)}, kernel ${name(kernel)}; no container`;
+  // A job that fails early has not read it.
+  const release = system === 'unknown' ? 'An unknown release' : sentence(system);
+  if (sandbox === 'process') return `${release}, kernel ${name(kernel)}; no container`;
   const origin = image === null ? "the container's image" : `the image ${name(image)}`;
-  return `${sentence(system)} from ${origin}, on the worker's kernel ${name(kernel)}`;
+  return `${release} from ${origin}, on the worker's kernel ${name(kernel)}`;
 }
 
 export function environmentFacts(report: Report, quoting: Quoting): Fact[] {

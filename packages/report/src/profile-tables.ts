@@ -83,7 +83,7 @@ function tableOf<Item extends Pick<Counter, 'base' | 'head'>>(
 }
 
 /** The lines share a unit, which suits the largest. */
-function functionCells(functions: FunctionTime[], cell: Quoting): (one: FunctionTime) => Cells {
+export function functionCells(functions: FunctionTime[], cell: Quoting): (one: FunctionTime) => Cells {
   const longest = Math.max(0, ...functions.flatMap(({ base, head }) => [base ?? 0, head ?? 0]));
   const format = amountFormatter([longest], 'ns');
   return ({ name, file, base, head, difference }) => ({
@@ -94,7 +94,7 @@ function functionCells(functions: FunctionTime[], cell: Quoting): (one: Function
   });
 }
 
-function counterCells({ name, unit, base, head, isChange }: Counter, cell: Quoting): Cells {
+export function counterCells({ name, unit, base, head, isChange }: Counter, cell: Quoting): Cells {
   const format = (value: number | null): string => (value === null ? MISSING : formatCounter(value, unit));
   const cells = { name: cell.name(name), base: format(base), head: format(head) };
   if (base === null || head === null) return { ...cells, change: MISSING };

@@ -1,11 +1,11 @@
 // `npm run bench [-- --short] [--only PART] [--resume]`: puts perfbot and its peers through the same work, on an idle
 // machine and beside busy neighbours. It needs what `npm run verify` installs. docs/accuracy.md explains the tables.
 import { parseArgs } from 'node:util';
+import { withMachine } from '../machine.mjs';
+import { withNeighbours } from '../neighbours.mjs';
 import { measureBot } from './bot.mjs';
 import { openJournal } from './journal.mjs';
 import { measureMany } from './many.mjs';
-import { withNeighbours } from '../neighbours.mjs';
-import { withMachine } from '../machine.mjs';
 import { measureInContainers } from './perfbot.mjs';
 import { comparisonsOf, GROUPS } from './plan.mjs';
 import { score } from './score.mjs';

@@ -46,8 +46,10 @@ export async function backfill(range: string, flags: Flags, env: Environment): P
 
   const { commits, jobs } = answer;
   const of = `${commits} ${commits === 1 ? 'commit' : 'commits'}`;
-  if (jobs === 0) console.log(`Nothing to queue: the range's ${of} ${commits === 1 ? 'is' : 'are'} measured or waiting.`);
-  else console.log(`Queued ${jobs} ${jobs === 1 ? 'job' : 'jobs'} for ${of}. They run when no other job wants a worker.`);
+  if (jobs === 0)
+    console.log(`Nothing to queue: the range's ${of} ${commits === 1 ? 'is' : 'are'} measured or waiting.`);
+  else
+    console.log(`Queued ${jobs} ${jobs === 1 ? 'job' : 'jobs'} for ${of}. They run when no other job wants a worker.`);
 }
 
 function requestOf(range: string, { repo, branch, suite = [], every = '1' }: Flags): BackfillRequest {

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { shareImprovement } from './recovery.js';
 
 const figures = (base, head) => ({ base, head, ratio: base === 0 ? null : head / base, interval: null });
-const standing = (...levels) => levels.slice(1).map((head, id) => ({ id, regained: 0, result: figures(levels[id], head) }));
+const standing = (...levels) =>
+  levels.slice(1).map((head, id) => ({ id, regained: 0, result: figures(levels[id], head) }));
 const recoveredBy = (regressions, base, head) =>
   shareImprovement(regressions, figures(base, head), Math.log(1.02))
     .filter(({ isRecovered }) => isRecovered)

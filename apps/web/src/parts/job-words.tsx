@@ -21,6 +21,7 @@ const DOINGS: Record<Step, string> = {
   build: 'Building',
   compile: 'Compiling the benchmarks',
   measure: 'Measuring',
+  profile: 'Profiling',
   upload: 'Uploading',
 };
 

@@ -1,13 +1,12 @@
-import { amountFormatter, visibleLine } from '@perfbot/report/wording';
+import { counterCells, functionCells, type Quoting, visibleLine } from '@perfbot/report/wording';
 import type { Comparison, Counter, FunctionTime } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { Scroller } from '../parts/scroller.js';
-import { formatChange, Name } from '../parts/text.js';
+import { Name } from '../parts/text.js';
 
 const MAX_FUNCTIONS = 15;
 
-const amount = (value: number | null, unit: string): string =>
-  value === null ? '–' : amountFormatter([value], unit)(value);
+const AS_IS: Quoting = { name: String, sentence: String };
 
 function Table(props: { title: string; comparison: Comparison; rows: VNode[] }): VNode {
   const { base, head } = props.comparison;
@@ -28,21 +27,31 @@ function Table(props: { title: string; comparison: Comparison; rows: VNode[] }):
   );
 }
 
+function Amounts(props: { cells: ReturnType<typeof counterCells>; comparison: Comparison; tone?: string }): VNode {
+  const { cells, comparison, tone } = props;
+  return (
+    <>
+      {comparison.base && <td>{cells.base}</td>}
+      <td>{cells.head}</td>
+      {comparison.base && <td class={tone && `tinted ${tone}`}>{cells.change}</td>}
+    </>
+  );
+}
+
 export function FunctionTable({ functions, comparison }: { functions: FunctionTime[]; comparison: Comparison }): VNode {
   if (functions.length === 0) return <p class="muted">No function's time changed by more than noise.</p>;
-  const rows = functions.slice(0, MAX_FUNCTIONS).map(({ name, file, base, head, difference }, index) => (
+  const shown = functions.slice(0, MAX_FUNCTIONS);
+  const cellsOf = functionCells(shown, AS_IS);
+  const rows = shown.map((one, index) => (
     <tr key={index}>
       <th scope="row">
-        <Name text={name} /> <bdi class="muted small">{visibleLine(file)}</bdi>
+        <Name text={one.name} /> <bdi class="muted small">{visibleLine(one.file)}</bdi>
       </th>
-      {comparison.base && <td>{amount(base, 'ns')}</td>}
-      <td>{amount(head, 'ns')}</td>
-      {comparison.base && (
-        <td class={difference ? `tinted ${difference > 0 ? 'bad' : 'good'}` : undefined}>
-          {(difference ?? 0) > 0 && '+'}
-          {amount(difference, 'ns')}
-        </td>
-      )}
+      <Amounts
+        cells={cellsOf(one)}
+        comparison={comparison}
+        tone={one.difference ? (one.difference > 0 ? 'bad' : 'good') : undefined}
+      />
     </tr>
   ));
   return <Table title="Own time for each operation" comparison={comparison} rows={rows} />;
@@ -50,14 +59,12 @@ export function FunctionTable({ functions, comparison }: { functions: FunctionTi
 
 /** Counters have no verdict, and so no colour. */
 export function CounterTable({ counters, comparison }: { counters: Counter[]; comparison: Comparison }): VNode {
-  const rows = counters.map(({ name, unit, base, head }) => (
-    <tr key={name}>
+  const rows = counters.map((counter) => (
+    <tr key={counter.name}>
       <th scope="row">
-        <Name text={name} />
+        <Name text={counter.name} />
       </th>
-      {comparison.base && <td>{amount(base, unit)}</td>}
-      <td>{amount(head, unit)}</td>
-      {comparison.base && <td>{base && head !== null && head !== base ? formatChange(head / base) : '–'}</td>}
+      <Amounts cells={counterCells(counter, AS_IS)} comparison={comparison} />
     </tr>
   ));
   return <Table title="Counts for each operation" comparison={comparison} rows={rows} />;

@@ -1,9 +1,17 @@
 import type { Job, Step } from '@perfbot/api';
 import type { VNode } from 'preact';
 
-/** Each side is fetched and then built, so those two are one stage here. */
+/** Each side is fetched and then built, so those two are one stage here. So are timing and profiling. */
 const STAGES = ['Queue', 'Prepare', 'Build', 'Compile', 'Measure', 'Report'];
-const STAGE_OF_STEP: Record<Step, number> = { prepare: 1, fetch: 2, build: 2, compile: 3, measure: 4, upload: 5 };
+const STAGE_OF_STEP: Record<Step, number> = {
+  prepare: 1,
+  fetch: 2,
+  build: 2,
+  compile: 3,
+  measure: 4,
+  profile: 4,
+  upload: 5,
+};
 
 type Standing = 'done' | 'current' | 'failed' | 'stopped' | 'ahead';
 

@@ -24,7 +24,7 @@ test('a histogram as text counts every result, also a far spike', () => {
   const text = histogramText({ title: '', unit: 'B', before: [...new Array(30).fill(100), 9000], after: [120, 121] });
   const counts = [...text.matchAll(/█ (\d+)/g)].map(([, count]) => Number(count));
   expect(counts.toSorted()).toEqual([1, 2, 30]);
-  expect(text).toContain('Baseline: median 100.0 B of 31\nCompare: median 120.5 B of 2');
+  expect(text).toContain('Baseline: median 100 B of 31\nCompare: median 121 B of 2');
 });
 
 test('a chart has a dot for each result, its own background, and its story as text', () => {

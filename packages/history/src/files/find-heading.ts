@@ -14,9 +14,16 @@ const LABEL_NAME =
 const SUMMARY = /^(?:(?:grand )?totals?|sum|average|avg|mean|median|min(?:imum)?|max(?:imum)?|std ?dev|count):?$/i;
 
 /** Tells the heading and the rows of results from the titles above them and the sums below. */
-export function findHeading(rows: CsvRow[], warn: (warning: string) => void): Layout {
+export function findHeading(all: CsvRow[], warn: (warning: string) => void): Layout {
   const numbersIn = (row: CsvRow | undefined): number[] =>
     row?.cells.flatMap((cell, column) => (column > 0 && readCell(cell) ? [column] : [])) ?? [];
+  // Files that were joined each bring their heading.
+  const seen = new Set<string>();
+  const rows = all.filter((row) => {
+    if (!isNamed(row)) return true;
+    const key = JSON.stringify(row.cells);
+    return !seen.has(key) && seen.add(key);
+  });
   const top = rows.slice(0, 2 * MOST_TITLES);
   if (!top.some(({ cells }) => cells.length > 1)) {
     const found = rows.length === 0 ? 'It is empty.' : 'It has one column.';
@@ -36,7 +43,6 @@ export function findHeading(rows: CsvRow[], warn: (warning: string) => void): La
   const isUnits = ({ cells: [label, ...cells] }: CsvRow): boolean =>
     cells.every((cell) => readCell(cell) === null || bareUnit(cell) !== '') &&
     (!isFilled(label) || cells.some(bareUnit));
-  const isNamed = ({ cells }: CsvRow): boolean => LABEL_NAME.test(cells[0]?.trim() ?? '');
   const above = top.slice(0, firstNumbers === -1 ? undefined : firstNumbers + 1);
   const most = Math.max(1, ...above.map(textsIn));
   const fullest = above.filter((row, at) => textsIn(row) === most && !(at > 0 && isUnits(row)));
@@ -60,14 +66,23 @@ export function findHeading(rows: CsvRow[], warn: (warning: string) => void): La
     heading?.cells.every((name, column) => name === cells[column]) ?? false;
   const body = rows.slice(heading ? at + (units.length > 0 ? 2 : 1) : at).filter((row) => !isRepeat(row));
 
-  for (let last = body.at(-1); last && SUMMARY.test(last.cells[0]?.trim() ?? ''); last = body.at(-1)) {
-    warn(`Line ${last.line} was taken for a summary: ${quoted(last.cells)}`);
-    body.pop();
-  }
-  // A note under the table has no delimiter, or nothing but empty cells after it.
-  while (/\s/.test(body.at(-1)?.cells[0]?.trim() ?? '') && !body.at(-1)?.cells.slice(1).some(isFilled)) body.pop();
+  dropFooter(body, warn);
   if (heading && !isNamed(heading)) refuseMisplacedLabels(heading, body);
   return { names: heading?.cells ?? [], units, body };
+}
+
+function isNamed({ cells }: CsvRow): boolean {
+  return LABEL_NAME.test(cells[0]?.trim() ?? '');
+}
+
+function dropFooter(body: CsvRow[], warn: (warning: string) => void): void {
+  for (let last = body.at(-1); last; last = body.at(-1)) {
+    const label = last.cells[0]?.trim() ?? '';
+    const isNote = /\s/.test(label) && !last.cells.slice(1).some(isFilled);
+    if (SUMMARY.test(label)) warn(`Line ${last.line} was taken for a summary: ${quoted(last.cells)}`);
+    else if (!isNote) return;
+    body.pop();
+  }
 }
 
 /** Empty for what is no unit. */

@@ -43,13 +43,9 @@ export async function profileSliced({ cast }: SlicedSubject, harness: Harness, p
     }
   }
 
-  // A profiler's own work would be counted too. V8's can start after the counting, and the others need their own launch.
-  const launches: Purpose[][] =
-    sampler.name === 'v8'
-      ? [['counters', 'allocations', 'stacks']]
-      : hasOwnEngine
-        ? [['stacks']]
-        : [['counters'], ['stacks']];
+  // A profiler's own work would be counted too, so stacks have a launch of their own.
+  const counting: Purpose[] = sampler.name === 'v8' ? ['counters', 'allocations'] : ['counters'];
+  const launches: Purpose[][] = hasOwnEngine ? [['stacks']] : [counting, ['stacks']];
   await pass.repeat(async () => {
     for (const purposes of launches) await launchAll(purposes);
   });

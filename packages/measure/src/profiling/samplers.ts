@@ -17,7 +17,8 @@ export interface Sampler {
 
 const v8: Sampler = {
   name: 'v8',
-  wrap: (_, program) => program,
+  // V8 books much of an inlined function's time to its caller, so only the smallest are still inlined.
+  wrap: (_, { command, env }) => ({ command: command.toSpliced(1, 0, '--max-inlined-bytecode-size=27'), env }),
   read: async (_, watched) => readV8Profile(watched?.cpuProfile),
 };
 

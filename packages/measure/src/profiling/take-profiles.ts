@@ -45,6 +45,7 @@ export async function takeProfiles(context: JobContext, trials: MeasuredTrial[],
         const each = done > 0 ? (Date.now() - startedAt) / 1000 / done : TYPICAL_SECONDS;
         const [total, secondsLeft] = [chosen.length, Math.ceil(each * (chosen.length - done))];
         context.job.onProgress({ step: 'profile', subject: candidate.subject.name, done, total, secondsLeft });
+        context.log.line(`Profiling ${candidate.subject.name}`);
         await takeProfile(context, candidate, stages, done + 1, outcome);
         done++;
       }

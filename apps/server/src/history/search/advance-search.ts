@@ -66,7 +66,7 @@ function addStep(context: Context, search: Search, steps: ReportedStep[], inquir
   const open = inquiries.filter(({ progress }) => progress.kind === 'measure');
   const [first] = steps;
   const next = first ? open[0]?.progress : { kind: 'measure', base: 0, head: commits.length - 1, attempt: 0 };
-  if (next?.kind !== 'measure' ) return false;
+  if (next?.kind !== 'measure') return false;
 
   const { base, head, attempt } = next;
   const { request } = run.plan;
