@@ -8,6 +8,7 @@ public class Six
 {
     private ulong state = 1;
     private readonly int[] few = Work.Numbers(1_000), some = Work.Numbers(20_000), many = Work.Numbers(200_000);
+    private readonly int[] scratch = new int[200_000];
     private readonly IEnumerable<int> sequence = Work.Numbers(200).ToList();
 
     [Benchmark] public ulong Mix() => state = Work.Mix(state);
@@ -15,5 +16,5 @@ public class Six
     [Benchmark] public int Query() => Work.Query(sequence);
     [Benchmark] public int Index() => Work.Index(few);
     [Benchmark] public int Join() => Work.Join(some);
-    [Benchmark] public int Sort() => Work.Sort(many);
+    [Benchmark] public int[] Sort() => Work.Sort(many, scratch);
 }

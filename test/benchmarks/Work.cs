@@ -38,10 +38,11 @@ public static class Work
         return text.Length;
     }
 
-    public static int Sort(int[] numbers)
+    // A large copy would bring on full collections, after which the runtime allocates for itself. No two runs then agree.
+    public static int[] Sort(int[] numbers, int[] scratch)
     {
-        int[] copy = (int[])numbers.Clone();
-        Array.Sort(copy);
-        return copy[0];
+        numbers.CopyTo(scratch, 0);
+        Array.Sort(scratch);
+        return scratch[..1000];
     }
 }

@@ -92,7 +92,8 @@ function showAgreement(ours, theirs) {
 }
 
 const ROUNDS = 4;
-const SHORT_JOB = ['--iterationTime', '100', '--warmupCount', '10', '--iterationCount', '20'];
+// On one core the runtime takes some seconds to reach its last tier.
+const SHORT_JOB = ['--iterationTime', '100', '--warmupCount', '60', '--iterationCount', '20'];
 
 const MODES = {
   wall(dir) {

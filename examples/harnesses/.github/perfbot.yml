@@ -18,10 +18,10 @@ suites:
 
   pytest:
     # The image needs pytest and pytest-benchmark.
-    files: [python/test_*.py]
+    files: [python/test_*.py, python/conftest.py]
     params: { PYTHON: python3 }
     benchmarks:
-      - run: $PYTHON -m pytest -q python --benchmark-max-time=0.1 --benchmark-json=pytest.json
+      - run: $PYTHON -m pytest -q python --benchmark-max-time=0.05 --benchmark-json=pytest.json
         format: pytest-benchmark
         output: pytest.json
 
