@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asRoot, findProgram, run, succeeds } from './shell.mjs';
 
@@ -26,26 +26,37 @@ export async function startEngine() {
     `--data-root=${dir}/data`,
     `--exec-root=${dir}/exec`,
     `--pidfile=${dir}/pid`,
-    '--containerd-namespace=perfbot-test',
+    `--containerd-namespace=${basename(dir)}`,
     ...NO_NETWORK,
   ]);
   const log = openSync(logFile, 'w');
-  const daemon = spawn(program, args, { stdio: ['ignore', log, log] });
-  const exited = once(daemon, 'exit');
+  let daemon;
+  let exited;
 
-  async function stop() {
+  async function halt() {
     daemon.kill();
     await exited;
     // The engine leaves its network namespace mounted.
     succeeds(asRoot(['umount', join(dir, 'exec/netns/default')]));
+  }
+
+  async function stop() {
+    await halt();
     run(asRoot(['rm', '-rf', dir]));
   }
 
-  for (let tries = 0; tries < 120 && daemon.exitCode === null; tries++) {
-    if (succeeds(['docker', `--host=unix://${socket}`, 'info'])) return { socket, stop };
-    await sleep(250);
+  async function start() {
+    daemon = spawn(program, args, { stdio: ['ignore', log, log] });
+    exited = once(daemon, 'exit');
+    for (let tries = 0; tries < 240 && daemon.exitCode === null; tries++) {
+      await sleep(250);
+      if (succeeds(['docker', `--host=unix://${socket}`, 'version'])) return;
+    }
+    const lastLines = readFileSync(logFile, 'utf8').trim().split('\n').slice(-3).join('\n');
+    await stop();
+    throw new Error(`dockerd did not start:\n${lastLines}`);
   }
-  const lastLines = readFileSync(logFile, 'utf8').trim().split('\n').slice(-3).join('\n');
-  await stop();
-  throw new Error(`dockerd did not start:\n${lastLines}`);
+
+  await start();
+  return { socket, stop, restart: () => halt().then(start) };
 }

@@ -6,6 +6,7 @@ const PACKAGES = {
   'redis-server': 'redis-server',
   dockerd: 'docker.io',
   mmdebstrap: 'mmdebstrap',
+  'qemu-aarch64-static': 'qemu-user-static',
   chromium: 'chromium',
   dotnet: 'dotnet-sdk-10.0',
   javac: 'default-jdk-headless',

@@ -5,22 +5,34 @@ import { asRoot, capture, findProgram, ROOT, run } from './shell.mjs';
 
 const TEST_IMAGE = 'perfbot-test';
 
-const CACHE = join(ROOT, '.cache');
+export const CACHE = join(ROOT, '.cache');
 const APT_SOURCES = ['sources.list.d/debian.sources', 'sources.list.d/ubuntu.sources', 'sources.list'];
 
-function baseSystem() {
-  const tar = join(CACHE, 'base-system.tar');
+/** This machine's own release as a tar file, which is kept. */
+function bootstrap(name, optionsOf) {
+  const tar = join(CACHE, `${name}.tar`);
   if (existsSync(tar)) return tar;
   if (!findProgram('mmdebstrap')) throw new Error('mmdebstrap is not installed');
   const release = /^VERSION_CODENAME=(.+)$/m.exec(readFileSync('/etc/os-release', 'utf8'))[1];
   const sources = APT_SOURCES.map((file) => join('/etc/apt', file)).find((file) => existsSync(file));
-  const icu = /^libicu\d+/m.exec(capture(['apt-cache', 'search', '--names-only', '^libicu[0-9]+$']))[0];
-  const include = `--include=libstdc++6,libatomic1,git,ca-certificates,${icu}`;
   const partial = join(CACHE, 'partial.tar');
-  run(asRoot(['mmdebstrap', '--quiet', '--variant=essential', include, release, partial, sources]));
+  mkdirSync(CACHE, { recursive: true });
+  run(asRoot(['mmdebstrap', '--quiet', ...optionsOf(), release, partial, sources]));
   renameSync(partial, tar);
   return tar;
 }
+
+export const baseSystem = () =>
+  bootstrap('base-system', () => {
+    const icu = /^libicu\d+/m.exec(capture(['apt-cache', 'search', '--names-only', '^libicu[0-9]+$']))[0];
+    return ['--variant=essential', `--include=libstdc++6,libatomic1,git,ca-certificates,${icu}`];
+  });
+
+export const arm64System = () =>
+  bootstrap('arm64-system', () => [
+    ...['--variant=extract', '--architectures=arm64', '--skip=check/qemu'],
+    '--include=nodejs,dash,coreutils,base-files',
+  ]);
 
 function packageManagers() {
   const prefix = join(CACHE, 'package-managers');
@@ -32,7 +44,6 @@ function packageManagers() {
 
 export function buildTestImage(socket) {
   const docker = (...args) => capture(['docker', `--host=unix://${socket}`, ...args]);
-  mkdirSync(CACHE, { recursive: true });
   const container = docker('create', docker('import', baseSystem()), 'true');
   docker('cp', `${packageManagers()}/.`, `${container}:/usr/local`);
   docker('cp', realpathSync(process.execPath), `${container}:/usr/local/bin/node`);

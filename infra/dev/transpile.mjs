@@ -1,11 +1,28 @@
 // Each package's build step: strips the types from src/ into dist/. `npm run typecheck` checks them.
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
+import { ROOT } from './shell.mjs';
+
+/** The workspace's packages are private, so in an installed perfbot they find each other only by their paths. */
+function pathTo(name, part, importer) {
+  const folder = ['packages', 'apps'].map((group) => join(ROOT, group, name)).find(existsSync);
+  const { exports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return relative(dirname(importer), join(folder, exports[`.${part}`].default));
+}
 
 const entryPoints = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.ts') && !/\.(test|d)\.ts$/.test(file))
   .map((file) => join('src', file));
+const options = { outdir: 'dist', outbase: 'src', format: 'esm', target: 'node20', logLevel: 'warning' };
+const { outputFiles } = await build({ entryPoints, write: false, ...options });
 
 rmSync('dist', { recursive: true, force: true });
-await build({ entryPoints, outdir: 'dist', outbase: 'src', format: 'esm', target: 'node20', logLevel: 'warning' });
+for (const { path, text } of outputFiles) {
+  const imports = /(?<=from "|import\(")@perfbot\/([\w-]+)([^"]*)/g;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(
+    path,
+    text.replace(imports, (_, name, part) => pathTo(name, part, path)),
+  );
+}

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
+import { buildArm64Image } from './arm64-image.mjs';
 import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
 import { ensureOpenApi } from './openapi.mjs';
@@ -42,7 +43,12 @@ async function runTests() {
   const engine = await component('a container engine', startEngine);
   try {
     const image = engine && (await component('the job image', () => buildTestImage(engine.socket)));
-    const env = { PERFBOT_TEST_ENGINE: image ? engine.socket : '', PERFBOT_TEST_IMAGE: image ?? '' };
+    const arm64 = image && (await component('the arm64 image', () => buildArm64Image(engine.socket)));
+    const env = {
+      PERFBOT_TEST_ENGINE: image ? engine.socket : '',
+      PERFBOT_TEST_IMAGE: image ?? '',
+      PERFBOT_TEST_ARM64_IMAGE: arm64 ?? '',
+    };
     mkdirSync(join(RESULTS, '..'), { recursive: true });
     rmSync(RESULTS, { force: true });
     check(

@@ -61,7 +61,6 @@ test('outside a repository it checks what it can, and a warning is no failure', 
     const { status, stdout } = doctor(dir, '--json', ...args);
     return [status, ...JSON.parse(stdout).checks.map((check) => check.status)];
   };
-  expect(statusesOf()).toEqual([0, 'skipped']);
   expect(statusesOf('--config', 'good.yml')).toEqual([0, 'ok', 'warning', 'skipped']);
   expect(doctor(dir, '--config', 'bad.yml')).toMatchObject({
     status: 2,

@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { BIN } from '../support/command.js';
 import { startConversation, WORKER_TOKEN } from '../support/conversation.js';
 import { sized, watchHistory } from '../support/history.js';
+import { perfbot } from '../support/processes.js';
 import { command, library } from '../support/sample-library.js';
 import { CONFIG, sizeSuites } from '../support/size-suites.js';
 
@@ -47,8 +45,8 @@ test("history keeps git's order through a backlog, a changed benchmark and a bac
   const backfill = async (range, flags = [], PERFBOT_WEBHOOK_SECRET = github.app.webhookSecret) => {
     const env = { PATH: process.env.PATH, PERFBOT_SERVER_URL: talk.server.url, PERFBOT_WEBHOOK_SECRET };
     const args = ['history', 'backfill', range, '--repo', 'acme/widgets', ...flags];
-    const { code = 0, stdout, stderr } = await promisify(execFile)(BIN, args, { env }).catch((error) => error);
-    return `${code} ${stdout}${stderr}`;
+    const { status, stdout, stderr } = await perfbot(args, env);
+    return `${status} ${stdout}${stderr}`;
   };
   const past = `${old}...${start}`;
   expect(await backfill(old)).toMatch('2 Expected a range');

@@ -1,49 +1,14 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { BIN, commandEnvironment } from '../support/command.js';
 import { startConversation, WORKER_TOKEN } from '../support/conversation.js';
+import { launch, serverEnvironment } from '../support/processes.js';
 import { command, QUICK, QUICK_RESULT, waitingFor } from '../support/sample-library.js';
 import { hasRedis } from '../support/services.js';
 
 const as = 'maintainer';
-
-function serverEnvironment(talk, extra = {}) {
-  const { apiUrl, app } = talk.github;
-  writeFileSync(join(talk.dir, 'app.pem'), app.privateKey);
-  return commandEnvironment({
-    PERFBOT_APP_ID: String(app.id),
-    PERFBOT_PRIVATE_KEY_FILE: join(talk.dir, 'app.pem'),
-    PERFBOT_WEBHOOK_SECRET: app.webhookSecret,
-    PERFBOT_GITHUB_API_URL: apiUrl,
-    PERFBOT_OWNERS: 'acme',
-    PERFBOT_PUBLIC_URL: 'https://perfbot.example/bench',
-    PERFBOT_PORT: '0',
-    PERFBOT_DATA_DIR: join(talk.dir, 'server'),
-    PERFBOT_STATUS_SECONDS: '1',
-    ...extra,
-  });
-}
-
-/** Starts the built command, and waits for the log line that begins with `ready`. */
-async function launch(name, env, ready) {
-  const child = spawn(BIN, [name], { env, stdio: ['ignore', 'pipe', 'inherit'] });
-  const exited = once(child, 'exit');
-  const stop = async (signal = 'SIGTERM') => {
-    child.kill(signal);
-    return (await exited)[0];
-  };
-  onTestFinished(async () => {
-    await stop();
-  });
-  const lines = [];
-  createInterface(child.stdout).on('line', (line) => lines.push(JSON.parse(line)));
-  await vi.waitUntil(() => lines.some(({ msg }) => msg.startsWith(ready)), 30_000);
-  return { stop, url: lines.find(({ url }) => url)?.url, said: lines.map(({ msg }) => msg).join('\n') };
-}
 
 /** A folder with every program of the path but one. */
 function pathWithout(program, dir) {

@@ -74,7 +74,7 @@ export async function pipelineIn(sandbox, { limits, ...overrides } = {}) {
     const rows = Object.fromEntries(outcome.report.comparisons[0].results.map((row) => [row.name, row]));
     return { ...outcome, ...outcome.report, rows, log };
   }
-  return { run, settings };
+  return { run, settings, recover: pipeline.recover };
 }
 
 export async function runOnce(...args) {

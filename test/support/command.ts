@@ -16,6 +16,7 @@ export function commandEnvironment(extra = {}) {
     PATH,
     // Reading them takes Node longer than starting does, and these commands fetch nothing.
     NODE_EXTRA_CA_CERTS: undefined,
+    PERFBOT_SETTINGS: '/dev/null',
     PERFBOT_CORES,
     PERFBOT_CACHE_DIR: dir,
     DOCKER_HOST: `unix://${dir}/none.sock`,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import Docker from 'dockerode';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { engine } from './services.js';
 
 const connect = () => new Docker({ socketPath: engine.socket });
@@ -22,7 +22,10 @@ export async function imageCalled(system: string): Promise<string> {
   await container.commit({ repo });
   await container.remove();
   onTestFinished(async () => {
-    await docker.getImage(repo).remove({ force: true });
+    await docker
+      .getImage(repo)
+      .remove({ force: true })
+      .catch((error) => expect(error.statusCode).toBe(404));
   });
   return repo;
 }

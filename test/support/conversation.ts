@@ -54,6 +54,8 @@ export class Conversation {
   server: Server | null = null;
   redis: Awaited<ReturnType<typeof startRedis>> | null = null;
   workers: Worker[] = [];
+  /** Whose comments must be expected. */
+  bot = BOT;
   readonly log = pino({ level: process.env.PERFBOT_TEST_LOG ?? 'silent' });
   #port = 0;
   #branches = 0;
@@ -85,7 +87,7 @@ export class Conversation {
   }
 
   /** A restarted server has the same address and data. */
-  async startServer() {
+  async startServer(options: Partial<ServerOptions> = {}) {
     const { apiUrl, app } = this.github;
     this.server = await startServer({
       dataDir: join(this.dir, 'server'),
@@ -101,6 +103,7 @@ export class Conversation {
       writesPerMinute: 100_000,
       writesPerHour: 1_000_000,
       ...this.options.server,
+      ...options,
     });
     this.#port = Number(new URL(this.server.url).port);
     this.github.setWebhookUrl(this.server.webhookUrl);
@@ -231,11 +234,11 @@ export class Conversation {
   }
 
   #unexpected(thread: Thread): Comment[] {
-    return thread.comments().filter(({ author, id }) => author === BOT && !this.#expected.has(id));
+    return thread.comments().filter(({ author, id }) => author === this.bot && !this.#expected.has(id));
   }
 
   #unexpectedIssues(repository: Repository): Thread[] {
-    return repository.threads().filter(({ author, url }) => author === BOT && !this.#expected.has(url));
+    return repository.threads().filter(({ author, url }) => author === this.bot && !this.#expected.has(url));
   }
 }
 

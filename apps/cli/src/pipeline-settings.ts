@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from '@perfbot/measure';
+import { PIPELINE_DEFAULTS as DEFAULTS, FENCED, type PipelineSettings } from '@perfbot/measure';
 import { engineAnswers, PERF_CAPABILITIES, parseCoreList } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from './environment.js';
@@ -11,16 +11,18 @@ const MIB = 1024 ** 2;
 const positive = z.coerce.number('expected a number').positive('expected a number above 0');
 // Timers overflow at about 24 days.
 const seconds = positive.max(7 * 86_400, 'expected a week at most');
-const mirror = z
-  .url({ protocol: /^https?$/, error: 'expected an http or https address' })
-  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must hold no credentials, because builds can read it');
+const mirror = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
 
 const schema = z.object({
   PERFBOT_CACHE_DIR: z.string().optional(),
   PERFBOT_CACHE_MB: positive.default(DEFAULTS.cacheBytes / MIB),
+  PERFBOT_IMAGES_MB: positive.default(DEFAULTS.imageBytes / MIB),
+  PERFBOT_CACHE_DAYS: positive.default(DEFAULTS.cacheDays),
+  PERFBOT_CONTAINER_RUNTIME: z.string().optional(),
   PERFBOT_NODE_IMAGE: z.string().default(DEFAULTS.images.javascript),
   PERFBOT_DOTNET_IMAGE: z.string().default(DEFAULTS.images.csharp),
   PERFBOT_BUILD_NETWORK: z.string().default(DEFAULTS.buildNetwork),
+  PERFBOT_BUILD_HOSTS: z.string().default(''),
   PERFBOT_CA_BUNDLE: z.string().refine(existsSync, 'there is no such file').optional(),
   PERFBOT_NPM_REGISTRY: mirror.optional(),
   PERFBOT_NUGET_SOURCE: mirror.optional(),
@@ -35,6 +37,9 @@ const schema = z.object({
   PERFBOT_PROFILE_CAPABILITY: z.enum(PERF_CAPABILITIES, `expected ${PERF_CAPABILITIES.join(' or ')}`).optional(),
   PERFBOT_MEMORY_MB: positive.default(DEFAULTS.limits.memoryBytes / MIB),
   PERFBOT_MAX_PROCESSES: positive.int().default(DEFAULTS.limits.processes),
+  PERFBOT_DISK_MB: positive.default(DEFAULTS.limits.diskBytes / MIB),
+  PERFBOT_SPARE_DISK_MB: positive.default(DEFAULTS.limits.spareBytes / MIB),
+  PERFBOT_OUTPUT_MB: positive.default(DEFAULTS.limits.outputBytes / MIB),
   PERFBOT_BUILD_SECONDS: seconds.default(DEFAULTS.limits.buildSeconds),
   PERFBOT_CALL_SECONDS: seconds.default(DEFAULTS.limits.callSeconds),
   PERFBOT_BENCHMARK_SECONDS: seconds.default(DEFAULTS.limits.benchmarkSeconds),
@@ -45,12 +50,20 @@ const hostsIn = (list: string): string[] => list.toLowerCase().match(/[^\s,]+/g)
 
 export function readPipelineSettings(env: Environment): Omit<PipelineSettings, 'owner' | 'sandbox'> {
   const read = readEnvironment(schema, env);
+  for (const name of ['PERFBOT_NPM_REGISTRY', 'PERFBOT_NUGET_SOURCE'] as const) {
+    if (read.PERFBOT_BUILD_NETWORK !== FENCED && /^[^/]*\/\/[^/]*@/.test(read[name] ?? ''))
+      throw new InputError(`${name}: may hold credentials only where PERFBOT_BUILD_NETWORK is ${FENCED}.`);
+  }
   return {
     dataDir: resolve(read.PERFBOT_CACHE_DIR ?? join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'perfbot')),
     hostEnv: env,
     cacheBytes: read.PERFBOT_CACHE_MB * MIB,
+    imageBytes: read.PERFBOT_IMAGES_MB * MIB,
+    cacheDays: read.PERFBOT_CACHE_DAYS,
+    containerRuntime: read.PERFBOT_CONTAINER_RUNTIME ?? null,
     images: { javascript: read.PERFBOT_NODE_IMAGE, csharp: read.PERFBOT_DOTNET_IMAGE },
     buildNetwork: read.PERFBOT_BUILD_NETWORK,
+    buildHosts: hostsIn(read.PERFBOT_BUILD_HOSTS),
     caBundle: read.PERFBOT_CA_BUNDLE ? resolve(read.PERFBOT_CA_BUNDLE) : null,
     npmRegistry: read.PERFBOT_NPM_REGISTRY ?? null,
     nugetSource: read.PERFBOT_NUGET_SOURCE ?? null,
@@ -61,6 +74,9 @@ export function readPipelineSettings(env: Environment): Omit<PipelineSettings, '
     limits: {
       memoryBytes: Math.round(read.PERFBOT_MEMORY_MB * MIB),
       processes: read.PERFBOT_MAX_PROCESSES,
+      diskBytes: read.PERFBOT_DISK_MB * MIB,
+      spareBytes: read.PERFBOT_SPARE_DISK_MB * MIB,
+      outputBytes: read.PERFBOT_OUTPUT_MB * MIB,
       buildSeconds: read.PERFBOT_BUILD_SECONDS,
       callSeconds: read.PERFBOT_CALL_SECONDS,
       benchmarkSeconds: read.PERFBOT_BENCHMARK_SECONDS,

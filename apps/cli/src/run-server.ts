@@ -3,7 +3,7 @@ import { ServerStartError, startServer } from '@perfbot/server';
 import type { Environment } from './environment.js';
 import { InputError } from './input-error.js';
 import { runWorker } from './run-worker.js';
-import { createServiceLog, untilStopped } from './service-process.js';
+import { createServiceLog, listenForStop } from './service-process.js';
 import { readServerSettings } from './service-settings.js';
 import { readWorkerMachine } from './worker-settings.js';
 
@@ -13,17 +13,19 @@ export async function runServer(env: Environment): Promise<void> {
   const machine = settings.redis === null ? await readWorkerMachine(env) : null;
   const log = createServiceLog(env);
   const token = settings.workerToken ?? randomBytes(32).toString('hex');
-  const stop = untilStopped();
+  const stop = listenForStop();
 
   const server = await startServer({ ...settings, workerToken: token, log }).catch((error: unknown) => {
     throw error instanceof ServerStartError ? new InputError(error.message) : error;
   });
   try {
     log.info(
-      { url: server.url, webhookUrl: `${settings.publicUrl}/webhook`, dataDir: settings.dataDir },
+      { url: server.url, webhookUrl: `${settings.publicUrl ?? server.url}/webhook`, dataDir: settings.dataDir },
       `The server is ready. Jobs go through ${server.queue.description}${machine ? ' to a worker of its own' : ''}.`,
     );
-    await (machine ? runWorker({ ...machine, serverUrl: server.url, token, queue: server.queue, log }, stop) : stop);
+    await (machine
+      ? runWorker({ ...machine, serverUrl: server.url, token, queue: server.queue, log }, stop)
+      : stop.asked);
   } finally {
     await server.close();
   }

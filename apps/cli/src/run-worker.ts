@@ -1,8 +1,9 @@
 import { startWorker, type WorkerSettings, WorkerStartError } from '@perfbot/worker';
 import { InputError } from './input-error.js';
+import type { Stop } from './service-process.js';
 
 /** Works until told to stop, or until the server dismisses the worker, which is a failure. */
-export async function runWorker(settings: WorkerSettings, stop: Promise<null>): Promise<void> {
+export async function runWorker(settings: WorkerSettings, stop: Stop): Promise<void> {
   const { log, pipeline } = settings;
   const worker = await startWorker(settings).catch((error: unknown) => {
     throw error instanceof WorkerStartError ? new InputError(error.message) : error;
@@ -10,7 +11,11 @@ export async function runWorker(settings: WorkerSettings, stop: Promise<null>): 
   const sandbox = pipeline.sandbox.kind === 'docker' ? 'containers' : 'plain processes, with no isolation';
   log.info({ worker: worker.name, tagSets: worker.tagSets }, `The worker is ready. Jobs run in ${sandbox}.`);
 
-  const dismissal = await Promise.race([stop, worker.stopped]);
+  void stop.asked.then(() => {
+    log.info('Stopping once any job under way is done. A second signal hands that back to the queue.');
+    worker.drain();
+  });
+  const dismissal = await Promise.race([stop.insisted, worker.stopped]);
   await worker.close();
   if (dismissal !== null) {
     log.error(dismissal);

@@ -8,7 +8,7 @@ export function registerServe(program: Command, env: Environment): void {
     .addHelpText(
       'after',
       `
-Settings are environment variables. docs/operating.md has them all. These are required:
+Settings are environment variables, which perfbot setup writes to a file. docs/operating.md has them all. An App needs:
   PERFBOT_APP_ID            the GitHub App's id
   PERFBOT_PRIVATE_KEY_FILE  its private key
   PERFBOT_WEBHOOK_SECRET    its webhook secret

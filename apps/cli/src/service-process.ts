@@ -15,9 +15,19 @@ export function createServiceLog(env: Environment): Logger {
   return pino({ level: readEnvironment(schema, env).PERFBOT_LOG_LEVEL });
 }
 
-/** Resolves at the first request to stop, which for a service is no failure. */
-export async function untilStopped(): Promise<null> {
-  await once(stopSignal(), 'abort');
-  process.exitCode = 0;
-  return null;
+export interface Stop {
+  /** At the first request to stop, which for a service is no failure. */
+  asked: Promise<null>;
+  /** At the second. A third ends the process at once. */
+  insisted: Promise<null>;
+}
+
+export function listenForStop(): Stop {
+  async function next(): Promise<null> {
+    await once(stopSignal(), 'abort');
+    process.exitCode = 0;
+    return null;
+  }
+  const asked = next();
+  return { asked, insisted: asked.then(next) };
 }

@@ -15,8 +15,8 @@ writeFileSync(join(dir, 'notes.txt'), 'no key');
 const REQUIRED = {
   PERFBOT_APP_ID: '12',
   PERFBOT_PRIVATE_KEY_FILE: join(dir, 'key.pem'),
-  PERFBOT_WEBHOOK_SECRET: 'secret',
   PERFBOT_OWNERS: 'acme, other',
+  PERFBOT_WEBHOOK_SECRET: 'secret',
   PERFBOT_PUBLIC_URL: 'https://bench.example/bot/',
 };
 
@@ -52,7 +52,8 @@ test.each([
   [{ PERFBOT_PRIVATE_KEY_FILE: key }, /^PERFBOT_PRIVATE_KEY_FILE: can't read that file \(\w+\)\.$/],
   [{ PERFBOT_OWNERS: ',' }, 'PERFBOT_OWNERS: names nobody'],
   [{ PERFBOT_PUBLIC_URL: 'bench.example' }, 'PERFBOT_PUBLIC_URL: expected an http'],
-  [{ PERFBOT_REDIS_URL: 'redis://redis.example' }, 'PERFBOT_WORKER_TOKEN is not set'],
+  [{ PERFBOT_TOKEN: 'a' }, /PERFBOT_REPOSITORIES is not set.\nPERFBOT_APP_ID: is for an App/],
+  [{ PERFBOT_APP_ID: '', PERFBOT_TOKEN: 'a', PERFBOT_FETCH_TOKEN: 'a', PERFBOT_REPOSITORIES: 'a/b' }, 'only read'],
   [{ PERFBOT_WORKER_TOKEN: 'short' }, 'PERFBOT_WORKER_TOKEN: expected 16'],
   [{ PERFBOT_DEFAULT_TARGETS: 'x64_arm' }, "x64_arm can't be a target"],
   [{ PERFBOT_JOBS_PER_USER: '0' }, 'PERFBOT_JOBS_PER_USER: expected 1 or more'],

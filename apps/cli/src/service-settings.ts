@@ -13,16 +13,34 @@ const people = listOf(z.string().regex(/^@?[\w-]+(\/[\w.-]+)?$/, 'expected login
   .transform((entries) => entries.map((entry) => entry.replace(/^@/, '')))
   .default([]);
 
-const schema = z.object({
+const repository = z
+  .string()
+  .regex(/^[\w-]+\/[\w.-]+$/, 'expected owner/name')
+  .transform((text) => ({ owner: text.slice(0, text.indexOf('/')), name: text.slice(text.indexOf('/') + 1) }));
+
+const appSchema = z.object({
   PERFBOT_APP_ID: count,
   PERFBOT_PRIVATE_KEY_FILE: z.string(),
-  PERFBOT_WEBHOOK_SECRET: z.string(),
-  PERFBOT_OLD_WEBHOOK_SECRET: z.string().optional(),
   PERFBOT_OWNERS: listOf(z.string().regex(/^([\w-]+|\*)$/, 'expected names of users or organisations, or *')).refine(
     (owners) => owners.length > 0,
     'names nobody',
   ),
-  PERFBOT_PUBLIC_URL: httpUrl,
+});
+
+const tokenSchema = z.object({
+  PERFBOT_TOKEN: z.string(),
+  PERFBOT_FETCH_TOKEN: z.string().optional(),
+  PERFBOT_REPOSITORIES: listOf(repository).refine((all) => all.length > 0, 'names none'),
+  PERFBOT_APP_ID: z.undefined('is for an App, and PERFBOT_TOKEN is set. Keep one of the two.').optional(),
+});
+
+const schema = z.object({
+  PERFBOT_WEBHOOK_SECRET: z.string(),
+  PERFBOT_OLD_WEBHOOK_SECRET: z.string().optional(),
+  PERFBOT_PUBLIC_URL: httpUrl.optional(),
+  PERFBOT_POLL_SECONDS: count.max(86_400, 'expected a day at most').optional(),
+  PERFBOT_KEEP_DAYS: count.max(36_500, 'expected a century at most').default(DEFAULTS.keepDays),
+  PERFBOT_KEEP_MB: count.default(DEFAULTS.keepBytes / 2 ** 20),
   PERFBOT_CLIENT_ID: z.string().optional(),
   PERFBOT_CLIENT_SECRET: z.string().optional(),
   PERFBOT_ACCESS_SECONDS: count.default(DEFAULTS.accessSeconds),
@@ -31,6 +49,7 @@ const schema = z.object({
   PERFBOT_PORT: z.coerce.number('expected a port').int('expected a port').min(0).max(65_535).default(3000),
   PERFBOT_CONFIG_DIR: z.string().optional(),
   PERFBOT_REDIS_URL: redisAddress.optional(),
+  PERFBOT_WORKER_REDIS_URL: redisAddress.optional(),
   PERFBOT_WORKER_TOKEN: workerToken.optional(),
   PERFBOT_NAME: z
     .string()
@@ -42,10 +61,7 @@ const schema = z.object({
   PERFBOT_DECLARED_TARGETS: listOf(target).default([]),
   PERFBOT_DEFAULT_TARGETS: listOf(target).default([]),
   PERFBOT_LAYOUT: z.enum(['default', 'classic'], 'expected default or classic').default(DEFAULTS.layout),
-  PERFBOT_TRACKING_REPOSITORY: z
-    .string()
-    .regex(/^[\w-]+\/[\w.-]+$/, 'expected owner/name')
-    .optional(),
+  PERFBOT_TRACKING_REPOSITORY: repository.optional(),
   PERFBOT_JOBS_PER_USER: count.default(DEFAULTS.jobsPerUser),
   PERFBOT_RUNS_PER_USER_PER_DAY: count.default(DEFAULTS.runsPerUserPerDay),
   PERFBOT_MAX_BENCHMARKS: count.default(DEFAULTS.maxBenchmarks),
@@ -56,34 +72,30 @@ const schema = z.object({
   PERFBOT_WRITES_PER_HOUR: count.default(DEFAULTS.writesPerHour),
 });
 
-/** `workerToken` is null only where no worker but the server's own can join. */
-export function readServerSettings(
-  env: Environment,
-): Required<Omit<ServerOptions, 'log' | 'workerToken'>> & { workerToken: string | null } {
-  const read = readEnvironment(schema, env);
-  if (read.PERFBOT_REDIS_URL && !read.PERFBOT_WORKER_TOKEN) {
-    throw new InputError('PERFBOT_WORKER_TOKEN is not set. With PERFBOT_REDIS_URL, workers need it to join.');
-  }
+export type ServerSettings = Required<Omit<ServerOptions, 'log'>>;
+
+export function readServerSettings(env: Environment): ServerSettings {
+  // Without polling, GitHub must be able to reach the server.
+  const common = env.PERFBOT_POLL_SECONDS ? schema : schema.extend({ PERFBOT_PUBLIC_URL: httpUrl });
+  const read = readEnvironment(env.PERFBOT_TOKEN ? tokenSchema.and(common) : appSchema.and(common), env);
   const { PERFBOT_CLIENT_ID: clientId, PERFBOT_CLIENT_SECRET: clientSecret } = read;
   if (!clientId !== !clientSecret) {
     const missing = clientId ? 'PERFBOT_CLIENT_SECRET' : 'PERFBOT_CLIENT_ID';
     throw new InputError(`${missing} is not set. Signing in needs both the App's client id and its client secret.`);
   }
-  const [owner, name] = read.PERFBOT_TRACKING_REPOSITORY?.split('/') ?? [];
   return {
     dataDir: dataDirOf(env),
     configDir: read.PERFBOT_CONFIG_DIR === undefined ? null : resolve(read.PERFBOT_CONFIG_DIR),
-    github: {
-      apiUrl: read.PERFBOT_GITHUB_API_URL,
-      appId: read.PERFBOT_APP_ID,
-      privateKey: readPrivateKey(read.PERFBOT_PRIVATE_KEY_FILE),
-    },
+    ...identityOf(read, read.PERFBOT_GITHUB_API_URL),
     webhookSecrets: [read.PERFBOT_WEBHOOK_SECRET, read.PERFBOT_OLD_WEBHOOK_SECRET].filter((one) => one !== undefined),
-    owners: read.PERFBOT_OWNERS,
     workerToken: read.PERFBOT_WORKER_TOKEN ?? null,
     host: read.PERFBOT_HOST,
     port: read.PERFBOT_PORT,
-    publicUrl: read.PERFBOT_PUBLIC_URL,
+    publicUrl: read.PERFBOT_PUBLIC_URL ?? null,
+    pollSeconds: read.PERFBOT_POLL_SECONDS ?? null,
+    keepDays: read.PERFBOT_KEEP_DAYS,
+    keepBytes: read.PERFBOT_KEEP_MB * 2 ** 20,
+    workerRedis: read.PERFBOT_WORKER_REDIS_URL ?? null,
     manualUrl: read.PERFBOT_MANUAL_URL ?? null,
     signIn: clientId && clientSecret ? { clientId, clientSecret } : null,
     accessSeconds: read.PERFBOT_ACCESS_SECONDS,
@@ -94,7 +106,7 @@ export function readServerSettings(
     declaredTargets: read.PERFBOT_DECLARED_TARGETS,
     defaultTargets: read.PERFBOT_DEFAULT_TARGETS,
     layout: read.PERFBOT_LAYOUT,
-    trackingRepository: owner && name ? { owner, name } : null,
+    trackingRepository: read.PERFBOT_TRACKING_REPOSITORY ?? null,
     jobsPerUser: read.PERFBOT_JOBS_PER_USER,
     runsPerUserPerDay: read.PERFBOT_RUNS_PER_USER_PER_DAY,
     maxBenchmarks: read.PERFBOT_MAX_BENCHMARKS,
@@ -104,6 +116,20 @@ export function readServerSettings(
     writesPerMinute: read.PERFBOT_WRITES_PER_MINUTE,
     writesPerHour: read.PERFBOT_WRITES_PER_HOUR,
   };
+}
+
+function identityOf(
+  read: z.infer<typeof appSchema> | z.infer<typeof tokenSchema>,
+  apiUrl: string,
+): Pick<ServerSettings, 'github' | 'owners'> {
+  if (!('PERFBOT_TOKEN' in read)) {
+    const privateKey = readPrivateKey(read.PERFBOT_PRIVATE_KEY_FILE);
+    return { github: { apiUrl, appId: read.PERFBOT_APP_ID, privateKey }, owners: read.PERFBOT_OWNERS };
+  }
+  const { PERFBOT_TOKEN: token, PERFBOT_FETCH_TOKEN: fetchToken = null, PERFBOT_REPOSITORIES: repositories } = read;
+  if (fetchToken === token)
+    throw new InputError('PERFBOT_FETCH_TOKEN goes to workers, so it must be another token, which can only read.');
+  return { github: { apiUrl, token, fetchToken, repositories }, owners: repositories.map(({ owner }) => owner) };
 }
 
 function readPrivateKey(path: string): string {

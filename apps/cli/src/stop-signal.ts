@@ -1,13 +1,18 @@
 import { constants } from 'node:os';
 
-/** Aborts on the first request to stop, so that containers can be removed. A second one ends the process at once. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Aborts on the next request to stop, so that containers can be removed. One more ends the process at once. */
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(name, () => {
-      process.exitCode = 128 + constants.signals[name];
-      controller.abort();
+  const stop = (signal: NodeJS.Signals): void => {
+    process.exitCode = 128 + constants.signals[signal];
+    controller.abort();
+    // Not before a caller has had its chance to listen again.
+    setImmediate(() => {
+      for (const name of SIGNALS) process.off(name, stop);
     });
-  }
+  };
+  for (const name of SIGNALS) process.on(name, stop);
   return controller.signal;
 }

@@ -22,15 +22,19 @@ const machineSchema = z.object({
 
 const connectionSchema = z.object({
   PERFBOT_SERVER_URL: httpUrl,
-  PERFBOT_REDIS_URL: redisAddress,
+  PERFBOT_REDIS_URL: redisAddress.optional(),
   PERFBOT_WORKER_TOKEN: workerToken,
 });
 
-type Connection = Pick<WorkerSettings, 'serverUrl' | 'queue' | 'token'>;
+type Connection = Pick<WorkerSettings, 'serverUrl' | 'token'> & { queue: string | null };
 
 export function readWorkerConnection(env: Environment): Connection {
   const read = readEnvironment(connectionSchema, env);
-  return { serverUrl: read.PERFBOT_SERVER_URL, queue: read.PERFBOT_REDIS_URL, token: read.PERFBOT_WORKER_TOKEN };
+  return {
+    serverUrl: read.PERFBOT_SERVER_URL,
+    queue: read.PERFBOT_REDIS_URL ?? null,
+    token: read.PERFBOT_WORKER_TOKEN,
+  };
 }
 
 /** Unlike a local command, a worker never falls back on plain processes: it runs other people's code. */

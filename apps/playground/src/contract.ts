@@ -39,6 +39,8 @@ export interface Playground {
   setWebhookUrl(url: string): void;
   /** The one address to which people who sign in are sent back. */
   setCallbackUrl(url: string): void;
+  /** A personal access token, which can do what that person can. */
+  createToken(login: string): string;
   /** Ends the life of the tokens that this person has given the App by signing in. */
   revokeAuthorization(login: string): void;
 
@@ -80,6 +82,8 @@ export interface RepositoryOptions {
   permissions?: Record<string, Role>;
   /** Whether the App is installed on it. Default: true. */
   installed?: boolean;
+  /** Whether it has a webhook of its own, which names no installation. It goes to the App's address. */
+  hasWebhook?: boolean;
   /** Default: true. Without them, creating an issue gives 410. */
   hasIssues?: boolean;
 }
@@ -189,6 +193,7 @@ export interface Thread {
   edit(options: { as: string; title?: string; body?: string }): Promise<void>;
   /** From then on, only people with write access can comment. The App gets 403. */
   lock(options: { as: string }): Promise<void>;
+  unlock(options: { as: string }): Promise<void>;
   close(options: { as: string }): Promise<void>;
 
   /** Comments of every kind as they are now, oldest first. */

@@ -3,6 +3,7 @@ import type { Faults } from './api/faults.js';
 import { serveApi } from './api/serve-api.js';
 import { serveUserTokens } from './api/serve-user-tokens.js';
 import { serveGit } from './git/smart-http.js';
+import { serveNewApp } from './pages/serve-new-app.js';
 import { servePages } from './pages/serve-pages.js';
 import type { World } from './world/world.js';
 
@@ -19,6 +20,7 @@ export function createServer(world: World, faults: Faults): FastifyInstance {
 
   server.register(async (scope) => serveApi(scope, world, faults), { prefix: '/api/v3' });
   server.register(async (scope) => serveUserTokens(scope, world));
+  server.register(async (scope) => serveNewApp(scope, world));
   server.register(async (scope) => serveGit(scope, world));
   server.register(async (scope) => servePages(scope, world));
   return server;

@@ -22,9 +22,19 @@ const defaultPermissions: AppPermissions = {
   pull_requests: 'write',
   checks: 'write',
 };
+const events = [
+  'check_run',
+  'check_suite',
+  'issue_comment',
+  'issues',
+  'pull_request',
+  'pull_request_review',
+  'pull_request_review_comment',
+  'push',
+];
 
 export async function startPlayground(options: PlaygroundOptions): Promise<Playground> {
-  const [git, { app, privateKey }] = await Promise.all([Git.find(), createApp(options)]);
+  const [git, app] = await Promise.all([Git.find(), createApp(options)]);
   const webhookSecret = randomBytes(24).toString('hex');
   await mkdir(options.dataDir, { recursive: true });
   const dir = await mkdtemp(join(resolve(options.dataDir), 'repositories-'));
@@ -52,13 +62,14 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
   return {
     url: world.url,
     apiUrl: world.apiUrl,
-    app: { id: app.id, slug: app.slug, privateKey, webhookSecret, clientId, clientSecret },
+    app: { id: app.id, slug: app.slug, privateKey: app.privateKey, webhookSecret, clientId, clientSecret },
     setWebhookUrl(url): void {
       deliveries.url = new URL(url).href;
     },
     setCallbackUrl(url): void {
       world.userGrants.callbackUrl = new URL(url).href;
     },
+    createToken: (login) => world.tokens.issuePersonal(world.person(login)),
     revokeAuthorization: (login) => world.userGrants.revoke(world.person(login)),
     addUser: (login, { type = 'User' } = {}) => world.addAccount(login, type),
     addOrganization: (login) => world.addAccount(login, 'Organization'),
@@ -78,7 +89,7 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
   };
 }
 
-async function createApp(options: PlaygroundOptions): Promise<{ app: App; privateKey: string }> {
+async function createApp(options: PlaygroundOptions): Promise<App> {
   const { appSlug: slug = 'perfbot', appPermissions = defaultPermissions } = options;
   const { publicKey, privateKey } = await promisify(generateKeyPair)('rsa', {
     modulusLength: 2048,
@@ -87,7 +98,7 @@ async function createApp(options: PlaygroundOptions): Promise<{ app: App; privat
   });
   const bot: Account = { id: appId, login: `${slug}[bot]`, type: 'Bot', teams: new Map() };
   const permissions: AppPermissions = { metadata: 'read', ...appPermissions };
-  return { app: { id: appId, slug, bot, permissions, publicKey, createdAt: new Date() }, privateKey };
+  return { id: appId, slug, bot, permissions, events, publicKey, privateKey, createdAt: new Date() };
 }
 
 function addTeam(world: World, organization: string, slug: string, active: string[], pending: string[]): void {

@@ -1,4 +1,4 @@
-import type { GitHubApp } from '@perfbot/github';
+import type { GitHub } from '@perfbot/github';
 import type { JobQueue } from '@perfbot/queue';
 import type { Store } from '@perfbot/store';
 import type { Logger } from 'pino';
@@ -12,7 +12,7 @@ import type { ServerSettings } from './settings.js';
 export interface Context {
   settings: ServerSettings;
   store: Store;
-  github: GitHubApp;
+  github: GitHub;
   configs: Configs;
   queue: JobQueue;
   forecaster: Forecaster;

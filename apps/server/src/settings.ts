@@ -9,7 +9,8 @@ interface Essentials {
   webhookSecrets: string[];
   /** The accounts whose installations are served. `*` is all. */
   owners: string[];
-  workerToken: string;
+  /** A token that any worker may join with, beside those in the database. */
+  workerToken: string | null;
   log: Logger;
 }
 
@@ -27,6 +28,13 @@ interface Choices {
   accessSeconds: number;
   /** A URL or the path of a socket. Null starts an embedded queue, which only `Server.queue` reaches. */
   redis: string | null;
+  /** The same Redis as workers reach it, where that differs. */
+  workerRedis: string | null;
+  /** How often GitHub is asked for news, in place of webhooks. */
+  pollSeconds: number | null;
+  /** A job's files are removed after this long, or when newer ones take up the room. */
+  keepDays: number;
+  keepBytes: number;
   /** What follows the `@` in a command. */
   name: string;
   /** Logins, and teams as `organisation/team`. Denial wins. */
@@ -66,6 +74,10 @@ export const SERVER_DEFAULTS: Choices = {
   signIn: null,
   accessSeconds: 60,
   redis: null,
+  workerRedis: null,
+  pollSeconds: null,
+  keepDays: 90,
+  keepBytes: 50 * 1024 ** 3,
   name: 'perfbot',
   allow: [],
   deny: [],

@@ -1,6 +1,6 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { connectGitHub, connectSignIn } from '@perfbot/github';
+import { connectGitHub, connectSignIn, GitHubApp } from '@perfbot/github';
 import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
 import { openStore, type Store } from '@perfbot/store';
 import { fastify } from 'fastify';
@@ -8,12 +8,16 @@ import { Configs } from './config/configs.js';
 import type { Context } from './context.js';
 import { BranchLines } from './history/branch-lines.js';
 import { Historian } from './history/historian.js';
+import { makeDrainable } from './http/drain.js';
 import { addRoutes } from './http/routes.js';
 import { createSite } from './http/site.js';
 import { sweepDeliveries } from './inbox/delivery-sweep.js';
 import { Inbox } from './inbox/inbox.js';
+import { Poller } from './inbox/poller.js';
 import { Dispatcher } from './jobs/dispatcher.js';
 import { Forecaster } from './jobs/forecaster.js';
+import { JobFiles } from './jobs/job-files.js';
+import { removeOldFiles } from './jobs/retention.js';
 import { Links } from './links.js';
 import { Loop } from './loop.js';
 import { Outbox } from './outbox/outbox.js';
@@ -41,7 +45,7 @@ const SWEEP_INTERVAL_MS = 5 * 60_000;
 export async function startServer(options: ServerOptions): Promise<Server> {
   const settings = { ...SERVER_DEFAULTS, ...options };
   if (settings.webhookSecrets.length === 0 || [...settings.webhookSecrets, settings.workerToken].includes('')) {
-    throw new ServerStartError('The server needs a webhook secret and a token for workers.');
+    throw new ServerStartError("The server needs a webhook secret, and a workers' token can't be empty.");
   }
   const onQueueError = (error: Error): void => settings.log.warn(`Redis: ${error.message}`);
   let store: Store | undefined;
@@ -95,12 +99,16 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     dispatcher,
     outbox,
     historian,
-    new Loop(() => sweepDeliveries(context), SWEEP_INTERVAL_MS, log),
+    catchingUp(context, () => inbox.wake()),
+    new Loop(() => removeOldFiles(context), 60_000, log),
     new Loop(() => scheduler.step(), 1000, log),
     new Loop(() => survey.step(), 1000, log),
   ];
 
   const authorization = settings.signIn && connectSignIn(settings.signIn, settings.github.apiUrl, stopping.signal);
+  const drain = makeDrainable(http);
+  for (const job of store.jobs.unfinished())
+    if (job.attempt > 0) await new JobFiles(settings.dataDir, job).removePartials();
   addRoutes(http, createSite(context, authorization), () => inbox.wake());
   const url: string = await http.listen({ host: settings.host, port: settings.port });
   for (const loop of loops) loop.start();
@@ -111,6 +119,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     callbackUrl: context.links.signInCallback,
     queue,
     async close() {
+      await drain();
       const stopped = loops.map((loop) => loop.stop());
       stopping.abort();
       await Promise.all([http.close(), ...stopped]);
@@ -118,4 +127,17 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
       store.close();
     },
   };
+}
+
+/** Only an App can have GitHub repeat the webhooks that it missed. */
+function catchingUp(context: Context, onDelivery: () => void): Loop {
+  const { github, settings, log } = context;
+  if (settings.pollSeconds === null && github instanceof GitHubApp)
+    return new Loop(() => sweepDeliveries(context, github), SWEEP_INTERVAL_MS, log);
+  const poller = new Poller(context, onDelivery);
+  return new Loop(
+    () => poller.step(),
+    settings.pollSeconds === null ? SWEEP_INTERVAL_MS : settings.pollSeconds * 1000,
+    log,
+  );
 }

@@ -3,7 +3,8 @@ import { isReleaseTag } from '@perfbot/command';
 import type { Pipeline } from '@perfbot/measure';
 import { type Assignment, MAX_SUBJECT_LENGTH, type Progress } from '@perfbot/queue';
 import { artifactFiles, writeZip } from '@perfbot/report';
-import { LogStream } from './log-stream.js';
+import { type Outcome, resultsOf } from '@perfbot/results';
+import { LogStream, maskSecrets } from './log-stream.js';
 import { persist } from './persist.js';
 import { type ServerClient, ServerError } from './server-client.js';
 
@@ -41,6 +42,7 @@ export async function carryOut(
       onLog: (lines) => log.write(lines),
     });
 
+    maskOutcome(outcome);
     onProgress({ step: 'upload', subject: '', done: 0, total: 0, secondsLeft: 1 });
     await writeZip(artifactFiles({ outcome, request, log: log.text, cloneUrl: source.url }), zipPath);
     await persist(() => server.uploadZip(job, zipPath, signal), signal).catch((error: unknown) => {
@@ -52,5 +54,15 @@ export async function carryOut(
   } finally {
     await log.close();
     await rm(zipPath, { force: true });
+  }
+}
+
+/** Wherever else a program's output is quoted. */
+function maskOutcome({ report, files }: Outcome): void {
+  for (const failure of [...report.failures, ...resultsOf(report).flatMap(({ failure }) => failure ?? [])]) {
+    [failure.message, failure.excerpt] = [maskSecrets(failure.message), maskSecrets(failure.excerpt)];
+  }
+  for (const [path, content] of Object.entries(files)) {
+    if (path.startsWith('logs/') && typeof content === 'string') files[path] = maskSecrets(content);
   }
 }

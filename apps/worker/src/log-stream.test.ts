@@ -1,6 +1,6 @@
 import { MAX_LOG_CHUNK_BYTES } from '@perfbot/queue';
 import { expect, test, vi } from 'vitest';
-import { LogStream } from './log-stream.js';
+import { LogStream, maskSecrets } from './log-stream.js';
 
 test('the log arrives whole while the job runs, though a piece fails on the way', async () => {
   const file = Buffer.alloc(4 * MAX_LOG_CHUNK_BYTES);
@@ -22,5 +22,13 @@ test('tokens are masked, long ones too', async () => {
   const log = new LogStream(async () => {});
   log.write(`fetch https://x:ghs_${'a'.repeat(36)}@host and ghs_123_${'eyJ-b_c.'.repeat(60)}d, weighs_little\n`);
   await log.close();
-  expect(log.text).toBe('fetch https://x:***@host and ***, weighs_little\n');
+  expect(log.text).toBe('fetch https://***@host and ***, weighs_little\n');
+});
+
+test.each([
+  ['git clone https://bot:hunter2@git.example/a.git', 'git clone https://***@git.example/a.git'],
+  [`token=pbw_${'a-'.repeat(20)} set`, 'token=*** set'],
+  ['http://127.0.0.1:8080/@scope/name', 'http://127.0.0.1:8080/@scope/name'],
+])('%s is masked where it must be', (line, masked) => {
+  expect(maskSecrets(line)).toBe(masked);
 });

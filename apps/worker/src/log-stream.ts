@@ -5,6 +5,10 @@ const GATHER_MS = 1000;
 const FULL = '(The log is full. Further lines are left out.)\n';
 // Installation tokens have grown past forty characters, and now hold dots, dashes and underscores.
 const GITHUB_TOKEN = /\b(?:gh[opsur]_|github_pat_)[\w.-]{20,}/g;
+/** A worker's token, and the credentials in an address. */
+const OTHER_SECRETS = /\bpbw_[\w-]{20,}|(?<=:\/\/)[^\s/@:]{0,200}:[^\s/@]{1,500}(?=@)/g;
+
+export const maskSecrets = (text: string): string => text.replace(GITHUB_TOKEN, '***').replace(OTHER_SECRETS, '***');
 
 /** A job's log: kept whole for the zip, and sent to the server as it grows. */
 export class LogStream {
@@ -23,7 +27,7 @@ export class LogStream {
 
   write(lines: string): void {
     if (this.#lines.at(-1) === FULL) return;
-    const masked = lines.replace(GITHUB_TOKEN, '***');
+    const masked = maskSecrets(lines);
     this.#size += Buffer.byteLength(masked);
     this.#lines.push(this.#size + FULL.length > MAX_LOG_BYTES ? FULL : masked);
     this.#streaming ??= this.#stream();

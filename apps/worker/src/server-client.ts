@@ -46,6 +46,11 @@ export class ServerClient {
     private readonly name: string,
   ) {}
 
+  /** Null where the server takes no workers but its own. */
+  async findRedis(signal: AbortSignal): Promise<string | null> {
+    return z.object({ redis: z.string().nullable() }).parse(await this.#post('/queue', {}, signal)).redis;
+  }
+
   async register(registration: Registration, signal: AbortSignal): Promise<void> {
     await this.#post('/register', registration, signal);
   }

@@ -5,14 +5,16 @@ import type { Logger } from 'pino';
 export interface WorkerSettings {
   serverUrl: string;
   token: string;
-  /** A Redis URL or socket path, or the queue of a server in this process. */
-  queue: string | JobQueue;
+  /** A Redis URL or socket path, or the queue of a server in this process. With null, the server is asked. */
+  queue: string | JobQueue | null;
   pipeline: Omit<PipelineSettings, 'owner'>;
   log: Logger;
   /** Unique among the server's workers. By default it is made from the host's name and the tags. */
   name?: string;
   /** The operator's. One that names an architecture, a maker, a family or a cloud replaces what was detected. */
   tags?: string[];
+  /** It leaves after its first job. */
+  once?: boolean;
   /** Images by release tag, such as `ubuntu2404`. */
   systems?: Record<string, string>;
 }

@@ -20,12 +20,17 @@ export class Shift {
   #work: Promise<void> = Promise.resolve();
   #job: HeldJob | null = null;
   #news = new AbortController();
+  /** Why the machine can run no job just now. */
+  #trouble: string | null = null;
+  #isLookingOver = false;
+  #isDraining = false;
 
   constructor(
     private readonly equipment: Equipment,
     private readonly registration: Registration,
     private readonly queue: JobQueue,
     private readonly log: Logger,
+    private readonly takesOneJob: boolean,
   ) {}
 
   register(): Promise<void> {
@@ -56,6 +61,12 @@ export class Shift {
     }
   }
 
+  /** Ends the shift once the job under way is handed in. */
+  drain(): void {
+    this.#isDraining = true;
+    void this.#work.then(() => this.end());
+  }
+
   /** Stops the job under way, and resolves when nothing of it is left. */
   end(): Promise<void> {
     this.#over.abort();
@@ -67,8 +78,13 @@ export class Shift {
   async #beat(): Promise<number> {
     const held = this.#job;
     const job = held && { jobId: held.assignment.jobId, attempt: held.assignment.attempt, progress: held.progress };
+    if (!held && !this.#isLookingOver) {
+      this.#isLookingOver = true;
+      this.#work = this.#work.then(() => this.#lookOver());
+    }
+    const isListening = this.queue.isUp && this.#trouble === null && !this.#isDraining;
     try {
-      const answer = await this.equipment.server.heartbeat({ isListening: this.queue.isUp, job }, this.#over.signal);
+      const answer = await this.equipment.server.heartbeat({ isListening, job }, this.#over.signal);
       if (answer.stop) held?.stop.abort();
       return answer.nextInMs;
     } catch (error) {
@@ -79,8 +95,20 @@ export class Shift {
     }
   }
 
+  /** A worker with no engine or no room would only use up the tries of jobs that others can run. */
+  async #lookOver(): Promise<void> {
+    const trouble = this.#over.signal.aborted ? this.#trouble : await this.equipment.pipeline.recover();
+    const hasChanged = (trouble === null) !== (this.#trouble === null);
+    [this.#trouble, this.#isLookingOver] = [trouble, false];
+    if (!hasChanged) return;
+    if (trouble) this.log.error(`The worker takes no jobs for now. ${trouble}`);
+    else this.log.info('The worker takes jobs again');
+    this.#news.abort();
+  }
+
   async #take(jobId: number): Promise<void> {
     const { signal } = this.#over;
+    if (this.#isDraining || this.#trouble !== null) return void this.#offers.delete(jobId);
     const assignment = await persist(() => this.equipment.server.claim(jobId, signal), signal).catch((err: unknown) => {
       // A stale offer is nothing to remark on.
       if (!signal.aborted && !hasStatus(err, WORKER_STATUS.notHeld)) this.log.error({ err }, "Can't claim a job");
@@ -90,15 +118,17 @@ export class Shift {
     if (!assignment || signal.aborted) return;
 
     const job: HeldJob = { assignment, progress: null, stop: new AbortController() };
+    if (this.takesOneJob) this.drain();
     this.#setJob(job);
     await this.#run(job);
+    await this.#lookOver();
     this.#setJob(null);
   }
 
   async #run(job: HeldJob): Promise<void> {
     const { assignment } = job;
     const { signal } = job.stop;
-    const log = this.log.child({ job: assignment.jobId, attempt: assignment.attempt });
+    const log = this.log.child({ run: assignment.runId, job: assignment.jobId, attempt: assignment.attempt });
     log.info('Starting a job');
     try {
       await carryOut(this.equipment, assignment, signal, (progress) => {

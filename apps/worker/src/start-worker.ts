@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { createPipeline } from '@perfbot/measure';
+import { createPipeline, type Pipeline } from '@perfbot/measure';
 import { connectRedisQueue, type JobQueue } from '@perfbot/queue';
+import type { Logger } from 'pino';
 import { detectTags, readMachineFacts } from './machine/detect-tags.js';
 import { tagSetsOf } from './machine/tag-sets.js';
 import { ServerClient } from './server-client.js';
@@ -14,8 +15,10 @@ export interface Worker {
   name: string;
   /** One set of tags for each system that it offers. */
   tagSets: string[][];
-  /** Resolves when it has stopped: with the reason if the server dismissed it, and with null after `close`. */
+  /** Resolves when it has stopped: with the reason if the server dismissed it, and otherwise with null. */
   stopped: Promise<string | null>;
+  /** Takes no further job, and stops when the one under way is handed in. */
+  drain(): void;
   /** Stops its job and hands that back to the queue. */
   close(): Promise<void>;
 }
@@ -24,12 +27,14 @@ export interface Worker {
 export class WorkerStartError extends Error {}
 
 const FAREWELL_MS = 3000;
+const PULL_MS = 15 * 60_000;
 
 /** Resolves once the server knows the worker. */
 export async function startWorker(settings: WorkerSettings): Promise<Worker> {
-  const { queue: given, log } = settings;
+  const { log } = settings;
   let own: JobQueue | null = null;
   try {
+    const given = settings.queue ?? (await askForRedis(settings));
     if (typeof given !== 'string') return await joinServer(settings, given, async () => {});
     const queue = await connectRedisQueue(given, (error) => log.warn(`Redis: ${error.message}`));
     own = queue;
@@ -38,6 +43,12 @@ export async function startWorker(settings: WorkerSettings): Promise<Worker> {
     await own?.close();
     throw new WorkerStartError((error as Error).message, { cause: error });
   }
+}
+
+export async function askForRedis({ serverUrl, token }: Pick<WorkerSettings, 'serverUrl' | 'token'>): Promise<string> {
+  const redis = await new ServerClient(serverUrl, token, 'joining').findRedis(new AbortController().signal);
+  if (redis === null) throw new Error('The server has no PERFBOT_REDIS_URL, so no other worker can join it.');
+  return redis;
 }
 
 async function joinServer(
@@ -50,20 +61,25 @@ async function joinServer(
   if (!hasContainers && Object.keys(systems).length > 0) {
     throw new Error('A table of systems needs containers: plain processes have no image.');
   }
-  const tagSets = tagSetsOf(detectTags(await readMachineFacts()), tags, Object.keys(systems), hasContainers);
-  const name = settings.name ?? defaultName([tagSets, settings.pipeline.cores, settings.pipeline.dataDir]);
+  const detected = detectTags(await readMachineFacts());
+  const tagSetsWith = (releases: string[]): string[][] => tagSetsOf(detected, tags, releases, hasContainers);
+  const { cores, dataDir } = settings.pipeline;
+  const name = settings.name ?? defaultName([tagSetsWith(Object.keys(systems)), cores, dataDir]);
   // Workers of two servers may share a machine and a name, and must not clear away each other's containers.
-  const owner = `${name}-${digest([serverUrl, settings.pipeline.dataDir])}`;
-  const zipPath = join(settings.pipeline.dataDir, 'uploads', `${owner}.zip`);
+  const owner = `${name}-${digest([serverUrl, dataDir])}`;
+  const zipPath = join(dataDir, 'uploads', `${owner}.zip`);
   await rm(zipPath, { force: true });
 
   const server = new ServerClient(serverUrl, token, name);
   const pipeline = await createPipeline({ ...settings.pipeline, owner });
+  const log = settings.log.child({ worker: name });
+  const tagSets = tagSetsWith(await runnableSystems(pipeline, systems, log));
   const shift = new Shift(
     { name, server, pipeline, systems, zipPath },
     { tagSets },
     queue,
-    settings.log.child({ worker: name }),
+    log,
+    settings.once ?? false,
   );
   const listener = await queue.listen(name, (jobId) => shift.offer(jobId));
   await shift.register().catch(async (error: unknown) => {
@@ -85,7 +101,18 @@ async function joinServer(
   const close = async (): Promise<void> => {
     await Promise.all([shift.end(), stopped]);
   };
-  return { name, tagSets, stopped, close };
+  return { name, tagSets, stopped, drain: () => shift.drain(), close };
+}
+
+async function runnableSystems(pipeline: Pipeline, systems: Record<string, string>, log: Logger): Promise<string[]> {
+  const releases: string[] = [];
+  for (const [release, image] of Object.entries(systems)) {
+    await pipeline.tryImage(image, [], AbortSignal.timeout(PULL_MS)).then(
+      () => releases.push(release),
+      (error: Error) => log.warn({ image }, `${release} is not offered, because its image can't run: ${error.message}`),
+    );
+  }
+  return releases;
 }
 
 /** The same after a restart, and different for each worker that is set up differently on one machine. */

@@ -23,6 +23,7 @@ export const jobSchema = z
     verdict: verdictSchema.nullable().describe('The verdict in its report that most needs attention.'),
     reason: z.string().nullable().describe('Markdown that says why it ended with no report.'),
     stoppedAt: stepSchema.nullable().describe('The step at which it failed or was stopped, where that is known.'),
+    filesRemovedAt: timeSchema.nullable().describe('From then on, its report, log and files answer 410.'),
   })
   .meta({ id: 'Job' });
 export type Job = z.infer<typeof jobSchema>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Reactable, Repository, Sighting } from './model.js';
+import { NO_INSTALLATION, type Reactable, type Repository, type Sighting } from './model.js';
 import { commitIdSchema, repositorySchema, timeSchema, userSchema } from './schemas.js';
 import {
   decodeCheckRerun,
@@ -45,7 +45,7 @@ export interface IssueChange {
 export type GitHubEvent = Posting | IssueChange | HeadMove | PullChange | Push | RerunRequest | Installing;
 
 const envelopeSchema = z
-  .object({ repository: repositorySchema, installation: z.object({ id: z.number() }) })
+  .object({ repository: repositorySchema, installation: z.object({ id: z.number() }).default({ id: NO_INSTALLATION }) })
   .transform(({ repository, installation }): Repository => ({ ...repository, installationId: installation.id }));
 
 const textSchema = z.object({

@@ -1,25 +1,12 @@
-import { setMaxListeners } from 'node:events';
-import { App } from '@octokit/app';
-import { Octokit } from '@octokit/core';
+import type { App } from '@octokit/app';
+import type { Octokit } from '@octokit/core';
 import { z } from 'zod';
 import { CheckWriter } from './check-writer.js';
 import { Connection } from './connection.js';
+import { GitHub } from './github.js';
 import { orNull } from './github-error.js';
-import type { Repository } from './model.js';
-import { RepositoryReader } from './repository-reader.js';
+import { NO_INSTALLATION, type Repository } from './model.js';
 import { repositorySchema, timeSchema, userSchema } from './schemas.js';
-import { ThreadWriter } from './thread-writer.js';
-import { type ClientCredentials, UserAuthorization } from './user-authorization.js';
-
-const API_VERSION = '2022-11-28';
-const TIMEOUT_MS = 20_000;
-
-export interface GitHubSettings {
-  /** `https://api.github.com`, or `https://HOST/api/v3` for GitHub Enterprise Server. */
-  apiUrl: string;
-  appId: number;
-  privateKey: string;
-}
 
 export interface DeliveryAttempt {
   id: string;
@@ -48,58 +35,17 @@ const attemptSchema = z
     }),
   );
 
+const grantsSchema = z.record(z.string(), z.string());
+
 /** An enterprise's account has no login. */
 const installationSchema = z.object({
   id: z.number(),
   account: userSchema.partial().nullable(),
   suspended_at: z.string().nullable(),
+  permissions: grantsSchema,
 });
 
-/** The signal ends every request under way. */
-export function connectGitHub(
-  settings: GitHubSettings,
-  signal: AbortSignal,
-  warn: (message: string) => void,
-): GitHubApp {
-  setMaxListeners(0, signal);
-  const app = new App({
-    appId: settings.appId,
-    privateKey: settings.privateKey,
-    log: { debug: () => {}, info: () => {}, warn, error: warn },
-    Octokit: Octokit.defaults({
-      baseUrl: settings.apiUrl,
-      userAgent: 'perfbot',
-      // Requests for tokens pass here too, which they would not in a hook.
-      request: { fetch: (url: string, init: RequestInit) => fetchFromGitHub(url, init, signal) },
-    }),
-  });
-  return new GitHubApp(app, settings.appId, new Connection(async () => app.octokit, 'app'));
-}
-
-export function connectSignIn(client: ClientCredentials, apiUrl: string, signal: AbortSignal): UserAuthorization {
-  return new UserAuthorization(client, apiUrl, (url, init) => fetchFromGitHub(url, init, signal));
-}
-
-async function fetchFromGitHub(url: string, init: RequestInit, signal: AbortSignal): Promise<Response> {
-  signal.throwIfAborted();
-  const headers = new Headers(init.headers);
-  headers.set('x-github-api-version', API_VERSION);
-  const request = new AbortController();
-  const abort = (): void => request.abort(new Error('it took too long'));
-  const timer = setTimeout(abort, TIMEOUT_MS);
-  signal.addEventListener('abort', abort);
-  try {
-    const response = await fetch(url, { ...init, headers, signal: request.signal });
-    // The library takes a body that breaks off for an empty one, so it is read here, within the time limit.
-    await response.clone().arrayBuffer();
-    return response;
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', abort);
-  }
-}
-
-export class GitHubApp {
+export class GitHubApp extends GitHub {
   readonly #installations = new Map<number, Connection>();
   #login: string | null = null;
 
@@ -107,33 +53,31 @@ export class GitHubApp {
     private readonly app: App,
     private readonly appId: number,
     private readonly connection: Connection,
-  ) {}
-
-  reader(repository: Repository): RepositoryReader {
-    return new RepositoryReader(this.#installation(repository.installationId), repository);
+  ) {
+    super();
   }
 
-  writer(repository: Repository): ThreadWriter {
-    return new ThreadWriter(this.#installation(repository.installationId), repository, () => this.login());
+  /** A repository's own webhook names no installation. */
+  reaches({ installationId }: Repository): boolean {
+    return installationId !== NO_INSTALLATION;
   }
 
   checks(repository: Repository): CheckWriter {
-    return new CheckWriter(this.#installation(repository.installationId), repository, this.appId);
+    return new CheckWriter(this.connectionOf(repository.installationId), repository, this.appId);
   }
 
-  /** Those that are not suspended. */
-  async *installations(): AsyncGenerator<{ id: number; owner: string }> {
-    for await (const { id, account, suspended_at } of this.connection.list(
+  async *installations(): AsyncGenerator<{ id: number; owner: string; permissions: Record<string, string> }> {
+    for await (const { id, account, suspended_at, permissions } of this.connection.list(
       'GET /app/installations',
       {},
       installationSchema,
     )) {
-      if (account?.login && !suspended_at) yield { id, owner: account.login };
+      if (account?.login && !suspended_at) yield { id, owner: account.login, permissions };
     }
   }
 
   async *repositoriesOf(installationId: number): AsyncGenerator<Repository> {
-    const all = this.#installation(installationId).list(
+    const all = this.connectionOf(installationId).list(
       'GET /installation/repositories',
       {},
       repositorySchema,
@@ -142,22 +86,30 @@ export class GitHubApp {
     for await (const repository of all) yield { ...repository, installationId };
   }
 
-  /** The account that the App writes as. */
   async login(): Promise<string> {
     this.#login ??= `${(await this.connection.request('GET /app', {}, z.object({ slug: z.string() }))).slug}[bot]`;
     return this.#login;
   }
 
-  /** Null when the App is not installed there. */
   async findRepository(owner: string, repo: string): Promise<Repository | null> {
     const installation = await orNull(
       this.connection.request('GET /repos/{owner}/{repo}/installation', { owner, repo }, z.object({ id: z.number() })),
       404,
     );
-    if (!installation) return null;
-    const connection = this.#installation(installation.id);
-    const repository = await connection.request('GET /repos/{owner}/{repo}', { owner, repo }, repositorySchema);
-    return { ...repository, installationId: installation.id };
+    return installation && this.readRepository(installation.id, owner, repo);
+  }
+
+  /** What the App may do and hears of, and where its webhooks go. */
+  async describe(): Promise<{
+    url: string;
+    permissions: Record<string, string>;
+    events: string[];
+    webhookUrl: string;
+  }> {
+    const schema = z.object({ html_url: z.string(), permissions: grantsSchema, events: z.array(z.string()) });
+    const { html_url: url, ...app } = await this.connection.request('GET /app', {}, schema);
+    const hook = this.connection.request('GET /app/hook/config', {}, z.object({ url: z.string().nullish() }));
+    return { url, ...app, webhookUrl: (await orNull(hook, 404))?.url ?? '' };
   }
 
   /** Always a new token, good for an hour, that can read these repositories' code and nothing else. */
@@ -185,7 +137,7 @@ export class GitHubApp {
     await orNull(this.connection.request(route, { delivery_id: attemptId }, z.unknown()), 400, 404, 422);
   }
 
-  #installation(id: number): Connection {
+  protected connectionOf(id: number): Connection {
     let connection = this.#installations.get(id);
     if (!connection) {
       let octokit: Promise<Octokit> | undefined;

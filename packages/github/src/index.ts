@@ -1,8 +1,12 @@
 export { type CheckIdentity, type CheckState, type Conclusion, MAX_SUMMARY_BYTES } from './check-writer.js';
+export { connectGitHub, connectSignIn, type GitHubSettings } from './connect.js';
 export { decodeEvents, type GitHubEvent, type IssueChange, isOfInterest, type Posting } from './events.js';
-export { connectGitHub, connectSignIn, type GitHubApp, type GitHubSettings } from './github-app.js';
+export type { GitHub } from './github.js';
+export { GitHubApp } from './github-app.js';
 export { GitHubError } from './github-error.js';
+export { APP_EVENTS, APP_PERMISSIONS, type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
 export * from './model.js';
+export type { News } from './news-reader.js';
 export type { RepositoryReader } from './repository-reader.js';
 export { type IssueText, MAX_BODY_BYTES, type Written } from './thread-writer.js';
 export type { Installing, PullChange, Push, RerunRequest } from './trigger-events.js';

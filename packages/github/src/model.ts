@@ -1,3 +1,6 @@
+/** Stands for the installation where the bot has a person's token. */
+export const NO_INSTALLATION = 0;
+
 /** A repository, with the installation through which the App reaches it. */
 export interface Repository {
   id: number;

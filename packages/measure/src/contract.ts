@@ -1,11 +1,12 @@
 import type { Outcome, Request } from '@perfbot/results';
+import type { AppliedLimits } from './try-image.js';
 
 export interface GitSource {
   /** Names the repository in the build cache, such as `owner/name`. */
   id: string;
   /** An HTTP address, or a local folder. */
   url: string;
-  /** Asked for at each fetch, and never when the builds are cached. */
+  /** Asked for at each fetch, and never when the builds are cached. It is empty where none is needed. */
   token?: () => Promise<string>;
 }
 
@@ -35,6 +36,10 @@ export interface Job {
 
 export interface Pipeline {
   readonly sandbox: 'docker' | 'process';
-  /** Resolves for a failed build or benchmark too: the report then explains it. */
+  /** Resolves for a failed build or benchmark too: the report then explains it. Rejects with a `MachineFault`. */
   run(job: Job): Promise<Outcome>;
+  /** Between jobs: clears what a fault has left, and says why no job can run just now, if none can. */
+  recover(): Promise<string | null>;
+  /** Between jobs: runs a program in the image, which is pulled if need be. Rejects with the reason. */
+  tryImage(image: string, cores: number[], signal: AbortSignal): Promise<AppliedLimits>;
 }

@@ -2,24 +2,31 @@
 import { constants } from 'node:os';
 import { StepError } from '@perfbot/harness';
 import type { Exit } from '@perfbot/sandbox';
+import { mebibytes } from './disk-guard.js';
 import { excerptOf } from './excerpt.js';
 
 const RUNTIME_OUT_OF_MEMORY = /JavaScript heap out of memory|^Out of memory\.$/m;
 
+const NO_MORE_PROCESSES = /Cannot fork|fork: .*Resource temporarily unavailable|\bspawn.* EAGAIN|pthread_create/;
+
+/** The kernel only refuses, so a program's own complaint is the one sign. */
+export function withProcessLimit(message: string, output: string): string {
+  return NO_MORE_PROCESSES.test(output) ? `${message} It had reached the limit on processes and threads.` : message;
+}
+
 export function exitError(subject: string, exit: Exit, output: string, memoryBytes: number): StepError {
   const excerpt = excerptOf(output);
-  if (exit.outOfMemory) {
-    const limit = Math.round(memoryBytes / 1024 ** 2);
-    return new StepError(`${subject} ran out of memory. The limit is ${limit} MiB.`, excerpt, 'memory');
-  }
+  if (exit.printedOver)
+    return new StepError(`${subject} printed over the limit of ${mebibytes(exit.printedOver)}.`, excerpt);
+  if (exit.outOfMemory)
+    return new StepError(`${subject} ran out of memory. The limit is ${mebibytes(memoryBytes)}.`, excerpt, 'memory');
   if (RUNTIME_OUT_OF_MEMORY.test(output)) return new StepError(`${subject} ran out of memory.`, excerpt, 'memory');
   const signal = Object.entries(constants.signals).find(([, number]) => number === exit.status - 128)?.[0];
-  return new StepError(
-    `${subject} ${signal ? `was ended by ${signal}` : `exited with status ${exit.status}`}.`,
-    excerpt,
-  );
+  const ending = signal ? `was ended by ${signal}` : `exited with status ${exit.status}`;
+  return new StepError(withProcessLimit(`${subject} ${ending}.`, output), excerpt);
 }
 
 export function timeError(subject: string, seconds: number, output: string): StepError {
-  return new StepError(`${subject} did not finish within the time limit of ${seconds} s.`, excerptOf(output), 'time');
+  const message = `${subject} did not finish within the time limit of ${seconds} s.`;
+  return new StepError(withProcessLimit(message, output), excerptOf(output), 'time');
 }

@@ -1,4 +1,6 @@
 export type { GitSource, Job, Pipeline, Progress } from './contract.js';
-export { createPipeline } from './pipeline.js';
-export { PIPELINE_DEFAULTS, type PipelineSettings } from './settings.js';
+export { freeBytes } from './disk-guard.js';
+export { createPipeline, MachineFault } from './pipeline.js';
+export { FENCED, PIPELINE_DEFAULTS, type PipelineSettings } from './settings.js';
 export { imageOf } from './task.js';
+export type { AppliedLimits } from './try-image.js';

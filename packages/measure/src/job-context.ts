@@ -6,6 +6,7 @@ import type { Box, BoxSpec, PerfCapability, Sandbox } from '@perfbot/sandbox';
 import type { BuildCache } from './building/build-cache.js';
 import type { Job } from './contract.js';
 import type { JobLog } from './job-log.js';
+import { limitOutput } from './limit-output.js';
 import type { PipelineSettings } from './settings.js';
 import type { Tools } from './tools.js';
 import { createWorkbench, type WorkbenchOptions } from './workbench.js';
@@ -61,13 +62,13 @@ export interface JobContext extends JobParts {
 
 export function createJobContext(parts: JobParts): JobContext {
   const { job, settings, sandbox, task } = parts;
-  const { memoryBytes, processes, buildSeconds, callSeconds } = settings.limits;
+  const { memoryBytes, processes, outputBytes, callSeconds } = settings.limits;
   const jobSeconds = Math.min(settings.limits.jobSeconds, task.suite?.timeout ?? Infinity);
   const secondsWithin = (limit: number): number =>
     Math.min(limit, Math.max(0, Math.ceil(jobSeconds - (Date.now() - parts.startedAt) / 1000)));
   const boxes = new Map<Box, BoxSpec>();
   async function open(spec: BoxSpec): Promise<Box> {
-    const box = await sandbox.open(spec);
+    const box = limitOutput(await sandbox.open(spec), outputBytes);
     boxes.set(box, spec);
     job.signal.throwIfAborted();
     return box;
@@ -105,15 +106,7 @@ export function createJobContext(parts: JobParts): JobContext {
       await mkdir(folders.scratch);
       await chmod(folders.scratch, 0o755);
       await sandbox.grant(folders.scratch);
-      const lifetimeSeconds = jobSeconds + buildSeconds;
-      const box = await open({
-        image: parts.imageId,
-        folders,
-        network,
-        memoryBytes,
-        processes,
-        lifetimeSeconds,
-      });
+      const box = await open({ image: parts.imageId, folders, network, memoryBytes, processes });
       return {
         box,
         workbench: (options) =>

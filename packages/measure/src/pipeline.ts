@@ -1,70 +1,127 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Harness } from '@perfbot/harness';
-import type { Outcome, Report } from '@perfbot/results';
+import { type Failure, hasFailed, type Outcome, type Report } from '@perfbot/results';
 import { createDockerSandbox, createProcessSandbox, type Sandbox } from '@perfbot/sandbox';
 import { PRECISE_RULE, STANDARD_RULE } from '@perfbot/stats';
 import { BuildCache } from './building/build-cache.js';
 import { TIMER_TOOLS } from './commands/timer.js';
 import type { Job, Pipeline } from './contract.js';
+import { freeBytes, guardDisk, mebibytes } from './disk-guard.js';
 import { mergeFailures } from './failures.js';
-import { nameFor, removeTree } from './folders.js';
+import { FENCE_TOOLS } from './fence/way-out.js';
+import { nameFor, removeOlder, removeTree } from './folders.js';
 import { createJobContext, type JobContext, JobFailure } from './job-context.js';
 import { JobLog } from './job-log.js';
 import { describeHardware } from './machine.js';
+import { PulledImages } from './pulled-images.js';
 import { runJob } from './run-job.js';
 import type { PipelineSettings } from './settings.js';
 import { harnessFor, imageOf, taskOf } from './task.js';
-import { installTools, type Tools } from './tools.js';
+import { installTools } from './tools.js';
+import { type AppliedLimits, readLimits } from './try-image.js';
+
+/** The engine or the disk failed the job, so its report would blame code that is not at fault. */
+export class MachineFault extends Error {}
+
+const DAY_MS = 86_400_000;
+const TIDY_EVERY_MS = 3600_000;
+const EMULATED =
+  "The image's architecture was emulated. Behaviour and sizes hold, but times say little about a real machine.";
 
 /** The one way in which anything is built and measured. It runs one job at a time. */
 export async function createPipeline(settings: PipelineSettings): Promise<Pipeline> {
   const owner = nameFor(settings.owner);
   const sandbox =
     settings.sandbox.kind === 'docker'
-      ? await createDockerSandbox(settings.sandbox.socket, owner)
+      ? await createDockerSandbox(settings.sandbox.socket, owner, settings.containerRuntime ?? undefined)
       : createProcessSandbox(settings.hostEnv);
   await mkdir(join(settings.dataDir, 'jobs'), { recursive: true, mode: 0o700 });
   const dataDir = await realpath(settings.dataDir);
   const dir = join(dataDir, 'jobs', owner);
   const cache = new BuildCache(join(dataDir, 'builds'), settings.cacheBytes);
-  const installed = new Map<Harness, Tools>();
+  const images = new PulledImages(join(dataDir, 'images'), sandbox);
+  let [tidiedAt, hasLeftovers] = [0, false];
 
   async function clearAway(): Promise<void> {
     await sandbox.reap();
     await removeTree(dir);
+    hasLeftovers = false;
+  }
+
+  async function tidy(): Promise<void> {
+    tidiedAt = Date.now();
+    const usedSince = tidiedAt - settings.cacheDays * DAY_MS;
+    await cache.dropUnusedSince(usedSince, dir);
+    await images.shrink(settings.imageBytes, usedSince);
+    // Another worker's job may use these for up to a week.
+    for (const name of ['tools', 'jobs'])
+      await removeOlder(join(dataDir, name), Math.min(usedSince, tidiedAt - 7 * DAY_MS));
+  }
+
+  async function lackOfRoom(): Promise<string | null> {
+    const free = await freeBytes(dataDir);
+    return free < 2 * settings.limits.spareBytes ? `The worker's disk is full: ${mebibytes(free)} are free.` : null;
+  }
+
+  async function recover(): Promise<string | null> {
+    try {
+      (await sandbox.watch()).close();
+      if (hasLeftovers) await clearAway();
+      if (Date.now() - tidiedAt > TIDY_EVERY_MS) await tidy();
+      if (await lackOfRoom()) await cache.dropUnusedSince(Infinity, dir);
+      return await lackOfRoom();
+    } catch (error) {
+      return (error as Error).message;
+    }
   }
 
   async function prepare(job: Job, log: JobLog, report: Report): Promise<JobContext> {
     job.onProgress({ step: 'prepare', subject: '', done: 0, total: 0, secondsLeft: null });
     const task = taskOf(job.request);
     const harness = harnessFor(task);
-    const image = job.image ?? imageOf(job.request, settings.images);
-    if (sandbox.kind === 'docker') report.machine.image = image;
-    if (sandbox.kind === 'docker' && task.suite?.image && task.suite.image !== image)
+    const name = job.image ?? imageOf(job.request, settings.images);
+    if (sandbox.kind === 'docker') report.machine.image = name;
+    if (sandbox.kind === 'docker' && task.suite?.image && task.suite.image !== name)
       report.warnings.push(`The target's system takes the place of the suite's image, ${task.suite.image}.`);
-    await clearAway();
-    await mkdir(join(dir, 'data'), { recursive: true });
     // Keeps Node from taking a package.json above the data folder for the repository's.
     await writeFile(join(dir, 'package.json'), '{}');
-    const imageId = await sandbox.prepare(image, (line) => log.line(line), job.signal);
+    const { id: imageId, ...image } = await images.prepare(name, (line) => log.line(line), job.signal);
+    if (image.wasPulled) tidiedAt = 0;
     if (sandbox.kind === 'docker') report.machine.imageId = imageId;
-    const tools =
-      installed.get(harness) ?? (await installTools({ ...harness.tools, ...TIMER_TOOLS }, join(dataDir, 'tools')));
-    installed.set(harness, tools);
-    return createJobContext({
-      job,
-      settings,
-      sandbox,
-      cache,
-      harness,
-      task,
-      tools,
-      imageId,
-      log,
-      dir,
-      startedAt: Date.parse(report.startedAt),
-    });
+    if (image.isEmulated) {
+      Object.assign(report.machine, { architecture: image.architecture, isEmulated: true });
+      report.warnings.push(EMULATED);
+    }
+    const tools = await installTools({ ...harness.tools, ...TIMER_TOOLS, ...FENCE_TOOLS }, join(dataDir, 'tools'));
+    const startedAt = Date.parse(report.startedAt);
+    return createJobContext({ job, settings, sandbox, cache, harness, task, tools, imageId, log, dir, startedAt });
+  }
+
+  /** Fills the outcome, within the limit on the disk. */
+  async function attempt(job: Job, log: JobLog, outcome: Outcome): Promise<void> {
+    const { report } = outcome;
+    const ending = new AbortController();
+    const signal = AbortSignal.any([job.signal, ending.signal]);
+    let step: Failure['step'] = 'prepare';
+    const onProgress: Job['onProgress'] = (progress) => {
+      step = progress.step === 'profile' ? 'measure' : progress.step;
+      job.onProgress(progress);
+    };
+    const guard = guardDisk(dir, settings.limits, signal)
+      .catch((error) => `The worker's disk can't be read: ${error.message}`)
+      .finally(() => ending.abort());
+    let context: JobContext | undefined;
+    signal.addEventListener('abort', () => void context?.closeBoxes());
+    try {
+      context = await prepare({ ...job, signal, onProgress }, log, report);
+      await runJob(context, outcome);
+    } catch (error) {
+      report.failures.push((error instanceof JobFailure ? error : new JobFailure('prepare', [], error)).failure);
+    }
+    ending.abort();
+    const message = await guard;
+    if (message) report.failures = [{ step, sides: [], cause: 'error', message, excerpt: '' }];
+    await context?.closeBoxes();
   }
 
   async function run(job: Job): Promise<Outcome> {
@@ -72,20 +129,21 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     const log = new JobLog(job.onLog, Date.parse(report.startedAt));
     log.line(`Started at ${report.startedAt}`);
     const outcome: Outcome = { report, samples: [], rounds: [], files: log.files };
-    let context: JobContext | undefined;
-    const stop = (): void => void context?.closeBoxes();
-    job.signal.addEventListener('abort', stop);
+    const engine = await sandbox.watch().catch(asMachineFault);
     try {
-      context = await prepare(job, log, report);
-      await runJob(context, outcome);
-    } catch (error) {
-      report.failures.push((error instanceof JobFailure ? error : new JobFailure('prepare', [], error)).failure);
+      await clearAway().catch(asMachineFault);
+      await mkdir(join(dir, 'data'), { recursive: true }).catch(asMachineFault);
+      await attempt(job, log, outcome);
+      hasLeftovers = !(await engine.isUnbroken());
     } finally {
-      job.signal.removeEventListener('abort', stop);
-      await context?.closeBoxes();
+      engine.close();
       await removeTree(dir).catch((error) => log.line(`Could not remove the job's files: ${error.message}`));
     }
     job.signal.throwIfAborted();
+    if (hasLeftovers) throw new MachineFault('The container engine stopped during the job.');
+    // With its own files gone, it is not the job that fills the disk.
+    const lack = hasFailed(report) ? await lackOfRoom() : null;
+    if (lack) throw new MachineFault(lack);
 
     report.failures = mergeFailures(report.failures);
     report.warnings = [...new Set(report.warnings)];
@@ -95,8 +153,17 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     return outcome;
   }
 
+  async function tryImage(name: string, cores: number[], signal: AbortSignal): Promise<AppliedLimits> {
+    const { id: image } = await images.prepare(name, () => {}, signal);
+    return readLimits(sandbox, settings, { image, folder: dir, cores }).finally(() => removeTree(dir));
+  }
+
   await clearAway();
-  return { sandbox: sandbox.kind, run };
+  return { sandbox: sandbox.kind, run, recover, tryImage };
+}
+
+function asMachineFault(error: Error): never {
+  throw new MachineFault(error.message, { cause: error });
 }
 
 async function blankReport({ request }: Job, sandbox: Sandbox): Promise<Report> {

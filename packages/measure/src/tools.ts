@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, rename } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { removeTree } from './folders.js';
@@ -28,6 +28,8 @@ export async function installTools(files: Record<string, string>, parent: string
     // It fails when another process got there first, with the same content.
     await rename(staging, folder).catch(() => removeTree(staging));
   }
+  // Its date tells that it is still in use.
+  await utimes(folder, new Date(), new Date());
   return { folder, hash };
 }
 

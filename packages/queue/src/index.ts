@@ -2,4 +2,4 @@ export { startEmbeddedQueue } from './embedded-queue.js';
 export type { JobQueue, Listener } from './job-queue.js';
 export { parseTarget } from './parse-target.js';
 export * from './protocol.js';
-export { connectRedisQueue } from './redis-queue.js';
+export { connectRedisQueue, readEvictionPolicy } from './redis-queue.js';

@@ -1,6 +1,7 @@
-// What a worker and the server say to each other over HTTP. Every call carries the workers' token, the worker's name,
+// What a worker and the server say to each other over HTTP. Every call carries a token, the worker's name,
 // and a session that is new for each process.
 //
+//   POST /api/worker/queue                          → { redis }
 //   POST /api/worker/register                       Registration
 //   POST /api/worker/heartbeat                      Heartbeat → HeartbeatAnswer
 //   POST /api/worker/leave
@@ -18,7 +19,7 @@ export const SESSION_HEADER = 'x-perfbot-session';
 
 export const WORKER_STATUS = {
   wrongToken: 401,
-  /** A later process has registered under the same name. */
+  /** A later process has registered under the same name, or the name is another token's. */
   replaced: 403,
   /** The job is not this worker's to touch. */
   notHeld: 409,
@@ -61,7 +62,7 @@ const leaseSchema = z.object({ jobId: z.number().int(), attempt: z.number().int(
 export type Lease = z.infer<typeof leaseSchema>;
 
 export const heartbeatSchema = z.object({
-  /** Whether offers can reach the worker. */
+  /** Whether offers can reach the worker, and it can take one. */
   isListening: z.boolean(),
   job: leaseSchema.extend({ progress: progressSchema.nullable() }).nullable(),
 });
@@ -75,6 +76,7 @@ export const heartbeatAnswerSchema = z.object({
 export type HeartbeatAnswer = z.infer<typeof heartbeatAnswerSchema>;
 
 export const assignmentSchema = leaseSchema.extend({
+  runId: z.number().int(),
   target: z.array(z.string()),
   source: z.object({ id: z.string(), url: z.url({ protocol: /^https?$/ }) }),
   request: requestSchema,

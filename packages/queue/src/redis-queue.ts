@@ -6,20 +6,31 @@ import type { JobQueue, Listener } from './job-queue.js';
 const PREFIX = 'perfbot';
 const offerSchema = z.object({ id: z.number().int() });
 
+/** With no credentials. */
+const describe = (address: string): string => `Redis at ${address.replace(/\/\/.*@/, '//').replace(/\?.*/, '')}`;
+
 /** `address` is a `redis://` or `rediss://` URL, or the path of a socket. Only the first connection must succeed. */
 export async function connectRedisQueue(address: string, onError: (error: Error) => void): Promise<JobQueue> {
-  const description = `Redis at ${address.replace(/\/\/.*@/, '//').replace(/\?.*/, '')}`;
+  let lastMessage: string | null = null;
+  // One line for each outage, not one for each try to reconnect.
+  const report = (error: Error): void => {
+    if (error.message !== lastMessage) onError(error);
+    lastMessage = error.message;
+  };
+  const redis = await connect(address, report);
+  redis.on('ready', () => {
+    lastMessage = null;
+  });
+  return new RedisQueue(redis, describe(address), report);
+}
+
+async function connect(address: string, onLaterError: (error: Error) => void): Promise<Redis> {
   const redis = new Redis(address, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => Math.min(100 * tries, 2000),
   });
   let lastError: Error | null = null;
-  // One line for each outage, not one for each try to reconnect.
-  const report = (error: Error): void => {
-    if (error.message !== lastError?.message) onError(error);
-    lastError = error;
-  };
   const remember = (error: Error): void => {
     lastError ??= error;
   };
@@ -28,14 +39,17 @@ export async function connectRedisQueue(address: string, onError: (error: Error)
     await redis.connect();
   } catch (error) {
     redis.disconnect();
-    throw new Error(`Can't connect to ${description}: ${(lastError ?? (error as Error)).message}`);
+    throw new Error(`Can't connect to ${describe(address)}: ${(lastError ?? (error as Error)).message}`);
   }
-  redis.off('error', remember);
-  redis.on('error', report);
-  redis.on('ready', () => {
-    lastError = null;
-  });
-  return new RedisQueue(redis, description, report);
+  return redis.off('error', remember).on('error', onLaterError);
+}
+
+/** Null where Redis won't say. Rejects when it can't be reached. */
+export async function readEvictionPolicy(address: string): Promise<string | null> {
+  const redis = await connect(address, () => {});
+  const memory = await redis.info('memory').catch(() => '');
+  redis.disconnect();
+  return /^maxmemory_policy:(\S+)/m.exec(memory)?.[1] ?? null;
 }
 
 /** One BullMQ queue for each worker. */

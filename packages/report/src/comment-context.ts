@@ -7,7 +7,14 @@ export interface CommentContext {
   requester: string | null;
   layout: Layout;
   /** `repository` is its web page, for links to commits. A null link is left out. */
-  links: { page?: string; zip: string | null; log: string | null; manual: string | null; repository: string | null };
+  links: {
+    page?: string;
+    zip: string | null;
+    log: string | null;
+    manual: string | null;
+    repository: string | null;
+    expireOn?: string;
+  };
   /** The server's own Markdown, a paragraph each. It is not escaped. */
   notes: string[];
   /** In UTF-8. The default is just under GitHub's limit. */

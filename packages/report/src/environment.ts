@@ -20,7 +20,7 @@ function describeMachine(machine: Machine, { sentence }: Quoting): string {
     pinnedCores.length === 0
       ? 'not pinned'
       : `pinned to core${pinnedCores.length === 1 ? '' : 's'} ${listOf(pinnedCores, String, MAX_LISTED)}`;
-  return `${sentence(cpu)} (${sentence(architecture)}), ${cores}, ${memory}; ${pinning}`;
+  return `${sentence(cpu)} (${machine.isEmulated ? 'emulating ' : ''}${sentence(architecture)}), ${cores}, ${memory}; ${pinning}`;
 }
 
 function describeSystem({ sandbox, system, image, kernel }: Machine, { name, sentence }: Quoting): string {

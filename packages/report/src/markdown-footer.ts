@@ -46,6 +46,7 @@ export function linksLine({ links, requester }: CommentContext, quoting: Quoting
     links.page && link('Details', links.page),
     links.zip && link('Artifacts (zip)', links.zip),
     links.log && link('Log', links.log),
+    links.expireOn && `kept until ${links.expireOn}`,
     links.manual && link('Manual', links.manual),
     requester && `cc ${LOGIN.test(requester) ? `@${requester}` : quoting.name(requester)}`,
   ];

@@ -87,6 +87,8 @@ export const machineSchema = z.object({
   image: z.string().nullable(),
   /** Changes when the image's content does. */
   imageId: z.string().optional(),
+  /** Set where `architecture` is the image's, and not that of `cpu`. */
+  isEmulated: z.boolean().optional(),
   /** Empty where the system can't pin. */
   pinnedCores: z.array(z.number().int()),
 });

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
@@ -23,6 +24,7 @@ export class DockerBox implements Box {
   readonly folders = CONTAINER_FOLDERS;
   readonly #container: Docker.Container;
   #session: Session | null = null;
+  #lifeline: Duplex | null = null;
   #removal: Promise<unknown> | null = null;
 
   constructor(container: Docker.Container) {
@@ -59,10 +61,14 @@ export class DockerBox implements Box {
 
   async close(): Promise<void> {
     this.#removal ??= this.#container.remove({ force: true, v: true }).catch(tolerate(404, 409));
-    await this.#removal;
+    await this.#removal.finally(() => this.#lifeline?.destroy());
   }
 
   async #start(): Promise<Session> {
+    this.#lifeline?.destroy();
+    const input = { stream: true, hijack: true, stdin: true, stdout: true };
+    this.#lifeline = (await this.#container.attach(input)) as Duplex;
+    this.#lifeline.on('error', () => {}).resume();
     await this.#container.start().catch(tolerate(304));
     const shell = new ResidentShell();
     const exec = await this.#container.exec({

@@ -2,14 +2,19 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type Docker from 'dockerode';
 import { CONTAINER_FOLDERS, DockerBox } from './docker-box.js';
-import { connect, ensureImage, tolerate } from './engine.js';
+import { connect, ensureImage, tolerate, watchEngine } from './engine.js';
 import type { BoxSpec, Sandbox } from './sandbox.js';
 
 const OWNER_LABEL = 'perfbot.owner';
 const NOBODY = '65534:65534';
+/** No job takes longer. */
+const WEEK_SECONDS = 7 * 86_400;
 
-/** Containers on a local engine. `owner` labels them, so that `reap` touches nobody else's. */
-export async function createDockerSandbox(socket: string, owner: string): Promise<Sandbox> {
+/**
+ * Containers on a local engine. `owner` labels them, so that `reap` touches nobody else's. `runtime` is one that the
+ * engine knows, such as gVisor's `runsc`.
+ */
+export async function createDockerSandbox(socket: string, owner: string, runtime?: string): Promise<Sandbox> {
   const docker = await connect(socket);
   const isRoot = process.getuid?.() === 0;
   // Any other worker can't hand files over, so its containers run under its own id.
@@ -17,12 +22,17 @@ export async function createDockerSandbox(socket: string, owner: string): Promis
   return {
     kind: 'docker',
     prepare: (image, log, signal) => ensureImage(docker, image, log, signal),
+    async removeImage(image) {
+      const remove = docker.getImage(image).remove().catch(tolerate(404));
+      return (await remove.then(() => true, tolerate(409))) ?? false;
+    },
+    watch: () => watchEngine(docker, socket),
     async grant(folder) {
       if (isRoot) await promisify(execFile)('chown', ['-hR', user, folder]);
     },
     async open(spec) {
       const container = await docker.createContainer({
-        ...containerOptions(spec, user),
+        ...containerOptions(spec, user, runtime),
         Labels: { [OWNER_LABEL]: owner },
       });
       // The engine drops a limit that the kernel lacks, and carries on.
@@ -34,7 +44,11 @@ export async function createDockerSandbox(socket: string, owner: string): Promis
       return new DockerBox(container);
     },
     async reap() {
-      const left = await docker.listContainers({ all: true, filters: { label: [`${OWNER_LABEL}=${owner}`] } });
+      const all = await docker.listContainers({ all: true, filters: { label: [OWNER_LABEL] } });
+      // An owner that never came back has left its own, stopped.
+      const left = all.filter(
+        ({ Labels, Created }) => Labels[OWNER_LABEL] === owner || Date.now() / 1000 - Created > WEEK_SECONDS,
+      );
       await Promise.all(
         left.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(tolerate(404, 409))),
       );
@@ -42,7 +56,7 @@ export async function createDockerSandbox(socket: string, owner: string): Promis
   };
 }
 
-function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOptions {
+function containerOptions(spec: BoxSpec, user: string, runtime?: string): Docker.ContainerCreateOptions {
   const mount = (name: keyof BoxSpec['folders']): Docker.MountSettings => ({
     Type: 'bind',
     Source: spec.folders[name],
@@ -52,8 +66,11 @@ function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOp
   return {
     Image: spec.image,
     User: user,
-    Entrypoint: ['sleep'],
-    Cmd: [String(Math.ceil(spec.lifetimeSeconds))],
+    // It lives for as long as its owner holds its input open, and so stops when that dies.
+    Entrypoint: ['sh', '-c', 'read -r _'],
+    Cmd: ['perfbot'],
+    OpenStdin: true,
+    StdinOnce: true,
     WorkingDir: CONTAINER_FOLDERS.work,
     Hostname: 'perfbot',
     Env: [`HOME=${CONTAINER_FOLDERS.scratch}`],
@@ -61,6 +78,7 @@ function containerOptions(spec: BoxSpec, user: string): Docker.ContainerCreateOp
     HostConfig: {
       Mounts: [mount('work'), mount('scratch'), mount('tools'), mount('data')],
       NetworkMode: spec.network,
+      Runtime: runtime,
       Memory: spec.memoryBytes,
       MemorySwap: spec.memoryBytes,
       PidsLimit: spec.processes,

@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
+import type { EngineWatch, Image } from './sandbox.js';
 
 const ANSWER_MS = 5000;
 
@@ -35,14 +37,28 @@ export function tolerate(...statuses: number[]): (error: { statusCode?: number }
   };
 }
 
+/** An engine that restarts breaks off its stream of events, though it may answer again by the time that we ask. */
+export async function watchEngine(docker: Docker, socket: string): Promise<EngineWatch> {
+  await connect(socket);
+  const events = (await docker.getEvents({ filters: { type: ['daemon'] } })) as Readable;
+  events.on('error', () => {}).resume();
+  return { isUnbroken: async () => (await engineAnswers(socket)) && !events.closed, close: () => events.destroy() };
+}
+
 export async function ensureImage(
   docker: Docker,
   name: string,
   log: (line: string) => void,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<Image> {
   const present = await docker.getImage(name).inspect().catch(tolerate(404));
-  if (present) return present.Id;
+  if (!present) await pull(docker, name, log, signal);
+  const { Id: id, Architecture, Size: bytes } = present ?? (await docker.getImage(name).inspect());
+  const architecture = Architecture === 'amd64' ? 'x64' : Architecture;
+  return { id, architecture, isEmulated: Architecture !== (await docker.version()).Arch, bytes, wasPulled: !present };
+}
+
+async function pull(docker: Docker, name: string, log: (line: string) => void, signal: AbortSignal): Promise<void> {
   log(`Pulling the image ${name}`);
   try {
     const progress = await docker.pull(name, { abortSignal: signal });
@@ -57,5 +73,4 @@ export async function ensureImage(
       `The image ${name} is not on this machine, and pulling it failed: ${(error as Error).message.trim()}`,
     );
   }
-  return (await docker.getImage(name).inspect()).Id;
 }

@@ -9,6 +9,7 @@ export {
   type Child,
   type Exit,
   type Folders,
+  type Image,
   PERF_CAPABILITIES,
   type PerfCapability,
   type Sandbox,

@@ -15,7 +15,15 @@ const WATCHDOG = ['sh', '-c', '(read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec
 export function createProcessSandbox(hostEnv: HostEnvironment): Sandbox {
   return {
     kind: 'process',
-    prepare: async () => `host ${process.platform} ${process.arch} node ${process.version}`,
+    prepare: async () => ({
+      id: `host ${process.platform} ${process.arch} node ${process.version}`,
+      architecture: process.arch,
+      isEmulated: false,
+      bytes: 0,
+      wasPulled: false,
+    }),
+    removeImage: async () => true,
+    watch: async () => ({ isUnbroken: async () => true, close: () => {} }),
     grant: async () => {},
     reap: async () => {},
     async open(spec) {

@@ -15,15 +15,13 @@ export const PERF_CAPABILITIES = ['PERFMON', 'SYS_ADMIN'] as const;
 export type PerfCapability = (typeof PERF_CAPABILITIES)[number];
 
 export interface BoxSpec {
-  /** From `Sandbox.prepare`. */
+  /** An id from `Sandbox.prepare`. */
   image: string;
   folders: Folders;
   /** The engine's network, or `none`. */
   network: string;
   memoryBytes: number;
   processes: number;
-  /** A container ends by itself after this long, even when its owner has crashed. */
-  lifetimeSeconds: number;
   /** Without it, a container has none at all. */
   capability?: PerfCapability;
 }
@@ -39,6 +37,8 @@ export interface SpawnOptions {
 export interface Exit {
   status: number;
   outOfMemory: boolean;
+  /** It was ended for printing more than this many bytes. */
+  printedOver?: number;
 }
 
 export interface Child {
@@ -59,10 +59,32 @@ export interface Box {
   close(): Promise<void>;
 }
 
+export interface Image {
+  /** Changes when its content does. */
+  id: string;
+  /** As Node names it. */
+  architecture: string;
+  /** Its architecture is not the machine's. */
+  isEmulated: boolean;
+  bytes: number;
+  /** It was not there before. */
+  wasPulled: boolean;
+}
+
+/** Tells whether the engine has been up ever since this was made. */
+export interface EngineWatch {
+  isUnbroken(): Promise<boolean>;
+  close(): void;
+}
+
 export interface Sandbox {
   readonly kind: 'docker' | 'process';
-  /** Makes sure that the image is there, and returns an id that changes when its content does. */
-  prepare(image: string, log: (line: string) => void, signal: AbortSignal): Promise<string>;
+  /** Makes sure that the image is there. */
+  prepare(image: string, log: (line: string) => void, signal: AbortSignal): Promise<Image>;
+  /** False while a container uses it. */
+  removeImage(image: string): Promise<boolean>;
+  /** Rejects when the engine doesn't answer. */
+  watch(): Promise<EngineWatch>;
   /** Lets boxes write to a folder that this process made. */
   grant(folder: string): Promise<void>;
   open(spec: BoxSpec): Promise<Box>;

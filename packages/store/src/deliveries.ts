@@ -46,12 +46,8 @@ export class Deliveries {
     this.database.run('DELETE FROM deliveries WHERE received_at < ? AND payload IS NULL', before);
   }
 
-  /** Up to when GitHub's log has been searched for deliveries that never arrived. */
-  sweptUntil(): number | null {
-    return this.database.first<{ at: number }>("SELECT at FROM bookmarks WHERE name = 'sweep'")?.at ?? null;
-  }
-
-  markSwept(until: number): void {
-    this.database.run("INSERT OR REPLACE INTO bookmarks (name, at) VALUES ('sweep', ?)", until);
+  countPending(): number {
+    return this.database.one<{ count: number }>('SELECT count(*) AS count FROM deliveries WHERE payload IS NOT NULL')
+      .count;
   }
 }

@@ -111,6 +111,11 @@ export class Jobs {
     return rows.map((row) => row.suite);
   }
 
+  wasPushed(repositoryId: number, branch: string, head: string): boolean {
+    const sql = "SELECT 1 FROM runs WHERE repository_id = ? AND head_commit = ? AND origin = 'push' AND branch = ?";
+    return this.database.first(sql, repositoryId, head, branch) !== null;
+  }
+
   /** The commit of a suite's last scheduled run that gave a result. */
   lastScheduledCommit(repositoryId: number, suite: string): string | null {
     const sql = `SELECT head_commit AS head FROM runs JOIN jobs ON runs.id = run_id

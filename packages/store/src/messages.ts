@@ -104,6 +104,16 @@ export class Messages {
     this.database.run('UPDATE messages SET done_at = ?, error = ? WHERE id = ?', now, error, id);
   }
 
+  forgetFinished(before: number): void {
+    this.database.run('DELETE FROM messages WHERE done_at < ?', before);
+  }
+
+  /** Not the edits, which last as long as their runs do. */
+  countPending(): number {
+    const sql = `SELECT count(*) AS count FROM messages WHERE done_at IS NULL AND kind NOT IN ${EDITS}`;
+    return this.database.one<{ count: number }>(sql).count;
+  }
+
   /** For a tracking issue that can't be written in: its comments go to another thread, and the rest is dropped. */
   divert(fromThreadId: number, toThreadId: number, now: number, error: string): void {
     this.database.run(

@@ -152,4 +152,12 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE job_summaries (job_id INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE, summary TEXT NOT NULL) STRICT;
   `,
+  `
+  CREATE TABLE worker_tokens (name TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, created_at INTEGER NOT NULL) STRICT;
+  ALTER TABLE workers ADD COLUMN token TEXT NOT NULL DEFAULT ''; -- Its token's name. The shared token has none.
+
+  CREATE TABLE job_files (job_id INTEGER PRIMARY KEY REFERENCES jobs, bytes INTEGER NOT NULL, removed_at INTEGER) STRICT;
+  CREATE INDEX job_files_kept ON job_files (job_id) WHERE removed_at IS NULL;
+  CREATE INDEX jobs_by_worker ON jobs (worker) WHERE ended_at IS NULL;
+  `,
 ];

@@ -1,3 +1,4 @@
+import { Bookmarks } from './bookmarks.js';
 import { Branches } from './branches.js';
 import { Charts } from './charts.js';
 import { Checks } from './checks.js';
@@ -7,6 +8,7 @@ import { Deliveries } from './deliveries.js';
 import { Findings } from './findings.js';
 import { History } from './history.js';
 import { Jobs } from './jobs.js';
+import { KeptFiles } from './kept-files.js';
 import { Listings } from './listings.js';
 import { Messages } from './messages.js';
 import { Repositories } from './repositories.js';
@@ -15,6 +17,7 @@ import { Schedules } from './schedules.js';
 import { Searches } from './searches.js';
 import { Threads } from './threads.js';
 import { Tracks } from './tracks.js';
+import { WorkerTokens } from './worker-tokens.js';
 import { Workers } from './workers.js';
 
 export interface Store {
@@ -27,6 +30,9 @@ export interface Store {
   checks: Checks;
   schedules: Schedules;
   workers: Workers;
+  workerTokens: WorkerTokens;
+  keptFiles: KeptFiles;
+  bookmarks: Bookmarks;
   messages: Messages;
   branches: Branches;
   history: History;
@@ -37,6 +43,10 @@ export interface Store {
   charts: Charts;
   /** All or nothing. `work` must be synchronous. */
   transaction<T>(work: () => T): T;
+  /** Writes the database as it is at one moment to a new file, while others go on using it. */
+  copyTo(path: string): void;
+  /** Reads all of it. Null where nothing is wrong. */
+  findDamage(): string | null;
   close(): void;
 }
 
@@ -54,6 +64,9 @@ export function openStore(path: string): Store {
     checks: new Checks(database),
     schedules: new Schedules(database),
     workers: new Workers(database),
+    workerTokens: new WorkerTokens(database),
+    keptFiles: new KeptFiles(database),
+    bookmarks: new Bookmarks(database),
     messages: new Messages(database),
     branches: new Branches(database),
     history: new History(database),
@@ -63,6 +76,8 @@ export function openStore(path: string): Store {
     listings: new Listings(database),
     charts: new Charts(database),
     transaction: (work) => database.transaction(work),
+    copyTo: (copy) => void database.run('VACUUM INTO ?', copy),
+    findDamage: () => database.tuples<[string]>('PRAGMA quick_check').find(([line]) => line !== 'ok')?.[0] ?? null,
     close: () => database.close(),
   };
 }

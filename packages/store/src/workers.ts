@@ -4,6 +4,8 @@ export interface Worker {
   name: string;
   /** Tells the process that holds the name from those that held it before. */
   session: string;
+  /** The name of the token with which it joined. The shared token has an empty one. */
+  token: string;
   tagSets: string[][];
   isListening: boolean;
   /** It may be busy with a job that is no longer its own, while it stops. */
@@ -29,14 +31,19 @@ type Row = Omit<Worker, 'tagSets' | 'isListening' | 'isBusy'> & {
 export class Workers {
   constructor(private readonly database: Database) {}
 
-  register(name: string, session: string, tagSets: string[][], now: number): void {
+  register(
+    { name, session, token, tagSets }: Pick<Worker, 'name' | 'session' | 'token' | 'tagSets'>,
+    now: number,
+  ): void {
     this.database.run(
-      `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at) VALUES (?1, ?2, ?3, 1, 0, ?4)
-       ON CONFLICT DO UPDATE SET session = ?2, tag_sets = ?3, is_listening = 1, is_busy = 0, seen_at = ?4`,
+      `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at, token)
+       VALUES (?1, ?2, ?3, 1, 0, ?4, ?5)
+       ON CONFLICT DO UPDATE SET session = ?2, tag_sets = ?3, is_listening = 1, is_busy = 0, seen_at = ?4, token = ?5`,
       name,
       session,
       JSON.stringify(tagSets),
       now,
+      token,
     );
   }
 
@@ -66,7 +73,7 @@ export class Workers {
   }
 
   #select(condition: string, value: string | number): Worker[] {
-    const sql = `SELECT name, session, tag_sets AS tagSets, is_listening AS isListening, is_busy AS isBusy,
+    const sql = `SELECT name, session, token, tag_sets AS tagSets, is_listening AS isListening, is_busy AS isBusy,
                         seen_at AS seenAt, lost_job_at AS lostJobAt
                  FROM workers WHERE ${condition} ORDER BY name`;
     return this.database.all<Row>(sql, value).map((row) => ({

@@ -10,9 +10,11 @@ export type Status = (typeof STATUSES)[number];
 
 export interface Finding {
   status: Status;
-  /** What is wrong and how to mend it, or why nothing could be checked. */
+  /** What was found, and how to mend it if it is wrong. */
   message: string;
 }
+
+export const only = (status: Status, message: string): Finding[] => [{ status, message }];
 
 export interface Check {
   name: string;
@@ -27,7 +29,7 @@ export interface Outcome {
 }
 
 export async function outcomeOf({ name, run }: Check): Promise<Outcome> {
-  const findings = await run();
+  const findings = await (async () => run())().catch((error: Error) => only('failed', error.message));
   const status = STATUSES.findLast((one) => findings.some((finding) => finding.status === one)) ?? 'ok';
   return { name, status, findings };
 }

@@ -4,19 +4,18 @@ import { CONFIG_PATH, type Config, ConfigError, MAX_CONFIG_BYTES, parseConfig } 
 import { InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { readTextFile } from '../text-file.js';
-import type { Check, Finding, Subject } from './check.js';
+import { type Check, type Finding, only, type Subject } from './check.js';
 import { checkPaths } from './check-paths.js';
 import { checkTargets } from './check-targets.js';
 import { locator } from './locate.js';
-
-const only = (status: Finding['status'], message: string): Finding[] => [{ status, message }];
 
 /** Null where none was named and the working directory is in none. */
 async function repositoryOf({ repo }: Subject): Promise<string | null> {
   return repo === undefined ? findRepository('.').catch(() => null) : findRepository(repo);
 }
 
-export async function configChecks(subject: Subject): Promise<Check[]> {
+/** Null where no file was named and there is none. */
+export async function configChecks(subject: Subject): Promise<Check[] | null> {
   const repository = await repositoryOf(subject);
   const path = subject.config ?? join(repository ?? '.', CONFIG_PATH);
   const shownPath = subject.config ?? CONFIG_PATH;
@@ -26,8 +25,7 @@ export async function configChecks(subject: Subject): Promise<Check[]> {
       message.replace(CONFIG_PATH, () => shownPath),
     );
   const name = 'configuration';
-  if (subject.config === undefined && !existsSync(path))
-    return [{ name, run: () => only('skipped', `There is no ${path}. To write a first one, run perfbot init.`) }];
+  if (subject.config === undefined && !existsSync(path)) return null;
 
   let text: string;
   let config: Config;

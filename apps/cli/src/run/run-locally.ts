@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { createPipeline, imageOf, type PipelineSettings } from '@perfbot/measure';
+import { createPipeline, imageOf, MachineFault, type PipelineSettings } from '@perfbot/measure';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
 import { type Files, hasFailed, type Report, type Request, resultsOf } from '@perfbot/results';
 import type { Environment } from '../environment.js';
@@ -34,7 +34,7 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
     }
   } catch (error) {
     if (signal.aborted) return;
-    throw error;
+    throw error instanceof MachineFault ? new InputError(error.message) : error;
   }
 
   const { report, files } = joinJobs(jobs, mistakes);

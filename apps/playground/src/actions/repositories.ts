@@ -42,6 +42,7 @@ export async function createRepository(
     ...identity,
     private: options.private ?? false,
     hasIssues: options.hasIssues ?? true,
+    hasWebhook: options.hasWebhook,
     defaultBranch,
     parent: null,
     git,

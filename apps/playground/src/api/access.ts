@@ -1,5 +1,6 @@
 import { found, Refusal } from '../refusal.js';
-import type { RepositoryRecord, ThreadRecord } from '../world/records.js';
+import type { Account, RepositoryRecord, ThreadRecord } from '../world/records.js';
+import { requireWrite, roleOf } from '../world/roles.js';
 import { grants, type Token } from '../world/tokens.js';
 import type { Call } from './endpoint.js';
 
@@ -12,11 +13,19 @@ export function requireToken({ caller }: Call): Token {
   return caller.token;
 }
 
+/** Who a write is by. */
+export function actorOf({ caller, world }: Call): Account {
+  return caller.kind === 'user' ? caller.person : world.app.bot;
+}
+
 /** The repository in the path. A private one doesn't exist for a caller whose token leaves it out. */
 export function visibleRepository({ world, caller, param }: Call): RepositoryRecord {
   if (caller.kind === 'app') throw new Refusal(401, 'Bad credentials');
   const repository = found(world.repository(param('owner'), param('repo')));
-  const covered = caller.kind === 'installation' && world.tokens.covers(caller.token, repository);
+  const covered =
+    caller.kind === 'user'
+      ? roleOf(caller.person, repository) !== 'none'
+      : caller.kind === 'installation' && world.tokens.covers(caller.token, repository);
   return found(covered || !repository.private ? repository : null);
 }
 
@@ -33,6 +42,11 @@ export function requirePermission(
   level: 'read' | 'write',
   ...anyOf: string[]
 ): void {
+  if (call.caller.kind === 'user') {
+    if (anyOf.includes('checks')) throw new Refusal(403, 'You must authenticate via a GitHub App.');
+    requireWrite(call.caller.person, repository);
+    return;
+  }
   const token = requireToken(call);
   const granted = anyOf.some((name) => grants(token.permissions, name, level));
   if (!granted || !call.world.tokens.covers(token, repository)) throw notAccessible(level, ...anyOf);

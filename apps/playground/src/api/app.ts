@@ -71,6 +71,24 @@ export const appEndpoints: Endpoints = {
     return { headers, body: { total_count: all.length, repository_selection: 'selected', repositories } };
   },
 
+  'GET /app/hook/config': (call) => {
+    requireApp(call);
+    return { body: { url: found(call.world.deliveries.url), content_type: 'json', secret: '********' } };
+  },
+
+  // The playground has one App, which takes on the manifest's settings.
+  'POST /app-manifests/:code/conversions': ({ world, param }) => {
+    const { app, deliveries, userGrants } = world;
+    const manifest = found(world.manifests.get(param('code')));
+    world.manifests.delete(param('code'));
+    Object.assign(app, { permissions: manifest.default_permissions, events: manifest.default_events });
+    deliveries.url = manifest.hook_attributes?.url ?? null;
+    userGrants.callbackUrl = manifest.callback_urls[0] ?? null;
+    const client = { client_id: userGrants.clientId, client_secret: userGrants.clientSecret };
+    const secrets = { pem: app.privateKey, webhook_secret: deliveries.url && deliveries.secret };
+    return { status: 201, body: { ...appJson(world), ...client, ...secrets } };
+  },
+
   'GET /app/hook/deliveries': (call) => {
     requireApp(call);
     const { status } = decode(deliveryQuery, call.query);

@@ -17,9 +17,9 @@ export function authenticate(world: World, authorization: string | undefined): C
   const [, scheme = '', credential = ''] = /^(bearer|token) +(\S+)$/i.exec(authorization) ?? [];
   const token = world.tokens.find(credential);
   if (token) return { kind: 'installation', token };
-  const person = world.userGrants.personOf(credential);
+  const person = world.userGrants.personOf(credential) ?? world.tokens.ownerOf(credential);
   if (person) return { kind: 'user', person };
-  if (scheme.toLowerCase() !== 'bearer' || /^gh[su]_/.test(credential)) throw new Refusal(401, 'Bad credentials');
+  if (scheme.toLowerCase() !== 'bearer' || /^gh[psu]_/.test(credential)) throw new Refusal(401, 'Bad credentials');
   verifyJwt(world.app, credential);
   return { kind: 'app' };
 }

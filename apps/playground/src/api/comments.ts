@@ -4,7 +4,7 @@ import { commentJson } from '../json/comment.js';
 import { reactionJson } from '../json/reaction.js';
 import { found } from '../refusal.js';
 import { type CommentRecord, type Post, reactionContents, type ThreadRecord } from '../world/records.js';
-import { authorizeThread, threadInPath, visibleRepository } from './access.js';
+import { actorOf, authorizeThread, threadInPath, visibleRepository } from './access.js';
 import { type Call, decode, type Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
 import { updatedSince } from './thread-list.js';
@@ -22,7 +22,7 @@ export const commentEndpoints: Endpoints = {
 
   'POST /repos/:owner/:repo/issues/:number/comments': (call) => {
     const { world } = call;
-    const comment = addComment(world, threadInPath(call, 'write'), world.app.bot, decode(commentBody, call.body).body);
+    const comment = addComment(world, threadInPath(call, 'write'), actorOf(call), decode(commentBody, call.body).body);
     return { status: 201, body: commentJson(world, comment) };
   },
 
@@ -33,12 +33,12 @@ export const commentEndpoints: Endpoints = {
   'PATCH /repos/:owner/:repo/issues/comments/:id': (call) => {
     const { world } = call;
     const comment = commentInPath(call, 'comment', 'write');
-    editComment(world, comment, world.app.bot, decode(commentBody, call.body).body);
+    editComment(world, comment, actorOf(call), decode(commentBody, call.body).body);
     return { body: commentJson(world, comment) };
   },
 
   'DELETE /repos/:owner/:repo/issues/comments/:id': (call) => {
-    deleteComment(call.world, commentInPath(call, 'comment', 'write'), call.world.app.bot);
+    deleteComment(call.world, commentInPath(call, 'comment', 'write'), actorOf(call));
     return { status: 204 };
   },
 
@@ -76,7 +76,7 @@ function reactionEndpoints(
       const { world } = call;
       const post = locate(call, 'write');
       const thread = 'thread' in post ? post.thread : post;
-      const { reaction, isNew } = react(world, thread, post, world.app.bot, decode(reactionBody, call.body).content);
+      const { reaction, isNew } = react(world, thread, post, actorOf(call), decode(reactionBody, call.body).content);
       return { status: isNew ? 201 : 200, body: reactionJson(world, reaction) };
     },
   };

@@ -7,7 +7,7 @@ import type { Json } from '../json/fields.js';
 import { eventJson, issueJson, labelsJson } from '../json/issue.js';
 import type { ThreadRecord } from '../world/records.js';
 import type { World } from '../world/world.js';
-import { readableRepository, requirePermission, threadInPath, visibleRepository } from './access.js';
+import { actorOf, readableRepository, requirePermission, threadInPath, visibleRepository } from './access.js';
 import { decode, type Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
 import { selectThreads, updatedSince } from './thread-list.js';
@@ -35,7 +35,7 @@ export const issueEndpoints: Endpoints = {
     const { world } = call;
     const repository = visibleRepository(call);
     requirePermission(call, repository, 'write', 'issues');
-    const thread = openIssue(world, repository, world.app.bot, decode(newIssue, call.body));
+    const thread = openIssue(world, repository, actorOf(call), decode(newIssue, call.body));
     return { status: 201, body: issueJson(world, thread) };
   },
 
@@ -45,9 +45,9 @@ export const issueEndpoints: Endpoints = {
     const { world } = call;
     const thread = threadInPath(call, 'write');
     const { state, ...edit } = decode(issueUpdate, call.body);
-    editThread(world, thread, world.app.bot, edit);
-    if (state === 'closed') closeThread(world, thread, world.app.bot);
-    if (state === 'open') reopenIssue(world, thread, world.app.bot);
+    editThread(world, thread, actorOf(call), edit);
+    if (state === 'closed') closeThread(world, thread, actorOf(call));
+    if (state === 'open') reopenIssue(world, thread, actorOf(call));
     return { body: issueJson(world, thread) };
   },
 

@@ -1,3 +1,4 @@
+import { commentJson } from '../json/comment.js';
 import { changeJson } from '../json/commit.js';
 import { pullJson, simplePullJson } from '../json/pull.js';
 import { found } from '../refusal.js';
@@ -6,7 +7,7 @@ import { readableRepository } from './access.js';
 import { commitsJson, mostCommitsUnpaged } from './commits.js';
 import type { Call, Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
-import { selectThreads } from './thread-list.js';
+import { selectThreads, updatedSince } from './thread-list.js';
 
 const mostFiles = 3000;
 
@@ -27,6 +28,20 @@ export const pullEndpoints: Endpoints = {
     const { pull, repository } = pullInPath(call);
     const { items, headers } = pageOf(call, pull.comparison.commitIds.slice(0, mostCommitsUnpaged));
     return { headers, body: await commitsJson(call.world, repository, items) };
+  },
+
+  'GET /repos/:owner/:repo/pulls/:number/comments': (call) => {
+    const comments = pullInPath(call).comments.filter(({ detail }) => detail.kind === 'review_comment');
+    return listAnswer(pageOf(call, updatedSince(call, comments)), (comment) => commentJson(call.world, comment));
+  },
+
+  'GET /repos/:owner/:repo/pulls/:number/reviews': (call) => {
+    const reviews = pullInPath(call).comments.filter(({ detail }) => detail.kind === 'review');
+    // A webhook has the state in lower case, and this has it in capitals.
+    return listAnswer(pageOf(call, reviews), (review) => {
+      const json = commentJson(call.world, review);
+      return { ...json, body: review.body, state: String(json.state).toUpperCase() };
+    });
   },
 
   'GET /repos/:owner/:repo/pulls/:number/files': (call) => {

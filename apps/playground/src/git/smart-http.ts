@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { found, Refusal } from '../refusal.js';
 import type { RepositoryRecord } from '../world/records.js';
+import { roleOf } from '../world/roles.js';
 import { grants } from '../world/tokens.js';
 import type { World } from '../world/world.js';
 
@@ -38,7 +39,11 @@ function authorize(world: World, request: GitRequest): RepositoryRecord {
   }
 
   const credentials = Buffer.from(/^basic (.+)$/i.exec(authorization)?.[1] ?? '', 'base64').toString();
-  const token = world.tokens.find(/^x-access-token:(.+)$/.exec(credentials)?.[1] ?? '');
+  const password = /^x-access-token:(.+)$/.exec(credentials)?.[1] ?? '';
+  const person = world.tokens.ownerOf(password);
+  if (person)
+    return found(repository && roleOf(person, repository) !== 'none' ? repository : null, 'Repository not found.');
+  const token = world.tokens.find(password);
   if (!token) throw new Refusal(401, 'Invalid username or token.');
   if (repository && !repository.private) return repository;
   const covered = found(

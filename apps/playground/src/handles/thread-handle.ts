@@ -63,6 +63,13 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
     return this.act(as, (person) => editThread(this.world, this.changeable(this.record, person), person, edit));
   }
 
+  unlock({ as }: { as: string }): Promise<void> {
+    return this.act(as, (person) => {
+      requireWrite(person, this.record.repository);
+      this.record.locked = false;
+    });
+  }
+
   lock({ as }: { as: string }): Promise<void> {
     return this.act(as, (person) => {
       requireWrite(person, this.record.repository);

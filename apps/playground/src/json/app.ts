@@ -4,17 +4,6 @@ import type { World } from '../world/world.js';
 import { accountJson } from './account.js';
 import { type Json, nodeId, timestamp } from './fields.js';
 
-const events = [
-  'check_run',
-  'check_suite',
-  'issue_comment',
-  'issues',
-  'pull_request',
-  'pull_request_review',
-  'pull_request_review_comment',
-  'push',
-];
-
 export function appJson(world: World): Json {
   const { app } = world;
   return {
@@ -27,7 +16,7 @@ export function appJson(world: World): Json {
     external_url: world.url,
     html_url: `${world.url}/apps/${app.slug}`,
     permissions: app.permissions,
-    events,
+    events: world.app.events,
     created_at: timestamp(app.createdAt),
     updated_at: timestamp(app.createdAt),
   };
@@ -47,7 +36,7 @@ export function installationJson(world: World, installation: Installation): Json
     target_type: installation.account.type,
     repository_selection: 'selected',
     permissions: world.app.permissions,
-    events,
+    events: world.app.events,
     single_file_name: null,
     suspended_by: null,
     suspended_at: null,

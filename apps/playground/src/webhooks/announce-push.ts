@@ -12,7 +12,7 @@ import { announce } from './announce.js';
 const mostCommits = 2048;
 
 export async function announcePush(world: World, repository: RepositoryRecord, push: Activity): Promise<void> {
-  if (!world.installationOn(repository)) return;
+  if (!world.installationOn(repository) && !repository.hasWebhook) return;
   const { git, owner } = repository;
   const { ref, before, after, actor } = push;
   const created = push.type === 'branch_creation';

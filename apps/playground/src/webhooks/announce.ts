@@ -13,7 +13,7 @@ import {
 } from '../world/records.js';
 import type { World } from '../world/world.js';
 
-/** Sends a webhook, if the App is installed on the repository. */
+/** Sends a webhook, if the App is installed on the repository or that has a webhook of its own. */
 export function announce(
   world: World,
   repository: RepositoryRecord,
@@ -22,15 +22,15 @@ export function announce(
   fields: Json,
 ): void {
   const installation = world.installationOn(repository);
-  if (!installation) return;
+  if (!installation && !repository.hasWebhook) return;
   const payload = {
     repository: repositoryJson(world, repository),
     ...fields,
     ...(repository.owner.type === 'Organization' && { organization: organizationJson(world, repository.owner) }),
     sender: accountJson(world, sender),
-    installation: { id: installation.id, node_id: nodeId('Installation', installation.id) },
+    ...(installation && { installation: { id: installation.id, node_id: nodeId('Installation', installation.id) } }),
   };
-  world.deliveries.send({ event, payload, installationId: installation.id, repositoryId: repository.id });
+  world.deliveries.send({ event, payload, installationId: installation?.id ?? null, repositoryId: repository.id });
 }
 
 export function announceThread(

@@ -6,7 +6,7 @@ import type { Watchers } from '../world/watchers.js';
 export interface Webhook {
   event: string;
   payload: Record<string, unknown>;
-  installationId: number;
+  installationId: number | null;
   repositoryId: number | null;
 }
 
@@ -34,7 +34,7 @@ export class Deliveries {
 
   constructor(
     private readonly appId: number,
-    private readonly secret: string,
+    readonly secret: string,
     private readonly watchers: Watchers,
   ) {}
 

@@ -20,7 +20,9 @@ export interface App {
   slug: string;
   bot: Account;
   permissions: AppPermissions;
+  events: string[];
   publicKey: string;
+  privateKey: string;
   createdAt: Date;
 }
 
@@ -38,6 +40,8 @@ export interface RepositoryRecord {
   fullName: string;
   private: boolean;
   hasIssues: boolean;
+  /** A webhook of its own, to the same address and with the same secret as the App's. */
+  hasWebhook?: boolean;
   defaultBranch: string;
   parent: RepositoryRecord | null;
   git: BareRepository;

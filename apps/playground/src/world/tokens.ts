@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { AppPermissions } from '../contract.js';
-import type { Installation, RepositoryRecord } from './records.js';
+import type { Account, Installation, RepositoryRecord } from './records.js';
 
 export interface Scope {
   installation: Installation;
@@ -18,6 +18,17 @@ const lifetimeMs = 60 * 60 * 1000;
 
 export class Tokens {
   private readonly issued = new Map<string, Token>();
+  private readonly personal = new Map<string, Account>();
+
+  issuePersonal(person: Account): string {
+    const value = `ghp_${randomBytes(18).toString('hex')}`;
+    this.personal.set(value, person);
+    return value;
+  }
+
+  ownerOf(value: string): Account | undefined {
+    return this.personal.get(value);
+  }
 
   issue(appId: number, scope: Scope): Token {
     // The long form, `ghs_APPID_JWT`, with the dots, dashes and underscores that a redaction has to allow for.

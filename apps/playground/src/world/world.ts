@@ -1,4 +1,5 @@
 import type { Git } from '../git/git.js';
+import type { Manifest } from '../pages/serve-new-app.js';
 import { found, Refusal } from '../refusal.js';
 import type { Deliveries } from '../webhooks/deliveries.js';
 import type { Account, App, Installation, RepositoryRecord, ThreadRecord } from './records.js';
@@ -12,6 +13,8 @@ export class World {
   url = '';
   readonly tokens = new Tokens();
   readonly userGrants = new UserGrants();
+  /** By the code that was given for each. */
+  readonly manifests = new Map<string, Manifest>();
   readonly accounts = new Map<string, Account>();
   readonly repositories = new Map<string, RepositoryRecord>();
   readonly installations = new Map<Account, Installation>();

@@ -1,5 +1,5 @@
 import { CONFIG_PATH, nextScheduled } from '@perfbot/config';
-import { fullName, type GitHubApp, type Repository } from '@perfbot/github';
+import { fullName, type GitHub, type Repository } from '@perfbot/github';
 import type { Store } from '@perfbot/store';
 import { Refusal } from '../commands/refusal.js';
 import type { ServerSettings } from '../settings.js';
@@ -16,7 +16,7 @@ export class Configs {
   constructor(
     private readonly settings: ServerSettings,
     private readonly store: Store,
-    private readonly github: GitHubApp,
+    private readonly github: GitHub,
   ) {}
 
   /** As it is now. Throws a `Refusal` when it is broken. */

@@ -1,9 +1,8 @@
 import type { Report } from '@perfbot/results';
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
-import { JobFiles } from '../jobs/job-files.js';
 import { HttpError } from './http-error.js';
-import { jobAt } from './site.js';
+import { filesAt } from './site.js';
 import { openInZip } from './zip-reader.js';
 
 // Benchmarks wrote these bytes, so a browser must never take them for a page of this origin.
@@ -27,15 +26,13 @@ type ByLink = { Params: { link: string; '*': string } };
 
 /** A job's link is the only key to its files. */
 export function addArtifactRoutes(http: FastifyInstance, context: Context): void {
-  const filesOf = (link: string): JobFiles => new JobFiles(context.settings.dataDir, jobAt(context, link));
-
   http.get<ByLink>('/jobs/:link/log.txt', (request, reply) => {
-    const log = filesOf(request.params.link).readLog();
+    const log = filesAt(context, request.params.link).readLog();
     return reply.headers(INERT).type('text/plain; charset=utf-8').send(log);
   });
 
   http.get<ByLink>('/jobs/:link/artifacts.zip', async (request, reply) => {
-    const files = filesOf(request.params.link);
+    const files = filesAt(context, request.params.link);
     const size = await files.zipSize();
     if (size === null) throw new HttpError(404, 'This job has no zip.');
     const disposition = `attachment; filename="${files.zipName}"`;
@@ -47,7 +44,7 @@ export function addArtifactRoutes(http: FastifyInstance, context: Context): void
 
   http.get<ByLink>('/jobs/:link/files/*', async (request, reply) => {
     const { link, '*': path } = request.params;
-    const files = filesOf(link);
+    const files = filesAt(context, link);
     const isFlameGraph = path.endsWith('.html') && flameGraphsOf(await files.readReport()).includes(path);
     const file = (await files.zipSize()) === null ? null : await openInZip(files.zipPath, path);
     if (!file) throw new HttpError(404, "There is no such file in this job's zip.");

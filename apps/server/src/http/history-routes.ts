@@ -1,10 +1,11 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { GitHubError } from '@perfbot/github';
 import type { FastifyInstance } from 'fastify';
 import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
 import { backfillSchema, startBackfill } from '../history/backfill.js';
 import { HttpError } from './http-error.js';
+import { isSameSecret } from './same-secret.js';
 
 export const BACKFILL_PATH = '/operator/backfill';
 
@@ -28,10 +29,10 @@ export function addHistoryRoutes(http: FastifyInstance, context: Context): void 
   });
 
   http.post(BACKFILL_PATH, async (request) => {
-    const given = Buffer.from(request.headers.authorization ?? '');
-    const isOperator = context.settings.webhookSecrets
-      .map((secret) => Buffer.from(`Bearer ${operatorToken(secret)}`))
-      .some((expected) => expected.length === given.length && timingSafeEqual(expected, given));
+    const given = request.headers.authorization ?? '';
+    const isOperator = context.settings.webhookSecrets.some((one) =>
+      isSameSecret(given, `Bearer ${operatorToken(one)}`),
+    );
     if (!isOperator) throw new HttpError(401, "PERFBOT_WEBHOOK_SECRET is not the server's.");
     return startBackfill(context, backfillSchema.parse(request.body)).catch((error: unknown) => {
       if (error instanceof Refusal) throw new HttpError(422, error.message);

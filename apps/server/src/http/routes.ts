@@ -5,6 +5,7 @@ import { addApiRoutes } from './api/api-routes.js';
 import { addArtifactRoutes } from './artifact-routes.js';
 import { addHistoryRoutes } from './history-routes.js';
 import { HttpError } from './http-error.js';
+import { addMonitoringRoutes } from './monitoring-routes.js';
 import { sendError } from './pages/error-page.js';
 import { addPageRoutes } from './pages/page-routes.js';
 import { addSignInRoutes } from './readers/sign-in-routes.js';
@@ -35,6 +36,7 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
     return sendError(site, reply, 500, "The server failed. The reason is in the operator's log.");
   });
 
+  addMonitoringRoutes(http, site);
   http.register(async (scope) => addWebhookRoute(scope, site, onDelivery));
   http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
   http.register(async (scope) => addSignInRoutes(scope, site));

@@ -1,6 +1,8 @@
 import type { UserAuthorization } from '@perfbot/github';
-import type { Job, Run } from '@perfbot/store';
+import type { Run } from '@perfbot/store';
 import type { Context } from '../context.js';
+import { JobFiles } from '../jobs/job-files.js';
+import { filesExpired } from '../words/expiry.js';
 import { HttpError } from './http-error.js';
 import { Assets } from './pages/assets.js';
 import { ReadAccess } from './readers/read-access.js';
@@ -28,8 +30,10 @@ export function runAt({ store }: Context, link: string): Run {
   return store.runs.get(id);
 }
 
-export function jobAt({ store }: Context, link: string): Job {
+export function filesAt({ store, settings }: Context, link: string): JobFiles {
   const job = LINK.test(link) ? store.jobs.findByLink(link) : null;
   if (!job) throw new HttpError(404, 'There is no job at this link.');
-  return job;
+  const removedAt = store.keptFiles.removedAt(job.id);
+  if (removedAt !== null) throw new HttpError(410, filesExpired(settings, removedAt));
+  return new JobFiles(settings.dataDir, job);
 }

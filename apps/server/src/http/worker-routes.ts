@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { GitHubError } from '@perfbot/github';
 import {
@@ -23,6 +22,7 @@ import { JobFiles, TooLargeError } from '../jobs/job-files.js';
 import { createTokenFor } from '../jobs/job-request.js';
 import { claimJob, findHeldJob, hearWorker, registerWorker, releaseWorker } from '../jobs/worker-calls.js';
 import { HttpError } from './http-error.js';
+import { isSameSecret } from './same-secret.js';
 
 const count = z.coerce.number().int().nonnegative();
 const callerSchema = z.object({ [WORKER_HEADER]: workerNameSchema, [SESSION_HEADER]: z.uuid() });
@@ -32,18 +32,22 @@ const leaseSchema = z.object({ jobId: count, attempt: count });
 export function addWorkerRoutes(scope: FastifyInstance, context: Context): void {
   const { settings, store } = context;
 
-  scope.addHook('onRequest', async (request) => {
-    if (!isSameSecret(request.headers.authorization ?? '', `Bearer ${settings.workerToken}`)) {
-      throw new HttpError(WORKER_STATUS.wrongToken, "The worker's token is not the server's.");
-    }
-  });
+  /** The name of the caller's token. */
+  function tokenOf({ headers }: FastifyRequest): string {
+    const given = headers.authorization?.replace(/^Bearer /, '') ?? '';
+    const isShared = settings.workerToken !== null && isSameSecret(given, settings.workerToken);
+    const name = isShared ? '' : store.workerTokens.nameOf(given);
+    if (name !== null) return name;
+    throw new HttpError(WORKER_STATUS.wrongToken, "The worker's token is not the server's, or has been revoked.");
+  }
+  scope.addHook('onRequest', async (request) => void tokenOf(request));
   scope.addContentTypeParser('application/octet-stream', (_request, stream, done) => done(null, stream));
 
   function registeredWorker(request: FastifyRequest): string {
     const caller = callerSchema.parse(request.headers);
     const worker = store.workers.find(caller[WORKER_HEADER]);
     if (!worker) throw new HttpError(WORKER_STATUS.unregistered, 'This worker has not registered.');
-    if (worker.session !== caller[SESSION_HEADER]) {
+    if (worker.session !== caller[SESSION_HEADER] || worker.token !== tokenOf(request)) {
       throw new HttpError(WORKER_STATUS.replaced, `Another worker has registered as ${worker.name}.`);
     }
     return worker.name;
@@ -55,9 +59,18 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
     return job;
   }
 
+  scope.post('/queue', async () => ({ redis: settings.workerRedis ?? settings.redis }));
+
   scope.post('/register', async (request) => {
-    const caller = callerSchema.parse(request.headers);
-    registerWorker(context, caller[WORKER_HEADER], caller[SESSION_HEADER], registrationSchema.parse(request.body));
+    const { [WORKER_HEADER]: name, [SESSION_HEADER]: session } = callerSchema.parse(request.headers);
+    const [token, holder] = [tokenOf(request), store.workers.find(name)];
+    // Taking a name takes its jobs away.
+    const isInUse =
+      Date.now() - (holder?.seenAt ?? 0) < settings.lostSeconds * 1000 || store.jobs.heldBy(name).length > 0;
+    if (holder && holder.token !== token && isInUse) {
+      throw new HttpError(WORKER_STATUS.replaced, `A worker with another token is registered as ${name}.`);
+    }
+    registerWorker(context, { name, session, token, ...registrationSchema.parse(request.body) });
     return {};
   });
 
@@ -117,9 +130,4 @@ async function receive(request: FastifyRequest, write: (bytes: Readable) => Prom
     request.body.resume();
     throw error instanceof TooLargeError ? new HttpError(413, error.message) : error;
   }
-}
-
-function isSameSecret(given: string, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(expected));
 }

@@ -1,19 +1,19 @@
-import { isOfInterest } from '@perfbot/github';
+import { type GitHubApp, isOfInterest } from '@perfbot/github';
 import type { Context } from '../context.js';
 
 const DAY_MS = 86_400_000;
 /** GitHub redelivers for three days, and GitHub Enterprise Server for seven. */
-const WINDOW_MS = 7 * DAY_MS;
+export const WINDOW_MS = 7 * DAY_MS;
 /** A delivery may reach GitHub's log late, and its clock is not ours. */
 const OVERLAP_MS = 15 * 60_000;
 
 /** GitHub never repeats a failed delivery by itself, so this asks for those that did not arrive. */
-export async function sweepDeliveries({ store, github, log }: Context): Promise<void> {
+export async function sweepDeliveries({ store, log }: Context, github: GitHubApp): Promise<void> {
   const now = Date.now();
   // A new database starts from now: what came before it was another server's to answer.
-  const sweptUntil = store.deliveries.sweptUntil() ?? now;
+  const sweptUntil = store.bookmarks.get('sweep') ?? now;
   const since = Math.max(sweptUntil - OVERLAP_MS, now - WINDOW_MS);
-  store.deliveries.markSwept(sweptUntil);
+  store.bookmarks.set('sweep', sweptUntil);
 
   const accepted = new Set<string>();
   const missed = new Map<string, string>();
@@ -27,6 +27,5 @@ export async function sweepDeliveries({ store, github, log }: Context): Promise<
     log.info({ delivery: guid }, 'Asking GitHub for a delivery that did not arrive');
     await github.redeliver(attemptId);
   }
-  store.deliveries.markSwept(now);
-  store.deliveries.forgetFinished(now - 2 * WINDOW_MS);
+  store.bookmarks.set('sweep', now);
 }

@@ -62,7 +62,7 @@ export class Inbox {
     } catch (err) {
       this.context.log.error(
         { err, delivery: delivery.guid },
-        "A delivery doesn't have the shape of a GitHub App's webhook",
+        "A delivery doesn't have the shape of GitHub's webhooks",
       );
     }
     return events.flatMap((event) => takeIn(this.context, event, delivery.receivedAt) ?? []);

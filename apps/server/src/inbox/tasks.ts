@@ -3,6 +3,7 @@ import { servesOwner } from '../commands/access.js';
 import { answerPosting, apologiseFor } from '../commands/answer-posting.js';
 import type { Context } from '../context.js';
 import { followIssue } from '../history/issues/tell-of-finding.js';
+import { hasMarker } from '../outbox/marker.js';
 import { followPull } from '../triggers/follow-pull.js';
 import { followPush } from '../triggers/follow-push.js';
 import { repeatChecks } from '../triggers/repeat-checks.js';
@@ -22,7 +23,9 @@ export function takeIn(context: Context, event: GitHubEvent, receivedAt: number)
     return { lane: `installation ${event.installationId}`, run: () => readInstallation(context, event) };
   }
   const { repository } = event;
+  if (!context.github.reaches(repository)) return null;
   if (event.kind === 'posting') {
+    if (hasMarker(event.body)) return null;
     return {
       lane: `${repository.id}#${event.thread.number}`,
       run: () => answerPosting(context, event, receivedAt),

@@ -7,6 +7,8 @@ import { failJob, loseJob } from './job-endings.js';
 
 const REPEAT_OFFER_MS = 2000;
 
+type Offer = Pick<Job, 'id' | 'runId' | 'worker'>;
+
 /** Brings the queue in line with the database: offers jobs to free workers, and takes back those that went silent. */
 export class Dispatcher {
   readonly #loop: Loop;
@@ -38,7 +40,7 @@ export class Dispatcher {
     const { jobs, bookings } = forecaster.current();
     // While the server was down, workers had nobody to talk to.
     const hasListenedLongEnough = now - this.#startedAt >= settings.lostSeconds * 1000;
-    const offers: Pick<Job, 'id' | 'worker'>[] = [];
+    const offers: Offer[] = [];
 
     store.transaction(() => {
       for (const job of jobs) {
@@ -53,7 +55,7 @@ export class Dispatcher {
           store.jobs.offer(job.id, booking.worker, now);
           store.workers.noteTurn({ worker: booking.worker, requester: turnTaker(job), at: now });
           this.#offeredAt.delete(job.id);
-          offers.push({ id: job.id, worker: booking.worker });
+          offers.push({ ...job, worker: booking.worker });
           forecaster.forget();
         } else if (job.unservedSince === null) {
           store.jobs.setUnservedSince(job.id, now);
@@ -66,11 +68,11 @@ export class Dispatcher {
   }
 
   /** An offer is repeated until it is claimed, so it is no loss when Redis drops one. Returns when it last went out. */
-  #send({ id, worker }: Pick<Job, 'id' | 'worker'>, now: number): number {
+  #send({ id, runId, worker }: Offer, now: number): number {
     const last = this.#offeredAt.get(id) ?? 0;
     if (worker === null || now - last < REPEAT_OFFER_MS) return last;
     this.context.queue.offer(worker, id).catch((error: Error) => {
-      this.context.log.warn({ job: id, worker }, `An offer didn't go out: ${error.message}`);
+      this.context.log.warn({ run: runId, job: id, worker }, `An offer didn't go out: ${error.message}`);
     });
     return now;
   }

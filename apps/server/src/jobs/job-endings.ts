@@ -8,6 +8,7 @@ import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
 import { notMeasured, reportTitle, stopped } from '../words/checks.js';
+import { expiryDate } from '../words/expiry.js';
 import { jobFailed, type Loss, lostTooOften } from '../words/failures.js';
 import { pullMovedOn } from '../words/notes.js';
 import { concludeReport, isNews } from './conclusion.js';
@@ -36,6 +37,7 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
         log: links.log(job),
         manual: links.manual,
         repository: run.repository.url,
+        expireOn: expiryDate(settings, Date.now()),
       },
       notes: [...run.plan.resultNotes, ...(movedTo ? [pullMovedOn(run, movedTo, settings.name)] : [])],
       maxBytes: Math.min(MAX_TEXT_BYTES, MAX_SUMMARY_BYTES),
@@ -75,7 +77,12 @@ export function failJob(context: Context, job: Job, reason: string): void {
   const log = job.attempt > 0 ? links.log(job) : null;
   const run = store.runs.get(job.runId);
   const page = links.run(run, job);
-  const comment = jobFailed(run, job, reason, settings.name, { page, log, manual: links.manual });
+  const comment = jobFailed(run, job, reason, settings.name, {
+    page,
+    log,
+    manual: links.manual,
+    expireOn: expiryDate(settings, Date.now()),
+  });
   endJob(context, job, 'failed', comment, notMeasured(reason), summaryOfStop(job, reason));
 }
 

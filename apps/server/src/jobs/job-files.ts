@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { constants, createReadStream, createWriteStream, statSync } from 'node:fs';
-import { mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -73,6 +73,23 @@ export class JobFiles {
 
   readZip(): Readable {
     return createReadStream(this.zipPath);
+  }
+
+  async bytes(): Promise<number> {
+    const names = await readdir(this.#folder).catch(() => []);
+    const sizes = await Promise.all(names.map((name) => stat(join(this.#folder, name)).catch(() => null)));
+    return sizes.reduce((total, found) => total + (found?.size ?? 0), 0);
+  }
+
+  remove(): Promise<void> {
+    return rm(this.#folder, { recursive: true, force: true });
+  }
+
+  /** What a server that was killed in mid-upload has left. */
+  async removePartials(): Promise<void> {
+    for (const name of await readdir(this.#folder).catch(() => [])) {
+      if (name.endsWith('.partial')) await rm(join(this.#folder, name), { force: true });
+    }
   }
 
   async *#logBytes(start: number, end: number): AsyncGenerator<Buffer> {

@@ -1,6 +1,6 @@
 import { fullName } from '@perfbot/github';
-import type { Assignment, Heartbeat, HeartbeatAnswer, Lease, Registration } from '@perfbot/queue';
-import type { Job } from '@perfbot/store';
+import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/queue';
+import type { Job, Worker } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { hasCheck } from './has-check.js';
 import { loseJob } from './job-endings.js';
@@ -10,7 +10,8 @@ import { requestOf } from './job-request.js';
 const BUSY_HEARTBEAT_MS = 1000;
 const IDLE_HEARTBEAT_MS = 5000;
 
-export function registerWorker(context: Context, name: string, session: string, { tagSets }: Registration): void {
+export function registerWorker(context: Context, worker: Pick<Worker, 'name' | 'session' | 'token' | 'tagSets'>): void {
+  const { name, tagSets } = worker;
   const { store, log } = context;
   store.transaction(() => {
     for (const job of store.jobs.heldBy(name)) {
@@ -18,7 +19,7 @@ export function registerWorker(context: Context, name: string, session: string, 
       if (job.state === 'offered') store.jobs.requeue(job.id, { wasLost: false });
       else loseJob(context, job, { kind: 'restarted' });
     }
-    store.workers.register(name, session, tagSets, Date.now());
+    store.workers.register(worker, Date.now());
   });
   log.info({ worker: name, tagSets }, 'A worker has joined');
   context.changed();
@@ -33,6 +34,9 @@ export function hearWorker(context: Context, name: string, { isListening, job: l
   store.transaction(() => {
     store.workers.hear(name, { isListening, isBusy }, now);
     if (job) store.jobs.hear(job.id, lease.progress, now);
+    // It won't claim what it has been offered, and others may.
+    const offered = isListening ? [] : store.jobs.heldBy(name).filter(({ state }) => state === 'offered');
+    for (const { id } of offered) store.jobs.requeue(id, { wasLost: false });
   });
   if (before?.isBusy !== isBusy || before.isListening !== isListening) context.changed();
   const usual = isBusy ? BUSY_HEARTBEAT_MS : IDLE_HEARTBEAT_MS;
@@ -66,6 +70,7 @@ export function claimJob(context: Context, worker: string, jobId: number): Assig
   log.info({ run: job.runId, job: jobId, attempt: job.attempt, worker }, 'A job has started');
   context.changed();
   return {
+    runId: job.runId,
     jobId,
     attempt: job.attempt,
     target: job.target,

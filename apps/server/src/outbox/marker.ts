@@ -11,3 +11,8 @@ export function withMarker(text: string, marker: string): string {
 export function hidden(marker: string): string {
   return `<!-- perfbot ${marker} -->`;
 }
+
+/** With a person's token, only this tells the bot's own texts from that person's. */
+export function hasMarker(text: string): boolean {
+  return /<!-- perfbot [\da-f-]{36} -->$/.test(text.trimEnd().slice(-100));
+}

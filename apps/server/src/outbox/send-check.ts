@@ -12,8 +12,8 @@ export async function sendCheck(
   const run = store.runs.get(job.runId);
   const check = store.checks.get(job.id);
   const state = checkState(run, job, check.result, links.run(run, job));
-  if (state.status !== check.shown) {
-    const writer = github.checks(run.repository);
+  const writer = github.checks(run.repository);
+  if (writer && state.status !== check.shown) {
     store.checks.beginTry(job.id);
     onWrite();
     // An earlier try may have taken effect though no answer came.

@@ -27,7 +27,7 @@ export function jobFailed(
   job: Job,
   reason: string,
   name: string,
-  links: { page: string; log: string | null; manual: string },
+  links: { page: string; log: string | null; manual: string; expireOn: string },
 ): string {
   const subject = job.suite === null ? 'Failed' : `${inlineCode(job.suite)} failed`;
   const retry = plan.asked ? example(name, 'rerun') : '**Re-run** on its check';

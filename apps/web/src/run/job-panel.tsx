@@ -11,7 +11,8 @@ import { Environment, Findings } from './report-view.js';
 import { Steps } from './steps.js';
 
 export function JobPanel({ job, run }: { job: Job; run: Run }): VNode {
-  const hasReport = job.headline !== null;
+  const hasFiles = job.attempt > 0 && job.filesRemovedAt === null;
+  const hasReport = hasFiles && job.headline !== null;
   const asked = useApi('getReport', hasReport ? { link: job.link } : null);
   return (
     <>
@@ -34,8 +35,11 @@ export function JobPanel({ job, run }: { job: Job; run: Run }): VNode {
         </div>
       )}
       {hasReport && <Loaded asked={asked}>{(report) => <Findings job={job} report={report} />}</Loaded>}
-      {job.attempt > 0 && <LogView job={job} />}
-      {isOver(job) && job.attempt > 0 && (
+      {job.filesRemovedAt && (
+        <p class="notice">Its report, log and files expired on {job.filesRemovedAt.slice(0, 10)}.</p>
+      )}
+      {hasFiles && <LogView job={job} />}
+      {isOver(job) && hasFiles && (
         <div class="halves">
           <Downloads job={job} />
           {asked.reply && <Environment report={asked.reply} />}

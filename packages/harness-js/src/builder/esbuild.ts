@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import type { BuildFailure, BuildOptions } from 'esbuild';
 
 export type Esbuild = typeof import('esbuild');
@@ -14,16 +16,21 @@ export const FOR_NODE = {
 } satisfies BuildOptions;
 
 /**
- * The worker's native esbuild starts ten times as fast, but won't run where the sandbox has another system or
- * architecture. The WebAssembly build runs anywhere.
+ * The worker's native esbuild starts ten times as fast. It is named outright, since it also runs in an emulated image,
+ * where the library would look for another. Where the sandbox has another system, only the WebAssembly build runs.
  */
 export async function loadEsbuild(): Promise<Esbuild> {
   try {
+    const binaries = fileURLToPath(new URL('../node_modules/@esbuild/', import.meta.url));
+    if (existsSync(binaries)) process.env.ESBUILD_BINARY_PATH = `${binaries}${readdirSync(binaries)[0]}/bin/esbuild`;
     const native = await import('esbuild');
     await native.transform('');
     return native;
   } catch {
     return import('esbuild-wasm');
+  } finally {
+    // A repository's own copy of the library would take it too.
+    delete process.env.ESBUILD_BINARY_PATH;
   }
 }
 

@@ -49,12 +49,17 @@ export class BuildCache {
     return true;
   }
 
-  async #shrinkTo(maxBytes: number, bin: string): Promise<void> {
-    const entries = await Promise.all((await readdir(this.#dir)).map((key) => this.#describe(key)));
+  /** Removes what has gone unused since then. `bin` is a path on the same disk that doesn't exist. */
+  dropUnusedSince(time: number, bin: string): Promise<void> {
+    return this.#shrinkTo(this.#maxBytes, bin, time);
+  }
+
+  async #shrinkTo(maxBytes: number, bin: string, usedSince = 0): Promise<void> {
+    const entries = await Promise.all((await readdir(this.#dir).catch(() => [])).map((key) => this.#describe(key)));
     let kept = 0;
-    for (const { key, bytes } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
+    for (const { key, bytes, usedAt } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
       kept += bytes;
-      if (kept > maxBytes) await this.#evict(key, bin);
+      if (kept > maxBytes || usedAt < usedSince) await this.#evict(key, bin);
     }
   }
 

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename } from 'node:fs/promises';
+import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Task, Workbench } from '@perfbot/harness';
 import type { Side } from '@perfbot/results';
+import { openWayOut } from '../fence/way-out.js';
 import { nameFor, removeTree } from '../folders.js';
 import type { JobContext } from '../job-context.js';
-import type { PipelineSettings } from '../settings.js';
+import { FENCED } from '../settings.js';
 import { checkOut } from './checkout.js';
 import { type Git, gitFor } from './git.js';
 
@@ -91,12 +92,13 @@ export async function runBuild(
   build: (workbench: Workbench) => Promise<void>,
 ): Promise<void> {
   await sandbox.grant(join(dir, 'work'));
-  const place = await openPlace(dir, 'home', settings.buildNetwork);
+  const isFenced = sandbox.kind === 'docker' && settings.buildNetwork === FENCED;
+  const place = await openPlace(dir, 'home', isFenced ? 'none' : settings.buildNetwork);
   try {
-    const env: Record<string, string> = { ...params, PERFBOT_DATA: place.box.folders.data };
-    const workbench = place.workbench({ subject, seconds: settings.limits.buildSeconds, env, log });
-    Object.assign(env, await mirrorVariables(settings, workbench));
-    await build(workbench);
+    const env = { ...params, PERFBOT_DATA: place.box.folders.data };
+    const plain = place.workbench({ subject, seconds: settings.limits.buildSeconds, env, log });
+    const wayOut = await openWayOut(settings, plain, isFenced ? { folder: join(dir, 'home'), log } : null);
+    await build(wayOut.workbench).finally(wayOut.close);
   } finally {
     await place.box.close();
     await removeTree(join(dir, 'home'));
@@ -110,23 +112,4 @@ export async function keepBuild({ cache }: JobContext, key: string, dir: string,
     (error) => error.message,
   );
   if (note) log(`The build is not cached: ${note}`);
-}
-
-/** A whole file, since a bare source would fail on plain HTTP, and on a repository that maps packages to sources. */
-function nugetConfig(source: string): string {
-  const address = source.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const mirror = `<add key="mirror" value="${address}" allowInsecureConnections="true" />`;
-  return `<configuration><packageSources><clear />${mirror}</packageSources></configuration>\n`;
-}
-
-async function mirrorVariables(settings: PipelineSettings, workbench: Workbench): Promise<Record<string, string>> {
-  const env: Record<string, string> = {};
-  if (settings.npmRegistry) env.npm_config_registry = settings.npmRegistry;
-  if (settings.nugetSource)
-    env.RestoreConfigFile = await workbench.write('mirror.config', nugetConfig(settings.nugetSource));
-  if (settings.caBundle) {
-    const bundle = await workbench.write('ca-bundle.pem', await readFile(settings.caBundle, 'utf8'));
-    for (const name of ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO']) env[name] = bundle;
-  }
-  return env;
 }

@@ -22,8 +22,9 @@ const SETTINGS: [string, string][] = [
 /** Git for one source. The token travels in the environment: never in an argument, an address or a file. */
 export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal: AbortSignal): Promise<Git> {
   const settings = [...SETTINGS];
-  if (source.token) {
-    const credentials = Buffer.from(`x-access-token:${await source.token()}`).toString('base64');
+  const token = await source.token?.();
+  if (token) {
+    const credentials = Buffer.from(`x-access-token:${token}`).toString('base64');
     settings.push([`http.${new URL(source.url).origin}/.extraHeader`, `Authorization: Basic ${credentials}`]);
   }
   // A stranger's submodule must not be fetched with the operator's own credentials. A local user's may.

@@ -44,8 +44,8 @@ async function fetchDataSet(context: JobContext, name: string, { url, sha256 }: 
   }
   try {
     // A local run is the user's own, and may reach what they can.
-    const isTrusted = (host: string): boolean => !isRemote(job.source.url) || settings.dataHosts.includes(host);
-    const body = await download(new URL(url), isTrusted, AbortSignal.any([job.signal, limit]));
+    const named = isRemote(job.source.url) ? settings.dataHosts : null;
+    const body = await download(new URL(url), named, AbortSignal.any([job.signal, limit]));
     await pipeline(body, counted, createWriteStream(path));
   } catch (error) {
     throw new StepError(

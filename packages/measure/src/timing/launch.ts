@@ -7,7 +7,7 @@ import {
   StepError,
 } from '@perfbot/harness';
 import type { Box, Child } from '@perfbot/sandbox';
-import { exitError, timeError } from '../endings.js';
+import { exitError, timeError, withProcessLimit } from '../endings.js';
 import { excerptOf } from '../excerpt.js';
 import { Output } from '../output.js';
 
@@ -110,7 +110,8 @@ export class Launch {
     }
     const answer = decode(Buffer.concat(this.#chunks).toString());
     [this.#chunks, this.#bytes] = [[], 0];
-    if (answer?.type === 'failed') throw new StepError(answer.message.slice(0, 1000), excerptOf(answer.excerpt));
+    if (answer?.type === 'failed')
+      throw new StepError(withProcessLimit(answer.message.slice(0, 1000), answer.excerpt), excerptOf(answer.excerpt));
     if (answer?.type !== type)
       throw new StepError("The benchmark's process wrote to the harness's channel, descriptor 4.");
     return answer as AnswerOf<Type>;

@@ -3,6 +3,7 @@ import type { Context } from '../../context.js';
 import { addRun } from '../../runs/add-run.js';
 import { branchSides } from '../../triggers/branch-sides.js';
 import { bisectionGivenUp, bisectionResult } from '../../words/bisection.js';
+import { expiryDate } from '../../words/expiry.js';
 import { signReply } from '../../words/signature.js';
 import { machineOf } from '../machine.js';
 import { filtersFor, type Inquiry, inquiriesOf, type ReportedStep } from './inquiries.js';
@@ -28,7 +29,11 @@ export function advanceSearch(context: Context, search: Search): void {
   store.searches.end(search.id, now);
   if (ending.reply === null || threadId === null) return;
   const log = lastJob?.attempt ? links.log(lastJob) : null;
-  const body = signReply(ending.reply, search.requester, { log, manual: links.manual });
+  const body = signReply(ending.reply, search.requester, {
+    log,
+    manual: links.manual,
+    expireOn: expiryDate(context.settings, now),
+  });
   store.messages.add(threadId, { kind: 'comment', body }, now);
 }
 

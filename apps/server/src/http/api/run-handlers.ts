@@ -2,9 +2,8 @@ import { json } from 'node:stream/consumers';
 import { formatCommand } from '@perfbot/command';
 import { DISTRIBUTIONS_FILE, distributionSchema } from '@perfbot/results';
 import { z } from 'zod';
-import { JobFiles } from '../../jobs/job-files.js';
 import { HttpError } from '../http-error.js';
-import { jobAt, runAt, type Site } from '../site.js';
+import { filesAt, runAt } from '../site.js';
 import { listZip, openInZip } from '../zip-reader.js';
 import { type Handlers, StoredJson } from './handler.js';
 import { readLogWindow } from './log-window.js';
@@ -12,8 +11,6 @@ import { jobView, runView } from './views.js';
 
 const MAX_LISTED_FILES = 1000;
 const MAX_DISTRIBUTIONS_BYTES = 64 * 1024 ** 2;
-
-const filesAt = (site: Site, link: string): JobFiles => new JobFiles(site.settings.dataDir, jobAt(site, link));
 
 /** A link is all that these need. */
 export const runHandlers: Handlers<'getRun' | 'getReport' | 'getDistribution' | 'getLog' | 'listFiles'> = {

@@ -48,5 +48,6 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
     verdict: summary?.verdict ?? null,
     reason: summary?.reason ?? null,
     stoppedAt: summary?.stoppedAt ?? null,
+    filesRemovedAt: toOptionalTime(forecast ? null : store.keptFiles.removedAt(id)),
   };
 }

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 
 export const ASSET_TYPES = { 'app.js': 'text/javascript', 'app.css': 'text/css', 'icon.svg': 'image/svg+xml' };
 export type AssetName = keyof typeof ASSET_TYPES;
@@ -18,7 +17,7 @@ export class Assets {
   get(name: AssetName): Asset {
     let asset = this.#read.get(name);
     if (!asset) {
-      const bytes = readFileSync(createRequire(import.meta.url).resolve(`@perfbot/web/${name}`));
+      const bytes = readFileSync(new URL(`../../../../web/dist/${name}`, import.meta.url));
       asset = { bytes, version: createHash('sha256').update(bytes).digest('hex').slice(0, 12) };
       this.#read.set(name, asset);
     }

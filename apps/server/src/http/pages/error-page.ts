@@ -12,7 +12,7 @@ export function sendError(
 ): Promise<FastifyReply> | FastifyReply {
   const { headers, url } = reply.code(status).request;
   if (url.startsWith('/api/') || !headers.accept?.includes('text/html')) return reply.send({ error: message });
-  const title = status === 404 ? 'Not found' : "That didn't work";
+  const title = { 404: 'Not found', 410: 'This link has expired' }[status] ?? "That didn't work";
   const href = /^\/(repos|sign-in)\b/.test(url) && signInUrl(site, reply);
   const content = [
     h('h1', null, title),

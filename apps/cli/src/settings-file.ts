@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Environment } from './environment.js';
+import { readTextFile } from './text-file.js';
+
+const MAX_BYTES = 1024 ** 2;
+
+export function settingsPathOf(env: Environment): string {
+  return resolve(
+    env.PERFBOT_SETTINGS || join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'perfbot/perfbot.env'),
+  );
+}
+
+/** Adds the file's settings to those of the environment, which win. Only the default file may be missing. */
+export async function addSettingsFile(env: Environment): Promise<void> {
+  const path = settingsPathOf(env);
+  if (!env.PERFBOT_SETTINGS && !existsSync(path)) return;
+  for (const [name, value] of Object.entries(parseEnv(await readTextFile(path, MAX_BYTES)))) env[name] ||= value;
+}

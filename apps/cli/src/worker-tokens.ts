@@ -1,0 +1,35 @@
+import { workerNameSchema } from '@perfbot/queue';
+import type { Environment } from './environment.js';
+import { InputError } from './input-error.js';
+import { spellControls } from './render-reading.js';
+import { withStore } from './server-store.js';
+
+export function addToken(name: string, env: Environment): void {
+  const mistake = workerNameSchema.safeParse(name).error?.issues[0]?.message;
+  if (mistake) throw new InputError(`A token's name: ${mistake}.`);
+  const token = withStore(env, ({ workerTokens }) => workerTokens.add(name, Date.now()));
+  if (token === null)
+    throw new InputError(`There is a token named ${name} already. Revoke it, or choose another name.`);
+  const server = env.PERFBOT_PUBLIC_URL || 'http://THIS-SERVER:3000';
+  console.error("Run this on the worker's machine. The token is not shown again.\n");
+  console.log(`PERFBOT_SERVER_URL='${server.replaceAll("'", '%27')}' PERFBOT_WORKER_TOKEN=${token} perfbot worker`);
+}
+
+export function listTokens(env: Environment): void {
+  const lines = withStore(env, ({ workerTokens, workers }) =>
+    workerTokens.all().map(({ name, createdAt }) => {
+      const users = workers.seenSince(0).filter(({ token }) => token === name);
+      const made = new Date(createdAt).toISOString().slice(0, 10);
+      return `${name}\tmade on ${made}\t${users.map((worker) => worker.name).join(', ') || 'no worker yet'}`;
+    }),
+  );
+  console.log(lines.join('\n') || 'There are no tokens. Make one with perfbot token add NAME.');
+}
+
+export function revokeToken(name: string, env: Environment): void {
+  if (!withStore(env, ({ workerTokens }) => workerTokens.revoke(name)))
+    throw new InputError(
+      spellControls(`There is no token named ${name}. perfbot token list shows those that there are.`),
+    );
+  console.log(`Revoked ${name}. Its workers stop at their next call.`);
+}

@@ -1,0 +1,82 @@
+import { formatTarget } from '@perfbot/command';
+import type { FastifyInstance } from 'fastify';
+import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import type { Context } from '../context.js';
+
+/** Made once, since its collectors can't be stopped. */
+let processMetrics: Registry | undefined;
+
+/** `/healthz`, `/readyz` and `/metrics`. None names a repository or a person. */
+export function addMonitoringRoutes(http: FastifyInstance, context: Context): void {
+  const { store, queue, links } = context;
+
+  http.get('/healthz', async () => ({ status: 'ok', service: 'perfbot', publicUrl: links.root() }));
+
+  // Redis is only reported: without it, deliveries are still stored, so they must keep coming.
+  http.get('/readyz', (_request, reply) => {
+    let database = true;
+    try {
+      store.bookmarks.set('ready', Date.now());
+    } catch {
+      database = false;
+    }
+    return reply.code(database ? 200 : 503).send({ database, queue: queue.isUp });
+  });
+
+  const registry = serverMetrics(context);
+  const replies = new Histogram({
+    name: 'perfbot_http_reply_seconds',
+    help: 'How long replies took.',
+    labelNames: ['route', 'status'],
+    buckets: [0.01, 0.1, 1, 10],
+    registers: [registry],
+  });
+  http.addHook('onResponse', async ({ routeOptions }, { statusCode, elapsedTime }) => {
+    replies.observe({ route: routeOptions.url ?? '', status: statusCode }, elapsedTime / 1000);
+  });
+  http.get('/metrics', async (_request, reply) => {
+    if (!processMetrics) {
+      processMetrics = new Registry();
+      collectDefaultMetrics({ register: processMetrics });
+    }
+    return reply.type(registry.contentType).send(await Registry.merge([registry, processMetrics]).metrics());
+  });
+}
+
+function serverMetrics({ store, queue, forecaster }: Context): Registry {
+  const registry = new Registry();
+  /** `read` gives the sum for each value of the label, which is empty where there is no label. */
+  const add = (name: string, help: string, label: string, read: () => [value: string, amount: number][]): void => {
+    const labelNames = label ? [label] : [];
+    const gauge = new Gauge({ name: `perfbot_${name}`, help, labelNames, registers: [], collect });
+    registry.registerMetric(gauge);
+    function collect(): void {
+      gauge.reset();
+      for (const [value, amount] of read()) gauge.inc(label ? { [label]: value } : {}, amount);
+    }
+  };
+  const jobsBy = (isCounted: (state: string) => boolean): [string, number][] => {
+    const { jobs, fleet } = forecaster.current();
+    const nameOf = (target: string[]): string => formatTarget(target.toSorted()) || 'any';
+    // A scaler needs a zero, and not a gap, for a target that it may start machines for.
+    return [
+      ...[[], ...fleet.declared].map((target): [string, number] => [nameOf(target), 0]),
+      ...jobs.map(({ target, state }): [string, number] => [nameOf(target), Number(isCounted(state))]),
+    ];
+  };
+  add('jobs_waiting', 'Jobs that wait for a worker.', 'target', () => jobsBy((state) => state === 'queued'));
+  add('jobs_running', 'Jobs that a worker has.', 'target', () => jobsBy((state) => state !== 'queued'));
+  add('workers', 'Workers that were heard from in the last week.', 'state', () => [
+    ...['idle', 'busy', 'away'].map((state): [string, number] => [state, 0]),
+    ...forecaster
+      .fleet()
+      .workers.map(({ isPresent, isBusy }): [string, number] => [!isPresent ? 'away' : isBusy ? 'busy' : 'idle', 1]),
+  ]);
+  add('queue_up', '1 while Redis answers.', '', () => [['', Number(queue.isUp)]]);
+  add('deliveries_pending', 'Webhooks that have yet to be dealt with.', '', () => [
+    ['', store.deliveries.countPending()],
+  ]);
+  add('messages_pending', 'Writes that GitHub has yet to get.', '', () => [['', store.messages.countPending()]]);
+  add('files_bytes', "The size of ended jobs' files.", '', () => [['', store.keptFiles.totalBytes()]]);
+  return registry;
+}

@@ -1,0 +1,22 @@
+const API_VERSION = '2022-11-28';
+const TIMEOUT_MS = 20_000;
+
+/** The signal ends the request. */
+export async function fetchFromGitHub(url: string, init: RequestInit, signal: AbortSignal): Promise<Response> {
+  signal.throwIfAborted();
+  const headers = new Headers(init.headers);
+  headers.set('x-github-api-version', API_VERSION);
+  const request = new AbortController();
+  const abort = (): void => request.abort(new Error('it took too long'));
+  const timer = setTimeout(abort, TIMEOUT_MS);
+  signal.addEventListener('abort', abort);
+  try {
+    const response = await fetch(url, { ...init, headers, signal: request.signal });
+    // The library takes a body that breaks off for an empty one, so it is read here, within the time limit.
+    await response.clone().arrayBuffer();
+    return response;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', abort);
+  }
+}

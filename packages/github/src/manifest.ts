@@ -1,0 +1,65 @@
+// What the App needs, and GitHub's flow for making one from a manifest.
+import { z } from 'zod';
+import { clientFor } from './connect.js';
+import { Connection } from './connection.js';
+
+export const APP_PERMISSIONS = {
+  metadata: 'read',
+  contents: 'read',
+  issues: 'write',
+  pull_requests: 'write',
+  checks: 'write',
+};
+
+export const APP_EVENTS = [
+  'check_run',
+  'check_suite',
+  'issue_comment',
+  'issues',
+  'pull_request',
+  'pull_request_review',
+  'pull_request_review_comment',
+  'push',
+];
+
+export interface NewApp {
+  name: string;
+  homepage: string;
+  /** Null for an App that GitHub can't reach. */
+  publicUrl: string | null;
+  /** Where GitHub sends the browser, with a code. */
+  redirectUrl: string;
+  readsTeams: boolean;
+}
+
+export function manifestOf({ name, homepage, publicUrl, redirectUrl, readsTeams }: NewApp): object {
+  return {
+    name,
+    url: publicUrl ?? homepage,
+    description: 'Benchmarks pull requests and pushes.',
+    public: false,
+    redirect_url: redirectUrl,
+    default_permissions: { ...APP_PERMISSIONS, ...(readsTeams && { members: 'read' }) },
+    ...(publicUrl !== null && {
+      hook_attributes: { url: `${publicUrl}/webhook` },
+      callback_urls: [`${publicUrl}/sign-in/callback`],
+      default_events: APP_EVENTS,
+    }),
+  };
+}
+
+const createdSchema = z.object({
+  id: z.number(),
+  html_url: z.string(),
+  pem: z.string(),
+  webhook_secret: z.string().nullable(),
+  client_id: z.string(),
+  client_secret: z.string(),
+});
+export type CreatedApp = z.infer<typeof createdSchema>;
+
+/** The code is good for an hour, and for one call. */
+export function redeemManifest(apiUrl: string, code: string, signal: AbortSignal): Promise<CreatedApp> {
+  const connection = new Connection(async () => new (clientFor(apiUrl, signal))(), 'user');
+  return connection.request('POST /app-manifests/{code}/conversions', { code }, createdSchema);
+}

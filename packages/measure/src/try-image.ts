@@ -1,0 +1,48 @@
+import { mkdir } from 'node:fs/promises';
+import { StepError } from '@perfbot/harness';
+import { parseCoreList, type Sandbox } from '@perfbot/sandbox';
+import type { PipelineSettings } from './settings.js';
+import { createWorkbench } from './workbench.js';
+
+/** As a program in the sandbox sees them. Null is no limit. */
+export interface AppliedLimits {
+  memoryBytes: number | null;
+  processes: number | null;
+  cores: number[];
+  hasPerl: boolean;
+}
+
+const SECONDS = 60;
+/** Each limit from its file in cgroup v2, or else in v1. Only the shell's own commands are used. */
+const SCRIPT = `cd /sys/fs/cgroup 2>/dev/null
+first() { for file; do if [ -r "$file" ] && read -r value < "$file"; then echo "$value"; return; fi; done; echo max; }
+{ first memory.max memory/memory.limit_in_bytes
+  first pids.max pids/pids.max
+  command -v perl || echo
+  while read -r name value; do [ "$name" != Cpus_allowed_list: ] || echo "$value"; done < /proc/self/status
+} >&4; exit 0`;
+
+/** Rejects where a box can't run a program in the image. `folder` is left for the caller to remove. */
+export async function readLimits(
+  sandbox: Sandbox,
+  { limits: { memoryBytes, processes } }: PipelineSettings,
+  { image, folder, cores }: { image: string; folder: string; cores: number[] },
+): Promise<AppliedLimits> {
+  await mkdir(folder, { recursive: true });
+  const folders = { work: folder, scratch: folder, tools: folder, data: folder };
+  const box = await sandbox.open({ image, folders, network: 'none', memoryBytes, processes });
+  try {
+    if (cores.length > 0) await box.pin(cores);
+    const times = { seconds: SECONDS, callSeconds: SECONDS };
+    const options = { box, scratch: folder, subject: 'Its shell', ...times, memoryBytes, env: {}, log: () => {} };
+    const answer = await createWorkbench(options).run({ command: ['sh', '-c', SCRIPT], env: {} });
+    const [memory, most, perl, allowed] = answer.split('\n');
+    const limitOf = (text = ''): number | null => (Number(text) < 2 ** 60 ? Number(text) : null);
+    const pinned = allowed ? parseCoreList(allowed) : [];
+    return { memoryBytes: limitOf(memory), processes: limitOf(most), cores: pinned, hasPerl: Boolean(perl) };
+  } catch (error) {
+    throw error instanceof StepError ? new Error(`${error.message} ${error.excerpt}`.trim()) : error;
+  } finally {
+    await box.close();
+  }
+}
