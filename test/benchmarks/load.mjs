@@ -138,6 +138,7 @@ function sampleReport() {
 async function queue({ url, redisUrl, server, store, deliver, workerCalls }) {
   const report = sampleReport();
   const first = store.runs.get(1);
+  await server.stop();
   store.transaction(() => {
     for (let number = 0; number < 5500; number++) {
       const run = store.runs.add({ ...first, requester: `person-${number % 200}` });
@@ -145,6 +146,7 @@ async function queue({ url, redisUrl, server, store, deliver, workerCalls }) {
       store.messages.add(first.threadId, { kind: 'status', runId: run.id }, Date.now());
     }
   });
+  await server.start();
   const times = {};
   async function timed(name, call) {
     const start = performance.now();

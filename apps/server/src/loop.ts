@@ -1,4 +1,8 @@
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+
+/** A step that has held up the process is followed by this many times as long a pause, however often it is woken. */
+const PAUSE_FACTOR = 3;
 
 /** Runs a step at an interval, and at once when woken. Steps never overlap, and one that throws is only logged. */
 export class Loop {
@@ -36,11 +40,16 @@ export class Loop {
   async #run(): Promise<void> {
     while (this.#isRunning) {
       this.#isWoken = false;
+      const start = performance.now();
+      let heldMs = 0;
       try {
-        await this.step();
+        const step = this.step();
+        heldMs = performance.now() - start;
+        await step;
       } catch (err) {
         if (this.#isRunning) this.log.error({ err }, 'A background step failed, and will be tried again');
       }
+      if (heldMs > 5 && this.#isRunning) await sleep(Math.min(PAUSE_FACTOR * heldMs, this.intervalMs));
       await this.#rest();
     }
   }
@@ -55,6 +64,6 @@ export class Loop {
     }
     clearTimeout(timer);
     // Requests get their turn, and the wakes that they bring fall into one step.
-    await new Promise((resolve) => setImmediate(resolve));
+    await setImmediate();
   }
 }

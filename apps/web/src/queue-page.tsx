@@ -17,11 +17,12 @@ export function QueuePage(): VNode {
         <h1>Queue</h1>
       </header>
       <Loaded asked={useApi('getQueue', {}, () => REFRESH_MS)}>
-        {({ jobs, workers, declaredTargets }) => (
+        {({ jobs, moreJobs, workers, declaredTargets }) => (
           <>
             {jobs.length === 0 && <Empty title="Nothing runs or waits" />}
             <Jobs title="Running" jobs={jobs.filter(({ state }) => state === 'running')} />
             <Jobs title="Waiting" jobs={jobs.filter(({ state }) => state === 'queued')} />
+            {moreJobs > 0 && <p class="muted small">And {formatCount(moreJobs)} more.</p>}
             <h2>
               Workers <span class="count">{formatCount(workers.length)}</span>
             </h2>

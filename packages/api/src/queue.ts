@@ -21,6 +21,10 @@ export type Worker = z.infer<typeof workerSchema>;
 
 export const queueSchema = z.object({
   jobs: z.array(queuedJobSchema).describe('Those that run, and then those that wait, in the order of their starts.'),
+  moreJobs: z
+    .number()
+    .int()
+    .describe('Those left out: beyond the first 200, and the first 200 that the caller may read.'),
   workers: z.array(workerSchema).describe('Those heard from in the last seven days.'),
   declaredTargets: z.array(z.array(z.string())).describe('Accepted even with no worker.'),
 });

@@ -3,6 +3,7 @@ import { MIGRATIONS } from './migrations.js';
 
 /** The driver cuts a string at a zero byte, so text that people wrote goes in as JSON. */
 type Value = string | number | null;
+type Statement = Libsql.Statement<[Value[]]>;
 
 export function openDatabase(path: string): Database {
   let connection: Libsql.Database | undefined;
@@ -21,17 +22,17 @@ export function openDatabase(path: string): Database {
 }
 
 export class Database {
-  readonly #statements = new Map<string, Libsql.Statement<[Value[]]>>();
+  readonly #statements = new Map<string, Statement>();
 
   constructor(private readonly connection: Libsql.Database) {}
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).all(values) as Row[];
+    return this.#use(sql, (statement) => statement.all(values) as Row[]);
   }
 
   /** As `all`, with each row as an array, which is several times as quick for many rows. */
   tuples<Row extends Value[]>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).raw(true).all(values) as Row[];
+    return this.#use(sql, (statement) => statement.raw(true).all(values) as Row[]);
   }
 
   first<Row>(sql: string, ...values: Value[]): Row | null {
@@ -47,7 +48,7 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return this.#prepare(sql).run(values).changes;
+    return this.#use(sql, (statement) => statement.run(values).changes);
   }
 
   /** `work` must be synchronous. Inside another transaction, it joins that one. */
@@ -63,6 +64,18 @@ export class Database {
       // After some errors, such as a full disk, SQLite has rolled back by itself.
       if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
       throw error;
+    }
+  }
+
+  /** A transaction that doesn't wait for the disk. A power cut may undo it, until the next ordinary one. */
+  hastyTransaction<T>(work: () => T): T {
+    this.#assertOpen();
+    if (this.connection.inTransaction) return work();
+    this.connection.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return this.transaction(work);
+    } finally {
+      this.connection.exec('PRAGMA synchronous = FULL');
     }
   }
 
@@ -84,7 +97,16 @@ export class Database {
     if (this.connection.open) this.connection.close();
   }
 
-  #prepare(sql: string): Libsql.Statement<[Value[]]> {
+  /**
+   * A write takes the lock first. The driver leaves a statement open when it finds the database locked, and the
+   * connection would then read old data and refuse every other write.
+   */
+  #use<T>(sql: string, work: (statement: Statement) => T): T {
+    const statement = this.#prepare(sql);
+    return /^\s*(SELECT|PRAGMA|VACUUM)/.test(sql) ? work(statement) : this.transaction(() => work(statement));
+  }
+
+  #prepare(sql: string): Statement {
     this.#assertOpen();
     let statement = this.#statements.get(sql);
     if (!statement) {

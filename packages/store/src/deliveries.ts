@@ -34,8 +34,9 @@ export class Deliveries {
     return this.database.one(sql, id);
   }
 
+  /** Dealing with one again does no harm, so this needn't outlive a power cut. */
   finish(id: number): void {
-    this.database.run('UPDATE deliveries SET payload = NULL WHERE id = ?', id);
+    this.database.hastyTransaction(() => this.database.run('UPDATE deliveries SET payload = NULL WHERE id = ?', id));
   }
 
   postpone(id: number, dueAt: number): void {

@@ -44,13 +44,22 @@ export interface Job {
   endedAt: number | null;
 }
 
-type Row = Omit<Job, 'target' | 'progress' | 'isBackground'> & {
-  target: string;
-  progress: string | null;
-  isBackground: number;
-};
+const AS_JSON = `json_object(
+  'id', jobs.id, 'runId', run_id, 'repositoryId', repository_id, 'origin', origin, 'branch', branch, 'pull', pull,
+  'head', head_commit, 'requester', requester, 'isBackground', json(iif(is_background, 'true', 'false')),
+  'suite', suite, 'target', json(target), 'link', link, 'state', state, 'worker', worker, 'attempt', attempt,
+  'losses', losses, 'progress', json(progress), 'unservedSince', unserved_since, 'startedAt', started_at,
+  'heardAt', heard_at, 'endedAt', ended_at)`;
+
+const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+
+/** The id, and all that can change before a job ends. */
+const VERSION = `format('%d %s %s %d %d %d %d %s', id, state, worker, attempt, losses, unserved_since, heard_at, progress)`;
 
 export class Jobs {
+  /** By version. Most of a long queue is the same from one look to the next. */
+  #unfinished = new Map<string, Job>();
+
   constructor(private readonly database: Database) {}
 
   add(runId: number, suite: string | null, target: string[]): Job {
@@ -79,7 +88,17 @@ export class Jobs {
 
   /** Oldest first, as are all lists of jobs. */
   unfinished(): Job[] {
-    return this.#select('ended_at IS NULL');
+    const sql = `SELECT json_group_array(${VERSION}) FROM (SELECT * FROM jobs WHERE ended_at IS NULL ORDER BY id)`;
+    const versions: string[] = JSON.parse(this.database.tuples<[string]>(sql)[0]?.[0] ?? '[]');
+    const known = this.#unfinished;
+    const changed = versions.filter((version) => !known.has(version));
+    const read = this.#select(
+      `jobs.id ${IN_LIST}`,
+      JSON.stringify(changed.map((version) => Number.parseInt(version, 10))),
+    );
+    for (const [index, job] of read.entries()) known.set(changed[index] ?? '', job);
+    this.#unfinished = new Map(versions.map((version) => [version, known.get(version) as Job]));
+    return [...this.#unfinished.values()];
   }
 
   heldBy(worker: string): Job[] {
@@ -160,8 +179,8 @@ export class Jobs {
     this.database.run(sql, Number(wasLost), id);
   }
 
-  setUnservedSince(id: number, since: number | null): void {
-    this.database.run('UPDATE jobs SET unserved_since = ? WHERE id = ?', since, id);
+  setUnservedSince(ids: number[], since: number | null): void {
+    this.database.run(`UPDATE jobs SET unserved_since = ? WHERE id ${IN_LIST}`, since, JSON.stringify(ids));
   }
 
   /** False when it has ended already. */
@@ -170,17 +189,9 @@ export class Jobs {
     return this.database.run(sql, state, now, id) > 0;
   }
 
+  /** One text for each row is several times as quick to get from the driver as twenty columns. */
   #select(condition: string, ...values: (string | number)[]): Job[] {
-    const sql = `
-      SELECT jobs.id, run_id AS runId, repository_id AS repositoryId, origin, branch, pull, head_commit AS head,
-             requester, is_background AS isBackground, suite, target, link, state, worker, attempt, losses, progress,
-             unserved_since AS unservedSince, started_at AS startedAt, heard_at AS heardAt, ended_at AS endedAt
-      FROM jobs JOIN runs ON runs.id = run_id WHERE ${condition} ORDER BY jobs.id`;
-    return this.database.all<Row>(sql, ...values).map((row) => ({
-      ...row,
-      isBackground: row.isBackground === 1,
-      target: JSON.parse(row.target),
-      progress: row.progress === null ? null : JSON.parse(row.progress),
-    }));
+    const sql = `SELECT ${AS_JSON} FROM jobs JOIN runs ON runs.id = run_id WHERE ${condition} ORDER BY jobs.id`;
+    return this.database.tuples<[string]>(sql, ...values).map(([json]) => JSON.parse(json));
   }
 }

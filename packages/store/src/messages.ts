@@ -72,7 +72,7 @@ export class Messages {
            SELECT 1 FROM messages AS earlier WHERE earlier.thread_id = messages.thread_id AND earlier.id < messages.id
              AND earlier.done_at IS NULL AND earlier.kind IN ${IN_ORDER}))
          AND NOT EXISTS (SELECT 1 FROM threads AS tracking WHERE tracking.id = tracking_thread_id AND tracking.url IS NULL)
-       ORDER BY kind != 'reaction', kind IN ${EDITS}, kind = 'conclusion', due_at, messages.id LIMIT 1`,
+       ORDER BY rank, due_at, messages.id LIMIT 1`,
       now,
       installationId,
       Number(withEdits),

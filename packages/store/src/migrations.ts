@@ -159,5 +159,9 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE job_files (job_id INTEGER PRIMARY KEY REFERENCES jobs, bytes INTEGER NOT NULL, removed_at INTEGER) STRICT;
   CREATE INDEX job_files_kept ON job_files (job_id) WHERE removed_at IS NULL;
   CREATE INDEX jobs_by_worker ON jobs (worker) WHERE ended_at IS NULL;
+
+  ALTER TABLE messages ADD COLUMN rank INTEGER GENERATED ALWAYS AS (
+    CASE kind WHEN 'reaction' THEN 0 WHEN 'conclusion' THEN 2 WHEN 'edit' THEN 3 WHEN 'progress' THEN 3 ELSE 1 END);
+  CREATE INDEX messages_in_turn ON messages (rank, due_at) WHERE done_at IS NULL;
   `,
 ];

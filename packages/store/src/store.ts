@@ -43,6 +43,8 @@ export interface Store {
   charts: Charts;
   /** All or nothing. `work` must be synchronous. */
   transaction<T>(work: () => T): T;
+  /** As `transaction`, for what a power cut may undo without harm. It doesn't wait for the disk. */
+  hastyTransaction<T>(work: () => T): T;
   /** Writes the database as it is at one moment to a new file, while others go on using it. */
   copyTo(path: string): void;
   /** Reads all of it. Null where nothing is wrong. */
@@ -76,6 +78,7 @@ export function openStore(path: string): Store {
     listings: new Listings(database),
     charts: new Charts(database),
     transaction: (work) => database.transaction(work),
+    hastyTransaction: (work) => database.hastyTransaction(work),
     copyTo: (copy) => void database.run('VACUUM INTO ?', copy),
     findDamage: () => database.tuples<[string]>('PRAGMA quick_check').find(([line]) => line !== 'ok')?.[0] ?? null,
     close: () => database.close(),

@@ -1,6 +1,7 @@
 import { MAX_PAYLOAD_BYTES, openWebhook } from '@perfbot/github';
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
+import { groupCommit } from '../inbox/group-commit.js';
 import { HttpError } from './http-error.js';
 
 const HEADER_VALUE = /^[\w.-]{1,100}$/;
@@ -8,6 +9,7 @@ const HEADER_VALUE = /^[\w.-]{1,100}$/;
 /** Verifies, stores and answers. Everything else is the inbox's work, because GitHub waits only ten seconds. */
 export function addWebhookRoute(scope: FastifyInstance, context: Context, onDelivery: () => void): void {
   const { settings, store, log } = context;
+  const commit = groupCommit(store);
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
@@ -30,7 +32,7 @@ export function addWebhookRoute(scope: FastifyInstance, context: Context, onDeli
 
     let isNew: boolean;
     try {
-      isNew = store.deliveries.add(guid, event, opened.json, Date.now());
+      isNew = await commit(() => store.deliveries.add(guid, event, opened.json, Date.now()));
     } catch (err) {
       log.error({ err, delivery: guid }, "A delivery couldn't be stored");
       throw new HttpError(503, "The delivery couldn't be stored. It will be asked for again.");

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { decodeEvents, GitHubError, type GitHubEvent } from '@perfbot/github';
 import type { Delivery } from '@perfbot/store';
 import type { Context } from '../context.js';
@@ -5,6 +6,7 @@ import { Loop } from '../loop.js';
 import { retryTime } from '../retry-time.js';
 import { type Task, takeIn } from './tasks.js';
 
+const INTERVAL_MS = 500;
 const LANES_AT_ONCE = 16;
 const DELIVERIES_PER_STEP = 50;
 /** Longer than GitHub's hourly rate limit. */
@@ -17,12 +19,13 @@ const TRIES_FOR_OTHER_FAULTS = 3;
  */
 export class Inbox {
   readonly #loop: Loop;
+  /** By lane, the ids of the deliveries that have been read, oldest first. */
+  readonly #waiting = new Map<string, number[]>();
+  readonly #taken = new Set<number>();
   readonly #busyLanes = new Map<string, Promise<void>>();
-  /** The lanes of deliveries that have been read and not yet dealt with. */
-  readonly #laneOf = new Map<number, string>();
 
   constructor(private readonly context: Context) {
-    this.#loop = new Loop(() => this.#step(), 500, context.log);
+    this.#loop = new Loop(() => this.#step(), INTERVAL_MS, context.log);
   }
 
   start(): void {
@@ -40,19 +43,41 @@ export class Inbox {
 
   #step(): void {
     const { deliveries } = this.context.store;
-    let read = 0;
-    for (const id of deliveries.dueIds(Date.now())) {
-      if (this.#busyLanes.size >= LANES_AT_ONCE) break;
-      if (this.#busyLanes.has(this.#laneOf.get(id) ?? '')) continue;
-      if (++read > DELIVERIES_PER_STEP) {
-        this.wake();
-        break;
+    const unread = deliveries.dueIds(Date.now()).filter((id) => !this.#taken.has(id));
+    for (const id of unread.slice(0, DELIVERIES_PER_STEP)) {
+      const lane = this.#read(deliveries.get(id))[0]?.lane;
+      if (lane === undefined) {
+        deliveries.finish(id);
+        continue;
       }
-      const delivery = deliveries.get(id);
-      const tasks = this.#read(delivery);
-      if (tasks[0]) this.#begin(delivery, tasks[0].lane, tasks);
-      else deliveries.finish(id);
+      this.#taken.add(id);
+      const ids = this.#waiting.get(lane) ?? [];
+      ids.push(id);
+      this.#waiting.set(lane, ids);
     }
+    if (unread.length > DELIVERIES_PER_STEP) this.wake();
+
+    for (const [lane, ids] of this.#waiting) {
+      if (this.#busyLanes.size >= LANES_AT_ONCE) break;
+      if (!this.#busyLanes.has(lane)) this.#busyLanes.set(lane, this.#drain(lane, ids));
+    }
+  }
+
+  async #drain(lane: string, ids: number[]): Promise<void> {
+    const { store, log } = this.context;
+    for (let id = ids.shift(); id !== undefined && this.#loop.isRunning; id = ids.shift()) {
+      await setImmediate();
+      try {
+        await this.#carryOut(store.deliveries.get(id));
+        this.#taken.delete(id);
+      } catch (err) {
+        log.error({ err, delivery: id }, "A delivery's fate wasn't stored");
+        setTimeout(() => this.#taken.delete(id), INTERVAL_MS).unref();
+      }
+    }
+    this.#waiting.delete(lane);
+    this.#busyLanes.delete(lane);
+    if (this.#waiting.size > 0) this.wake();
   }
 
   #read(delivery: Delivery): Task[] {
@@ -68,25 +93,9 @@ export class Inbox {
     return events.flatMap((event) => takeIn(this.context, event, delivery.receivedAt) ?? []);
   }
 
-  #begin(delivery: Delivery, lane: string, tasks: Task[]): void {
-    this.#laneOf.set(delivery.id, lane);
-    if (this.#busyLanes.has(lane)) return;
-    const work = this.#carryOut(delivery, tasks).then(
-      () => this.wake(),
-      (err: unknown) => this.context.log.error({ err, delivery: delivery.guid }, "A delivery's fate wasn't stored"),
-    );
-    this.#busyLanes.set(
-      lane,
-      work.finally(() => {
-        this.#busyLanes.delete(lane);
-        this.#laneOf.delete(delivery.id);
-      }),
-    );
-  }
-
-  async #carryOut(delivery: Delivery, tasks: Task[]): Promise<void> {
+  async #carryOut(delivery: Delivery): Promise<void> {
     const { store, log } = this.context;
-    for (const task of tasks) {
+    for (const task of this.#read(delivery)) {
       try {
         await task.run();
       } catch (err) {

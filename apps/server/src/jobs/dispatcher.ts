@@ -6,6 +6,7 @@ import { turnTaker } from './forecaster.js';
 import { failJob, loseJob } from './job-endings.js';
 
 const REPEAT_OFFER_MS = 2000;
+const FAILURES_PER_STEP = 50;
 
 type Offer = Pick<Job, 'id' | 'runId' | 'worker'>;
 
@@ -36,32 +37,42 @@ export class Dispatcher {
   #step(): void {
     const { store, forecaster, settings } = this.context;
     const now = Date.now();
-    forecaster.forget();
-    const { jobs, bookings } = forecaster.current();
+    const { jobs, bookings } = forecaster.renew();
     // While the server was down, workers had nobody to talk to.
     const hasListenedLongEnough = now - this.#startedAt >= settings.lostSeconds * 1000;
+    const hasLasted = (since: number | null, seconds: number): boolean =>
+      hasListenedLongEnough && since !== null && now - since >= seconds * 1000;
+    const queued = jobs.filter(({ state }) => state === 'queued');
+    const served = queued.filter(({ id }) => bookings.has(id));
+    const unserved = queued.filter(({ id }) => !bookings.has(id));
     const offers: Offer[] = [];
 
     store.transaction(() => {
-      for (const job of jobs) {
+      for (const job of jobs.filter(({ state }) => state !== 'queued')) {
+        if (hasLasted(job.heardAt ?? 0, settings.lostSeconds))
+          loseJob(this.context, job, { kind: job.state === 'offered' ? 'unclaimed' : 'silent' });
+        else if (job.state === 'offered') offers.push(job);
+      }
+      store.jobs.setUnservedSince(
+        served.filter((job) => job.unservedSince !== null).map(({ id }) => id),
+        null,
+      );
+      store.jobs.setUnservedSince(
+        unserved.filter((job) => job.unservedSince === null).map(({ id }) => id),
+        now,
+      );
+      const overdue = unserved.filter((job) => hasLasted(job.unservedSince, settings.awaySeconds));
+      for (const job of overdue.slice(0, FAILURES_PER_STEP))
+        failJob(this.context, job, noWorkerCame(settings.awaySeconds));
+
+      for (const job of served) {
         const booking = bookings.get(job.id);
-        if (job.state !== 'queued') {
-          const isSilent = hasListenedLongEnough && now - (job.heardAt ?? 0) >= settings.lostSeconds * 1000;
-          if (isSilent) loseJob(this.context, job, { kind: job.state === 'offered' ? 'unclaimed' : 'silent' });
-          else if (job.state === 'offered') offers.push(job);
-        } else if (booking) {
-          if (job.unservedSince !== null) store.jobs.setUnservedSince(job.id, null);
-          if (booking.startsIn > 0) continue;
-          store.jobs.offer(job.id, booking.worker, now);
-          store.workers.noteTurn({ worker: booking.worker, requester: turnTaker(job), at: now });
-          this.#offeredAt.delete(job.id);
-          offers.push({ ...job, worker: booking.worker });
-          forecaster.forget();
-        } else if (job.unservedSince === null) {
-          store.jobs.setUnservedSince(job.id, now);
-        } else if (hasListenedLongEnough && now - job.unservedSince >= settings.awaySeconds * 1000) {
-          failJob(this.context, job, noWorkerCame(settings.awaySeconds));
-        }
+        if (booking?.startsIn !== 0) continue;
+        store.jobs.offer(job.id, booking.worker, now);
+        store.workers.noteTurn({ worker: booking.worker, requester: turnTaker(job), at: now });
+        this.#offeredAt.delete(job.id);
+        offers.push({ ...job, worker: booking.worker });
+        forecaster.forget();
       }
     });
     this.#offeredAt = new Map(offers.map((offer) => [offer.id, this.#send(offer, now)]));

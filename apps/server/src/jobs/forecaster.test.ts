@@ -1,5 +1,5 @@
 import { openStore } from '@perfbot/store';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { SERVER_DEFAULTS } from '../settings.js';
 import { describeState } from '../words/job-state.js';
 import { Forecaster } from './forecaster.js';
@@ -28,6 +28,18 @@ test("a job is expected to take as long as its own suite did, or else as its rep
   for (const _ of [1, 2]) store.jobs.end(start('compiler'), 'done', 600_000);
   const waiting = ['size', 'compiler', 'new'].map((suite) => store.jobs.add(run.id, suite, []));
   expect(waiting.map(({ id }) => forecaster.current().secondsLeft.get(id))).toEqual([5, 605, 1205]);
+});
+
+test('the forecast of a long queue outlasts a change, but never hides a job that is asked about', () => {
+  const { store, run, forecaster } = setScene();
+  for (let count = 0; count < 2000; count++) store.jobs.add(run.id, null, []);
+  vi.spyOn(performance, 'now').mockReturnValueOnce(0).mockReturnValue(100);
+  onTestFinished(vi.restoreAllMocks);
+  const first = forecaster.current();
+  const added = store.jobs.add(run.id, null, []);
+  forecaster.forget();
+  expect(forecaster.current()).toBe(first);
+  expect(forecaster.current([added]).bookings.get(added.id).place).toBe(2001);
 });
 
 test("a side's name stays whole inside its cell", () => {

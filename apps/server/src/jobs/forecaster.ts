@@ -9,6 +9,8 @@ const DAY_MS = 86_400_000;
 const WORKER_MEMORY_MS = 7 * DAY_MS;
 const SUSPICION_MS = 10 * 60_000;
 const FRESH_MS = 1000;
+/** The forecast of a longer queue is kept for this many times as long as it took to make, whatever happens. */
+const [SHORT_QUEUE, LIFE_PER_COST] = [200, 10];
 /** Until a job has finished, there is nothing better to go by. */
 const FIRST_GUESS_SECONDS = 120;
 /** What is said of a job that has outrun its estimate, and of a worker that is clearing up. */
@@ -26,7 +28,8 @@ export interface Forecast {
 
 /** The state of the queue and what will come of it, as the dispatcher and the comments both see it. */
 export class Forecaster {
-  #last: { forecast: Forecast; at: number } | null = null;
+  #last: { forecast: Forecast; waiting: Set<number>; madeAt: number; costMs: number; isOutdated: boolean } | null =
+    null;
 
   constructor(
     private readonly settings: ServerSettings,
@@ -43,14 +46,31 @@ export class Forecaster {
     return { workers, declared: this.settings.declaredTargets };
   }
 
-  current(): Forecast {
-    const now = Date.now();
-    if (!this.#last || now - this.#last.at > FRESH_MS) this.#last = { forecast: this.#make(now), at: now };
-    return this.#last.forecast;
+  /** Of a long queue, it may be a few seconds old. It does know those of `jobs` that wait. */
+  current(jobs: Job[] = []): Forecast {
+    const last = this.#last;
+    if (!last || jobs.some(({ id, state }) => state === 'queued' && !last.waiting.has(id))) return this.renew();
+    const lifeMs = Math.max(last.isOutdated ? 0 : FRESH_MS, LIFE_PER_COST * last.costMs);
+    return performance.now() - last.madeAt < lifeMs ? last.forecast : this.renew();
+  }
+
+  renew(): Forecast {
+    const start = performance.now();
+    const forecast = this.#make(Date.now());
+    const waiting = new Set(forecast.jobs.filter(({ state }) => state === 'queued').map(({ id }) => id));
+    const madeAt = performance.now();
+    this.#last = {
+      forecast,
+      waiting,
+      madeAt,
+      costMs: waiting.size > SHORT_QUEUE ? madeAt - start : 0,
+      isOutdated: false,
+    };
+    return forecast;
   }
 
   forget(): void {
-    this.#last = null;
+    if (this.#last) this.#last.isOutdated = true;
   }
 
   #make(now: number): Forecast {
@@ -73,7 +93,9 @@ export class Forecaster {
     const waiting = jobs
       .filter((job) => job.state === 'queued')
       .map((job) => ({
-        ...job,
+        id: job.id,
+        target: job.target,
+        isBackground: job.isBackground,
         requester: turnTaker(job),
         isBackfill: job.origin === 'backfill',
         expectedSeconds: expected(job),
@@ -103,6 +125,14 @@ export class Forecaster {
       return seconds;
     };
   }
+}
+
+/** The first `count` to start, and as many of those that are the reader's own. Running jobs come first. */
+export function frontOfQueue({ jobs, bookings }: Forecast, count: number, isOwn: (job: Job) => boolean): Job[] {
+  const startOf = (job: Job): number =>
+    job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
+  const inOrder = jobs.toSorted((a, b) => startOf(a) - startOf(b));
+  return [...new Set([...inOrder.slice(0, count), ...inOrder.filter(isOwn).slice(0, count)])];
 }
 
 /** Whose turn a job takes. Repositories share the background among them as people share the rest. */

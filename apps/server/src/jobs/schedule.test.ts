@@ -66,6 +66,14 @@ test('a place counts only the jobs ahead on workers that serve the target', () =
   ]);
 });
 
+test('far down a long queue, people still take turns before background work', () => {
+  const many = (spec) => Array(300).fill(spec);
+  const bookings = schedule(jobs(...many('history'), ...many('a'), ...many('b'), 'c:away'), [worker('w')], []);
+  expect([600, 900, 1, 300].map((id) => bookings.get(id).place)).toEqual([599, 600, 601, 900]);
+  expect(bookings.get(300).startsIn).toBe(899 * 60);
+  expect(bookings.has(901)).toBe(false);
+});
+
 test('every job that can run is booked on a fit worker, one at a time, and no fit worker idles', () => {
   const tags = fc.subarray(['p', 'q', 'r']);
   const specs = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'history'), tags).map((parts) => parts.flat().join(':')));

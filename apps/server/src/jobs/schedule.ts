@@ -28,10 +28,18 @@ export interface Booking {
   startsIn: number;
 }
 
+/** So many starts are played exactly, beyond those of free workers. Later ones only need an estimate. */
+const EXACT_STARTS = 200;
+
+interface Machine extends AvailableWorker {
+  lines: Line[];
+  booked: number;
+}
+
 /** One person's jobs for one target, newest first. */
 interface Line {
   jobs: WaitingJob[];
-  workers: Set<string>;
+  machines: Machine[];
 }
 
 /**
@@ -41,50 +49,64 @@ interface Line {
  * gets a worker only when no person's job can use it. A job that no worker serves gets no booking.
  */
 export function schedule(jobs: WaitingJob[], available: AvailableWorker[], turns: Turn[]): Map<number, Booking> {
-  const lines = formLines(jobs, available);
+  const machines = available.map((worker): Machine => ({ ...worker, lines: [], booked: 0 }));
+  const lines = formLines(jobs, machines);
   const history = new TurnHistory();
   for (const turn of turns.toSorted((a, b) => a.at - b.at)) history.note(turn.worker, turn.requester);
 
-  // A worker that suits few of the lines picks first, which leaves the others to the jobs that need them.
-  const workers = available.map((worker) => ({
-    ...worker,
-    lines: lines.filter((line) => line.workers.has(worker.name)),
-    booked: 0,
-  }));
   const bookings = new Map<number, Booking>();
-  const active = new Set(workers);
-  for (;;) {
-    const worker = least(active, ({ freeIn, isSuspect, lines }) => [freeIn, Number(isSuspect), lines.length]);
-    if (!worker) return bookings;
-    const heads = worker.lines.flatMap((line) => line.jobs.slice(-1).map((job) => ({ line, job })));
-    const next = least(heads, ({ job }) => [
-      Number(job.isBackground) + Number(job.isBackfill ?? false),
-      ...history.of(worker.name, job.requester),
-      job.id,
-    ]);
+  const book = (job: WaitingJob, line: Line, machine: Machine): void => {
+    const ahead = line.machines.reduce((sum, { booked }) => sum + booked, 0);
+    bookings.set(job.id, { worker: machine.name, place: ahead + 1, startsIn: machine.freeIn });
+    machine.booked += 1;
+    machine.freeIn += Math.max(1, job.expectedSeconds);
+  };
+
+  const active = new Set(machines);
+  while (bookings.size < machines.length + EXACT_STARTS) {
+    // A worker that suits few of the lines picks first, which leaves the others to the jobs that need them.
+    const machine = least(active, ({ freeIn, isSuspect, lines }) => [freeIn, Number(isSuspect), lines.length]);
+    if (!machine) return bookings;
+    const heads = machine.lines.flatMap((line) => line.jobs.slice(-1).map((job) => ({ line, job })));
+    const next = least(heads, ({ job }) => [rankOf(job), ...history.of(machine.name, job.requester), job.id]);
     if (!next) {
-      active.delete(worker);
+      active.delete(machine);
       continue;
     }
-    const { line, job } = next;
-    line.jobs.pop();
-    const ahead = workers.reduce((sum, other) => sum + (line.workers.has(other.name) ? other.booked : 0), 0);
-    bookings.set(job.id, { worker: worker.name, place: ahead + 1, startsIn: worker.freeIn });
-    history.note(worker.name, job.requester);
-    worker.booked += 1;
-    worker.freeIn += Math.max(1, job.expectedSeconds);
+    next.line.jobs.pop();
+    book(next.job, next.line, machine);
+    history.note(machine.name, next.job.requester);
   }
+
+  // The rest go in rounds, with one job of each line in a round.
+  const rest = lines
+    .filter((line) => line.machines.length > 0)
+    .flatMap((line) => line.jobs.map((job, index) => ({ job, line, round: line.jobs.length - index })))
+    .sort((a, b) => rankOf(a.job) - rankOf(b.job) || a.round - b.round || a.job.id - b.job.id);
+  for (const { job, line } of rest) {
+    const soonest = line.machines.reduce((best, machine) => (machine.freeIn < best.freeIn ? machine : best));
+    book(job, line, soonest);
+  }
+  return bookings;
 }
 
-function formLines(jobs: WaitingJob[], workers: AvailableWorker[]): Line[] {
+function rankOf({ isBackground, isBackfill }: WaitingJob): number {
+  return Number(isBackground) + Number(isBackfill ?? false);
+}
+
+function formLines(jobs: WaitingJob[], machines: Machine[]): Line[] {
   const lines = new Map<string, Line>();
+  const serving = new Map<string, Machine[]>();
   for (const job of jobs.toSorted((a, b) => b.id - a.id)) {
-    const key = [job.requester, job.isBackground, job.isBackfill, ...job.target].join(' ');
+    const target = job.target.join(' ');
+    const key = `${job.requester} ${rankOf(job)} ${target}`;
     let line = lines.get(key);
     if (!line) {
-      const able = workers.filter((worker) => serves(worker.tagSets, job.target));
-      line = { jobs: [], workers: new Set(able.map((worker) => worker.name)) };
+      const able = serving.get(target) ?? machines.filter(({ tagSets }) => serves(tagSets, job.target));
+      serving.set(target, able);
+      line = { jobs: [], machines: able };
       lines.set(key, line);
+      for (const machine of able) machine.lines.push(line);
     }
     line.jobs.push(job);
   }
@@ -109,11 +131,11 @@ class TurnHistory {
 }
 
 /** The first item with the lowest rank. Ranks are compared number by number. */
-function least<T>(items: Iterable<T>, rankOf: (item: T) => number[]): T | null {
+function least<T>(items: Iterable<T>, rank: (item: T) => number[]): T | null {
   let best: { item: T; rank: number[] } | null = null;
   for (const item of items) {
-    const rank = rankOf(item);
-    if (!best || isLower(rank, best.rank)) best = { item, rank };
+    const own = rank(item);
+    if (!best || isLower(own, best.rank)) best = { item, rank: own };
   }
   return best?.item ?? null;
 }

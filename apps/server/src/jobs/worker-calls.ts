@@ -31,7 +31,7 @@ export function hearWorker(context: Context, name: string, { isListening, job: l
   const before = store.workers.find(name);
   const job = lease && findHeldJob(context, name, lease);
   const isBusy = lease !== null;
-  store.transaction(() => {
+  store.hastyTransaction(() => {
     store.workers.hear(name, { isListening, isBusy }, now);
     if (job) store.jobs.hear(job.id, lease.progress, now);
     // It won't claim what it has been offered, and others may.

@@ -103,7 +103,7 @@ function currentStatus(context: Context, runId: number): { text: string; isFinal
   const { store, forecaster, links, settings } = context;
   const jobs = store.jobs.ofRun(runId);
   return {
-    text: statusText(store.runs.get(runId), jobs, forecaster.current(), links, settings),
+    text: statusText(store.runs.get(runId), jobs, forecaster.current(jobs), links, settings),
     isFinal: jobs.every((job) => job.endedAt !== null),
   };
 }

@@ -1,7 +1,7 @@
 import type { Repository } from '@perfbot/github';
 import { cellCode, inlineCode } from '@perfbot/report';
 import type { Job } from '@perfbot/store';
-import type { Forecast } from '../jobs/forecaster.js';
+import { type Forecast, frontOfQueue } from '../jobs/forecaster.js';
 import { describeState, describeTimeLeft } from './job-state.js';
 import { counted, table, targetName } from './phrases.js';
 
@@ -14,17 +14,14 @@ const OCCASIONS: Partial<Record<Job['origin'], string>> = {
 
 /** The reply to `status`. Other repositories may be private, so their jobs are shown without names. */
 export function queueText(forecast: Forecast, repository: Repository): string {
-  const { jobs, bookings, fleet } = forecast;
+  const { jobs, fleet } = forecast;
   const present = fleet.workers.filter((worker) => worker.isPresent).length;
   const workers = `${counted(present, 'worker')} connected`;
   if (jobs.length === 0) return `The queue is empty, with ${workers}.`;
 
-  const startOf = (job: Job): number =>
-    job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
   const isOurs = (job: Job): boolean => job.repositoryId === repository.id;
-  const inOrder = jobs.toSorted((a, b) => startOf(a) - startOf(b));
-  const shown = new Set([...inOrder.slice(0, MAX_ROWS), ...inOrder.filter(isOurs).slice(0, MAX_ROWS)]);
-  const rows = [...shown].map((job) => [
+  const shown = frontOfQueue(forecast, MAX_ROWS, isOurs);
+  const rows = shown.map((job) => [
     isOurs(job) ? describeRun(job, repository) : 'another repository',
     targetName(job.target),
     describeState(job, forecast, { namesSide: isOurs(job) }),
@@ -34,7 +31,7 @@ export function queueText(forecast: Forecast, repository: Repository): string {
   return [
     `${counted(jobs.length - queued, 'job')} running and ${queued} queued, with ${workers}.`,
     table(['Run', 'Target', 'Status', 'Time left'], rows),
-    ...(jobs.length > shown.size ? [`And ${jobs.length - shown.size} more.`] : []),
+    ...(jobs.length > shown.length ? [`And ${jobs.length - shown.length} more.`] : []),
   ].join('\n\n');
 }
 

@@ -1,17 +1,20 @@
 import type { QueuedJob } from '@perfbot/api';
 import type { Job, Run } from '@perfbot/store';
+import { frontOfQueue } from '../../jobs/forecaster.js';
 import { mayList } from '../readers/read-access.js';
 import type { Handlers } from './handler.js';
 import { jobView, repositoryView, runView, toOptionalTime, toTime } from './views.js';
 
 const RUNS_PER_PAGE = 25;
+const QUEUED_JOBS_SHOWN = 200;
 
 /** These give out runs' links, and so only for repositories that the caller may read. */
 export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'> = {
   async getQueue(site, _input, session) {
-    const { jobs, bookings, fleet } = site.forecaster.current();
-    const ids = new Set(jobs.map(({ repositoryId }) => repositoryId));
+    const ids = new Set(site.forecaster.current().jobs.map(({ repositoryId }) => repositoryId));
     const { repositories } = await site.access.readable(session, ({ id }) => ids.has(id));
+    const forecast = site.forecaster.current();
+    const { jobs, fleet } = forecast;
     const runs = new Map<number, Run>();
     const queuedView = (stored: Job): QueuedJob => {
       const job = jobView(site, stored);
@@ -23,11 +26,12 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
       runs.set(run.id, run);
       return mayList(run, repository) ? { ...anonymous, details: { run: runView(run, repository), job } } : anonymous;
     };
-    const startOf = (job: Job): number =>
-      job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
+    const readable = new Set(repositories.map(({ id }) => id));
+    const shown = frontOfQueue(forecast, QUEUED_JOBS_SHOWN, ({ repositoryId }) => readable.has(repositoryId));
     const holders = new Set(jobs.map(({ worker }) => worker));
     return {
-      jobs: jobs.toSorted((a, b) => startOf(a) - startOf(b)).map(queuedView),
+      jobs: shown.map(queuedView),
+      moreJobs: jobs.length - shown.length,
       workers: fleet.workers.map(({ name, tagSets, isPresent, isBusy, seenAt }) => ({
         name,
         tagSets,

@@ -23,7 +23,7 @@ export function runView(run: Run, repository: Repository): api.RunReference {
 
 export function jobView({ store, forecaster }: Context, job: Job): api.Job {
   const { id, link, suite, target, state, worker, attempt, progress } = job;
-  const forecast = job.endedAt === null ? forecaster.current() : null;
+  const forecast = job.endedAt === null ? forecaster.current([job]) : null;
   const summary = forecast ? null : store.listings.summaryOf(id);
   const secondsLeft = forecast?.secondsLeft.get(id);
   return {
