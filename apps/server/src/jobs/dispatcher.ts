@@ -44,7 +44,7 @@ export class Dispatcher {
       hasListenedLongEnough && since !== null && now - since >= seconds * 1000;
     const queued = jobs.filter(({ state }) => state === 'queued');
     const served = queued.filter(({ id }) => bookings.has(id));
-    const unserved = queued.filter(({ id }) => !bookings.has(id));
+    const unserved = hasListenedLongEnough ? queued.filter(({ id }) => !bookings.has(id)) : [];
     const offers: Offer[] = [];
 
     store.transaction(() => {
