@@ -1,8 +1,7 @@
 # A server, its Redis and one worker on a Linux machine. docs/deploying.md has the steps.
 name: perfbot
 
-x-service: &service
-  # Workers lock cores, and fence builds off from this machine's addresses, in its own network namespace.
+x-service: &service # Workers lock cores, and fence builds off from this machine's addresses, in its own network namespace.
   network_mode: host
   restart: unless-stopped
 
@@ -27,7 +26,7 @@ services:
       - --maxmemory-policy
       - noeviction
       - --save
-      - ''
+      - ""
 
   server:
     <<: *perfbot

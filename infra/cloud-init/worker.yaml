@@ -5,7 +5,7 @@ packages: [docker.io, docker-cli, git, nodejs, npm]
 
 write_files:
   - path: /var/lib/perfbot/.config/perfbot/perfbot.env
-    permissions: '0600'
+    permissions: "0600"
     content: |
       PERFBOT_SERVER_URL=SERVER-ADDRESS
       PERFBOT_WORKER_TOKEN=WORKER-TOKEN

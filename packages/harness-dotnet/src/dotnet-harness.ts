@@ -11,7 +11,7 @@ const own = (path: string): string => fileURLToPath(new URL(`../${path}`, import
 
 export const dotnetHarness: Harness = {
   // The build's logic is here rather than in the sandbox, and a change to it must change the recipe too.
-  tools: { runner: own('runner'), msbuild: own('msbuild'), recipe: own('src/building') },
+  tools: { runner: own('runner'), msbuild: own('msbuild'), recipe: own('dist/building') },
 
   // The runner says when the JIT is done, so no time is needed to be on the safe side.
   warmUp: { firstNs: 100e6, mostNs: 4e9 },

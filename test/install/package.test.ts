@@ -1,0 +1,37 @@
+// What can be told of the package without installing it. packages.mjs does install it.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { dotnetHarness } from '@perfbot/harness-dotnet';
+import { javascriptHarness } from '@perfbot/harness-js';
+import { expect, test } from 'vitest';
+import { TIMER_TOOLS } from '../../packages/measure/src/commands/timer.js';
+import { FENCE_TOOLS } from '../../packages/measure/src/fence/way-out.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
+
+test('the package holds every file that goes into a sandbox', () => {
+  const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  const packed = JSON.parse(listing)[0].files.map(({ path }) => `${path}/`);
+  const tools = [dotnetHarness.tools, javascriptHarness.tools, TIMER_TOOLS, FENCE_TOOLS]
+    .flatMap(Object.values)
+    .map((path) => relative(ROOT, path))
+    .filter((path) => !path.includes('node_modules'));
+  expect(tools.filter((tool) => !packed.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
+});
+
+test('the package asks for just the libraries that its workspaces do', () => {
+  const wanted = ['apps', 'packages']
+    .flatMap((parent) => readdirSync(join(ROOT, parent)).map((name) => manifestOf(`${parent}/${name}`)))
+    // Its libraries are bundled.
+    .filter(({ name }) => name !== '@perfbot/web')
+    .flatMap(({ dependencies = {} }) => Object.entries(dependencies))
+    .filter(([name]) => !name.startsWith('@perfbot/'));
+  expect(new Set(Object.entries(manifestOf('.').dependencies).map(String))).toEqual(new Set(wanted.map(String)));
+});
