@@ -1,13 +1,15 @@
 # A server, its Redis and one worker on a Linux machine. docs/deploying.md has the steps.
 name: perfbot
 
-x-service: &service # Workers lock cores, and fence builds off from this machine's addresses, in its own network namespace.
+# Workers lock cores, and fence builds off from this machine's addresses, in its own network namespace.
+x-service: &service
   network_mode: host
   restart: unless-stopped
 
 x-perfbot: &perfbot
   <<: *service
   image: perfbot
+  pull_policy: never
   init: true
   env_file: .env
 
@@ -52,7 +54,6 @@ services:
 
   worker:
     <<: *perfbot
-    pull_policy: never
     command: worker
     # It hands each job's files to `nobody`. The engine's socket is worth root in any case.
     user: root

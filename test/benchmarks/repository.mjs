@@ -7,10 +7,15 @@ import { fileURLToPath } from 'node:url';
 
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
+const temporary = [];
+process.on('exit', () => {
+  for (const dir of temporary) rmSync(dir, { recursive: true, force: true });
+});
+
 /** It is removed when this process ends. */
 export function temporaryFolder() {
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-bench-'));
-  process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
+  temporary.push(dir);
   return dir;
 }
 
