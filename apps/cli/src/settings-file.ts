@@ -17,5 +17,6 @@ export function settingsPathOf(env: Environment): string {
 export async function addSettingsFile(env: Environment): Promise<void> {
   const path = settingsPathOf(env);
   if (!env.PERFBOT_SETTINGS && !existsSync(path)) return;
-  for (const [name, value] of Object.entries(parseEnv(await readTextFile(path, MAX_BYTES)))) env[name] ||= value;
+  const text = (await readTextFile(path, MAX_BYTES)).replace(/\r\n?/g, '\n');
+  for (const [name, value] of Object.entries(parseEnv(text))) env[name] ||= value;
 }

@@ -2,7 +2,7 @@ export { type Benchmark, COMMAND_METRICS, type LogSpec, type Metric, type Varian
 export { chooseSuites, type SuiteChoice, suiteNames } from './choose-suites.js';
 export { type Config, configJsonSchema } from './config.js';
 export { DEFAULT_HISTORY_THRESHOLD, type IssueSettings } from './history.js';
-export { CONFIG_PATH, ConfigError, MAX_CONFIG_BYTES, parseConfig } from './parse-config.js';
+export { CONFIG_PATH, ConfigError, MAX_CONFIG_BYTES, parseConfig, parseYaml } from './parse-config.js';
 export { pathMatcher, rootsOf } from './path-matcher.js';
 export type { DataSet, Suite } from './suite.js';
 export { type EventFilter, nextScheduled } from './triggers.js';

@@ -15,9 +15,9 @@ test('one value stands for a list of one', () => {
   });
 });
 
-test('a byte-order mark and CRLF change nothing', () => {
-  const text = 'layout: classic\nbuild: |\n  make\n  make install\n';
-  expect(parseConfig(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(parseConfig(text));
+test.each(['\r\n', '\r'])('a byte-order mark and %j change nothing', (lineBreak) => {
+  const text = '# Ours\nlayout: classic\nbuild: |\n  make\n  make install\n';
+  expect(parseConfig(`\uFEFF${text.replaceAll('\n', lineBreak)}`)).toEqual(parseConfig(text));
 });
 
 test.each([

@@ -12,13 +12,18 @@ export class ConfigError extends Error {}
 
 type Issue = z.core.$ZodIssue;
 
+/** YAML counts a lone CR as a line break, but its library doesn't, and would take the whole file for one comment. */
+export function parseYaml(text: string | null, options: Parameters<typeof parseDocument>[1]): Document {
+  return parseDocument((text ?? '').replace(/\r(?!\n)/g, '\n'), options);
+}
+
 /** Reads a repository's configuration. No file is the same as an empty one. `fileName` is what mistakes call the file. */
 export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config {
   if (Buffer.byteLength(text ?? '') > MAX_CONFIG_BYTES) {
     throw new ConfigError(`${fileName} is over the limit of ${MAX_CONFIG_BYTES / 1024} KiB.`);
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text ?? '', { lineCounter, prettyErrors: false, merge: true });
+  const document = parseYaml(text, { lineCounter, prettyErrors: false, merge: true });
   const atOffset = (offset: number, message: string): string =>
     `${fileName}, line ${lineCounter.linePos(offset).line}: ${message}.`;
   const atPath = (path: PropertyKey[], message: string): string =>

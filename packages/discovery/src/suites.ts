@@ -1,5 +1,5 @@
-import { parseConfig, suiteNames } from '@perfbot/config';
-import { type Document, isMap, parseDocument } from 'yaml';
+import { parseConfig, parseYaml, suiteNames } from '@perfbot/config';
+import { type Document, isMap } from 'yaml';
 import { findDotnetProjects } from './dotnet-projects.js';
 import { findJavascriptFiles } from './javascript-files.js';
 import { folderOf, isOwnCode, type RepositoryFiles } from './repository-files.js';
@@ -39,7 +39,7 @@ export function withSuites(configText: string | null, found: FoundSuite[]): stri
   // YAML would read a key of `null` as no name.
   const taken = new Set(['null', ...suiteNames(parseConfig(configText)).map((name) => name.toLowerCase())]);
   // As text, so that a version or a hash is written back as it was.
-  const document: Document = parseDocument(configText ?? '', { schema: 'failsafe' });
+  const document: Document = parseYaml(configText, { schema: 'failsafe' });
   if (!isMap(document.contents)) document.contents = document.createNode({});
   if (!isMap(document.get('suites'))) document.set('suites', document.createNode({}));
   for (const { name, suite, comment } of found) {

@@ -1,11 +1,12 @@
-import { isNode, LineCounter, parseDocument, visit } from 'yaml';
+import { parseYaml } from '@perfbot/config';
+import { isNode, LineCounter, visit } from 'yaml';
 
 /** Begins a message about a value somewhere under the keys, as the configuration's own messages begin. */
 export type Locate = (keys: string[], value: string) => string;
 
 export function locator(file: string, text: string): Locate {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, schema: 'failsafe' });
+  const document = parseYaml(text, { lineCounter, schema: 'failsafe' });
   return (keys, value) => {
     // Keys that come from an anchor are not where the path leads.
     const nearest = keys.map((_, count) => document.getIn(keys.slice(0, keys.length - count), true)).find(isNode);
