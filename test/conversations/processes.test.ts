@@ -37,6 +37,7 @@ test('with no Redis installed, serve runs jobs in its own process, but only in p
   const code = `if (Object.keys(process.env).some((name) => /SECRET/.test(name))) process.exit(1);\n${QUICK}`;
   const issue = await talk.repository.openIssue({ as, title: 'How fast?', body: command('', code) });
   expect((await talk.expectQuickRun(issue)).body).toContain('(https://perfbot.example/bench/jobs/');
+  await talk.expectSilence();
   expect(await server.stop()).toBe(0);
 });
 
@@ -95,6 +96,7 @@ describe.skipIf(!hasRedis)('with Redis', () => {
     worker = await launch('worker', env, 'The worker is ready');
     await talk.expectComment(issue, QUICK_RESULT);
     await status.until(/Failed/);
+    await talk.expectSilence();
     expect([await worker.stop(), await server.stop()]).toEqual([0, 0]);
   });
 });

@@ -60,14 +60,15 @@ describe.skipIf(!hasRedis)('a worker that has joined by its own token', () => {
   test('takes one job with --once, and the metrics show what waits for each target', async () => {
     const { talk, joining, ask } = await fleet({ declaredTargets: [['big'], ['small']] });
     const metrics = async () => (await fetch(`${talk.server.url}/metrics`)).text();
-    const issues = [await ask('-big', QUICK), await ask('-big', QUICK)];
-    for (const issue of issues) await talk.expectStatus(issue);
+    const first = await ask('-big', QUICK);
+    await talk.expectStatus(first);
+    await talk.expectStatus(await ask('-big', QUICK));
     expect(await metrics()).toMatch(/^perfbot_jobs_waiting{target="big"} 2\nperfbot_jobs_waiting{target="small"} 0$/m);
     expect(await (await fetch(`${talk.server.url}/readyz`)).json()).toEqual({ database: true, queue: true });
 
     const env = { ...(await joining('pool')), PERFBOT_TAGS: 'big' };
     expect((await perfbot(['worker', '--once'], env)).status).toBe(0);
-    await talk.expectComment(issues[0], QUICK_RESULT);
+    await talk.expectComment(first, QUICK_RESULT);
     expect(await metrics()).toMatch(
       /waiting{target="big"} 1\n[\s\S]*workers{state="away"} 1\n[\s\S]*process_resident_memory/,
     );

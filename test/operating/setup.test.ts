@@ -82,6 +82,7 @@ describe.skipIf(!chromiumPath)('setup', () => {
     const server = await launch('serve', env, 'The worker is ready');
     await talk.expectQuickRun(issue);
     expect(talk.github.deliveries().filter(({ statusCode }) => statusCode !== 0)).toEqual([]);
+    await talk.expectSilence();
     expect(await server.stop()).toBe(0);
   });
 });

@@ -49,8 +49,8 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
     closers.unshift(server.close);
     github.setWebhookUrl(server.webhookUrl);
     github.setCallbackUrl(server.callbackUrl);
-    console.log(`perfbot's pages: ${server.url}`);
     console.log(`Queue: ${server.queue.description}.`);
+    console.log(`perfbot's pages: ${server.url}`);
 
     const pipeline = { ...settings, sandbox };
     const worker = await startWorker({ serverUrl: server.url, token, queue: server.queue, pipeline, log });

@@ -81,8 +81,15 @@ export function schedule(jobs: WaitingJob[], available: AvailableWorker[], turns
   // The rest go in rounds, with one job of each line in a round.
   const rest = lines
     .filter((line) => line.machines.length > 0)
-    .flatMap((line) => line.jobs.map((job, index) => ({ job, line, round: line.jobs.length - index })))
-    .sort((a, b) => rankOf(a.job) - rankOf(b.job) || a.round - b.round || a.job.id - b.job.id);
+    .flatMap((line) =>
+      line.jobs.map((job, index) => ({
+        job,
+        line,
+        round: line.jobs.length - index,
+        turn: history.last(job.requester),
+      })),
+    )
+    .sort((a, b) => rankOf(a.job) - rankOf(b.job) || a.round - b.round || a.turn - b.turn || a.job.id - b.job.id);
   for (const { job, line } of rest) {
     const soonest = line.machines.reduce((best, machine) => (machine.freeIn < best.freeIn ? machine : best));
     book(job, line, soonest);
@@ -125,8 +132,11 @@ class TurnHistory {
 
   /** The person's last turn on this worker, and on any. Lower is longer ago. */
   of(worker: string, requester: string): [number, number] {
-    const person = this.#people.get(requester);
-    return [person?.byWorker.get(worker) ?? 0, person?.last ?? 0];
+    return [this.#people.get(requester)?.byWorker.get(worker) ?? 0, this.last(requester)];
+  }
+
+  last(requester: string): number {
+    return this.#people.get(requester)?.last ?? 0;
   }
 }
 
