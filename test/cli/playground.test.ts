@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
@@ -22,6 +22,18 @@ test('--once ends with the reply on a machine with neither Redis nor Docker', as
   expect(stdout).toMatch(/^\| `slugify` .*slower/m);
   expect(stdout).toMatch(/^\| `checksum` .*(same|inconclusive)/m);
   expect(stdout).toMatch(/page: http:\/\/127\.0\.0\.1:\d+\/sample\/textkit\/pull\/1$/m);
+});
+
+test('a worker that cannot start is explained in one line', async () => {
+  const file = join(scratch(), 'not-a-folder');
+  writeFileSync(file, '');
+  const env = commandEnvironment({ PERFBOT_CACHE_DIR: file });
+  const run = promisify(execFile)(BIN, ['playground', '--once', '--sandbox', 'process'], { env });
+
+  await expect(run).rejects.toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^Can't write to the cache folder .*not-a-folder.*\n$/),
+  });
 });
 
 test.skipIf(!chromiumPath)("a comment typed in a browser on one's own branch gets a table and a zip", async () => {

@@ -120,3 +120,12 @@ test('a bad setting is named', () => {
   const { status, stderr } = perfbot(scratch(), SIDES, { PERFBOT_CORES: 'all' });
   expect([status, stderr]).toEqual([2, expect.stringContaining('PERFBOT_CORES: expected a list')]);
 });
+
+test('a cache folder that cannot be made is named', () => {
+  const { dir } = repository(library(1), library(2));
+  const file = snippetFile(SNIPPET);
+  const { status, stderr } = perfbot(dir, [...SIDES, '--snippet', file, '--sandbox', 'process'], {
+    PERFBOT_CACHE_DIR: file,
+  });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`Can't write to the cache folder ${file}`)]);
+});

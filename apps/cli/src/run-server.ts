@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ServerStartError, startServer } from '@perfbot/server';
 import type { Environment } from './environment.js';
-import { InputError } from './input-error.js';
+import { blameInputFor } from './input-error.js';
 import { runWorker } from './run-worker.js';
 import { createServiceLog, listenForStop } from './service-process.js';
 import { readServerSettings } from './service-settings.js';
@@ -15,9 +15,7 @@ export async function runServer(env: Environment): Promise<void> {
   const token = settings.workerToken ?? randomBytes(32).toString('hex');
   const stop = listenForStop();
 
-  const server = await startServer({ ...settings, workerToken: token, log }).catch((error: unknown) => {
-    throw error instanceof ServerStartError ? new InputError(error.message) : error;
-  });
+  const server = await startServer({ ...settings, workerToken: token, log }).catch(blameInputFor(ServerStartError));
   try {
     log.info(
       { url: server.url, webhookUrl: `${settings.publicUrl ?? server.url}/webhook`, dataDir: settings.dataDir },

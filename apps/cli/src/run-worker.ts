@@ -1,13 +1,11 @@
 import { startWorker, type WorkerSettings, WorkerStartError } from '@perfbot/worker';
-import { InputError } from './input-error.js';
+import { blameInputFor } from './input-error.js';
 import type { Stop } from './service-process.js';
 
 /** Works until told to stop, or until the server dismisses the worker, which is a failure. */
 export async function runWorker(settings: WorkerSettings, stop: Stop): Promise<void> {
   const { log, pipeline } = settings;
-  const worker = await startWorker(settings).catch((error: unknown) => {
-    throw error instanceof WorkerStartError ? new InputError(error.message) : error;
-  });
+  const worker = await startWorker(settings).catch(blameInputFor(WorkerStartError));
   const sandbox = pipeline.sandbox.kind === 'docker' ? 'containers' : 'plain processes, with no isolation';
   log.info({ worker: worker.name, tagSets: worker.tagSets }, `The worker is ready. Jobs run in ${sandbox}.`);
 

@@ -67,11 +67,11 @@ async function joinServer(
   const name = settings.name ?? defaultName([tagSetsWith(Object.keys(systems)), cores, dataDir]);
   // Workers of two servers may share a machine and a name, and must not clear away each other's containers.
   const owner = `${name}-${digest([serverUrl, dataDir])}`;
-  const zipPath = join(dataDir, 'uploads', `${owner}.zip`);
-  await rm(zipPath, { force: true });
 
   const server = new ServerClient(serverUrl, token, name);
   const pipeline = await createPipeline({ ...settings.pipeline, owner });
+  const zipPath = join(dataDir, 'uploads', `${owner}.zip`);
+  await rm(zipPath, { force: true });
   const log = settings.log.child({ worker: name });
   const tagSets = tagSetsWith(await runnableSystems(pipeline, systems, log));
   const shift = new Shift(

@@ -35,7 +35,9 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     settings.sandbox.kind === 'docker'
       ? await createDockerSandbox(settings.sandbox.socket, owner, settings.containerRuntime ?? undefined)
       : createProcessSandbox(settings.hostEnv);
-  await mkdir(join(settings.dataDir, 'jobs'), { recursive: true, mode: 0o700 });
+  await mkdir(join(settings.dataDir, 'jobs'), { recursive: true, mode: 0o700 }).catch((error: Error) => {
+    throw new MachineFault(`Can't write to the cache folder ${settings.dataDir}: ${error.message}`);
+  });
   const dataDir = await realpath(settings.dataDir);
   const dir = join(dataDir, 'jobs', owner);
   const cache = new BuildCache(join(dataDir, 'builds'), settings.cacheBytes);

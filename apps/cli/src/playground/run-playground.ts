@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PipelineSettings } from '@perfbot/measure';
 import { type Playground, type PullRequest, startPlayground } from '@perfbot/playground';
-import { startServer } from '@perfbot/server';
-import { startWorker } from '@perfbot/worker';
+import { ServerStartError, startServer } from '@perfbot/server';
+import { startWorker, WorkerStartError } from '@perfbot/worker';
 import type { Environment } from '../environment.js';
-import { InputError } from '../input-error.js';
+import { blameInputFor, InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { chooseLocalSandbox } from '../local-sandbox.js';
 import { readPipelineSettings } from '../pipeline-settings.js';
@@ -45,7 +45,7 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
       owners: ['sample', MAINTAINER],
       workerToken: token,
       log,
-    });
+    }).catch(blameInputFor(ServerStartError));
     closers.unshift(server.close);
     github.setWebhookUrl(server.webhookUrl);
     github.setCallbackUrl(server.callbackUrl);
@@ -53,7 +53,9 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
     console.log(`perfbot's pages: ${server.url}`);
 
     const pipeline = { ...settings, sandbox };
-    const worker = await startWorker({ serverUrl: server.url, token, queue: server.queue, pipeline, log });
+    const worker = await startWorker({ serverUrl: server.url, token, queue: server.queue, pipeline, log }).catch(
+      blameInputFor(WorkerStartError),
+    );
     closers.unshift(worker.close);
 
     const { pull, command } = await openSamplePull(github);
