@@ -2,7 +2,7 @@ import type { Harness } from '@perfbot/harness';
 import { mean, median, type Rule, variance } from '@perfbot/stats';
 import type { Pace, Pair } from './pair.js';
 import { costPerOperation, perOperation, totalCost } from './slice.js';
-import { timeToSettle } from './warm-up.js';
+import { asideShare, timeToSettle } from './warm-up.js';
 
 /** V8 often has one more function to compile some 30 ms in. */
 const LEAST_WARM_UP_NS = 45e6;
@@ -15,10 +15,13 @@ const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
 export function nextPace(pairs: Pair[], { firstNs, mostNs }: Harness['warmUp'], rule: Rule): Pace {
   if (pairs.length === 0) return { leastWarmUpNs: firstNs, mostWarmUpNs: mostNs, measureNs: MEASURE_NS.first };
   const settleNs = median(pairs.map((pair) => Math.max(...pair.map(({ warmUp }) => timeToSettle(warmUp)))));
+  // The least of the pairs, since one in which the runtime still compiled would excuse that in the next.
+  const usualAside = Math.min(...pairs.map((pair) => Math.max(...pair.map(({ measured }) => asideShare(measured)))));
   return {
     leastWarmUpNs: clamp(1.5 * settleNs, LEAST_WARM_UP_NS, Math.max(firstNs, settleNs)),
     mostWarmUpNs: mostNs,
     measureNs: clamp(timeForPrecision(pairs, rule), MEASURE_NS.least, MEASURE_NS.most),
+    usualAside,
   };
 }
 

@@ -30,6 +30,8 @@ export interface Pace {
   leastWarmUpNs: number;
   mostWarmUpNs: number;
   measureNs: number;
+  /** The share of the time that other threads take even once it is warm. */
+  usualAside?: number;
 }
 
 /** Carries the side on which a pair failed. */
@@ -43,7 +45,7 @@ export class SideError extends Error {
 }
 
 const ROUNDS_PER_EMPTY = { quick: 4, slow: 16 };
-const QUICK_CALL_NS = 2000;
+const QUICK_CALL_NS = 500;
 /** Untimed work, such as making inputs, may stretch a slice this far. */
 const MAX_ROUND_TRIP_NS = 10 * SLICE_NS;
 const MAX_COUNT = 2 ** 30;
@@ -89,8 +91,9 @@ class Runner {
     this.count = Math.min(callsFor(sliceNs / this.count), this.count * 16);
   }
 
-  isWarm({ leastWarmUpNs, mostWarmUpNs }: Pace): boolean {
-    return this.#spentNs >= mostWarmUpNs || (this.#spentNs >= leastWarmUpNs && hasSettled(this.track.warmUp));
+  isWarm({ leastWarmUpNs, mostWarmUpNs, usualAside }: Pace): boolean {
+    if (this.#spentNs >= mostWarmUpNs) return true;
+    return this.#spentNs >= leastWarmUpNs && hasSettled(this.track.warmUp, usualAside);
   }
 }
 

@@ -25,6 +25,11 @@ test('nor while other threads work beside the benchmark', () => {
   expect([hasSettled(busyUntil(5)), hasSettled(busyUntil(3))]).toEqual([false, true]);
 });
 
+test("threads that are the benchmark's own don't hold it up, but a compiler beside them does", () => {
+  const aside = (asideNs) => slices([3, 3, 3, 3, 3, 3]).map((slice) => ({ ...slice, asideNs }));
+  expect([hasSettled(aside(45), 0.4), hasSettled(aside(70), 0.4)]).toEqual([true, false]);
+});
+
 test('the time to settle runs past a plateau', () => {
   expect(timeToSettle(slices([9, 9, 9, 9, 3, 3, 3, 3, 3, 3]))).toBe(500);
 });

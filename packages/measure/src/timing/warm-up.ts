@@ -5,6 +5,7 @@ import { perOperation, type Slice, totalCost } from './slice.js';
 const QUIET_SHARE = 0.3;
 const IMPROVEMENT = 1.03;
 const COMPILER_SHARE = 0.15;
+const ABOVE_USUAL = 1.3;
 const NEAR_FINAL = 1.05;
 
 const fastest = (slices: Slice[]): number => Math.min(...slices.map(perOperation));
@@ -24,15 +25,16 @@ export function isGettingFaster(slices: Slice[]): boolean {
 }
 
 /** V8 doesn't say when it is done, and its threads' work shows that better than a speed that the machine sways. */
-function isCompiling(slices: Slice[]): boolean {
+function isCompiling(slices: Slice[], usualAside: number): boolean {
   const [, recent] = splitOffRecent(slices);
-  return (
-    Boolean(slices.at(-1)?.compiling) || sum(recent.map(({ asideNs }) => asideNs)) > COMPILER_SHARE * totalCost(recent)
-  );
+  return Boolean(slices.at(-1)?.compiling) || asideShare(recent) > Math.max(COMPILER_SHARE, ABOVE_USUAL * usualAside);
 }
 
-export function hasSettled(slices: Slice[]): boolean {
-  return !isGettingFaster(slices) && !isCompiling(slices);
+export const asideShare = (slices: Slice[]): number => sum(slices.map(({ asideNs }) => asideNs)) / totalCost(slices);
+
+/** `usualAside` is the share of the time that the benchmark's own threads are known to take. */
+export function hasSettled(slices: Slice[], usualAside = 0): boolean {
+  return !isGettingFaster(slices) && !isCompiling(slices, usualAside);
 }
 
 /** How long a warm-up took to first come near its final speed. */
