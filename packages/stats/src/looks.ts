@@ -1,9 +1,11 @@
 import { fewestRankedValues, signedRankEstimate } from './signed-rank.js';
 import { studentEstimate } from './student.js';
-import type { Estimate, Interval } from './summary.js';
+import { type Estimate, type Interval, sum } from './summary.js';
 import type { Judgement } from './verdict.js';
 
-const CHANGE_LOOKS = 5;
+const LATER_LOOKS = 4;
+/** Even in a report of one benchmark, the first look waits for eight pairs. */
+const FIRST_ERROR_RATE = 0.01;
 const GROWTH = 1.7;
 /** The counts of pairs at which a benchmark may be called `same`, besides those at which it may be called a change. */
 const SAME_COUNTS = [7, 9, 12, 16, 21, 27, 35, 45, 59, 77, 100];
@@ -21,19 +23,23 @@ export interface Look {
   isLast: boolean;
 }
 
-/** The counts of pairs at which a benchmark may be called a change. They share its error rate equally. */
+/** The counts of pairs at which a benchmark may be called a change. */
 export function plannedCounts(errorRate: number): number[] {
-  const first = fewestRankedValues(errorRate / CHANGE_LOOKS);
-  return Array.from({ length: CHANGE_LOOKS }, (_, index) => Math.round(first * GROWTH ** index));
+  const first = fewestRankedValues(firstShareOf(errorRate));
+  return Array.from({ length: 1 + LATER_LOOKS }, (_, index) => Math.round(first * GROWTH ** index));
 }
+
+/** Most changes are plain at the first look, and a larger share brings that sooner. */
+const firstShareOf = (errorRate: number): number => Math.min(errorRate / 2, FIRST_ERROR_RATE);
 
 /** The look that is due after this many pairs, if any. One forced by the clock takes all that is left to spend. */
 export function dueLook(pairs: number, errorRate: number, isOutOfTime: boolean, mustStop = false): Look | null {
   const counts = plannedCounts(errorRate);
-  const ahead = counts.filter((count) => count >= pairs).length;
-  if (mustStop || (isOutOfTime && pairs >= FEWEST_PAIRS))
-    return { errorRate: (errorRate * ahead) / CHANGE_LOOKS, isLast: true };
-  if (counts.includes(pairs)) return { errorRate: errorRate / CHANGE_LOOKS, isLast: ahead === 1 };
+  const first = firstShareOf(errorRate);
+  const shares = counts.map((_, index) => (index === 0 ? first : (errorRate - first) / LATER_LOOKS));
+  const ahead = shares.slice(counts.filter((count) => count < pairs).length);
+  if (mustStop || (isOutOfTime && pairs >= FEWEST_PAIRS)) return { errorRate: sum(ahead), isLast: true };
+  if (counts.includes(pairs)) return { errorRate: ahead[0] ?? 0, isLast: ahead.length === 1 };
   return SAME_COUNTS.includes(pairs) ? { errorRate: 0, isLast: false } : null;
 }
 
