@@ -63,6 +63,7 @@ async function unchanged({ store, createRepository, atRest }) {
   for (let push = 1; push <= PUSHES; push++) {
     await repository.commit({ as, files: { 'notes.txt': `${push}` } });
     await atRest();
+    console.error(`Push ${push} of ${PUSHES}`);
   }
   const measured = jobsOf(store, repository, 'push').filter(({ state }) => state === 'done').length;
   const findings = store.findings.ofRepository(repository.id).length;
