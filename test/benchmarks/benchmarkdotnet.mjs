@@ -91,9 +91,9 @@ function showAgreement(ours, theirs) {
   return rows.every(({ agrees }) => agrees);
 }
 
-const ROUNDS = 4;
+const ROUNDS = 10;
 // On one core the runtime takes some seconds to reach its last tier.
-const SHORT_JOB = ['--iterationTime', '100', '--warmupCount', '60', '--iterationCount', '20'];
+const SHORT_JOB = ['--iterationTime', '100', '--warmupCount', '60', '--iterationCount', '50'];
 
 const MODES = {
   wall(dir) {
@@ -107,7 +107,7 @@ const MODES = {
   times(dir) {
     const [perfbot, stock] = [perfbotOn(join(dir, 'ours')), stockOn(join(dir, 'stock'))];
     const rounds = Array.from({ length: ROUNDS }, () => {
-      const { cores, figures } = perfbot([], { PERFBOT_BENCHMARK_SECONDS: '3' });
+      const { cores, figures } = perfbot([], { PERFBOT_BENCHMARK_SECONDS: '5' });
       return [figures, stock(cores, SHORT_JOB)];
     });
     return showAgreement(
