@@ -100,6 +100,23 @@ test('promises are awaited, sleeping counts, and output disturbs nothing', async
   expect(rows.prints).toMatchObject({ verdict: 'added', failure: null });
 });
 
+test.each([
+  ['a thread', '', `new Worker('for (;;);', { eval: true }).unref();`],
+  ['a timer', 'setTimeout(mix, 0, 200_000);', ''],
+])("what one side leaves to %s is its own cost, and is not taken out of the other's", async (_, inCall, atStart) => {
+  const library = (call, start) => ({
+    'work.mjs': `import { Worker } from 'node:worker_threads';
+      function mix(rounds) { let state = 1; while (rounds--) state = Math.imul(state ^ rounds, 16777619); return state; }
+      export function work() { ${call} return mix(2000); }
+      ${start}`,
+  });
+  const { rows } = await runOnce(
+    repository(library('', ''), library(inCall, atStart)),
+    "import { work } from './work.mjs'; bench('work', work);",
+  );
+  expect(rows.work.ratio).toBeGreaterThan(1.2);
+});
+
 test('where the native esbuild does not run, the WebAssembly one compiles', () => {
   const dir = writeFiles(scratch(), { 'snippet.ts': "bench('typed' as string, () => 1);" });
   const compile = fileURLToPath(new URL('../../packages/harness-js/dist/builder/compile.js', import.meta.url));

@@ -38,6 +38,10 @@ function isForeignPromise(value: unknown): boolean {
   return !(value instanceof NativePromise) && typeof (value as PromiseLike<unknown> | null)?.then === 'function';
 }
 
+/** Timers and requests that the calls left behind. An empty slice that ran them would pass them off as our own cost. */
+const hasWorkPending = (): boolean =>
+  process.getActiveResourcesInfo?.().some((kind) => kind !== 'PipeWrap' && kind !== 'TTYWrap') ?? false;
+
 export type Slicer = (count: number, empty: boolean) => Promise<AnswerOf<'timed'>>;
 
 export async function createSlicer({ fn, input }: Benchmark, state: unknown): Promise<Slicer> {
@@ -59,12 +63,13 @@ export async function createSlicer({ fn, input }: Benchmark, state: unknown): Pr
   return async (count, empty) => {
     const inputs = input ? await untimed(() => makeInputs(count, empty)) : null;
     const emptyFn = isAsync ? nothingAsync : nothing;
+    const takesTurn = !empty || !hasWorkPending();
 
     const closeAccounts = openAccounts();
     const start = now();
     const sawPromise = await loop(empty ? emptyFn : timed, count, state, inputs);
     // Work that the calls queued without awaiting it is theirs too.
-    await nextTurn();
+    if (takesTurn) await nextTurn();
     const wallNs = Number(now() - start);
     const scheduler = closeAccounts(wallNs);
 

@@ -1,8 +1,7 @@
-import type { Sample } from '@perfbot/results';
 import { median } from '@perfbot/stats';
 import { Launch, type Launcher } from './launch.js';
 import { shuffled } from './shuffled.js';
-import { SLICE_NS, type Slice, toSlice, totalCost } from './slice.js';
+import { SLICE_NS, type Slice, splitEmpty, toSlice, totalCost } from './slice.js';
 import { hasSettled, isGettingFaster } from './warm-up.js';
 
 export type Role = 'base' | 'head';
@@ -75,13 +74,21 @@ class Runner {
     }
   }
 
-  async slice(phase: Sample['phase']): Promise<Slice> {
-    return toSlice(await this.blame(this.launch.slice(this.count, phase === 'empty')));
+  async slice(): Promise<Slice> {
+    return toSlice(await this.blame(this.launch.slice(this.count, false)));
+  }
+
+  /** What went on meanwhile is charged to the last measured slice, which set it going. */
+  async emptySlice(): Promise<Slice> {
+    const { empty, leftOverNs } = splitEmpty(await this.blame(this.launch.slice(this.count, true)));
+    const last = this.track.measured.at(-1);
+    if (last) last.costNs += leftOverNs;
+    return empty;
   }
 
   async warmUp(): Promise<void> {
     const started = performance.now();
-    const slice = await this.slice('warm-up');
+    const slice = await this.slice();
     const roundTripNs = (performance.now() - started) * 1e6;
     this.track.warmUp.push(slice);
     const untimedNs = Math.max(0, roundTripNs - slice.wallNs);
@@ -131,7 +138,7 @@ async function warmUp(runners: Runner[], pace: Pace): Promise<void> {
       if (runner.isWarm(pace) && runner.nsPerCall > 4 * SLICE_NS) continue;
       await runner.warmUp();
     }
-    if (wantsEmpty(runners, round)) for (const runner of runners) await runner.slice('empty');
+    if (wantsEmpty(runners, round)) for (const runner of runners) await runner.emptySlice();
   }
   // A slow benchmark has too few slices to show a trend.
   for (const { track } of runners) {
@@ -150,8 +157,8 @@ async function takeTurns(runners: Runner[], { measureNs }: Pace): Promise<void> 
 
   // Strictly in turn. With ABBA, a jump in the machine's speed errs twice as much, and the second B finds its caches warm.
   for (let round = 0; round < Math.ceil(measureNs / longestSliceNs); round++) {
-    for (const runner of runners) runner.track.measured.push(await runner.slice('measure'));
-    if (wantsEmpty(runners, round)) for (const runner of runners) runner.track.empty.push(await runner.slice('empty'));
+    for (const runner of runners) runner.track.measured.push(await runner.slice());
+    if (wantsEmpty(runners, round)) for (const runner of runners) runner.track.empty.push(await runner.emptySlice());
   }
 }
 

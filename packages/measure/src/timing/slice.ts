@@ -50,6 +50,13 @@ function asideOf({ wallNs, scheduler }: AnswerOf<'timed'>): number {
   return Math.max(0, cpuNs - runNs - Math.max(0, wallNs - runNs - waitNs)) + backgroundNs;
 }
 
+/** Only the calling thread's part of an empty slice is the harness's. What other threads did is left over from the calls. */
+export function splitEmpty(timed: AnswerOf<'timed'>): { empty: Slice; leftOverNs: number } {
+  const slice = toSlice(timed);
+  const ownNs = Math.max(1, Math.min(slice.costNs, timed.wallNs, timed.scheduler?.runNs || timed.wallNs));
+  return { empty: { ...slice, costNs: ownNs }, leftOverNs: slice.costNs - ownNs };
+}
+
 export const perOperation = (slice: Slice): number => slice.costNs / slice.operations;
 export const totalCost = (slices: Slice[]): number => sum(slices.map((slice) => slice.costNs));
 
