@@ -10,12 +10,14 @@ import { measureInContainers } from './perfbot.mjs';
 import { comparisonsOf, GROUPS } from './plan.mjs';
 import { score } from './score.mjs';
 import { createSubject } from './subject.mjs';
+import { measureTraps } from './traps/traps.mjs';
 
-const PARTS = [...Object.keys(GROUPS), 'bot', 'many'];
+const LONG_PARTS = ['traps', 'many'];
+const PARTS = [...Object.keys(GROUPS), 'bot', ...LONG_PARTS];
 const { values: options } = parseArgs({
   options: { short: { type: 'boolean' }, resume: { type: 'boolean' }, only: { type: 'string', multiple: true } },
 });
-const parts = options.only ?? PARTS.filter((part) => !(options.short && part === 'many'));
+const parts = options.only ?? PARTS.filter((part) => !(options.short && LONG_PARTS.includes(part)));
 const unknown = parts.find((part) => !PARTS.includes(part));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${PARTS.join(', ')}.`);
 const once = openJournal(options.resume);
@@ -79,6 +81,7 @@ await withMachine(async (machine) => {
   const groups = parts.filter((part) => part in GROUPS);
   if (parts.includes('bot')) await showBot(machine);
   for (const part of groups) await showGroup(machine, part, 'idle');
+  if (parts.includes('traps')) show('Traps', await once('traps', () => measureTraps(machine)));
   if (parts.includes('many')) await showMany(machine);
   await withNeighbours(machine.allCores, async () => {
     for (const part of groups) await showGroup(machine, part, 'busy');
