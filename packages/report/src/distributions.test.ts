@@ -20,6 +20,7 @@ test("slices count without warm-up and the harness's own cost, and only for time
     slice(0, 'base', 'empty', 10, 20),
     slice(0, 'base', 'measure', 30, 360),
     slice(0, 'base', 'measure', 10, 80),
+    slice(0, 'head', 'empty', 10, 20),
     slice(0, 'head', 'measure', 10, 220),
     slice(1, 'head', 'measure', 10, 190),
   ];

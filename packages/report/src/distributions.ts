@@ -1,5 +1,5 @@
 import type { Comparison, Distribution, Outcome, Result, Rounds, Sample, Spread } from '@perfbot/results';
-import { median, sum } from '@perfbot/stats';
+import { overheadFor, sum } from '@perfbot/stats';
 
 const MAX_QUANTILES = 200;
 
@@ -22,14 +22,16 @@ export function distributionsOf({ report, samples, rounds }: Outcome): (Distribu
 /** As the verdict has them: the cost of an operation, less the harness's own. */
 function ofSlices(samples: Sample[]): Distribution {
   const perOperation = ({ costNs, operations }: Sample): number => costNs / operations;
-  const pairs = [...groupBy(samples, ({ pair }) => pair).values()].map((pair) => {
-    const empty = pair.filter(({ phase }) => phase === 'empty').map(perOperation);
-    return { pair, overhead: empty.length > 0 ? median(empty) : 0 };
-  });
+  const pairs = [...groupBy(samples, ({ pair }) => pair).values()];
   const spreadOf = (role: Sample['side']): Spread | null => {
-    const launches = pairs.flatMap(({ pair, overhead }) => {
+    const launches = pairs.flatMap((pair) => {
       const measured = pair.filter(({ side, phase }) => side === role && phase === 'measure');
       if (measured.length === 0) return [];
+      const empty = pair.filter(({ phase }) => phase === 'empty');
+      const overhead = overheadFor(
+        empty.filter(({ side }) => side === role),
+        empty,
+      );
       const whole = sum(measured.map(({ costNs }) => costNs)) / sum(measured.map(({ operations }) => operations));
       const net = (ns: number): number => rounded(Math.max(0, ns - overhead));
       return [{ whole: net(whole), slices: measured.map((slice) => net(perOperation(slice))) }];

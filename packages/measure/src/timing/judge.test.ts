@@ -24,6 +24,17 @@ test("the harness's overhead is taken out of the times and the ratio", () => {
   expect(verdict).toBe('worse');
 });
 
+test("a slow side's few calls to a slice don't raise the overhead of a quick one", () => {
+  const SLICE_OVERHEAD_NS = 50_000;
+  const track = (role, ns, operations) => ({
+    role,
+    measured: [{ operations, costNs: operations * ns + SLICE_OVERHEAD_NS }],
+    empty: [{ operations, costNs: SLICE_OVERHEAD_NS }],
+  });
+  const pairs = Array(10).fill([track('base', 1000, 3000), track('head', 100_000, 30)]);
+  expect(judgePairs('name', pairs, 0.01, STANDARD_RULE)).toMatchObject({ base: 1000, head: 100_000 });
+});
+
 test('a stall in one slice of ten counts in full', () => {
   expect(judge(Array(10).fill(100), [...Array(9).fill(100), 400]).ratio).toBeCloseTo(1.3, 2);
 });

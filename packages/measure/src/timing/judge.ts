@@ -7,16 +7,18 @@ import {
   judgeDifference,
   judgeLogRatio,
   median,
+  overheadFor,
   type Rule,
 } from '@perfbot/stats';
-import type { Pair, Role } from './pair.js';
-import { costPerOperation, perOperation } from './slice.js';
+import type { Pair, Role, Track } from './pair.js';
+import { costPerOperation } from './slice.js';
 import { symptomsOf } from './symptoms.js';
 
 /** Less than about one cycle, or than the wobble of the call itself, can't be told from nothing. */
 function resolutionNs(pairs: Pair[]): number {
   const operationsPerCall = pairs[0]?.[0]?.measured[0]?.operationsPerCall ?? 1;
-  return Math.max(0.25 / operationsPerCall, 0.15 * median(pairs.map(overheadOf)));
+  const overheads = pairs.map((pair) => Math.min(...pair.map((track) => overheadOf(track, pair))));
+  return Math.max(0.25 / operationsPerCall, 0.15 * median(overheads));
 }
 
 const EMPTY =
@@ -42,15 +44,19 @@ export function emptyResult(name: string, verdict: Result['verdict']): Result {
   };
 }
 
-/** One figure for both sides, so that taking it out can't favour either. */
-function overheadOf(pair: Pair): number {
-  return median(pair.flatMap(({ empty }) => empty.map(perOperation)));
+function overheadOf(track: Track, pair: Pair): number {
+  return overheadFor(
+    track.empty,
+    pair.flatMap(({ empty }) => empty),
+  );
 }
 
 /** Each launch's time for one operation, less the harness's own. */
 function netTimes(pairs: Pair[], role: Role): number[] {
   return pairs.flatMap((pair) =>
-    pair.filter((track) => track.role === role).map(({ measured }) => costPerOperation(measured) - overheadOf(pair)),
+    pair
+      .filter((track) => track.role === role)
+      .map((track) => costPerOperation(track.measured) - overheadOf(track, pair)),
   );
 }
 
