@@ -15,9 +15,9 @@ const VERDICTS = { Faster: 'better', Slower: 'worse', Same: 'same' };
 // One run with a default job for each side, of which the first is the baseline, as the manual has it.
 const PROGRAM = `using BenchmarkDotNet.Configs; using BenchmarkDotNet.Jobs; using BenchmarkDotNet.Running;
 Job On(string side) => Job.Default.WithId(side).WithMsBuildArguments("/p:Checkout=" + System.Environment.GetEnvironmentVariable(side));
-BenchmarkRunner.Run<Kinds>(DefaultConfig.Instance.AddJob(On("base").AsBaseline(), On("head")), args);`;
+BenchmarkRunner.Run<Kinds>(DefaultConfig.Instance.AddJob(On("base").AsBaseline()).AddJob(On("head")), args);`;
 
-/** Stock BenchmarkDotNet. The verdict is that of its own Mann-Whitney test, with perfbot's bound for `same` as the threshold. */
+/** Stock BenchmarkDotNet. The verdict is that of its own Mann-Whitney test, with perfbot's bound for a change as the threshold. */
 function stock({ machine, checkouts: [base, head], names }) {
   const home = temporaryFolder();
   const properties = `<OutputType>Exe</OutputType><NuGetAudit>false</NuGetAudit><Checkout>${base}</Checkout>`;
@@ -28,13 +28,13 @@ function stock({ machine, checkouts: [base, head], names }) {
   execFileSync('dotnet', ['restore', '--disable-build-servers'], { cwd: home });
 
   const mask = String(sum(machine.cores.map((core) => 2 ** core)));
-  const options = ['--statisticalTest', '3%', '--affinity', mask, '--exporters', 'fulljson', '--buildTimeout', '600'];
+  const options = ['--statisticalTest', '1%', '--affinity', mask, '--exporters', 'fulljson', '--buildTimeout', '600'];
   inContainer(
     { ...machine, cores: machine.allCores },
     {
       folders: [home, base, head, PACKAGES],
       cwd: home,
-      env: { base, head, NUGET_PACKAGES: PACKAGES, NuGetAudit: false },
+      env: { base, head, NUGET_PACKAGES: PACKAGES, NuGetAudit: false, DOTNET_NOLOGO: 1 },
     },
     ['dotnet', 'run', '-c', 'Release', '--disable-build-servers', '--', ...options, '--filter', ...names],
   );
