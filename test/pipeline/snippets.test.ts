@@ -117,6 +117,20 @@ test.each([
   expect(rows.work.ratio).toBeGreaterThan(1.2);
 });
 
+test("a thread that never rests on either side doesn't drown a change", async () => {
+  const library = (rounds) => ({
+    'work.mjs': `import { Worker } from 'node:worker_threads';
+      new Worker('for (;;);', { eval: true }).unref();
+      export function work() { let state = 1; for (let i = 0; i < ${rounds}; i++) state = Math.imul(state ^ i, 16777619); return state; }`,
+  });
+  const { rows } = await runOnce(
+    repository(library(2000), library(7000)),
+    "import { work } from './work.mjs'; bench('work', work);",
+  );
+  expect(rows.work.ratio).toBeGreaterThan(2);
+  expect(rows.work.warnings).toContainEqual(expect.stringContaining('never rests'));
+});
+
 test('where the native esbuild does not run, the WebAssembly one compiles', () => {
   const dir = writeFiles(scratch(), { 'snippet.ts': "bench('typed' as string, () => 1);" });
   const compile = fileURLToPath(new URL('../../packages/harness-js/dist/builder/compile.js', import.meta.url));

@@ -16,13 +16,18 @@ export function nextPace(pairs: Pair[], { firstNs, mostNs }: Harness['warmUp'], 
   if (pairs.length === 0) return { leastWarmUpNs: firstNs, mostWarmUpNs: mostNs, measureNs: MEASURE_NS.first };
   const settleNs = median(pairs.map((pair) => Math.max(...pair.map(({ warmUp }) => timeToSettle(warmUp)))));
   // The least of the pairs, since one in which the runtime still compiled would excuse that in the next.
-  const usualAside = Math.min(...pairs.map((pair) => Math.max(...pair.map(({ measured }) => asideShare(measured)))));
+  const usualAside = Math.min(...pairs.map(asideShareOf));
   return {
     leastWarmUpNs: clamp(1.5 * settleNs, LEAST_WARM_UP_NS, Math.max(firstNs, settleNs)),
     mostWarmUpNs: mostNs,
     measureNs: clamp(timeForPrecision(pairs, rule), MEASURE_NS.least, MEASURE_NS.most),
     usualAside,
   };
+}
+
+/** Restless sides are measured without their other threads, which may take any share. */
+function asideShareOf(pair: Pair): number {
+  return pair.every(({ isRestless }) => isRestless) ? 1 : Math.max(...pair.map(({ measured }) => asideShare(measured)));
 }
 
 /** A short budget buys more short pairs rather than a few long ones. No warm-up is cut before it has settled. */

@@ -1,5 +1,7 @@
+import type { AnswerOf } from '@perfbot/harness';
 import { median } from '@perfbot/stats';
 import { Launch, type Launcher } from './launch.js';
+import { neverRests, ofCallingThread } from './rest.js';
 import { shuffled } from './shuffled.js';
 import { SLICE_NS, type Slice, splitEmpty, toSlice, totalCost } from './slice.js';
 import { hasSettled, isGettingFaster } from './warm-up.js';
@@ -18,6 +20,8 @@ export interface Track {
   measured: Slice[];
   empty: Slice[];
   wasStillWarming: boolean;
+  /** One of its threads runs whether calls are made or not. */
+  isRestless?: boolean;
   warnings: string[];
 }
 
@@ -56,6 +60,7 @@ class Runner {
   count = 1;
   readonly #nsPerCall: number[] = [];
   #spentNs = 0;
+  #countsOtherThreads = true;
 
   constructor({ role, launcher }: Contender, isFirst: boolean) {
     this.launch = new Launch(launcher, isFirst);
@@ -74,13 +79,25 @@ class Runner {
     }
   }
 
+  /** From now on only the calling thread's time counts, so the size of a slice must be found anew. */
+  ignoreOtherThreads(): void {
+    this.#countsOtherThreads = false;
+    this.#spentNs = 0;
+    this.track.warmUp = [];
+  }
+
+  async #time(empty: boolean): Promise<AnswerOf<'timed'>> {
+    const timed = await this.blame(this.launch.slice(this.count, empty));
+    return this.#countsOtherThreads ? timed : ofCallingThread(timed);
+  }
+
   async slice(): Promise<Slice> {
-    return toSlice(await this.blame(this.launch.slice(this.count, false)));
+    return toSlice(await this.#time(false));
   }
 
   /** What went on meanwhile is charged to the last measured slice, which set it going. */
   async emptySlice(): Promise<Slice> {
-    const { empty, leftOverNs } = splitEmpty(await this.blame(this.launch.slice(this.count, true)));
+    const { empty, leftOverNs } = splitEmpty(await this.#time(true));
     const last = this.track.measured.at(-1);
     if (last) last.costNs += leftOverNs;
     return empty;
@@ -116,6 +133,7 @@ export async function measurePair(contenders: Contender[], name: string, pace: P
     });
     const order = shuffled(runners);
     await warmUp(order, pace);
+    await allowForRestless(order, pace);
     await takeTurns(order, pace);
     await together(runners, async ({ launch, track }) => {
       track.warnings = (await launch.finish(isFirst)).warnings;
@@ -145,6 +163,16 @@ async function warmUp(runners: Runner[], pace: Pace): Promise<void> {
     track.wasStillWarming =
       totalCost(track.warmUp) >= pace.mostWarmUpNs && track.warmUp.length >= 10 && isGettingFaster(track.warmUp);
   }
+}
+
+/** Where both sides have a thread that never rests, each would be charged for the other's turns, and any change would drown. */
+async function allowForRestless(runners: Runner[], pace: Pace): Promise<void> {
+  await together(runners, async ({ launch, track }) => {
+    track.isRestless = await neverRests(launch, track.warmUp);
+  });
+  if (!runners.every(({ track }) => track.isRestless)) return;
+  for (const runner of runners) runner.ignoreOtherThreads();
+  await warmUp(runners, pace);
 }
 
 async function takeTurns(runners: Runner[], { measureNs }: Pace): Promise<void> {

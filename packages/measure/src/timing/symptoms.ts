@@ -10,6 +10,8 @@ const UNSETTLED =
   'It was still getting faster when the warm-up ended, so its times may be too high. Warm it up in its set-up.';
 const SLOWING =
   'It gets slower as it runs, so its times depend on how long it ran. Look for something that grows with every call, and reset it.';
+const RESTLESS =
+  'It leaves a thread running that never rests, which blurs its times. Make that thread wait while it has no work, or await the work.';
 
 const LEAST_GAP = Math.log(1.08);
 const HUMP = { share: 0.2, count: 3 };
@@ -56,7 +58,9 @@ function hasTrend(pairs: Pair[], sign: 1 | -1): boolean {
 
 export function symptomsOf(pairs: Pair[]): string[] {
   const unsettled = pairs.filter((pair) => pair.some((track) => track.wasStillWarming));
+  const restless = pairs.filter((pair) => pair.some((track) => track.isRestless));
   return [
+    ...(restless.length > pairs.length / 2 ? [RESTLESS] : []),
     ...(unsettled.length > pairs.length / 2 || hasTrend(pairs, -1) ? [UNSETTLED] : []),
     ...(hasTrend(pairs, 1) ? [SLOWING] : []),
     ...(isTwoHumped(pairs) ? [TWO_HUMPED] : []),
