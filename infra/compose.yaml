@@ -67,6 +67,8 @@ services:
       - ${ENGINE_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
       # The engine mounts jobs' folders by their paths, so both must see the same one.
       - { type: bind, source: *cache, target: *cache, bind: { create_host_path: true } }
+      # The kernel's accounts of how long each job waited for a core.
+      - /sys/fs/cgroup:/sys/fs/cgroup:ro
     # Long enough to finish a job.
     stop_grace_period: 4h
 

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { allowedCores } from '@perfbot/sandbox';
 import { describe, expect, test } from 'vitest';
 import { labelsOf, repository, scratch } from '../pipeline/scene.js';
 import { hasEngine } from '../support/services.js';
@@ -28,6 +29,27 @@ describe.each(['process', 'docker'])('in the %s sandbox', (sandbox) => {
     expect(zip['rounds/sleep/time.csv']).toMatch(/^round,sleep on main \(ns\),sleep on PR \(ns\)\n1,\d+,\d+\n/);
   });
 });
+
+const hasPressureAccounts = existsSync('/proc/pressure/cpu');
+
+test.skipIf(!hasEngine || !hasPressureAccounts)(
+  "a command's time has its sleep, but not another's use of its core",
+  async () => {
+    const run = await suitesIn('docker', { cores: (await allowedCores()).slice(-1) });
+    const neighbour = "perl -e 'alarm 60; 1 while 1' &";
+    const common = { prepare: ['sh run.sh'], rounds: 4 };
+    const { rows } = await run(sides(neighbour, 'true'), {
+      benchmarks: [
+        { ...common, name: 'work', run: "perl -e '1 while (times)[0] < 0.1'" },
+        { ...common, name: 'sleep', run: 'sleep 0.1' },
+      ],
+    });
+    // The base shares the core with a process of its own, and that counts.
+    expect(rows['work time'].base).toBeGreaterThan(1.5 * rows['work cpu'].base);
+    expect(rows['work time'].head).toBeLessThan(1.5 * rows['work cpu'].head);
+    expect(rows['sleep time'].head).toBeGreaterThan(50e6);
+  },
+);
 
 test.skipIf(!hasEngine)('a command that outgrows a limit is named, and the next benchmark runs', async () => {
   const run = await suitesIn('docker', { limits: { memoryBytes: 100 * 2 ** 20 } });

@@ -2,6 +2,7 @@ import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
+import { coreWaitsOf } from './core-waits.js';
 import { tolerate } from './engine.js';
 import { createFrameReader } from './frame-reader.js';
 import { ResidentShell } from './resident-shell.js';
@@ -57,6 +58,10 @@ export class DockerBox implements Box {
   async pin(cores: number[]): Promise<boolean> {
     await this.#container.update({ CpusetCpus: cores.join(',') });
     return Boolean((await this.#container.inspect()).HostConfig.CpusetCpus);
+  }
+
+  coreWaits(): number | null {
+    return coreWaitsOf(this.#container.id);
   }
 
   async close(): Promise<void> {

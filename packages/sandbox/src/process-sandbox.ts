@@ -102,6 +102,10 @@ class ProcessBox implements Box {
     return true;
   }
 
+  coreWaits(): null {
+    return null;
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await this.#running?.kill();

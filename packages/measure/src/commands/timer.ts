@@ -25,6 +25,7 @@ export interface TimedCommand {
 }
 
 export interface Timing {
+  /** The wall time, less the waits for a core that the box knows of. */
   time: number;
   cpu: number;
   memory: number;
@@ -54,15 +55,20 @@ export class Timer {
       ...Object.entries(env).map(([name, value]) => `V${name}=${value}`),
       ...command.map((argument) => `A${argument}`),
     ];
+    const waitsBefore = box.coreWaits();
     let clock: NodeJS.Timeout | undefined;
     const answer = await new Promise<string | null | undefined>((resolve) => {
       this.#onAnswer = resolve;
       clock = setTimeout(resolve, seconds * 1000, undefined);
       child.send(`${words.map((word) => word[0] + Buffer.from(word.slice(1)).toString('hex')).join(' ')}\n`);
     }).finally(() => clearTimeout(clock));
+    const waitsAfter = box.coreWaits();
 
-    const [status = KILLED, time = 0, cpu = 0, memory = 0, pageFaults = 0, contextSwitches = 0] =
+    const [status = KILLED, wall = 0, cpu = 0, memory = 0, pageFaults = 0, contextSwitches = 0] =
       answer?.split(' ').map(Number) ?? [];
+    const waited = waitsBefore === null || waitsAfter === null ? 0 : waitsAfter - waitsBefore;
+    // The account also holds the timer's own waits, so the CPU time is a floor.
+    const time = Math.min(wall, Math.max(cpu, wall - waited));
     const used = { time, cpu, memory, pageFaults, contextSwitches };
     if (status === 0) return { ...used, exit: null };
     const tail = await this.#tail(separatesErrors);
