@@ -24,7 +24,7 @@ export function csvLine(values: Value[]): string {
 
 const RESULT_HEADER =
   'name,metric,unit,base,head,ratio,intervalLow,intervalHigh,difference,verdict,baseError,headError,pairs,' +
-  'comparison,baseCommit,headCommit,warnings,failure\n';
+  'comparison,baseCommit,headCommit,warnings,failure,outputsDiffer\n';
 
 /** One line for each result, unrounded and in the report's order. */
 export function renderCsv(report: Report): string {
@@ -48,6 +48,7 @@ export function renderCsv(report: Report): string {
         head.commit,
         result.warnings.join(' '),
         result.failure?.message ?? null,
+        String(result.outputsDiffer),
       ]),
     ),
   );

@@ -13,14 +13,15 @@ export interface Fact {
 const MAX_LISTED = 8;
 
 function describeMachine(machine: Machine, { sentence }: Quoting): string {
-  const { cpu, architecture, logicalCores, physicalCores, memoryBytes, pinnedCores } = machine;
+  const { cpu, architecture, logicalCores, physicalCores, memoryBytes, pinnedCores, parallelCores } = machine;
   const cores = `${logicalCores} logical and ${physicalCores} physical core${physicalCores === 1 ? '' : 's'}`;
   const memory = `${Number((memoryBytes / 2 ** 30).toFixed(1))} GiB`;
   const pinning =
     pinnedCores.length === 0
       ? 'not pinned'
       : `pinned to core${pinnedCores.length === 1 ? '' : 's'} ${listOf(pinnedCores, String, MAX_LISTED)}`;
-  return `${sentence(cpu)} (${machine.isEmulated ? 'emulating ' : ''}${sentence(architecture)}), ${cores}, ${memory}; ${pinning}`;
+  const parallel = parallelCores ? `, or to ${listOf(parallelCores, String, MAX_LISTED)} for parallel work` : '';
+  return `${sentence(cpu)} (${machine.isEmulated ? 'emulating ' : ''}${sentence(architecture)}), ${cores}, ${memory}; ${pinning}${parallel}`;
 }
 
 function describeSystem({ sandbox, system, image, kernel }: Machine, { name, sentence }: Quoting): string {

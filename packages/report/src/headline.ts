@@ -3,9 +3,9 @@ import { capitalize, formatCount, plural } from './english.js';
 import { failureTitle } from './failure-text.js';
 import type { Quoting } from './quoting.js';
 import { isAgainstItself, isAlone } from './rows.js';
-import { verdictWords } from './verdict-words.js';
+import { toneOf, verdictWords } from './verdict-words.js';
 
-const ORDER: Verdict[] = ['worse', 'better', 'failed', 'inconclusive', 'added', 'removed', 'same'];
+const ORDER: Verdict[] = ['worse', 'better', 'failed', 'skipped', 'inconclusive', 'added', 'removed', 'same'];
 
 /** By verdict, and time before other metrics. */
 function placeOf({ verdict, metric }: Result): number {
@@ -34,6 +34,8 @@ function summary(report: Report): string {
   const allAre = (verdict: Verdict): boolean =>
     report.failures.length === 0 && results.every((result) => result.verdict === verdict);
   if (results.length === 0) return report.failures.length === 0 ? 'no benchmarks ran' : '';
+  const differing = new Set(results.filter(({ outputsDiffer }) => outputsDiffer).map(({ name }) => name)).size;
+  if (differing > 0) return `${tally(results, report)}; outputs differ in ${plural(differing, 'benchmark')}`;
   if (allAre('same')) return `no change in ${benchmarks}`;
   if (allAre('added') && isAlone(report)) return `${benchmarks} measured`;
   return tally(results, report);
@@ -53,7 +55,8 @@ export function headline(report: Report, quoting: Quoting): string {
 
 /** The verdict that most needs the reader's attention, or null when nothing was compared. */
 export function leadingVerdict(report: Report): Verdict | null {
-  const verdicts = new Set(resultsOf(report).map((result) => result.verdict));
+  const verdicts = new Set(resultsOf(report).map(toneOf));
   if (report.failures.length > 0 || verdicts.has('failed')) return 'failed';
+  if (resultsOf(report).some(({ outputsDiffer }) => outputsDiffer)) verdicts.delete('better');
   return ORDER.find((verdict) => verdicts.has(verdict)) ?? null;
 }

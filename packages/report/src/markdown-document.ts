@@ -12,6 +12,7 @@ import { profileNotes } from './profile-tables.js';
 import { type Row, rankRows } from './rows.js';
 import { logSentences } from './suite-facts.js';
 import { tableOf } from './table.js';
+import { toneOf } from './verdict-words.js';
 
 /** How many of each part to show. Each part is in order of importance, so a count picks its first ones. */
 export type Counts = Record<
@@ -21,7 +22,7 @@ export type Counts = Record<
 
 export interface MarkdownDocument {
   totals: Counts;
-  /** The rows whose verdict is not `same`. They come first. */
+  /** The rows that are not plainly `same`. They come first. */
   notableRows: number;
   render(counts: Counts): string;
 }
@@ -74,7 +75,7 @@ export function markdownDocument(report: Report, context: CommentContext, style:
     ];
     return `${blocks.filter(Boolean).join('\n\n')}\n`;
   };
-  return { totals, notableRows: rows.filter(({ result }) => result.verdict !== 'same').length, render };
+  return { totals, notableRows: rows.filter(({ result }) => toneOf(result) !== 'same').length, render };
 }
 
 function heading(report: Report, { target }: CommentContext, { prose }: MarkdownStyle): string {

@@ -3,6 +3,7 @@ import type { MarkdownStyle } from './markdown-style.js';
 import { numberWarnings, type RowWarnings } from './row-warnings.js';
 import { groupRows, type Row, setApart } from './rows.js';
 import type { Column, Table } from './table.js';
+import { toneOf } from './verdict-words.js';
 
 const FOLD_ABOVE = 8;
 
@@ -35,7 +36,7 @@ function footnotes({ sentences }: RowWarnings, style: MarkdownStyle): string {
 /** The table, its folded tail of unchanged rows, the added and removed ones, and the rows' warnings: one block each, and empty where not needed. */
 export function resultBlocks(table: Table, ranked: Row[], style: MarkdownStyle): string[] {
   const { compared: groups, oneSided } = setApart(groupRows(ranked));
-  const tailStart = groups.findLastIndex((group) => group.some(({ result }) => result.verdict !== 'same')) + 1;
+  const tailStart = groups.findLastIndex((group) => group.some(({ result }) => toneOf(result) !== 'same')) + 1;
   const tail = groups.slice(tailStart);
   const tailRows = tail.flat();
   const warnings = numberWarnings([...groups, ...oneSided].flat());

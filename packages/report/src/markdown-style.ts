@@ -16,7 +16,13 @@ export interface MarkdownStyle {
   maxFunctions: number;
 }
 
-export const ICONS: Partial<Record<Verdict, string>> = { worse: '🔴', better: '🟢', failed: '❌', inconclusive: '🟡' };
+export const ICONS: Partial<Record<Verdict, string>> = {
+  worse: '🔴',
+  better: '🟢',
+  failed: '❌',
+  skipped: '🟡',
+  inconclusive: '🟡',
+};
 
 // No sign that Markdown or GitHub acts on.
 const PLAIN_UNIT = /^[\p{L}%/ ]{0,20}(?:\d{1,4}[k ][\p{L} ]{0,20})?$/u;

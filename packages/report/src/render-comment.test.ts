@@ -142,3 +142,14 @@ describe('the size limit', () => {
     expect(() => renderComment(reports.typical, { ...context, maxBytes: 50 })).toThrow(/50 bytes/);
   });
 });
+
+test('a gain with another output is not praised, and an unchanged time with one is not folded away', () => {
+  const unchanged = Array.from({ length: 12 }, (_, index) => timed(`plain${index}`, 100, 1, 'same'));
+  const differing = [timed('quick', 100, 0.1, 'better'), timed('level', 100, 1, 'same')];
+  const rows = [...unchanged, ...differing.map((row) => ({ ...row, outputsDiffer: true }))];
+  const [shown] = renderComment(reportOf(rows), context).split('<details>');
+  expect(shown).toContain('### 🟡 1 faster, 13 same; outputs differ in 2 benchmarks');
+  expect(shown).toMatch(/`quick`.*🟡 faster, but outputs differ/);
+  expect(shown).toMatch(/`level`.*🟡 same, but outputs differ/);
+  expect(shown).not.toContain('🟢');
+});

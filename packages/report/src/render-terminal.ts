@@ -21,7 +21,13 @@ const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 type Ink = keyof typeof CODES;
 type Paint = (ink: Ink | undefined, text: string) => string;
 
-const INKS: Partial<Record<Verdict, Ink>> = { worse: 'red', better: 'green', failed: 'red', inconclusive: 'yellow' };
+const INKS: Partial<Record<Verdict, Ink>> = {
+  worse: 'red',
+  better: 'green',
+  failed: 'red',
+  skipped: 'yellow',
+  inconclusive: 'yellow',
+};
 const QUOTING: Quoting = { name: visibleLine, sentence: visibleSentence };
 const GAP = '  ';
 const MAX_FUNCTIONS = 10;

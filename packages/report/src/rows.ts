@@ -1,5 +1,5 @@
 import type { Comparison, Report, Result, Verdict } from '@perfbot/results';
-import { isChange } from './verdict-words.js';
+import { isChange, toneOf } from './verdict-words.js';
 
 export interface Row {
   result: Result;
@@ -12,6 +12,7 @@ const RANKS: Record<Verdict, number> = {
   worse: 0,
   better: 0,
   failed: 1,
+  skipped: 2,
   inconclusive: 2,
   added: 3,
   removed: 4,
@@ -31,7 +32,8 @@ function metricRank({ verdict, metric }: Result): number {
 }
 
 function byImportance(a: Result, b: Result): number {
-  return RANKS[a.verdict] - RANKS[b.verdict] || metricRank(a) - metricRank(b) || sizeOf(b) - sizeOf(a);
+  const rankOf = (result: Result): number => Math.min(RANKS[result.verdict], RANKS[toneOf(result)]);
+  return rankOf(a) - rankOf(b) || metricRank(a) - metricRank(b) || sizeOf(b) - sizeOf(a);
 }
 
 /** Every row, the most important first. Rows that tie keep the report's order. */

@@ -3,7 +3,7 @@ import { formatAmount, formatError, type Scale, scaleFor } from './format-amount
 import { formatRatio } from './format-ratio.js';
 import type { Quoting } from './quoting.js';
 import { isAlone, isExact, type Row } from './rows.js';
-import { isChange, metricLabel, verdictWords } from './verdict-words.js';
+import { isChange, metricLabel, rowWords, toneOf } from './verdict-words.js';
 
 export type Layout = 'default' | 'classic';
 
@@ -99,7 +99,7 @@ function classicFields(report: Report, style: CellStyle): Field[] {
   const ratio = ({ result, side }: Entry): string => {
     if (side === 'base') return result.ratio === null ? NOTHING : '1.00';
     const number = ratioCell(result, report, style, false);
-    if (result.verdict === 'same') return number;
+    if (toneOf(result) === 'same') return number;
     return number === NOTHING ? verdictCell(result, style) : `${number} ${verdictCell(result, style)}`;
   };
   return [
@@ -137,7 +137,7 @@ function errorCell({ result, side, scale }: Entry): string {
 }
 
 function verdictCell(result: Result, style: CellStyle): string {
-  return style.verdict(verdictWords(result), result.verdict);
+  return style.verdict(rowWords(result), toneOf(result));
 }
 
 function aloneCell({ result, scale }: Entry, style: CellStyle): string {

@@ -32,3 +32,13 @@ export function verdictWords({ metric, unit, direction, verdict }: Result): stri
   if (!isChange(verdict) || direction === 'bigger') return verdict;
   return METRICS.get(METRICS.has(metric) || unit !== 'ns' ? metric : 'time')?.[verdict] ?? verdict;
 }
+
+/** What a row's verdict column says. */
+export function rowWords(result: Result): string {
+  return result.outputsDiffer ? `${verdictWords(result)}, but outputs differ` : verdictWords(result);
+}
+
+/** The verdict whose colour a row takes. A gain with another output may be a bug, and gets no praise. */
+export function toneOf({ verdict, outputsDiffer }: Result): Verdict {
+  return outputsDiffer && (verdict === 'better' || verdict === 'same') ? 'inconclusive' : verdict;
+}

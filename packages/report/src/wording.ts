@@ -10,5 +10,5 @@ export type { Quoting } from './quoting.js';
 export { isAlone, type Row, rankRows } from './rows.js';
 export { logSentences } from './suite-facts.js';
 export { type CellStyle, ratioCell } from './table.js';
-export { metricLabel, verdictWords } from './verdict-words.js';
+export { metricLabel, rowWords, toneOf, verdictWords } from './verdict-words.js';
 export { visibleBlock, visibleLine, visibleSentence } from './visible-text.js';

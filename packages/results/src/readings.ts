@@ -14,3 +14,8 @@ export function resultsOf(report: Report): Result[] {
 export function hasFailed(report: Report): boolean {
   return report.failures.length > 0 || resultsOf(report).some((result) => result.verdict === 'failed');
 }
+
+/** Whether `fail-on: worse` lets it through. A comparison that wasn't made could have hidden a regression. */
+export function passesGate(report: Report): boolean {
+  return !hasFailed(report) && !resultsOf(report).some(({ verdict }) => verdict === 'worse' || verdict === 'skipped');
+}

@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { profileSchema } from './profile.js';
 
-export const verdictSchema = z.enum(['better', 'worse', 'same', 'inconclusive', 'added', 'removed', 'failed']);
+export const verdictSchema = z.enum([
+  'better',
+  'worse',
+  'same',
+  'inconclusive',
+  'added',
+  'removed',
+  'skipped',
+  'failed',
+]);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export const sideSchema = z.object({
@@ -16,6 +25,11 @@ export const failureSchema = z.object({
   /** The sides on which it failed. Empty when no side is at fault. */
   sides: z.array(sideSchema),
   cause: z.enum(['error', 'time', 'memory']),
+  /**
+   * Set where the code under test is not at fault: the machine broke the step, the side lacks something that the
+   * benchmarks use, or the filters chose nothing.
+   */
+  code: z.enum(['machine', 'missing-api', 'no-match']).optional(),
   /** One plain sentence. It may hold users' text. */
   message: z.string(),
   /** The lines of output that matter, or nothing. */
@@ -42,6 +56,10 @@ export const resultSchema = z.object({
   /** Head less base, in `unit`. */
   difference: z.number().nullable(),
   verdict: verdictSchema,
+  /** The sides' benchmark gave different values, and each side's own launches agreed. */
+  outputsDiffer: z.boolean().default(false),
+  /** It was measured on the machine's `parallelCores`. */
+  isParallel: z.boolean().optional(),
   /** Half the width of each side's own interval, from launch to launch, in `unit`. */
   baseError: z.number().nullable(),
   headError: z.number().nullable(),
@@ -91,6 +109,8 @@ export const machineSchema = z.object({
   isEmulated: z.boolean().optional(),
   /** Empty where the system can't pin. */
   pinnedCores: z.array(z.number().int()),
+  /** The larger set for benchmarks that may run threads side by side. It is there only if one got it. */
+  parallelCores: z.array(z.number().int()).optional(),
 });
 export type Machine = z.infer<typeof machineSchema>;
 

@@ -1,4 +1,4 @@
-import type { Failure, Files, Profile, Report } from '@perfbot/results';
+import { type Failure, type Files, type Profile, type Report, resultsOf } from '@perfbot/results';
 
 export interface FinishedJob {
   report: Report;
@@ -13,9 +13,15 @@ export function joinJobs(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
 
   const reports = jobs.map(({ report }) => ({ ...report, of: (text: string) => `${report.suite?.name}: ${text}` }));
   const refusal = (message: string): Failure => ({ step: 'prepare', sides: [], cause: 'error', message, excerpt: '' });
+  // A filter is for all of the suites, and need match in only one.
+  const hasMatch = reports.some((one) => resultsOf(one).length > 0);
   const report: Report = {
     ...first.report,
     suite: null,
+    machine: {
+      ...first.report.machine,
+      parallelCores: reports.map(({ machine }) => machine.parallelCores).find(Boolean),
+    },
     seconds: reports.reduce((total, { seconds }) => total + seconds, 0),
     runtime: [...new Set(reports.flatMap(({ runtime }) => runtime))],
     comparisons: first.report.comparisons.map((comparison, index) => ({
@@ -41,7 +47,9 @@ export function joinJobs(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
     failures: [
       ...mistakes.map(refusal),
       ...reports.flatMap(({ failures, of }) =>
-        failures.map((failure) => ({ ...failure, message: of(failure.message) })),
+        failures
+          .filter(({ code }) => !(hasMatch && code === 'no-match'))
+          .map((failure) => ({ ...failure, message: of(failure.message) })),
       ),
     ],
     warnings: reports.flatMap(({ warnings, of, suite }) => [

@@ -15,8 +15,15 @@ test.each([
   ['a failed benchmark', reportOf(['failed']), 'failure', 'failure', true],
   ['a broken head', reportOf([], [[base, head]]), 'failure', 'failure', true],
   ['a fault of neither side', reportOf([], [[]]), 'failure', 'failure', true],
-  ['a broken base', reportOf([], [[base]]), 'neutral', 'neutral', true],
+  ['a broken base', reportOf([], [[base]]), 'neutral', 'failure', true],
+  ['a benchmark that one side skips', reportOf(['same', 'skipped']), 'neutral', 'failure', true],
+  ['a new benchmark', reportOf(['same', 'added']), 'success', 'success', true],
 ])('%s', (_what, report, lenient, strict, news) => {
   const conclusions = [false, true].map((failsOnWorse) => concludeReport(report, { failsOnWorse }));
   expect([...conclusions, isNews(report)]).toEqual([lenient, strict, news]);
+});
+
+test('other outputs at the same speed are news', () => {
+  const results = [{ verdict: 'same', outputsDiffer: true }];
+  expect(isNews({ failures: [], comparisons: [{ results, logs: [] }] })).toBe(true);
 });

@@ -35,7 +35,8 @@ export function reportTitle(report: Report): string {
     return count > 0 ? [`${count.toLocaleString('en')} ${isAlone && verdict === 'added' ? 'measured' : verdict}`] : [];
   });
   const failures = report.failures.length > 0 ? [counted(report.failures.length, 'failure')] : [];
-  return [...failures, ...counts].join(', ') || 'No benchmarks ran';
+  const differing = resultsOf(report).some(({ outputsDiffer }) => outputsDiffer) ? ['outputs differ'] : [];
+  return [...failures, ...counts, ...differing].join(', ') || 'No benchmarks ran';
 }
 
 export function notMeasured(reason: string): CheckResult {

@@ -10,6 +10,7 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
   better: 'good',
   failed: 'bad',
   inconclusive: 'warn',
+  skipped: 'warn',
   same: 'plain',
   added: 'plain',
   removed: 'plain',

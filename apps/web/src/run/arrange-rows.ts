@@ -1,4 +1,4 @@
-import { metricLabel, type Row, verdictWords } from '@perfbot/report/wording';
+import { metricLabel, type Row, rowWords } from '@perfbot/report/wording';
 
 export type SortKey = 'name' | 'base' | 'head' | 'ratio' | 'verdict';
 
@@ -28,7 +28,7 @@ export function filterRows(rows: Row[], text: string): Row[] {
   if (!words) return rows;
   return rows.filter(({ result }) => {
     const { name, metric, verdict } = result;
-    const shown = `${name} ${metric} ${metricLabel(metric) ?? ''} ${verdict} ${verdictWords(result)}`.toLowerCase();
+    const shown = `${name} ${metric} ${metricLabel(metric) ?? ''} ${verdict} ${rowWords(result)}`.toLowerCase();
     return words.every((word) => shown.includes(word));
   });
 }

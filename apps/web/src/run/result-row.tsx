@@ -5,8 +5,9 @@ import {
   plural,
   type Row,
   ratioCell,
+  rowWords,
   scaleFor,
-  verdictWords,
+  toneOf,
   visibleBlock,
   visibleLine,
   visibleSentence,
@@ -63,8 +64,8 @@ export function ResultRow({ job, report, row, layout, isOpen, toggle }: Props): 
         )}
         {!alone && <IntervalPlot result={result} rule={report.rule} reach={reach} />}
         <td class="by-verdict">
-          <Badge tone={VERDICT_TONES[result.verdict]}>
-            {alone && result.verdict === 'added' ? 'measured' : verdictWords(result)}
+          <Badge tone={VERDICT_TONES[toneOf(result)]}>
+            {alone && result.verdict === 'added' ? 'measured' : rowWords(result)}
           </Badge>
         </td>
       </tr>
