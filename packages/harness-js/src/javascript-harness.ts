@@ -74,7 +74,10 @@ export const javascriptHarness: Harness = {
     const onNode = await nodeOf(workbench, task);
     const source = await writeSnippet(workbench, task);
     const compiled: Compiled = JSON.parse(await workbench.run(onNode('builder/compile.js', source)));
-    if ('errors' in compiled) throw new StepError("The snippet doesn't compile.", String(compiled.errors));
+    if ('errors' in compiled) {
+      const code = compiled.isMissingApi ? 'missing-api' : undefined;
+      throw new StepError("The snippet doesn't compile.", String(compiled.errors), 'error', code);
+    }
     return onNode('runner/main.js', String(compiled.file), ...runnerFlags(task));
   },
 

@@ -25,6 +25,8 @@ export interface Benchmark {
   program: Program;
   /** It takes `step` requests, and no slices. */
   hasOwnEngine: boolean;
+  /** Its settings work only on several cores. */
+  needsSeveralCores?: boolean;
   /** The name of the benchmark that the user wants it set against. */
   baseline: string | null;
   disassembly: string | null;
@@ -36,6 +38,8 @@ export interface Catalogue {
   benchmarks: Benchmark[];
   /** The names of the others. */
   unmatched: string[];
+  /** The names of those that this side declares and switches off. */
+  skipped?: string[];
   runtime: string[];
   warnings: string[];
 }

@@ -5,6 +5,8 @@ import { z } from 'zod';
 export type LaunchRequest =
   /** Runs the benchmark's set-up. A launch serves one benchmark. */
   | { type: 'select'; name: string; isProfiled?: boolean }
+  /** In place of `select`, in a launch that is not timed: sets up, makes the first few calls, cleans up and exits. */
+  | { type: 'call'; name: string }
   /** Calls the benchmark `count` times, or an empty function of the same shape. */
   | { type: 'slice'; count: number; empty: boolean }
   /** In place of slices: lets the harness's own engine run its next iteration. */
@@ -39,9 +41,25 @@ export const answerSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('loaded'),
     benchmarks: z.array(z.object({ name: z.string() })),
+    /** The names of those that the file declares and switches off. */
+    skipped: z.array(z.string()).default([]),
     runtime: z.array(z.string()),
   }),
-  z.object({ type: z.literal('selected') }),
+  z.object({
+    type: z.literal('selected'),
+    /** CPU time of loading the benchmark's code and of its set-up. */
+    loadNs: nanoseconds.optional(),
+  }),
+  z.object({
+    type: z.literal('called'),
+    /**
+     * What each call gave, as text that is equal for equal values, or null for nothing. Calls go on, for a moment,
+     * while all but the first give one value.
+     */
+    outputs: z.array(z.string().nullable()).min(1),
+    /** A variable that the calls sort, drain or rewrite, so that later calls get other input than the first. */
+    usedUp: z.string().nullable(),
+  }),
   z.object({
     type: z.literal('timed'),
     operations: z.number().positive(),
@@ -99,7 +117,13 @@ export const answerSchema = z.discriminatedUnion('type', [
     notes: z.array(z.string().max(1000)).max(10),
   }),
   z.object({ type: z.literal('finished'), warnings: z.array(z.string()) }),
-  z.object({ type: z.literal('failed'), message: z.string(), excerpt: z.string() }),
+  z.object({
+    type: z.literal('failed'),
+    message: z.string(),
+    excerpt: z.string(),
+    /** The benchmark's own code asked for a module, an export or a file that this side doesn't have. */
+    isMissingApi: z.boolean().optional(),
+  }),
 ]);
 
 export type Answer = z.infer<typeof answerSchema>;

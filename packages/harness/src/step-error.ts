@@ -4,10 +4,12 @@ import type { Failure } from '@perfbot/results';
 export class StepError extends Error {
   readonly excerpt: string;
   readonly reason: Failure['cause'];
+  readonly code: Failure['code'];
 
-  constructor(message: string, excerpt = '', reason: Failure['cause'] = 'error') {
+  constructor(message: string, excerpt = '', reason: Failure['cause'] = 'error', code?: Failure['code']) {
     super(message);
     this.excerpt = excerpt;
     this.reason = reason;
+    this.code = code;
   }
 }

@@ -61,6 +61,9 @@ internal sealed unsafe class Accounts
         cpuNs = runNs = waitNs = othersWaitNs = backgroundNs = sleeps = childFaults = 0;
     }
 
+    /// <summary>The CPU time of the calling thread so far.</summary>
+    public static long RunNs() => Threads.HasAccounts ? Now(ThreadClock) : 0;
+
     [MethodImpl(AggressiveOptimization)]
     private static long Now(int clock)
     {

@@ -6,7 +6,7 @@ using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Perfbot.Launching;
 
-internal enum RequestType { Select, Slice, Step, Watch, Unwatch, Finish }
+internal enum RequestType { Select, Call, Slice, Step, Watch, Unwatch, Finish }
 
 internal readonly record struct Request(RequestType Type, long Count, bool IsEmpty, bool SwitchesPerf = false);
 
@@ -30,6 +30,7 @@ internal static unsafe class Channel
             else if (read == 0 || Marshal.GetLastSystemError() != Interrupted) Environment.Exit(1);
         }
         if (After("\"type\":\"select\""u8, size) != null) return new(RequestType.Select, 0, false);
+        if (After("\"type\":\"call\""u8, size) != null) return new(RequestType.Call, 0, false);
         if (After("\"type\":\"step\""u8, size) != null) return new(RequestType.Step, 0, false);
         if (After("\"type\":\"watch\""u8, size) != null) return new(RequestType.Watch, 0, false, After("\"switchesPerf\":true"u8, size) != null);
         if (After("\"type\":\"unwatch\""u8, size) != null) return new(RequestType.Unwatch, 0, false);

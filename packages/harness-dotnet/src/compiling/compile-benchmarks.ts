@@ -76,7 +76,7 @@ export async function compileBenchmarks(workbench: Workbench, task: Task): Promi
 /** A project that the build left out may be why a name is missing. */
 function rethrowWith({ warnings }: Manifest, error: unknown): never {
   if (!(error instanceof StepError)) throw error;
-  throw new StepError([error.message, ...warnings.slice(0, 3)].join(' '), error.excerpt, error.reason);
+  throw new StepError([error.message, ...warnings.slice(0, 3)].join(' '), error.excerpt, error.reason, error.code);
 }
 
 async function planAndWrap(
@@ -118,9 +118,11 @@ async function planAndWrap(
 
 async function describe(workbench: Workbench, task: Task, app: Application, planned: Planned): Promise<Benchmark> {
   const { name, baseline, hasOwnEngine, listing } = planned;
-  const env = { ...(hasOwnEngine ? ENGINE_VARIABLES : SLICE_VARIABLES), ...planned.env };
+  const env: Program['env'] = { ...(hasOwnEngine ? ENGINE_VARIABLES : SLICE_VARIABLES), ...planned.env };
   const program = { command: [...app.command, ...planned.arguments], env };
-  if (!listing) return { name, program, baseline, hasOwnEngine, disassembly: null };
+  const needsSeveralCores = { ...env, ...task.request.env }.DOTNET_gcServer === '1';
+  const benchmark = { name, program, baseline, hasOwnEngine, needsSeveralCores, disassembly: null };
+  if (!listing) return benchmark;
 
   const file = `${workbench.folders.scratch}/listing.txt`;
   const lister: Program = {
@@ -132,7 +134,7 @@ async function describe(workbench: Workbench, task: Task, app: Application, plan
     if (!(error instanceof StepError)) throw error;
   });
   const output = await shell(workbench, 'touch "$1"; cat "$1"; rm "$1"', file);
-  return { name, program, baseline, hasOwnEngine, disassembly: extractListing(output, listing) || null };
+  return { ...benchmark, disassembly: extractListing(output, listing) || null };
 }
 
 function runtimeLines(environment: string[]): string[] {

@@ -26,7 +26,14 @@ export function snippetError(errors: CompileError[], code: string): StepError {
   const advice = isAmbiguous
     ? ` To choose between the repository's libraries, list some under ${PROJECTS_SETTING}.`
     : '';
-  return new StepError(`The snippet doesn't compile.${advice}`, quoteErrors(errors, SNIPPET_FILE, code));
+  // The snippet is the same for every side, so where one alone turns it down, that side lacks what it uses.
+  const excerpt = quoteErrors(errors, SNIPPET_FILE, code);
+  return new StepError(
+    `The snippet doesn't compile.${advice}`,
+    excerpt,
+    'error',
+    isAmbiguous ? undefined : 'missing-api',
+  );
 }
 
 /** The symbols that the SDK defines in a Release build. */

@@ -1,11 +1,11 @@
 // Turns a snippet into a file that Node can run, at the root of the checkout.
 import { readFileSync, writeSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { BuildResult } from 'esbuild';
+import type { BuildFailure, BuildResult } from 'esbuild';
 import { describeFailure, FOR_NODE, loadEsbuild } from './esbuild.js';
 import { snippetPlugin } from './snippet-plugin.js';
 
-export type Compiled = { file: string } | { errors: string };
+export type Compiled = { file: string } | { errors: string; isMissingApi: boolean };
 
 const OUTPUT = { esm: '.perfbot-snippet.mjs', cjs: '.perfbot-snippet.cjs' };
 /** People mix the two module systems in one snippet. */
@@ -45,7 +45,11 @@ async function compile(): Promise<Compiled> {
     await bundle('esm');
     return { file: resolve(OUTPUT.esm) };
   } catch (error) {
-    return { errors: await describeFailure(esbuild, error) };
+    const errors = await describeFailure(esbuild, error);
+    const isMissingApi = (error as BuildFailure).errors.every(
+      ({ text, location }) => location?.file === name && /^(Could not resolve|No matching export)/.test(text),
+    );
+    return { errors, isMissingApi };
   }
 }
 

@@ -53,6 +53,8 @@ function faultsOfChildren(): string | undefined {
 
 /** Less than this share of a slice off the core is not worth looking into. */
 const NOTABLE_SHARE = 0.02;
+/** More of the CPU time than V8's compiler takes for long. */
+const SHARED_WORK = 0.6;
 const SLICES_TO_WATCH = 3;
 
 const hasAccounts = read(OWN_SCHEDSTAT) !== '';
@@ -89,7 +91,7 @@ export async function untimed<Value>(work: () => Promise<Value>): Promise<Value>
 export function openAccounts(): (wallNs: number) => Accounts | null {
   if (!hasAccounts) return () => null;
   lastFaults ??= faultsOfChildren();
-  // Other threads' waits matter only to a benchmark that sleeps.
+  // Other threads' waits matter only to a benchmark that sleeps, or gives them much of its work.
   const others = slicesToWatch-- > 0 ? otherThreads() : [];
   const start = readOwn();
   return (wallNs) => {
@@ -98,7 +100,8 @@ export function openAccounts(): (wallNs: number) => Accounts | null {
     lastEnd = end;
     const [cpuNs, runNs, waitNs] = [end.cpuNs - start.cpuNs, end.runNs - start.runNs, end.waitNs - start.waitNs];
     const slept = end.sleeps > start.sleeps;
-    if (slept && wallNs - cpuNs - waitNs > NOTABLE_SHARE * wallNs) slicesToWatch = SLICES_TO_WATCH;
+    const hasSlept = slept && wallNs - cpuNs - waitNs > NOTABLE_SHARE * wallNs;
+    if (hasSlept || cpuNs - runNs > SHARED_WORK * cpuNs) slicesToWatch = SLICES_TO_WATCH;
     return {
       cpuNs,
       runNs,

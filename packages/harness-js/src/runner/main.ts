@@ -1,6 +1,7 @@
 // One launch: loads a compiled snippet or file of benchmarks, then does as the driver says.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import type { LaunchRequest } from '@perfbot/harness';
 import { receive, send } from './channel.js';
 import { type Benchmarks, createBench } from './registry.js';
 import { createSlicer } from './slices.js';
@@ -11,17 +12,18 @@ const fileSettings = process.argv.find((word) => word.startsWith('{'));
 const root = process.cwd();
 const exit = process.exit.bind(process);
 const benchmarks: Benchmarks = new Map();
-const warnings = new Set<string>();
+const [warnings, skipped] = [new Set<string>(), new Set<string>()];
+const { cpuUsage } = process;
+const usageAtStart = cpuUsage();
 let subject = fileSettings ? 'The file' : 'The snippet';
 
 async function fail(thrown: unknown): Promise<never> {
   try {
     const { describeError } = await import('./describe-error.js');
-    send({
-      type: 'failed',
-      message: `${subject} threw an exception.`,
-      excerpt: describeError(thrown, snippetFile, root),
-    });
+    const { isMissingApi } = await import('./missing-api.js');
+    const excerpt = describeError(thrown, snippetFile, root);
+    const message = `${subject} threw an exception.`;
+    send({ type: 'failed', message, excerpt, isMissingApi: isMissingApi(thrown, excerpt, snippetFile) });
   } catch (error) {
     // Thrown on, it would come back here for ever.
     console.error(thrown, error);
@@ -40,26 +42,33 @@ async function load(): Promise<void> {
   Object.assign(globalThis, { bench: createBench(benchmarks) });
   if (fileSettings) {
     const { loadFile } = await import('./files/load-file.js');
-    await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, warnings);
+    await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, { warnings, skipped });
   } else await loadSnippet();
   const { node, v8 } = process.versions;
   const names = [...benchmarks.keys()].map((name) => ({ name }));
-  send({ type: 'loaded', benchmarks: names, runtime: [`Node.js ${node} (V8 ${v8})`] });
+  send({ type: 'loaded', benchmarks: names, skipped: [...skipped], runtime: [`Node.js ${node} (V8 ${v8})`] });
 }
 
-async function serve(name: string, isProfiled: boolean): Promise<void> {
+async function serve(first: Extract<LaunchRequest, { type: 'select' | 'call' }>): Promise<void> {
   subject = 'The set-up';
-  const entry = benchmarks.get(name);
+  const entry = benchmarks.get(first.name);
   const benchmark = typeof entry === 'function' ? await entry() : entry;
   if (!benchmark) {
     const message = 'The benchmark had another name in the next launch. Names and parameters must not be random.';
     return send({ type: 'failed', message, excerpt: '' });
   }
   const state = benchmark.setup ? await benchmark.setup(benchmark.params) : benchmark.params;
-  const watcher = isProfiled ? (await import('./profiling/watcher.js')).createWatcher(snippetFile, root) : null;
+  const { user, system } = cpuUsage(usageAtStart);
+  if (first.type === 'call') {
+    subject = 'The benchmark';
+    const called = await (await import('./calls/first-calls.js')).makeFirstCalls(benchmark, state, root);
+    await benchmark.teardown?.(state);
+    return send(called);
+  }
+  const watcher = first.isProfiled ? (await import('./profiling/watcher.js')).createWatcher(snippetFile, root) : null;
   const slice =
     (await watcher?.slicerOf(benchmark, state)) ?? benchmark.slicer ?? (await createSlicer(benchmark, state));
-  send({ type: 'selected' });
+  send({ type: 'selected', loadNs: (user + system) * 1000 });
 
   subject = 'The benchmark';
   let request = receive();
@@ -89,7 +98,7 @@ process.on('beforeExit', () => {
 try {
   await load();
   const request = receive();
-  if (request?.type === 'select') await serve(request.name, request.isProfiled ?? false);
+  if (request?.type === 'select' || request?.type === 'call') await serve(request);
   else if (request) send({ type: 'finished', warnings: [...warnings] });
   exit(0);
 } catch (thrown) {

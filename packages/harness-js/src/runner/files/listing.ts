@@ -9,20 +9,27 @@ export function distinctName(name: string, taken: { has(name: string): boolean }
   return distinct;
 }
 
+/** What loading a file yields besides its benchmarks. */
+export interface Remarks {
+  warnings: Set<string>;
+  skipped: Set<string>;
+}
+
 /** Where another harness's benchmarks become ours. */
 export interface Listing {
   add(titles: string[], prepare: () => Promise<Benchmark>): void;
   /** A title may be given as a function, which stands for its name. */
   titleOf(title: unknown): string;
   warn(text: string): void;
-  warnOfSkipped(names: string[]): void;
+  /** Each list of titles is a benchmark that the file switches off. */
+  skip(benchmarks: string[][]): void;
 }
 
 export function createListing(
   compiledFile: string,
   path: string,
   benchmarks: Benchmarks,
-  warnings: Set<string>,
+  { warnings, skipped }: Remarks,
 ): Listing {
   const root = `${process.cwd()}/`;
   let renamed: string[] | undefined;
@@ -35,16 +42,20 @@ export function createListing(
     return renamed.filter(isOrigin).sort().at(-1) ?? name;
   }
 
+  /** The checkout's path differs between the sides. */
+  const nameOf = (titles: string[]): string =>
+    (titles.filter(Boolean).join(' > ').replaceAll(root, '') || 'anonymous').slice(0, MAX_NAME_LENGTH - 10);
+
   return {
     add(titles, prepare) {
-      // The checkout's path differs between the sides.
-      const name = titles.filter(Boolean).join(' > ').replaceAll(root, '') || 'anonymous';
-      benchmarks.set(distinctName(name.slice(0, MAX_NAME_LENGTH - 10), benchmarks), prepare);
+      benchmarks.set(distinctName(nameOf(titles), benchmarks), prepare);
       refuseTooMany(benchmarks.size);
     },
     titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
     warn: (text) => void warnings.add(`${path} ${text}`),
-    warnOfSkipped(names) {
+    skip(all) {
+      const names = all.map(nameOf);
+      for (const name of names) skipped.add(name);
       const more = names.length > MAX_NAMES_IN_WARNING ? `, and ${names.length - MAX_NAMES_IN_WARNING} more` : '';
       if (names.length > 0) this.warn(`skips ${names.slice(0, MAX_NAMES_IN_WARNING).join(', ')}${more}.`);
     },

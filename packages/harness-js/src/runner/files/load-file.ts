@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import type { Benchmarks } from '../registry.js';
-import { createListing } from './listing.js';
+import { createListing, type Remarks } from './listing.js';
 import { placeOf } from './place.js';
 import { BRIDGE, type FileSettings } from './settings.js';
 
@@ -16,11 +16,11 @@ export async function loadFile(
   compiledFile: string,
   settings: FileSettings,
   benchmarks: Benchmarks,
-  warnings: Set<string>,
+  remarks: Remarks,
 ): Promise<void> {
   const root = process.cwd();
   const main = resolve(settings.path);
-  const listing = createListing(compiledFile, settings.path, benchmarks, warnings);
+  const listing = createListing(compiledFile, settings.path, benchmarks, remarks);
   for (const text of settings.warnings) listing.warn(text);
   process.chdir(settings.folder);
   process.argv = [process.execPath, main];

@@ -4,7 +4,10 @@ import { createMitata } from './mitata.js';
 
 async function load(declare, options) {
   const [benchmarks, warnings] = [new Map(), new Set()];
-  const { api, flush } = createMitata(createListing('', 'a.js', benchmarks, warnings), async () => ({}));
+  const { api, flush } = createMitata(
+    createListing('', 'a.js', benchmarks, { warnings, skipped: new Set() }),
+    async () => ({}),
+  );
   await declare(api);
   flush(options);
   return { names: [...benchmarks.keys()], warnings: [...warnings], prepare: (name) => benchmarks.get(name)() };

@@ -1,4 +1,5 @@
 // Stands in for mitata 0.1 and 1.
+import { sink } from '../sink.js';
 import type { Listing } from './listing.js';
 import { prepareBody } from './mitata-bodies.js';
 import { type Body, Trial } from './mitata-trial.js';
@@ -13,7 +14,6 @@ export function createMitata(
   run: (options?: RunOptions) => Promise<object>,
 ): { api: object; flush(options?: RunOptions): void; hasTrials(): boolean } {
   const trials: Trial[] = [];
-  const sink: { value?: unknown } = {};
   let groups: string[] = [];
 
   function bench(title: unknown, body?: Body): Trial {
@@ -58,17 +58,17 @@ export function createMitata(
     },
     hasTrials: () => trials.length > 0,
     flush({ filter } = {}) {
-      const skipped: string[] = [];
+      const skipped: string[][] = [];
       for (const trial of trials.splice(0)) {
         if (filter && trial.title.search(filter) < 0) {
-          skipped.push(trial.title);
+          skipped.push(...trial.cases().map(({ title }) => [...trial.groups, title]));
           continue;
         }
         if (trial.hasInnerGc) listing.warn("asks for gc('inner'). In slices, collecting garbage is part of the time.");
         for (const { title, args } of trial.cases())
           listing.add([...trial.groups, title], () => prepareBody(trial.body, args));
       }
-      listing.warnOfSkipped(skipped);
+      listing.skip(skipped);
     },
   };
 }

@@ -122,7 +122,7 @@ export function createVitest(listing: Listing): { api: object; env: object; coll
         warnOfOptions(node);
         listing.add(titles, () => prepare(node, hooks));
       }
-      listing.warnOfSkipped(leaves.filter(({ isSkipped }) => isSkipped).map(({ titles }) => titles.join(' > ')));
+      listing.skip(leaves.filter(({ isSkipped }) => isSkipped).map(({ titles }) => titles));
     },
   };
 }

@@ -1,0 +1,59 @@
+import type { Collection } from './find-inputs.js';
+
+/** A pool that shrinks is refilled sooner or later, so a shrinking input is watched for this long. */
+const DRAIN_MS = 100;
+const MAX_COPIED = 2 ** 24;
+
+type List = unknown[] | Uint8Array;
+
+const isList = (input: Collection): input is List => 'length' in input;
+const sizeOf = (input: Collection): number => (isList(input) ? input.length : input.size);
+const copyOf = (input: Collection): List =>
+  Array.isArray(input) ? [...input] : isList(input) ? Uint8Array.prototype.slice.call(input) : [];
+
+/** Remembers the inputs before the first call. The function that it returns is for after it, and makes more calls. */
+export function watchInputs(inputs: Map<Collection, string>): (call: () => Promise<unknown>) => Promise<string | null> {
+  const watched = [...inputs]
+    .filter(([input]) => sizeOf(input) > 0 && sizeOf(input) <= MAX_COPIED)
+    .map(([input, name]) => ({ input, name, size: sizeOf(input), before: copyOf(input) }));
+
+  return async (call) => {
+    const shrunk = watched.find(({ input, size }) => sizeOf(input) < size);
+    const rewritten = watched.flatMap(({ input, name, before }) => {
+      const places = isList(input) && input.length === before.length ? changedPlaces(before, input) : [];
+      // What held one value throughout was room for a result.
+      const heldData = places.some((place) => !Object.is(before[place], before[places[0] ?? 0]));
+      return heldData ? [{ input: input as List, name, places, after: copyOf(input) }] : [];
+    });
+    if (shrunk && (await staysDrained(shrunk.input, call))) return shrunk.name;
+    if (rewritten.length === 0) return null;
+
+    await call();
+    const settled = rewritten.filter(({ input, after }) => changedPlaces(after, input).length === 0);
+    if (settled.length === 0) return null;
+    // A call that first copies its input from elsewhere puts right what is spoilt here.
+    for (const { input, places, after } of settled) {
+      const other = places.find((place) => !Object.is(after[place], after[places[0] ?? 0]));
+      if (other !== undefined) (input as unknown[])[other] = after[places[0] ?? 0];
+    }
+    await call();
+    return settled.find(({ input, after }) => changedPlaces(after, input).length > 0)?.name ?? null;
+  };
+}
+
+function changedPlaces(before: List, after: List): number[] {
+  const places: number[] = [];
+  for (let place = 0; place < Math.max(before.length, after.length); place++)
+    if (!Object.is(before[place], after[place])) places.push(place);
+  return places;
+}
+
+async function staysDrained(input: Collection, call: () => Promise<unknown>): Promise<boolean> {
+  const deadline = performance.now() + DRAIN_MS;
+  for (;;) {
+    const size = sizeOf(input);
+    await call();
+    if (sizeOf(input) > size) return false;
+    if (sizeOf(input) === size || performance.now() > deadline) return true;
+  }
+}
