@@ -27,6 +27,8 @@ export interface Job {
   image?: string;
   /** More benchmarks than this fail the job before any is measured. */
   maxBenchmarks?: number;
+  /** How many jobs will be read as one report, and so share its error rate. The default is 1. */
+  jobsInReport?: number;
   /** Stops every process and container of the job. `run` then rejects with the signal's reason. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;

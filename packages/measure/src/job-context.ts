@@ -19,6 +19,7 @@ export class JobFailure extends Error {
     const known = error instanceof StepError ? error : new StepError((error as Error).message);
     super(known.message, { cause: error });
     this.failure = { step, sides, cause: known.reason, message: known.message, excerpt: known.excerpt };
+    if (known.code) this.failure.code = known.code;
   }
 }
 

@@ -1,9 +1,11 @@
 import { StepError } from '@perfbot/harness';
-import type { Outcome, Result } from '@perfbot/results';
+import { type Outcome, type Result, resultsOf } from '@perfbot/results';
+import { noMatchError } from './filter.js';
 import { type JobContext, JobFailure } from './job-context.js';
-import { type Pin, withMeasuringCores } from './measuring-cores.js';
-import type { Method } from './timing/benchmark.js';
+import { withMeasuringCores } from './measuring-cores.js';
+import { withOwnFilesIfNeeded } from './suite/own-files.js';
 import { emptyResult } from './timing/judge.js';
+import { errorRateOfTrial } from './timing/method.js';
 import { type Cast, type Findings, noFindings, type Trial } from './trial.js';
 
 const PRECISE_TIME_FACTOR = 4;
@@ -25,15 +27,33 @@ export async function measureTrials(
   const { report } = outcome;
   const trials = byComparison.flatMap((some, comparison) => some.map((trial) => ({ trial, comparison })));
   const factor = job.request.precise ? PRECISE_TIME_FACTOR : 1;
-  const method: Method = {
+  const uncertain = trials.filter(({ trial }) => trial.isUncertain).length;
+  const method = {
     rule: report.rule,
-    errorRate: (1 - report.rule.confidence) / Math.max(1, trials.filter(({ trial }) => trial.isUncertain).length),
+    errorRate: errorRateOfTrial(report.rule, job.jobsInReport ?? 1, uncertain),
     budgetSeconds: settings.limits.benchmarkSeconds * factor,
     warmUp: harness.warmUp,
   };
 
   const measured: MeasuredTrial[] = [];
-  await withMeasuringCores(context, report, async (pin) => {
+  const unmatched = new Set<string>();
+  await withMeasuringCores(context, report, async (pin, { usual, parallel }) => {
+    async function measure(trial: Trial, cast: Cast): Promise<Findings> {
+      const stages = cast.map(({ stage }) => stage);
+      let isParallel = parallel.length > usual.length;
+      const narrow = (): Promise<void> => {
+        isParallel = false;
+        return pin(stages, 'usual');
+      };
+      await pin(stages, 'parallel');
+      const findings = await trial.measure(cast, { ...method, cores: { areSeveral: parallel.length > 1, narrow } });
+      for (const row of isParallel ? findings.results.filter(({ pairs }) => pairs > 0) : []) {
+        row.isParallel = true;
+        report.machine.parallelCores = parallel;
+      }
+      return findings;
+    }
+
     const startedAt = Date.now();
     log.line('Measuring');
     for (const [done, { trial, comparison }] of trials.entries()) {
@@ -41,37 +61,18 @@ export async function measureTrials(
       const secondsLeft = Math.ceil(typicalSeconds * (trials.length - done));
       job.onProgress({ step: 'measure', subject: trial.name, done, total: trials.length, secondsLeft });
       const findings =
-        context.secondsWithin(1) > 0 ? await measure(trial, method, pin) : unmeasured(trial, context.jobSeconds);
+        context.secondsWithin(1) > 0
+          ? await withOwnFilesIfNeeded(trial, (cast) => measure(trial, cast), report)
+          : unmeasured(trial, context.jobSeconds);
       record(findings, comparison, outcome);
       measured.push({ trial, comparison, results: findings.results });
+      for (const name of findings.unmatched) unmatched.add(name);
       for (const result of findings.results) log.line(summaryOf(result));
     }
   });
+  if (unmatched.size > 0 && resultsOf(report).length === 0)
+    report.failures.push(new JobFailure('load', [], noMatchError(job.request.filters, [...unmatched])).failure);
   return measured;
-}
-
-/** What fails only on a side that has another commit's benchmark files is measured again with that side's own. */
-async function measure(trial: Trial, method: Method, pin: Pin): Promise<Findings> {
-  const run = async (cast: Cast): Promise<Findings> => {
-    await pin(cast.map(({ stage }) => stage));
-    return trial.measure(cast, method);
-  };
-  const findings = await run(trial.cast);
-  const hasFailedOnBase = ({ failure }: Result): boolean =>
-    failure?.sides.length === 1 && failure.sides[0] === base?.stage.side;
-  const [base, head] = trial.cast;
-  const own = head && findings.results.some(hasFailedOnBase) && (await base?.stage.withOwnFiles?.());
-  if (!own) return findings;
-
-  const again = await run([{ role: 'base', stage: own }, head]);
-  const failed = new Set(findings.results.filter(hasFailedOnBase).map(({ name }) => name));
-  const warning = `The new benchmark fails on ${own.side.label}, which ran its own instead. A change may be the benchmark's.`;
-  const mended = again.results
-    .filter(({ name }) => failed.has(name))
-    .map((row) => (row.verdict === 'added' ? row : { ...row, warnings: [...row.warnings, warning] }));
-  const sound = findings.results.filter(({ name }) => !failed.has(name));
-  if (sound.length === 0) return { ...again, results: mended };
-  return { ...findings, results: [...sound, ...mended], rounds: [...findings.rounds, ...again.rounds] };
 }
 
 function unmeasured({ name }: Trial, jobSeconds: number): Findings {

@@ -1,44 +1,44 @@
 import { StepError } from '@perfbot/harness';
 import type { Report } from '@perfbot/results';
-import { allowedCores, moveSelfTo } from '@perfbot/sandbox';
+import { allowedCores, moveSelfTo, type PhysicalCore, readTopology } from '@perfbot/sandbox';
 import { type JobContext, JobFailure } from './job-context.js';
 import type { Stage } from './stage.js';
-import { defaultCores, lockCores } from './timing/core-lock.js';
+import { type CoreChoice, chooseCores } from './timing/choose-cores.js';
+import { lockCores } from './timing/core-lock.js';
 
-/** Read once, since measuring moves this process off some of them. */
-let machineCores: Promise<number[]> | undefined;
+/** Read once, since measuring moves this process off some of the cores. */
+let machineTopology: Promise<PhysicalCore[]> | undefined;
 
-export type Pin = (stages: Stage[]) => Promise<void>;
+export type Pin = (stages: Stage[], set: 'usual' | 'parallel') => Promise<void>;
 
 /** Takes the measuring cores for this job alone, and keeps this process off them until `work` is done. */
 export async function withMeasuringCores(
   context: JobContext,
   report: Report,
-  work: (pin: Pin) => Promise<void>,
+  work: (pin: Pin, choice: CoreChoice) => Promise<void>,
 ): Promise<void> {
   const { job, settings, log } = context;
-  machineCores ??= allowedCores();
-  const allowed = await machineCores;
-  const cores = settings.cores ?? defaultCores(allowed);
-  const pinned = new Set<Stage>();
-  const pin: Pin = async (stages) => {
-    const fresh = stages.filter((stage) => !pinned.has(stage));
-    if (fresh.length === 0) return;
-    for (const stage of fresh) pinned.add(stage);
-    if (cores.length > 0 && (await pinAll(fresh, cores))) report.machine.pinnedCores = cores;
+  machineTopology ??= allowedCores().then((allowed) => readTopology(allowed));
+  const topology = await machineTopology;
+  const choice = chooseCores(topology, settings.cores);
+  const pinned = new Map<Stage, string>();
+  const pin: Pin = async (stages, set) => {
+    const cores = choice[set];
+    const others = stages.filter((stage) => pinned.get(stage) !== cores.join());
+    if (others.length === 0) return;
+    for (const stage of others) pinned.set(stage, cores.join());
+    if (cores.length > 0 && (await pinAll(others, cores))) report.machine.pinnedCores = choice.usual;
     else report.warnings.push('The benchmarks could not be pinned to cores, so they were noisier than they need be.');
   };
 
-  const lockable = process.platform === 'linux' ? cores : [];
-  const release = await lockCores(lockable, job.signal, () =>
+  const release = await lockCores(process.platform === 'linux' ? choice.locked : [], job.signal, () =>
     log.line('Waiting for another job to leave the measuring cores'),
   );
-  const others = allowed.filter((core) => !cores.includes(core));
-  const hasMoved = others.length > 0 && (await moveSelfTo(others));
+  const hasMoved = choice.worker.length > 0 && (await moveSelfTo(choice.worker));
   try {
-    await work(pin);
+    await work(pin, choice);
   } finally {
-    if (hasMoved) await moveSelfTo(allowed);
+    if (hasMoved) await moveSelfTo(topology.flatMap(({ threads }) => threads));
     release();
   }
 }

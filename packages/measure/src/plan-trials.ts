@@ -1,14 +1,13 @@
 import { type Catalogue, StepError } from '@perfbot/harness';
 import type { Report } from '@perfbot/results';
 import { commandTrial } from './commands/command-trial.js';
+import { listOfNames, noMatchError } from './filter.js';
 import { type JobContext, JobFailure } from './job-context.js';
 import { CATALOGUE, slicedTrials } from './sliced-trials.js';
 import type { Stage } from './stage.js';
 import { fileTrials } from './suite/file-trials.js';
 import type { Applies } from './suite/first-revisions.js';
 import type { Cast, Trial } from './trial.js';
-
-const NAMES_IN_EXCERPT = 20;
 
 export async function planTrials(
   context: JobContext,
@@ -49,18 +48,16 @@ export function checkCount({ job, task }: JobContext, trials: Trial[], stages: S
   const all = [
     ...new Set([...chosen, ...commands, ...stages.flatMap(cataloguesOf).flatMap(({ unmatched }) => unmatched)]),
   ];
-  const listed = [...all.slice(0, NAMES_IN_EXCERPT), ...(all.length > NAMES_IN_EXCERPT ? ['…'] : [])].join('\n');
   const refusal = (message: string, excerpt: string): JobFailure =>
     new JobFailure('load', [], new StepError(message, excerpt));
   const { filters } = job.request;
   if (chosen.size > (job.maxBenchmarks ?? Infinity))
     throw refusal(
       `There are ${chosen.size} benchmarks, and the limit is ${job.maxBenchmarks}. Choose some with --filter.`,
-      listed,
+      listOfNames(all),
     );
   if (chosen.size > 0) return;
-  if (all.length > 0 && filters.length > 0)
-    throw refusal(`No benchmark matches ${filters.join(' ')}. These exist:`, listed);
+  if (all.length > 0 && filters.length > 0) throw new JobFailure('load', [], noMatchError(filters, all));
   if (!task.suite)
     throw refusal('The snippet has no benchmarks. One looks like this:', "bench('parse', () => parse(text));");
   // Where a suite doesn't apply yet, a warning says so and nothing has failed.

@@ -72,7 +72,7 @@ async function measureStages(
   const hasHead = heads.some((head) => head !== null);
   for (const [index, one] of staged.entries()) {
     if (!one || isStage(one)) continue;
-    // Benchmarks that only the base rejects use something new, and the head's numbers are still wanted.
+    // Where the benchmarks use something new, the head's numbers are still wanted.
     if (index === 0 && hasHead && isNewTo(context, one, applies)) warnOfNewApi(context, report, one);
     else report.failures.push(one);
   }
@@ -98,9 +98,9 @@ async function measureStages(
   return measured;
 }
 
-function isNewTo({ task: { suite } }: JobContext, { step, cause, sides }: Failure, applies: Applies): boolean {
+function isNewTo({ task: { suite } }: JobContext, { code, sides }: Failure, applies: Applies): boolean {
   const isTooEarly = suite?.benchmarks.every((benchmark) => !sides.some((side) => applies(benchmark, side)));
-  return isTooEarly || (cause === 'error' && (step === 'compile' || step === 'load'));
+  return isTooEarly || code === 'missing-api';
 }
 
 function warnOfNewApi(context: JobContext, report: Report, { step, sides, message, excerpt }: Failure): void {

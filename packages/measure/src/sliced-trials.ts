@@ -1,36 +1,46 @@
-import { type Benchmark, StepError } from '@perfbot/harness';
-import type { Failure } from '@perfbot/results';
+import { type Benchmark, type Catalogue, StepError } from '@perfbot/harness';
+import type { Failure, Result } from '@perfbot/results';
 import { type JobContext, JobFailure } from './job-context.js';
+import { asSkipped } from './one-sided.js';
 import type { Stage } from './stage.js';
-import { compare, type Measurement, type Method, measureAlone } from './timing/benchmark.js';
+import { compare, type Measurement, measureAlone } from './timing/benchmark.js';
+import { checkFirstCalls } from './timing/first-calls.js';
 import { emptyResult } from './timing/judge.js';
+import { launchPairs } from './timing/launch-pairs.js';
+import { warningsOnLoadTime } from './timing/load-time.js';
+import type { Method } from './timing/method.js';
 import { type Contender, type Pair, SideError } from './timing/pair.js';
 import { type Cast, type Findings, noFindings, type Trial } from './trial.js';
 
-type Entrant = Contender & { stage: Stage; benchmark: Benchmark };
+type Entrant = Contender & { label: string; stage: Stage; benchmark: Benchmark };
 
 /** Where a stage keeps the benchmarks of a snippet, or of one file. */
 export interface Shelf {
   /** Goes before each name in the report. */
   prefix: string;
-  benchmarksOf(stage: Stage): Benchmark[];
+  catalogueOf(stage: Stage): Catalogue | null;
 }
 
-export const CATALOGUE: Shelf = { prefix: '', benchmarksOf: ({ catalogue }) => catalogue.benchmarks };
+export const CATALOGUE: Shelf = { prefix: '', catalogueOf: ({ catalogue }) => catalogue };
 
 /** A trial for each benchmark that any side has. Rows keep the head's order, and removed ones come last. */
-export function slicedTrials(context: JobContext, everyone: Cast, { prefix, benchmarksOf }: Shelf): Trial[] {
+export function slicedTrials(context: JobContext, everyone: Cast, { prefix, catalogueOf }: Shelf): Trial[] {
+  const benchmarksOf = (stage: Stage): Benchmark[] => catalogueOf(stage)?.benchmarks ?? [];
   const indexes = new Map<Stage, Map<string, Benchmark>>();
   const entrantsOf = (cast: Cast, name: string): Entrant[] =>
     cast.flatMap(({ role, stage }) => {
       const index = indexes.get(stage) ?? new Map(benchmarksOf(stage).map((one) => [one.name, one]));
       indexes.set(stage, index);
       const benchmark = index.get(name);
-      return benchmark ? [{ role, stage, benchmark, launcher: { ...stage.launcher, program: benchmark.program } }] : [];
+      if (!benchmark) return [];
+      const launcher = { ...stage.launcher, program: benchmark.program };
+      return [{ role, label: stage.side.label, stage, benchmark, launcher }];
     });
   const names = new Set(everyone.toReversed().flatMap(({ stage }) => benchmarksOf(stage).map(({ name }) => name)));
   return [...names].map((name) => {
     const cast = entrantsOf(everyone, name);
+    const skipping =
+      cast.length < everyone.length && everyone.find(({ stage }) => catalogueOf(stage)?.skipped?.includes(name));
     return {
       name: prefix + name,
       cast,
@@ -40,7 +50,10 @@ export function slicedTrials(context: JobContext, everyone: Cast, { prefix, benc
         const { results, pairs } = await measureSliced(context, name, entrantsOf(now, name), method);
         return {
           ...noFindings(),
-          results: results.map((result) => ({ ...result, name: prefix + name })),
+          results: results.map((row) => ({
+            ...(skipping ? asSkipped(row, skipping.stage.side) : row),
+            name: prefix + name,
+          })),
           warnings: pairs.flat().flatMap((track) => track.warnings),
           samples: samplesOf(prefix + name, pairs),
         };
@@ -57,7 +70,7 @@ async function measureSliced(
   method: Method,
 ): Promise<Measurement> {
   const [first, second] = contenders;
-  const hasOwnEngine = first?.benchmark.hasOwnEngine;
+  const hasOwnEngine = first?.benchmark.hasOwnEngine ?? false;
   if (second && second.benchmark.hasOwnEngine !== hasOwnEngine) {
     const error = new StepError(
       "Only one side's job needs BenchmarkDotNet's own engine, so their times can't be compared.",
@@ -68,8 +81,18 @@ async function measureSliced(
     };
   }
   try {
-    const own = { ...method, hasOwnEngine };
-    return await (first && !second ? measureAlone(name, first, own) : compare(name, contenders, own));
+    const needsSeveralCores = contenders.some(({ benchmark }) => benchmark.needsSeveralCores);
+    const nextPair = launchPairs(name, contenders, { hasOwnEngine, needsSeveralCores }, method);
+    const { results, pairs } = await (first && !second
+      ? measureAlone(name, first.role, nextPair, method)
+      : compare(name, nextPair, method));
+    const { outputsDiffer, warnings } = await checkFirstCalls(name, contenders, method.budgetSeconds / 4);
+    const onTime = (row: Result): string[] =>
+      row.metric === 'time' ? [...warnings, ...warningsOnLoadTime(row, pairs)] : [];
+    return {
+      results: results.map((row) => ({ ...row, outputsDiffer, warnings: [...onTime(row), ...row.warnings] })),
+      pairs,
+    };
   } catch (error) {
     context.job.signal.throwIfAborted();
     if (!(error instanceof SideError)) throw error;

@@ -1,7 +1,7 @@
 import type { Failure, Files, LogDiff, Result, Rounds, Sample } from '@perfbot/results';
 import type { Subject } from './profiling/subject.js';
 import type { Stage } from './stage.js';
-import type { Method } from './timing/benchmark.js';
+import type { Method } from './timing/method.js';
 import type { Role } from './timing/pair.js';
 
 /** The sides that take part, the base first. */
@@ -12,6 +12,8 @@ export interface Findings {
   /** Those that belong to no one row. */
   failures: Failure[];
   warnings: string[];
+  /** The names that another harness gave, and the filters left out. */
+  unmatched: string[];
   samples: Omit<Sample, 'comparison'>[];
   rounds: Rounds[];
   logs: LogDiff[];
@@ -22,6 +24,7 @@ export const noFindings = (): Findings => ({
   results: [],
   failures: [],
   warnings: [],
+  unmatched: [],
   samples: [],
   rounds: [],
   logs: [],

@@ -3,16 +3,16 @@
 #
 # A request is one line on descriptor 3: words in hexadecimal, each led by a letter. O and E name the files for the
 # command's output and errors, V is a variable, and A an argument. The answer is one line on descriptor 4: the exit
-# status, the wall time and the CPU time in nanoseconds, the peak memory in bytes, the page faults, and the voluntary
-# context switches.
+# status, the wall time and the CPU time in nanoseconds, the peak memory in bytes, the page faults, the voluntary and the
+# involuntary context switches, and 1 if any command has left a process running. An empty request ends those processes.
 use strict;
 use Config;
 
 my $is_mac = $^O eq 'darwin';
-my ($wait4, $clock_gettime) =
-    $is_mac                          ? (7,   0)
-  : $Config{archname} =~ /^x86_64/   ? (61,  228)
-  : $Config{archname} =~ /^aarch64/  ? (260, 113)
+my ($wait4, $clock_gettime, $prctl) =
+    $is_mac                          ? (7,   0,   0)
+  : $Config{archname} =~ /^x86_64/   ? (61,  228, 157)
+  : $Config{archname} =~ /^aarch64/  ? (260, 113, 167)
   :                                    die "Commands can't be timed on $Config{archname}.\n";
 require Time::HiRes if $is_mac;
 
@@ -24,10 +24,40 @@ sub now {
   return $seconds * 1_000_000_000 + $nanoseconds;
 }
 
+# PR_SET_CHILD_SUBREAPER: even a daemon, which leaves its process group, then stays a child of this process.
+syscall($prctl, 36, 1, 0, 0, 0) unless $is_mac;
+
+sub read_file {
+  open(my $file, '<', $_[0]) or return '';
+  return scalar(<$file>) // '';
+}
+
+# macOS has only the process group to go by.
+sub group { return grep { kill(0, $_) } `pgrep -g @{[getpgrp()]}` =~ /(\d+)/g }
+my %was_there = map { $_ => 1 } $$, $is_mac ? group() : ();
+
+sub leftovers {
+  return grep { !$was_there{$_} } group() if $is_mac;
+  my ($ended, $no_hang) = (0, 1);
+  1 while ($ended = waitpid(-1, $no_hang)) > 0;
+  return () if $ended < 0;
+  opendir(my $all, '/proc') or return ();
+  return grep { /^\d+$/ && read_file("/proc/$_/stat") =~ /.*\) \S (\d+)/ && $1 == $$ } readdir($all);
+}
+
 open(my $requests, '<&=', 3) or die "No requests: $!\n";
 open(my $answers, '>&=', 4) or die "No answers: $!\n";
 
 while (my $line = <$requests>) {
+  if ($line eq "\n") {
+    # Their own children come here as they die.
+    while (my @left = leftovers()) {
+      last unless kill('KILL', @left);
+      select(undef, undef, undef, 0.002);
+    }
+    syswrite($answers, "0\n");
+    next;
+  }
   my %words = (V => []);
   push @{ $words{ substr($_, 0, 1) } }, pack('H*', substr($_, 1)) for split(' ', $line);
   my ($output_path, $errors_path) = ($words{O}[0], $words{E}[0]);
@@ -48,10 +78,12 @@ while (my $line = <$requests>) {
   syscall($wait4, $child, $status, 0, $usage) == $child or die "Can't wait for the command: $!\n";
   my $wall = now() - $start;
 
-  my ($user, $user_micros, $system, $system_micros, $peak, $minor, $major, $switches) =
-    unpack('q l x4 q l x4 q x24 q q x48 q', $usage);
+  my ($user, $user_micros, $system, $system_micros, $peak, $minor, $major, $switches, $preemptions) =
+    unpack('q l x4 q l x4 q x24 q q x48 q q', $usage);
   my $cpu = (($user + $system) * 1_000_000 + $user_micros + $system_micros) * 1000;
   my $code = unpack('l', $status);
   my $exit = $code & 127 ? 128 + ($code & 127) : $code >> 8;
-  syswrite($answers, join(' ', $exit, $wall, $cpu, $is_mac ? $peak : $peak * 1024, $minor + $major, $switches) . "\n");
+  my @used = ($wall, $cpu, $is_mac ? $peak : $peak * 1024, $minor + $major, $switches, $preemptions);
+  my @left = leftovers();
+  syswrite($answers, join(' ', $exit, @used, @left ? 1 : 0) . "\n");
 }

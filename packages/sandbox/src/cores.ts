@@ -20,7 +20,18 @@ export async function allowedCores(): Promise<number[]> {
 
 /** Moves every thread of this process to these cores. False where `taskset` is missing or refuses. */
 export function moveSelfTo(cores: number[]): Promise<boolean> {
-  return taskset(['--all-tasks', '--pid', '--cpu-list', cores.join(','), String(process.pid)]);
+  return moveProcess(process.pid, cores);
+}
+
+/** The same for a process and all that descend from it. */
+export async function moveTreeTo(pid: number, cores: number[]): Promise<void> {
+  const children = await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8').catch(() => '');
+  const pids = children.match(/\d+/g) ?? [];
+  await Promise.all([moveProcess(pid, cores), ...pids.map((child) => moveTreeTo(Number(child), cores))]);
+}
+
+function moveProcess(pid: number, cores: number[]): Promise<boolean> {
+  return taskset(['--all-tasks', '--pid', '--cpu-list', cores.join(','), String(pid)]);
 }
 
 export function canPinTo(cores: number[]): Promise<boolean> {

@@ -14,3 +14,4 @@ export {
   type PerfCapability,
   type Sandbox,
 } from './sandbox.js';
+export { type PhysicalCore, readTopology } from './topology.js';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { channelCommand } from './channel-command.js';
-import { canPinTo } from './cores.js';
+import { canPinTo, moveTreeTo } from './cores.js';
 import { type HostEnvironment, networkVariables, toolchainVariables } from './host-environment.js';
 import type { Box, BoxSpec, Child, Exit, Sandbox, SpawnOptions } from './sandbox.js';
 
@@ -39,6 +39,7 @@ class ProcessBox implements Box {
   readonly #env: Record<string, string>;
   #pinning: string[] = [];
   #running: Child | null = null;
+  #pid: number | undefined;
   #closed = false;
 
   constructor(spec: BoxSpec, env: Record<string, string>) {
@@ -73,6 +74,7 @@ class ProcessBox implements Box {
       child.once('exit', (code, signal) => {
         killGroup();
         ended = true;
+        if (this.#pid === child.pid) this.#pid = undefined;
         const drain = setTimeout(() => {
           child.stdout.destroy();
           child.stderr.destroy();
@@ -91,7 +93,7 @@ class ProcessBox implements Box {
         await exited;
       },
     };
-    this.#running = running;
+    [this.#running, this.#pid] = [running, child.pid];
     await once(child, 'spawn');
     return running;
   }
@@ -99,6 +101,7 @@ class ProcessBox implements Box {
   async pin(cores: number[]): Promise<boolean> {
     if (!(await canPinTo(cores))) return false;
     this.#pinning = ['taskset', '--cpu-list', cores.join(',')];
+    if (this.#pid) await moveTreeTo(this.#pid, cores);
     return true;
   }
 

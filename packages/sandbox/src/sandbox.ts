@@ -54,7 +54,7 @@ export interface Box {
   /** The folders' paths as programs in the box see them. */
   readonly folders: Folders;
   spawn(command: string[], options: SpawnOptions): Promise<Child>;
-  /** Keeps later programs on these cores. False where the system can't. */
+  /** Keeps its programs on these cores, the running one too. False where the system can't. */
   pin(cores: number[]): Promise<boolean>;
   /** While a program runs: the nanoseconds so far in which others kept the box from its cores. Null where that is unknown. */
   coreWaits(): number | null;

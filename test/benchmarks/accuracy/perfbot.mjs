@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { perfbotRun, temporaryFolder } from '../repository.mjs';
 
 /** `perfbot run` in containers. Each time row gets the seconds from its first launch to its verdict. */
-export function measureInContainers({ socket, image, cores }, dir, args, env = {}) {
+export function measureInContainers({ socket, image }, dir, args, env = {}) {
   const out = temporaryFolder();
   const run = perfbotRun(dir, [...args, '--sandbox', 'docker', '--out', out], {
     DOCKER_HOST: `unix://${socket}`,
     PERFBOT_NODE_IMAGE: image,
     PERFBOT_DOTNET_IMAGE: image,
     PERFBOT_BUILD_NETWORK: 'none',
-    PERFBOT_CORES: cores.join(),
     ...env,
   });
   const log = readFileSync(join(out, 'log.txt'), 'utf8').split('\n');

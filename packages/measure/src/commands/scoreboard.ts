@@ -9,7 +9,7 @@ import { Ledger } from './ledger.js';
 import { type Ledgers, type Line, lineUp } from './line-up.js';
 import { metricsOf, rowName, type Way } from './variants.js';
 
-export type NamedLine = Line & { name: string };
+export type NamedLine = Line & { name: string; way: Way };
 
 const isOpen = ({ base, head, isExact }: Line): boolean => base !== null && head !== null && !isExact;
 
@@ -22,7 +22,7 @@ export class Scoreboard {
   constructor(
     private readonly benchmark: Benchmark,
     ways: Way[],
-    private readonly sides: Partial<Record<Role, Side>>,
+    readonly sides: Partial<Record<Role, Side>>,
     private readonly isWanted: (name: string) => boolean,
   ) {
     for (const way of ways)
@@ -33,6 +33,15 @@ export class Scoreboard {
     return this.#ledgers.get(way)?.[role] ?? new Ledger();
   }
 
+  get isEmpty(): boolean {
+    return this.#lines().length === 0;
+  }
+
+  /** The names that the filters leave out. */
+  unmatched(): string[] {
+    return this.#allLines().flatMap((line) => (this.#isChosen(line) ? [] : line.name));
+  }
+
   /** The rows whose verdict takes more than one round, and how many names they have. */
   countOpen(): { rows: number; names: number } {
     const open = this.#lines().filter(isOpen);
@@ -40,7 +49,7 @@ export class Scoreboard {
   }
 
   /** Judges every row that is still undecided, with intervals that each miss at `errorRate`. */
-  look(rule: Rule, errorRate: number): Result[] {
+  look(rule: Rule, errorRate: number, amend = (row: Result, _way: Way): Result => row): Result[] {
     const metrics = metricsOf(this.benchmark);
     const isOfProcesses = [undefined, 'hyperfine'].includes(this.benchmark.format);
     return this.#lines().map((line) => {
@@ -51,7 +60,7 @@ export class Scoreboard {
         (isOpen(line) && this.#decided.get(key)) ||
         judgeLine(line.name, line, { rule, errorRate, threshold: spec?.threshold, isPeakMemory });
       if (row.verdict !== 'inconclusive') this.#decided.set(key, row);
-      return this.#withFailure(row, line);
+      return amend(this.#withFailure(row, line), line.way);
     });
   }
 
@@ -83,10 +92,20 @@ export class Scoreboard {
   }
 
   #lines(): NamedLine[] {
+    return this.#allLines().filter((line) => this.#isChosen(line));
+  }
+
+  #isChosen({ name, part }: NamedLine): boolean {
+    return part === null || this.isWanted(name);
+  }
+
+  #allLines(): NamedLine[] {
     return [...this.#ledgers].flatMap(([way, ledgers]) =>
-      lineUp(ledgers, this.benchmark)
-        .map((line) => ({ ...line, name: rowName(way.name, line.part) || (this.benchmark.format ?? '') }))
-        .filter(({ name, part }) => part === null || this.isWanted(name)),
+      lineUp(ledgers, this.benchmark).map((line) => ({
+        ...line,
+        way,
+        name: rowName(way.name, line.part) || (this.benchmark.format ?? ''),
+      })),
     );
   }
 

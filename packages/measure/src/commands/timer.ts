@@ -13,6 +13,7 @@ const ERRORS = 'perfbot-errors';
 const TAIL_BYTES = 64 * 1024;
 const NOT_FOUND = 127;
 const KILLED = 137;
+const STOP_SECONDS = 10;
 
 export interface TimedCommand {
   command: string[];
@@ -27,10 +28,14 @@ export interface TimedCommand {
 export interface Timing {
   /** The wall time, less the waits for a core that the box knows of. */
   time: number;
+  wall: number;
+  /** Those waits. Null where the box knows of none. */
+  waited: number | null;
   cpu: number;
   memory: number;
   pageFaults: number;
   contextSwitches: number;
+  preemptions: number;
   /** Set when it ended by itself with a status other than 0. */
   exit: StepError | null;
 }
@@ -39,11 +44,17 @@ export interface Timing {
 export class Timer {
   readonly #stage: Stage;
   #child: Child | null = null;
+  #hasLeftovers = false;
   #complaints = new Output(() => {}, 0);
   #onAnswer: (line: string | null) => void = () => {};
 
   constructor(stage: Stage) {
     this.#stage = stage;
+  }
+
+  /** Whether its commands have left a process running. */
+  get hasLeftovers(): boolean {
+    return this.#hasLeftovers;
   }
 
   async run({ command, env, subject, seconds, separatesErrors }: TimedCommand): Promise<Timing> {
@@ -56,20 +67,25 @@ export class Timer {
       ...command.map((argument) => `A${argument}`),
     ];
     const waitsBefore = box.coreWaits();
-    let clock: NodeJS.Timeout | undefined;
-    const answer = await new Promise<string | null | undefined>((resolve) => {
-      this.#onAnswer = resolve;
-      clock = setTimeout(resolve, seconds * 1000, undefined);
-      child.send(`${words.map((word) => word[0] + Buffer.from(word.slice(1)).toString('hex')).join(' ')}\n`);
-    }).finally(() => clearTimeout(clock));
+    const request = words.map((word) => word[0] + Buffer.from(word.slice(1)).toString('hex')).join(' ');
+    const answer = await this.#ask(child, request, seconds);
     const waitsAfter = box.coreWaits();
 
-    const [status = KILLED, wall = 0, cpu = 0, memory = 0, pageFaults = 0, contextSwitches = 0] =
-      answer?.split(' ').map(Number) ?? [];
-    const waited = waitsBefore === null || waitsAfter === null ? 0 : waitsAfter - waitsBefore;
+    const [
+      status = KILLED,
+      wall = 0,
+      cpu = 0,
+      memory = 0,
+      pageFaults = 0,
+      contextSwitches = 0,
+      preemptions = 0,
+      left = 0,
+    ] = answer?.split(' ').map(Number) ?? [];
+    this.#hasLeftovers = left === 1;
+    const waited = waitsBefore === null || waitsAfter === null ? null : waitsAfter - waitsBefore;
     // The account also holds the timer's own waits, so the CPU time is a floor.
-    const time = Math.min(wall, Math.max(cpu, wall - waited));
-    const used = { time, cpu, memory, pageFaults, contextSwitches };
+    const time = Math.min(wall, Math.max(cpu, wall - (waited ?? 0)));
+    const used = { time, wall, waited, cpu, memory, pageFaults, contextSwitches, preemptions };
     if (status === 0) return { ...used, exit: null };
     const tail = await this.#tail(separatesErrors);
     if (status !== KILLED) {
@@ -89,11 +105,32 @@ export class Timer {
     return decodeText((await this.#stage.scratch.read(OUTPUT, LIMITS.size, "The command's output")) ?? Buffer.alloc(0));
   }
 
-  /** Also ends whatever the commands left running. */
+  /** The end of what the last command wrote to standard error, where that was kept apart. */
+  async errors(): Promise<string> {
+    return decodeText(await this.#stage.scratch.tail(ERRORS, TAIL_BYTES));
+  }
+
+  /** Ends whatever the commands left running. */
+  async endLeftovers(): Promise<void> {
+    if (this.#child && this.#hasLeftovers) await this.#ask(this.#child, '', STOP_SECONDS);
+    this.#hasLeftovers = false;
+  }
+
   async close(): Promise<void> {
+    await this.endLeftovers();
     const child = this.#child;
     this.#child = null;
     await child?.kill();
+  }
+
+  /** Null when the timer has died, and undefined when the time is up. */
+  #ask(child: Child, request: string, seconds: number): Promise<string | null | undefined> {
+    let clock: NodeJS.Timeout | undefined;
+    return new Promise<string | null | undefined>((resolve) => {
+      this.#onAnswer = resolve;
+      clock = setTimeout(resolve, seconds * 1000, undefined);
+      child.send(`${request}\n`);
+    }).finally(() => clearTimeout(clock));
   }
 
   async #start(): Promise<Child> {

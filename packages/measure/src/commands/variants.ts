@@ -38,6 +38,11 @@ export function metricsOf(benchmark: Benchmark): Map<string, Metric> {
   return size ? listed.set('size', { size, parts }) : listed;
 }
 
+/** Whether its output holds what is measured, and so is expected to differ between the sides. */
+export function printsFigures(benchmark: Benchmark): boolean {
+  return Boolean(benchmark.format) || [...metricsOf(benchmark).values()].some(({ pattern }) => pattern);
+}
+
 export function isExact({ size, exact }: Metric): boolean {
   return exact ?? size !== undefined;
 }
@@ -45,6 +50,10 @@ export function isExact({ size, exact }: Metric): boolean {
 /** Whether one launch tells all. */
 export function isAllExact(benchmark: Benchmark): boolean {
   return !(benchmark.format && !benchmark.metrics) && [...metricsOf(benchmark).values()].every(isExact);
+}
+
+export function warmUpRounds(benchmark: Benchmark): number {
+  return benchmark.warmup ?? (benchmark.format || isAllExact(benchmark) ? 0 : 1);
 }
 
 export function rowName(way: string, part: string | null): string {

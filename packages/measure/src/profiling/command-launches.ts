@@ -1,5 +1,6 @@
 import { type Count, type Recording, recordingOf, type StackSample, withUnseen } from '@perfbot/profile';
 import { LAUNCH_SECONDS } from '../commands/player.js';
+import { Preparation } from '../commands/preparation.js';
 import { Timer, type Timing } from '../commands/timer.js';
 import type { JobContext } from '../job-context.js';
 import type { Stage } from '../stage.js';
@@ -21,6 +22,7 @@ times > "$file"`;
 /** One side's launches of a command, in a profiling pass. Its methods reject with a `StepError`. */
 export class CommandLaunches {
   readonly #timer: Timer;
+  readonly #preparation: Preparation;
   #cpuNs = 0;
   readonly #errand: Errand = (subject, command) =>
     this.#run(subject, command, {}, this.context.settings.limits.callSeconds);
@@ -31,17 +33,16 @@ export class CommandLaunches {
     private readonly stage: Stage,
   ) {
     this.#timer = new Timer(stage);
+    const runLine = (line: string, env: Record<string, string>): Promise<Timing> =>
+      this.#run('The preparation', ['sh', '-ec', line], env, context.settings.limits.buildSeconds);
+    this.#preparation = new Preparation(subject.benchmark, this.#timer, runLine, context.sandbox.kind === 'docker');
   }
 
-  /** Again, since a later benchmark may have overwritten what this one prepared. */
-  async prepare(): Promise<void> {
-    const { benchmark, way } = this.subject;
-    const steps = [
-      ...(benchmark.prepare ?? []).map((line) => ({ line, env: benchmark.env ?? {} })),
-      ...way.prepare.map((line) => ({ line, env: way.env })),
-    ];
-    for (const { line, env } of steps)
-      await this.#run('The preparation', ['sh', '-ec', line], env, this.context.settings.limits.buildSeconds);
+  /** It is prepared again, since a later benchmark may have overwritten what this one needs. */
+  async takeTurn(work: () => Promise<unknown>): Promise<void> {
+    await this.#preparation.provide(this.subject.way);
+    await work();
+    await this.#preparation.endTurn();
   }
 
   /** What the kernel counts for any process, with no perf about. */

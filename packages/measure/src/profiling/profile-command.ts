@@ -13,7 +13,7 @@ export async function profileCommand(context: JobContext, subject: CommandSubjec
   const sides = subject.cast.map(({ role, stage }) => ({ role, side: new CommandLaunches(context, subject, stage) }));
   async function inTurn(work: (side: CommandLaunches, role: Role) => Promise<unknown>): Promise<void> {
     for (const { role, side } of sides)
-      await work(side, role).catch((error) => Promise.reject(new SideError(role, error)));
+      await side.takeTurn(() => work(side, role)).catch((error) => Promise.reject(new SideError(role, error)));
     // ABBA, so that a steady drift falls on both sides alike.
     sides.reverse();
   }
@@ -23,7 +23,6 @@ export async function profileCommand(context: JobContext, subject: CommandSubjec
   else if (hasOwnCount) harvest.notes.push(OWN_COUNT);
   if (hasOwnCount && !perf.path) return;
   try {
-    await inTurn((side) => side.prepare());
     await pass.repeat(() =>
       inTurn(async (side, role) => {
         if (!hasOwnCount) {

@@ -14,14 +14,17 @@ export class ProfilingStages {
     private readonly pin: Pin,
   ) {}
 
-  async of<Member extends { stage: Stage }>(cast: Member[]): Promise<Member[]> {
+  async of<Member extends { stage: Stage }>(cast: Member[], isParallel: boolean): Promise<Member[]> {
     const members: Member[] = [];
     for (const member of cast) {
       const stage = this.#stages.get(member.stage) ?? (await this.#open(member.stage));
       this.#stages.set(member.stage, stage);
       members.push({ ...member, stage });
     }
-    await this.pin(members.map(({ stage }) => stage));
+    await this.pin(
+      members.map(({ stage }) => stage),
+      isParallel ? 'parallel' : 'usual',
+    );
     return members;
   }
 

@@ -88,10 +88,11 @@ async function takeProfile(
     counts: { base: [], head: [] },
     notes: [],
   };
+  const isParallel = rows.some((row) => row.isParallel);
   const ready: Subject =
     subject.kind === 'sliced'
-      ? { ...subject, cast: await stages.of(subject.cast) }
-      : { ...subject, cast: await stages.of(subject.cast) };
+      ? { ...subject, cast: await stages.of(subject.cast, isParallel) }
+      : { ...subject, cast: await stages.of(subject.cast, isParallel) };
   try {
     const pass: Pass = { perf: await stages.perf(), harvest, repeat: (sample) => repeat(context, sample) };
     harvest.notes.push(...pass.perf.notes);

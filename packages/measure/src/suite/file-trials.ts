@@ -1,8 +1,9 @@
 import type { Benchmark } from '@perfbot/config';
 import { StepError } from '@perfbot/harness';
-import type { Report } from '@perfbot/results';
+import type { Failure, Report } from '@perfbot/results';
 import { commandTrial } from '../commands/command-trial.js';
 import { type JobContext, JobFailure } from '../job-context.js';
+import { withFailedBase } from '../one-sided.js';
 import { slicedTrials } from '../sliced-trials.js';
 import type { Stage } from '../stage.js';
 import { emptyResult } from '../timing/judge.js';
@@ -37,7 +38,8 @@ function ownHarnessTrial(context: JobContext, path: string, cast: Cast, report: 
   const files = cast.flatMap(({ stage }) => fileOf(stage, path) ?? []);
   const last = files.at(-1);
   const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
-  if (!last?.ownHarness || !(needed || last.catalogue instanceof StepError)) return null;
+  const isRefused = last?.catalogue instanceof StepError && last.catalogue.code !== 'machine';
+  if (!last?.ownHarness || !(needed || isRefused)) return null;
   const { name, run, output, format } = last.ownHarness;
   const reason = needed ?? "it doesn't load without it";
   report.warnings.push(
@@ -52,23 +54,23 @@ async function trialsInSlices(context: JobContext, path: string, having: Cast, r
   if (error) return [failedTrial(path, having, error)];
 
   const cast: Cast = [];
+  let baseFailure: Failure | undefined;
   for (const { role, stage } of having) {
-    const own = errorOf(stage, path) && (await stage.withOwnFiles?.());
+    const first = errorOf(stage, path);
+    const own = first && first.code !== 'machine' && (await stage.withOwnFiles?.());
     if (own) noteOwnFiles(report, stage.side, [path]);
     const lasting = errorOf(own || stage, path);
     if (!lasting) cast.push({ role, stage: own || stage });
-    else
-      report.warnings.push(
-        `${path} doesn't load on ${stage.side.label}, so its benchmarks count as added. ${lasting.message}`,
-      );
+    else baseFailure = new JobFailure('load', [stage.side], lasting).failure;
   }
-  return slicedTrials(context, cast, {
+  const trials = slicedTrials(context, cast, {
     prefix: prefixOf(path),
-    benchmarksOf(stage) {
+    catalogueOf(stage) {
       const catalogue = fileOf(stage, path)?.catalogue;
-      return !catalogue || catalogue instanceof StepError ? [] : catalogue.benchmarks;
+      return !catalogue || catalogue instanceof StepError ? null : catalogue;
     },
   });
+  return trials.map((trial) => (baseFailure ? withFailedBase(trial, baseFailure) : trial));
 }
 
 function failedTrial(path: string, having: Cast, error: StepError): Trial {

@@ -90,12 +90,16 @@ async function listDeclared(
   return new Map(listing);
 }
 
+/** Keeps history from blaming a commit for what a changed benchmark did. */
+export function recordOwnFiles({ suite }: Report, paths: string[]): void {
+  if (!suite) return;
+  suite.sharedFiles = suite.sharedFiles.filter((path) => !paths.includes(path));
+  suite.unsharedFiles = [...new Set([...(suite.unsharedFiles ?? []), ...paths])];
+}
+
 /** Says that a side has run these files as it has them itself. */
 export function noteOwnFiles(report: Report, { label }: Side, paths: string[]): void {
-  if (report.suite) {
-    report.suite.sharedFiles = report.suite.sharedFiles.filter((path) => !paths.includes(path));
-    report.suite.unsharedFiles = [...new Set([...(report.suite.unsharedFiles ?? []), ...paths])];
-  }
+  recordOwnFiles(report, paths);
   const more = paths.length > NAMED_IN_WARNING ? ` and ${paths.length - NAMED_IN_WARNING} more` : '';
   report.warnings.push(
     `${label} can't load the new ${paths.slice(0, NAMED_IN_WARNING).join(', ')}${more}, and ran its own benchmarks instead. A change there may be the benchmark's.`,

@@ -1,63 +1,52 @@
-import type { Harness } from '@perfbot/harness';
 import type { Result } from '@perfbot/results';
-import { dueLook, type Rule } from '@perfbot/stats';
-import { countRows } from './counts.js';
-import { measureEnginePair } from './engine-pair.js';
+import { dueLook } from '@perfbot/stats';
+import { countRows, hasCounts } from './counts.js';
 import { describeAlone, judgePairs } from './judge.js';
-import { nextPace, withinBudget } from './pace.js';
-import { type Contender, measurePair, type Pace, type Pair } from './pair.js';
+import type { Method } from './method.js';
+import type { Pair, Role } from './pair.js';
 
 const LAUNCHES_ALONE = 5;
 
-export interface Method {
-  rule: Rule;
-  /** This benchmark's share of the report's error rate. */
-  errorRate: number;
-  budgetSeconds: number;
-  warmUp: Harness['warmUp'];
-  /** Whole launches of the harness's own engine take the place of slices. */
-  hasOwnEngine?: boolean;
-}
+/** Measures one more pair, given those before it. */
+export type NextPair = (pairs: Pair[]) => Promise<Pair>;
 
 export interface Measurement {
   results: Result[];
   pairs: Pair[];
 }
 
-/** Measures pair after pair until a planned look decides, or the time is up. Rejects with a `SideError`. */
-export async function compare(name: string, contenders: Contender[], method: Method): Promise<Measurement> {
+type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'>;
+
+/** Measures pair after pair until a planned look decides, or the time is up. */
+export async function compare(name: string, nextPair: NextPair, method: Judging): Promise<Measurement> {
   const isOutOfTime = startClock(method);
-  const pairs: Pair[] = [];
+  const pairs = [await nextPair([])];
+  // Half for the time, and half for all the counts.
+  const errorRate = hasCounts(pairs) ? method.errorRate / 2 : method.errorRate;
   for (;;) {
-    await addPair(pairs, name, contenders, method);
-    const look = dueLook(pairs.length, method.errorRate, isOutOfTime());
+    pairs.push(await nextPair(pairs));
+    const look = dueLook(pairs.length, errorRate, isOutOfTime());
     if (!look) continue;
     const result = judgePairs(name, pairs, look.errorRate, method.rule);
     if (!look.isLast && result.verdict === 'inconclusive') continue;
-    return { results: [result, ...countRows(name, pairs, method.errorRate, method.rule)], pairs };
+    return { results: [result, ...countRows(name, pairs, errorRate, method.rule)], pairs };
   }
 }
 
-export async function measureAlone(name: string, contender: Contender, method: Method): Promise<Measurement> {
+export async function measureAlone(
+  name: string,
+  role: Role,
+  nextPair: NextPair,
+  method: Judging,
+): Promise<Measurement> {
   const isOutOfTime = startClock(method);
   const pairs: Pair[] = [];
-  while (pairs.length === 0 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime()))
-    await addPair(pairs, name, [contender], method);
-  const time = describeAlone(name, pairs, contender.role, method.rule);
+  while (pairs.length === 0 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime())) pairs.push(await nextPair(pairs));
+  const time = describeAlone(name, pairs, role, method.rule);
   return { results: [time, ...countRows(name, pairs, method.errorRate, method.rule)], pairs };
 }
 
-function startClock({ budgetSeconds }: Method): () => boolean {
+function startClock({ budgetSeconds }: Judging): () => boolean {
   const deadline = performance.now() + budgetSeconds * 1000;
   return () => performance.now() >= deadline;
-}
-
-async function addPair(pairs: Pair[], name: string, contenders: Contender[], method: Method): Promise<void> {
-  const isFirst = pairs.length === 0;
-  const pace = (): Pace => withinBudget(nextPace(pairs, method.warmUp, method.rule), method.budgetSeconds);
-  pairs.push(
-    await (method.hasOwnEngine
-      ? measureEnginePair(contenders, name, isFirst)
-      : measurePair(contenders, name, pace(), isFirst)),
-  );
 }

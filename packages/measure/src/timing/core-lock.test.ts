@@ -1,14 +1,5 @@
 import { expect, test } from 'vitest';
-import { defaultCores, lockCores } from './core-lock.js';
-
-test.each([
-  [1, [0]],
-  [2, [1]],
-  [4, [2, 3]],
-  [64, [60, 61, 62, 63]],
-])('of %i cores, %j measure', (count, cores) => {
-  expect(defaultCores(Array.from({ length: count }, (_, core) => core))).toEqual(cores);
-});
+import { lockCores } from './core-lock.js';
 
 test.runIf(process.platform === 'linux')('a job waits while another holds any of its cores', async () => {
   // Numbers that no real core has, so that no real job is held up.

@@ -3,12 +3,6 @@ import { createServer, type Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const RETRY_MS = 100;
-const MAX_DEFAULT_CORES = 4;
-
-/** The last cores, since interrupts favour the first. At least half are left to the worker and the engine. */
-export function defaultCores(allowed: number[]): number[] {
-  return allowed.slice(-Math.max(1, Math.min(MAX_DEFAULT_CORES, Math.floor(allowed.length / 2))));
-}
 
 /**
  * Waits until no other process of this machine measures on these cores, and returns the function that frees them.

@@ -43,3 +43,24 @@ test('the same code never changes its collections, wherever each side starts bet
     { seed: 1, numRuns: 300 },
   );
 });
+
+test('a difference that one collection more or less could explain is inconclusive, not same', () => {
+  const { gen0 } = rows((role) => ({ operations: 1000, allocated: 8, gen0: role === 'head' ? 1 : 2 }));
+  expect(gen0).toMatchObject({ ratio: 0.5, verdict: 'inconclusive' });
+});
+
+test('a row that is the same has its whole interval within the bounds', () => {
+  const launches = fc.array(fc.integer({ min: 0, max: 2 }), { minLength: 12, maxLength: 12 });
+  let same = 0;
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 200 }), launches, launches, (usual, base, head) => {
+      const { gen0 } = rows((role, pair) => ({ operations: 1000, gen0: usual + { base, head }[role][pair] }));
+      if (gen0.verdict !== 'same') return;
+      same++;
+      expect(gen0.interval[0]).toBeGreaterThanOrEqual(1 / 1.03 - 1e-9);
+      expect(gen0.interval[1]).toBeLessThanOrEqual(1.03);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+  expect(same).toBeGreaterThan(50);
+});

@@ -50,10 +50,13 @@ function tally(pairs: Pair[], role: Role, { name, per }: Metric): Tally | null {
   return { values, level: mean(values), grain: per / Math.min(...launches.map(({ operations }) => operations)) };
 }
 
+/** The grain can explain a difference away, but it never makes one `same`. */
 function judge(base: Tally, head: Tally, [low, high]: Interval, rule: Rule): Judgement {
   const level = Math.min(base.level, head.level);
-  const grain = base.grain + head.grain;
-  return judgeDifference([low, high], level * rule.changeBound + grain, level * rule.sameBound + grain);
+  const difference = head.level - base.level;
+  const shown: Interval = [Math.min(low, difference), Math.max(high, difference)];
+  const sameBound = (level * rule.sameBound) / (1 + rule.sameBound);
+  return judgeDifference(shown, level * rule.changeBound + base.grain + head.grain, sameBound);
 }
 
 function compareRow(row: Result, base: Tally, head: Tally, errorRate: number, rule: Rule): Result {
@@ -71,6 +74,10 @@ function compareRow(row: Result, base: Tally, head: Tally, errorRate: number, ru
     difference: head.level - base.level,
     verdict,
   };
+}
+
+export function hasCounts(pairs: Pair[]): boolean {
+  return pairs.flat().some(({ measured }) => measured.some(({ counts }) => counts));
 }
 
 /** The rows share `errorRate`. A generation that was never collected has none, as in BenchmarkDotNet's table. */

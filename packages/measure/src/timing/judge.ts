@@ -36,6 +36,7 @@ export function emptyResult(name: string, verdict: Result['verdict']): Result {
     threshold: null,
     ...figures,
     verdict,
+    outputsDiffer: false,
     baseError: null,
     headError: null,
     pairs: 0,

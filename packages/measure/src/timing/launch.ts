@@ -7,7 +7,7 @@ import {
   StepError,
 } from '@perfbot/harness';
 import type { Box, Child } from '@perfbot/sandbox';
-import { exitError, timeError, withProcessLimit } from '../endings.js';
+import { codeOf, exitError, timeError, withProcessLimit } from '../endings.js';
 import { excerptOf } from '../excerpt.js';
 import { Output } from '../output.js';
 
@@ -59,9 +59,16 @@ export class Launch {
     return this.#expect('loaded', 'Loading the snippet');
   }
 
-  async select(name: string, isProfiled?: boolean): Promise<void> {
+  select(name: string, isProfiled?: boolean): Promise<AnswerOf<'selected'>> {
     this.#send({ type: 'select', name, isProfiled });
-    await this.#expect('selected', 'The set-up');
+    return this.#expect('selected', 'The set-up');
+  }
+
+  async call(name: string): Promise<AnswerOf<'called'>> {
+    this.#send({ type: 'call', name });
+    const answer = await this.#expect('called', 'A call of the benchmark');
+    await this.#until(() => this.#hasExited, EXIT_MS);
+    return answer;
   }
 
   slice(count: number, empty: boolean): Promise<AnswerOf<'timed'>> {
@@ -110,8 +117,11 @@ export class Launch {
     }
     const answer = decode(Buffer.concat(this.#chunks).toString());
     [this.#chunks, this.#bytes] = [[], 0];
-    if (answer?.type === 'failed')
-      throw new StepError(withProcessLimit(answer.message.slice(0, 1000), answer.excerpt), excerptOf(answer.excerpt));
+    if (answer?.type === 'failed') {
+      const { message, excerpt, isMissingApi } = answer;
+      const code = codeOf(excerpt) ?? (isMissingApi ? 'missing-api' : undefined);
+      throw new StepError(withProcessLimit(message.slice(0, 1000), excerpt), excerptOf(excerpt), 'error', code);
+    }
     if (answer?.type !== type)
       throw new StepError("The benchmark's process wrote to the harness's channel, descriptor 4.");
     return answer as AnswerOf<Type>;

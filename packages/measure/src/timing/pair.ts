@@ -3,7 +3,7 @@ import { median } from '@perfbot/stats';
 import { Launch, type Launcher } from './launch.js';
 import { neverRests, ofCallingThread } from './rest.js';
 import { shuffled } from './shuffled.js';
-import { SLICE_NS, type Slice, splitEmpty, toSlice, totalCost } from './slice.js';
+import { SLICE_NS, type Slice, splitEmpty, toSlice, totalCost, toWallSlice } from './slice.js';
 import { hasSettled, isGettingFaster } from './warm-up.js';
 
 export type Role = 'base' | 'head';
@@ -22,6 +22,8 @@ export interface Track {
   wasStillWarming: boolean;
   /** One of its threads runs whether calls are made or not. */
   isRestless?: boolean;
+  /** CPU time of loading the benchmark and of its set-up. */
+  loadNs?: number;
   warnings: string[];
 }
 
@@ -58,6 +60,7 @@ class Runner {
   readonly track: Track;
   /** Calls in the next slice. */
   count = 1;
+  goesByWallClock = false;
   readonly #nsPerCall: number[] = [];
   #spentNs = 0;
   #countsOtherThreads = true;
@@ -92,7 +95,7 @@ class Runner {
   }
 
   async slice(): Promise<Slice> {
-    return toSlice(await this.#time(false));
+    return (this.goesByWallClock ? toWallSlice : toSlice)(await this.#time(false));
   }
 
   /** What went on meanwhile is charged to the last measured slice, which set it going. */
@@ -123,17 +126,30 @@ class Runner {
 
 const callsFor = (nsPerCall: number): number => Math.min(MAX_COUNT, Math.max(1, Math.round(SLICE_NS / nsPerCall)));
 
+export interface PairPlan {
+  name: string;
+  pace: Pace;
+  isFirst: boolean;
+  /** Called once both sides are warm. It may move them, and says whether their threads run on several cores. */
+  settleCores(warm: Track[]): Promise<boolean>;
+}
+
 /** Launches each side afresh, and lets them take turns. Rejects with a `SideError`. */
-export async function measurePair(contenders: Contender[], name: string, pace: Pace, isFirst: boolean): Promise<Pair> {
+export async function measurePair(
+  contenders: Contender[],
+  { name, pace, isFirst, settleCores }: PairPlan,
+): Promise<Pair> {
   const runners = contenders.map((contender) => new Runner(contender, isFirst));
   try {
-    await together(runners, async ({ launch }) => {
+    await together(runners, async ({ launch, track }) => {
       await launch.start();
-      await launch.select(name);
+      track.loadNs = (await launch.select(name)).loadNs;
     });
     const order = shuffled(runners);
     await warmUp(order, pace);
     await allowForRestless(order, pace);
+    const isParallel = await settleCores(runners.map(({ track }) => track));
+    for (const runner of runners) runner.goesByWallClock = isParallel;
     await takeTurns(order, pace);
     await together(runners, async ({ launch, track }) => {
       track.warnings = (await launch.finish(isFirst)).warnings;

@@ -14,6 +14,8 @@ export interface Slice {
   /** CPU time of other threads for which the calling one did not wait, as when they compile for it. */
   asideNs: number;
   hasChildren: boolean;
+  /** Where the system keeps accounts: CPU time of all threads and of the calling one, and their waits for a core. */
+  threads?: { cpuNs: number; runNs: number; waitNs: number };
 }
 
 export function toSlice(timed: AnswerOf<'timed'>): Slice {
@@ -27,7 +29,15 @@ export function toSlice(timed: AnswerOf<'timed'>): Slice {
     costNs: Math.max(1, costOf(timed)),
     asideNs: asideOf(timed),
     hasChildren: scheduler?.hasChildren ?? false,
+    threads: scheduler
+      ? { cpuNs: scheduler.cpuNs, runNs: scheduler.runNs, waitNs: scheduler.waitNs + scheduler.othersWaitNs }
+      : undefined,
   };
+}
+
+/** For threads that run side by side. The accounts can't tell their waits for each other from those for other programs. */
+export function toWallSlice(timed: AnswerOf<'timed'>): Slice {
+  return { ...toSlice(timed), costNs: Math.max(1, timed.wallNs + (timed.scheduler?.backgroundNs ?? 0)) };
 }
 
 /**

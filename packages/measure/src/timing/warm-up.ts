@@ -10,7 +10,7 @@ const NEAR_FINAL = 1.05;
 
 const fastest = (slices: Slice[]): number => Math.min(...slices.map(perOperation));
 
-function splitOffRecent(slices: Slice[]): [earlier: Slice[], recent: Slice[]] {
+export function splitOffRecent(slices: Slice[]): [earlier: Slice[], recent: Slice[]] {
   let remaining = totalCost(slices) * QUIET_SHARE;
   const start = slices.findLastIndex((slice) => {
     remaining -= slice.costNs;
