@@ -6,8 +6,8 @@ export const decimalOption = (): Option =>
 export function registerDetect(program: Program): void {
   program
     .command('detect')
-    .description('find the changes in a CSV history')
-    .argument('<file>', 'labels in the first column, oldest first, and a column for each series; - for standard input')
+    .description('find the changes in a history, in CSV or JSON')
+    .argument('<file>', 'labels in the first column, and a column for each series; - for standard input')
     .option('--min-change <percent>', 'the least change to report; by default 1 to 5, by the noise of each series')
     .addOption(decimalOption())
     .option('--json', 'print one JSON document')

@@ -1,4 +1,4 @@
-import { detectChanges, formatShare, historyText, noiseOf, readTable, type Table } from '@perfbot/history';
+import { detectChanges, formatShare, historyText, noiseOf, readSeries, type Table } from '@perfbot/history';
 import { InputError } from '../input-error.js';
 import { asJson, spellControls } from '../render-reading.js';
 import { readFile } from './read-file.js';
@@ -13,7 +13,7 @@ type Checked = Table['series'][number] & { noise: number; changes: ReturnType<ty
 
 export async function detect(file: string, flags: Flags): Promise<void> {
   const minChange = flags.minChange === undefined ? undefined : shareOf(flags.minChange);
-  const table = await readFile(file, (text) => readTable(text, { decimal: flags.decimal, isScaleFree: true }));
+  const table = await readFile(file, (text) => readSeries(text, { decimal: flags.decimal, isScaleFree: true }));
   const checked = table.series.map((one) => {
     return { ...one, noise: noiseOf(one.values), changes: detectChanges(one.values, { minChange }) };
   });

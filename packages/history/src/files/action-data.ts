@@ -3,8 +3,10 @@ import { directionOf, excerpt, FormatError } from '@perfbot/formats/quantities';
 import { z } from 'zod';
 import { readCell } from './cells.js';
 import type { Direction, FileReading } from './history-file.js';
-import { quantityOf } from './quantity.js';
+import { type Quantity, quantityOf } from './quantity.js';
 import { TABLE_LIMITS } from './read-table.js';
+import { orderRows } from './row-order.js';
+import { withoutSuffixes } from './suffixes.js';
 
 const benchSchema = z.object({
   name: z.string(),
@@ -34,21 +36,18 @@ export function readActionData(document: unknown): FileReading {
   const runs = Object.entries(decode(schema, document).entries)
     .flatMap(([suite, ofSuite]) => ofSuite.map((run) => ({ suite, ...run })))
     .sort((one, other) => one.date - other.date);
-  const commits = [...new Map(runs.map((run) => [run.commit.id, factsOf(run)])).values()];
+  const warnings = new Set<string>();
+  const commits = inTheirOwnOrder([...new Map(runs.map((run) => [run.commit.id, factsOf(run)])).values()], warnings);
   const rows = new Map(commits.map(({ commit }, row) => [commit, row]));
 
   const series = new Map<string, FileReading['series'][number]>();
-  const warnings = new Set<string>();
-  for (const run of runs) {
-    const counts = new Map<string, number>();
-    for (const { name, value: amount, unit: ownUnit } of run.tool === 'go' ? goBenches(run.benches) : run.benches) {
-      const stated =
-        STATED.get(run.tool) ?? directionOf(ownUnit) ?? (BIGGER_TOOLS.includes(run.tool) ? 'bigger' : 'smaller');
-      const { metric, unit, direction, value } = quantityOf(numberOf(amount), ownUnit.trim(), stated);
-      // One name with two units is a benchmark with two metrics. With the same unit, it is two benchmarks.
-      const count = (counts.get(`${name}\0${metric}`) ?? 0) + 1;
-      counts.set(`${name}\0${metric}`, count);
-      const benchmark = count === 1 ? name : `${name} #${count}`;
+  const read = runs.map((run) => ({ run, results: resultsOf(run) }));
+  const newestCounts = new Map(read.flatMap(({ results }) => results.map(({ namesakes, of }) => [namesakes, of])));
+  for (const { run, results } of read) {
+    for (const { name, metric, unit, direction, value, namesakes, place, of } of results) {
+      // Only their places tell namesakes apart, and those hold only while their number stays the same.
+      const suffix = of === newestCounts.get(namesakes) ? (place === 1 ? '' : ` #${place}`) : ` #${place} of ${of}`;
+      const benchmark = name + suffix;
       if (value === null) {
         warnings.add(`${excerpt(benchmark)} has results with no usable value, which were left out.`);
         continue;
@@ -67,8 +66,44 @@ function factsOf({ commit, date }: Run): FileReading['commits'][number] {
   return { commit: commit.id, title, at: Date.parse(commit.timestamp ?? '') || date };
 }
 
-function numberOf(amount: Bench['value']): number {
-  return (typeof amount === 'string' ? readCell(amount)?.point : amount) ?? Number.NaN;
+/** Past commits may have been measured later, and in any order. */
+function inTheirOwnOrder(commits: FileReading['commits'], warnings: Set<string>): FileReading['commits'] {
+  const times = commits.map(({ at }) => at);
+  const columns = [
+    { name: 'commit', cells: commits.map(() => ''), dates: null },
+    { name: "the commits' dates", cells: commits.map(() => ''), dates: { times, order: times } },
+  ];
+  return orderRows(columns, (warning) => void warnings.add(warning)).flatMap((row) => commits[row] ?? []);
+}
+
+interface Result extends Quantity {
+  name: string;
+  /** One name with two units is a benchmark with two metrics. With the same unit, it is two benchmarks. */
+  namesakes: string;
+  place: number;
+  of: number;
+}
+
+function resultsOf({ suite, tool, benches }: Run & { suite: string }): Result[] {
+  const counts = new Map<string, number>();
+  const results = (tool === 'go' ? goBenches(benches) : benches).map((bench) => {
+    const { amount, unit } = amountOf(bench);
+    const direction = directionOf(unit) ?? STATED.get(tool) ?? (BIGGER_TOOLS.includes(tool) ? 'bigger' : 'smaller');
+    const quantity = quantityOf(amount, unit, direction);
+    const namesakes = [suite, bench.name, quantity.metric].join('\0');
+    const place = (counts.get(namesakes) ?? 0) + 1;
+    counts.set(namesakes, place);
+    return { name: bench.name, ...quantity, namesakes, place };
+  });
+  return results.map((result) => ({ ...result, of: counts.get(result.namesakes) ?? 1 }));
+}
+
+/** A value in text may have a suffix or a unit of its own. */
+function amountOf({ name, value, unit: written }: Bench): { amount: number; unit: string } {
+  const unit = written.trim();
+  if (typeof value !== 'string') return { amount: value ?? Number.NaN, unit };
+  const [cell] = withoutSuffixes([readCell(value) ?? null], name, unit);
+  return { amount: cell?.point ?? Number.NaN, unit: cell?.unit || unit };
 }
 
 function emptyColumn(rows: number, columns: number): (number | null)[] {

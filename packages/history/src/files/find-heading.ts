@@ -10,7 +10,7 @@ export interface Layout {
 
 const MOST_TITLES = 30;
 const LABEL_NAME =
-  /^(?:commit|sha|hash|rev(?:ision)?|version|build|run|date|time(?:stamp)?|label|id|tag)s?(?:[ _]?(?:id|sha|hash|number|name))?$/i;
+  /^(?:commit|sha|hash|rev(?:ision)?|version|build|run|date|time(?:stamp)?|label|id|tag|pr|job|epoch)s?(?:[ _]?(?:id|sha|hash|number|name))?$/i;
 const SUMMARY = /^(?:(?:grand )?totals?|sum|average|avg|mean|median|min(?:imum)?|max(?:imum)?|std ?dev|count):?$/i;
 
 /** Tells the heading and the rows of results from the titles above them and the sums below. */
@@ -66,20 +66,27 @@ export function findHeading(all: CsvRow[], warn: (warning: string) => void): Lay
     heading?.cells.every((name, column) => name === cells[column]) ?? false;
   const body = rows.slice(heading ? at + (units.length > 0 ? 2 : 1) : at).filter((row) => !isRepeat(row));
 
-  dropFooter(body, warn);
+  dropSummaries(body, warn);
   if (heading && !isNamed(heading)) refuseMisplacedLabels(heading, body);
   return { names: heading?.cells ?? [], units, body };
 }
 
-function isNamed({ cells }: CsvRow): boolean {
-  return LABEL_NAME.test(cells[0]?.trim() ?? '');
+export function isLabelName(name: string): boolean {
+  return LABEL_NAME.test(name.trim());
 }
 
-function dropFooter(body: CsvRow[], warn: (warning: string) => void): void {
+function isNamed({ cells }: CsvRow): boolean {
+  return isLabelName(cells[0] ?? '');
+}
+
+function dropSummaries(body: CsvRow[], warn: (warning: string) => void): void {
+  const warnOf = ({ line, cells }: CsvRow): void => warn(`Line ${line} was taken for a summary: ${quoted(cells)}`);
+  const firstResult = body.findIndex(({ cells }) => !SUMMARY.test(cells[0]?.trim() ?? ''));
+  for (const row of body.splice(0, firstResult)) warnOf(row);
   for (let last = body.at(-1); last; last = body.at(-1)) {
     const label = last.cells[0]?.trim() ?? '';
     const isNote = /\s/.test(label) && !last.cells.slice(1).some(isFilled);
-    if (SUMMARY.test(label)) warn(`Line ${last.line} was taken for a summary: ${quoted(last.cells)}`);
+    if (SUMMARY.test(label)) warnOf(last);
     else if (!isNote) return;
     body.pop();
   }
@@ -88,7 +95,7 @@ function dropFooter(body: CsvRow[], warn: (warning: string) => void): void {
 /** Empty for what is no unit. */
 function bareUnit(cell: string): string {
   const unit = cell.trim().replace(/^[([](.*)[)\]]$/, '$1');
-  return isKnownUnit(unit) || unit === '%' ? unit : '';
+  return (isKnownUnit(unit) && !/\d/.test(unit)) || unit === '%' ? unit : '';
 }
 
 function quoted(cells: string[]): string {
@@ -105,7 +112,7 @@ function isUnlike(row: CsvRow, below: CsvRow[]): boolean {
 function refuseMisplacedLabels({ cells: names }: CsvRow, body: CsvRow[]): void {
   const firsts = body.map(({ cells }) => readCell(cells[0] ?? ''));
   const isText = (column: number): boolean => body.some(({ cells }) => readCell(cells[column] ?? '') === undefined);
-  const labels = names.find((name, column) => LABEL_NAME.test(name.trim()) && isText(column));
+  const labels = names.find((name, column) => isLabelName(name) && isText(column));
   const moves = firsts.slice(1).map((cell, row) => Math.sign((cell?.point ?? 0) - (firsts[row]?.point ?? 0)));
   if (!labels || firsts.includes(undefined) || moves.every((move) => move === moves[0] && move !== 0)) return;
   throw new FormatError(`The first column is for labels, and holds results. Move ${labels.trim()} there.`);

@@ -2,8 +2,7 @@ import { directionOf, excerpt, FormatError } from '@perfbot/formats/quantities';
 import { csvLine } from '@perfbot/report/text';
 import type { FileReading, HistoryFile } from './history-file.js';
 import { quantityOf } from './quantity.js';
-import type { Decimal } from './read-column.js';
-import { readTable } from './read-table.js';
+import type { Table } from './read-table.js';
 import { COMMIT_HEADINGS, formatHeading, parseHeading } from './series-heading.js';
 
 /** A row for each commit and a column for each series, unrounded. */
@@ -19,8 +18,8 @@ export function writeHistoryCsv({ commits, series }: HistoryFile): string {
   return csvLine([...COMMIT_HEADINGS, ...series.map(formatHeading)]) + rows.join('');
 }
 
-export function readHistoryCsv(text: string, decimal?: Decimal): FileReading {
-  const { rows, series, warnings } = readTable(text, { decimal });
+/** A table's series, with the names and units that a suite would give them. */
+export function readingOfTable({ rows, series, warnings }: Table): FileReading {
   const lines = new Map<string, number>();
   for (const { label, line } of rows) {
     if (label === '') throw new FormatError(`Line ${line} has no commit or other label in its first cell.`);

@@ -2,6 +2,7 @@ import { decode } from '@perfbot/formats/json-shape';
 import { excerpt, FormatError } from '@perfbot/formats/quantities';
 import { z } from 'zod';
 import type { FileReading, HistoryFile } from './history-file.js';
+import { isTurnedExport } from './row-order.js';
 
 const schema = z.object({
   schemaVersion: z.literal(1),
@@ -39,9 +40,15 @@ export function readHistoryJson(document: unknown): FileReading {
       `${excerpt(uneven.benchmark)} has ${uneven.values.length} values for ${commits.length} commits.`,
     );
   }
+  const dated = commits.map(({ commit, date, title }) => ({
+    commit,
+    title,
+    at: date === null ? null : Date.parse(date),
+  }));
+  if (!isTurnedExport(dated.map(({ at }) => at))) return { commits: dated, series, warnings: [] };
   return {
-    commits: commits.map(({ commit, date, title }) => ({ commit, title, at: date === null ? null : Date.parse(date) })),
-    series,
-    warnings: [],
+    commits: dated.reverse(),
+    series: series.map((one) => ({ ...one, values: one.values.toReversed() })),
+    warnings: ['Its commits run from the newest to the oldest, so they were read from the last.'],
   };
 }

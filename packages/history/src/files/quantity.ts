@@ -1,7 +1,7 @@
 import { inCommonUnit, inNanoseconds, metricOf } from '@perfbot/formats/quantities';
 import type { Direction } from './history-file.js';
 
-interface Quantity {
+export interface Quantity {
   metric: string;
   unit: string;
   direction: Direction | null;

@@ -1,5 +1,6 @@
 import { excerpt, FormatError, inCommonUnit } from '@perfbot/formats/quantities';
 import type { NumberCell } from './cells.js';
+import { withoutSuffixes } from './suffixes.js';
 
 export type Decimal = 'point' | 'comma';
 
@@ -36,7 +37,8 @@ export function readColumn(
   notation: Notation,
   warn: (warning: string) => void,
 ): { unit: string; values: (number | null)[] } {
-  const { cells, quote } = column;
+  const { quote } = column;
+  const cells = withoutSuffixes(column.cells, column.name, column.unit);
   const decimal = decimalOf(column, notation, warn);
   const values = cells.map((cell, row) => {
     if (cell === null) return null;

@@ -106,6 +106,28 @@ describe("github-action-benchmark's data.js", () => {
     });
   });
 
+  test("lets a unit's own direction beat the tool's, and reads all of a value in text", () => {
+    const benches = [
+      ['a', 2000, 'ops/sec'],
+      ['b', '1.2k', 'req/s'],
+      ['c', '1.5 s', 'ms'],
+    ];
+    expect(read({ Own: [run('a', 1, 'customSmallerIsBetter', ...benches)] }).series).toMatchObject([
+      { unit: 'ns', direction: 'smaller', values: [500_000] },
+      { unit: 'req/s', direction: 'bigger', values: [1200] },
+      { unit: 'ns', direction: 'smaller', values: [1.5e9] },
+    ]);
+  });
+
+  test('does not match namesakes by their places once one is added', () => {
+    const x = (value) => ['x', value, 'ns'];
+    expect(read({ Own: [run('a', 1, 'cargo', x(50)), run('b', 2, 'cargo', x(1), x(50))] }).series).toMatchObject([
+      { benchmark: 'x #1 of 1', values: [50, null] },
+      { benchmark: 'x', values: [null, 1] },
+      { benchmark: 'x #2', values: [null, 50] },
+    ]);
+  });
+
   test("joins the two ways in which it has written Go's metrics", () => {
     const whole = (time) => ['BenchmarkFib', time, 'ns/op\t      16 B/op'];
     const parts = [

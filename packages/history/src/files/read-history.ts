@@ -1,9 +1,8 @@
 import { excerpt, FormatError } from '@perfbot/formats/quantities';
-import { readActionData } from './action-data.js';
-import { readHistoryCsv } from './history-csv.js';
-import type { Direction, FileReading, HistoryFile } from './history-file.js';
-import { readHistoryJson } from './history-json.js';
+import { readingOfTable } from './history-csv.js';
+import type { Direction, HistoryFile } from './history-file.js';
 import type { Decimal } from './read-column.js';
+import { readDocument } from './read-document.js';
 
 export interface ReadHistoryOptions {
   decimal?: Decimal;
@@ -15,11 +14,11 @@ export interface ReadHistoryOptions {
 }
 
 const UNNAMED = 'imported';
-const ASSIGNMENT = /^(?:window\.)?BENCHMARK_DATA\s*=/m;
 
-/** CSV, perfbot's own JSON, or github-action-benchmark's `data.js`, which is read as JSON and never run. */
+/** Any history, for importing it. */
 export function readHistory(text: string, options: ReadHistoryOptions = {}): HistoryFile & { warnings: string[] } {
-  const { commits, series, warnings } = readingOf(text, options.decimal);
+  const read = readDocument(text, { decimal: options.decimal });
+  const { commits, series, warnings } = 'rows' in read ? readingOfTable(read) : read;
   if (!series.some(({ values }) => values.some((value) => value !== null)))
     throw new FormatError('It holds no results.');
   const keys = new Set<string>();
@@ -38,22 +37,4 @@ export function readHistory(text: string, options: ReadHistoryOptions = {}): His
     return { ...one, direction, suite, machine };
   });
   return { commits, series: named, warnings };
-}
-
-function readingOf(text: string, decimal: Decimal | undefined): FileReading {
-  const trimmed = text.trimStart();
-  const assignment = ASSIGNMENT.exec(trimmed.slice(0, 1000));
-  if (!assignment && !trimmed.startsWith('{')) return readHistoryCsv(text, decimal);
-  const json = trimmed.slice(assignment ? assignment.index + assignment[0].length : 0).trimEnd();
-  const document = parseJson(json.endsWith(';') ? json.slice(0, -1) : json);
-  const isExport = typeof document === 'object' && document !== null && 'schemaVersion' in document;
-  return isExport ? readHistoryJson(document) : readActionData(document);
-}
-
-function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    throw new FormatError(`Its data is not plain JSON: ${excerpt((error as Error).message)}`);
-  }
 }

@@ -30,6 +30,7 @@ const SAVED = {
   'a row of units': ROWS.replace('\n', '\n,ms,-\n'),
   'a repeated heading': ROWS.replace('c3', 'commit,parse,size\nc3'),
   'sums and a note': `${ROWS}Average,1225.9,53050\nMeasured on the old machine,,\n`,
+  'a sum on top': ROWS.replace('\n', '\nTotal,3677.75,106100\n'),
   'a code fence': `\`\`\`csv\n${ROWS}\`\`\`\n`,
   'a column of text': 'commit,by,parse,size\na1,"Ann; B",1210.5,52000\nb2,Cy,987,\nc3,7,1480.25,54100\n',
 };
@@ -68,6 +69,50 @@ test('units in cells are brought to one', () => {
   ]);
 });
 
+test.each([
+  [
+    ['12.3 ± 0.4', '12.4±0.4', '12.5 +/- 0.4', '12.6 +- 2%', '12.7 (0.4)', '12.8 (±0.4)', '~13'],
+    '',
+    [12.3, 12.4, 12.5, 12.6, 12.7, 12.8, 13],
+  ],
+  [
+    ['12.3 ms ± 0.4 ms', '12.4 ± 0.4 ms', '(12.5 ± 0.4) ms', '12.6ms ±2%', '12.7 ms [12, 13]'],
+    'ms',
+    [12.3, 12.4, 12.5, 12.6, 12.7],
+  ],
+  [['950 ms ± 40 ms', '1.2 s ± 40 ms'], 'ns', [950e6, 1.2e9]],
+  [['12,3 ± 0,4', '1.012,5 ± 10,1'], '', [12.3, 1012.5]],
+  [['1,234,567 ns/iter (+/- 5,600)', '987 ns/iter (+/- 56)'], 'ns/iter', [1_234_567, 987]],
+  [['987 ops/sec ±1.20% (90 runs sampled)'], 'ops/sec', [987]],
+  [['980', '1.2k', '1.3K', '2M', '1.5k ± 0.1k', '1.6 ± 0.1k'], '', [980, 1200, 1300, 2e6, 1500, 1600]],
+  [['980 req/s', '1.2k req/s', '1.3K ± 30 req/s', '2 Mreq/s'], 'req/s', [980, 1200, 1300, 2e6]],
+  [['512K', '1.5M'], 'B', [524_288, 1_572_864]],
+  [['58.5s', '1:05.5', '1m10s', '1h 2m', '1:00:01'], 's', [58.5, 65.5, 70, 3720, 3601]],
+])('the cells %j are read whole', (cells, unit, values) => {
+  const text = `commit\tx\n${cells.map((cell, row) => `c${row}\t${cell}`).join('\n')}`;
+  expect(readTable(text).series).toEqual([{ name: 'x', unit, values }]);
+});
+
+test('K is a thousand in a rate, and 1,024 in a size', () => {
+  expect(read('c,a (req/s),throughput,size\na,990K,990K,980\nb,1.2M,1.2M,1.5K')).toMatchObject({
+    'a (req/s)': [990_000, 1_200_000],
+    throughput: [990_000, 1_200_000],
+    size: [980, 1536],
+  });
+});
+
+test('a column of units belongs to the results beside it', () => {
+  expect(readTable('commit,loops,mean,unit,size,size unit\na,10,990,ms,900,kB\nb,10,1.2,s,1.5,MB')).toMatchObject({
+    series: [
+      { name: 'loops', unit: '', values: [10, 10] },
+      { name: 'mean', unit: 'ns', values: [990e6, 1.2e9] },
+      { name: 'size', unit: 'B', values: [900e3, 1.5e6] },
+    ],
+    warnings: [],
+  });
+  expect(read('commit,unit,x\na,ms,990\nb,s,1.2').x).toEqual([990e6, 1.2e9]);
+});
+
 describe('rows that run from the newest are turned round', () => {
   test.each([
     ['2024-03-02', '2024-03-01', '2024-02-13'],
@@ -83,9 +128,8 @@ describe('rows that run from the newest are turned round', () => {
     expect(warnings).toEqual([expect.stringContaining('from the newest')]);
   });
 
-  test('also by a column of their own, and never by versions or doubtful dates', () => {
+  test('also by a column of their own, and never by doubtful dates', () => {
     expect(read('commit,day,x\nb,2024-03-02,2\na,2024-03-01,1')).toEqual({ labels: ['a', 'b'], x: [1, 2] });
-    expect(read('tag,x\n3.1.10,1\n2.1.10,2').x).toEqual([1, 2]);
     expect(readTable('date,x\n01/02/2024,1\n02/01/2024,2').rows).toMatchObject([{ line: 2, at: null }, { line: 3 }]);
   });
 });
@@ -125,6 +169,8 @@ test.each([
   ['commit,x\na,1,5\nb,2,5', 'Line 2 has 3 cells, and the heading has 2. A number with a comma in it needs quotes.'],
   ['commit,x\n"a\nb",1\n"c,2\nd,3', 'Line 4 has a quote that is not closed'],
   ['commit,x\na,1\nb,about 2\nc,3', 'Line 3, x: about 2 is not a number'],
+  ['commit,x\na,980\nb,1.2q', 'Line 3, x: 1.2q is in another unit'],
+  ['commit,id\na,5\nb,9', 'id was taken for ids'],
   ['commit,x\na,1 ms\nb,2 kB', 'Line 3, x: 2 kB is in another unit than line 2'],
   ['commit,name,value\na,x,1\na,y,9\nb,x,1\nb,y,9', 'Its labels repeat, with a row for each name'],
   ['size,x,commit\n5,1,a\n5,2,b\n6,3,c', 'Move commit there'],

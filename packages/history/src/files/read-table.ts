@@ -1,10 +1,13 @@
-import { excerpt, FormatError, isKnownUnit } from '@perfbot/formats/quantities';
+import { excerpt, FormatError } from '@perfbot/formats/quantities';
 import { unguardCell } from '@perfbot/report/text';
-import { readCell } from './cells.js';
+import { splitColumns } from './columns.js';
 import { type CsvRow, csvRows, isFilled } from './csv-rows.js';
 import { readDates } from './dates.js';
-import { findHeading } from './find-heading.js';
-import { type Decimal, decimalShownBy, type RawColumn, readColumn } from './read-column.js';
+import { findHeading, type Layout } from './find-heading.js';
+import { holdsIds } from './identifiers.js';
+import { recordsLayout } from './json-records.js';
+import { type Decimal, decimalShownBy, readColumn } from './read-column.js';
+import { isTurnedExport, orderRows } from './row-order.js';
 import { COMMIT_HEADINGS, parseHeading } from './series-heading.js';
 
 export interface Table {
@@ -24,62 +27,62 @@ export interface TableOptions {
 export const TABLE_LIMITS = { size: 64 * 2 ** 20, cells: 5_000_000 };
 
 const TITLE = /^(?:title|message|subject)$/i;
-/** These hold no results, even when they hold numbers. */
-const NOT_A_SERIES = /^(?:date|timestamp|commit|sha|hash|title|message|subject)$/i;
 
 /** A history in CSV: a column of labels, and a column for each series. */
-export function readTable(text: string, { decimal, isScaleFree = false }: TableOptions = {}): Table {
+export function readTable(text: string, options: TableOptions = {}): Table {
+  const warnings: string[] = [];
+  const { rows, delimiter } = csvRows(text);
+  const layout = findHeading(rows, (warning) => void warnings.push(warning));
+  const table = tableOf(layout, delimiter, options);
+  return { ...table, warnings: [...warnings, ...table.warnings] };
+}
+
+/** The same table as a JSON list of objects. A message counts the objects as lines. */
+export function readRecords(document: unknown, options: TableOptions = {}): Table {
+  return tableOf(recordsLayout(document, TABLE_LIMITS.cells), ',', options);
+}
+
+function tableOf(layout: Layout, delimiter: string, { decimal, isScaleFree = false }: TableOptions): Table {
+  const { names, body } = layout;
   const warnings: string[] = [];
   const warn = (warning: string): void => void warnings.push(warning);
-  const { rows, delimiter } = csvRows(text);
-  const { names, units, body } = findHeading(rows, warn);
   if (body.length === 0) throw new FormatError('It has a heading, and no rows of results.');
-  const width = widthOf(names, body, delimiter);
-  const isExport = COMMIT_HEADINGS.every((name, column) => names[column] === name);
-
-  const columns: RawColumn[] = [];
-  const textColumns: { name: string; cells: string[] }[] = [];
-  for (let column = 1; column < width; column++) {
-    const texts = body.map(({ cells }) => cells[column] ?? '');
-    if (!isFilled(names[column]) && !texts.some(isFilled)) continue;
-    const name = unguardCell(names[column]?.trim() ?? '') || `column ${column + 1}`;
-    const quote = (row: number): string =>
-      `Line ${body[row]?.line}, ${excerpt(name, 80)}: ${excerpt(texts[row] ?? '', 40)}`;
-    const cells = NOT_A_SERIES.test(name) ? null : numbersOf(texts, quote);
-    if (cells) columns.push({ name, unit: units[column] || unitOf(name), cells, quote });
-    else textColumns.push({ name, cells: texts });
+  const { results, others } = splitColumns(layout, widthOf(names, body, delimiter));
+  const leftOut = others.filter(({ name, cells, dates }) => !TITLE.test(name) && !dates && cells.some(isFilled));
+  if (!results.some(({ cells }) => cells.some(Boolean))) {
+    const ids = leftOut.find(({ name, cells }) => holdsIds(name, cells));
+    const why = ids
+      ? ` ${excerpt(ids.name, 80)} was taken for ids. If it holds results, put their unit in its heading, as in (ms).`
+      : '';
+    throw new FormatError(`No column after the first holds ${ids ? 'results' : 'numbers'}.${why}`);
   }
-  if (!columns.some(({ cells }) => cells.some(Boolean)))
-    throw new FormatError('No column after the first holds numbers.');
+  for (const { name } of leftOut) warn(`The column ${excerpt(name, 80)} was left out, because it holds no results.`);
 
   const labels = body.map(({ cells }) => unguardCell(cells[0]?.trim() ?? ''));
-  refuseLongForm(labels, textColumns);
-  const dated = [{ name: names[0] ?? '', cells: labels }, ...textColumns].map(({ name, cells }) =>
-    readDates(name, cells),
-  );
-  const dates = dated.find(Boolean);
-  const titles = textColumns.find(({ name }) => TITLE.test(name));
-  for (const [order, column] of textColumns.entries()) {
-    const isUsed = column === titles || dated[order + 1] || !column.cells.some(isFilled);
-    if (!isUsed) warn(`The column ${excerpt(column.name, 80)} was left out, because it holds no results.`);
-  }
+  refuseLongForm(labels, others);
+  const labelName = names[0]?.trim() ?? '';
+  const texts = [
+    { name: labelName || 'the first column', cells: labels, dates: readDates(labelName, labels, true) },
+    ...others,
+  ];
+  const times = texts.find(({ dates }) => dates)?.dates?.times ?? [];
+  const titles = others.find(({ name }) => TITLE.test(name))?.cells ?? [];
+  const isExport =
+    COMMIT_HEADINGS.every((name, column) => names[column] === name) && results.every(({ name }) => parseHeading(name));
+  const order = isExport && !isTurnedExport(times) ? labels.map((_, row) => row) : orderRows(texts, warn);
 
-  const notation = { given: decimal, shown: decimalShownBy(columns), delimiter, isScaleFree };
-  const series = columns.map((column) => ({ name: column.name, ...readColumn(column, notation, warn) }));
-  const facts = body.map(({ line }, row) => {
-    return {
-      label: labels[row] ?? '',
-      line,
-      at: dates?.times[row] ?? null,
-      title: unguardCell(titles?.cells[row] ?? ''),
-    };
+  const notation = { given: decimal, shown: decimalShownBy(results), delimiter, isScaleFree };
+  const series = results.map((column) => {
+    const { unit, values } = readColumn(column, notation, warn);
+    return { name: column.name, unit, values: order.map((row) => values[row] ?? null) };
   });
-  // An export is in git's order, whatever its dates say.
-  if (dates?.isNewestFirst && !(isExport && columns.every(({ name }) => parseHeading(name)))) {
-    warn('Its dates run from the newest to the oldest, so the rows were read and counted from the bottom.');
-    for (const list of [facts, ...series.map(({ values }) => values)]) list.reverse();
-  }
-  return { rows: facts, series, warnings };
+  const rows = order.map((row) => ({
+    label: labels[row] ?? '',
+    line: body[row]?.line ?? 0,
+    at: times[row] ?? null,
+    title: unguardCell(titles[row] ?? ''),
+  }));
+  return { rows, series, warnings };
 }
 
 function widthOf(names: string[], body: CsvRow[], delimiter: string): number {
@@ -91,22 +94,6 @@ function widthOf(names: string[], body: CsvRow[], delimiter: string): number {
   if (!long) return width;
   const hint = delimiter === ',' ? ' A number with a comma in it needs quotes.' : '';
   throw new FormatError(`Line ${long.line} has ${long.cells.length} cells, and the heading has ${width}.${hint}`);
-}
-
-/** Null for a column of text. A column that is mostly numbers must be all numbers. */
-function numbersOf(texts: string[], quote: (row: number) => string): RawColumn['cells'] | null {
-  const cells = texts.map(readCell);
-  const stray = cells.indexOf(undefined);
-  if (stray === -1) return cells as RawColumn['cells'];
-  // The end of a hash may pass for a unit.
-  const numbers = cells.filter((cell) => cell && (cell.unit === '' || isKnownUnit(cell.unit))).length;
-  if (numbers < cells.filter((cell) => cell !== null).length / 2) return null;
-  throw new FormatError(`${quote(stray)} is not a number. Leave the cell empty if there is no result.`);
-}
-
-function unitOf(name: string): string {
-  const unit = parseHeading(name)?.unit ?? /[([]([^()[\]]+)[)\]]$/.exec(name)?.[1]?.trim() ?? '';
-  return parseHeading(name) || isKnownUnit(unit) ? unit : '';
 }
 
 /** With a row for each commit and benchmark, one column would mix all benchmarks into one series. */
