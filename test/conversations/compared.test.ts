@@ -6,9 +6,9 @@ import { command, library, QUICK, QUICK_RESULT, workModule } from '../support/sa
 const as = 'maintainer';
 
 /** The commits that a status comment names, the base first. */
-async function pinnedBy(talk, thread, words = '') {
+async function pinnedBy(talk, thread, words = '', ...notes) {
   await thread.comment({ as, body: command(words) });
-  const { body } = (await talk.expectStatus(thread)).current();
+  const { body } = (await talk.expectStatus(thread, ...notes)).current();
   const commits = [...body.matchAll(/\/commit\/([\da-f]{40})/g)].map(([, commit]) => commit);
   return [commits.pop(), ...commits];
 }
@@ -64,12 +64,13 @@ test('lists, ranges and single commits are pinned as git would read them', async
   const [tip] = await commitNotes(talk.repository, 1);
   const issue = await talk.repository.openIssue({ as, title: 'What got slower?' });
 
-  expect(await pinnedBy(talk, issue, `-commits ${b.slice(0, 8)},main,${a}`)).toEqual([b, tip, a]);
+  expect(await pinnedBy(talk, issue, `-commits ${b.slice(0, 8)},main,${a}`, 'is newer than')).toEqual([b, tip, a]);
   expect(await pinnedBy(talk, issue, `-commits ${a}...main`)).toEqual([a, b, merge, tip]);
   expect(await pinnedBy(talk, issue, `-commit ${merge} vs previous`)).toEqual([b, merge]);
   expect(await pinnedBy(talk, issue, '-commit HEAD~3 vs main^^2')).toEqual([a, pull.headSha]);
   expect(await pinnedBy(talk, issue, `-commit ${a} -self`)).toEqual([a, a]);
   expect(await pinnedBy(talk, pull, `-commit ${b}`)).toEqual([b]);
+  expect(await pinnedBy(talk, issue, `-commits main,${b},${a}`, 'turned them round')).toEqual([a, b, tip]);
 });
 
 test('what names no commits to compare is refused', async () => {
@@ -84,7 +85,8 @@ test('what names no commits to compare is refused', async () => {
     [issue, '-commits main,mian', '`mian` names no single commit'],
     [issue, '-commit main~17', '`main~17` names no single commit'],
     [issue, '-commit main~5000', 'the limit is 100'],
-    [issue, '-commits main...main~2', '`main` is not an ancestor of `main~2`'],
+    [issue, `-commits main...${onMain[0]}`, '`main` is not an ancestor of'],
+    [issue, '-commits main...main~2', 'A range starts at the older commit'],
     [issue, '-commits main~16...main', 'the limit is 16'],
     [issue, '-commits main,pull/1/head', 'could move after your comment'],
     [pull, `-at ${onMain[0]}`, 'is not a commit of pull request 1'],

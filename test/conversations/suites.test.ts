@@ -52,6 +52,7 @@ test('each suite and target is a job, which help, status and cancel name, and a 
   for (const [words, reply] of [
     ['-suite sise', 'Did you mean size?'],
     ['-suite size -param LEVLE=1', 'no parameter named LEVLE'],
+    ['-suite size --disasm', 'no C# snippet and no `benchmarkdotnet` suite'],
     ['-suite broken', /timout[\s\S]*Nothing was run/],
   ]) {
     await say(words);

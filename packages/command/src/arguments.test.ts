@@ -63,6 +63,12 @@ describe('arguments', () => {
     ['-commit https://github.com/acme/lib/commit/abc1234 arm', { commits: ['abc1234'], targets: [['arm64']] }],
     ['-commit A VS B intel', { commits: ['A', 'B'], targets: [['intel']] }],
     ['-commits A vs. Previous', { commits: ['A~1', 'A'] }],
+    ['-commits A,A~1', { commits: ['A~1', 'A'] }],
+    ['-commit A^2 vs A^2^', { commits: ['A^2^', 'A^2'] }],
+    ['-commits A~1,A^^,A~10', { commits: ['A~10', 'A^^', 'A~1'] }],
+    ['-commits A~1,A,A~2', { commits: ['A~1', 'A', 'A~2'] }],
+    ['-commits A,B~1', { commits: ['A', 'B~1'] }],
+    ['-commits A^,A^2', { commits: ['A^', 'A^2'] }],
 
     ['-suite Parse, io arm -suite io', { suites: ['Parse', 'io'], targets: [['arm64']] }],
     ['-suite', {}],
@@ -110,8 +116,15 @@ describe('a refusal names the word and the fix', () => {
     ['abc1234', '`abc1234`', '`-commit abc1234`'],
     ['*Parse*', '`*Parse*`', '`--filter *Parse*`'],
     ['-arm thanks', '`thanks`', 'Prose goes'],
-    ['__proto__', '`__proto__`', 'nearest'],
-    ['-constructor', '`-constructor`', 'nearest'],
+    ['__proto__', '`__proto__`', 'Prose goes'],
+    ['-constructor', '`-constructor`', '`help` lists'],
+    ['stop', '`stop`', 'Did you mean `cancel`?'],
+    ['--abort', '`--abort`', 'Did you mean `cancel`?'],
+    ['retry', '`retry`', 'Did you mean `rerun`?'],
+    ['--env A:1', '`--env`', 'Did you mean `--envvars`?'],
+    ['--fliter a', '`--fliter`', 'Did you mean `--filter`?'],
+    ['-graviton', '`-graviton`', 'Did you mean `-graviton2`?'],
+    ['-commits a...a~3', 'older commit', '`-commits a~3...a`'],
     ['-x64_arm', '`-x64_arm`', '`-x64 -arm64`'],
     ['-intel_genoa', '`intel` and `genoa`', 'two targets'],
     ['-windows_debian12', '`windows` and `debian12`', 'two targets'],
@@ -153,6 +166,35 @@ describe('a refusal names the word and the fix', () => {
   ])('%s', (line, word, fix) => {
     expect(refusalOf(line)).toContain(word);
     expect(refusalOf(line)).toContain(fix);
+  });
+});
+
+test.each(['-xyzzy', '--verbose', '-trace', '-riscv', '-linux_sparc', '-q', 'and', 'it', 'some', 'please', '--log'])(
+  'nothing is near %s, so nothing is offered',
+  (word) => {
+    expect(refusalOf(word)).toMatch(/option\. (`help` lists them all|Prose goes on the lines below the command)\.$/);
+  },
+);
+
+describe("BenchmarkDotNet's options", () => {
+  const JS = "\n```js\nbench('a', () => 1);\n```";
+
+  test.each(['--iterationCount 5', '-m', '--job quick', '--profiler EP', '\n--disasm'])(
+    '%j is not for JavaScript',
+    (words) => {
+      expect(refusalOf(words + JS)).toMatch(
+        /^`-.*` is an option of BenchmarkDotNet, for C#, and the snippet is JavaScript/,
+      );
+    },
+  );
+
+  test('are offered only where they can be used', () => {
+    expect(refusalOf('--iterationCont 5\n```cs\nx\n```')).toContain('Did you mean `--iterationCount`?');
+    expect(refusalOf(`--iterationCont 5${JS}`)).not.toContain('Did you mean');
+  });
+
+  test('may be for a suite beside the snippet', () => {
+    expect(parse(`--disasm -suite dotnet${JS}`)).toMatchObject({ command: { harnessArguments: ['--disasm'] } });
   });
 });
 

@@ -1,36 +1,47 @@
-import { ACTIONS, type Action, type Command, emptyCommand } from './command.js';
+import { ACTIONS, type Action, type Command, emptyCommand, type Language } from './command.js';
 import { addHarnessOption, isOneOf } from './harness-arguments.js';
 import { findHarnessOption, PROFILERS } from './harness-options.js';
+import { LANGUAGE_NAMES } from './language.js';
 import { LIMITS } from './limits.js';
 import { findOption, type Reading } from './options.js';
 import { codeSpan, Refusal, refuseOverLimit } from './refusal.js';
-import { comparesSeveral, isRange } from './revisions.js';
+import { comparesSeveral, isNewestFirst, isRange } from './revisions.js';
 import { isSameTarget, readTarget } from './target.js';
-import { unknownWord } from './unknown-word.js';
+import { UnknownWord } from './unknown-word.js';
 import { type Keyword, WordReader } from './word-reader.js';
 import type { Word } from './words.js';
 
-interface Context {
+export interface Context {
   extraTags: readonly string[];
   repository: string | undefined;
-  hasSnippet: boolean;
+  /** The snippet's, if there is one. */
+  language?: Language;
 }
 
 /** The command that the words spell, without its snippet. Throws a `Refusal` at the first mistake. */
-export function readArguments(words: Word[], { extraTags, repository, hasSnippet }: Context): Command {
+export function readArguments(words: Word[], { extraTags, repository, language }: Context): Command {
+  const hasSnippet = language !== undefined;
+  // Only the server knows what a suite is written in.
+  const soleLanguage = asksForSuites(words) ? undefined : language;
   const command = emptyCommand();
-  const reader = new WordReader(words);
+  const reader = new WordReader([...words]);
   const actions = new Set<Action>();
   for (let keyword = reader.keyword(); keyword; keyword = reader.keyword()) {
     const action = findAction(keyword);
     if (action) actions.add(action);
-    else readKeyword(keyword, { reader, command, repository, hasSnippet }, extraTags);
+    else readKeyword(keyword, { reader, command, repository, hasSnippet }, extraTags, soleLanguage);
     reader.refuseUnusedValue(keyword);
   }
   command.action = chooseAction(actions);
   refuseConflicts(command);
   refuseExcess(command);
+  if (isNewestFirst(command.commits)) command.commits.reverse();
   return command;
+}
+
+/** True also for a bare `-suite`, which asks for the default ones. */
+export function asksForSuites(words: readonly Word[]): boolean {
+  return words.some(({ syntax }) => /^\p{Pd}*suite(?:$|=)/iu.test(syntax));
 }
 
 function findAction({ name }: Keyword): Action | undefined {
@@ -38,8 +49,13 @@ function findAction({ name }: Keyword): Action | undefined {
 }
 
 /** perfbot's options come first, then tags, then BenchmarkDotNet's options. */
-function readKeyword(keyword: Keyword, reading: Reading, extraTags: readonly string[]): void {
-  const { name, dashes } = keyword;
+function readKeyword(
+  keyword: Keyword,
+  reading: Reading,
+  extraTags: readonly string[],
+  language: Language | undefined,
+): void {
+  const { typed, name, dashes } = keyword;
   const { command, reader } = reading;
   const harnessOption = dashes > 0 ? findHarnessOption(name) : undefined;
 
@@ -55,11 +71,17 @@ function readKeyword(keyword: Keyword, reading: Reading, extraTags: readonly str
   const target = harnessOption && dashes === 2 ? null : readTarget(name, extraTags);
   if (target) {
     if (!command.targets.some((earlier) => isSameTarget(earlier, target))) command.targets.push(target);
-  } else if (harnessOption) {
-    command.harnessArguments = addHarnessOption(command.harnessArguments, harnessOption, reader);
-  } else {
-    throw unknownWord(keyword, extraTags);
+    return;
   }
+
+  const takesHarnessOptions = language === undefined || language === 'csharp';
+  if (!harnessOption) throw new UnknownWord(keyword, { extraTags, takesHarnessOptions });
+  if (!takesHarnessOptions) {
+    throw new Refusal(
+      `${codeSpan(typed)} is an option of BenchmarkDotNet, for C#, and the snippet is ${LANGUAGE_NAMES[language]}. Remove it.`,
+    );
+  }
+  command.harnessArguments = addHarnessOption(command.harnessArguments, harnessOption, reader);
 }
 
 function chooseAction(actions: ReadonlySet<Action>): Action {
@@ -76,6 +98,10 @@ function refuseConflicts({ at, commits, self }: Command): void {
   const range = commits.find(isRange);
   if (range && commits.length > 1) {
     throw new Refusal(`The range ${codeSpan(range)} can't be part of a list. Give \`-commits\` one range, or a list.`);
+  }
+  const [from = '', to = ''] = range?.split('...') ?? [];
+  if (isNewestFirst([from, to])) {
+    throw new Refusal(`A range starts at the older commit. Write ${codeSpan(`-commits ${to}...${from}`)}.`);
   }
   if (self && comparesSeveral(commits)) {
     throw new Refusal('`-self` compares one commit with itself, but `-commits` names several. Keep one of the two.');

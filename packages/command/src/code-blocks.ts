@@ -8,6 +8,11 @@ export interface CodeBlock {
   code: string;
 }
 
+export interface SplitText {
+  blocks: CodeBlock[];
+  between: string[];
+}
+
 interface Found {
   /** None for an HTML comment or quote. */
   block?: CodeBlock;
@@ -24,7 +29,7 @@ const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&quot;': '
  * The text's code blocks, up to one past the limit, and what lies between. Quotes and HTML comments give no block.
  * This forgives more than Markdown, which sees no fence after a command or straight after `</summary>`.
  */
-export function splitCodeBlocks(text: string): { blocks: CodeBlock[]; between: string[] } {
+export function splitCodeBlocks(text: string): SplitText {
   const blocks: CodeBlock[] = [];
   const between: string[] = [];
   let at = 0;

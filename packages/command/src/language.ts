@@ -1,5 +1,6 @@
 import type { Language } from './command.js';
 import { withoutLiterals } from './literals.js';
+import { nearest } from './nearest.js';
 
 const TAGS: Record<Language, string[]> = {
   csharp: ['cs', 'csharp', 'c#', 'c-sharp', 'csx', 'dotnet'],
@@ -7,6 +8,11 @@ const TAGS: Record<Language, string[]> = {
   typescript: ['ts', 'typescript', 'mts', 'cts', 'tsx'],
 };
 const LANGUAGES: readonly Language[] = ['csharp', 'javascript', 'typescript'];
+export const LANGUAGE_NAMES: Record<Language, string> = {
+  csharp: 'C#',
+  javascript: 'JavaScript',
+  typescript: 'TypeScript',
+};
 
 /** The signs below look at the start of a statement, so the rest of a long line only costs time. */
 const LONGEST_LINE = 300;
@@ -26,6 +32,13 @@ const OTHER_LANGUAGE = anyOf(
 const CSHARP_BENCHMARK =
   /(?:^|[{};\]] ?)\[(?:[\w.]{1,60}, ?){0,5}(?:[\w.]{1,60}\.)?Benchmark ?[\](,]|\bBenchmark(?:Runner|Switcher)\.[A-Z]/m;
 const SCRIPT_BENCHMARK = /(?:^|[{};,)>] ?|await )bench(?:\.\w+)?(?:<[^<>\n]{1,60}>)? ?\(/m;
+const OTHER_BENCHMARKS = Object.entries({
+  Go: /^func Benchmark\w* ?\(\w+ \*testing\.B\)/m,
+  Rust: /^#\[(?:divan::)?bench\b|^(?:pub )?fn \w+ ?\(\w+: &mut (?:criterion::)?Criterion\b/m,
+  Python: /^def \w+\((?:\w+, ?){0,5}benchmark\b/m,
+  Java: /^@Benchmark\b/m,
+  'C++': /^(?:static )?void \w+ ?\(benchmark::State ?&/m,
+});
 const CSHARP = anyOf(
   /^(?:global )?using (?:static )?[A-Z][\w.]*(?: = [^;\n]+)?;/,
   /^namespace [A-Z][\w.]*;/,
@@ -59,6 +72,13 @@ export function languageOfTag(tag: string): Language | undefined {
   return LANGUAGES.find((language) => TAGS[language].includes(name));
 }
 
+/** The language that a tag such as `javscript` is a slip for. */
+export function languageOfMistypedTag(tag: string): Language | undefined {
+  // F# is one letter from C#.
+  const meant = /^f/i.test(tag) ? undefined : nearest(tag, LANGUAGES);
+  return LANGUAGES.find((language) => language === meant);
+}
+
 /** The language of untagged code. A log, a diff, prose or another language has none. */
 export function detectLanguage(code: string): Language | undefined {
   const syntax = syntaxOf(code);
@@ -71,6 +91,12 @@ export function detectLanguage(code: string): Language | undefined {
 export function definesBenchmark(code: string): boolean {
   const syntax = syntaxOf(code);
   return CSHARP_BENCHMARK.test(syntax) || SCRIPT_BENCHMARK.test(syntax);
+}
+
+/** The name of the language, for a benchmark that can't be a snippet. */
+export function otherBenchmarkLanguage(code: string): string | undefined {
+  const syntax = syntaxOf(code);
+  return LOG_OR_DIFF.test(syntax) ? undefined : OTHER_BENCHMARKS.find(([, sign]) => sign.test(syntax))?.[0];
 }
 
 function syntaxOf(code: string): string {

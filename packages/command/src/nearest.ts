@@ -1,19 +1,37 @@
 /** No known word is near anything longer, and the cost grows with the length. */
-const LONGEST_COMPARED = 40;
+const LONGEST_COMPARED = 60;
+/** How long a word must be for one, two and three edits to be a slip. */
+const LENGTHS_FOR_EDITS = [3, 7, 11];
+const LENGTHS_FOR_EDITS_AT_START = [6, 12];
 const CUT_SHORT_EDITS = 0.9;
+/** `amr` is `arm` before it is `amd`. */
+const SWAP_EDITS = 0.95;
 
-/** The candidate that is the fewest edits from a word in lower case, ignoring its dashes and case. The first wins a tie. */
-export function nearest(word: string, candidates: readonly string[]): { candidate: string; edits: number } {
-  const typed = word.slice(0, LONGEST_COMPARED);
-  let best = { candidate: '', edits: Number.POSITIVE_INFINITY };
+/** The candidate that a word is probably a slip for, whatever its case and leading dashes. The first wins a tie. */
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  if (word.length > LONGEST_COMPARED) return undefined;
+  const bare = (text: string): string => text.replace(/^-+/, '').toLowerCase();
+  let best: string | undefined;
+  let fewest = Number.POSITIVE_INFINITY;
   for (const candidate of candidates) {
-    const known = candidate.replace(/^-+/, '').toLowerCase();
-    // A word cut short, such as `graviton` or `cascade`, is nearer than one that needs other letters.
-    const isCutShort = typed.length > 2 && typed !== known && known.startsWith(typed);
-    const edits = isCutShort ? CUT_SHORT_EDITS : editDistance(typed, known);
-    if (edits < best.edits) best = { candidate, edits };
+    const edits = editsIfNear(bare(word), bare(candidate));
+    if (edits < fewest) [best, fewest] = [candidate, edits];
   }
   return best;
+}
+
+function editsIfNear(typed: string, known: string): number {
+  // A word cut short, such as `graviton` or `cascade`, is nearer than one that needs other letters.
+  const isCutShort = typed.length > 2 && typed.length >= known.length / 2 && known.startsWith(typed);
+  if (isCutShort) return typed === known ? 0 : CUT_SHORT_EDITS;
+  // A slip seldom changes how a word starts: `trace` is no slip for `grace`.
+  const startsAlike = known.slice(0, 2).includes(typed.charAt(0)) || typed.slice(0, 2).includes(known.charAt(0));
+  const length = Math.max(typed.length, known.length);
+  const allowed = (startsAlike ? LENGTHS_FOR_EDITS : LENGTHS_FOR_EDITS_AT_START).filter(
+    (least) => length >= least,
+  ).length;
+  const edits = Math.abs(typed.length - known.length) > allowed ? Number.NaN : editDistance(typed, known);
+  return edits <= allowed ? edits : Number.POSITIVE_INFINITY;
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours. */
@@ -28,7 +46,7 @@ function editDistance(from: string, to: string): number {
         (above[column] ?? 0) + 1,
         (current[column - 1] ?? 0) + 1,
         (above[column - 1] ?? 0) + (from[row - 1] === to[column - 1] ? 0 : 1),
-        swapped ? (twoUp[column - 2] ?? 0) + 1 : Number.POSITIVE_INFINITY,
+        swapped ? (twoUp[column - 2] ?? 0) + SWAP_EDITS : Number.POSITIVE_INFINITY,
       );
     }
     [twoUp, above] = [above, current];

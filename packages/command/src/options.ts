@@ -87,7 +87,7 @@ function readFilters({ reader, command }: Reading): void {
 
 function readVariables({ reader, command }: Reading): void {
   const pairs = reader.list(BETWEEN_VARIABLES);
-  addPairs(command.env, pairs, '--envvars', 'a name, a colon and a value', 'DOTNET_TieredPGO:0');
+  addPairs(command.env, pairs, '--envvars', 'a name, a colon and a value', 'TZ:UTC');
 }
 
 function readParams({ reader, command }: Reading): void {

@@ -88,6 +88,14 @@ test.each([
   '<a ',
   '```\n',
   '}\na\n',
+  '-arm\n',
+  '-a "',
+  'a\n-interl\n',
+  '\\\n',
+  'a,\n',
+  '-a ',
+  '--filter a',
+  ' # (',
 ])('a full comment of %j takes under 100 ms', (unit) => {
   for (const frame of FRAMES) expectQuick(fullSize(frame, unit));
 });

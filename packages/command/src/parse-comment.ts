@@ -1,11 +1,12 @@
-import { readArguments } from './arguments.js';
+import { readArgumentLines, refuseStrayOptions } from './argument-lines.js';
+import { asksForSuites, readArguments } from './arguments.js';
+import { splitCodeBlocks } from './code-blocks.js';
 import type { Action, Command } from './command.js';
 import { LIMITS } from './limits.js';
 import { findMentions, mayMention } from './mentions.js';
 import { findPhrases, type Phrase } from './phrases.js';
 import { Refusal, refuseOverLimit } from './refusal.js';
-import { findSnippet } from './snippet.js';
-import { splitWords } from './words.js';
+import { findSnippet, refusePassedOverBenchmark } from './snippet.js';
 
 export interface ParseOptions {
   /** The name after the `@`: `perfbot` by default. */
@@ -56,26 +57,30 @@ function readComment(text: string, options: ParseOptions): ParsedComment {
   const [start, ...others] = findMentions(text, name).filter((position) => !taken.has(lineOf(position)));
   if (start === undefined) {
     if (phraseLines.length === 0) return { kind: 'none' };
-    const line = phraseLines
-      .map((one) => one.arguments)
-      .join(' ')
-      .trim();
-    const command = readArguments(splitWords(line).words, { ...context, hasSnippet: false });
+    const parts = phraseLines.map(({ argumentsStart }) => readArgumentLines(text, argumentsStart, context));
+    const command = readArguments(
+      parts.flatMap(({ words }) => words),
+      context,
+    );
     command.suites = [...new Set([...phraseLines.flatMap(({ suites }) => suites), ...command.suites])];
+    const line = parts.flatMap((part) => part.line || []).join(' ');
     return { kind: 'command', command, line, unreadCommands: 0 };
   }
 
-  const [restOfLine = ''] = text.slice(start).split('\n', 1);
-  const { words, length } = splitWords(restOfLine.trimEnd());
-  const snippet = findSnippet(text.slice(start + length));
-  const command = readArguments(words, { ...context, hasSnippet: snippet !== null });
-  if (snippet && ACTIONS_WITH_SNIPPET.includes(command.action)) {
+  const { words, line, end } = readArgumentLines(text, start, context);
+  const below = splitCodeBlocks(text.slice(end));
+  const snippet = findSnippet(below);
+  const command = readArguments(words, { ...context, language: snippet?.language });
+  const unreadCommands = others.length + phraseLines.length;
+  // Below another command, they may be that one's.
+  if (unreadCommands === 0) refuseStrayOptions(below, snippet?.code ?? '', context);
+  if (ACTIONS_WITH_SNIPPET.includes(command.action)) {
+    if (!asksForSuites(words)) refusePassedOverBenchmark(below.blocks, snippet);
     const fix = 'Shorten it, or make it a suite of the repository.';
-    refuseOverLimit(countCharacters(snippet.code), LIMITS.snippetSize, 'characters in the snippet', fix);
+    refuseOverLimit(countCharacters(snippet?.code ?? ''), LIMITS.snippetSize, 'characters in the snippet', fix);
     command.snippet = snippet;
   }
-  const unreadCommands = others.length + phraseLines.length;
-  return { kind: 'command', command, line: restOfLine.slice(0, length).trim(), unreadCommands };
+  return { kind: 'command', command, line, unreadCommands };
 }
 
 /** As GitHub counts them: an emoji is one, not two. */

@@ -11,8 +11,8 @@ export interface PhraseLine {
   /** Where the phrase begins. */
   position: number;
   suites: string[];
-  /** The rest of the line if it begins as an option does. Anything else there is prose. */
-  arguments: string;
+  /** Where its arguments begin. That is the end of the line, unless the rest of it begins as an option does. */
+  argumentsStart: number;
 }
 
 /** `+` and `#` tell C++ from C#. */
@@ -37,7 +37,7 @@ export function findPhrases(text: string, name: string, phrases: readonly Phrase
     return {
       position,
       suites: known.filter((_, index) => lengths[index] === longest).map(({ suite }) => suite),
-      arguments: ARGUMENTS.exec(line.slice(longest))?.[1] ?? '',
+      argumentsStart: position + line.length - (ARGUMENTS.exec(line.slice(longest))?.[1]?.length ?? 0),
     };
   });
 }

@@ -7,7 +7,7 @@ function command(text: string) {
   return parsed.command;
 }
 
-const OLD = '\n```js\nold()\n```';
+const OLD = '\n```cs\nOld()\n```';
 const NEW = '\n```ts\nnewer()\n```';
 const EVERYTHING = `-arm -pr 1 --filter a --envvars A:1 -perf_events cycles -precise -self --disasm${OLD}`;
 
@@ -17,6 +17,7 @@ test.each([
   ['--filter a --envvars A:1 B:2', '--filter b --envvars B:3 -precise', '--filter b --envvars B:3 -precise'],
   ['--job dry --disasm', '--job long -m', '--job long --disasm --memory'],
   [OLD, NEW, NEW],
+  [`--disasm${OLD}`, NEW, NEW],
   [OLD, '-suite io', '-suite io'],
   ['-suite io -param N=1', NEW, NEW],
   ['-suite a,b -param N=1 -config abc1234', '-suite a', '-suite a -param N=1 -config abc1234'],

@@ -7,6 +7,8 @@ export function applyRerun(previous: Command, next: Command): Command {
   const namesBenchmarks = next.snippet !== null || next.suites.length > 0;
   const { snippet, suites } = namesBenchmarks ? next : previous;
   const isSnippetAlone = snippet !== null && suites.length === 0;
+  // BenchmarkDotNet's options were for the C# that a new snippet has replaced.
+  const oldArguments = isSnippetAlone && snippet.language !== 'csharp' ? [] : previous.harnessArguments;
   return {
     action: previous.action === 'bisect' ? 'bisect' : 'run',
     targets: givenOr(next.targets, previous.targets),
@@ -19,7 +21,7 @@ export function applyRerun(previous: Command, next: Command): Command {
     profile: next.profile || previous.profile,
     perfEvents: givenOr(next.perfEvents, previous.perfEvents),
     precise: next.precise || previous.precise,
-    harnessArguments: flattenArguments(groupArguments([...previous.harnessArguments, ...next.harnessArguments])),
+    harnessArguments: flattenArguments(groupArguments([...oldArguments, ...next.harnessArguments])),
     snippet,
   };
 }

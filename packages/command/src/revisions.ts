@@ -66,6 +66,26 @@ export function comparesSeveral(commits: readonly string[]): boolean {
   return commits.length > 1 || commits.some(isRange);
 }
 
+/** Whether the spelling alone shows that each revision is an ancestor of the one before, as in `X,X~1`. */
+export function isNewestFirst(commits: readonly string[]): boolean {
+  return commits.length > 1 && commits.slice(1).every((commit, index) => isAncestor(commit, commits[index] ?? ''));
+}
+
+function isAncestor(older: string, newer: string): boolean {
+  const [one, other] = [firstParentSteps(older), firstParentSteps(newer)];
+  return one.start === other.start && one.steps > other.steps;
+}
+
+/** `main^2~3^` is four steps back from `main^2`. */
+function firstParentSteps(revision: string): { start: string; steps: number } {
+  const suffixes = /(?:~\d*|\^[01]?)*$/.exec(revision)?.[0] ?? '';
+  const counts = [...suffixes.matchAll(/[~^](\d*)/g)].map(([, count]) => Number(count || 1));
+  return {
+    start: revision.slice(0, revision.length - suffixes.length),
+    steps: counts.reduce((sum, count) => sum + count, 0),
+  };
+}
+
 function readRevision(option: string, value: string, repository: string | undefined): string {
   const plain = withoutLink(value, repository).replace(DASHES, '-').replaceAll('…', '...');
   const ends = plain.replace(/(?<!\.)\.$/, '').split(/\.{2,3}/);

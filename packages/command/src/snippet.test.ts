@@ -106,18 +106,62 @@ test.each([
   'let me know if using System is faster; import from main too.',
   "bench('x') is the slow one, and [Benchmark] is missing.",
   'public API is unchanged\n\nconst is faster here',
-  fenced('python', JS),
+  fenced('python', 'print(bench(1))'),
+  fenced('fsharp', 'let x = 1'),
+  fenced('css', 'a { color: red }'),
+  fenced('text', LOG),
+  fenced('text', "/work/a.js:3\nbench('sum', () => x);\n^"),
+  fenced('text', "bench('sum') took 12 ns"),
+  fenced('suggestion', JS),
+  fenced('diff', JS),
   fenced('', LOG),
   fenced('', '| Method | Mean |\n|---|---|\n| Bench | 1 ns |'),
   fenced('', '{ "const": 1 }'),
   fenced('', 'fn main() {\n    let x = 1;\n}'),
-  fenced('', 'public class B {\n    @Benchmark\n    public void run() {}\n}'),
   indented(JS, '> '),
 ])('there is no snippet in %j', (text) => expect(snippetOf(`@perfbot\n${text}`)).toBeNull());
+
+test.each([
+  ['javscript', JS, 'javascript'],
+  ['Javasript', 'x', 'javascript'],
+  ['typscript', JS, 'typescript'],
+  ['cshrap', CS, 'csharp'],
+  ['js', CS, 'csharp'],
+  ['cs', JS, 'javascript'],
+])('a slip in the tag %s is seen through', (tag, code, language) => {
+  expect(snippetOf(`@perfbot\n${fenced(tag, code)}`)).toEqual({ language, code });
+});
+
+describe('a benchmark that would be passed over is refused', () => {
+  test.each([
+    ['java', CS, 'tagged `java` holds a C# benchmark. To run it, tag it `csharp`.'],
+    ['c', CS, 'tagged `c` holds a C# benchmark'],
+    ['json', JS, 'tagged `json` holds a JavaScript benchmark'],
+    ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
+    ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
+    ['go', 'func BenchmarkPut(b *testing.B) {\n}', 'a Go benchmark'],
+    ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
+    ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
+    ['cpp', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
+    ['', 'public class B {\n    @Benchmark\n    public void run() {}\n}', 'a Java benchmark'],
+  ])('under %j, unless something else is asked for', (tag, code, error) => {
+    const block = fenced(tag, code);
+    expect(parseComment(`@perfbot\n${block}`)).toEqual({ kind: 'refusal', error: expect.stringContaining(error) });
+    for (const words of ['-suite', '-suite size', 'cancel'])
+      expect(snippetOf(`@perfbot ${words}\n${block}`)).toBeNull();
+    expect(snippetOf(`@perfbot\n${block}\n${fenced('js', JS)}`)).toEqual({ language: 'javascript', code: JS });
+  });
+
+  test('also beside code that has no benchmark', () => {
+    const body = `@perfbot\n${fenced('js', 'const a = 1;')}\n${fenced('java', JS)}`;
+    expect(parseComment(body)).toMatchObject({ error: expect.stringContaining('tagged `java`') });
+  });
+});
 
 test('a block on one line is a snippet', () => {
   const code = "bench('one', () => 1);";
   expect(snippetOf(`@perfbot -arm \`\`\`ts ${code}\`\`\``)).toEqual({ language: 'typescript', code });
+  expect(snippetOf(`@perfbot\n\`${code}\``)).toEqual({ language: 'javascript', code });
   expect(snippetOf(`@perfbot\n\`\`\`${code}\`\`\``)).toEqual({ language: 'javascript', code });
 });
 

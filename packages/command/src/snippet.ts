@@ -1,24 +1,52 @@
-import { splitCodeBlocks } from './code-blocks.js';
+import type { CodeBlock, SplitText } from './code-blocks.js';
 import type { Snippet } from './command.js';
-import { definesBenchmark, detectLanguage, languageOfTag } from './language.js';
+import {
+  definesBenchmark,
+  detectLanguage,
+  LANGUAGE_NAMES,
+  languageOfMistypedTag,
+  languageOfTag,
+  otherBenchmarkLanguage,
+} from './language.js';
 import { LIMITS } from './limits.js';
-import { looseCode } from './loose-code.js';
-import { refuseOverLimit } from './refusal.js';
+import { looksLikeCode, looseCode } from './loose-code.js';
+import { codeSpan, Refusal, refuseOverLimit } from './refusal.js';
 
 /** Nothing shorter than `let a=1` can be told from prose. */
 const SHORTEST_RECOGNISED = 7;
 /** Text that turns from prose to code more often than this is a log, and each turn costs time. */
 const MOST_LOOSE_STRETCHES = 200;
+/** These show a change or a document, and never a benchmark to run. */
+const QUOTING_TAG = /^(?:diff|patch|suggestion|markdown|md)\b/i;
 
 /** The first code block in a supported language, or else code that was pasted with no fence. */
-export function findSnippet(text: string): Snippet | null {
-  const { blocks, between } = splitCodeBlocks(text);
+export function findSnippet({ blocks, between }: SplitText): Snippet | null {
   for (const { tag, code } of blocks.slice(0, LIMITS.codeBlocks)) {
     const snippet = tag === '' ? recognise(code) : tagged(tag, code);
     if (snippet) return snippet;
   }
   refuseOverLimit(blocks.length, LIMITS.codeBlocks, 'code blocks', 'Put the snippet first.');
-  return findLooseSnippet(between);
+  return findLooseSnippet(between) ?? findCodeSpan(between);
+}
+
+/** A benchmark that was passed over must not leave something else to run in its place. */
+export function refusePassedOverBenchmark(blocks: readonly CodeBlock[], snippet: Snippet | null): void {
+  if (snippet && definesBenchmark(snippet.code)) return;
+  const orSuites = "To run the repository's suites, add `-suite`.";
+  for (const { tag, code } of blocks.filter((block) => !QUOTING_TAG.test(block.tag))) {
+    const other = snippet ? undefined : otherBenchmarkLanguage(code);
+    if (other) {
+      throw new Refusal(`The code is a ${other} benchmark, and a snippet is C#, JavaScript or TypeScript. ${orSuites}`);
+    }
+    // A log may quote a benchmark's line, but doesn't begin with one.
+    const isCandidate = tag !== '' && !tagged(tag, code) && looksLikeCode(code.trimStart().split('\n', 1)[0] ?? '');
+    const language = isCandidate && definesBenchmark(code) && detectLanguage(code);
+    if (!language) continue;
+    throw new Refusal(
+      `The block tagged ${codeSpan(tag)} holds a ${LANGUAGE_NAMES[language]} benchmark. ` +
+        `To run it, tag it \`${language}\`.${snippet ? '' : ` ${orSuites}`}`,
+    );
+  }
 }
 
 function findLooseSnippet(texts: readonly string[]): Snippet | null {
@@ -36,9 +64,20 @@ function findLooseSnippet(texts: readonly string[]): Snippet | null {
   return first;
 }
 
+/** A line that is one code span, with a benchmark in it. */
+function findCodeSpan(texts: readonly string[]): Snippet | null {
+  const spans = texts.flatMap((text) => text.match(/(?<=^``?)[^`\n]+(?=``? *$)/gm) ?? []);
+  const code = spans.slice(0, MOST_LOOSE_STRETCHES).find((span) => /=>|function/.test(span) && definesBenchmark(span));
+  return code === undefined ? null : recognise(code);
+}
+
 function tagged(tag: string, code: string): Snippet | null {
-  const language = languageOfTag(tag);
-  return language && code.trim() !== '' ? { language, code } : null;
+  const language = languageOfTag(tag) ?? languageOfMistypedTag(tag);
+  if (!language || code.trim() === '') return null;
+  // A C# benchmark under `js` can only be a slip. TypeScript under `js` can't be told so surely.
+  const detected = definesBenchmark(code) ? detectLanguage(code) : undefined;
+  const isMistaken = detected !== undefined && (detected === 'csharp') !== (language === 'csharp');
+  return { language: isMistaken ? detected : language, code };
 }
 
 function recognise(code: string): Snippet | null {

@@ -2,11 +2,9 @@
 import { nearest } from '@perfbot/command';
 import { z } from 'zod';
 
-const MAX_EDITS = 3;
-
 export function didYouMean(word: string, known: readonly string[]): string {
-  const { candidate, edits } = nearest(word.toLowerCase(), known);
-  return edits <= Math.min(MAX_EDITS, word.length / 2) ? `Did you mean ${candidate}? ` : '';
+  const meant = nearest(word, known);
+  return meant === undefined ? '' : `Did you mean ${meant}? `;
 }
 
 export function keys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

@@ -5,8 +5,6 @@ import { filesOfWorkTree, isIgnored } from '../repository-files.js';
 import type { Finding } from './check.js';
 import type { Locate } from './locate.js';
 
-const MAX_EDITS = 3;
-
 interface Wanted {
   key: string;
   written: string;
@@ -36,9 +34,15 @@ function fixFor(written: string, paths: string[]): string {
     return `Write it from the root of the repository${elsewhere ? `, which has ${elsewhere}` : ', or take it out'}.`;
   }
   const alike = paths.filter((path) => posix.extname(path) === posix.extname(name));
-  const { candidate, edits } = nearest(name.toLowerCase(), [...new Set(alike.map((path) => posix.basename(path)))]);
-  const isNear = edits <= Math.min(MAX_EDITS, name.length / 4);
-  const meant = isNear && alike.find((path) => posix.basename(path) === candidate);
+  // Endings such as .bench.js would make any two names seem near.
+  const stemOf = (path: string): string => posix.basename(path).replace(/(?<=.)\..*/, '');
+  const stem = nearest(stemOf(name), [...new Set(alike.map(stemOf))]);
+  const namesakes = alike.filter((path) => stemOf(path) === stem);
+  const file = nearest(
+    name,
+    namesakes.map((path) => posix.basename(path)),
+  );
+  const meant = namesakes.find((path) => posix.basename(path) === file);
   return meant ? `Did you mean ${meant}?` : 'Write it from the root of the repository, or take it out.';
 }
 

@@ -6,7 +6,6 @@ import type { Finding } from './check.js';
 import type { Locate } from './locate.js';
 
 const KNOWN_TAGS = [...ARCHITECTURES, ...MAKERS, ...SYSTEMS, ...CPU_FAMILIES, ...CLOUDS];
-const MAX_EDITS = 2;
 
 function checkWord(word: string, place: string): Finding[] {
   const tags = target.safeParse(word).data;
@@ -18,8 +17,8 @@ function checkWord(word: string, place: string): Finding[] {
   return tags
     .filter((tag) => parseTarget(tag, []) === null)
     .map((tag) => {
-      const { candidate, edits } = nearest(tag, KNOWN_TAGS);
-      const guess = edits <= Math.min(MAX_EDITS, tag.length / 3) ? ` Did you mean ${candidate}?` : '';
+      const meant = nearest(tag, KNOWN_TAGS);
+      const guess = meant ? ` Did you mean ${meant}?` : '';
       return {
         status: 'warning',
         message: `${place} ${tag} is not one of perfbot's tags, so a worker must have it in PERFBOT_TAGS.${guess}`,

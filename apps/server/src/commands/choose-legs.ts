@@ -38,6 +38,15 @@ export async function chooseLegs(
   return legs;
 }
 
+/** A suite with a mistake might be C#, and is refused for that mistake. */
+export function mayRunCSharp({ snippet }: Command, legs: Leg[], { config }: RepositoryConfig): boolean {
+  return legs.some(({ name }) => {
+    if (name === null) return snippet?.language === 'csharp';
+    const suite = config.suites.find((one) => one.name === name);
+    return suite?.benchmarks.some(({ benchmarkdotnet }) => benchmarkdotnet) ?? true;
+  });
+}
+
 function choose({ config }: RepositoryConfig, { suites, params }: Command): SuiteChoice {
   try {
     return chooseSuites(config, suites, params);

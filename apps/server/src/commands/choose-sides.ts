@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../words/commits.js';
 import { isSameName } from './access.js';
 import type { Ask } from './ask.js';
+import { orderSides } from './commit-order.js';
 import { wasHeadBefore } from './head-proof.js';
 import { findMerge } from './merged-pull.js';
 import { Refusal } from './refusal.js';
@@ -14,6 +15,8 @@ export interface Choice {
   sides: Side[];
   /** Set when the open pull request's own code is measured. */
   pullHead: string | null;
+  /** What the reader must know about their order. */
+  notes?: string[];
 }
 
 /** Pins the commits of a run. `typed` is what the comment said, which for a rerun is less than `command`. */
@@ -27,7 +30,9 @@ export async function chooseSides(context: Context, ask: Ask, command: Command, 
   if (number === null || command.commits.length > 0) {
     const revisions = command.commits.length > 0 ? command.commits : [reader.repository.defaultBranch];
     const sides = await resolveCommits(reader, revisions);
-    return { sides: command.self ? againstItself(sides) : sides, pullHead: null };
+    if (command.self) return { sides: againstItself(sides), pullHead: null };
+    const isList = revisions.length > 1;
+    return { ...(isList ? await orderSides(reader, sides) : { sides }), pullHead: null };
   }
 
   const pull = await reader.pull(number);

@@ -6,9 +6,10 @@ import type { Leg } from '../runs/legs.js';
 import { triedConfigNote } from '../words/config.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { nothingToRerun } from '../words/refusals.js';
+import { optionNeedsCSharp } from '../words/suites.js';
 import type { Ask } from './ask.js';
 import { chooseConfig } from './choose-config.js';
-import { chooseLegs } from './choose-legs.js';
+import { chooseLegs, mayRunCSharp } from './choose-legs.js';
 import { chooseSides } from './choose-sides.js';
 import { withDiscovery } from './discover.js';
 import { Refusal } from './refusal.js';
@@ -28,24 +29,30 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   const { reader } = ask;
   const command = typed.action === 'rerun' ? applyRerun(lastCommand(context, ask), typed) : typed;
   const pull = command.pr ?? ask.impliedPull;
-  const [{ sides, pullHead }, written, trackingRepository] = await Promise.all([
+  const [{ sides, pullHead, notes: orderNotes = [] }, written, trackingRepository] = await Promise.all([
     chooseSides(context, ask, command, typed),
     chooseConfig(context, ask, command.config),
     pull === null ? null : findTrackingRepository(context, reader.repository),
   ]);
   const { config, notes: discoveryNotes } = await withDiscovery(context, reader, command, written, sides);
   const configCommit = config.place.kind === 'commit' ? config.place.commit : null;
-  const notes = configCommit === null ? [] : [triedConfigNote(reader.repository, configCommit)];
+  const notes = [...orderNotes, ...(configCommit === null ? [] : [triedConfigNote(reader.repository, configCommit)])];
   const profile = command.profile ? { events: command.perfEvents } : undefined;
-  const { snippet, filters, env, params, precise, harnessArguments } = command;
+  const { snippet, filters, env, params, precise } = command;
+  const legs = await chooseLegs(context, reader, command, config);
+  const isForCSharp = mayRunCSharp(command, legs, config);
+  const [harnessOption] = typed.harnessArguments;
+  if (harnessOption && !isForCSharp) throw new Refusal(optionNeedsCSharp(harnessOption));
+  // A rerun of other suites leaves the old options behind.
+  const harnessArguments = isForCSharp ? command.harnessArguments : [];
   const changesSuite = [filters, harnessArguments, Object.keys(env), Object.keys(params)].flat().length > 0;
   return {
     pull,
-    legs: await chooseLegs(context, reader, command, config),
+    legs,
     threshold: config.config.history?.threshold,
     trackingRepository,
     plan: {
-      asked: { command, url: ask.posting.url },
+      asked: { command: { ...command, harnessArguments }, url: ask.posting.url },
       request: { sides, snippet, filters, env, precise, profile, harnessArguments, config: config.text },
       configPlace: config.place,
       isCustom: pullHead === null || configCommit !== null || changesSuite,

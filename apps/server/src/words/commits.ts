@@ -1,6 +1,7 @@
 import type { Command } from '@perfbot/command';
 import { fullName, type PullRequest, type Repository } from '@perfbot/github';
 import { inlineCode } from '@perfbot/report';
+import type { Side } from '@perfbot/results';
 import { commandBlock, commitLink } from './phrases.js';
 
 export function noSuchPull(number: number): string {
@@ -51,6 +52,15 @@ export function notARange(from: string, to: string): string {
     `Nothing was run: ${inlineCode(from)} is not an ancestor of ${inlineCode(to)}. Put the older commit first, ` +
     `or compare just the two with ${inlineCode(`-commits ${from},${to}`)}.`
   );
+}
+
+export function turnedRound(base: Side): string {
+  return `The commits were given newest first, so I turned them round: the base is the oldest, ${inlineCode(base.label)}.`;
+}
+
+export function olderThanBase(older: Side[], base: Side): string {
+  const names = older.map(({ label }) => inlineCode(label)).join(', ');
+  return `The base ${inlineCode(base.label)} is newer than ${names}. Where an older commit is faster, the code has since become slower.`;
 }
 
 export function rangeTooLong(from: string, to: string, limit: number): string {

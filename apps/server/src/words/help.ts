@@ -13,7 +13,7 @@ const ARGUMENTS = [
   ],
   ['`-config SHA`', "Try that commit's configuration."],
   ['`-pr N`, `-at SHA`', 'That pull request; the pull request at that commit.'],
-  ['`-commits a,b`, `-commits a...b`', 'These commits, each against the first.'],
+  ['`-commits a,b`, `-commits a...b`', 'These commits, each against the first. Put the oldest first.'],
   ['`--filter GLOB`, `--envvars K:V`', 'Only these benchmarks; variables for both sides.'],
   ['`-precise`, `-self`', 'Resolve smaller changes; compare the base with itself.'],
   ['`bisect -commits a...b`', 'Find the commits of that range that changed the benchmarks.'],

@@ -39,6 +39,10 @@ export function paramNeedsSuite(): string {
   return "Nothing was run: `-param` sets a suite's parameter. Name the suite with `-suite`, or use `--envvars` for a snippet.";
 }
 
+export function optionNeedsCSharp(option: string): string {
+  return `Nothing was run: ${inlineCode(option)} is an option of BenchmarkDotNet, and this would run no C# snippet and no \`benchmarkdotnet\` suite. Remove it.`;
+}
+
 export function brokenSuite(place: ConfigPlace, name: string, mistake: string): string {
   return `The suite ${inlineCode(name)} can't run, because of ${configName(place)}.\n\n${codeBlock(mistake.slice(0, 2000))}`;
 }
