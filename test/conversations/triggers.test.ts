@@ -85,6 +85,21 @@ test("a pull request's automatic run follows its paths, base, head and state, an
   expect(await talk.expectChecks('size: queued')).toMatchObject([{ commit: large.headSha }]);
 });
 
+test("a workflow's forms choose pushes and pull requests", async () => {
+  const files = withSuites({
+    listed: { on: ['pull_request'] },
+    code: { on: { push: { 'branches-ignore': ['wip/**'], 'paths-ignore': ['**.md'] } } },
+  });
+  const talk = await startConversation({ files, workers: [] });
+  await talk.repository.commit({ as, branch: 'wip/one', files: GROWN });
+  await talk.repository.commit({ as, branch: 'next', files: { 'docs/deep/a.md': 'Words' } });
+  const tip = await talk.repository.commit({ as, branch: 'next', files: GROWN });
+  await talk.expectSilence();
+  expect(await talk.expectChecks('code (push): queued')).toMatchObject([{ commit: tip }]);
+  await talk.openPull({ files: { 'README.md': 'Words' } });
+  await talk.expectChecks('code (push): queued', 'listed: queued');
+});
+
 test('a push is compared with its anchor, which a new branch takes from its first parent', async () => {
   const files = withSuites({
     rolling: { on: { push: { paths: 'index.js' } } },

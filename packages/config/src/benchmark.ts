@@ -1,14 +1,15 @@
 // One entry of a suite's `benchmarks`.
 import { FORMAT_NAMES } from '@perfbot/formats';
 import { z } from 'zod';
+import { timeoutKeys, withOneTimeout } from './timeout.js';
 import {
+  commands,
   count,
-  duration,
   flag,
   keys,
-  list,
   listOf,
   matching,
+  NAME,
   named,
   oneOf,
   path,
@@ -18,6 +19,7 @@ import {
   text,
   variables,
 } from './values.js';
+import { BENCHMARK_ADVICE } from './workflow-advice.js';
 
 /** What is measured of any command. */
 export const COMMAND_METRICS = ['time', 'cpu', 'memory'] as const;
@@ -51,8 +53,10 @@ export type LogSpec = z.infer<typeof logSchema>;
 
 const launching = {
   run: text.describe('The shell command to measure.').optional(),
-  steps: named(text).describe('Commands that run in order, and are reported apart and combined.').optional(),
-  prepare: list.describe('Commands that run once on each side, unmeasured.').optional(),
+  steps: named(text, NAME, '{ compile: make, link: make link }')
+    .describe('Commands that run in order, and are reported apart and combined.')
+    .optional(),
+  prepare: commands.describe('Commands that run once on each side, unmeasured.').optional(),
   reset: text.describe('A command that runs before each launch, unmeasured.').optional(),
   env: variables.describe('Variables for both sides.').optional(),
   logs: named(logSchema.nullable().transform((log): LogSpec => log ?? {}))
@@ -60,41 +64,44 @@ const launching = {
     .optional(),
 };
 
-const variantSchema = keys(launching);
+const variantSchema = keys(launching, BENCHMARK_ADVICE);
 export type Variant = z.infer<typeof variantSchema>;
 
-const entrySchema = keys({
-  name: matching(/^.{1,200}$/, 'one line of up to 200 characters')
-    .describe("The rows' name.")
-    .optional(),
-  javascript: paths.describe("Globs of files for perfbot's harness, vitest or mitata.").optional(),
-  benchmarkdotnet: path.describe('A project that uses BenchmarkDotNet.').optional(),
-  ...launching,
-  variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
-    .describe('Ways to run the same thing, which take turns in every round.')
-    .optional(),
-  size: metricSchema.shape.size,
-  parts: metricSchema.shape.parts,
-  format: oneOf(FORMAT_NAMES).describe('The command is another harness, with results in this format.').optional(),
-  output: path.describe("A glob of the harness's result files. By default it is the command's output.").optional(),
-  metrics: named(
-    metricSchema.nullable().transform((metric): Metric => metric ?? {}),
-    METRIC_NAME,
-  )
-    .describe('What to report. By default it is time, cpu and memory, or all that the format has.')
-    .optional(),
-  combine: oneOf(['sum', 'mean']).describe('How steps and parts make a whole. The default is sum.').optional(),
-  warmup: count(0, 100).describe('Rounds that are thrown away.').optional(),
-  rounds: count(2, 200)
-    .describe('Exactly this many rounds, in place of measuring until there is a verdict.')
-    .optional(),
-  timeout: duration.describe('The time limit of one launch, such as 10m.').optional(),
-  since: matching(/^[\da-f]{7,64}$/i, "a commit's hash")
-    .describe('The first commit to which it applies.')
-    .optional(),
-});
+const entrySchema = keys(
+  {
+    name: matching(/^.{1,200}$/, 'one line of up to 200 characters')
+      .describe("The rows' name.")
+      .optional(),
+    javascript: paths.describe("Globs of files for perfbot's harness, vitest or mitata.").optional(),
+    benchmarkdotnet: path.describe('A project that uses BenchmarkDotNet.').optional(),
+    ...launching,
+    variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
+      .describe('Ways to run the same thing, which take turns in every round.')
+      .optional(),
+    size: metricSchema.shape.size,
+    parts: metricSchema.shape.parts,
+    format: oneOf(FORMAT_NAMES).describe('The command is another harness, with results in this format.').optional(),
+    output: path.describe("A glob of the harness's result files. By default it is the command's output.").optional(),
+    metrics: named(
+      metricSchema.nullable().transform((metric): Metric => metric ?? {}),
+      METRIC_NAME,
+    )
+      .describe('What to report. By default it is time, cpu and memory, or all that the format has.')
+      .optional(),
+    combine: oneOf(['sum', 'mean']).describe('How steps and parts make a whole. The default is sum.').optional(),
+    warmup: count(0, 100).describe('Rounds that are thrown away.').optional(),
+    rounds: count(2, 200)
+      .describe('Exactly this many rounds, in place of measuring until there is a verdict.')
+      .optional(),
+    ...timeoutKeys('The time limit of one launch, such as 10m.'),
+    since: matching(/^[\da-f]{7,64}$/i, "a commit's hash")
+      .describe('The first commit to which it applies.')
+      .optional(),
+  },
+  BENCHMARK_ADVICE,
+);
 
-export type Benchmark = z.infer<typeof entrySchema>;
+export type Benchmark = Omit<z.infer<typeof entrySchema>, 'timeout-minutes'>;
 
 type Mistake = [path: string[], message: string];
 
@@ -143,6 +150,8 @@ function* mistakesInMetric(name: string, metric: Metric, { format }: Benchmark, 
   }
 }
 
-export const benchmarkSchema = entrySchema.check(({ value, issues }) => {
-  for (const [at, message] of mistakesIn(value)) issues.push({ code: 'custom', input: value, path: at, message });
-});
+export const benchmarkSchema = entrySchema
+  .check(({ value, issues }) => {
+    for (const [at, message] of mistakesIn(value)) issues.push({ code: 'custom', input: value, path: at, message });
+  })
+  .transform(withOneTimeout);

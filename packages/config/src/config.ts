@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { historySchema } from './history.js';
 import { type Suite, suiteSchema } from './suite.js';
-import { keys, list, named, oneOf, path, paths } from './values.js';
+import { commands, keys, list, named, oneOf, path, paths } from './values.js';
+import { FILE_ADVICE } from './workflow-advice.js';
 
 const settings = {
   targets: list.describe('Where a command with no target runs.').optional(),
   layout: oneOf(['default', 'classic']).describe("The table's columns.").optional(),
-  build: list.describe('Shell commands that replace the automatic install and build.').optional(),
+  build: commands.describe('Shell commands that replace the automatic install and build.').optional(),
   runtime: path
     .refine(
       (value) => /(^|\/)(corerun|dotnet|node)$/.test(value),
@@ -22,7 +23,7 @@ const settings = {
 };
 
 /** Each suite is read by itself, so that a mistake in one leaves the others working. */
-export const fileSchema = keys({ ...settings, suites: named(z.unknown()).nullable().optional() }).refine(
+export const fileSchema = keys({ ...settings, suites: named(z.unknown()).nullable().optional() }, FILE_ADVICE).refine(
   ({ runtime, build }) => runtime === undefined || build !== undefined,
   { path: ['runtime'], error: 'needs build, with the commands that make it' },
 );

@@ -24,7 +24,7 @@ test.each([
   ['layout: classic\ntarget: x64', /line 2: target: unknown key\. Did you mean targets\? The keys here are targets/],
   ['\n\nlayout: wide', /line 3: layout: expected default or classic/],
   ['layout: clasic', /layout: Did you mean classic\?/],
-  ['build:\n  - make\n  - {a: 1}', /line 3: build.1: expected text/],
+  ['build:\n  - make\n  - {a: 1}', /line 3: build.1: expected the command itself/],
   ['layout: classic\nlayout: default', /line 2: .*unique/],
   ['targets:\n\t- x64', /line 2: Tabs/],
   ['build: make\nruntime: out/python', /line 2: runtime: expected a path that ends in corerun, dotnet or node/],

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { type Benchmark, benchmarkSchema } from './benchmark.js';
+import { timeoutKeys, withOneTimeout } from './timeout.js';
 import { triggersSchema } from './triggers.js';
-import { duration, keys, list, listOf, matching, named, oneOf, path, paths, text, variables } from './values.js';
+import { commands, keys, list, listOf, matching, named, oneOf, path, paths, text, variables } from './values.js';
+import { SUITE_ADVICE } from './workflow-advice.js';
 
 const MAX_BENCHMARKS = 200;
 
@@ -41,27 +43,30 @@ function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[]
   }
 }
 
-export const suiteSchema = keys({
-  description: text.describe('What help says about it.').optional(),
-  image: matching(/^\w[\w.:/@-]{0,254}$/, "an image's name, such as golang:1.23")
-    .describe('The container image in which it is built and measured.')
-    .optional(),
-  build: list.describe("Shell commands that build it, in place of the repository's own.").optional(),
-  targets: list.describe('Where it runs when a command names no target.').optional(),
-  timeout: duration.describe('The time limit of the whole job, such as 4h.').optional(),
-  params: variables.describe('Variables that a comment can override with -param, and their defaults.').default({}),
-  keep: paths.describe("Globs of files to keep in the zip, from each side's checkout.").default([]),
-  files: paths.describe("Globs of the files that are its benchmarks. Both sides run the head's copy.").default([]),
-  source: sourceSchema.describe('Another repository that holds the benchmarks.').optional(),
-  data: named(dataSetSchema).describe('Files to fetch once, by their names in $PERFBOT_DATA.').default({}),
-  on: triggersSchema.describe('When it runs, besides on request.').default({}),
-  'fail-on': oneOf(['worse']).describe('Make its check run fail on a regression.').optional(),
-  benchmarks: listOf(benchmarkSchema, 'a list of benchmarks, such as - { name: build, run: make }').check(
-    ({ value, issues }) => {
-      for (const [at, message] of mistakesAmong(value))
-        issues.push({ code: 'custom', input: value, path: at, message });
-    },
-  ),
-});
+export const suiteSchema = keys(
+  {
+    description: text.describe('What help says about it.').optional(),
+    image: matching(/^\w[\w.:/@-]{0,254}$/, "an image's name, such as golang:1.23")
+      .describe('The container image in which it is built and measured.')
+      .optional(),
+    build: commands.describe("Shell commands that build it, in place of the repository's own.").optional(),
+    targets: list.describe('Where it runs when a command names no target.').optional(),
+    ...timeoutKeys('The time limit of the whole job, such as 4h.'),
+    params: variables.describe('Variables that a comment can override with -param, and their defaults.').default({}),
+    keep: paths.describe("Globs of files to keep in the zip, from each side's checkout.").default([]),
+    files: paths.describe("Globs of the files that are its benchmarks. Both sides run the head's copy.").default([]),
+    source: sourceSchema.describe('Another repository that holds the benchmarks.').optional(),
+    data: named(dataSetSchema).describe('Files to fetch once, by their names in $PERFBOT_DATA.').default({}),
+    on: triggersSchema.describe('When it runs, besides on request.').default({}),
+    'fail-on': oneOf(['worse']).describe('Make its check run fail on a regression.').optional(),
+    benchmarks: listOf(benchmarkSchema, 'a list of benchmarks, such as - { name: build, run: make }').check(
+      ({ value, issues }) => {
+        for (const [at, message] of mistakesAmong(value))
+          issues.push({ code: 'custom', input: value, path: at, message });
+      },
+    ),
+  },
+  SUITE_ADVICE,
+).transform(withOneTimeout);
 
 export type Suite = z.infer<typeof suiteSchema> & { name: string };

@@ -7,12 +7,23 @@ export function didYouMean(word: string, known: readonly string[]): string {
   return meant === undefined ? '' : `Did you mean ${meant}? `;
 }
 
-export function keys<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+/** What to write in place of a key that perfbot doesn't have. */
+export type Advice = Record<string, string>;
+
+export function unknownKey(key: string, known: readonly string[], advice: Advice): string {
+  if (Object.hasOwn(advice, key)) return `unknown key. ${advice[key]}`;
+  return `unknown key. ${didYouMean(key, known)}The keys here are ${known.join(', ')}`;
+}
+
+export function keys<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  advice: Advice = {},
+): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
-        ? `unknown key. ${didYouMean(issue.keys[0] ?? '', known)}The keys here are ${known.join(', ')}`
+        ? unknownKey(issue.keys[0] ?? '', known, advice)
         : `expected keys with values, such as ${known[0]}`,
   });
 }
@@ -25,7 +36,13 @@ export function oneOf<const Words extends readonly string[]>(words: Words): z.Zo
 }
 
 /** YAML reads an unquoted `22` or `true` as something else, although the writer meant the text. */
-const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String);
+const scalar = z
+  .union([z.string(), z.number(), z.boolean()], 'expected text')
+  .transform(String)
+  .refine(
+    (value) => !/\$\{\{\s*[\w(!']/.test(value),
+    "a workflow's expression is not filled in here, and there are no secrets. Write the value, or declare it under params and use $NAME in a command",
+  );
 
 export const text = scalar.refine((value) => value !== '' && !value.includes('\0'), 'expected text');
 
@@ -40,6 +57,11 @@ export function listOf<Value>(item: z.ZodType<Value>, expected: string): z.ZodTy
 
 export const list = listOf(text, 'text, or a list of texts');
 
+/** A step of a workflow is the likeliest thing to stand in a command's place. */
+const AS_A_COMMAND = 'the command itself, as in - make, with no run, name or uses';
+
+export const commands = listOf(z.union([text, z.never()], `expected ${AS_A_COMMAND}`), AS_A_COMMAND);
+
 export const path = text
   .refine(
     (value) => !/^!?\/|(^!?|\/)\.\.(\/|$)|[\n\\]/.test(value),
@@ -50,9 +72,10 @@ export const path = text
 export const paths = listOf(path, 'a path, or a list of paths');
 
 /** Values by a name of the writer's choice. */
-export function named<Value>(value: z.ZodType<Value>, key = NAME): z.ZodType<Record<string, Value>> {
+export function named<Value>(value: z.ZodType<Value>, key = NAME, example?: string): z.ZodType<Record<string, Value>> {
+  const expected = `expected names with values${example ? `, as in ${example}` : ''}`;
   return z.record(z.string().regex(key.pattern), value, {
-    error: (issue) => (issue.code === 'invalid_key' ? `expected ${key.expected}` : 'expected names with values'),
+    error: (issue) => (issue.code === 'invalid_key' ? `expected ${key.expected}` : expected),
   });
 }
 
@@ -61,18 +84,14 @@ export const NAME = {
   expected: 'a name of up to 64 letters, digits, dots, dashes and underscores',
 };
 
-export const variables = named(scalar, {
-  pattern: /^(?!__proto__$)[A-Za-z_]\w{0,99}$/,
-  expected: "a variable's name, of letters, digits and underscores",
-});
-
-const SECONDS_IN = { s: 1, m: 60, h: 3600 };
-
-/** In seconds. */
-export const duration = matching(
-  /^(?!0+(\.0+)?\D)\d{1,6}(\.\d+)? ?(s|m|min|h)$/,
-  'a time such as 90s, 10m or 4h',
-).transform((value) => Number.parseFloat(value) * SECONDS_IN[/[smh]/.exec(value)?.[0] as keyof typeof SECONDS_IN]);
+export const variables = named(
+  scalar.nullable().transform((value) => value ?? ''),
+  {
+    pattern: /^(?!__proto__$)[A-Za-z_]\w{0,99}$/,
+    expected: "a variable's name, of letters, digits and underscores",
+  },
+  '{ LEVEL: 9 }',
+);
 
 /** As a share: 5% is 0.05. */
 export const percentage = matching(/^\d{1,3}([.,]\d+)? ?%$/, 'a percentage such as 5%').transform(

@@ -1,4 +1,4 @@
-import { type EventFilter, pathMatcher, type Suite } from '@perfbot/config';
+import { type EventFilter, pathFilter, type Suite } from '@perfbot/config';
 import { fullName, type RepositoryReader } from '@perfbot/github';
 import type { Side } from '@perfbot/results';
 import type { Run } from '@perfbot/store';
@@ -86,17 +86,16 @@ export function quietPlan(
   };
 }
 
-/** Those whose `paths` let them run. `changedPaths` is asked only if one has any, and where it can't tell, all run. */
+/** Those whose path filters let them run. `changedPaths` is asked only if one has any, and where it can't tell, all run. */
 export async function touchedSuites(
   suites: Suite[],
   filterOf: (suite: Suite) => EventFilter | undefined,
   changedPaths: () => Promise<string[] | null>,
 ): Promise<Suite[]> {
-  const changed = suites.some((suite) => filterOf(suite)?.paths) ? await changedPaths() : null;
-  return suites.filter((suite) => {
-    const globs = filterOf(suite)?.paths;
-    if (!globs || changed === null) return true;
-    const matches = pathMatcher(globs);
-    return changed.some((path) => matches(path));
+  const filters = suites.map((suite) => pathFilter(filterOf(suite) ?? {}));
+  const changed = filters.some(Boolean) ? await changedPaths() : null;
+  return suites.filter((_, index) => {
+    const counts = filters[index];
+    return !counts || changed === null || changed.some(counts);
   });
 }

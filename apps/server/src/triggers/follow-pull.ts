@@ -1,4 +1,4 @@
-import { pathMatcher } from '@perfbot/config';
+import { allowsBranch } from '@perfbot/config';
 import type { PullChange } from '@perfbot/github';
 import type { Job } from '@perfbot/store';
 import type { Context } from '../context.js';
@@ -30,9 +30,7 @@ export async function followPull(context: Context, change: PullChange): Promise<
   }
 
   const { branch } = pull.base;
-  const ofBase = candidates.filter(
-    ({ on }) => !on.pull_request?.branches || pathMatcher(on.pull_request.branches)(branch),
-  );
+  const ofBase = candidates.filter(({ on }) => allowsBranch(on.pull_request ?? {}, branch) ?? true);
   if (isClosed || !config || ofBase.length === 0) return;
   const comparison = await reader.compare(branch, head);
   if (!comparison) return;

@@ -1,4 +1,4 @@
-import { pathMatcher } from '@perfbot/config';
+import { allowsBranch } from '@perfbot/config';
 import type { Push } from '@perfbot/github';
 import type { Context } from '../context.js';
 import { chooseAnchor, collapseBacklog } from '../history/anchors.js';
@@ -13,8 +13,7 @@ export async function followPush(
 ): Promise<void> {
   const config = await context.configs.recent(repository);
   const ofBranch = (config?.config.suites ?? []).filter(
-    ({ on: { push } }) =>
-      push && (push.branches ? pathMatcher(push.branches)(branch) : branch === repository.defaultBranch),
+    ({ on: { push } }) => push && (allowsBranch(push, branch) ?? branch === repository.defaultBranch),
   );
   if (!config || ofBranch.length === 0) return;
 
