@@ -1,12 +1,13 @@
 import type { Log } from './log.js';
-import type { Direction } from './reading.js';
+import type { Direction, Naming, Row } from './reading.js';
 
 /** A number as the file has it. Text is read later, because its commas depend on the rest of the file. */
 export type Amount = number | string | null | undefined;
 
-export interface Measure {
+export interface Measure extends Pick<Row, 'isMean' | 'grain'> {
   metric: string;
   amount: Amount;
+  mean?: Amount;
   /** What to multiply the amount by, to have it in this unit. */
   factor?: number;
   /** The harness itself writes 1,234 for a thousand and more. */
@@ -20,24 +21,29 @@ export interface Measure {
 export type Outcome = { measures: Measure[] } | { failure: string } | { skip: string };
 
 /** One run of one benchmark. */
-export type Entry = Outcome & {
-  name: string;
-  /** Entries that share this are repeats of one benchmark. An entry without it stands alone. */
-  identity?: string;
-  line?: number;
-};
+export type Entry = Outcome &
+  Naming & {
+    /** Entries that share this are repeats of one benchmark. An entry without it stands alone. */
+    identity?: string;
+    line?: number;
+  };
 
 export type Warn = (warning: string) => void;
+
+export interface Circumstances {
+  /** How many the harness could use. */
+  cores?: number;
+}
 
 export interface JsonReader {
   recognises(document: unknown): boolean;
   /** Gets every document that it recognised: a file may hold several, one after another. */
-  read(documents: unknown[], warn: Warn): Entry[];
+  read(documents: unknown[], warn: Warn, circumstances: Circumstances): Entry[];
 }
 
 export interface LogReader {
   recognises(log: Log): boolean;
-  read(log: Log, warn: Warn): Entry[];
+  read(log: Log, warn: Warn, circumstances: Circumstances): Entry[];
 }
 
 export interface Format {

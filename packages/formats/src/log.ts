@@ -4,6 +4,8 @@ import { LIMITS } from './limits.js';
 export interface Line {
   /** Without the white space around it. */
   text: string;
+  /** The white space before it. */
+  indent: number;
   number: number;
   /** The file ends within this line, so it may have been cut off. */
   isOpen: boolean;
@@ -23,7 +25,12 @@ export function logOf(text: string): Log {
     throw new FormatError(`The limit for a text log is ${LIMITS.lines.toLocaleString('en')} lines.`);
   }
   return lines
-    .map((line, index) => ({ text: line.trim(), number: index + 1, isOpen: index === lines.length - 1 }))
+    .map((line, index) => ({
+      text: line.trim(),
+      indent: line.length - line.trimStart().length,
+      number: index + 1,
+      isOpen: index === lines.length - 1,
+    }))
     .filter((line) => line.text !== '');
 }
 

@@ -66,7 +66,7 @@ test.each([
   const from = text.indexOf(start) + start.length;
   for (let end = from; end < from + 30 && text[end] !== '\n'; end++) {
     const { results, failed } = readResults(text.slice(0, end));
-    expect(failed.at(-1)).toEqual({
+    expect(failed.at(-1)).toMatchObject({
       name: expect.stringContaining(unfinished),
       reason: 'The log ends before its result.',
     });
@@ -85,7 +85,41 @@ describe('units', () => {
     expect(custom('ops/s', 4000, 'custom-bigger').results).toMatchObject([{ value: 250_000, direction: 'smaller' }]);
   });
 
-  test.each(['req/s', 'MS/s', 'MB', 'ms/frame'])('%s stays as it is', (unit) => {
+  test.each([
+    ['ops/sec', 'custom-smaller', 'time', 'smaller'],
+    ['Mops/s', 'custom-smaller', 'time', 'smaller'],
+    ['ms', 'custom-bigger', 'time', 'smaller'],
+    ['ms/frame', 'custom-bigger', 'ns/frame', 'smaller'],
+    ['req/min', 'custom-smaller', 'req/s', 'bigger'],
+    ['GiB/s', 'custom-smaller', 'throughput', 'bigger'],
+    ['Mbps', 'custom-smaller', 'bit/s', 'bigger'],
+    ['fps', 'custom-smaller', 'fps', 'bigger'],
+    ['kHz', 'custom-smaller', 'Hz', 'bigger'],
+    ['kB/op', 'custom-bigger', 'B/op', 'smaller'],
+    ['errors/s', 'custom-smaller', 'errors/s', 'smaller'],
+    ['items/op', 'custom-bigger', 'items/op', 'bigger'],
+    ['Megabytes', 'custom-bigger', 'size', 'bigger'],
+    ['KiB', 'custom-smaller', 'size', 'smaller'],
+  ])('%s in a %s file is the metric %s, and %s is better', (unit, format, metric, direction) => {
+    expect(custom(unit, 7, format).results).toMatchObject([{ metric, direction }]);
+  });
+
+  test('a value may be text with a suffix, and an unknown one is quoted', () => {
+    expect(custom('req/s', '1.20k').results).toMatchObject([{ value: 1200, unit: 'req/s' }]);
+    expect(custom('s', '1:05.000').results).toMatchObject([{ value: 65e9, unit: 'ns' }]);
+    expect(custom('', '1.5 MB').results).toMatchObject([{ metric: 'size', value: 1.5, unit: 'MB' }]);
+    expect(custom('ms', '1.10q')).toMatchObject({
+      results: [],
+      failed: [{ reason: expect.stringContaining('1.10q') }],
+    });
+  });
+
+  test('repeats in units that convert make one row', () => {
+    const log = ['900 kB/op', '1.1 MB/op', '1 MB/op'].map((size) => `BenchmarkA 1 5 ns/op ${size}\n`).join('');
+    expect(readResults(log).results.slice(1)).toMatchObject([{ metric: 'B/op', value: 1000, unit: 'kB/op' }]);
+  });
+
+  test.each(['req/s', 'MS/s', 'MB'])('%s stays as it is', (unit) => {
     expect(custom(unit, 7, 'custom-bigger').results).toMatchObject([{ unit, value: 7, direction: 'bigger' }]);
   });
 });
@@ -150,6 +184,36 @@ describe('names', () => {
     expect(names(commands('a', 'a', 'a #2'))).toEqual(['a', 'a #3', 'a #2']);
   });
 
+  test.each([
+    ['f[<Foo object at 0x7f3a2c1d9e50>]', 'f[<Foo object at 0x104f2b310>]', 'f[<Foo object at 0x…>]'],
+    ['f(a: demo.Foo@1b6d3586)', 'f(a: demo.Foo@4554617)', 'f(a: demo.Foo@…)'],
+    ['f([I@1b6d3586)', 'f([I@74a14482)', 'f([I@…)'],
+    ['A$$Lambda$14/0x0000000800c03000@1b6d3586', 'A$$Lambda$15/0x0000000800c04208@74a14482', 'A$$Lambda$…/0x…@…'],
+    ['f/&{0xc000010000}', 'f/&{0x1400012c008}', 'f/&{0x…}'],
+    ['cat /tmp/tmp.Xa81bQz0Lp/in', 'cat /tmp/tmp.abcdefghij/in', 'cat /tmp/tmp.…/in'],
+    ['cat /tmp/tmpa_3k9x0q/in.txt', 'cat /tmp/tmpzzbqwert/in.txt', 'cat /tmp/tmp…/in.txt'],
+    ['cat /tmp/site-Xa81bQ/in', 'cat /tmp/site-qwerty/in', 'cat /tmp/site-…/in'],
+    ['f[/tmp/pytest-of-me/pytest-7/a]', 'f[/tmp/pytest-of-me/pytest-12/a]', 'f[/tmp/pytest-of-me/pytest-…/a]'],
+    ['f//tmp/BenchmarkF1418009881/001', 'f//tmp/BenchmarkF328404966/001', 'f//tmp/BenchmarkF…/001'],
+    ['get 127.0.0.1:43211/a', 'get 127.0.0.1:38007/a', 'get 127.0.0.1:…/a'],
+    ['f(9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d)', 'f(1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed)', 'f(…)'],
+  ])('%s and %s are one benchmark', (one, other, name) => {
+    expect([names(commands(one)), names(commands(other))]).toEqual([[name], [name]]);
+  });
+
+  test('what a person wrote stays', () => {
+    const written = [
+      'mask/0xdeadbeef',
+      'mask/0xffffffffff',
+      'at/0x100000000',
+      'react@18',
+      'lib@1b6d358',
+      'get localhost:8080',
+    ];
+    written.push('cat /tmp/small.txt', 'cat /tmp/data-random/a', 'cat /tmp/data-sorted/a', 'cat /tmp/rows1000000');
+    expect(names(commands(...written))).toEqual(written);
+  });
+
   test('the checkout is left out, but not a folder beside it', () => {
     expect(names(commands('/b (1)/x /b (1)2/x /a/b (1)/x'), '/b (1)/')).toEqual(['./x /b (1)2/x /a/b (1)/x']);
     expect(names(commands('C:\\head\\run.exe'), 'C:/head')).toEqual(['.\\run.exe']);
@@ -170,6 +234,32 @@ describe('refusals', () => {
   ])('%#: names the cause', (text, format, message) => {
     expect(() => readResults(text, { format })).toThrow(FormatError);
     expect(() => readResults(text, { format })).toThrow(message);
+  });
+
+  test.each([
+    [
+      'criterion',
+      "Running unittests (target/release/deps/a-0123456789abcdef)\nerror: Unrecognized option: 'quick'",
+      'quick',
+    ],
+    [
+      'criterion',
+      'Compiling a\nerror[E0425]: cannot find value `x`\nerror: could not compile `a`',
+      'cannot find value',
+    ],
+    ['libtest', 'running 0 tests\nerror: no bench target named `b`', 'no bench target'],
+    ['go', 'flag provided but not defined: -test.quick\nUsage of a.test:\n  -test.v', '-test.quick'],
+    ['go', 'go: cannot find main module', 'cannot find main module'],
+    ['pytest-benchmark', 'ERROR: usage: pytest\npytest: error: unrecognized arguments: --x\n  rootdir: .', '--x'],
+    ['pytest-benchmark', "E   ModuleNotFoundError: No module named 'a'\n=== 1 error in 0.1s ===", 'No module named'],
+    ['jmh', 'Exception in thread "main" java.lang.RuntimeException: no list\n\tat a.B.c(B.java:1)', 'no list'],
+    ['benchmarkdotnet', 'A.cs(1,2): error CS1002: ; expected\nThe build failed.', 'CS1002'],
+    ['google-benchmark', '{"context": {"num_cpus": 2}, "benchmarks": [\nSegmentation fault', 'Segmentation fault'],
+    ['hyperfine', 'sh: 1: hyperfine: not found', 'hyperfine: not found'],
+    ['vitest', 'Starting\nSomething else went wrong', 'Something else went wrong'],
+  ])("a %s log is refused with the tool's own error: %#", (format, text, error) => {
+    expect(() => readResults(`${text}\n`, { format })).toThrow(error);
+    expect(() => readResults(`${text}\n`)).toThrow(error);
   });
 
   test('input past a limit', () => {
@@ -200,6 +290,9 @@ test.each([
   '.go:',
   '=/',
   '.Benchmark',
+  'A',
+  '/tmp/',
+  '0x',
 ])('a long run of %j stalls nothing', (piece) => {
   const run = piece.repeat(300_000);
   const lines = (...starts: string[]) => starts.map((start) => `${start}${run}!\n`).join('');

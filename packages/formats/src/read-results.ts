@@ -1,15 +1,20 @@
 import { cleanText } from './clean-text.js';
-import type { Entry, Format, Warn } from './format.js';
+import type { Circumstances, Entry, Format, Warn } from './format.js';
 import { excerpt, FormatError } from './format-error.js';
 import { FORMAT_NAMES, FORMATS } from './formats.js';
 import { jmh } from './harnesses/jmh.js';
 import { findJsonDocuments } from './json-documents.js';
 import { LIMITS } from './limits.js';
-import { logOf } from './log.js';
-import type { Reading } from './reading.js';
+import { type Log, logOf } from './log.js';
+import type { Naming, Reading } from './reading.js';
+import { steadyNames } from './steady-names.js';
 import { tally } from './tally.js';
+import { errorsIn } from './tool-error.js';
 
-export interface ReadOptions {
+/** How far from a log's end the tool's error is looked for, in characters. */
+const ERROR_REACH = 500_000;
+
+export interface ReadOptions extends Circumstances {
   /** One of `FORMAT_NAMES`. By default it is recognised from the content. */
   format?: string;
   /** Where the benchmarks ran. In names it becomes `.`, so that two checkouts give the same ones. */
@@ -17,7 +22,7 @@ export interface ReadOptions {
 }
 
 /** Throws a `FormatError` for a file that can't be read with confidence. */
-export function readResults(text: string, { format: name, checkout }: ReadOptions = {}): Reading {
+export function readResults(text: string, { format: name, checkout, cores }: ReadOptions = {}): Reading {
   const named = FORMATS.find((format) => format.name === name?.toLowerCase());
   if (name !== undefined && !named) {
     throw new FormatError(`There is no format "${excerpt(name)}". The formats are ${FORMAT_NAMES.join(', ')}.`);
@@ -25,13 +30,18 @@ export function readResults(text: string, { format: name, checkout }: ReadOption
   if (text.length > LIMITS.size) throw new FormatError(`The limit is ${LIMITS.size.toLocaleString('en')} characters.`);
 
   const warnings: string[] = [];
-  const { format, entries } = readEntries(cleanText(text), named, (warning) => warnings.push(warning));
+  const { format, entries } = readEntries(cleanText(text), named, (warning) => warnings.push(warning), { cores });
   if (entries.length === 0) warnings.push('The file holds no benchmarks.');
-  const total = tally(withoutCheckout(entries, checkout));
+  const total = tally(withSteadyNames(entries, checkout));
   return { format: format.name, ...total, warnings: warnings.concat(total.warnings) };
 }
 
-function readEntries(text: string, named: Format | undefined, warn: Warn): { format: Format; entries: Entry[] } {
+function readEntries(
+  text: string,
+  named: Format | undefined,
+  warn: Warn,
+  circumstances: Circumstances,
+): { format: Format; entries: Entry[] } {
   if (text.trim() === '') throw new FormatError('The file is empty.');
   // JMH writes this when every benchmark threw, but it is as much an empty list of custom results.
   if (/^\s*\[\s*\]\s*$/.test(text)) return { format: named ?? jmh, entries: [] };
@@ -40,41 +50,71 @@ function readEntries(text: string, named: Format | undefined, warn: Warn): { for
   const asJson = FORMATS.filter(({ json }) => json && documents.some(json.recognises));
   const jsonFormat = choose(asJson, named);
   if (jsonFormat?.json) {
-    if (problem) throw new FormatError(problem);
+    if (problem) throw refusal(problem, text);
     const own = documents.filter(jsonFormat.json.recognises);
     if (own.length < documents.length) warn(`JSON that is not in the ${jsonFormat.name} format was left out.`);
-    return { format: jsonFormat, entries: jsonFormat.json.read(own, warn) };
+    return { format: jsonFormat, entries: unlessStopped(jsonFormat.json.read(own, warn, circumstances), text) };
   }
 
   // Broken JSON is no reason to refuse a text log: a benchmark may have printed it.
   const log = logOf(text);
   const asLog = FORMATS.filter((format) => format.log?.recognises(log));
   const logFormat = choose(asLog, named);
-  if (logFormat?.log) return { format: logFormat, entries: logFormat.log.read(log, warn) };
+  const seen = asJson.concat(asLog);
+  if (logFormat?.log) {
+    const other = seen.find((format) => !readAlike(format, logFormat));
+    if (other) warn(`What the file has in the ${other.name} format was left out.`);
+    return { format: logFormat, entries: unlessStopped(logFormat.log.read(log, warn, circumstances), text) };
+  }
 
-  const seen = asJson.concat(asLog).map(({ name }) => name);
-  if (named && seen.length > 0) throw new FormatError(`The format is ${seen.join(' or ')}, not ${named.name}.`);
+  const names = seen.map(({ name }) => name).join(' or ');
+  if (named && seen.length > 0) throw refusal(`The format is ${names}, not ${named.name}.`, text);
+  if (problem) throw refusal(problem, text);
   const wanted = named ? `the ${named.name} format` : `a known format (${FORMAT_NAMES.join(', ')})`;
+  const errors = errorsIn(endOf(text));
+  if (errors) throw new FormatError(`The file has no results in ${wanted}. It reports: ${errors}`);
   throw new FormatError(
-    problem ?? `The file is not in ${wanted}. Only Go and Rust are read as text: others need JSON.`,
+    `The file is not in ${wanted}. Only Go and Rust are read as text: others need JSON. It ends with: ${excerpt(log.at(-1)?.text ?? '')}`,
   );
 }
 
+const endOf = (text: string): Log => logOf(text.slice(-ERROR_REACH));
+
+/** With the tool's own error, which is the likely cause. */
+function refusal(message: string, text: string): FormatError {
+  const errors = errorsIn(endOf(text));
+  return new FormatError(errors ? `${message} It reports: ${errors}` : message);
+}
+
+/** A run of nothing is no mistake, unless the tool says that it was one. */
+function unlessStopped(entries: Entry[], text: string): Entry[] {
+  if (entries.length === 0 && errorsIn(endOf(text))) throw refusal('The file holds no benchmarks.', text);
+  return entries;
+}
+
+function readAlike(one: Format, other: Format): boolean {
+  return one.json?.read === other.json?.read && one.log?.read === other.log?.read;
+}
+
 function choose(candidates: Format[], named: Format | undefined): Format | undefined {
-  if (named) return candidates.includes(named) ? named : undefined;
+  if (named) return candidates.some((format) => readAlike(format, named)) ? named : undefined;
   const [first] = candidates;
-  const readsAlike = ({ json, log }: Format): boolean =>
-    json?.read === first?.json?.read && log?.read === first?.log?.read;
-  if (candidates.every(readsAlike)) return first;
+  if (!first || candidates.every((format) => readAlike(format, first))) return first;
   const names = candidates.map(({ name }) => name).join(' or ');
   throw new FormatError(`The content does not tell which format this is. Name it: ${names}.`);
 }
 
-function withoutCheckout(entries: Entry[], checkout = ''): Entry[] {
-  const parts = checkout.split(/[\\/]/).map((part) => part.replace(/[^\w]/g, '\\$&'));
-  while (parts.at(-1) === '') parts.pop();
-  if (parts.length === 0) return entries;
-  // Not within a longer path, such as that of a folder beside it.
-  const path = new RegExp(`(?<![\\w.-])${parts.join('[\\\\/]')}(?![\\w.-])`, 'g');
-  return entries.map((entry) => ({ ...entry, name: entry.name.replace(path, '.') }));
+function withSteadyNames(entries: Entry[], checkout: string | undefined): Entry[] {
+  const steadyForms = (key: keyof Naming): ((name: string) => string) =>
+    steadyNames(
+      entries.flatMap((entry) => entry[key] ?? []),
+      checkout,
+    );
+  const [name, short, shared] = [steadyForms('name'), steadyForms('shortName'), steadyForms('sharedName')];
+  return entries.map((entry) => ({
+    ...entry,
+    name: name(entry.name),
+    shortName: entry.shortName && short(entry.shortName),
+    sharedName: entry.sharedName && shared(entry.sharedName),
+  }));
 }

@@ -1,55 +1,53 @@
+// What a unit says about its number: which metric it is, and which way is better.
+import { inCommonUnit, isRate, nanosecondsIn, numeratorOf, split } from './common-unit.js';
 import type { Amount, Measure } from './format.js';
 import type { Direction } from './reading.js';
 
-const SPELLINGS: [nanoseconds: number, spellings: string[]][] = [
-  [1e-3, ['ps', 'picosecond']],
-  [1, ['ns', 'nsec', 'nanos', 'nanosecond']],
-  // The micro sign, the Greek letter, and the micro sign as two Windows code pages garble it.
-  [1e3, ['us', '\u00b5s', '\u03bcs', 'Â\u00b5s', '┬╡s', 'usec', '\u00b5sec', '\u03bcsec', 'micros', 'microsecond']],
-  [1e6, ['ms', 'msec', 'millis', 'millisecond']],
-  [1e9, ['s', 'sec', 'second']],
-  [60e9, ['min', 'minute']],
-  [3600e9, ['hr', 'hour']],
-  [86400e9, ['day']],
-];
-const NANOSECONDS = new Map(SPELLINGS.flatMap(([size, names]) => names.map((name) => [name, size] as const)));
 const OPERATION = /^(?:op|iter|iteration|operation)s?$/i;
+/** Nobody wants more of these a second. */
+const WASTE =
+  /(?:^|[^a-z])(?:alloc(?:ation|ated)?|gc|err(?:or)?|fail(?:ure|ed)?|fault|miss|drop(?:ped)?|timeout|retry|retrie|cycle|instruction)(?:e?s)?(?![a-z])/i;
+const METRICS = new Map(Object.entries({ ns: 'time', B: 'size', 'B/s': 'throughput', '': 'value' }));
 
-export function nanosecondsIn(word: string): number | undefined {
-  // Case matters in a symbol (MS is megasamples), but not in a word.
-  return NANOSECONDS.get(word) ?? (word.length > 2 ? NANOSECONDS.get(word.toLowerCase().replace(/s$/, '')) : undefined);
+export const isPerOperation = (unit: string): boolean => OPERATION.test(split(unit)[1] ?? '');
+
+const isOperationRate = (commonUnit: string): boolean =>
+  commonUnit.endsWith('/s') && OPERATION.test(commonUnit.slice(0, -2));
+
+/**
+ * A time and a cost of one operation should be small, and a rate should be big.
+ * `assumed` holds where the unit leaves it open.
+ */
+export function directionOf(unit: string, assumed: Direction = null): Direction {
+  const base = numeratorOf(unit)?.base;
+  const isWaste = WASTE.test(split(unit)[0]);
+  if (base === 'ns') return 'smaller';
+  if (isRate(unit)) return isWaste ? assumed : 'bigger';
+  if (!isPerOperation(unit)) return assumed;
+  if (base === 'B' || isWaste) return 'smaller';
+  return assumed ?? (/\bhits?\b/i.test(unit) ? null : 'smaller');
 }
 
-export function split(unit: string): [what: string, per: string | undefined] {
-  const symbols = unit.replace(' per ', '/');
-  const slash = symbols.indexOf('/');
-  return slash === -1 ? [unit, undefined] : [symbols.slice(0, slash).trim(), symbols.slice(slash + 1).trim()];
-}
-
-/** For a time, or a count of operations in a time: the nanoseconds in that time. */
-function timeScale(unit: string): { size: number; isRate: boolean } | null {
-  const [what, per] = split(unit);
-  const isRate = OPERATION.test(what);
-  if (!isRate && per !== undefined && !OPERATION.test(per)) return null;
-  const size = nanosecondsIn(isRate ? (per ?? '') : what);
-  return size === undefined ? null : { size, isRate };
-}
-
-/** A time and a cost of one operation should be small, and a rate should be big. */
-export function directionOf(unit: string): Direction {
-  const [what, per = ''] = split(unit);
-  if (nanosecondsIn(what) !== undefined) return 'smaller';
-  if (nanosecondsIn(per) !== undefined) return 'bigger';
-  return OPERATION.test(per) ? 'smaller' : null;
+/** For a figure beside a benchmark's time. A bare time may be a total, which grows with the count of calls. */
+export function counterDirectionOf(unit: string): Direction {
+  return nanosecondsIn(unit) === undefined ? directionOf(unit) : null;
 }
 
 export function measure(metric: string, amount: Amount, unit: string, direction = directionOf(unit)): Measure {
   return { metric, amount, unit, direction };
 }
 
-/** For a number that has only its unit to be named by. */
+/** The time of a harness that gives both statistics. */
+export function typicalTime(median: Amount, mean: Amount, unit: string): Measure {
+  // The median is 0 when a call is shorter than a tick of the clock.
+  const isMean = !median && Boolean(mean);
+  return { ...measure('time', isMean ? mean : median, unit), mean, isMean };
+}
+
+/** For a number that has only its unit to be named by. Units that convert give one name. */
 export function metricOf(unit: string): string {
-  return timeScale(unit) ? 'time' : unit || 'value';
+  const common = inCommonUnit(1, unit).unit;
+  return isOperationRate(common) ? 'time' : (METRICS.get(common) ?? common);
 }
 
 interface Quantity {
@@ -62,13 +60,8 @@ const OPPOSITE = { smaller: 'bigger', bigger: 'smaller' } as const;
 
 /** Times and operations a second become nanoseconds an operation. Other units stay. */
 export function inNanoseconds({ value, unit, direction }: Quantity): Quantity {
-  const scale = timeScale(unit);
-  if (!scale) return { value, unit, direction };
-  if (scale.isRate) return { value: scale.size / value, unit: 'ns', direction: direction && OPPOSITE[direction] };
-  return { value: scaled(value, scale.size), unit: 'ns', direction };
-}
-
-/** Without the rounding error of the product, so that 1.1 µs is exactly 1100 ns. */
-export function scaled(value: number, factor: number): number {
-  return factor === 1 ? value : Number((value * factor).toPrecision(15));
+  const common = inCommonUnit(value, unit);
+  if (common.unit === 'ns') return { ...common, direction };
+  if (!isOperationRate(common.unit)) return { value, unit, direction };
+  return { value: 1e9 / common.value, unit: 'ns', direction: direction && OPPOSITE[direction] };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Entry, Format, Measure } from '../format.js';
 import { amountSchema, decode, peek } from '../json-shape.js';
-import { measure } from '../units.js';
+import { measure, typicalTime } from '../units.js';
 import { namesOf } from './benchmarkdotnet-names.js';
 
 const text = z.string().nullish();
@@ -42,6 +42,12 @@ type Benchmark = z.infer<typeof benchmarkSchema>;
 /** The full exporter repeats these from `Memory`, which the brief one has too. */
 const MEMORY_METRIC = /^(?:Allocated Memory|Gen\dCollects)$/;
 
+/** The time of an empty call is taken off, which leaves a fraction of a cycle by chance. */
+const TIME_GRAIN_NS = 0.1;
+/** Counts of a whole process, which the runtime's own few events are part of, divided by the calls. */
+const PROCESS_COUNT = /^(?:CompletedWorkItemCount|LockContentionCount|ExceptionFrequency)$/;
+const PROCESS_COUNT_GRAIN = 0.001;
+
 export const benchmarkDotNet: Format = {
   name: 'benchmarkdotnet',
   json: { recognises: (document) => Array.isArray(peek(document, 'Benchmarks')), read },
@@ -52,7 +58,8 @@ function read(documents: unknown[]): Entry[] {
   return namesOf(benchmarks).map(([name, benchmark]) => {
     const { Statistics } = benchmark;
     if (!Statistics || Statistics.N === 0) return { name, failure: 'It has no measurements: see the log of the run.' };
-    return { name, measures: [measure('time', Statistics.Median ?? Statistics.Mean, 'ns'), ...diagnosed(benchmark)] };
+    const time = { ...typicalTime(Statistics.Median, Statistics.Mean, 'ns'), grain: TIME_GRAIN_NS };
+    return { name, measures: [time, ...diagnosed(benchmark)] };
   });
 }
 
@@ -64,13 +71,16 @@ function diagnosed({ Memory, Metrics }: Benchmark): Measure[] {
       measures.push({
         ...measure(`gen${generation}`, Memory[`Gen${generation}Collections`], '/1k ops', 'smaller'),
         factor,
+        // A run sees one collection more or less by where it starts.
+        grain: factor / 2,
       });
     }
   }
   for (const { Value, Descriptor } of Metrics ?? []) {
     if (Memory && MEMORY_METRIC.test(Descriptor.Id)) continue;
     const direction = Descriptor.TheGreaterTheBetter ? 'bigger' : 'smaller';
-    measures.push(measure(Descriptor.Id, Value, Descriptor.Unit ?? '', direction));
+    const grain = PROCESS_COUNT.test(Descriptor.Id) ? PROCESS_COUNT_GRAIN : undefined;
+    measures.push({ ...measure(Descriptor.Id, Value, Descriptor.Unit ?? '', direction), grain });
   }
   return measures;
 }

@@ -1,14 +1,15 @@
+import { inCommonUnit } from '../common-unit.js';
 import type { Entry, Measure, Warn } from '../format.js';
 import { type Log, strayResult, whyUnread } from '../log.js';
-import { measure, metricOf } from '../units.js';
+import { directionOf, measure, metricOf } from '../units.js';
 import { failureIn, panicIn } from './rust-panic.js';
 
 const TIME = /(?<!\S)time:\s+\[/;
 const THROUGHPUT = /^thrpt:\s+\[/;
 const PHASE = /: (?:Warming up for |Collecting \d+ samples|Analyzing$|Profiling for |Complete \(Analysis)/;
 const PROGRESS = 'Benchmarking ';
-const SCALED_RATE = /^([KMGT]i?)?(B|b|elem)\/s$/;
-const PREFIXES = ['K', 'M', 'G', 'T'];
+/** Criterion numbers the benchmarks of one run that share a name, so a name that comes again is another run's. */
+const NUMBERED = / #\d+$/;
 
 export function isCriterionLine(text: string): boolean {
   return /time:\s+\[ *\d[\d.,]* /.test(text) || (text.startsWith(PROGRESS) && PHASE.test(text));
@@ -56,7 +57,16 @@ export function readCriterion(log: Log, warn: Warn): Entry[] {
   const hasStopped = log.at(-1)?.text.startsWith(PROGRESS) || panicIn(log) !== null;
   if (announced !== null && hasStopped) unfinished.add(announced);
   const failure = failureIn(log);
-  return entries.concat([...unfinished].map((name) => ({ name, failure })));
+  const all = entries.concat([...unfinished].map((name) => ({ name, failure })));
+  const names = new Set(all.map(({ name }) => name));
+  return all.map((entry) => {
+    const shared = entry.name.replace(NUMBERED, '');
+    return {
+      ...entry,
+      identity: entry.name,
+      sharedName: shared !== entry.name && names.has(shared) ? shared : undefined,
+    };
+  });
 }
 
 /** The middle of `[low unit estimate unit high unit]`. */
@@ -72,16 +82,11 @@ function estimateOf(text: string): [amount: string, unit: string] | null {
 
 /** A custom measurement, such as cycles, is also printed as `time`. */
 function timeOf(amount: string, unit: string): Measure {
-  return measure(metricOf(unit), amount, unit, 'smaller');
+  return measure(metricOf(unit), amount, unit, directionOf(unit, 'smaller'));
 }
 
 /** Criterion picks the prefix by the value, so the two sides may have different ones. */
-function throughputOf(amount: string, unit: string): Measure {
-  const [, prefix = '', base] = SCALED_RATE.exec(unit) ?? [];
-  if (!base) return measure('throughput', amount, unit);
-  const factor = (prefix.endsWith('i') ? 1024 : 1000) ** (PREFIXES.indexOf(prefix.charAt(0)) + 1);
-  return {
-    ...measure(base === 'elem' ? 'items' : 'throughput', amount, `${base === 'elem' ? 'items' : base}/s`),
-    factor,
-  };
+function throughputOf(amount: string, written: string): Measure {
+  const { value: factor, unit } = inCommonUnit(1, written);
+  return { ...(unit === 'elem/s' ? measure('items', amount, 'items/s') : measure('throughput', amount, unit)), factor };
 }

@@ -1,8 +1,10 @@
+import { inCommonUnit } from '../common-unit.js';
 import type { Entry, Measure, Warn } from '../format.js';
 import { excerpt } from '../format-error.js';
 import { type Line, type Log, strayResult, UNFINISHED, whyUnread } from '../log.js';
 import type { Direction } from '../reading.js';
-import { directionOf, measure, metricOf } from '../units.js';
+import { errorsIn } from '../tool-error.js';
+import { counterDirectionOf, directionOf, measure, metricOf } from '../units.js';
 
 type Pair = [amount: string, unit: string];
 
@@ -97,9 +99,17 @@ function afterOutput(text: string): string {
 
 function measuresOf(pairs: Pair[], directions: Map<string, Direction>): Measure[] {
   return pairs.map(([amount, printed], index) => {
-    const [metric, unit] = KNOWN_UNITS.get(printed) ?? [index === 0 ? metricOf(printed) : printed, printed];
-    return measure(metric, amount, unit, directions.get(printed) ?? directionOf(printed));
+    const own = index === 0 ? metricOf(printed) : counterNameOf(printed);
+    const [metric, unit] = KNOWN_UNITS.get(printed) ?? [own, printed];
+    const direction = index === 0 ? directionOf(printed) : counterDirectionOf(printed);
+    return measure(metric, amount, unit, directions.get(printed) ?? direction);
   });
+}
+
+/** The same for units that convert, and never that of the benchmark's own time. */
+function counterNameOf(unit: string): string {
+  const common = inCommonUnit(1, unit).unit;
+  return common === 'ns' && unit.includes('/') ? 'ns/op' : common;
 }
 
 /** What a benchmark logged follows its verdict, and with -v comes before it. */
@@ -123,5 +133,7 @@ function unexplainedFailure(log: Log, entries: Entry[], crash: string | null): E
   }
   if (!footer || reasons.length > 0) return [];
   const failedTest = log.find(({ text }) => text.startsWith('--- FAIL: '))?.text;
-  return [{ name: '', failure: excerpt(failedTest ?? crash ?? footer.text.replace(/\s+/g, ' ')) }];
+  return [
+    { name: '', failure: excerpt(failedTest ?? errorsIn(log) ?? crash ?? footer.text.replace(/\s+/g, ' '), 600) },
+  ];
 }

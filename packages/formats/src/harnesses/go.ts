@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { cleanText } from '../clean-text.js';
-import type { Entry, Format, Warn } from '../format.js';
+import type { Circumstances, Entry, Format, Warn } from '../format.js';
 import { decode, peek } from '../json-shape.js';
 import { type Log, logOf } from '../log.js';
 import type { Direction } from '../reading.js';
 import { shortPaths } from '../short-paths.js';
+import { processorSuffix, withGoNames } from './go-names.js';
 import { readPackage } from './go-package.js';
 
 interface Package {
@@ -16,7 +17,6 @@ const HEADER = /^pkg:\s+(\S+)$/;
 const FOOTER = /^(?:ok|FAIL)\s+(\S+)\s+(?:[\d.,]+s|\(cached\)|\[\w+ failed\])/;
 const SIGN = /^(?:goos: \w+$|Benchmark(?![a-z])\S*\s+\d[\d,.]*\s+\d|Benchmark(?![a-z])\S* *\t|--- FAIL: Benchmark)/;
 const UNIT_DIRECTION = /^Unit\s+(\S+)\s(?:.*\s)?better=(higher|lower)\b/;
-const PROCESSORS = /-\d{1,3}$/;
 
 const eventSchema = z.object({ Package: z.string().default(''), Output: z.string().default('') });
 
@@ -27,7 +27,7 @@ export const go: Format = {
     recognises: (document) =>
       typeof peek(document, 'Action') === 'string' &&
       (peek(document, 'Package') ?? peek(document, 'ImportPath')) !== undefined,
-    read: (events, warn) => read(logOfEvents(events), warn),
+    read: (events, warn, circumstances) => read(logOfEvents(events), warn, circumstances),
   },
 };
 
@@ -41,24 +41,30 @@ function logOfEvents(events: unknown[]): Log {
   return logOf(cleanText([...outputs.values()].join('')));
 }
 
-function read(log: Log, warn: Warn): Entry[] {
+function read(log: Log, warn: Warn, { cores }: Circumstances): Entry[] {
   const directions = new Map<string, Direction>();
   for (const { text } of log) {
     const [, unit, better] = UNIT_DIRECTION.exec(text) ?? [];
     if (unit) directions.set(unit, better === 'higher' ? 'bigger' : 'smaller');
   }
   const packages = packagesOf(log).map(({ path, log }) => ({ path, entries: readPackage(log, directions, warn) }));
-  const suffix = sharedSuffix(packages.flatMap(({ entries }) => entries));
+  const suffix = processorSuffix(
+    packages.flatMap(({ entries }) => entries),
+    cores,
+  );
   // Outside a module, a package is named by its folder on that machine.
   const folders = shortPaths(packages.map(({ path }) => path).filter((path) => path.startsWith('_/')));
 
-  return packages.flatMap(({ path, entries }) =>
-    entries.map((entry) => {
-      const own = suffix && entry.name.endsWith(suffix) ? entry.name.slice(0, -suffix.length) : entry.name;
-      const name = [folders.get(path) ?? path, own].filter(Boolean).join('.') || 'go test';
-      return { ...entry, name, identity: name };
-    }),
-  );
+  return packages.flatMap(({ path, entries }) => {
+    const inPackage = (own: string): string => [folders.get(path) ?? path, own].filter(Boolean).join('.') || 'go test';
+    return withGoNames(entries, suffix).map(({ name, shortName, sharedName, ...outcome }) => ({
+      ...outcome,
+      name: inPackage(name),
+      identity: inPackage(name),
+      shortName: shortName && inPackage(shortName),
+      sharedName: sharedName && inPackage(sharedName),
+    }));
+  });
 }
 
 /** Go names a package before its benchmarks, and old versions only after them. */
@@ -75,15 +81,4 @@ function packagesOf(log: Log): Package[] {
     packages.push(current);
   }
   return packages;
-}
-
-/**
- * Go ends each name with `-GOMAXPROCS`, unless that is 1. It is dropped only where every result has the same,
- * because otherwise it tells runs of `-cpu 1,4` apart, or belongs to a name such as `size-8`.
- */
-function sharedSuffix(entries: Entry[]): string {
-  const measured = entries.filter((entry) => 'measures' in entry);
-  const telling = measured.length > 0 ? measured : entries;
-  const [suffix = '', ...others] = new Set(telling.map(({ name }) => PROCESSORS.exec(name)?.[0] ?? ''));
-  return others.length === 0 ? suffix : '';
 }

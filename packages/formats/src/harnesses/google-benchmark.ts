@@ -3,7 +3,7 @@ import type { Entry, Format, Measure, Outcome } from '../format.js';
 import { excerpt } from '../format-error.js';
 import { amountSchema, decode, peek } from '../json-shape.js';
 import type { Direction } from '../reading.js';
-import { directionOf, measure } from '../units.js';
+import { counterDirectionOf, measure } from '../units.js';
 
 const runSchema = z.looseObject({
   name: z.string(),
@@ -97,6 +97,6 @@ function outcomeOf(run: Run): Outcome {
 }
 
 function counter(key: string, value: number | null): Measure {
-  const [metric, unit, direction] = KNOWN_COUNTERS.get(key) ?? [key, '', directionOf(key.replace('_per_', '/'))];
+  const [metric, unit, direction] = KNOWN_COUNTERS.get(key) ?? [key, '', counterDirectionOf(key.replace('_per_', '/'))];
   return measure(metric, value, unit, direction);
 }

@@ -2,7 +2,7 @@ import { median } from '@perfbot/stats';
 import { z } from 'zod';
 import type { Entry, Format } from '../format.js';
 import { amountSchema, decode, peek } from '../json-shape.js';
-import { measure } from '../units.js';
+import { measure, typicalTime } from '../units.js';
 
 const resultSchema = z.object({
   command: z.string(),
@@ -36,7 +36,7 @@ function entryOf(result: Result): Entry {
     return { name, failure: `The command ${how}: ${errors.length} of ${codes.length} runs failed.` };
   }
 
-  const measures = [measure('time', result.median ?? result.mean, 's')];
+  const measures = [typicalTime(result.median, result.mean, 's')];
   // The kernel only samples how CPU time divides between user and system, but counts their sum exactly.
   const { user, system } = result;
   if (typeof user === 'number' && typeof system === 'number') measures.push(measure('cpu', user + system, 's'));
@@ -46,8 +46,8 @@ function entryOf(result: Result): Entry {
   return { name, measures };
 }
 
-/** A parameter that only `--prepare` uses, or that `--command-name` hides, still tells two results apart. */
+/** The command does not show which parameters it uses: a value may occur in it by chance. */
 function nameOf({ command, parameters }: Result): string {
-  const hidden = Object.entries(parameters ?? {}).filter(([, value]) => !command.includes(value));
-  return hidden.length > 0 ? `${command} (${hidden.map(([key, value]) => `${key}: ${value}`).join(', ')})` : command;
+  const settings = Object.entries(parameters ?? {}).map(([key, value]) => `${key}: ${value}`);
+  return settings.length > 0 ? `${command} (${settings.sort().join(', ')})` : command;
 }

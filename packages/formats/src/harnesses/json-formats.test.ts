@@ -68,9 +68,29 @@ test('JMH has a benchmark for each mode, and no throughput is no result', () => 
   expect(metrics(reading, 'demo.Text.repeat(size: 8) [avgt]').slice(1)).toEqual([
     ['gc.alloc.rate', 111.5, 'MB/sec', null],
     ['allocated', 48, 'B', 'smaller'],
-    ['gc.time', 12e6, 'ns', 'smaller'],
+    ['gc.time', 12e6, 'ns', null],
   ]);
   expect(failures(reading)).toEqual(['demo.Text.stalls [thrpt]']);
+});
+
+test('only what JMH measures for one call has a better way', () => {
+  const directions = (threads, units) => {
+    const secondaryMetrics = Object.fromEntries(
+      Object.entries(units).map(([key, scoreUnit]) => [key, { score: 1, scoreUnit }]),
+    );
+    const primaryMetric = { score: 1, scoreUnit: 'us/op' };
+    const { results } = read([{ benchmark: 'a', mode: 'sample', threads, primaryMetric, secondaryMetrics }]);
+    return results.filter(({ direction }) => direction).map(({ metric }) => metric);
+  };
+  const totals = { 'gc.time': 'ms', 'gc.count': 'counts', 'compiler.time.total': 'ms', 'class.load': 'classes/sec' };
+  const ofCalls = { 'class.load.norm': 'classes/op', 'p0.50': 'us/op', 'p1.00': 'us/op', own: 'us/op' };
+  expect(directions(1, { ...totals, ...ofCalls })).toEqual(['time', 'class.load.norm', 'p0.50']);
+  expect(directions(2, { ...totals, reader: 'us/op' })).toEqual(['time', 'reader']);
+});
+
+test("hyperfine's parameters are all in the name, whatever the command holds", () => {
+  const results = ['2', '8'].map((threads) => ({ command: 'sha256 -n 2', median: 1, parameters: { threads } }));
+  expect(Object.keys(times(read({ results })))).toEqual(['sha256 -n 2 (threads: 2)', 'sha256 -n 2 (threads: 8)']);
 });
 
 describe('Google Benchmark', () => {
@@ -134,7 +154,7 @@ test('pytest-benchmark gives seconds', () => {
 
 test("hyperfine's command fails if any run did", () => {
   const reading = readResults(sample('hyperfine.json'));
-  expect(times(reading)).toEqual({ 'sleep 0.001': 2806021, 'sleep 0.002': 3493544 });
+  expect(times(reading)).toEqual({ 'sleep 0.001 (n: 1)': 2806021, 'sleep 0.002 (n: 2)': 3493544 });
   expect(failures(reading)).toEqual(['false (n: 1)', 'false (n: 2)']);
   expect(read({ results: [{ command: 'a', median: 1, exit_codes: [0, null] }] }).failed).toEqual([
     { name: 'a', reason: 'The command was ended by a signal: 1 of 2 runs failed.' },
@@ -177,6 +197,6 @@ describe('vitest', () => {
 test('custom JSON may give one name several units', () => {
   expect(metrics(readResults(sample('custom.json'), { format: 'custom-smaller' }), 'Start')).toEqual([
     ['time', 1.1e6, 'ns', 'smaller'],
-    ['MB', 48, 'MB', 'smaller'],
+    ['size', 48, 'MB', 'smaller'],
   ]);
 });

@@ -4,12 +4,18 @@ import { directionOf, measure, metricOf } from '../units.js';
 import { failureIn, panicIn } from './rust-panic.js';
 
 const RESULT = /^bench: *(\S+(?: \d{3}\S*){0,6}) +([^\s\d]\S*)( *\((?:\+\/-|±)[^)]*\))?(?: *= *(\S+) MB\/s)?/;
+/** A result that a warning has parted from its name. */
+const LATE_RESULT = /^(?:bench: *)?\d[\d,.]* \S+\/iter \(\+\/-/;
 const FAILURE_HEADING = /^---- (.+) stdout ----$/;
 /** How far below its heading, or its name, a panic is looked for. */
 const PANIC_LINES = 50;
 
 export function isLibtestLine(text: string): boolean {
-  return /^(?:running \d+ (?:tests?|benchmarks?)$|test result: )/.test(text) || /^test .* \.\.\. bench:/.test(text);
+  return (
+    /^(?:running \d+ (?:tests?|benchmarks?)$|test result: )/.test(text) ||
+    /^test .* \.\.\. bench:/.test(text) ||
+    LATE_RESULT.test(text)
+  );
 }
 
 /** Lines such as `test name ... bench: 1,234 ns/iter (+/- 56)`, which criterion can write too. */
@@ -34,8 +40,15 @@ export function readLibtest(log: Log, warn: Warn): Entry[] {
       if (/bench: *\d/.test(rest) && rest.includes('/iter')) warn(strayResult(line));
       continue;
     }
+    if (
+      /^bench: *(?:$|\p{L})/u.test(rest) &&
+      log.slice(index + 1, index + 4).some(({ text }) => /^\d/.test(text) && LATE_RESULT.test(text))
+    )
+      continue;
     if (result !== -1 && (result === 0 || rest.includes('(+/-'))) {
       entries.push(entryOf(running.name, rest.slice(result), line));
+    } else if (LATE_RESULT.test(rest)) {
+      entries.push(entryOf(running.name, `bench: ${rest}`, line));
     } else if (/^FAILED\b/.test(rest)) {
       const failure = panics.get(running.name) ?? panicIn(log.slice(running.index, index)) ?? 'It failed.';
       entries.push({ name: running.name, failure });
@@ -67,7 +80,7 @@ function split({ text, isOpen }: Line): { name: string | null; rest: string } {
 function entryOf(name: string, text: string, line: Line): Entry {
   const [, amount, unit, deviation, throughput] = RESULT.exec(text.replaceAll('\t', ' ')) ?? [];
   if (unit === undefined || (line.isOpen && !deviation)) return { name, failure: whyUnread(line) };
-  const main = measure(metricOf(unit), amount, unit, directionOf(unit) ?? 'smaller');
+  const main = measure(metricOf(unit), amount, unit, directionOf(unit, 'smaller'));
   const measures: Measure[] = [{ ...main, groupsThousands: true }];
   if (throughput) measures.push(measure('throughput', throughput, 'MB/s'));
   return { name, line: line.number, measures };

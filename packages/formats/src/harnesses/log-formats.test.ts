@@ -14,8 +14,8 @@ describe('Go', () => {
     expect(times(reading)).toEqual({
       'hash.BenchmarkEncode': 90.04,
       'text.BenchmarkEncode': 125.1,
-      'text.BenchmarkRepeat/size-8': 86.23,
-      'text.BenchmarkRepeat/size-512': 885.2,
+      'text.BenchmarkRepeat/size-8-2': 86.23,
+      'text.BenchmarkRepeat/size-512-2': 885.2,
       'text.BenchmarkChatty': 747.7,
     });
     expect(failures(reading)).toEqual({
@@ -45,6 +45,25 @@ describe('Go', () => {
 
   test('the count of processors stays where it tells runs apart', () => {
     expect(times(read('BenchmarkA 1 8 ns/op', 'BenchmarkA-4 1 2 ns/op'))).toEqual({ BenchmarkA: 8, 'BenchmarkA-4': 2 });
+  });
+
+  test("a sub-benchmark's name is the same in any company", () => {
+    const nameOf = (...names) => read(...names.map((name) => `Benchmark${name} 1 2 ns/op`)).results[0].name;
+    for (const own of ['Put/size-8', 'Put/small-8', 'Put/m-64-8']) {
+      for (const others of [[], ['Put/size-64'], ['Get-8'], ['Get']])
+        expect(nameOf(own, ...others)).toBe(`Benchmark${own}`);
+    }
+    expect([nameOf('Get-8'), nameOf('Get-8', 'Put'), nameOf('Get-8', 'Put-4')]).toEqual(Array(3).fill('BenchmarkGet'));
+  });
+
+  test("a failed build gives the compiler's error", () => {
+    const reading = read('# x [x.test]', './a_test.go:5:2: undefined: y', 'FAIL\tx [build failed]');
+    expect(failures(reading)).toEqual({ x: './a_test.go:5:2: undefined: y' });
+  });
+
+  test('a total, and a rate of waste, have no better way', () => {
+    const { results } = read('BenchmarkA 1 2 ns/op 3 ms 4 GCs/s 5 hits/op');
+    expect(results.map(({ direction }) => direction)).toEqual(['smaller', null, null, null]);
   });
 
   test('a unit has a direction of its own, or the one that the log declares', () => {
@@ -110,6 +129,83 @@ describe('criterion', () => {
       a: 1500,
       b: 2000,
     });
+  });
+});
+
+describe('a cargo log', () => {
+  const running = (name, hash = '0') => `Running benches/${name}.rs (target/release/deps/${name}-${hash.repeat(16)})`;
+  const finished = 'Finished `bench` profile [optimized] target(s) in 0.08s';
+  const row = (name, ns) => `${name}  time: [1 ns ${ns} ns 9 ns]`;
+  const bencher = (name, ns) => `test ${name} ... bench: ${ns} ns/iter (+/- 0)`;
+
+  test('two runs are repeats, also across a rebuild, but two crates are not', () => {
+    expect(times(read(row('a', 2), row('b', 5), row('a', 4)))).toEqual({ a: 3, b: 5 });
+    expect(times(read(bencher('a', 2), bencher('b', 5), bencher('a', 4), bencher('b', 5)))).toEqual({ a: 3, b: 5 });
+    const [first, second] = [
+      [running('x', '1'), row('a', 2)],
+      [running('x', '2'), row('a', 4)],
+    ];
+    expect(times(read(finished, ...first, finished, ...second))).toEqual({ 'x::a': 3 });
+    expect(times(read(finished, ...first, ...second))).toEqual({ 'x::a': 2, 'x::a #2': 4 });
+  });
+
+  test.each([
+    [bencher('a b', '1,200')],
+    ['test a b ... ', 'Warning: Unable to complete 100 samples in 5.0s.', 'bench:        1200 ns/iter (+/- 3)'],
+    ['test a b ... Criterion.rs ERROR: error: Failed to access file "x"', 'bench:       1,200 ns/iter (+/- 3)'],
+    ['test a b ... bench: Warning: Unable to complete 100 samples in 5.0s.', '   1200 ns/iter (+/- 3)'],
+  ])("criterion's bencher format: %#", (...lines) => {
+    for (const format of ['criterion', 'libtest', undefined]) {
+      const reading = readResults(`${lines.join('\n')}\n`, { format });
+      expect([times(reading), reading.failed]).toEqual([{ 'a b': 1200 }, []]);
+    }
+  });
+
+  test("divan's tree is read", () => {
+    const reading = read(
+      running('tree'),
+      'Timer precision: 20 ns',
+      'tree           fastest  │ slowest │ median  │ mean    │ samples │ iters',
+      '├─ add         1.1 ns   │ 9 ns    │ 1.5 ns  │ 2 ns    │ 100     │ 800',
+      '├─ off         (ignored) │        │         │         │         │',
+      '├─ copy                 │         │         │         │         │',
+      '│  ╰─ 8        1 µs     │ 3 µs    │ 2 µs    │ 2 µs    │ 100     │ 100',
+      '│              8 MB/s   │ 2 MB/s  │ 4 MB/s  │ 4 MB/s  │         │',
+      '╰─ sort                 │         │         │         │         │',
+      '   ├─ a b      1 ms     │ 4 ms    │ 3 ms    │ 3 ms    │ 100     │ 100',
+      '   ╰─ 64',
+      "thread 'main' panicked at benches/tree.rs:4:43:",
+      'no input',
+    );
+    expect(times(reading)).toEqual({ 'tree::add': 1.5, 'tree::copy/8': 2000, 'tree::sort/a b': 3e6 });
+    expect(reading.skipped).toMatchObject([{ name: 'tree::off' }]);
+    expect(failures(reading)).toEqual({ 'tree::sort/64': expect.stringContaining('no input') });
+  });
+
+  test("another harness's results are named, and a target that ran nothing is not", () => {
+    const reading = read(
+      finished,
+      running('a'),
+      row('a', 2),
+      running('b'),
+      'fib',
+      '  Instructions:  1733',
+      running('c'),
+    );
+    expect(reading.warnings).toEqual([expect.stringMatching(/^b has results .* Instructions: {2}1733$/)]);
+  });
+
+  test("a target that stops gives its own error, before cargo's", () => {
+    const reading = read(
+      running('a'),
+      row('a', 2),
+      running('b'),
+      "error: Unrecognized option: 'quick'",
+      'error: bench failed',
+      'Caused by:',
+      "process didn't exit successfully: `b` (exit status: 101)",
+    );
+    expect(failures(reading)).toEqual({ b: expect.stringMatching(/Unrecognized option.*exit status: 101/) });
   });
 });
 

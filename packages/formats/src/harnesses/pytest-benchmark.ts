@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Entry, Format } from '../format.js';
 import { amountSchema, decode, peek } from '../json-shape.js';
-import { measure } from '../units.js';
+import { typicalTime } from '../units.js';
 
 const benchmarkSchema = z.object({
   name: z.string(),
@@ -23,5 +23,5 @@ export const pytestBenchmark: Format = {
 function entryOf({ stats, ...names }: z.infer<typeof benchmarkSchema>): Entry {
   const name = names.fullname ?? names.name;
   if (!stats || stats.rounds === 0) return { name, failure: 'It finished no rounds.' };
-  return { name, measures: [measure('time', stats.median ?? stats.mean, 's')] };
+  return { name, measures: [typicalTime(stats.median, stats.mean, 's')] };
 }

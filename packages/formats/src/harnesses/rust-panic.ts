@@ -1,5 +1,6 @@
 import { excerpt } from '../format-error.js';
 import { type Log, UNFINISHED } from '../log.js';
+import { errorsIn } from '../tool-error.js';
 
 /** The first panic in these lines. Since Rust 1.73, its message is on the line after its place. */
 export function panicIn(log: Log): string | null {
@@ -12,9 +13,10 @@ export function panicIn(log: Log): string | null {
 
 /** Why a program stopped in these lines. */
 export function failureIn(log: Log): string {
-  const error =
-    log.find(({ text }) => text.startsWith("process didn't exit successfully")) ??
-    log.find(({ text }) => text.startsWith('error: '));
-  // Cargo ends that line with the signal or status, after the whole command.
-  return panicIn(log) ?? (error ? error.text.slice(-200) : UNFINISHED);
+  const panic = panicIn(log);
+  if (panic) return panic;
+  // Cargo ends this line with the signal or status, after the whole command.
+  const ending = log.find(({ text }) => text.startsWith("process didn't exit successfully"))?.text.slice(-200);
+  const errors = errorsIn(log.filter(({ text }) => !/^(?:Caused by:|process didn't exit)/.test(text)));
+  return [errors, ending].filter(Boolean).join(' | ') || UNFINISHED;
 }

@@ -3,7 +3,7 @@ import type { Amount, Entry, Format, Warn } from '../format.js';
 import { excerpt } from '../format-error.js';
 import { amountSchema, decode, peek } from '../json-shape.js';
 import { shortPaths } from '../short-paths.js';
-import { measure } from '../units.js';
+import { typicalTime } from '../units.js';
 
 const benchmarksSchema = z.array(z.object({ name: z.string(), median: amountSchema, mean: amountSchema }));
 
@@ -91,9 +91,8 @@ function readTests(document: unknown, warn: Warn): Entry[] {
 
 function entryOf(path: string[], median: Amount, mean: Amount): Entry {
   const name = path.filter(Boolean).join(' > ');
-  // The median is 0 when a call is shorter than a tick of the clock.
-  const time = median || mean;
-  return time ? { name, measures: [measure('time', time, 'ms')] } : { name, failure: 'It threw, or did not finish.' };
+  if (!median && !mean) return { name, failure: 'It threw, or did not finish.' };
+  return { name, measures: [typicalTime(median, mean, 'ms')] };
 }
 
 function ranNothing(file: string): string {
