@@ -6,6 +6,8 @@ import type { Line } from './line-up.js';
 
 /** The kernel counts a process's pages loosely, and maps more or fewer of a file's by where they lie. */
 const MEMORY_GRAIN_BYTES = 1024 ** 2;
+/** A harness spreads what is allocated once over all calls, which leaves a fraction of a byte by chance. */
+const BYTES = /^B(?:\/(?:op|iter)\w*)?$/;
 const MIRROR = { better: 'worse', worse: 'better', same: 'same', inconclusive: 'inconclusive' } as const;
 
 export interface Judging {
@@ -18,7 +20,11 @@ export interface Judging {
 
 /** The row of a line, as if neither side had failed. */
 export function judgeLine(name: string, line: Line, judging: Judging): Result {
-  const { metric, unit, direction, base, head } = line;
+  const { metric, unit, direction } = line;
+  const isInBytes = BYTES.test(unit) && !line.isExact;
+  const [base = null, head = null] = [line.base, line.head].map((values) =>
+    values && isInBytes && Math.abs(median(values)) < 1 ? values.map(() => 0) : values,
+  );
   const isConstant = [base, head].every((values) => !values || values.every((value) => value === values[0]));
   const isExact = line.isExact && isConstant;
   const row: Result = {
@@ -52,6 +58,11 @@ export function judgeLine(name: string, line: Line, judging: Judging): Result {
   if (isHeldBack && judging.threshold === undefined) row.warnings.push('A change of peak memory counts from 1 MiB.');
   else if (isHeldBack)
     row.warnings.push(`The change is not beyond its threshold of ${Number((100 * rule.changeBound).toFixed(2))}%.`);
+  const gap = Math.abs(median(line.head ?? head) - median(line.base ?? base));
+  if (!isExact && figures.verdict !== 'same' && gap > 0 && (isInBytes ? gap < 1 : gap <= line.grain)) {
+    row.warnings.push('The difference is finer than the harness can count.');
+    return { ...row, ...figures, threshold, verdict: 'inconclusive' };
+  }
   return { ...row, ...figures, threshold, verdict: direction === 'bigger' ? MIRROR[figures.verdict] : figures.verdict };
 }
 
@@ -81,6 +92,7 @@ function compareAmounts(bases: number[], heads: number[], errorRate: number, rul
     interval: null,
     smallestChange: null,
     difference: head - base,
-    verdict,
+    // The row shows the two medians, which the paired differences need not agree with.
+    verdict: verdict === 'same' && Math.abs(head - base) > level * rule.sameBound ? 'inconclusive' : verdict,
   };
 }

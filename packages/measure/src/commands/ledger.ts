@@ -1,3 +1,4 @@
+import type { Row } from '@perfbot/formats';
 import type { StepError } from '@perfbot/harness';
 import type { Result } from '@perfbot/results';
 import { median } from '@perfbot/stats';
@@ -8,14 +9,30 @@ export interface Subject {
   metric: string;
 }
 
-export interface Value extends Subject {
+/** What else a harness's benchmark goes by. */
+export interface OtherNames {
+  /** What to call it, where both sides agree. */
+  shortPart?: string;
+  /** The name that it has in common with others. */
+  sharedPart?: string;
+}
+
+/** How a number was printed. */
+export interface Writing {
   unit: string;
+  /** A word after it that is not understood. */
+  suffix?: string;
+  /** To quote it by. */
+  text?: string;
+}
+
+export interface Value extends Subject, OtherNames, Writing, Pick<Row, 'mean' | 'isMean' | 'grain'> {
   direction: Result['direction'];
   value: number;
 }
 
 /** A number that should be there and is not. A null metric stands for all of the part's. */
-export interface Lack {
+export interface Lack extends OtherNames {
   part: string | null;
   metric: string | null;
   error: StepError;
@@ -30,7 +47,19 @@ export interface Yield {
   exit: StepError | null;
 }
 
-export type Series = Omit<Value, 'value'> & { values: number[]; hasMixedUnits: boolean };
+export interface Series extends Omit<Value, 'value' | 'mean'> {
+  values: number[];
+  /** The rounds' means, where the harness gives them. `isMean` is set when some round has no median. */
+  means: number[];
+  /** A value whose unit does not convert to that of the first. */
+  misfit: Writing | null;
+}
+
+/** 1 class and 2 classes are in one unit. */
+export function haveOneUnit(one: Writing, other: Writing): boolean {
+  const kindOf = ({ unit, suffix = '' }: Writing): string => `${unit} ${suffix}`.replace(/(?<=\w{3})[es]+\b/g, '');
+  return kindOf(one) === kindOf(other);
+}
 
 export const keyOf = ({ part, metric }: Pick<Lack, 'part' | 'metric'>): string => `${part ?? ''}\0${metric ?? ''}`;
 
@@ -46,18 +75,23 @@ export class Ledger {
 
   /** A round of several launches counts with their median. */
   addRound(launches: Yield[]): void {
-    const repeats = new Map<Series, number[]>();
+    const repeats = new Map<Series, Value[]>();
     for (const { values, lacks, warnings, exit } of launches) {
       for (const value of values) {
         const series = this.#seriesOf(value);
-        series.hasMixedUnits ||= value.unit !== series.unit;
-        repeats.set(series, (repeats.get(series) ?? []).concat(value.value));
+        if (!haveOneUnit(value, series)) series.misfit ??= value;
+        series.isMean ||= value.isMean;
+        series.grain = Math.max(series.grain ?? 0, value.grain ?? 0);
+        repeats.set(series, (repeats.get(series) ?? []).concat(value));
       }
       for (const lack of lacks) this.lacks.set(keyOf(lack), this.lacks.get(keyOf(lack)) ?? lack);
       for (const warning of warnings) this.warnings.add(warning);
       this.exit ??= exit;
     }
-    for (const [series, values] of repeats) series.values.push(median(values));
+    for (const [series, values] of repeats) {
+      series.values.push(median(values.map(({ value }) => value)));
+      series.means.push(median(values.map(({ value, mean }) => mean ?? value)));
+    }
     this.rounds++;
   }
 
@@ -67,11 +101,11 @@ export class Ledger {
     return keys.map((key) => this.lacks.get(key)).find(Boolean)?.error;
   }
 
-  #seriesOf({ part, metric, unit, direction }: Value): Series {
-    const key = keyOf({ part, metric });
+  #seriesOf({ value, mean, ...first }: Value): Series {
+    const key = keyOf(first);
     let series = this.series.get(key);
     if (!series) {
-      series = { part, metric, unit, direction, values: [], hasMixedUnits: false };
+      series = { ...first, values: [], means: [], misfit: null };
       this.series.set(key, series);
     }
     return series;

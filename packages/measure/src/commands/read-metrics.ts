@@ -1,20 +1,45 @@
 // Turns what a command printed and left behind into values.
 import type { Benchmark, Metric } from '@perfbot/config';
-import { decodeText, FormatError, inCommonUnit, LIMITS, readPattern, readResults } from '@perfbot/formats';
+import {
+  decodeText,
+  directionOfLabel,
+  FormatError,
+  inCommonUnit,
+  LIMITS,
+  metricOf,
+  type Naming,
+  readPattern,
+  readResults,
+} from '@perfbot/formats';
 import { StepError } from '@perfbot/harness';
 import { sum } from '@perfbot/stats';
 import { excerptOf } from '../excerpt.js';
 import type { SideFiles } from '../side-files.js';
-import type { Value, Yield } from './ledger.js';
+import type { OtherNames, Yield } from './ledger.js';
 import { rowName } from './variants.js';
 
 const MAX_RESULT_FILES = 5000;
 
-export function addPattern(found: Yield, metric: string, spec: Metric, step: string | null, output: string): void {
+export function addPattern(
+  found: Yield,
+  metric: string,
+  spec: Metric,
+  step: string | null,
+  output: string,
+  checkout?: string,
+): void {
   try {
-    for (const { part, value, unit, direction } of readPattern(output, spec.pattern ?? '', spec)) {
-      const place = rowName(step ?? '', part) || null;
-      found.values.push({ part: place, metric, value, unit, direction: spec.better ?? direction ?? 'smaller' });
+    for (const { part, sharedName, direction, ...amount } of readPattern(output, spec.pattern ?? '', {
+      ...spec,
+      checkout,
+    })) {
+      found.values.push({
+        ...amount,
+        part: rowName(step ?? '', part) || null,
+        sharedPart: sharedName && rowName(step ?? '', sharedName),
+        metric,
+        direction: spec.better ?? direction ?? directionOfLabel(metric) ?? 'smaller',
+      });
     }
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
@@ -51,35 +76,50 @@ export interface ResultSource {
   benchmark: Benchmark;
   step: string | null;
   checkout: string;
+  /** How many the harness could use, which Go adds to its names. */
+  cores?: number;
 }
 
 /** Rejects with a `StepError` when the text is not a result file. */
-export function addResults(found: Yield, text: string, { benchmark, step, checkout }: ResultSource): void {
+export function addResults(found: Yield, text: string, { benchmark, step, checkout, cores }: ResultSource): void {
   let reading: ReturnType<typeof readResults>;
   try {
-    reading = readResults(text, { format: benchmark.format, checkout });
+    reading = readResults(text, { format: benchmark.format, checkout, cores });
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
     throw new StepError(`Can't read the results. ${error.message}`, benchmark.output ? '' : excerptOf(text));
   }
   const partOf = (name: string): string => rowName(step ?? '', name);
+  const partsOf = ({ name, shortName, sharedName }: Naming): OtherNames & { part: string } => ({
+    part: partOf(name),
+    shortPart: shortName && partOf(shortName),
+    sharedPart: sharedName && partOf(sharedName),
+  });
   const listed = new Map(Object.entries(benchmark.metrics ?? {}));
   const undirected = new Set<string>();
-  for (const { name, metric, value, unit, direction: own } of reading.results) {
-    if (benchmark.metrics && !listed.has(metric)) continue;
-    const direction: Value['direction'] | null = listed.get(metric)?.better ?? own;
-    if (direction) found.values.push({ part: partOf(name), metric, ...inCommonUnit(value, unit), direction });
+  for (const row of reading.results) {
+    const { value, unit, mean, isMean, grain } = row;
+    // A metric that has only its unit for a name may be listed by any unit of that kind.
+    const metric = listed.has(row.metric)
+      ? row.metric
+      : ([...listed.keys()].find((key) => metricOf(key) === row.metric) ?? row.metric);
+    const spec = listed.get(metric);
+    if (benchmark.metrics && !spec) continue;
+    const direction = spec?.better ?? row.direction ?? (spec && unit === 'ns' ? 'smaller' : null);
+    const amount = { ...inCommonUnit(value, unit), mean, isMean, grain, text: `${value} ${unit}`.trim() };
+    if (direction) found.values.push({ ...partsOf(row), metric, ...amount, direction });
     else undirected.add(metric);
   }
-  for (const { name, reason } of reading.failed) {
-    const [message = '', ...rest] = reason.split('\n');
-    found.lacks.push({ part: partOf(name), metric: null, error: new StepError(message, excerptOf(rest.join('\n'))) });
+  for (const failed of reading.failed) {
+    const [message = '', ...rest] = failed.reason.split('\n');
+    found.lacks.push({ ...partsOf(failed), metric: null, error: new StepError(message, excerptOf(rest.join('\n'))) });
   }
   found.warnings.push(
     ...reading.warnings,
     ...reading.skipped.map(({ name, reason }) => `${name} was skipped. ${reason}`),
     ...[...undirected].map(
-      (metric) => `${metric} is left out, since its better way is unknown. List it under metrics, with better.`,
+      (metric) =>
+        `${metric} is left out, since it is a total, or its better way is unknown. List it under metrics, with better.`,
     ),
   );
 }

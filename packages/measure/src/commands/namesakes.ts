@@ -1,0 +1,45 @@
+// Benchmarks that share a name are told apart only by their order, which a change may have shifted.
+import { groupBy } from '@perfbot/formats';
+import { median } from '@perfbot/stats';
+import type { Ledger, Series } from './ledger.js';
+
+/** A value has moved to another's place if it is this far from its own, and much nearer to the other's. */
+const FAR = Math.log(1.1);
+const NEARER = 3;
+
+/** The parts that can't be paired with confidence, each with the reason. */
+export function unpairedNamesakes(base: Ledger, head: Ledger): Map<string | null, string> {
+  const sharedNames = new Set(
+    [base, head].flatMap(({ series }) => [...series.values()].flatMap(({ sharedPart }) => sharedPart ?? [])),
+  );
+  const [inBase, inHead] = [base, head].map(({ series }) =>
+    groupBy(series.values(), ({ part, sharedPart }) => sharedPart ?? part),
+  );
+  const reasons = new Map<string | null, string>();
+  for (const name of sharedNames) {
+    const [bases, heads] = [inBase?.get(name), inHead?.get(name)];
+    const doubt = bases && heads && doubtAbout(bases, heads);
+    if (!doubt) continue;
+    const reason = `Several benchmarks are named ${name}, and ${doubt}. Give each a name of its own.`;
+    for (const { part } of [...bases, ...heads]) reasons.set(part, reason);
+  }
+  return reasons;
+}
+
+function doubtAbout(bases: Series[], heads: Series[]): string | null {
+  const [baseCount, headCount] = [bases, heads].map((all) => new Set(all.map(({ part }) => part)).size);
+  if (baseCount !== headCount) return `the base has ${baseCount} where the head has ${headCount}`;
+  const levelsOf = (all: Series[]): Map<string | null, number> =>
+    new Map(
+      all
+        .filter(({ metric }) => metric === bases[0]?.metric)
+        .map(({ part, values }) => [part, Math.log(median(values))]),
+    );
+  const before = levelsOf(bases);
+  const levels = [...before.values()];
+  const hasMoved = [...levelsOf(heads)].some(([part, level]) => {
+    const distance = Math.abs(level - (before.get(part) ?? level));
+    return distance > FAR && levels.some((other) => Math.abs(level - other) < Math.min(FAR, distance / NEARER));
+  });
+  return hasMoved ? 'their order may have changed' : null;
+}
