@@ -25,6 +25,8 @@ export interface MatchedAmount {
 type Span = [start: number, end: number];
 
 const SEPARATOR = /[.,:'’_\s]/;
+/** These end a time, even where the pattern asks for their colon, as `.*:(.+)` does by chance. */
+const CLOCK_SECONDS = /^:[0-5]\d\.\d/;
 /** What may follow an amount within its group: words, a spread, or a remark in brackets. */
 const REMARK = /^\D*(?:$|±|\+\/?-|\s[([])/;
 
@@ -97,7 +99,10 @@ function boundsOf(match: RegExpExecArray, [start, end]: Span, pattern: RegExp): 
     return other === null || groupOf(other)[0] !== start;
   };
   const divides = (index: number): boolean =>
-    SEPARATOR.test(line.charAt(index)) && /^\d.\d$/.test(line.slice(index - 1, index + 2)) && isAskedFor(index);
+    SEPARATOR.test(line.charAt(index)) &&
+    !CLOCK_SECONDS.test(line.slice(index, index + 5)) &&
+    /^\d.\d$/.test(line.slice(index - 1, index + 2)) &&
+    isAskedFor(index);
   const hasOwnDash = /[-+−]/.test(line.charAt(start - 1)) && isAskedFor(start - 1);
   const [partStart = line.length, partEnd = 0] = match.indices?.groups?.part ?? [];
   return [

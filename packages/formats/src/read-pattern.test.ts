@@ -100,6 +100,8 @@ test.each([
   ['time (ms): 5', '\\((?<unit>\\w+)\\): (\\d+)', {}, 5e6],
   ['mean 12.5 ms ± 0.4 ms', 'mean (.+)', {}, 12.5e6],
   ['Latency   1.20ms  300.00us   5ms', 'Latency\\s+(\\S+)', {}, 1.2e6],
+  ['Elapsed (m:ss): 1:05.25', 'Elapsed.*:(.+)', {}, 65.25e9],
+  ['hits 12:30', 'hits (\\d+):', {}, 12],
   ['took PT1M5S', 'took (.+)', {}, 65e9],
 ])('%j by %s takes nothing that stands beside it', (text, pattern, options, value) => {
   expect(readPattern(text, pattern, options)).toMatchObject([{ value }]);

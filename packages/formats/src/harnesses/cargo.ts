@@ -1,6 +1,6 @@
 import type { Entry, Format, Warn } from '../format.js';
 import { excerpt } from '../format-error.js';
-import type { Log } from '../log.js';
+import type { Line, Log } from '../log.js';
 import { isCriterionLine, readCriterion } from './criterion.js';
 import { isDivanLine, readDivan } from './divan.js';
 import { isLibtestLine, readLibtest } from './libtest.js';
@@ -16,6 +16,8 @@ interface Target {
 
 // The hash depends on the checkout.
 const RUNNING = /^Running\s.*[\\/]deps[\\/](([\w.-]+?)(?:-[0-9a-f]{16})?(?:\.exe)?)\)?$/;
+/** Criterion numbers the benchmarks of one run that share a name. */
+const NUMBERED = / #\d+$/;
 const NEW_RUN = /^Finished\s.*target\(s\)/;
 /** A number with a unit or a label, as another harness would print a result. */
 const FIGURE = /\d ?(?:[nuµμm]?s|cycles)\b|^[\w ]{1,30}: +\d[\d,.]*(?:$|[ |])/;
@@ -34,30 +36,30 @@ function read(log: Log, warn: Warn): Entry[] {
   return targetsOf(log).flatMap(({ name: target, namesake, log }) => {
     const own = [readLibtest(log, warn), readDivan(log)].flatMap((entries) => (target ? entries : asRuns(entries)));
     const entries = own.concat(readCriterion(log, warn));
+    const names = new Set(entries.map(({ name }) => name));
+    const prefix = target ? `${target}::` : '';
     const named = entries.map((entry) => {
-      if (!target) return entry;
-      const sharedName = entry.sharedName && `${target}::${entry.sharedName}`;
-      const name = `${target}::${entry.name}`;
-      return { ...entry, name, sharedName, identity: `${namesake}\0${name}` };
+      const [name, shared] = [prefix + entry.name, entry.name.replace(NUMBERED, '')];
+      const sharedName = shared !== entry.name && names.has(shared) ? prefix + shared : undefined;
+      return { ...entry, name, sharedName, identity: target ? `${namesake}\0${name}` : entry.identity };
     });
-    const unread =
-      entries.length === 0 ? unreadIn(log, target) : log.find(({ text }) => /^Instructions: +\d/.test(text));
-    if (unread) {
-      const where = `line ${unread.number} shows: ${excerpt(unread.text)}`;
+    const unread = unreadIn(log, target !== null && entries.length === 0);
+    if (unread)
       warn(
-        `${target ?? 'The log'} has results that are not from criterion, libtest or divan, and are left out, as ${where}`,
+        `${target ?? 'The log'} has results of an unknown harness, which are left out. Line ${unread.number}: ${excerpt(unread.text)}`,
       );
-    }
     const hasStopped = log.some(({ text }) => /^error: (?:bench failed|could not compile)/.test(text));
     if (!hasStopped || entries.some((entry) => 'failure' in entry)) return named;
     return [...named, { name: target ?? 'cargo bench', failure: failureIn(log) }];
   });
 }
 
-/** A line that shows that a target with no results did measure something. */
-function unreadIn(log: Log, target: string | null): Log[number] | undefined {
-  const isOthers = (text: string): boolean => !NEW_RUN.test(text) && !/^(?:test |Warning: )/.test(text);
-  return log.find(({ text }) => (target ? FIGURE.test(text) && isOthers(text) : /^Instructions: +\d/.test(text)));
+/** A line of another harness's results: iai's anywhere, and any figure of a target that gave nothing else. */
+function unreadIn(log: Log, gaveNothing: boolean): Line | undefined {
+  const isFigure = (text: string): boolean => FIGURE.test(text) && !/^(?:test |Warning: )/.test(text);
+  return log.find(
+    ({ text }) => /^Instructions: +\d/.test(text) || (gaveNothing && !NEW_RUN.test(text) && isFigure(text)),
+  );
 }
 
 /** With no word of its programs, a log holds several runs if a whole list of names comes again. */

@@ -8,8 +8,6 @@ const TIME = /(?<!\S)time:\s+\[/;
 const THROUGHPUT = /^thrpt:\s+\[/;
 const PHASE = /: (?:Warming up for |Collecting \d+ samples|Analyzing$|Profiling for |Complete \(Analysis)/;
 const PROGRESS = 'Benchmarking ';
-/** Criterion numbers the benchmarks of one run that share a name, so a name that comes again is another run's. */
-const NUMBERED = / #\d+$/;
 
 export function isCriterionLine(text: string): boolean {
   return /time:\s+\[ *\d[\d.,]* /.test(text) || (text.startsWith(PROGRESS) && PHASE.test(text));
@@ -57,16 +55,10 @@ export function readCriterion(log: Log, warn: Warn): Entry[] {
   const hasStopped = log.at(-1)?.text.startsWith(PROGRESS) || panicIn(log) !== null;
   if (announced !== null && hasStopped) unfinished.add(announced);
   const failure = failureIn(log);
-  const all = entries.concat([...unfinished].map((name) => ({ name, failure })));
-  const names = new Set(all.map(({ name }) => name));
-  return all.map((entry) => {
-    const shared = entry.name.replace(NUMBERED, '');
-    return {
-      ...entry,
-      identity: entry.name,
-      sharedName: shared !== entry.name && names.has(shared) ? shared : undefined,
-    };
-  });
+  // No two benchmarks of one run have the same name, so a name that comes again is another run's.
+  return entries
+    .concat([...unfinished].map((name) => ({ name, failure })))
+    .map((entry) => ({ ...entry, identity: entry.name }));
 }
 
 /** The middle of `[low unit estimate unit high unit]`. */

@@ -44,8 +44,9 @@ export function readPackage(log: Log, directions: Map<string, Direction>, warn: 
       continue;
     }
 
-    const printed = NAME.exec(text)?.[0];
-    const rest = text.slice(printed?.length ?? 0);
+    const own = fromName(text);
+    const printed = NAME.exec(own)?.[0];
+    const rest = own.slice(printed?.length ?? 0);
     const name: string | undefined = printed ?? running?.name;
     const result = name === undefined ? null : (resultOf(rest) ?? resultOf(afterOutput(rest)));
     const startsRun = printed !== undefined && (result !== null || /^(?:$| *\t| +[\d.,]+(?: +[\d.,]|$))/.test(rest));
@@ -76,6 +77,14 @@ export function readPackage(log: Log, directions: Map<string, Direction>, warn: 
     entries.push({ name: running.name, failure: crash ?? (hasEnded ? whyUnread(running.line) : UNFINISHED) });
   }
   return entries.concat(unexplainedFailure(log, entries, crash));
+}
+
+/** Output with no line break of its own is followed at once by the next name, and a tab. */
+function fromName(text: string): string {
+  const before = text.slice(0, Math.max(0, text.indexOf('\t'))).trimEnd();
+  const word = before.lastIndexOf(' ') + 1;
+  const start = before.slice(word).search(/Benchmark(?![a-z])/);
+  return start === -1 || NAME.test(text) || MESSAGE.test(text) ? text : text.slice(word + start);
 }
 
 /** The count of iterations, and then pairs of a number and a unit. */

@@ -81,7 +81,9 @@ function entryOf(name: string, text: string, line: Line): Entry {
   const [, amount, unit, deviation, throughput] = RESULT.exec(text.replaceAll('\t', ' ')) ?? [];
   if (unit === undefined || (line.isOpen && !deviation)) return { name, failure: whyUnread(line) };
   const main = measure(metricOf(unit), amount, unit, directionOf(unit, 'smaller'));
-  const measures: Measure[] = [{ ...main, groupsThousands: true }];
+  // Whole nanoseconds hide whether 21 and 22 are any way apart.
+  const grain = unit === 'ns/iter' && !amount?.includes('.') ? 0.5 : undefined;
+  const measures: Measure[] = [{ ...main, groupsThousands: true, grain }];
   if (throughput) measures.push(measure('throughput', throughput, 'MB/s'));
   return { name, line: line.number, measures };
 }

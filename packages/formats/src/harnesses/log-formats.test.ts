@@ -73,6 +73,7 @@ describe('Go', () => {
 
   test('output with no line break, and broken JSON, hide no result', () => {
     expect(times(read('{"level": "in', 'BenchmarkA-2 \tready     100\t 7 ns/op'))).toEqual({ BenchmarkA: 7 });
+    expect(times(read('goos: linux', 'all readyBenchmarkA-2 \t100\t 7 ns/op'))).toEqual({ BenchmarkA: 7 });
   });
 
   test("old versions' packages lose the checkout's path", () => {
@@ -83,7 +84,7 @@ describe('Go', () => {
     const reading = read(
       'BenchmarkA\t1\tfast ns/op',
       'BenchmarkB\t1\t2 ns/op',
-      'job | BenchmarkC\t1\t3 ns/op',
+      'took 3 ns/op',
       'FAIL\tx [build failed]',
     );
     expect(failures(reading)).toEqual({ 'x.BenchmarkA': expect.stringContaining("Line 1 can't be read") });
@@ -159,6 +160,17 @@ describe('a cargo log', () => {
       const reading = readResults(`${lines.join('\n')}\n`, { format });
       expect([times(reading), reading.failed]).toEqual([{ 'a b': 1200 }, []]);
     }
+  });
+
+  test("criterion's own numbers for namesakes are known for what they are", () => {
+    for (const line of [row, bencher]) {
+      const { results } = read(running('x'), line('a', 2), line('a #2', 3), line('issue #7', 4));
+      expect(results.map(({ sharedName }) => sharedName)).toEqual([undefined, 'x::a', undefined]);
+    }
+  });
+
+  test('whole nanoseconds may be half of one off', () => {
+    expect(read(bencher('a', 21), bencher('b', '21.40')).results.map(({ grain }) => grain)).toEqual([0.5, undefined]);
   });
 
   test("divan's tree is read", () => {

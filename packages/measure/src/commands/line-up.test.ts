@@ -129,6 +129,21 @@ describe('benchmarks that share a name', () => {
 
   test('are compared in order while that holds', () => {
     expect(rows([100, 500], [100, 1000])).toEqual(['same', 'worse']);
+    expect(rows([100, 500], [100, 500, 50])).toEqual(['same', 'same', 'added']);
+  });
+
+  test("include pytest's cases that are named by their place", () => {
+    const side = (...cases) =>
+      JSON.stringify({
+        benchmarks: cases.map(([id, items, median]) => ({ name: `t[${id}]`, params: { items }, stats: { median } })),
+      });
+    const pytest = (...sides) => Object.values(verdicts({ format: 'pytest-benchmark' }, ...sides));
+    expect(pytest(side(['items0', [2], 2]), side(['items0', [1], 1], ['items1', [2], 2]))).toEqual([
+      'failed',
+      'failed',
+    ]);
+    expect(pytest(side(['items0-x', [2], 2]), side(['items1-x', [2], 4]))).toEqual(['failed', 'failed']);
+    expect(pytest(side(['items1', 'items1', 2]), side(['items2', 'items2', 4]))).toEqual(['added', 'removed']);
   });
 
   test.each([

@@ -96,13 +96,14 @@ export function addResults(found: Yield, text: string, { benchmark, step, checko
     sharedPart: sharedName && partOf(sharedName),
   });
   const listed = new Map(Object.entries(benchmark.metrics ?? {}));
+  // A metric that has only its unit for a name may be listed by any unit of that kind.
+  const byUnit = new Map(
+    [...listed].filter(([, { pattern, size }]) => !pattern && !size).map(([key]) => [metricOf(key), key]),
+  );
   const undirected = new Set<string>();
   for (const row of reading.results) {
     const { value, unit, mean, isMean, grain } = row;
-    // A metric that has only its unit for a name may be listed by any unit of that kind.
-    const metric = listed.has(row.metric)
-      ? row.metric
-      : ([...listed.keys()].find((key) => metricOf(key) === row.metric) ?? row.metric);
+    const metric = listed.has(row.metric) ? row.metric : (byUnit.get(row.metric) ?? row.metric);
     const spec = listed.get(metric);
     if (benchmark.metrics && !spec) continue;
     const direction = spec?.better ?? row.direction ?? (spec && unit === 'ns' ? 'smaller' : null);
