@@ -35,7 +35,7 @@ test('a UTF-16 log reads like a clean one, and its failed benchmark gives status
 test('names stay text in a terminal, and exact in JSON', () => {
   const input = JSON.stringify([{ name: '/checkout/a\x1b[2J\x9b\n\u202e', unit: 'B', value: 1 }]);
   const args = ['-', '--format', 'custom-smaller', '--checkout', '/checkout'];
-  expect(read(args, input).stdout).toContain('./a\\u001b[2J\\u009b\\u000a\\u202e  B');
+  expect(read(args, input).stdout).toContain('./a\\u001b[2J\\u009b\\u000a\\u202e  size');
   const { stdout } = read([...args, '--json'], input);
   expect(stdout).toMatch(/^[ -~\n]+$/);
   expect(JSON.parse(stdout).results[0].name).toBe('./a\x1b[2J\x9b\n\u202e');

@@ -27,6 +27,8 @@ type Span = [start: number, end: number];
 const SEPARATOR = /[.,:'’_\s]/;
 /** These end a time, even where the pattern asks for their colon, as `.*:(.+)` does by chance. */
 const CLOCK_SECONDS = /^:[0-5]\d\.\d/;
+/** The word after a group is mostly prose, unless it has a prefix or a slash, or is one letter. */
+const LIKE_A_UNIT = /^[kKMGT]|\/|^.$/;
 /** What may follow an amount within its group: words, a spread, or a remark in brackets. */
 const REMARK = /^\D*(?:$|±|\+\/?-|\s[([])/;
 
@@ -70,7 +72,7 @@ export function matchedAmount(match: RegExpExecArray, pattern: RegExp, options: 
   const isInGroup = understood < group[1] || (unitSpan !== undefined && !isApart && understood < unitSpan[1]);
   const isJoined = /\S/.test(line.charAt(understood));
   const isInPattern = !isInGroup && understood < match.index + match[0].length;
-  const word = isInGroup || isJoined ? suffix.unknown : '';
+  const word = isInGroup || isJoined || LIKE_A_UNIT.test(suffix.unknown) ? suffix.unknown : '';
   if (isJoined && /^\p{L}{1,2}$/u.test(word) && isKnownUnit(expected) && !isInPattern) throw unreadable(text, expected);
   const unit = suffix.unit ?? (expected || (isInGroup ? word : ''));
   const unknown = [word, apart].find((one) => one !== '' && one !== unit && !isKnownUnit(one)) ?? '';

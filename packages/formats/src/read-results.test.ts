@@ -216,6 +216,7 @@ describe('names', () => {
 
   test('the checkout is left out, but not a folder beside it', () => {
     expect(names(commands('/b (1)/x /b (1)2/x /a/b (1)/x'), '/b (1)/')).toEqual(['./x /b (1)2/x /a/b (1)/x']);
+    expect(names(commands('ls /jobs/1/tmp/tmp.Xa81bQz0Lp'), '/jobs/1/work')).toEqual(['ls /tmp/tmp.…']);
     expect(names(commands('C:\\head\\run.exe'), 'C:/head')).toEqual(['.\\run.exe']);
   });
 });

@@ -50,6 +50,8 @@ function checkoutRemover(checkout: string): (name: string) => string {
   while (parts.at(-1) === '') parts.pop();
   if (parts.length === 0) return (name) => name;
   // Not within a longer path, such as that of a folder beside it.
-  const path = new RegExp(`(?<![\\w.-])${parts.join('[\\\\/]')}(?![\\w.-])`, 'g');
-  return (name) => name.replace(path, '.');
+  const folder = (own: string[]): RegExp => new RegExp(`(?<![\\w.-])${own.join('[\\\\/]')}(?![\\w.-])`, 'g');
+  // With no container, each side has its own temporary folder beside its checkout.
+  const [path, temporary] = [folder(parts), folder([...parts.slice(0, -1), 'tmp'])];
+  return (name) => name.replace(path, '.').replace(temporary, parts.length > 1 ? '/tmp' : '$&');
 }

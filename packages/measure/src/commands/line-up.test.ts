@@ -57,6 +57,12 @@ describe('a pattern', () => {
     expect(row(unit, base, head)).toEqual({ verdict: 'failed', error: expect.stringContaining(`"${head}"`) });
   });
 
+  test('the word after the group counts where it may be a unit', () => {
+    const rows = (...sides) => verdicts({ metrics: { n: { pattern: '([\\d.]+)' } } }, ...sides);
+    expect(rows('940 baud', '1.10 kbaud')).toEqual({ n: 'failed' });
+    expect(rows('1 passed', '2 failed')).toEqual({ n: 'worse' });
+  });
+
   test("a metric's name may say that it is a rate", () => {
     expect(verdicts({ metrics: { rps: { pattern: '(.+)' } } }, '100', '200')).toEqual({ rps: 'better' });
   });
