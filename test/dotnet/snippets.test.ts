@@ -23,6 +23,29 @@ describe.skipIf(!hasDotnet)('C# snippets', () => {
   });
   afterAll(() => rmSync(both.dir, { recursive: true, force: true }));
 
+  test('what the sides return is compared, and an input that is used up is named', async () => {
+    const code = `public class Bench
+{
+    readonly int[] numbers = [5, 3, 9, 1], source = [5, 3, 9, 1], buffer = [5, 3, 9, 1];
+    [Benchmark, Arguments(3)] public async Task<(int, string)> Wrong(int seed) { await Task.Yield(); return (Widget.Work(seed), "é"); }
+    [Benchmark] public Span<int> Sorts() { Array.Sort(numbers); return numbers; }
+    [Benchmark] public void Refills() { source.CopyTo(buffer, 0); Array.Sort(buffer); }
+    [Benchmark] public Guid Varies() => Guid.NewGuid();
+}`;
+    const { times, failures } = await run(both, code);
+    const told = ({ outputsDiffer, warnings }) => [
+      outputsDiffer,
+      warnings.find((one) => /return|up its input/.test(one)),
+    ];
+    expect(failures).toEqual([]);
+    expect(Object.fromEntries(Object.values(times).map((row) => [row.name, told(row)]))).toEqual({
+      'Bench.Wrong(seed: 3)': [true, expect.stringMatching(/returned \{Item1: -?\d+, Item2: "é"\} on main, but/)],
+      'Bench.Sorts': [false, expect.stringContaining('uses up its input (numbers)')],
+      'Bench.Refills': [false, undefined],
+      'Bench.Varies': [false, undefined],
+    });
+  });
+
   test('time, memory and machine code are compared, for the benchmarks that the filter names', async () => {
     const code = `using Acme.Widgets;
 using BenchmarkDotNet.Attributes;

@@ -46,7 +46,7 @@ export async function measureTrials(
         return pin(stages, 'usual');
       };
       await pin(stages, 'parallel');
-      const findings = await trial.measure(cast, { ...method, cores: { areSeveral: parallel.length > 1, narrow } });
+      const findings = await trial.measure(cast, { ...method, cores: { count: parallel.length, narrow } });
       for (const row of isParallel ? findings.results.filter(({ pairs }) => pairs > 0) : []) {
         row.isParallel = true;
         report.machine.parallelCores = parallel;

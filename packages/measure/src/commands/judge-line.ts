@@ -10,6 +10,14 @@ const MEMORY_GRAIN_BYTES = 1024 ** 2;
 const BYTES = /^B(?:\/(?:op|iter)\w*)?$/;
 const MIRROR = { better: 'worse', worse: 'better', same: 'same', inconclusive: 'inconclusive' } as const;
 
+const TOO_FINE = 'The difference is finer than the harness can count.';
+const UNDER_A_MEBIBYTE = 'The kernel counts peak memory too loosely to tell a change of under 1 MiB.';
+
+/** Whether more rounds would tell no more. */
+export function isDecided({ verdict, warnings }: Result): boolean {
+  return verdict !== 'inconclusive' || warnings.includes(TOO_FINE) || warnings.includes(UNDER_A_MEBIBYTE);
+}
+
 export interface Judging {
   rule: Rule;
   errorRate: number;
@@ -54,15 +62,21 @@ export function judgeLine(name: string, line: Line, judging: Judging): Result {
       : compareAmounts(base, head, judging.errorRate, rule);
   if (!isExact && hasHumps(head.map((value, round) => Math.log(value / (base[round] ?? value)))))
     row.warnings.push(TWO_HUMPED);
-  const isHeldBack = figures.verdict === 'same' && Math.abs(Math.log(figures.ratio ?? 1)) > judging.rule.sameBound;
-  if (isHeldBack && judging.threshold === undefined) row.warnings.push('A change of peak memory counts from 1 MiB.');
-  else if (isHeldBack)
+  const isHeldBack =
+    figures.verdict === 'same' && Math.abs(Math.log(figures.ratio ?? 1)) > Math.log1p(judging.rule.sameBound);
+  const undecided = (reason: string): Result => ({
+    ...row,
+    ...figures,
+    threshold,
+    verdict: 'inconclusive',
+    warnings: [...row.warnings, reason],
+  });
+  if (isHeldBack && judging.threshold === undefined) return undecided(UNDER_A_MEBIBYTE);
+  if (isHeldBack)
     row.warnings.push(`The change is not beyond its threshold of ${Number((100 * rule.changeBound).toFixed(2))}%.`);
   const gap = Math.abs(median(line.head ?? head) - median(line.base ?? base));
-  if (!isExact && figures.verdict !== 'same' && gap > 0 && (isInBytes ? gap < 1 : gap <= line.grain)) {
-    row.warnings.push('The difference is finer than the harness can count.');
-    return { ...row, ...figures, threshold, verdict: 'inconclusive' };
-  }
+  if (!isExact && figures.verdict !== 'same' && gap > 0 && (isInBytes ? gap < 1 : gap <= line.grain))
+    return undecided(TOO_FINE);
   return { ...row, ...figures, threshold, verdict: direction === 'bigger' ? MIRROR[figures.verdict] : figures.verdict };
 }
 

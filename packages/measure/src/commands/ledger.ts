@@ -42,6 +42,8 @@ export interface Lack extends OtherNames {
 export interface Yield {
   values: Value[];
   lacks: Lack[];
+  /** The parts that a harness has skipped. */
+  skipped?: string[];
   warnings: string[];
   /** A harness that exits with an error may still have results for its other benchmarks. */
   exit: StepError | null;
@@ -67,6 +69,7 @@ export const keyOf = ({ part, metric }: Pick<Lack, 'part' | 'metric'>): string =
 export class Ledger {
   readonly series = new Map<string, Series>();
   readonly lacks = new Map<string, Lack>();
+  readonly skipped = new Set<string>();
   readonly warnings = new Set<string>();
   rounds = 0;
   exit: StepError | null = null;
@@ -76,7 +79,7 @@ export class Ledger {
   /** A round of several launches counts with their median. */
   addRound(launches: Yield[]): void {
     const repeats = new Map<Series, Value[]>();
-    for (const { values, lacks, warnings, exit } of launches) {
+    for (const { values, lacks, skipped = [], warnings, exit } of launches) {
       for (const value of values) {
         const series = this.#seriesOf(value);
         if (!haveOneUnit(value, series)) series.misfit ??= value;
@@ -85,6 +88,7 @@ export class Ledger {
         repeats.set(series, (repeats.get(series) ?? []).concat(value));
       }
       for (const lack of lacks) this.lacks.set(keyOf(lack), this.lacks.get(keyOf(lack)) ?? lack);
+      for (const part of skipped) this.skipped.add(part);
       for (const warning of warnings) this.warnings.add(warning);
       this.exit ??= exit;
     }
@@ -93,6 +97,13 @@ export class Ledger {
       series.means.push(median(values.map(({ value, mean }) => mean ?? value)));
     }
     this.rounds++;
+  }
+
+  /** A group that is skipped takes its members with it. */
+  skips(part: string | null): boolean {
+    return [...this.skipped].some(
+      (one) => part === one || part?.startsWith(`${one}/`) || part?.startsWith(`${one} > `),
+    );
   }
 
   lackOf(subject: Subject): StepError | undefined {

@@ -21,6 +21,8 @@ export interface Line extends Subject {
   base: number[] | null;
   head: number[] | null;
   errors: Partial<Record<Role, StepError>>;
+  /** The side that has it and skipped it. */
+  skippedOn?: Role;
   warnings: string[];
 }
 
@@ -113,6 +115,7 @@ function lineOf(subject: Subject, name: string | null, ledgers: Ledgers, isExact
       (ledger.fatal ?? ledger.lackOf(subject) ?? ledger.lackOf(line) ?? flawOf(series, first, ledger, isExact));
     if (error) line.errors[role] = error;
     else line[role] = series?.[statistic] ?? null;
+    if (!series && (ledger?.skips(subject.part) || ledger?.skips(name))) line.skippedOn = role;
   }
   return line;
 }

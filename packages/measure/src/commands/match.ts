@@ -20,7 +20,8 @@ export class Match {
   readonly findings = noFindings();
   /** The longest launch of the last round. */
   launchMs = 0;
-  goesByWallClock = false;
+  /** The cores that it keeps because it may run in parallel, or 0. */
+  parallelCores = 0;
   readonly #players: Player[];
   readonly #outputs: Map<Way, Outputs<string>>;
   #order: Player[] = [];
@@ -81,7 +82,7 @@ export class Match {
         const own = yields.get(player) ?? [];
         const onOutput = outputs && own.length === 0 ? (text: string) => outputs.add(player.role, text) : undefined;
         await this.#attempt([way], player, async () =>
-          own.push(...(await player.takeTurn(way, { ...turn, onOutput, goesByWallClock: this.goesByWallClock }))),
+          own.push(...(await player.takeTurn(way, { ...turn, onOutput, parallelCores: this.parallelCores }))),
         );
         await player.preparation.endTurn();
         this.launchMs = Math.max(this.launchMs, player.launchMs);

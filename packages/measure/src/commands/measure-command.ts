@@ -6,6 +6,7 @@ import { dueLook } from '@perfbot/stats';
 import { type JobContext, JobFailure } from '../job-context.js';
 import type { Method } from '../timing/method.js';
 import type { Cast, Findings } from '../trial.js';
+import { isDecided } from './judge-line.js';
 import { Match } from './match.js';
 import { isAllExact, type Way, warmUpRounds } from './variants.js';
 
@@ -59,7 +60,7 @@ async function playOut(context: JobContext, benchmark: Benchmark, match: Match, 
   // With no warm-up to tell, it keeps all the cores. So does a harness, one of whose benchmarks may need them.
   const isParallel = !isOnce && (warmup === 0 || Boolean(format) || match.mayRunInParallel);
   if (!isParallel) await method.cores.narrow();
-  match.goesByWallClock = isParallel && method.cores.areSeveral;
+  else match.parallelCores = method.cores.count;
   const mayRepeat = warmup > 0 && !fixed && !format && !isOnce;
 
   const startedAt = performance.now();
@@ -85,6 +86,6 @@ async function playOut(context: JobContext, benchmark: Benchmark, match: Match, 
     }
     const look = dueLook(rounds, errorRate, isOutOfTime, hasNoRoom || match.isOver);
     const results = look && match.look(method.rule, look.errorRate);
-    if (results && (look.isLast || results.every(({ verdict }) => verdict !== 'inconclusive'))) return results;
+    if (results && (look.isLast || results.every(isDecided))) return results;
   }
 }

@@ -10,7 +10,7 @@ import { tryAgain } from '../try-again.js';
 import type { Yield } from './ledger.js';
 import { mayRunInParallel } from './parallel.js';
 import { Preparation } from './preparation.js';
-import { addPattern, addResults, addSizes, resultFiles } from './read-metrics.js';
+import { addPattern, addResults, addSizes, type ResultSource, resultFiles } from './read-metrics.js';
 import { Timer, type Timing } from './timer.js';
 import { metricsOf, printsFigures, type Way } from './variants.js';
 
@@ -24,8 +24,7 @@ export interface Turn {
   isKept: boolean;
   /** Unmeasured launches for a server that has just been started. */
   warmUps: number;
-  /** Threads side by side wait for each other too, so their waits stay in the time. */
-  goesByWallClock: boolean;
+  parallelCores: number;
   /** Gets what the turn's first launch wrote to standard output. */
   onOutput?: (text: string) => void;
 }
@@ -92,7 +91,7 @@ export class Player {
   }
 
   /** Runs each step once, and takes every metric. */
-  async #launch(way: Way, { isKept, goesByWallClock, onOutput }: Turn, isLastTry: boolean): Promise<Yield> {
+  async #launch(way: Way, { isKept, parallelCores, onOutput }: Turn, isLastTry: boolean): Promise<Yield> {
     const { format, timeout = LAUNCH_SECONDS } = this.benchmark;
     const found: Yield = { values: [], lacks: [], warnings: [], exit: null };
     const isFirst = isKept && !this.#printed.has(way);
@@ -111,11 +110,12 @@ export class Player {
       const output = isFirst || hasFigures || onOutput ? await this.#timer.output() : '';
       if (isFirst) this.#log(run, separatesErrors ? output + (await this.#timer.errors()) : output);
       printed += output;
-      if (format) await this.#addResults(found, part, output, timing.exit);
+      if (format) await this.#addResults(found, { step: part, cores: parallelCores || undefined }, output, timing.exit);
       else if (timing.exit) throw timing.exit;
-      const used = goesByWallClock ? { ...timing, time: timing.wall } : timing;
+      // Threads side by side wait for each other too, so their waits stay in the time.
+      const used = parallelCores > 1 ? { ...timing, time: timing.wall } : timing;
       for (const [metric, spec] of this.#metrics) {
-        if (spec.pattern) addPattern(found, metric, spec, part, output);
+        if (spec.pattern) addPattern(found, metric, spec, part, output, this.stage.launcher.box.folders.work);
         else if (!spec.size && !format) addTiming(found, metric, spec, part, used);
       }
     }
@@ -182,12 +182,17 @@ export class Player {
     if (exit) throw exit;
   }
 
-  async #addResults(found: Yield, step: string | null, printed: string, exit: StepError | null): Promise<void> {
+  async #addResults(
+    found: Yield,
+    source: Pick<ResultSource, 'step' | 'cores'>,
+    printed: string,
+    exit: StepError | null,
+  ): Promise<void> {
     const { benchmark, stage } = this;
     const texts = benchmark.output ? await resultFiles(benchmark.output, stage.files) : [printed];
     if (texts.length === 0) throw exit ?? new StepError(`The command left no ${benchmark.output}.`, excerptOf(printed));
     try {
-      addResults(found, texts.join('\n'), { benchmark, step, checkout: stage.launcher.box.folders.work });
+      addResults(found, texts.join('\n'), { ...source, benchmark, checkout: stage.launcher.box.folders.work });
     } catch (error) {
       throw exit ?? error;
     }

@@ -115,6 +115,10 @@ export function addResults(found: Yield, text: string, { benchmark, step, checko
     const [message = '', ...rest] = failed.reason.split('\n');
     found.lacks.push({ ...partsOf(failed), metric: null, error: new StepError(message, excerptOf(rest.join('\n'))) });
   }
+  found.skipped = [
+    ...(found.skipped ?? []),
+    ...reading.skipped.map(partsOf).flatMap(({ part, shortPart }) => [part, shortPart ?? part]),
+  ];
   found.warnings.push(
     ...reading.warnings,
     ...reading.skipped.map(({ name, reason }) => `${name} was skipped. ${reason}`),

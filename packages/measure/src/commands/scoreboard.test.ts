@@ -65,5 +65,5 @@ test("the steps' peak memory is their largest, and counts from 1 MiB", () => {
     { metric: 'memory', unit: 'B', direction: 'smaller' },
   );
   expect(rows.a).toMatchObject({ base: 8 * MIB, head: 12 * MIB, verdict: 'worse' });
-  expect(rows['a/x']).toMatchObject({ verdict: 'same', warnings: [expect.stringContaining('1 MiB')] });
+  expect(rows['a/x']).toMatchObject({ verdict: 'inconclusive', warnings: [expect.stringContaining('1 MiB')] });
 });

@@ -3,8 +3,9 @@ import type { StepError } from '@perfbot/harness';
 import type { Result, Rounds, Side } from '@perfbot/results';
 import type { Rule } from '@perfbot/stats';
 import { JobFailure } from '../job-context.js';
+import { asSkipped } from '../one-sided.js';
 import type { Role } from '../timing/pair.js';
-import { judgeLine } from './judge-line.js';
+import { isDecided, judgeLine } from './judge-line.js';
 import { Ledger } from './ledger.js';
 import { type Ledgers, type Line, lineUp } from './line-up.js';
 import { metricsOf, rowName, type Way } from './variants.js';
@@ -59,7 +60,7 @@ export class Scoreboard {
       const row =
         (isOpen(line) && this.#decided.get(key)) ||
         judgeLine(line.name, line, { rule, errorRate, threshold: spec?.threshold, isPeakMemory });
-      if (row.verdict !== 'inconclusive') this.#decided.set(key, row);
+      if (isDecided(row)) this.#decided.set(key, row);
       return amend(this.#withFailure(row, line), line.way);
     });
   }
@@ -110,9 +111,10 @@ export class Scoreboard {
   }
 
   /** Where both sides fail, the head's reason is the one that its author can act on. */
-  #withFailure(row: Result, { errors }: Line): Result {
+  #withFailure(row: Result, { errors, skippedOn }: Line): Result {
     const error = errors.head ?? errors.base;
-    if (!error) return row;
+    const skipping = skippedOn && this.sides[skippedOn];
+    if (!error) return skipping ? asSkipped(row, skipping) : row;
     const sides = (['base', 'head'] as const).flatMap((role) => (errors[role] && this.sides[role]) || []);
     return { ...row, verdict: 'failed', failure: new JobFailure('measure', sides, error).failure };
   }

@@ -18,7 +18,7 @@ export function launchPairs(name: string, contenders: Contender[], needs: Needs,
   async function settleCores(warm: Track[]): Promise<boolean> {
     isParallel ??= needs.needsSeveralCores || warm.some((track) => !track.isRestless && runsInParallel(track.warmUp));
     if (!isParallel) await method.cores.narrow();
-    return isParallel && method.cores.areSeveral;
+    return isParallel && method.cores.count > 1;
   }
   const log = (line: string): void => contenders[0]?.launcher.log(`${name}: ${line}`);
 

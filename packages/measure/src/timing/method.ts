@@ -10,7 +10,8 @@ export interface Method {
   warmUp: Harness['warmUp'];
   /** A trial starts on all the cores that it may have, since code that sees one core starts no threads. */
   cores: {
-    areSeveral: boolean;
+    /** 0 where the system doesn't tell. */
+    count: number;
     /** Moves both sides to the usual cores, once they have shown no use for more. */
     narrow(): Promise<void>;
   };
