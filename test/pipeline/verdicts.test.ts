@@ -89,6 +89,17 @@ describe('a benchmark is added only where the base lacks it', () => {
     expect(passesGate(report)).toBe(false);
   });
 
+  test('benchmarks of one name are not paired by their order once another has joined them', async () => {
+    const file = `import { bench } from 'vitest'; import { work } from './lib.mjs';
+      for (const size of work()) bench('fill', () => Array(size).fill(0));`;
+    const report = await runSuite(
+      repository({ ...library('[90, 900]'), 'a.bench.mjs': file }, library('[9, 90, 900]')),
+      SUITE,
+    );
+    expect(Object.values(report.verdicts)).toEqual(['failed', 'failed', 'failed']);
+    expect(report.rows['a.bench.mjs > fill time'].failure.message).toContain('Give each its own name');
+  });
+
   test("a base that falls back on its own benchmark says so in the report's files", async () => {
     const file = (name) => `import * as lib from './lib.mjs'; bench('a', () => lib.${name}());`;
     const other = (text) => `bench('b', () => ['${text}']);`;
@@ -100,6 +111,22 @@ describe('a benchmark is added only where the base lacks it', () => {
       sharedFiles: ['b.bench.mjs'],
       unsharedFiles: ['a.bench.mjs'],
     });
+  });
+});
+
+test("a set-up's server that has lost its address to the other side's is not measured", async () => {
+  const socket = JSON.stringify(join(scratch(), 'server.sock'));
+  const server = `require('net').createServer((one) => one.end()).listen(${socket}, () => console.log('up'));`;
+  const { rows } = await runOnce(
+    repository({ 'server.cjs': server }, { 'README.md': '' }),
+    `const { once } = require('node:events');
+     bench('ask', () => once(require('node:net').connect(${socket}).resume(), 'close'), {
+       setup: () => new Promise((done) => require('node:child_process').spawn('node', ['server.cjs']).on('exit', done).stdout.on('data', done)),
+     });`,
+  );
+  expect(rows.ask).toMatchObject({
+    verdict: 'failed',
+    failure: { message: expect.stringContaining("other side's server") },
   });
 });
 

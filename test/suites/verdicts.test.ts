@@ -54,6 +54,16 @@ test.each([
   expect(started.filter((pid) => existsSync(`/proc/${pid}`))).toEqual([]);
 });
 
+test('a daemon ends with the command that ran out of time', async () => {
+  const pid = join(scratch(), 'pid');
+  const prepare = `setsid sh -c 'echo $$ > ${pid}; exec sleep 60' > /dev/null 2>&1 &`;
+  const suite = { benchmarks: [{ name: 'slow', prepare, run: 'sleep 60', timeout: '1s', ...TIME }] };
+  expect((await runSuite(repository({ 'a.txt': '' }), suite)).rows['slow time'].failure.cause).toBe('time');
+  // It may linger as a zombie, which has no command line.
+  const commandLine = `/proc/${Number(readFileSync(pid, 'utf8'))}/cmdline`;
+  expect(existsSync(commandLine) ? readFileSync(commandLine, 'utf8') : '').toBe('');
+});
+
 test("a command's outputs differ by what it steadily writes to standard output", async () => {
   const { rows } = await runSuite(sides('same\n42\n', 'same\n7\n'), {
     benchmarks: [

@@ -5,6 +5,7 @@ export function limitOutput(box: Box, maxBytes: number): Box {
   return {
     folders: box.folders,
     pin: (cores) => box.pin(cores),
+    servesOutside: () => box.servesOutside(),
     coreWaits: () => box.coreWaits(),
     close: () => box.close(),
     async spawn(command, options) {

@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/harness';
 import type { Report } from '@perfbot/results';
-import { allowedCores, moveSelfTo, type PhysicalCore, readTopology } from '@perfbot/sandbox';
+import { allowedCores, moveTo, type PhysicalCore, readTopology } from '@perfbot/sandbox';
 import { type JobContext, JobFailure } from './job-context.js';
 import type { Stage } from './stage.js';
 import { type CoreChoice, chooseCores } from './timing/choose-cores.js';
@@ -34,11 +34,11 @@ export async function withMeasuringCores(
   const release = await lockCores(process.platform === 'linux' ? choice.locked : [], job.signal, () =>
     log.line('Waiting for another job to leave the measuring cores'),
   );
-  const hasMoved = choice.worker.length > 0 && (await moveSelfTo(choice.worker));
+  const hasMoved = choice.worker.length > 0 && (await moveTo(choice.worker));
   try {
     await work(pin, choice);
   } finally {
-    if (hasMoved) await moveSelfTo(topology.flatMap(({ threads }) => threads));
+    if (hasMoved) await moveTo(topology.flatMap(({ threads }) => threads));
     release();
   }
 }

@@ -1,6 +1,7 @@
 import { type Benchmark, type Catalogue, StepError } from '@perfbot/harness';
 import type { Failure, Result } from '@perfbot/results';
 import { type JobContext, JobFailure } from './job-context.js';
+import { unpairedNamesakes } from './namesakes.js';
 import { asSkipped } from './one-sided.js';
 import type { Stage } from './stage.js';
 import { compare, type Measurement, measureAlone } from './timing/benchmark.js';
@@ -10,7 +11,7 @@ import { launchPairs } from './timing/launch-pairs.js';
 import { warningsOnLoadTime } from './timing/load-time.js';
 import type { Method } from './timing/method.js';
 import { type Contender, type Pair, SideError } from './timing/pair.js';
-import { type Cast, type Findings, noFindings, type Trial } from './trial.js';
+import { type Cast, type Findings, failedTrial, noFindings, type Trial } from './trial.js';
 
 type Entrant = Contender & { label: string; stage: Stage; benchmark: Benchmark };
 
@@ -20,6 +21,9 @@ export interface Shelf {
   prefix: string;
   catalogueOf(stage: Stage): Catalogue | null;
 }
+
+const NAMESAKES =
+  "The sides have different numbers of benchmarks with this name, so they can't be paired. Give each its own name.";
 
 export const CATALOGUE: Shelf = { prefix: '', catalogueOf: ({ catalogue }) => catalogue };
 
@@ -37,7 +41,11 @@ export function slicedTrials(context: JobContext, everyone: Cast, { prefix, cata
       return [{ role, label: stage.side.label, stage, benchmark, launcher }];
     });
   const names = new Set(everyone.toReversed().flatMap(({ stage }) => benchmarksOf(stage).map(({ name }) => name)));
+  const [before = [], after = []] = everyone.map(({ stage }) => benchmarksOf(stage).map(({ name }) => name));
+  const unpaired = unpairedNamesakes(before, after);
   return [...names].map((name) => {
+    if (unpaired.has(name))
+      return failedTrial(prefix + name, new JobFailure('load', [], new StepError(NAMESAKES)).failure);
     const cast = entrantsOf(everyone, name);
     const skipping =
       cast.length < everyone.length && everyone.find(({ stage }) => catalogueOf(stage)?.skipped?.includes(name));

@@ -8,6 +8,7 @@ import { describeSystem } from './machine.js';
 import { SideFiles } from './side-files.js';
 import { type LoadedFile, loadFiles } from './suite/benchmark-files.js';
 import type { Launcher } from './timing/launch.js';
+import { tryAgain } from './try-again.js';
 
 /** A built side, ready to be launched. */
 export interface Stage {
@@ -37,7 +38,8 @@ export async function setStage(context: JobContext, side: Side, dir: string): Pr
   const { launcher, workbench, system, compiled } = await context.step('compile', [side], async () => {
     const { box, workbench: createWorkbench } = await openWithKit(context, dir);
     const subject = suite ? 'Compiling the benchmarks' : 'Compiling the snippet';
-    const workbench: Workbench = createWorkbench({ subject, seconds: buildSeconds, env: {}, log });
+    const plain = createWorkbench({ subject, seconds: buildSeconds, env: {}, log });
+    const workbench: Workbench = { ...plain, run: (program) => tryAgain(() => plain.run(program), log) };
     const system = await describeSystem(workbench);
     const compiled = !suite || project ? await context.harness.compile(workbench, context.task) : NOTHING;
     return { system, workbench, compiled, launcher: { box, callSeconds, memoryBytes, log } };

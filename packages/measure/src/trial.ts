@@ -1,6 +1,7 @@
 import type { Failure, Files, LogDiff, Result, Rounds, Sample } from '@perfbot/results';
 import type { Subject } from './profiling/subject.js';
 import type { Stage } from './stage.js';
+import { emptyResult } from './timing/judge.js';
 import type { Method } from './timing/method.js';
 import type { Role } from './timing/pair.js';
 
@@ -41,4 +42,9 @@ export interface Trial {
   subjects?: Subject[];
   /** Never rejects for a broken benchmark. The cast may hold another stage of the same side. */
   measure(cast: Cast, method: Method): Promise<Findings>;
+}
+
+export function failedTrial(name: string, failure: Failure): Trial {
+  const results = [{ ...emptyResult(name, 'failed'), failure }];
+  return { name, cast: [], isUncertain: false, measure: async () => ({ ...noFindings(), results }) };
 }

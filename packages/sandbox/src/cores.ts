@@ -18,19 +18,8 @@ export async function allowedCores(): Promise<number[]> {
   return list ? parseCoreList(list) : [];
 }
 
-/** Moves every thread of this process to these cores. False where `taskset` is missing or refuses. */
-export function moveSelfTo(cores: number[]): Promise<boolean> {
-  return moveProcess(process.pid, cores);
-}
-
-/** The same for a process and all that descend from it. */
-export async function moveTreeTo(pid: number, cores: number[]): Promise<void> {
-  const children = await readFile(`/proc/${pid}/task/${pid}/children`, 'utf8').catch(() => '');
-  const pids = children.match(/\d+/g) ?? [];
-  await Promise.all([moveProcess(pid, cores), ...pids.map((child) => moveTreeTo(Number(child), cores))]);
-}
-
-function moveProcess(pid: number, cores: number[]): Promise<boolean> {
+/** Moves every thread of a process to these cores. False where `taskset` is missing or refuses. */
+export function moveTo(cores: number[], pid = process.pid): Promise<boolean> {
   return taskset(['--all-tasks', '--pid', '--cpu-list', cores.join(','), String(pid)]);
 }
 

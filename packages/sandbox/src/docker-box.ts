@@ -60,6 +60,10 @@ export class DockerBox implements Box {
     return Boolean((await this.#container.inspect()).HostConfig.CpusetCpus);
   }
 
+  async servesOutside(): Promise<boolean> {
+    return false;
+  }
+
   coreWaits(): number | null {
     return coreWaitsOf(this.#container.id);
   }

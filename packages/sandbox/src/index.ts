@@ -1,4 +1,4 @@
-export { allowedCores, moveSelfTo, parseCoreList } from './cores.js';
+export { allowedCores, moveTo, parseCoreList } from './cores.js';
 export { createDockerSandbox } from './docker-sandbox.js';
 export { engineAnswers } from './engine.js';
 export { type HostEnvironment, networkVariables } from './host-environment.js';

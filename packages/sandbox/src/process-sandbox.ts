@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { channelCommand } from './channel-command.js';
-import { canPinTo, moveTreeTo } from './cores.js';
+import { canPinTo, moveTo } from './cores.js';
 import { type HostEnvironment, networkVariables, toolchainVariables } from './host-environment.js';
+import { anyListens, treeOf } from './process-tree.js';
 import type { Box, BoxSpec, Child, Exit, Sandbox, SpawnOptions } from './sandbox.js';
 
 /** How long to wait for the last output when a program's escaped child keeps the pipes open. */
@@ -32,6 +33,14 @@ export function createProcessSandbox(hostEnv: HostEnvironment): Sandbox {
       return new ProcessBox(spec, { ...toolchainVariables(hostEnv), ...network, TMPDIR: spec.folders.scratch });
     },
   };
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has already ended.
+  }
 }
 
 class ProcessBox implements Box {
@@ -63,11 +72,7 @@ class ProcessBox implements Box {
 
     let ended = false;
     const killGroup = (): void => {
-      try {
-        if (child.pid && !ended) process.kill(-child.pid, 'SIGKILL');
-      } catch {
-        // The group is already empty.
-      }
+      if (child.pid && !ended) kill(-child.pid);
     };
     const exited = new Promise<Exit>((resolve) => {
       child.once('error', () => resolve({ status: 127, outOfMemory: false }));
@@ -89,6 +94,8 @@ class ProcessBox implements Box {
       exited,
       send: (text) => void child.stdin.write(text),
       kill: async () => {
+        // A daemon has left the group, and would answer for the next side's.
+        if (!ended) for (const pid of await this.#processes()) kill(pid);
         killGroup();
         await exited;
       },
@@ -101,8 +108,16 @@ class ProcessBox implements Box {
   async pin(cores: number[]): Promise<boolean> {
     if (!(await canPinTo(cores))) return false;
     this.#pinning = ['taskset', '--cpu-list', cores.join(',')];
-    if (this.#pid) await moveTreeTo(this.#pid, cores);
+    await Promise.all((await this.#processes()).map((pid) => moveTo(cores, pid)));
     return true;
+  }
+
+  async servesOutside(): Promise<boolean> {
+    return anyListens(await this.#processes());
+  }
+
+  async #processes(): Promise<number[]> {
+    return this.#pid === undefined ? [] : treeOf(this.#pid);
   }
 
   coreWaits(): null {

@@ -56,6 +56,8 @@ export interface Box {
   spawn(command: string[], options: SpawnOptions): Promise<Child>;
   /** Keeps its programs on these cores, the running one too. False where the system can't. */
   pin(cores: number[]): Promise<boolean>;
+  /** Whether its running program has a server that another box could reach. */
+  servesOutside(): Promise<boolean>;
   /** While a program runs: the nanoseconds so far in which others kept the box from its cores. Null where that is unknown. */
   coreWaits(): number | null;
   close(): Promise<void>;

@@ -6,8 +6,7 @@ import { type JobContext, JobFailure } from '../job-context.js';
 import { withFailedBase } from '../one-sided.js';
 import { slicedTrials } from '../sliced-trials.js';
 import type { Stage } from '../stage.js';
-import { emptyResult } from '../timing/judge.js';
-import { type Cast, noFindings, type Trial } from '../trial.js';
+import { type Cast, failedTrial, type Trial } from '../trial.js';
 import { type LoadedFile, prefixOf } from './benchmark-files.js';
 import { noteOwnFiles } from './shared-files.js';
 
@@ -51,7 +50,8 @@ function ownHarnessTrial(context: JobContext, path: string, cast: Cast, report: 
 async function trialsInSlices(context: JobContext, path: string, having: Cast, report: Report): Promise<Trial[]> {
   const last = having.at(-1);
   const error = last && errorOf(last.stage, path);
-  if (error) return [failedTrial(path, having, error)];
+  const broken = having.flatMap(({ stage }) => (errorOf(stage, path) ? stage.side : []));
+  if (error) return [failedTrial(path, new JobFailure('load', broken, error).failure)];
 
   const cast: Cast = [];
   let baseFailure: Failure | undefined;
@@ -71,15 +71,4 @@ async function trialsInSlices(context: JobContext, path: string, having: Cast, r
     },
   });
   return trials.map((trial) => (baseFailure ? withFailedBase(trial, baseFailure) : trial));
-}
-
-function failedTrial(path: string, having: Cast, error: StepError): Trial {
-  const cast = having.filter(({ stage }) => errorOf(stage, path));
-  const { failure } = new JobFailure(
-    'load',
-    cast.map(({ stage }) => stage.side),
-    error,
-  );
-  const results = [{ ...emptyResult(path, 'failed'), failure }];
-  return { name: path, cast: [], isUncertain: false, measure: async () => ({ ...noFindings(), results }) };
 }
