@@ -38,3 +38,46 @@ export async function hasEditsOn(repository: string, commit: string): Promise<bo
     return false;
   }
 }
+
+const gitOrNull = (dir: string, ...args: string[]): Promise<string | null> => git(dir, ...args).catch(() => null);
+
+/** Null where the two have no common ancestor. */
+export function mergeBase(repository: string, one: string, other: string): Promise<string | null> {
+  return gitOrNull(repository, 'merge-base', one, other);
+}
+
+export async function isShallow(repository: string): Promise<boolean> {
+  return (await gitOrNull(repository, 'rev-parse', '--is-shallow-repository')) === 'true';
+}
+
+const branchName = (fullName: string): string | undefined =>
+  /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/.exec(fullName)?.[1];
+
+/** Whether `ref` is the default branch by name, local or remote. `HEAD`, `@{u}` and the like mean a commit. */
+export async function isDefaultBranch(repository: string, ref: string): Promise<boolean> {
+  if (/^(HEAD|@)$|@\{/.test(ref)) return false;
+  const name = branchName(
+    (await gitOrNull(
+      repository,
+      'rev-parse',
+      '--verify',
+      '--quiet',
+      '--symbolic-full-name',
+      '--end-of-options',
+      ref,
+    )) ?? '',
+  );
+  return name !== undefined && (await defaultBranches(repository)).includes(name);
+}
+
+/** What the remotes' HEADs name. With none, the first of the usual names that exists. */
+async function defaultBranches(repository: string): Promise<string[]> {
+  const listed = await git(repository, 'for-each-ref', '--format=%(refname) %(symref)', 'refs/heads', 'refs/remotes');
+  const refs = listed.split('\n').map((line) => line.split(' '));
+  const ofRemotes = refs.flatMap(([name = '', target = '']) => (name.endsWith('/HEAD') && branchName(target)) || []);
+  if (ofRemotes.length > 0) return ofRemotes;
+  const names = refs.map(([name = '']) => branchName(name));
+  const configured = await gitOrNull(repository, 'config', 'init.defaultBranch');
+  const usual = ['main', 'master', configured ?? '', 'trunk', 'develop'].find((name) => names.includes(name));
+  return usual ? [usual] : [];
+}

@@ -29,7 +29,10 @@ export function registerRun(program: Command, env: Environment): void {
     .description('build and compare commits of a local repository, which is left untouched')
     .usage('--base REF --head REF [--snippet FILE | --suite NAME] [options] [-- BenchmarkDotNet options]')
     .argument('[harness-options...]', "BenchmarkDotNet's own options, after --")
-    .option('--base <ref>', 'the commit to compare against; without it, the head is measured alone')
+    .option(
+      '--base <ref>',
+      'the commit to compare against, or the default branch for its merge base; without it, the head is measured alone',
+    )
     .requiredOption('--head <ref>', 'the commit to judge; may repeat', collect)
     .option('--repo <dir>', 'the repository', '.')
     .addOption(

@@ -9,6 +9,7 @@ import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import type { RunOptions } from '../run-command.js';
 import { readTextFile } from '../text-file.js';
+import { chooseBase, describeSides } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
@@ -33,10 +34,11 @@ export async function readRequests(
   repository: string,
   options: RunOptions,
   harnessArguments: string[],
-): Promise<Requests> {
+): Promise<Requests & { heading: string }> {
   const snippet = options.snippet === undefined ? null : await readSnippet(options.snippet);
+  const { sides, heading } = await readSides(repository, options);
   const request: Request = {
-    sides: await readSides(repository, options),
+    sides,
     snippet,
     suite: null,
     filters: options.filter ?? [],
@@ -46,9 +48,9 @@ export async function readRequests(
     harnessArguments,
     config: await readConfig(repository, options.config),
   };
-  if (!snippet) return suiteRequests(repository, options, request);
+  if (!snippet) return { ...(await suiteRequests(repository, options, request)), heading };
   if (snippet.language !== 'csharp') refuseHarnessArguments(request);
-  return { requests: [request], mistakes: [] };
+  return { requests: [request], mistakes: [], heading };
 }
 
 async function suiteRequests(repository: string, options: RunOptions, request: Request): Promise<Requests> {
@@ -90,15 +92,18 @@ function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
     throw new InputError(`Unexpected argument ${first}. Only C# benchmarks take further options.`);
 }
 
-async function readSides(repository: string, { base, head }: RunOptions): Promise<Side[]> {
-  if (base === undefined && head.length > 1)
+async function readSides(repository: string, options: RunOptions): Promise<{ sides: Side[]; heading: string }> {
+  if (options.base === undefined && options.head.length > 1)
     throw new InputError('Several commits need a --base to compare them with.');
-  const refs = base === undefined ? head : [base, ...head];
-  const commits = await Promise.all(refs.map((ref) => resolveCommit(repository, ref)));
-  return commits.map((commit, index) => {
-    const role = index === 0 && base !== undefined ? 'base' : 'head';
-    return { commit, label: head.length > 1 ? commit.slice(0, 7) : role };
-  });
+  const heads = await Promise.all(
+    options.head.map(async (ref) => ({ ref, commit: await resolveCommit(repository, ref) })),
+  );
+  const base = options.base === undefined ? null : await chooseBase(repository, options.base, heads);
+  const sides = [...(base ? [base] : []), ...heads].map((one) => ({
+    commit: one.commit,
+    label: heads.length > 1 ? one.commit.slice(0, 7) : one === base ? 'base' : 'head',
+  }));
+  return { sides, heading: describeSides(base, heads) };
 }
 
 async function readSnippet(path: string): Promise<Snippet> {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { createPipeline, imageOf, MachineFault, type PipelineSettings } from '@perfbot/measure';
@@ -14,12 +13,14 @@ import { stopSignal } from '../stop-signal.js';
 import { type FinishedJob, joinJobs } from './join-jobs.js';
 import { progressLine } from './progress-line.js';
 import { readRequests } from './read-request.js';
+import { withOwner } from './with-owner.js';
 
 export async function runLocally(options: RunOptions, harnessArguments: string[], env: Environment): Promise<void> {
   const settings = readPipelineSettings(env);
   const repository = await findRepository(options.repo);
-  const { requests, mistakes } = await readRequests(repository, options, harnessArguments);
+  const { requests, mistakes, heading } = await readRequests(repository, options, harnessArguments);
   if (options.out !== undefined) await checkWritable(options.out);
+  (options.json ? console.error : console.log)(heading);
   for (const { commit, label } of requests[0]?.sides.slice(-1) ?? []) {
     if (await hasEditsOn(repository, commit)) console.error(`Uncommitted changes are not part of ${label}.`);
   }
@@ -30,7 +31,11 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
     for (const request of requests) {
       if (request.suite) console.error(`Suite ${request.suite.name}`);
       const sandbox = await sandboxFor(options.sandbox, imageOf(request, settings.images), env, signal);
-      jobs.push(await runJob({ ...settings, sandbox, owner: randomUUID() }, repository, request, signal));
+      jobs.push(
+        await withOwner(settings.dataDir, (owner) =>
+          runJob({ ...settings, sandbox, owner }, repository, request, signal),
+        ),
+      );
     }
   } catch (error) {
     if (signal.aborted) return;

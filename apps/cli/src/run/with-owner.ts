@@ -1,0 +1,24 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '../input-error.js';
+
+/**
+ * Gives the work an owner's name that no other run is using: the first free one, since the name decides the job's
+ * folder, and a build that may hold its own path is used again only there.
+ */
+export async function withOwner<Value>(dataDir: string, work: (owner: string) => Promise<Value>): Promise<Value> {
+  for (let slot = 0; ; slot++) {
+    const lock = join(dataDir, 'jobs', `run-${slot}.lock`);
+    try {
+      await mkdir(join(dataDir, 'jobs'), { recursive: true, mode: 0o700 });
+      const isTaken = await mkdir(lock).then(
+        () => false,
+        (error) => (error.code === 'EEXIST' ? true : Promise.reject(error)),
+      );
+      if (isTaken) continue;
+    } catch (error) {
+      throw new InputError(`Can't write to the cache folder ${dataDir}: ${(error as Error).message}`);
+    }
+    return work(lock).finally(() => rm(lock, { recursive: true, force: true }));
+  }
+}
