@@ -14,7 +14,7 @@ RUN npm ci --ignore-scripts \
 
 FROM ${BASE}
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends ca-certificates git \
+ && apt-get install --yes --no-install-recommends ca-certificates git git-lfs \
  && rm -rf /var/lib/apt/lists/* \
  && install --directory --owner=1000 --group=1000 --mode=700 /etc/perfbot /var/lib/perfbot \
  && ln --symbolic /opt/perfbot/apps/cli/bin/perfbot.js /usr/local/bin/perfbot

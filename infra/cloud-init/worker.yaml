@@ -1,7 +1,7 @@
 #cloud-config
 # A worker on Debian 13, amd64 or arm64. Fill in the three values in capitals.
 package_update: true
-packages: [docker.io, docker-cli, git, nodejs, npm]
+packages: [docker.io, docker-cli, git, git-lfs, nodejs, npm]
 
 write_files:
   - path: /var/lib/perfbot/.config/perfbot/perfbot.env

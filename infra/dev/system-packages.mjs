@@ -12,6 +12,7 @@ const PACKAGES = {
   javac: 'default-jdk-headless',
   go: 'golang-go',
   perf: 'linux-perf',
+  'git-lfs': 'git-lfs',
   hyperfine: 'hyperfine',
   'g++': 'g++',
   '/usr/include/benchmark/benchmark.h': 'libbenchmark-dev',

@@ -6,6 +6,7 @@ import { buildArm64Image } from './arm64-image.mjs';
 import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
 import { ensureOpenApi } from './openapi.mjs';
+import { installSecondNode } from './second-node.mjs';
 import { ROOT, run } from './shell.mjs';
 import { installSystemPackages } from './system-packages.mjs';
 import { buildTestImage } from './test-image.mjs';
@@ -48,6 +49,7 @@ async function runTests() {
       PERFBOT_TEST_ENGINE: image ? engine.socket : '',
       PERFBOT_TEST_IMAGE: image ?? '',
       PERFBOT_TEST_ARM64_IMAGE: arm64 ?? '',
+      PERFBOT_TEST_SECOND_NODE: (await component('a second Node', installSecondNode)) ?? '',
     };
     mkdirSync(join(RESULTS, '..'), { recursive: true });
     rmSync(RESULTS, { force: true });

@@ -4,6 +4,7 @@ import type { Environment } from '../environment.js';
 import { readWorkerMachine } from '../worker-settings.js';
 import { type Check, type Finding, only } from './check.js';
 import { checkDisk } from './check-disk.js';
+import { checkGit } from './check-git.js';
 import { checkNoise } from './check-noise.js';
 
 const PULL_MS = 15 * 60_000;
@@ -55,6 +56,7 @@ export function machineChecks(env: Environment): Check[] {
 
   return [
     { name: 'engine', run: checkEngine },
+    { name: 'git', run: () => checkGit(env) },
     { name: 'images', run: () => (machine ? checkImages(machine) : noEngine) },
     { name: 'limits and pinning', run: () => (machine && applied ? checkLimits(machine, applied) : noImage) },
     { name: 'build network', run: () => (machine ? checkNetwork(machine.settings) : noEngine) },
