@@ -20,8 +20,10 @@ export function recordReport(store: Store, run: Run, job: Job, report: Report): 
   const isWatched = run.origin !== 'backfill';
   if (results.length === 0) {
     const blamed = report.failures.flatMap(({ sides }) => sides.map(({ commit }) => commit));
-    // An anchor that no longer builds would end the history.
-    if (isWatched && blamed.length > 0 && !blamed.includes(head.commit)) moveAnchor(store, lane, head.commit);
+    // An anchor that no longer builds would end the history. So would one whose toolchain can't be had beside the head's.
+    const isUnmatched = report.failures.some(({ step, sides }) => step === 'prepare' && sides.length > 1);
+    if (isWatched && (isUnmatched || (blamed.length > 0 && !blamed.includes(head.commit))))
+      moveAnchor(store, lane, head.commit);
     return;
   }
 
