@@ -43,7 +43,7 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     const { failures, bytes, warnings } = await run(repository(files), code);
     expect(failures).toEqual([]);
     expect(bytes).toEqual({ 'Bench.Make': arrayOf('[100,20]'.length) });
-    expect(warnings).toEqual([expect.stringMatching(/^global\.json asks for another SDK/)]);
+    expect(warnings).toEqual([expect.stringMatching(/^global\.json pins the \.NET SDK to 6\.0\.100.* 8 or later/)]);
   });
 
   test('two libraries of one name need the setting', async () => {

@@ -1,16 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasEngine } from '../support/services.js';
-import { git, labelsOf, pipelineIn, repository, runOnce, scratch, writeFiles } from './scene.js';
-
-/** A package as a registry would serve it, to depend on with `file:`. */
-function tarball(files) {
-  const dir = scratch();
-  writeFiles(join(dir, 'package'), files);
-  return execFileSync('tar', ['-cz', 'package'], { cwd: dir });
-}
+import { tarball } from './registry.js';
+import { git, labelsOf, pipelineIn, repository, runOnce, scratch } from './scene.js';
 
 const published = (name) =>
   tarball({ 'package.json': { name, version: '1.0.0' }, 'index.js': 'exports.from = "registry";' });
@@ -72,18 +65,117 @@ test("a package's own name leads to its build, though a published copy is instal
   expect(warnings).toEqual([]);
 });
 
-test("a dependency's private copy of the package is pointed out", async () => {
+test.each([
+  ['2.0.1', 'own', []],
+  [
+    '1.9.0',
+    'registry',
+    [expect.stringContaining('published copy of sample'), expect.stringContaining('loaded nothing')],
+  ],
+])("with a dependency's private copy at %s of a package at 2.1.0, the %s code runs", async (version, from, said) => {
   const files = {
-    'package.json': { name: 'sample' },
-    'index.js': '',
+    'package.json': { name: 'sample', version: '2.1.0' },
+    'index.js': 'exports.from = "own";',
     'node_modules/plugin/index.js': "module.exports = require('sample');",
+    'node_modules/plugin/node_modules/sample/package.json': { version },
     'node_modules/plugin/node_modules/sample/index.js': 'exports.from = "registry";',
   };
-  const { warnings } = await runOnce(repository(files), named('plugin'));
-  expect(warnings).toEqual([
-    expect.stringContaining('published copy of sample'),
-    expect.stringContaining('loaded nothing'),
-  ]);
+  const { rows, warnings } = await runOnce(repository(files), named('plugin'));
+  expect([Object.keys(rows), warnings]).toEqual([[from], said]);
+});
+
+describe('what the package would publish is measured', () => {
+  const COPY = 'cp src.js dist.js';
+  const stale = (scripts, folder = '') => ({
+    [`${folder}package.json`]: { name: 'sample', version: '1.0.0', main: 'dist.js', scripts },
+    [`${folder}src.js`]: 'exports.from = "fresh";',
+    [`${folder}dist.js`]: 'exports.from = "stale";',
+  });
+  const measured = async (files, sandbox = 'process') => {
+    const { rows, failures } = await (await pipelineIn(sandbox)).run(repository(files), named('sample'));
+    return [...failures, ...Object.keys(rows)];
+  };
+
+  test.each(['prepack', 'prepublishOnly', 'prepare', 'prepublish'])('when %s makes it', async (name) => {
+    expect(await measured(stale({ [name]: COPY }))).toEqual(['fresh']);
+  });
+
+  test.skipIf(!hasEngine).each([
+    ['npm', {}],
+    ['yarn', { 'yarn.lock': '' }],
+    ['pnpm', { 'pnpm-workspace.yaml': "packages: ['lib']" }],
+  ])("of a workspace, with %s, though the root's own scripts would fail", async (manager, files) => {
+    const root = { private: true, workspaces: ['lib'], scripts: { prepublishOnly: 'echo "Not here" && exit 1' } };
+    const scripts = {
+      test: 'exit 3',
+      prepublish: `${manager} test`,
+      make: COPY,
+      prepack: `${manager} test && ${manager} run make`,
+    };
+    expect(await measured({ ...files, 'package.json': root, ...stale(scripts, 'lib/') }, 'docker')).toEqual(['fresh']);
+  });
+
+  test('and nothing is tested, published, pushed or tagged, even by a program that a script starts', async () => {
+    const [marks, remote] = [scratch(), scratch()];
+    git(remote, 'init', '-q', '--bare');
+    git(remote, 'config', 'receive.shallowUpdate', 'true');
+    const scripts = {
+      test: `touch ${marks}/tested`,
+      build: `echo >> ${marks}/built && ${COPY}`,
+      prepublishOnly: 'npm test && npm run build && sh finish.sh && npm run release',
+      release: `touch ${marks}/released`,
+      postpublish: `touch ${marks}/published`,
+    };
+    const finish = `git tag v1; git -C . push ${remote} HEAD:refs/heads/out; npm publish --dry-run; ! git describe --tags`;
+    const code =
+      "const { from } = require('sample'); bench(from + ' ' + require('./package.json').scripts.prepublishOnly, () => {});";
+    const { rows } = await runOnce(repository({ ...stale(scripts), 'finish.sh': finish }), code);
+    expect(Object.keys(rows)).toEqual([`fresh ${scripts.prepublishOnly}`]);
+    expect([readdirSync(marks), readFileSync(join(marks, 'built'), 'utf8')]).toEqual([['built'], '\n']);
+    expect(git(remote, 'for-each-ref')).toBe('');
+  });
+
+  test('or the job fails, where that cannot be made', async () => {
+    expect(await measured(stale({ prepack: 'cp missing.js dist.js' }))).toMatchObject([{ step: 'build' }]);
+  });
+});
+
+describe('a build that the machine breaks', () => {
+  const FAULTS = [
+    ['is killed', 'kill -9 $$'],
+    ['meets a full disk', 'cp index.js /dev/full'],
+    ['passes over a full disk', 'cp index.js /dev/full || true'],
+  ];
+  /** The head has changed the benchmark, so a base that fell back on its own would report 1. */
+  async function run(pipeline, sides, fault) {
+    const config = JSON.stringify({
+      suites: {
+        s: { files: 'bench.txt', build: `[ -f head ] || { ${fault}; }`, benchmarks: { name: 'b', size: 'bench.txt' } },
+      },
+    });
+    const request = { snippet: null, config, suite: { name: 's', params: {}, sourceCommit: null } };
+    return pipeline.run(sides, '', { request });
+  }
+  const sides = () => repository({ ...TINY, 'bench.txt': '1' }, { 'bench.txt': '22', head: '' });
+
+  test.each(FAULTS)('once, as when it %s, is tried again from a clean checkout', async (_, fault) => {
+    const mark = join(scratch(), 'broken');
+    const once = `[ ! -f half ]; [ -f ${mark} ] || { touch ${mark} half; ${fault}; }`;
+    const { rows, failures, warnings } = await run(await pipelineIn('process'), sides(), once);
+    expect([rows.b?.base, failures, warnings, existsSync(mark)]).toEqual([2, [], [], true]);
+  });
+
+  test.each([...FAULTS.map((one) => ['process', ...one]), ...(hasEngine ? [['docker', ...FAULTS[0]]] : [])])(
+    'every time (%s), as when it %s, fails, and is not cached',
+    async (sandbox, _, fault) => {
+      const [pipeline, commits] = [await pipelineIn(sandbox), sides()];
+      for (let job = 0; job < 2; job++) {
+        const { rows, failures, log } = await run(pipeline, commits, `[ "$(cat bench.txt)" = 1 ] || { ${fault}; }`);
+        expect([rows, failures.map(labelsOf)]).toEqual([{}, [['main']]]);
+        expect(log.match(/\[main\] Building/g)).toHaveLength(2);
+      }
+    },
+  );
 });
 
 test('a PR that does not build is quoted, and nothing is measured', async () => {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Harness } from '@perfbot/harness';
 import { buildRepository } from './building/build-repository.js';
@@ -6,6 +7,7 @@ import { buildKit } from './building/kit.js';
 import { checkRequest } from './compiling/check-request.js';
 import { compileBenchmarks } from './compiling/compile-benchmarks.js';
 import { requestedFrameworks } from './frameworks.js';
+import { DOTNET_SDK } from './toolchain.js';
 
 const own = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -17,6 +19,10 @@ export const dotnetHarness: Harness = {
   warmUp: { firstNs: 100e6, mostNs: 4e9 },
 
   stacks: 'dotnet',
+
+  toolchain: [DOTNET_SDK],
+
+  pinFolders: (task) => [posix.dirname(benchmarkProject(task) || (task.config.dotnet?.projects?.[0] ?? 'src/.'))],
 
   kit: { recipe: ({ request }) => requestedFrameworks(request), build: buildKit },
 

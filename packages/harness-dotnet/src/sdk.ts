@@ -22,10 +22,17 @@ export const SDK_VARIABLES = {
   MSBUILDDISABLENODEREUSE: '1',
 };
 
-/** The newest SDK of the sandbox. */
+/** The folder of the SDK that the side has pinned. */
+export const PINNED_SDK = 'PERFBOT_DOTNET_SDK';
+
+const LIST = `if command -v dotnet; then dotnet --list-sdks; dotnet --list-runtimes; echo "pinned=$${PINNED_SDK}"; fi`;
+
+/** The side's own SDK, or else the newest of the sandbox. */
 export async function findSdk(workbench: Workbench, { request }: Task): Promise<Sdk> {
-  const listed = await shell(workbench, 'if command -v dotnet; then dotnet --list-sdks; dotnet --list-runtimes; fi');
-  const [, version = '', parent] = [...listed.matchAll(/^(\d\S+) \[(.+)\]$/gm)].at(-1) ?? [];
+  const listed = await shell(workbench, LIST);
+  const sdks = [...listed.matchAll(/^(\d\S+) \[(.+)\]$/gm)];
+  const pinned = /^pinned=.*\/(.+)$/m.exec(listed)?.[1];
+  const [, version = '', parent] = sdks.find(([, one]) => one === pinned) ?? sdks.at(-1) ?? [];
   const major = Number.parseInt(version, 10);
   if (!(major >= OLDEST_MAJOR)) {
     const found = version ? `The newest is ${version}` : 'There is none';

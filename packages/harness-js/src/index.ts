@@ -1,1 +1,2 @@
+export { buildPackages } from './build-packages.js';
 export { javascriptHarness } from './javascript-harness.js';

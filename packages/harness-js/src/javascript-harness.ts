@@ -1,27 +1,17 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import {
-  checkRuntimeKind,
-  findRuntime,
-  type Harness,
-  type Program,
-  runConfiguredBuild,
-  StepError,
-  type Task,
-  type Workbench,
-} from '@perfbot/harness';
+import { checkRuntimeKind, findRuntime, type Harness, StepError, type Task, type Workbench } from '@perfbot/harness';
 import { compileBenchmarkFiles, type OnNode } from './benchmark-files.js';
+import { buildPackages } from './build-packages.js';
 import type { Compiled } from './builder/compile.js';
+import { script } from './script.js';
+import { NODE_TOOLCHAIN } from './toolchain.js';
 
 const ESBUILD_BINARY = `@esbuild/${process.platform}-${process.arch}`;
 
 const own = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const library = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
-
-function script({ folders }: Workbench, path: string, ...args: string[]): Program {
-  return { command: ['node', `${folders.tools}/${path}`, ...args], env: {} };
-}
 
 async function nodeOf(workbench: Workbench, { config: { runtime } }: Task): Promise<OnNode> {
   const node = runtime ? await findRuntime(workbench, runtime) : 'node';
@@ -58,16 +48,18 @@ export const javascriptHarness: Harness = {
 
   stacks: 'v8',
 
+  toolchain: NODE_TOOLCHAIN,
+
   // Only a runtime's build takes long enough to be worth it.
   checkFor: (task) => (task.config.runtime ? (workbench) => checkSyntax(workbench, task) : null),
 
   recipe: ({ config }) => [config.build, config.runtime],
 
   async build(workbench, { config }) {
-    if (config.build) await runConfiguredBuild(workbench, config.build);
-    else await workbench.run(script(workbench, 'builder/build.js'));
+    const result = await buildPackages(workbench, config.build);
     if (config.runtime) await findRuntime(workbench, config.runtime);
     else await workbench.run(script(workbench, 'builder/link.js'));
+    return result;
   },
 
   async compile(workbench, task) {

@@ -1,8 +1,11 @@
-import type { Workbench } from './harness.js';
+import type { BuildWorkbench } from './harness.js';
 
 /** Runs the `build` commands of a repository's configuration, each in a shell of its own. */
-export async function runConfiguredBuild(workbench: Workbench, commands: string[]): Promise<void> {
+export async function runConfiguredBuild(workbench: BuildWorkbench, commands: string[]): Promise<void> {
   for (const line of commands) {
-    await workbench.run({ command: ['sh', '-c', `printf '$ %s\\n' "$1"; exec sh -ec "$1"`, 'build', line], env: {} });
+    await workbench.runScript({
+      command: ['sh', '-c', `printf '$ %s\\n' "$1"; exec sh -ec "$1"`, 'build', line],
+      env: {},
+    });
   }
 }

@@ -2,6 +2,7 @@ import type { Config, Suite } from '@perfbot/config';
 import type { Request } from '@perfbot/results';
 import type { Folders } from '@perfbot/sandbox';
 import type { StepError } from './step-error.js';
+import type { Tool } from './tool.js';
 
 export interface Program {
   command: string[];
@@ -17,6 +18,23 @@ export interface Workbench {
   run(program: Program): Promise<string>;
   /** As `run`, within the time limit of one call of a benchmark. `subject` starts the sentence that explains a failure. */
   call(subject: string, program: Program): Promise<string>;
+}
+
+export interface BuildWorkbench extends Workbench {
+  /** As `run`, for the repository's own commands, which may call any program and fetch anything. */
+  runScript(program: Program): Promise<string>;
+}
+
+/** What a build took from outside its commit. It decides where the build may be used again. */
+export interface BuildResult {
+  /** The commit fixes all that was fetched outside `runScript`, as a lock file does. */
+  isLocked: boolean;
+  /** A package's install script ran, which may have called a compiler. */
+  ranInstallScripts: boolean;
+  /** The versions that were installed, by the package's name. */
+  dependencies: Record<string, string>;
+  /** For each tool whose pinned version the build could not install, the version that it used instead. */
+  substitutes: Record<string, string>;
 }
 
 export interface Benchmark {
@@ -72,6 +90,10 @@ export interface Harness {
   readonly warmUp: { firstNs: number; mostNs: number };
   /** Whose stacks a profile shows. V8 hands them over in the launch protocol, and .NET's are sampled from outside. */
   readonly stacks: 'v8' | 'dotnet';
+  /** What it builds and runs with, the language's own tool first. Each side gets the versions that it pins. */
+  readonly toolchain: Tool[];
+  /** The folders whose pins count before the root's. */
+  pinFolders?(task: Task): string[];
   /** Built with the build network in an empty folder, and cached. The check and `compile` find a copy in `scratch/kit`. */
   readonly kit?: { recipe(task: Task): unknown; build(workbench: Workbench, task: Task): Promise<void> };
   /** A quick step that runs before any build, with no checkout and no network. Null where it would save no time. */
@@ -79,7 +101,7 @@ export interface Harness {
   /** All that `build` reads from the task. Builds are cached under it. */
   recipe(task: Task): unknown;
   /** Runs with the build network, and leaves its result in the checkout. */
-  build(workbench: Workbench, task: Task): Promise<void>;
+  build(workbench: BuildWorkbench, task: Task): Promise<BuildResult>;
   /** Runs with no network on a copy of the build. A single program serves all the benchmarks that it lists when loaded. */
   compile(workbench: Workbench, task: Task): Promise<Program | Catalogue>;
   /** As `compile`, for files of the checkout. A broken one doesn't stop the others. */

@@ -1,5 +1,5 @@
 import { chmod, mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { type Harness, StepError, type Task, type Workbench } from '@perfbot/harness';
 import type { Failure, Side } from '@perfbot/results';
 import type { Box, BoxSpec, PerfCapability, Sandbox } from '@perfbot/sandbox';
@@ -22,6 +22,22 @@ export class JobFailure extends Error {
   }
 }
 
+export function failureOf(error: unknown): Failure {
+  if (error instanceof JobFailure) return error.failure;
+  throw error;
+}
+
+/** The programs with which a side is built and measured. */
+export interface Toolchain {
+  imageId: string;
+  /** By each tool's name, its home and version. An image's default ones need no entry. */
+  installations: Record<string, string>;
+  /** Folders that come before the sandbox's own `path`. A relative one is in the checkout. */
+  bins: string[];
+  path: string;
+  env: Record<string, string>;
+}
+
 /** A box around one side's checkout. */
 export interface Place {
   box: Box;
@@ -36,7 +52,13 @@ export interface JobParts {
   harness: Harness;
   task: Task;
   tools: Tools;
-  imageId: string;
+  toolchain: Toolchain;
+  /** The operator, the target or the suite has chosen the image, so no pin may replace it. */
+  isImageNamed: boolean;
+  /** The id of another image, which is pulled if need be. Null where it can't be had. */
+  prepareImage(name: string): Promise<string | null>;
+  /** The job has found its cached builds outdated, and started again. */
+  isSecondStart: boolean;
   log: JobLog;
   /** The job's own folder. */
   dir: string;
@@ -45,6 +67,10 @@ export interface JobParts {
 
 /** What the steps of one job share. It owns the job's boxes. */
 export interface JobContext extends JobParts {
+  /** By commit. */
+  failedFetches: Map<string, JobFailure>;
+  /** The same job, whose boxes have this toolchain. */
+  using(toolchain: Toolchain): JobContext;
   /** Announces a step, and turns its error into a `JobFailure`. */
   step<Value>(step: Exclude<Failure['step'], 'measure'>, sides: Side[], work: () => Promise<Value>): Promise<Value>;
   /** Opens a box on `dir/work`, with a new scratch folder of that name beside it. */
@@ -66,15 +92,19 @@ export function createJobContext(parts: JobParts): JobContext {
   const jobSeconds = Math.min(settings.limits.jobSeconds, task.suite?.timeout ?? Infinity);
   const secondsWithin = (limit: number): number =>
     Math.min(limit, Math.max(0, Math.ceil(jobSeconds - (Date.now() - parts.startedAt) / 1000)));
-  const boxes = new Map<Box, BoxSpec>();
-  async function open(spec: BoxSpec): Promise<Box> {
-    const box = limitOutput(await sandbox.open(spec), outputBytes);
-    boxes.set(box, spec);
+  const boxes = new Map<Box, { spec: BoxSpec; toolchain: Toolchain }>();
+  const failedFetches = new Map<string, JobFailure>();
+  async function open(spec: BoxSpec, toolchain: Toolchain): Promise<Box> {
+    const box = withToolchain(limitOutput(await sandbox.open(spec), outputBytes), toolchain);
+    boxes.set(box, { spec, toolchain });
     job.signal.throwIfAborted();
     return box;
   }
-  return {
+  const using = (toolchain: Toolchain): JobContext => ({
     ...parts,
+    toolchain,
+    using,
+    failedFetches,
     jobSeconds,
     secondsWithin,
 
@@ -106,7 +136,7 @@ export function createJobContext(parts: JobParts): JobContext {
       await mkdir(folders.scratch);
       await chmod(folders.scratch, 0o755);
       await sandbox.grant(folders.scratch);
-      const box = await open({ image: parts.imageId, folders, network, memoryBytes, processes });
+      const box = await open({ image: toolchain.imageId, folders, network, memoryBytes, processes }, toolchain);
       return {
         box,
         workbench: (options) =>
@@ -122,9 +152,9 @@ export function createJobContext(parts: JobParts): JobContext {
     },
 
     async reopen(box, capability) {
-      const spec = boxes.get(box);
-      if (!spec) throw new Error("The box is not one of this job's.");
-      return open({ ...spec, capability });
+      const opened = boxes.get(box);
+      if (!opened) throw new Error("The box is not one of this job's.");
+      return open({ ...opened.spec, capability }, opened.toolchain);
     },
 
     async closeBoxes() {
@@ -132,5 +162,15 @@ export function createJobContext(parts: JobParts): JobContext {
         box.close().catch((error) => parts.log.line(`Could not remove a container: ${error.message}`));
       await Promise.all([...boxes.keys()].map(close));
     },
+  });
+  return using(parts.toolchain);
+}
+
+function withToolchain(box: Box, { bins, path, env }: Toolchain): Box {
+  const folders = bins.map((bin) => posix.resolve(box.folders.work, bin));
+  const variables = { ...env, ...(bins.length > 0 && { PATH: [...folders, path].join(':') }) };
+  return {
+    ...box,
+    spawn: (command, options) => box.spawn(command, { ...options, env: { ...variables, ...options.env } }),
   };
 }

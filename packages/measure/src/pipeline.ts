@@ -4,6 +4,7 @@ import { type Failure, hasFailed, type Outcome, type Report } from '@perfbot/res
 import { createDockerSandbox, createProcessSandbox, type Sandbox } from '@perfbot/sandbox';
 import { PRECISE_RULE, STANDARD_RULE } from '@perfbot/stats';
 import { BuildCache } from './building/build-cache.js';
+import { OutdatedBuilds } from './building/job-builds.js';
 import { TIMER_TOOLS } from './commands/timer.js';
 import type { Job, Pipeline } from './contract.js';
 import { freeBytes, guardDisk, mebibytes } from './disk-guard.js';
@@ -15,8 +16,9 @@ import { JobLog } from './job-log.js';
 import { describeHardware } from './machine.js';
 import { PulledImages } from './pulled-images.js';
 import { runJob } from './run-job.js';
-import type { PipelineSettings } from './settings.js';
+import { PIPELINE_DEFAULTS, type PipelineSettings } from './settings.js';
 import { harnessFor, imageOf, taskOf } from './task.js';
+import { withDefaultTools } from './toolchains/installations.js';
 import { installTools } from './tools.js';
 import { type AppliedLimits, readLimits } from './try-image.js';
 
@@ -77,7 +79,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     }
   }
 
-  async function prepare(job: Job, log: JobLog, report: Report): Promise<JobContext> {
+  async function prepare(job: Job, log: JobLog, report: Report, isSecondStart: boolean): Promise<JobContext> {
     job.onProgress({ step: 'prepare', subject: '', done: 0, total: 0, secondsLeft: null });
     const task = taskOf(job.request);
     const harness = harnessFor(task);
@@ -96,12 +98,34 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     }
     const tools = await installTools({ ...harness.tools, ...TIMER_TOOLS, ...FENCE_TOOLS }, join(dataDir, 'tools'));
     const startedAt = Date.parse(report.startedAt);
-    return createJobContext({ job, settings, sandbox, cache, harness, task, tools, imageId, log, dir, startedAt });
+    const context = createJobContext({
+      ...{ job, settings, sandbox, cache, harness, task, tools, log, dir, startedAt, isSecondStart },
+      toolchain: { imageId, installations: {}, bins: [], path: '', env: {} },
+      isImageNamed: Boolean(job.image ?? task.suite?.image) || name !== imageOf(job.request, PIPELINE_DEFAULTS.images),
+      prepareImage: (pinned) => prepareImage(pinned, job, log),
+    });
+    return withDefaultTools(context);
   }
 
-  /** Fills the outcome, within the limit on the disk. */
-  async function attempt(job: Job, log: JobLog, outcome: Outcome): Promise<void> {
-    const { report } = outcome;
+  async function prepareImage(name: string, { signal }: Job, log: JobLog): Promise<string | null> {
+    try {
+      const { id, wasPulled } = await images.prepare(name, (line) => log.line(line), signal);
+      if (wasPulled) tidiedAt = 0;
+      return id;
+    } catch (error) {
+      signal.throwIfAborted();
+      log.line((error as Error).message);
+      return null;
+    }
+  }
+
+  /** Runs the job within the limit on the disk. */
+  async function attempt(job: Job, log: JobLog, startedAt: string, isSecondStart = false): Promise<Outcome> {
+    await clearAway().catch(asMachineFault);
+    await mkdir(join(dir, 'data'), { recursive: true }).catch(asMachineFault);
+    const report = await blankReport(job, sandbox, startedAt);
+    const outcome: Outcome = { report, samples: [], rounds: [], files: log.files };
+    let isOutdated = false;
     const ending = new AbortController();
     const signal = AbortSignal.any([job.signal, ending.signal]);
     let step: Failure['step'] = 'prepare';
@@ -115,27 +139,29 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     let context: JobContext | undefined;
     signal.addEventListener('abort', () => void context?.closeBoxes());
     try {
-      context = await prepare({ ...job, signal, onProgress }, log, report);
+      context = await prepare({ ...job, signal, onProgress }, log, report, isSecondStart);
       await runJob(context, outcome);
     } catch (error) {
+      isOutdated = error instanceof OutdatedBuilds;
       report.failures.push((error instanceof JobFailure ? error : new JobFailure('prepare', [], error)).failure);
     }
     ending.abort();
     const message = await guard;
     if (message) report.failures = [{ step, sides: [], cause: 'error', message, excerpt: '' }];
     await context?.closeBoxes();
+    if (!isOutdated || job.signal.aborted) return outcome;
+    log.line('A side needs another build, which must be made with the rest. The job starts again.');
+    return attempt(job, log, startedAt, true);
   }
 
   async function run(job: Job): Promise<Outcome> {
-    const report = await blankReport(job, sandbox);
-    const log = new JobLog(job.onLog, Date.parse(report.startedAt));
-    log.line(`Started at ${report.startedAt}`);
-    const outcome: Outcome = { report, samples: [], rounds: [], files: log.files };
+    const startedAt = new Date().toISOString();
+    const log = new JobLog(job.onLog, Date.parse(startedAt));
+    log.line(`Started at ${startedAt}`);
     const engine = await sandbox.watch().catch(asMachineFault);
+    let outcome: Outcome;
     try {
-      await clearAway().catch(asMachineFault);
-      await mkdir(join(dir, 'data'), { recursive: true }).catch(asMachineFault);
-      await attempt(job, log, outcome);
+      outcome = await attempt(job, log, startedAt);
       hasLeftovers = !(await engine.isUnbroken());
     } finally {
       engine.close();
@@ -143,6 +169,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     }
     job.signal.throwIfAborted();
     if (hasLeftovers) throw new MachineFault('The container engine stopped during the job.');
+    const { report } = outcome;
     // With its own files gone, it is not the job that fills the disk.
     const lack = hasFailed(report) ? await lackOfRoom() : null;
     if (lack) throw new MachineFault(lack);
@@ -168,12 +195,12 @@ function asMachineFault(error: Error): never {
   throw new MachineFault(error.message, { cause: error });
 }
 
-async function blankReport({ request }: Job, sandbox: Sandbox): Promise<Report> {
+async function blankReport({ request }: Job, sandbox: Sandbox, startedAt: string): Promise<Report> {
   const [first, ...later] = request.sides;
   const base = later.length > 0 ? (first ?? null) : null;
   return {
     schemaVersion: 1,
-    startedAt: new Date().toISOString(),
+    startedAt,
     seconds: 0,
     suite: request.suite && { name: request.suite.name, params: request.suite.params, source: null, sharedFiles: [] },
     machine: { ...(await describeHardware()), system: 'unknown', sandbox: sandbox.kind, image: null, pinnedCores: [] },

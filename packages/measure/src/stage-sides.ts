@@ -1,9 +1,13 @@
 import { join } from 'node:path';
-import type { Failure, Report, Side } from '@perfbot/results';
-import { buildSide, type Layer } from './building/build-side.js';
-import { type JobContext, JobFailure } from './job-context.js';
+import type { Failure, Report } from '@perfbot/results';
+import type { BuildPlan, Layer } from './building/build-side.js';
+import { JobBuilds } from './building/job-builds.js';
+import { prepareKit } from './building/kit.js';
+import { isRejection } from './building/machine-faults.js';
+import { failureOf, type JobContext } from './job-context.js';
 import { type Stage, setStage } from './stage.js';
 import { findSharedFiles, noteOwnFiles } from './suite/shared-files.js';
+import { judgePins, provideToolchains, type SideToolchain } from './toolchains/provide-toolchains.js';
 
 /** Paths of one length, since even that can shift a program's memory, and so its speed. */
 export const sideDir = ({ dir }: JobContext, index: number): string => join(dir, String(index).padStart(3, '0'));
@@ -12,57 +16,131 @@ const OWN_FILES_OFFSET = 500;
 
 export const isStage = (one: Stage | Failure | null | undefined): one is Stage => Boolean(one && 'launcher' in one);
 
+/** A side on its way to being staged. */
+interface Candidate {
+  toolchain: SideToolchain;
+  plan: BuildPlan;
+  /** While it has another commit's benchmark files: those, and how to build it with its own. */
+  own: { paths: string[]; plan: BuildPlan } | null;
+  /** The shared files that it has turned down. */
+  rejected: string[];
+}
+
+/** Each side, or why it is out. */
+type Field = (Candidate | Failure)[];
+
+const isIn = (one: Candidate | Failure | undefined): one is Candidate => Boolean(one && 'plan' in one);
+
 /** Builds and stages each side. Null is for one that was left out because nothing remained to compare it with. */
 export async function stageSides(
   context: JobContext,
   layers: Layer[],
   report: Report,
 ): Promise<(Stage | Failure | null)[]> {
-  const { sides } = context.job.request;
-  const shared = await findSharedFiles(context, (index) => sideDir(context, index), report);
-  if (report.suite) report.suite.sharedFiles = [...new Set(shared.flatMap((files) => files?.paths ?? []))];
+  const field = await planSides(context, layers, report);
+  const hasComparison = (): boolean => isIn(field[0]) && (field.length === 1 || field.slice(1).some(isIn));
+  const failures = (): (Failure | null)[] => field.map((one) => (isIn(one) ? null : one));
+  dropUnmetPins(context, field);
+  if (!hasComparison()) return failures();
 
-  const failures: (Failure | null)[] = [];
-  for (const [index, side] of sides.entries()) {
-    const all = [...layers, shared[index] ?? []].flat();
-    failures.push(await buildSide(context, side, sideDir(context, index), all).then(() => null, failureOf));
-  }
-  const isLost = (index: number): boolean => Boolean(failures[index] && (!shared[index] || failures.at(-1)));
-  if (isLost(0) || (sides.length > 1 && sides.slice(1).every((_, index) => isLost(index + 1)))) return failures;
+  const builds = new JobBuilds(
+    field.filter(isIn).map(({ plan }) => plan),
+    context.isSecondStart,
+  );
+  await buildSides(field, builds);
+  report.warnings.push(...dropUnmetPins(context, field));
+  if (!hasComparison()) return failures();
+  for (const { plan } of field.filter(isIn)) await prepareKit(plan.context);
 
   const staged: (Stage | Failure)[] = [];
-  for (let first = 0; first < sides.length; first += 2) {
-    const stageAt = async (side: Side, index: number): Promise<Stage | Failure> =>
-      failures[index] ?? setStage(context, side, sideDir(context, index)).catch(failureOf);
+  for (let first = 0; first < field.length; first += 2)
     staged.push(
-      ...(await settleAll(sides.slice(first, first + 2).map((side, offset) => stageAt(side, first + offset)))),
+      ...(await settleAll(field.slice(first, first + 2).map(async (one) => (isIn(one) ? stage(one.plan) : one)))),
     );
-  }
 
-  for (const [index, side] of sides.entries()) {
-    const [files, one] = [shared[index], staged[index]];
-    if (!files || !isStage(staged.at(-1))) continue;
-    let own: Promise<Stage | Failure> | undefined;
-    const stageOwn = (): Promise<Stage | Failure> => {
-      const dir = sideDir(context, OWN_FILES_OFFSET + index);
-      own ??= buildSide(context, side, dir, layers)
-        .then(() => setStage(context, side, dir))
-        .catch(failureOf);
-      return own;
+  for (const [index, one] of field.entries()) {
+    if (!isIn(one) || !isStage(staged.at(-1))) continue;
+    const { plan, own } = one;
+    const first = staged[index];
+    let ownStage: Promise<Stage | Failure> | undefined;
+    const stageOwn = (ownPlan: BuildPlan): Promise<Stage | Failure> => {
+      ownStage ??= builds
+        .provideLater(ownPlan, plan)
+        .then(() => builds.save())
+        .then(() => stage(ownPlan), failureOf);
+      return ownStage;
     };
-    if (isStage(one)) one.withOwnFiles = () => stageOwn().then((stage) => (isStage(stage) ? stage : null));
-    else {
-      staged[index] = await stageOwn();
-      if (isStage(staged[index])) noteOwnFiles(report, side, files.paths);
+    if (own && isStage(first)) first.withOwnFiles = () => stageOwn(own.plan).then((one) => (isStage(one) ? one : null));
+    else if (own && first && !isStage(first) && isRejection(first)) {
+      staged[index] = await stageOwn(own.plan);
+      one.rejected = own.paths;
     }
+    if (one.rejected.length > 0 && isStage(staged[index])) noteOwnFiles(report, plan.side, one.rejected);
   }
   return staged;
 }
 
-function failureOf(error: unknown): Failure {
-  if (error instanceof JobFailure) return error.failure;
-  throw error;
+async function planSides(context: JobContext, layers: Layer[], report: Report): Promise<Field> {
+  const toolchains = await provideToolchains(context, (index) => sideDir(context, index));
+  const shared = await findSharedFiles(context, (index) => sideDir(context, index), report);
+  if (report.suite) report.suite.sharedFiles = [...new Set(shared.flatMap((files) => files?.paths ?? []))];
+
+  return toolchains.map((toolchain, index) => {
+    if (!('toolchain' in toolchain)) return toolchain;
+    const { side, image } = toolchain;
+    // Without both commits, it is unknown which of the benchmark's files differ.
+    const unfetched = context.failedFetches.get(side.commit);
+    if (unfetched) return unfetched.failure;
+    if (image && index === toolchains.length - 1)
+      Object.assign(report.machine, { image, imageId: toolchain.toolchain.imageId });
+    const plain = { context: context.using(toolchain.toolchain), side, dir: sideDir(context, index), layers };
+    const files = shared[index];
+    return {
+      toolchain,
+      plan: files ? { ...plain, layers: [...layers, files] } : plain,
+      own: files ? { paths: files.paths, plan: { ...plain, dir: sideDir(context, OWN_FILES_OFFSET + index) } } : null,
+      rejected: [],
+    };
+  });
 }
+
+/** Takes out each head that can't be compared with the base as the two are pinned. Returns the others' warnings. */
+function dropUnmetPins(context: JobContext, field: Field): string[] {
+  const [base] = field;
+  const warnings: string[] = [];
+  for (const [index, head] of field.entries()) {
+    if (!isIn(base) || !isIn(head) || (index === 0 && field.length > 1)) continue;
+    const judged = judgePins(context, base.toolchain, head.toolchain);
+    if (Array.isArray(judged)) warnings.push(...judged);
+    else field[index] = judged;
+  }
+  return warnings;
+}
+
+/** A side whose build turns down the last one's benchmark files is built with its own. */
+async function buildSides(field: Field, builds: JobBuilds): Promise<void> {
+  async function build(index: number, one: Candidate): Promise<void> {
+    const built = await builds.provide(one.plan).catch(failureOf);
+    if ('step' in built) field[index] = built;
+    else {
+      Object.assign(one.toolchain.substitutes, built.substitutes);
+      field[index] = one;
+    }
+  }
+  const planned = [...field];
+  await builds.restore();
+  for (const [index, one] of planned.entries()) if (isIn(one)) await build(index, one);
+  for (const [index, one] of planned.entries()) {
+    const failure = field[index];
+    if (isIn(one) && one.own && failure && !isIn(failure) && isRejection(failure) && isIn(field.at(-1)))
+      await build(index, { ...one, plan: one.own.plan, own: null, rejected: one.own.paths });
+  }
+  await builds.settle();
+  await builds.save();
+}
+
+const stage = ({ context, side, dir }: BuildPlan): Promise<Stage | Failure> =>
+  setStage(context, side, dir).catch(failureOf);
 
 /** Waits for all even when one rejects, so that nothing still runs while the job is cleared away. */
 async function settleAll<Value>(work: Promise<Value>[]): Promise<Value[]> {

@@ -1,8 +1,9 @@
 import { parseConfig } from '@perfbot/config';
-import { type Harness, runConfiguredBuild, StepError, type Task } from '@perfbot/harness';
+import { type Harness, StepError, type Task } from '@perfbot/harness';
 import { dotnetHarness } from '@perfbot/harness-dotnet';
 import { javascriptHarness } from '@perfbot/harness-js';
 import type { Request } from '@perfbot/results';
+import { commandHarness } from './command-harness/command-harness.js';
 import type { PipelineSettings } from './settings.js';
 
 /** The request with its configuration read, and its suite's build and parameters in force. */
@@ -34,17 +35,5 @@ export function harnessFor(task: Task): Harness {
   if (isCSharp(task)) return dotnetHarness;
   return task.request.snippet || task.suite?.benchmarks.some((one) => one.javascript)
     ? javascriptHarness
-    : plainHarness;
+    : commandHarness;
 }
-
-/** For a suite of commands and sizes, whose image need not have Node. With no build, a Node package gets the usual one. */
-const plainHarness: Harness = {
-  ...javascriptHarness,
-  checkFor: () => null,
-  recipe: ({ config }) => ['plain', config.build],
-  async build(workbench, task) {
-    if (task.config.build) return runConfiguredBuild(workbench, task.config.build);
-    const script = '[ ! -f package.json ] || command -v node >&4 || true';
-    if (await workbench.run({ command: ['sh', '-c', script], env: {} })) await javascriptHarness.build(workbench, task);
-  },
-};

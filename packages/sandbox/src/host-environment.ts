@@ -1,4 +1,5 @@
-import { delimiter, dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 
 export type HostEnvironment = Record<string, string | undefined>;
 
@@ -6,7 +7,7 @@ const NETWORK =
   /^((https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|CURL_CA_BUNDLE|GIT_SSL_CA(INFO|PATH)|NODE_EXTRA_CA_CERTS)$/i;
 const USER = /^(HOME|USER|LOGNAME|LANG|LC_\w+|TZ|XDG_\w+_HOME)$/;
 const TOOLCHAINS =
-  /^(npm_config_(registry|cache|cafile|userconfig)|(JAVA|CARGO)_HOME|VIRTUAL_ENV|GO(ROOT|PATH|CACHE|MODCACHE|PROXY)|(DOTNET|NUGET|COREPACK|NVM|VOLTA|ASDF|MISE|RUSTUP|PYENV)_\w+)$/i;
+  /^(npm_config_(registry|cache|cafile|userconfig)|(JAVA|CARGO)_HOME|VIRTUAL_ENV|GO(ROOT|PATH|CACHE|MODCACHE|PROXY)|(DOTNET|NUGET|COREPACK|NVM|FNM|NODENV|VOLTA|ASDF|MISE|RUSTUP|PYENV|RBENV|SDKMAN)_\w+|N_PREFIX|RUNNER_TOOL_CACHE)$/i;
 const SECRET = /token|secret|password|credential|key/i;
 
 function pick(env: HostEnvironment, patterns: RegExp[]): Record<string, string> {
@@ -27,5 +28,8 @@ export function networkVariables(env: HostEnvironment): Record<string, string> {
 export function toolchainVariables(env: HostEnvironment): Record<string, string> {
   // `npm start` puts perfbot's own tools on the path, where they would stand in for a repository's missing ones.
   const path = (env.PATH ?? '').split(delimiter).filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
-  return { ...pick(env, [USER, TOOLCHAINS]), PATH: [dirname(process.execPath), ...path].join(delimiter) };
+  // Perfbot's own Node is the default. Its folder goes no further forward than that needs, or it would hide other compilers.
+  const firstNode = path.findIndex((folder) => existsSync(join(folder, 'node')));
+  path.splice(firstNode < 0 ? path.length : firstNode, 0, dirname(process.execPath));
+  return { ...pick(env, [USER, TOOLCHAINS]), PATH: path.join(delimiter) };
 }

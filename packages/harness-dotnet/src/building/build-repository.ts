@@ -1,5 +1,13 @@
-import { findRuntime, runConfiguredBuild, StepError, type Task, type Workbench } from '@perfbot/harness';
-import { findSdk, SDK_VARIABLES, type Sdk } from '../sdk.js';
+import {
+  type BuildResult,
+  type BuildWorkbench,
+  findRuntime,
+  runConfiguredBuild,
+  StepError,
+  type Task,
+  type Workbench,
+} from '@perfbot/harness';
+import { findSdk, type Sdk } from '../sdk.js';
 import { shell } from '../shell.js';
 import {
   benchmarkProject,
@@ -12,12 +20,13 @@ import {
 } from './choose-projects.js';
 import { OUTPUT_FOLDER, writeManifest } from './manifest.js';
 import { listProjects, literal, msbuild } from './msbuild.js';
+import { readRestored, runsPrograms } from './outside-inputs.js';
 import { describeProjects, findProjectFiles, type Project } from './projects.js';
 
 const HOST = `${OUTPUT_FOLDER}/host`;
 
 /** Builds what the benchmarks need from the repository: its runtime, its libraries, or its project of benchmarks. */
-export async function buildRepository(workbench: Workbench, task: Task): Promise<void> {
+export async function buildRepository(workbench: BuildWorkbench, task: Task): Promise<BuildResult> {
   const { config, request } = task;
   const sdk = await findSdk(workbench, task);
   if (config.build) await runConfiguredBuild(workbench, config.build);
@@ -49,10 +58,11 @@ export async function buildRepository(workbench: Workbench, task: Task): Promise
     ? [newest]
     : sdk.frameworks.filter((framework) => projects.every((project) => runsOn(project, framework)));
   if (projects.length > 0) {
-    warnings.push(...(await warnOfGlobalJson(workbench, sdk)));
-    for (const framework of frameworks) await buildProjects(workbench, task, sdk, { all, projects, framework });
+    const builder = (await runsPrograms(workbench)) ? { ...workbench, run: workbench.runScript } : workbench;
+    for (const framework of frameworks) await buildProjects(builder, task, sdk, { all, projects, framework });
   }
   await writeManifest(workbench, { frameworks, assemblies: projects.map(({ assembly }) => assembly), warnings });
+  return { ...(await readRestored(workbench)), ranInstallScripts: false, substitutes: {} };
 }
 
 async function buildProjects(
@@ -85,12 +95,4 @@ async function buildProjects(
     const advice = `To build fewer than all ${paths.length} library projects, list some under ${PROJECTS_SETTING}.`;
     throw new StepError(`${error.message} ${advice}`, error.excerpt);
   }
-}
-
-async function warnOfGlobalJson(workbench: Workbench, { version }: Sdk): Promise<string[]> {
-  const script = 'if [ -f global.json ]; then dotnet --version >&4 2>/dev/null || true; else echo "$1" >&4; fi';
-  const chosen = await workbench.run({ command: ['sh', '-c', script, 'perfbot', version], env: SDK_VARIABLES });
-  return chosen.trim() === version
-    ? []
-    : [`global.json asks for another SDK. The projects were built with ${version}.`];
 }

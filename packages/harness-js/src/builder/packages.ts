@@ -3,10 +3,19 @@ import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { parse } from 'yaml';
 
+interface Engine {
+  name?: string;
+  version?: string;
+}
+
 export interface Manifest {
   name?: string;
+  version?: string;
+  private?: boolean;
   type?: string;
   packageManager?: string;
+  volta?: Record<string, string>;
+  devEngines?: Partial<Record<'runtime' | 'packageManager', Engine | Engine[]>>;
   workspaces?: string[] | { packages?: string[] };
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;

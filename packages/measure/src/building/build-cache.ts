@@ -3,6 +3,8 @@ import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from 'node:
 import { join } from 'node:path';
 import { bytesOfTree, copyTree, removeTree } from '../folders.js';
 
+const NOTE = 'note.json';
+
 /**
  * Finished builds, of which the least recently used go when they outgrow the limit. Jobs get copies, so none can
  * alter an entry. Entries appear and vanish by renaming, so several processes may share the folder with no lock.
@@ -23,6 +25,8 @@ export class BuildCache {
     if (!before) return false;
     try {
       await utimes(entry, new Date(), new Date());
+      // An entry with no note is from before LFS files were fetched, and may hold their pointers.
+      await stat(join(entry, NOTE));
       await copyTree(join(entry, 'tree'), destination);
       // Had it been evicted meanwhile, the copy could lack files.
       if ((await stat(entry)).ino === before.ino) return true;
@@ -34,16 +38,28 @@ export class BuildCache {
     return false;
   }
 
-  /** Stages beside `tree`, so that a crash leaves nothing half-made in the cache. False when it is too big to keep. */
-  async store(key: string, tree: string): Promise<boolean> {
+  /** What was stored with an entry. Null when there is none. */
+  async noteOf<Note>(key: string): Promise<Note | null> {
+    return readFile(join(this.#dir, key, NOTE), 'utf8')
+      .then(JSON.parse)
+      .catch(() => null);
+  }
+
+  /**
+   * Replaces any entry of that key. It is staged beside `tree`, so that a crash leaves nothing half-made in the cache.
+   * False when it is too big to keep.
+   */
+  async store(key: string, tree: string, note: unknown = null): Promise<boolean> {
     const bytes = await bytesOfTree(tree);
     if (bytes > this.#maxBytes) return false;
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     const staging = `${tree}-${randomUUID()}`;
+    await this.#evict(key, staging);
     await this.#shrinkTo(this.#maxBytes - bytes, staging);
     await mkdir(staging);
     await copyTree(tree, join(staging, 'tree'));
     await writeFile(join(staging, 'bytes'), String(bytes));
+    await writeFile(join(staging, NOTE), JSON.stringify(note));
     // It fails when another process has just stored the same build.
     await rename(staging, join(this.#dir, key)).catch(() => removeTree(staging));
     return true;

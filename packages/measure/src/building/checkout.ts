@@ -3,23 +3,27 @@ import { cp, lstat, mkdir, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StepError } from '@perfbot/harness';
 import { type Git, isRemote } from './git.js';
+import { replacePointers } from './lfs.js';
+import type { LfsAccess } from './lfs-client.js';
 import { submoduleUrl } from './submodule-url.js';
 
 const MAX_SUBMODULE_DEPTH = 8;
 
 export interface Fetcher {
   git: Git;
+  lfs: LfsAccess;
   submoduleHosts: string[];
   log: (line: string) => void;
 }
 
-/** Lays one commit and its submodules into an empty folder. The source is only read. */
+/** Lays one commit, with its submodules and LFS files, into an empty folder. The source is only read. */
 export async function checkOut(fetcher: Fetcher, url: string, commit: string, dir: string, depth = 0): Promise<void> {
   const { git, log } = fetcher;
   if (depth > MAX_SUBMODULE_DEPTH) throw new StepError(`Submodules are nested more than ${MAX_SUBMODULE_DEPTH} deep.`);
   await git(dir, 'init', '--quiet', '--template=', ...(commit.length === 64 ? ['--object-format=sha256'] : []));
   await git(dir, 'fetch', '--quiet', '--depth=1', '--no-tags', '--no-recurse-submodules', '--', url, commit);
   await git(dir, 'checkout', '--quiet', '--detach', commit);
+  await replacePointers(fetcher, url, commit, dir);
 
   for (const submodule of await submodulesOf(git, dir)) {
     log(`Fetching the submodule ${submodule.path}`);

@@ -14,19 +14,27 @@ const SETTINGS: [string, string][] = [
   ['core.autocrlf', 'false'],
   ['gc.auto', '0'],
   ['maintenance.auto', 'false'],
+  // LFS files are put in place afterwards, also where the user's own settings name a git-lfs that is gone.
+  ['filter.lfs.process', ''],
+  ['filter.lfs.smudge', ''],
+  ['filter.lfs.clean', ''],
+  ['filter.lfs.required', 'false'],
   // Gives up on a server that has gone quiet.
   ['http.lowSpeedLimit', '1'],
   ['http.lowSpeedTime', '120'],
 ];
 
+export async function authorizationOf(source: GitSource): Promise<string | null> {
+  const token = await source.token?.();
+  return token ? `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}` : null;
+}
+
 /** Git for one source. The token travels in the environment: never in an argument, an address or a file. */
 export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal: AbortSignal): Promise<Git> {
   const settings = [...SETTINGS];
-  const token = await source.token?.();
-  if (token) {
-    const credentials = Buffer.from(`x-access-token:${token}`).toString('base64');
-    settings.push([`http.${new URL(source.url).origin}/.extraHeader`, `Authorization: Basic ${credentials}`]);
-  }
+  const authorization = await authorizationOf(source);
+  if (authorization)
+    settings.push([`http.${new URL(source.url).origin}/.extraHeader`, `Authorization: ${authorization}`]);
   // A stranger's submodule must not be fetched with the operator's own credentials. A local user's may.
   const identity = isRemote(source.url)
     ? { GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'http:https' }
@@ -36,7 +44,6 @@ export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal
     ...identity,
     PATH: hostEnv.PATH,
     GIT_TERMINAL_PROMPT: '0',
-    GIT_LFS_SKIP_SMUDGE: '1',
     GIT_CONFIG_COUNT: String(settings.length),
     ...Object.fromEntries(settings.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
     ...Object.fromEntries(settings.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
@@ -47,8 +54,11 @@ export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal
     } catch (error) {
       if (signal.reason?.name === 'TimeoutError')
         throw new StepError(`git ${args[0]} did not finish within the time limit.`, '', 'time');
-      const { stderr, message } = error as { stderr?: string; message: string };
-      throw new StepError(`git ${args[0]} failed.`, excerptOf(stderr || message));
+      const { stderr, message, signal: ending } = error as { stderr?: string; message: string; signal?: string };
+      throw new StepError(
+        `git ${args[0]} ${ending ? `was ended by ${ending}` : 'failed'}.`,
+        excerptOf(stderr || message),
+      );
     }
   };
 }

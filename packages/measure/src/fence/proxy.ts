@@ -18,10 +18,17 @@ export interface ProxyOptions {
   hosts: string[];
   mirrors: Mirror[];
   log: (line: string) => void;
+  onRequest: () => void;
 }
 
 /** An HTTP proxy that is a fenced build's only way out. Returns the function that closes it. */
-export async function startProxy({ folder, hosts, mirrors, log }: ProxyOptions): Promise<() => Promise<void>> {
+export async function startProxy({
+  folder,
+  hosts,
+  mirrors,
+  log,
+  onRequest,
+}: ProxyOptions): Promise<() => Promise<void>> {
   const named = [...hosts, ...mirrors.map(({ endpoint }) => endpoint)];
   const closing = new AbortController();
   const { signal } = closing;
@@ -61,6 +68,7 @@ export async function startProxy({ folder, hosts, mirrors, log }: ProxyOptions):
   }
 
   const proxy = createServer({ requestTimeout: 0 }, (request, response) => {
+    onRequest();
     forward(request, response).catch((error) => {
       if (response.headersSent) return void response.destroy();
       const { status, text } = explain(error);
@@ -68,6 +76,7 @@ export async function startProxy({ folder, hosts, mirrors, log }: ProxyOptions):
     });
   });
   proxy.on('connect', (request, client, head) => {
+    onRequest();
     client.on('error', () => {});
     tunnel(request, client, head).catch((error) => client.end(`HTTP/1.1 ${explain(error).status} No\r\n\r\n`));
   });

@@ -32,6 +32,8 @@ shift 2; exec "$@"`;
 export interface WayOut {
   /** Its programs know the mirrors, the certificates and any proxy. */
   workbench: Workbench;
+  /** How many the proxy has had. */
+  requests(): number;
   close(): Promise<void>;
 }
 
@@ -68,13 +70,16 @@ export async function openWayOut(
     command: [...prefix, ...command],
     env: { ...env, ...own },
   });
+  let requests = 0;
+  const onRequest = (): void => void requests++;
   return {
+    requests: () => requests,
     workbench: {
       ...plain,
       run: (program) => plain.run(adapt(program)),
       call: (subject, program) => plain.call(subject, adapt(program)),
     },
-    close: fence ? await startProxy({ ...fence, hosts: settings.buildHosts, mirrors }) : async () => {},
+    close: fence ? await startProxy({ ...fence, hosts: settings.buildHosts, mirrors, onRequest }) : async () => {},
   };
 }
 

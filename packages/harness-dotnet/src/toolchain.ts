@@ -1,0 +1,65 @@
+import { dirname } from 'node:path';
+import { inRange, type Pin, type Tool, under } from '@perfbot/harness';
+import { parse } from 'jsonc-parser';
+import { OLDEST_MAJOR } from './frameworks.js';
+import { PINNED_SDK } from './sdk.js';
+
+const ROOTS = [
+  '"$(dirname "$(readlink -f "$(command -v dotnet)")")"',
+  '"$DOTNET_ROOT"',
+  '"$HOME"/.dotnet',
+  '/usr/share/dotnet',
+  '/usr/lib/dotnet',
+  '/usr/local/share/dotnet',
+  under('ASDF_DATA_DIR', '$HOME/.asdf', 'installs/dotnet*/*'),
+  under('MISE_DATA_DIR', '$HOME/.local/share/mise', 'installs/dotnet*/*'),
+];
+
+/** Chooses as the `dotnet` command does. The hundreds of an SDK's last number are its feature band. */
+function globalJsonPin(text: string): Pin | null {
+  const { version, rollForward = 'patch' } = parse(text)?.sdk ?? {};
+  const [, major, minor, patch] = /^(\d+)\.(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
+  if (major === undefined || minor === undefined || patch === undefined) return null;
+  const policy = String(rollForward).toLowerCase();
+  const lowest = `${major}.${minor}.${patch}`;
+  const band = (sdk: string): string => sdk.replace(/\d\d$/, '');
+  const range =
+    {
+      patch: `>=${lowest} <${major}.${minor}.${patch - (patch % 100) + 100}`,
+      feature: `~${lowest}`,
+      minor: `^${lowest}`,
+      major: `>=${lowest}`,
+    }[policy.replace(/^latest/, '')] ?? lowest;
+  return {
+    version: policy === 'patch' ? version : `${version} (${rollForward})`,
+    tag:
+      range.startsWith('>=') && policy.endsWith('patch') ? lowest : policy === 'disable' ? lowest : `${major}.${minor}`,
+    choose(installed) {
+      const fitting = inRange(installed, range).toSorted((a, b) =>
+        b.version.localeCompare(a.version, 'en', { numeric: true }),
+      );
+      if (policy.startsWith('latest')) return fitting;
+      const exact = policy === 'patch' ? fitting.filter((one) => one.version === lowest) : [];
+      const nearest = band(fitting.at(-1)?.version ?? '');
+      return exact.length > 0 ? exact : fitting.filter((one) => band(one.version) === nearest);
+    },
+  };
+}
+
+const rootOf = (home: string): string => dirname(dirname(home));
+
+export const DOTNET_SDK: Tool = {
+  name: 'the .NET SDK',
+  programs: ['dotnet'],
+  plugins: ['dotnet', 'dotnet-core'],
+  pinFiles: { 'global.json': globalJsonPin },
+  search: {
+    defaultHome: `dotnet --list-sdks | sed -n '$s|^\\(.*\\) \\[\\(.*\\)\\]$|\\2/\\1|p'`,
+    homes: ROOTS.map((root) => `${root}/sdk/*`),
+    describe: '[ -f "$home/dotnet.dll" ] && basename "$home"',
+  },
+  supported: `>=${OLDEST_MAJOR}`,
+  binOf: rootOf,
+  variables: ({ home }) => ({ DOTNET_ROOT: rootOf(home), [PINNED_SDK]: home }),
+  images: (tag) => [`mcr.microsoft.com/dotnet/sdk:${tag.includes('.') ? tag : `${tag}.0`}`],
+};

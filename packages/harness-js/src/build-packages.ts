@@ -1,0 +1,21 @@
+import { type BuildResult, type BuildWorkbench, runConfiguredBuild } from '@perfbot/harness';
+import { z } from 'zod';
+import { script } from './script.js';
+
+const texts = z.record(z.string(), z.string());
+const installedSchema = z.object({ isLocked: z.boolean(), hasScripts: z.boolean(), substitutes: texts });
+const listingSchema = z.object({ dependencies: texts, ranInstallScripts: z.boolean() });
+export type Installed = z.infer<typeof installedSchema>;
+export type Listing = z.infer<typeof listingSchema>;
+
+/** Installs and builds a repository's packages, in the usual way or by its own `commands`. */
+export async function buildPackages(workbench: BuildWorkbench, commands: string[] | undefined): Promise<BuildResult> {
+  const ask = async (path: string, ...args: string[]): Promise<unknown> =>
+    JSON.parse(await workbench.run(script(workbench, path, ...args)));
+  const { hasScripts, ...installed } = installedSchema.parse(
+    await ask('builder/install.js', ...(commands ? ['--manager-only'] : [])),
+  );
+  if (commands) await runConfiguredBuild(workbench, commands);
+  else if (hasScripts) await workbench.runScript(script(workbench, 'builder/build.js'));
+  return { ...installed, ...listingSchema.parse(await ask('builder/list-dependencies.js')) };
+}

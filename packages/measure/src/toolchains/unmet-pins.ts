@@ -1,0 +1,47 @@
+// What a job says of a pin that can't be had.
+import type { Tool } from '@perfbot/harness';
+import type { Failure, Side } from '@perfbot/results';
+import semver from 'semver';
+import type { FilePin } from './pins.js';
+
+export interface SidePin {
+  side: Side;
+  pins: FilePin[];
+  /** The version that it has in place of the pinned one. Null where the pin is met, or there is none. */
+  substitute: string | null;
+}
+
+/** Where the toolchain comes from: this machine, an image that someone has named, or the official images. */
+export type Source = 'machine' | 'named image' | 'official image';
+
+function remedy(tool: Tool, { version, tag }: FilePin, source: Source): string {
+  if (tool.installedAt) return `The log says why ${version} could not be installed.`;
+  const isTooOld = tool.supported && semver.validRange(tag) && !semver.intersects(tag ?? '', tool.supported);
+  if (isTooOld) return `perfbot needs version ${tool.supported?.replace('>=', '')} or later.`;
+  if (source === 'machine') return `Install ${version} beside the others, or with a version manager such as mise.`;
+  const image = source === 'official image' && tag && tool.images?.(tag)[0];
+  return image ? `Pull the image ${image}, or name one that has it.` : `Name an image that also has ${version}.`;
+}
+
+export function unmetPinWarning(tool: Tool, { pins: [pin], substitute }: SidePin, source: Source): string[] {
+  if (!pin || substitute === null) return [];
+  const wish = `${pin.file} pins ${tool.name} to ${pin.version}, which can't be had here`;
+  return [`${wish}, so ${substitute} was used. ${remedy(tool, pin, source)}`];
+}
+
+/** Neither side is at fault by itself, so it names both. */
+export function unmetPinFailure(tool: Tool, pair: [SidePin, SidePin], source: Source): Failure {
+  const wishes = pair.map(({ side, pins: [pin] }) =>
+    pin ? `${side.label} pins ${pin.version} in ${pin.file}` : `${side.label} pins none`,
+  );
+  const unmet = pair.flatMap(({ pins: [pin], substitute }) => (pin && substitute !== null ? [pin] : []));
+  const lacking = [...new Set(unmet.map(({ version }) => version))].join(' and ');
+  const remedies = [...new Set(unmet.map((pin) => remedy(tool, pin, source)))].join(' ');
+  return {
+    step: 'prepare',
+    sides: pair.map(({ side }) => side),
+    cause: 'error',
+    message: `The sides need their own versions of ${tool.name}: ${wishes.join(', ')}, and ${lacking} can't be had here. ${remedies}`,
+    excerpt: '',
+  };
+}

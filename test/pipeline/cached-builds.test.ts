@@ -1,0 +1,147 @@
+// The two sides have the same toolchain and dependencies, whatever the cache holds.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { hasEngine } from '../support/services.js';
+import { startRegistry } from './registry.js';
+import { pipelineIn, repository, scratch } from './scene.js';
+
+/** Says in the log what it loads. */
+const SAY = "console.log('has', require('./index.js').from);";
+const DEPENDENCIES = { dep: '^1.0.0' };
+const LIBRARY = { 'index.js': "module.exports = require('dep');", 'package.json': { dependencies: DEPENDENCIES } };
+const SANDBOXES = ['process', ...(hasEngine ? ['docker'] : [])];
+
+const said = ({ log }, pattern) => [...new Set([...log.matchAll(pattern)].map(([, text]) => text))].sort();
+const loaded = (outcome) => said(outcome, /\] has (.+)/g);
+const built = (outcome) => said(outcome, /\[(\w+)\] Building/g);
+
+/** A base and two pushes that change only the README. */
+function pushes(files) {
+  const { dir, commits } = repository(files, { README: 'a' }, { README: 'b' });
+  return [1, 2].map((head) => ({ dir, commits: [commits[0], commits[head]] }));
+}
+
+async function withRegistry(sandbox) {
+  const registry = await startRegistry();
+  const hostEnv = { ...process.env, npm_config_cache: scratch() };
+  const { run } = await pipelineIn(sandbox, { hostEnv, npmRegistry: registry.url, buildNetwork: 'fenced' });
+  return { registry, run: (sides, request = {}) => run(sides, SAY, { request }) };
+}
+
+describe.each(SANDBOXES)('in %s', (sandbox) => {
+  test.each([
+    ['no lock file', {}],
+    ['a lock file that is behind', { 'package-lock.json': { lockfileVersion: 3, packages: {} } }],
+  ])('with %s, a dependency that has moved is new on both sides', async (_, files) => {
+    const { registry, run } = await withRegistry(sandbox);
+    const [first, second] = pushes({ ...LIBRARY, ...files });
+    expect(loaded(await run(first))).toEqual(['1.0.0']);
+    registry.release('1.1.0');
+    expect(loaded(await run(second))).toEqual(['1.1.0']);
+    const again = await run(first);
+    expect([loaded(again), built(again)]).toEqual([['1.0.0'], []]);
+  });
+
+  test('with a lock file, the base serves every push', async () => {
+    const { registry, run } = await withRegistry(sandbox);
+    const [first, second] = pushes({ ...LIBRARY, 'package-lock.json': registry.lockFile('1.0.0', DEPENDENCIES) });
+    await run(first);
+    registry.release('1.1.0');
+    const next = await run(second);
+    expect([loaded(next), built(next), built(await run(second))]).toEqual([['1.0.0'], ['PR'], []]);
+  });
+});
+
+describe.skipIf(!hasEngine)('behind the fence', () => {
+  const FETCH = 'npm view dep version > version.txt';
+
+  test.each([
+    ['nothing', 'true', ['PR']],
+    ['something', FETCH, ['PR', 'main']],
+  ])('a locked package whose script fetches %s has these built for a push', async (_, build, sides) => {
+    const { registry, run } = await withRegistry('docker');
+    const [first, second] = pushes({
+      ...LIBRARY,
+      'package.json': { dependencies: DEPENDENCIES, scripts: { build: `node --version && ${build}` } },
+      'package-lock.json': registry.lockFile('1.0.0', DEPENDENCIES),
+    });
+    await run(first);
+    expect(built(await run(second))).toEqual(sides);
+  });
+});
+
+describe('a dependency that is released between two installs', () => {
+  test('reaches both sides', async () => {
+    const { registry, run } = await withRegistry('process');
+    registry.afterListing = () => {
+      registry.afterListing = () => {};
+      registry.release('1.1.0');
+    };
+    expect(loaded(await run(pushes(LIBRARY)[0]))).toEqual(['1.1.0']);
+  });
+
+  test('fails the job if it never rests', async () => {
+    const { registry, run } = await withRegistry('process');
+    let minor = 0;
+    registry.afterListing = () => registry.release(`1.${++minor}.0`);
+    expect((await run(pushes(LIBRARY)[0])).failures).toMatchObject([
+      { message: expect.stringMatching(/dep changes.*lock file/) },
+    ]);
+  });
+
+  test('is told from one that the PR changes', async () => {
+    const { registry, run } = await withRegistry('process');
+    registry.release('2.0.0');
+    const outcome = await run(repository(LIBRARY, { 'package.json': { dependencies: { dep: '^2.0.0' } } }));
+    expect(loaded(outcome)).toEqual(['1.0.0', '2.0.0']);
+  });
+});
+
+describe('on the machine itself', () => {
+  /** A compiler whose own file never changes. */
+  async function withCompiler() {
+    const bin = scratch();
+    const install = (version) => writeFileSync(join(bin, 'version'), version);
+    writeFileSync(join(bin, 'mycc'), `#!/bin/sh\necho "exports.from = '$(cat ${bin}/version)';" > index.js`, {
+      mode: 0o755,
+    });
+    install('1');
+    const { run } = await pipelineIn('process', { hostEnv: { ...process.env, PATH: `${bin}:${process.env.PATH}` } });
+    return { install, run };
+  }
+
+  test.each([
+    ['a script', { 'package.json': { scripts: { build: 'mycc' } }, 'package-lock.json': { lockfileVersion: 3 } }, null],
+    ["one's own build", {}, 'build: mycc'],
+  ])('a compiler that %s calls is the same on both sides', async (_, files, config) => {
+    const { install, run } = await withCompiler();
+    const [first, second] = pushes(files);
+    await run(first, SAY, { request: { config } });
+    install('2');
+    expect(loaded(await run(second, SAY, { request: { config } }))).toEqual(['2']);
+    expect(built(await run(second, SAY, { request: { config } }))).toEqual([]);
+  });
+
+  test("the base's later build, with its own benchmarks, is made with the rest", async () => {
+    const { install, run } = await withCompiler();
+    const file = (second) =>
+      `console.log('has', require('./index.js').from); bench('a', () => {}); bench('b', () => ${second});`;
+    const sides = repository({ 'a.bench.js': file('0') }, { 'a.bench.js': file("require('./new.js')"), 'new.js': '' });
+    const config = 'suites: { s: { build: mycc, benchmarks: { javascript: a.bench.js } } }';
+    const request = { snippet: null, config, suite: { name: 's', params: {}, sourceCommit: null } };
+    await run(sides, '', { request: { ...request, filters: ['a'] } });
+    install('2');
+    const { log, rows } = await run(sides, '', { request: { ...request, filters: ['b'] } });
+    expect(loaded({ log: log.slice(log.indexOf('starts again')) })).toEqual(['2']);
+    expect(Object.values(rows)).toMatchObject([{ base: expect.any(Number), head: expect.any(Number) }]);
+  });
+
+  test("a build that holds its own path never leads to the other side's files", async () => {
+    const { run } = await pipelineIn('process');
+    const { dir, commits } = repository({ 'lib.js': "exports.from = 'old';" }, { 'lib.js': "exports.from = 'new';" });
+    const request = { config: 'build: ln -s "$PWD/lib.js" index.js' };
+    await run({ dir, commits }, SAY, { request });
+    expect((await run({ dir, commits: commits.toReversed() }, SAY, { request })).log).toContain('[main] has new');
+  });
+});
