@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Benchmark } from '@perfbot/config';
 import type { Side } from '@perfbot/results';
-import { jobGit } from '../building/build-side.js';
+import { jobGit } from '../building/fetch-side.js';
 import { isRemote } from '../building/git.js';
 import { nameFor } from '../folders.js';
 import type { JobContext } from '../job-context.js';
