@@ -62,7 +62,7 @@ export function joinJobs(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
   };
 }
 
-function inFolder(folder: string, { graphs, raw, ...profile }: Profile): Profile {
+export function inFolder(folder: string, { graphs, raw, ...profile }: Profile): Profile {
   const moved = (path: string | null): string | null => path && `${folder}/${path}`;
   return {
     ...profile,
