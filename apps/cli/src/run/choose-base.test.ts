@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { chooseBase, describeSides } from './choose-base.js';
+import { chooseBases, describeSides } from './choose-base.js';
 
 /** `docs` leaves the default branch at the tag `fork`, and both have gone on since. */
 function forked(branch = 'main') {
@@ -21,8 +21,9 @@ function forked(branch = 'main') {
     return {
       git,
       commit: (message) => git('commit', '--allow-empty', '-m', message),
-      base: async (ref, ...heads) => (await chooseBase(dir, ref, heads.map(named))).commit,
-      heading: async (ref, head) => describeSides(await chooseBase(dir, ref, [named(head)]), [named(head)]),
+      base: async (ref, ...heads) =>
+        (await chooseBases(dir, ref, heads.map(named))).map(({ base }) => base.commit).join(),
+      heading: async (ref, head) => describeSides(await chooseBases(dir, ref, [named(head)])),
       clone(...options) {
         git('clone', ...options, `file://${dir}`, join(root, 'clone'));
         return at(join(root, 'clone'));
@@ -63,13 +64,13 @@ test("in a clone, the default branch is the remote's", async () => {
   for (const ref of ['main', '@{u}']) expect(await base(ref, 'origin/docs'), ref).toBe(origin.tip);
 });
 
-test('several heads need one merge base', async () => {
-  const { git, commit, base, fork } = forked();
+test('of several heads, each gets its own', async () => {
+  const { git, commit, base, fork, tip } = forked();
   git('checkout', '-b', 'sibling', 'fork');
   commit('Other');
   expect(await base('main', 'docs', 'sibling')).toBe(fork);
   git('rebase', '--keep-empty', 'main');
-  await expect(base('main', 'docs', 'sibling')).rejects.toThrow(/at different commits: docs at \w+, sibling at/);
+  expect(await base('main', 'docs', 'sibling')).toBe(`${fork},${tip}`);
 });
 
 test('where there is none to compare with, it says why', async () => {

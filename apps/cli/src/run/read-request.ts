@@ -9,7 +9,7 @@ import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import type { RunOptions } from '../run-command.js';
 import { readTextFile } from '../text-file.js';
-import { chooseBase, describeSides } from './choose-base.js';
+import { chooseBases, describeSides, type NamedCommit } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
@@ -33,10 +33,10 @@ export interface Requests {
 export async function readRequests(
   repository: string,
   options: RunOptions,
+  sides: Side[],
   harnessArguments: string[],
-): Promise<Requests & { heading: string }> {
+): Promise<Requests> {
   const snippet = options.snippet === undefined ? null : await readSnippet(options.snippet);
-  const { sides, heading } = await readSides(repository, options);
   const request: Request = {
     sides,
     snippet,
@@ -48,9 +48,9 @@ export async function readRequests(
     harnessArguments,
     config: await readConfig(repository, options.config),
   };
-  if (!snippet) return { ...(await suiteRequests(repository, options, request)), heading };
+  if (!snippet) return suiteRequests(repository, options, request);
   if (snippet.language !== 'csharp') refuseHarnessArguments(request);
-  return { requests: [request], mistakes: [], heading };
+  return { requests: [request], mistakes: [] };
 }
 
 async function suiteRequests(repository: string, options: RunOptions, request: Request): Promise<Requests> {
@@ -92,18 +92,26 @@ function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
     throw new InputError(`Unexpected argument ${first}. Only C# benchmarks take further options.`);
 }
 
-async function readSides(repository: string, options: RunOptions): Promise<{ sides: Side[]; heading: string }> {
+/** The sides of each job, of which there is one for each base. */
+export async function readSides(repository: string, options: RunOptions): Promise<{ jobs: Side[][]; heading: string }> {
   if (options.base === undefined && options.head.length > 1)
     throw new InputError('Several commits need a --base to compare them with.');
   const heads = await Promise.all(
     options.head.map(async (ref) => ({ ref, commit: await resolveCommit(repository, ref) })),
   );
-  const base = options.base === undefined ? null : await chooseBase(repository, options.base, heads);
-  const sides = [...(base ? [base] : []), ...heads].map((one) => ({
-    commit: one.commit,
-    label: heads.length > 1 ? one.commit.slice(0, 7) : one === base ? 'base' : 'head',
-  }));
-  return { sides, heading: describeSides(base, heads) };
+  const groups =
+    options.base === undefined ? [{ base: null, heads }] : await chooseBases(repository, options.base, heads);
+  const sideOf = ({ commit }: NamedCommit, role: string): Side => ({
+    commit,
+    label: heads.length > 1 ? commit.slice(0, 7) : role,
+  });
+  return {
+    jobs: groups.map(({ base, heads }) => [
+      ...(base ? [sideOf(base, 'base')] : []),
+      ...heads.map((head) => sideOf(head, 'head')),
+    ]),
+    heading: describeSides(groups),
+  };
 }
 
 async function readSnippet(path: string): Promise<Snippet> {

@@ -10,24 +10,28 @@ import { chooseLocalSandbox } from '../local-sandbox.js';
 import { findEngine, readPipelineSettings } from '../pipeline-settings.js';
 import type { RunOptions } from '../run-command.js';
 import { stopSignal } from '../stop-signal.js';
+import { joinBases } from './join-bases.js';
 import { type FinishedJob, joinJobs } from './join-jobs.js';
 import { progressLine } from './progress-line.js';
-import { readRequests } from './read-request.js';
+import { type Requests, readRequests, readSides } from './read-request.js';
 import { withOwner } from './with-owner.js';
 
 export async function runLocally(options: RunOptions, harnessArguments: string[], env: Environment): Promise<void> {
   const settings = readPipelineSettings(env);
   const repository = await findRepository(options.repo);
-  const { requests, mistakes, heading } = await readRequests(repository, options, harnessArguments);
+  const { jobs: sidesOfJobs, heading } = await readSides(repository, options);
+  const byBase = await Promise.all(
+    sidesOfJobs.map((sides) => readRequests(repository, options, sides, harnessArguments)),
+  );
   if (options.out !== undefined) await checkWritable(options.out);
   (options.json ? console.error : console.log)(heading);
-  for (const { commit, label } of requests[0]?.sides.slice(-1) ?? []) {
+  for (const { commit, label } of sidesOfJobs.flatMap((sides) => sides.slice(-1))) {
     if (await hasEditsOn(repository, commit)) console.error(`Uncommitted changes are not part of ${label}.`);
   }
 
   const signal = stopSignal();
-  const jobs: FinishedJob[] = [];
-  try {
+  async function runEach({ requests, mistakes }: Requests): Promise<FinishedJob> {
+    const jobs: FinishedJob[] = [];
     for (const request of requests) {
       if (request.suite) console.error(`Suite ${request.suite.name}`);
       const sandbox = await sandboxFor(options.sandbox, imageOf(request, settings.images), env, signal);
@@ -37,12 +41,17 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
         ),
       );
     }
+    return joinJobs(jobs, mistakes);
+  }
+  const finished: FinishedJob[] = [];
+  try {
+    for (const requests of byBase) finished.push(await runEach(requests));
   } catch (error) {
     if (signal.aborted) return;
     throw error instanceof MachineFault ? new InputError(error.message) : error;
   }
 
-  const { report, files } = joinJobs(jobs, mistakes);
+  const { report, files } = joinBases(finished);
   console.log(options.json ? JSON.stringify(report, null, 2) : `\n${table(report, env)}`);
   if (options.out !== undefined) await writeFiles(options.out, files());
   else if (report.comparisons.some(({ profiles }) => profiles?.some(({ profiler }) => profiler)))
