@@ -46,6 +46,27 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     expect(warnings).toEqual([expect.stringMatching(/^global\.json pins the \.NET SDK to 6\.0\.100.* 8 or later/)]);
   });
 
+  test('a PR that asks for an SDK that is not there gets no verdict', async () => {
+    const sides = repository({ 'Core.csproj': project() }, { 'global.json': { sdk: { version: '99.0.100' } } });
+    const { failures, times } = await run(sides, snippet('null'));
+    expect([failures, times]).toMatchObject([
+      [{ message: expect.stringContaining('PR pins 99.0.100 in global.json') }],
+      {},
+    ]);
+  });
+
+  test.each([
+    ['13.0.1', ['PR']],
+    ['13.0.*', ['main', 'PR']],
+  ])('with a package at %s, these are built when the base is cached: %j', async (version, built) => {
+    const items = `<PackageReference Include="Newtonsoft.Json" Version="${version}" />`;
+    const { dir, commits } = repository({ 'Core.csproj': project({ items }) }, { README: '' });
+    const noBenchmarks = 'public class Empty {}';
+    await run({ dir, commits: commits.slice(0, 1) }, noBenchmarks);
+    const { log } = await run({ dir, commits }, noBenchmarks);
+    expect([...log.matchAll(/\[(main|PR)\] Building/g)].map(([, side]) => side)).toEqual(built);
+  });
+
   test('two libraries of one name need the setting', async () => {
     const twins = repository({
       'a/Core.csproj': project(),

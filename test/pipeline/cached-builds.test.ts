@@ -81,6 +81,15 @@ describe('a dependency that is released between two installs', () => {
     expect(loaded(await run(pushes(LIBRARY)[0]))).toEqual(['1.1.0']);
   });
 
+  test("reaches both sides also where one's own build installs it for Python", async () => {
+    const count = join(scratch(), 'count');
+    const build = `echo >> ${count}; [ $(wc -l < ${count}) = 1 ] && v=1.0 || v=1.1.0; mkdir -p site/a_b-$v.dist-info; echo $v > got`;
+    const config = JSON.stringify({ suites: { s: { build, benchmarks: { name: 'got', size: 'got' } } } });
+    const request = { snippet: null, config, suite: { name: 's', params: {}, sourceCommit: null } };
+    const { rows } = await (await pipelineIn('process')).run(pushes({})[0], '', { request });
+    expect([rows.got.base, rows.got.head]).toEqual([6, 6]);
+  });
+
   test('fails the job if it never rests', async () => {
     const { registry, run } = await withRegistry('process');
     let minor = 0;

@@ -1,7 +1,7 @@
 // Ordinary bad snippets and build scripts. They aim only at servers and files that their own test has made.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import Docker from 'dockerode';
@@ -69,9 +69,10 @@ describe.skipIf(!hasEngine)('in a container', () => {
     const { run } = await pipelineIn('docker', { buildNetwork: 'fenced', npmRegistry });
     const build =
       'env; grep -rs hush /tmp /work/node_modules; npm publish --//npm.mirror.invalid/npm/:_authToken=x || true';
-    const manifest = { name: 'mine', version: '2.0.0', dependencies: { helper: '1' }, scripts: { build } };
+    const manifest = { name: 'mine', version: '2.0.0', dependencies: { helper: '1' } };
+    const request = { config: JSON.stringify({ build: ['npm install', build] }) };
     const code = "console.log('GOT', require('helper')); bench('idle', () => 1);";
-    const { log } = await run(repository({ 'package.json': manifest }), code);
+    const { log } = await run(repository({ 'package.json': manifest }), code, { request });
 
     expect(log).toMatch(/npm_config_registry=http:\/\/npm.mirror.invalid\/npm\/[\s\S]*E405[\s\S]*GOT 7/);
     expect(log).not.toContain('hush-hush');
@@ -148,6 +149,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
     const { run, recover, settings } = await pipelineIn('docker');
     await run(repository({ a: '' }), IDLE, { image: own });
     const [builds, note] = [join(settings.dataDir, 'builds'), join(settings.dataDir, 'images/note')];
+    const fresh = readdirSync(builds);
     writeFileSync(note, `1 ${pulled}`);
     mkdirSync(join(builds, 'old'));
     writeFileSync(join(builds, 'old/bytes'), '1');
@@ -156,7 +158,6 @@ describe.skipIf(!hasEngine)('in a container', () => {
     expect(await recover()).toBeNull();
     const tags = (await new Docker({ socketPath: engine.socket }).listImages()).flatMap(({ RepoTags }) => RepoTags);
     expect([pulled, own].map((name) => tags.includes(`${name}:latest`))).toEqual([false, true]);
-    expect([existsSync(note), readdirSync(builds).length]).toEqual([false, 1]);
-    expect(readFileSync(join(builds, readdirSync(builds)[0], 'bytes'), 'utf8')).not.toBe('1');
+    expect([existsSync(note), readdirSync(builds)]).toEqual([false, fresh]);
   });
 });

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
-import { inRange, type Pin, type Tool, under } from '@perfbot/harness';
+import { inRange, type Pin, type Task, type Tool, under, versionPin } from '@perfbot/harness';
 import { parse } from 'jsonc-parser';
+import { benchmarkProject } from './building/choose-projects.js';
 import { OLDEST_MAJOR } from './frameworks.js';
 import { PINNED_SDK } from './sdk.js';
 
@@ -46,6 +47,19 @@ function globalJsonPin(text: string): Pin | null {
   };
 }
 
+/** A project of benchmarks is an application, so its target framework is the runtime that it is meant for. */
+function frameworkPin(text: string): Pin | null {
+  const targets = /<TargetFrameworks?>([^<]*)/.exec(text.replace(/<!--.*?-->/gs, ''))?.[1] ?? '';
+  const majors = [...targets.matchAll(/\bnet(\d+)\.0/g)].map(([, major]) => Number(major));
+  return majors.length > 0 ? versionPin(`${Math.max(...majors)}.0`) : null;
+}
+
+function projectFiles(task: Task): string[] {
+  const project = benchmarkProject(task);
+  const folders = project.split('/').map((_, depth, names) => names.slice(0, depth));
+  return project ? [project, ...folders.reverse().map((names) => [...names, 'Directory.Build.props'].join('/'))] : [];
+}
+
 const rootOf = (home: string): string => dirname(dirname(home));
 
 export const DOTNET_SDK: Tool = {
@@ -53,6 +67,7 @@ export const DOTNET_SDK: Tool = {
   programs: ['dotnet'],
   plugins: ['dotnet', 'dotnet-core'],
   pinFiles: { 'global.json': globalJsonPin },
+  implied: { paths: projectFiles, read: frameworkPin },
   search: {
     defaultHome: `dotnet --list-sdks | sed -n '$s|^\\(.*\\) \\[\\(.*\\)\\]$|\\2/\\1|p'`,
     homes: ROOTS.map((root) => `${root}/sdk/*`),

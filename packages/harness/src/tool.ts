@@ -1,6 +1,7 @@
 // A compiler, runtime or package manager whose version a repository can pin.
 import { basename } from 'node:path';
 import semver from 'semver';
+import type { Task } from './harness.js';
 
 export interface Installation {
   home: string;
@@ -29,6 +30,8 @@ export interface Tool {
   plugins: string[];
   /** By file name, in order of precedence. */
   pinFiles: Record<string, (text: string) => Pin | null>;
+  /** Files that imply a version without pinning one. The first that does counts, and only where the sides differ in it. */
+  implied?: { paths(task: Task): string[]; read(text: string): Pin | null };
   /** Reads a version as the version managers write it. The default is `versionPin`. */
   pinOf?(version: string): Pin | null;
   /** How to find installations, in shell. Folders of asdf and mise, and those on the path, need no mention. */

@@ -7,7 +7,8 @@ import { isRejection } from './building/machine-faults.js';
 import { failureOf, type JobContext } from './job-context.js';
 import { type Stage, setStage } from './stage.js';
 import { findSharedFiles, noteOwnFiles } from './suite/shared-files.js';
-import { judgePins, provideToolchains, type SideToolchain } from './toolchains/provide-toolchains.js';
+import { provideToolchains } from './toolchains/provide-toolchains.js';
+import { judgePins, type SideToolchain } from './toolchains/unmet-pins.js';
 
 /** Paths of one length, since even that can shift a program's memory, and so its speed. */
 export const sideDir = ({ dir }: JobContext, index: number): string => join(dir, String(index).padStart(3, '0'));

@@ -12,6 +12,7 @@ test.each([
   ['node test/all.js && node tests.config.js', 'true && node tests.config.js'],
   ['make && git tag v1 && git -C . push --tags', 'make && true && true'],
   ['pnpm -r --filter lib publish && yarn npm publish && changeset publish', 'true && true && true'],
+  ['in-publish && make || not-in-publish', 'true && make || false'],
   ['echo "Use np && nothing else" && exit 1', 'true'],
 ])('%s becomes %s', (script, left) => {
   expect(edited({ prepublishOnly: script }).prepublishOnly).toBe(left);

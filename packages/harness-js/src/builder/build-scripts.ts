@@ -16,7 +16,12 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 /** Text in quotes, or else anything up to the next operator. A pipeline is one command. */
 const COMMAND = /(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[<>]&|\|(?!\|)(?<!\|\|)|[^"'\\;&|()\n])+/g;
 const KEYWORDS = /^\s*(?:(?:if|then|else|elif|do|while|!|\{)\s+)*/;
-const CLOSING = /^(fi|done|esac|\})$/;
+const SYNTAX = /^(fi|done|\}|for \w+ in .*)$/;
+/** These ask whether npm is publishing, and are answered as if it were. */
+const ANSWERS = new Map([
+  ['in-publish', NOTHING],
+  ['not-in-publish', 'false'],
+]);
 /** What stands before the program that does the work. */
 const LAUNCHERS = new RegExp(
   String.raw`^(?:\w+=(?:"[^"]*"|'[^']*'|\S*)\s+|(?:${anyOf('cross-env env npx bunx exec')}|(?:npm|pnpm|yarn) (?:exec|dlx))\s+(?:-\S*\s+)*|\S*node_modules/\.bin/)*`,
@@ -28,7 +33,7 @@ const CHECKERS = `
   jest vitest mocha _mocha ava tap tape uvu jasmine karma qunit c8 nyc istanbul borp playwright cypress tsd codecov coveralls
   eslint tslint oxlint xo standard jshint stylelint publint attw size-limit commitlint`;
 const RELEASERS = `
-  np release-it semantic-release standard-version bumpp gh-pages gh clean-publish safe-publish-latest not-in-publish
+  np release-it semantic-release standard-version bumpp gh-pages gh clean-publish safe-publish-latest
   husky simple-git-hooks lefthook`;
 const SKIPPED = new RegExp(
   `^(?:${[
@@ -58,8 +63,9 @@ function keepCommands(script: string, isKept: (command: string) => boolean): str
   return script.replace(COMMAND, (text) => {
     const keywords = KEYWORDS.exec(text)?.[0] ?? '';
     const command = text.slice(keywords.length).trim();
-    if (command === '' || CLOSING.test(command) || isKept(command.replace(LAUNCHERS, ''))) return text;
-    return `${keywords}${NOTHING}${/\s*$/.exec(text)?.[0]}`;
+    const answer = ANSWERS.get(command);
+    if (!answer && (command === '' || SYNTAX.test(command) || isKept(command.replace(LAUNCHERS, '')))) return text;
+    return `${keywords}${answer ?? NOTHING}${/\s*$/.exec(text)?.[0]}`;
   });
 }
 
@@ -86,7 +92,12 @@ export function onlyBuilding(packages: Scripts[]): Scripts[] {
     if (PACK_SCRIPTS.includes(name) && REFUSAL.test(script.trim())) return NOTHING;
     const isAside =
       FOR_CHECKS.test(name) || FOR_PUBLISHING.test(name) || (FOR_RELEASES.test(name) && !ofBuild.has(name));
-    return keepCommands(script, (command) => !SKIPPED.test(command) && (!isAside || BUILDS.test(command)));
+    if (!isAside) return keepCommands(script, (command) => !SKIPPED.test(command));
+    const builds = (command: string): boolean => BUILDS.test(command) && !SKIPPED.test(command);
+    const hasBuild = script.match(COMMAND)?.some((command) => builds(command.trim().replace(LAUNCHERS, '')));
+    return hasBuild
+      ? keepCommands(script, (command) => builds(command) || /^(cd|rm|rimraf|mkdir)\s/.test(command))
+      : NOTHING;
   }
   return packages.map((scripts) =>
     Object.fromEntries(Object.entries(scripts).map(([name, script]) => [name, edit(name, String(script))])),

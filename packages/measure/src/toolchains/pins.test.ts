@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chooseInstallation } from './installations.js';
-import { arePinsEqual, changedFirst, otherTools, pinsOf } from './pins.js';
+import { arePinsEqual, otherTools, pinsOf, pinsOfSides } from './pins.js';
 import { KNOWN_TOOLS } from './tools-of-task.js';
 
 /** Each is a version, then perhaps its folder and its description. The first is the default. */
@@ -72,12 +72,20 @@ test('a pin that moves to another file has not changed', () => {
 });
 
 test('of two pins that disagree, the changed one counts, and of two that agree, both', () => {
-  const base = nodePins({ '.nvmrc': '20' });
-  const withAlso = (version) => {
-    const head = nodePins({ '.nvmrc': '20', '.node-version': version });
-    return chosen('Node', changedFirst(head, [base, head]));
-  };
+  const base = { '.nvmrc': '20' };
+  const withAlso = (version) =>
+    chosen('Node', pinsOfSides(toolCalled('Node'), [base, { ...base, '.node-version': version }], ['.'], {})[1]);
   expect([withAlso('25'), withAlso('>=18')]).toEqual(['25.0.0', '20.11.1']);
+});
+
+test("a project of benchmarks' target framework counts where a PR changes it", () => {
+  const task = { suite: { benchmarks: [{ benchmarkdotnet: 'perf/Perf.csproj' }] } };
+  const sdks = (...frameworks) => {
+    const sides = frameworks.map((one) => ({ 'Directory.Build.props': `<TargetFrameworks>${one}</TargetFrameworks>` }));
+    return pinsOfSides(toolCalled('the .NET SDK'), sides, ['.'], task).map((pins) => chosen('the .NET SDK', pins));
+  };
+  expect(sdks('net48;net8.0', 'net8.0;net9.0')).toEqual(['8.0.404', '9.0.305']);
+  expect(sdks('net8.0', 'net8.0')).toEqual([undefined, undefined]);
 });
 
 test('the nearest folder wins', () => {

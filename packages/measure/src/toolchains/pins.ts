@@ -1,6 +1,6 @@
 // Reads which versions of its tools a commit asks for.
 import { posix } from 'node:path';
-import { type Pin, StepError, type Tool, versionPin } from '@perfbot/harness';
+import { type Pin, StepError, type Task, type Tool, versionPin } from '@perfbot/harness';
 import { parse } from 'smol-toml';
 import { KNOWN_TOOLS, type ToolsOfTask } from './tools-of-task.js';
 
@@ -30,9 +30,10 @@ function withParents(folders: string[]): string[] {
   return [...new Set(folders.flatMap((folder) => up(posix.normalize(`${folder}/.`)))), '.'];
 }
 
-export function pinPaths({ tools, folders }: ToolsOfTask): string[] {
+export function pinPaths({ tools, folders }: ToolsOfTask, task: Task): string[] {
   const names = new Set([...tools.flatMap(({ pinFiles }) => Object.keys(pinFiles)), ...MANAGER_FILES]);
-  return withParents(folders).flatMap((folder) => [...names].map((name) => posix.join(folder, name)));
+  const stated = withParents(folders).flatMap((folder) => [...names].map((name) => posix.join(folder, name)));
+  return [...stated, ...tools.flatMap(({ implied }) => implied?.paths(task) ?? [])];
 }
 
 /** The first version of each plugin, which is the one that runs. */
@@ -92,12 +93,29 @@ export function otherTools(sides: PinFiles[]): Tool[] {
     programs: [plugin],
     plugins: [plugin],
     pinFiles: {},
-    search: { homes: [], describe: `"$home/bin/${plugin}" --version || "$home/bin/${plugin}" version` },
+    search: { homes: [], describe: `"$home/bin/${plugin}" --version 2>/dev/null || basename "$home"` },
   }));
 }
 
+/** Each side's pins of the tool, the one that must be met first. */
+export function pinsOfSides(tool: Tool, sides: PinFiles[], folders: string[], task: Task): FilePin[][] {
+  const stated = sides.map((files) => pinsOf(tool, files, folders));
+  const implied = sides.map((files) =>
+    (tool.implied?.paths(task) ?? [])
+      .flatMap((file) => {
+        const pin = tool.implied?.read(files[file] ?? '');
+        return pin ? [{ ...pin, file }] : [];
+      })
+      .slice(0, 1),
+  );
+  const differ = (all: FilePin[][]): boolean => all.some((pins) => !arePinsEqual(pins, all[0] ?? []));
+  const counts = !differ(stated) && differ(implied.filter((pins) => pins.length > 0));
+  const all = stated.map((pins, index) => [...(counts ? (implied[index] ?? []) : []), ...pins]);
+  return all.map((pins) => changedFirst(pins, all));
+}
+
 /** Where a commit has several that disagree, one that the sides don't share leads, or its change would go unseen. */
-export function changedFirst(pins: FilePin[], sides: FilePin[][]): FilePin[] {
+function changedFirst(pins: FilePin[], sides: FilePin[][]): FilePin[] {
   const isShared = ({ version }: FilePin): boolean =>
     sides.every((side) => side.some((one) => one.version === version));
   return [...pins.filter((pin) => !isShared(pin)), ...pins.filter(isShared)];

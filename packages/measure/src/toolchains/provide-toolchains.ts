@@ -10,21 +10,11 @@ import { nameFor } from '../folders.js';
 import { failureOf, type JobContext, JobFailure, type Toolchain } from '../job-context.js';
 import { SideFiles } from '../side-files.js';
 import { chooseInstallation, fingerprintOf, type Inventory, takeInventory } from './installations.js';
-import { arePinsEqual, changedFirst, type FilePin, otherTools, type PinFiles, pinPaths, pinsOf } from './pins.js';
-import { toolsOfTask } from './tools-of-task.js';
-import { type SidePin, type Source, unmetPinFailure, unmetPinWarning } from './unmet-pins.js';
+import { type FilePin, otherTools, type PinFiles, pinPaths, pinsOf, pinsOfSides } from './pins.js';
+import { KNOWN_TOOLS, toolsOfTask } from './tools-of-task.js';
+import { type SideToolchain, sourceOf } from './unmet-pins.js';
 
 const MAX_PIN_FILE_BYTES = 16 * 1024 ** 2;
-
-export interface SideToolchain {
-  side: Side;
-  toolchain: Toolchain;
-  /** The official image that has taken the default's place. */
-  image: string | null;
-  pins: Map<Tool, FilePin[]>;
-  /** For each tool whose pin can't be had, the version in its place. */
-  substitutes: Record<string, string>;
-}
 
 /** Each side's toolchain, or why its pins can't be read. */
 export async function provideToolchains(
@@ -32,25 +22,24 @@ export async function provideToolchains(
   dirOf: (index: number) => string,
 ): Promise<(SideToolchain | Failure)[]> {
   const { sides } = context.job.request;
-  const ofTask = toolsOfTask(context.harness, context.task);
-  const files: (PinFiles | Failure)[] = [];
+  const { task } = context;
+  const ofTask = toolsOfTask(context.harness, task);
+  const failures: (Failure | null)[] = [];
   const readable: PinFiles[] = [];
-  for (const [index, side] of sides.entries()) {
-    const read = async (): Promise<PinFiles> => {
-      const texts = await readPinFiles(context, side, dirOf(index), pinPaths(ofTask));
-      try {
-        for (const tool of ofTask.tools) pinsOf(tool, texts, ofTask.folders);
-      } catch (error) {
-        throw new JobFailure('build', [side], error);
-      }
-      readable.push(texts);
-      return texts;
-    };
-    files.push(await read().catch(failureOf));
+  async function read(side: Side, dir: string): Promise<null> {
+    const files = await readPinFiles(context, side, dir, pinPaths(ofTask, task));
+    try {
+      for (const tool of ofTask.tools) pinsOf(tool, files, ofTask.folders);
+    } catch (error) {
+      throw new JobFailure('build', [side], error);
+    }
+    readable.push(files);
+    return null;
   }
+  for (const [index, side] of sides.entries()) failures.push(await read(side, dirOf(index)).catch(failureOf));
 
   const tools = [...ofTask.tools, ...(ofTask.hasCommands ? otherTools(readable) : [])];
-  const everywhere = new Map(tools.map((tool) => [tool, readable.map((texts) => pinsOf(tool, texts, ofTask.folders))]));
+  const everywhere = new Map(tools.map((tool) => [tool, pinsOfSides(tool, readable, ofTask.folders, task)]));
   const pinned = tools.filter((tool) => everywhere.get(tool)?.some((pins) => pins.length > 0));
   const inventories = new Map<string, Promise<Inventory>>();
   function inventoryOf(imageId: string): Promise<Inventory> {
@@ -61,14 +50,13 @@ export async function provideToolchains(
 
   const provided: (SideToolchain | Failure)[] = [];
   for (const [index, side] of sides.entries()) {
-    const texts = readable.find((one) => one === files[index]);
-    if (!texts) {
-      provided.push(files[index] as Failure);
+    const failure = failures[index];
+    if (failure) {
+      provided.push(failure);
       continue;
     }
-    const pins = new Map(
-      pinned.map((tool) => [tool, changedFirst(pinsOf(tool, texts, ofTask.folders), everywhere.get(tool) ?? [])]),
-    );
+    const place = failures.slice(0, index).filter((one) => !one).length;
+    const pins = new Map(pinned.map((tool) => [tool, everywhere.get(tool)?.[place] ?? []]));
     const image = await chooseImage(context, ofTask.main, pins, inventoryOf);
     const imageId = image?.id ?? context.toolchain.imageId;
     provided.push({
@@ -143,8 +131,9 @@ function assemble(
     if (pin && tool.installedAt) toolchain.bins.unshift(tool.installedAt);
     const chosen = chooseInstallation(tool, own, all);
     const used: Installation | undefined = chosen ?? all.find(({ isDefault }) => isDefault);
-    // A tool that the sandbox has in no version plays no part in the job.
-    if (pin && !chosen && all.length > 0) substitutes[tool.name] = used?.version ?? 'none';
+    // One that the sandbox has in no version plays no part in the job. An unknown one may go by another name.
+    const isAbsent = all.length === 0 && KNOWN_TOOLS.includes(tool);
+    if (pin && !chosen && !isAbsent) substitutes[tool.name] = used?.version ?? '';
     if (!used) continue;
     if (!used.isDefault || context.sandbox.kind === 'process') toolchain.installations[tool.name] = fingerprintOf(used);
     if (!pin) continue;
@@ -155,26 +144,4 @@ function assemble(
     Object.assign(toolchain.env, tool.variables?.(used, pin));
   }
   return { toolchain, substitutes };
-}
-
-function sourceOf({ sandbox, isImageNamed }: JobContext): Source {
-  return sandbox.kind === 'process' ? 'machine' : isImageNamed ? 'named image' : 'official image';
-}
-
-/** A pin that can't be had ends a comparison unless both sides have one version in its place. Then it is a warning. */
-export function judgePins(context: JobContext, base: SideToolchain, head: SideToolchain): Failure | string[] {
-  const warnings: string[] = [];
-  for (const tool of head.pins.keys()) {
-    const ofSide = ({ side, pins, substitutes }: SideToolchain): SidePin => ({
-      side,
-      pins: pins.get(tool) ?? [],
-      substitute: substitutes[tool.name] ?? null,
-    });
-    const [before, after] = [ofSide(base), ofSide(head)];
-    if (before.substitute === null && after.substitute === null) continue;
-    if (before.substitute !== after.substitute || !arePinsEqual(before.pins, after.pins))
-      return unmetPinFailure(tool, [before, after], sourceOf(context));
-    warnings.push(...unmetPinWarning(tool, after, sourceOf(context)));
-  }
-  return warnings;
 }

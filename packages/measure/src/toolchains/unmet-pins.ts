@@ -2,9 +2,20 @@
 import type { Tool } from '@perfbot/harness';
 import type { Failure, Side } from '@perfbot/results';
 import semver from 'semver';
-import type { FilePin } from './pins.js';
+import type { JobContext, Toolchain } from '../job-context.js';
+import { arePinsEqual, type FilePin } from './pins.js';
 
-export interface SidePin {
+export interface SideToolchain {
+  side: Side;
+  toolchain: Toolchain;
+  /** The official image that has taken the default's place. */
+  image: string | null;
+  pins: Map<Tool, FilePin[]>;
+  /** For each tool whose pin can't be had, the version in its place. Empty where none was found. */
+  substitutes: Record<string, string>;
+}
+
+interface SidePin {
   side: Side;
   pins: FilePin[];
   /** The version that it has in place of the pinned one. Null where the pin is met, or there is none. */
@@ -12,7 +23,7 @@ export interface SidePin {
 }
 
 /** Where the toolchain comes from: this machine, an image that someone has named, or the official images. */
-export type Source = 'machine' | 'named image' | 'official image';
+type Source = 'machine' | 'named image' | 'official image';
 
 function remedy(tool: Tool, { version, tag }: FilePin, source: Source): string {
   if (tool.installedAt) return `The log says why ${version} could not be installed.`;
@@ -23,14 +34,14 @@ function remedy(tool: Tool, { version, tag }: FilePin, source: Source): string {
   return image ? `Pull the image ${image}, or name one that has it.` : `Name an image that also has ${version}.`;
 }
 
-export function unmetPinWarning(tool: Tool, { pins: [pin], substitute }: SidePin, source: Source): string[] {
-  if (!pin || substitute === null) return [];
+function unmetPinWarning(tool: Tool, { pins: [pin], substitute }: SidePin, source: Source): string[] {
+  if (!pin || !substitute) return [];
   const wish = `${pin.file} pins ${tool.name} to ${pin.version}, which can't be had here`;
   return [`${wish}, so ${substitute} was used. ${remedy(tool, pin, source)}`];
 }
 
 /** Neither side is at fault by itself, so it names both. */
-export function unmetPinFailure(tool: Tool, pair: [SidePin, SidePin], source: Source): Failure {
+function unmetPinFailure(tool: Tool, pair: [SidePin, SidePin], source: Source): Failure {
   const wishes = pair.map(({ side, pins: [pin] }) =>
     pin ? `${side.label} pins ${pin.version} in ${pin.file}` : `${side.label} pins none`,
   );
@@ -44,4 +55,26 @@ export function unmetPinFailure(tool: Tool, pair: [SidePin, SidePin], source: So
     message: `The sides need their own versions of ${tool.name}: ${wishes.join(', ')}, and ${lacking} can't be had here. ${remedies}`,
     excerpt: '',
   };
+}
+
+export function sourceOf({ sandbox, isImageNamed }: JobContext): Source {
+  return sandbox.kind === 'process' ? 'machine' : isImageNamed ? 'named image' : 'official image';
+}
+
+/** A pin that can't be had ends a comparison unless both sides have one version in its place. Then it is a warning. */
+export function judgePins(context: JobContext, base: SideToolchain, head: SideToolchain): Failure | string[] {
+  const warnings: string[] = [];
+  for (const tool of head.pins.keys()) {
+    const ofSide = ({ side, pins, substitutes }: SideToolchain): SidePin => ({
+      side,
+      pins: pins.get(tool) ?? [],
+      substitute: substitutes[tool.name] ?? null,
+    });
+    const [before, after] = [ofSide(base), ofSide(head)];
+    if (before.substitute === null && after.substitute === null) continue;
+    if (before.substitute !== after.substitute || !arePinsEqual(before.pins, after.pins))
+      return unmetPinFailure(tool, [before, after], sourceOf(context));
+    warnings.push(...unmetPinWarning(tool, after, sourceOf(context)));
+  }
+  return warnings;
 }
