@@ -60,9 +60,11 @@ export async function assembleApplication(
     : [];
   const command = [host, ...properties, `${folder}/${RUNNER}.dll`];
 
-  const survey = { command: [...command, 'survey', ...manifest.assemblies], env: {} };
-  const { references, local, namespaces } = await askRunner(workbench, survey, surveySchema);
-  await writeText(workbench, `${folder}/${RUNNER}.deps.json`, dependencyFile(local));
+  const survey = (libraries: string[]): Promise<z.infer<typeof surveySchema>> =>
+    askRunner(workbench, { command: [...command, 'survey', ...libraries], env: {} }, surveySchema);
+  // On .NET 8, reading namespaces needs a package's newer assembly, which loads only once this file lists it.
+  await writeText(workbench, `${folder}/${RUNNER}.deps.json`, dependencyFile((await survey([])).local));
+  const { references, namespaces } = await survey(manifest.assemblies);
   return { framework, folder, command, references, namespaces };
 }
 
