@@ -164,6 +164,18 @@ describe.skipIf(!findProgram('git-lfs'))('files in Git LFS', () => {
       expect(failures).toMatchObject([{ message: expect.stringContaining('other content') }]);
     });
 
+    test("that the base can't fetch never leave it with its own benchmark files", async () => {
+      const sides = withLfs(['old', 'newer']);
+      let asked = 0;
+      const source = await forge(sides.dir, (download) => (asked++ === 0 ? {} : { actions: { download } }));
+      const config = 'suites: { s: { files: words.txt, benchmarks: { name: words, size: words.txt } } }';
+      const request = { snippet: null, config, suite: { name: 's', params: {}, sourceCommit: null } };
+      const { run } = await pipelineIn('process');
+      const first = await run(sides, '', { source, request });
+      expect([first.rows, first.failures.map(({ step }) => step)]).toEqual([{}, ['fetch']]);
+      expect((await run(sides, '', { source, request })).rows.words).toMatchObject({ base: 5, head: 5 });
+    });
+
     test('are fetched again when the connection breaks once', async () => {
       const sides = withLfs(['words']);
       let asked = 0;

@@ -55,7 +55,7 @@ describe.skipIf(!secondNode)('a PR that pins another Node gets it', () => {
     const outcome = await (await pipelineIn('docker', { images: PIPELINE_DEFAULTS.images })).run(sides, SAY);
     expect([said(outcome), outcome.machine.image]).toEqual([EACH_ITS_OWN, pinned]);
     expect((await (await pipelineIn('docker')).run(sides, SAY)).failures).toMatchObject([
-      { message: expect.stringContaining(`Name an image that also has ${major(OTHER)}`) },
+      { message: expect.stringContaining('Name an image that has every pinned version') },
     ]);
   });
 });
@@ -65,7 +65,7 @@ describe('a pin that cannot be had', () => {
     const sides = repository({ ...LIBRARY, '.nvmrc': major(OWN) }, { '.nvmrc': '99' }, { '.nvmrc': `v${major(OWN)}` });
     const { failures, comparisons, log } = await runOnce(sides, "bench('b', () => require('./package.json'));");
     expect(failures.map(({ message }) => message)).toEqual([
-      `The sides need their own versions of Node: main pins ${major(OWN)} in .nvmrc, PR pins 99 in .nvmrc, and 99 can't be had here. Install 99 beside the others, or with a version manager such as mise.`,
+      `The sides need their own versions of Node: main pins ${major(OWN)} in .nvmrc, PR pins 99 in .nvmrc, and 99 can't be had here. Install what is missing, with a version manager such as mise or beside the others.`,
     ]);
     expect([labelsOf(failures[0]), comparisons.map(({ results }) => results.length)]).toEqual([
       ['main', 'PR'],

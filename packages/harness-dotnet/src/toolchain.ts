@@ -49,7 +49,7 @@ function globalJsonPin(text: string): Pin | null {
 
 /** A project of benchmarks is an application, so its target framework is the runtime that it is meant for. */
 function frameworkPin(text: string): Pin | null {
-  const targets = /<TargetFrameworks?>([^<]*)/.exec(text.replace(/<!--.*?-->/gs, ''))?.[1] ?? '';
+  const targets = /<TargetFrameworks?>([^<]*)/.exec(text.replace(/<!--.*?(-->|$)/gs, ''))?.[1] ?? '';
   const majors = [...targets.matchAll(/\bnet(\d+)\.0/g)].map(([, major]) => Number(major));
   return majors.length > 0 ? versionPin(`${Math.max(...majors)}.0`) : null;
 }

@@ -17,5 +17,6 @@ export async function buildPackages(workbench: BuildWorkbench, commands: string[
   );
   if (commands) await runConfiguredBuild(workbench, commands);
   else if (hasScripts) await workbench.runScript(script(workbench, 'builder/build.js'));
-  return { ...installed, ...listingSchema.parse(await ask('builder/list-dependencies.js')) };
+  const { dependencies, ranInstallScripts } = listingSchema.parse(await ask('builder/list-dependencies.js'));
+  return { ...installed, ranInstallScripts, dependencies: installed.isLocked && !commands ? {} : dependencies };
 }

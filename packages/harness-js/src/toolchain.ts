@@ -27,7 +27,7 @@ const NODE: Tool = {
   programs: ['node', 'npm', 'npx', 'pnpm', 'yarn'],
   plugins: ['node', 'nodejs'],
   pinFiles: {
-    '.nvmrc': (text) => nodePin(firstVersion(text.replace(/^[\w-]+\s*=.*/gm, ''))),
+    '.nvmrc': (text) => nodePin(firstVersion(text.replace(/^[\w-]+ *=.*/gm, ''))),
     '.node-version': (text) => nodePin(firstVersion(text)),
     'package.json': manifestPin,
   },

@@ -31,7 +31,7 @@ export interface BuildResult {
   isLocked: boolean;
   /** A package's install script ran, which may have called a compiler. */
   ranInstallScripts: boolean;
-  /** The versions that were installed, by the package's name. */
+  /** The versions that were installed, by the package's name. Those that the commit fixes can be left out. */
   dependencies: Record<string, string>;
   /** For each tool whose pinned version the build could not install, the version that it used instead. */
   substitutes: Record<string, string>;

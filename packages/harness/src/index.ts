@@ -14,4 +14,13 @@ export type {
 export { type Answer, type AnswerOf, answerSchema, type Counts, type LaunchRequest } from './protocol.js';
 export { checkRuntimeKind, findRuntime } from './runtime.js';
 export { StepError } from './step-error.js';
-export { firstVersion, type Installation, inRange, type Pin, type Tool, under, versionPin } from './tool.js';
+export {
+  firstVersion,
+  type Installation,
+  inRange,
+  MAX_VERSION_LENGTH,
+  type Pin,
+  type Tool,
+  under,
+  versionPin,
+} from './tool.js';

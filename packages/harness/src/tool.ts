@@ -54,12 +54,17 @@ export interface Tool {
   images?(tag: string): string[];
 }
 
+export const MAX_VERSION_LENGTH = 200;
+
 export const inRange = (installed: Installation[], range: string): Installation[] =>
   installed.filter(({ version }) => semver.satisfies(version, range));
 
 /** A version, the start of one, a range, or the name of a version manager's folder. Null for one that takes any. */
 export function versionPin(written: string): Pin | null {
-  const version = written.trim().replace(/^v(?=\d)/i, '');
+  const version = written
+    .trim()
+    .slice(0, MAX_VERSION_LENGTH)
+    .replace(/^v(?=\d)/i, '');
   if (['', '*', 'system', 'default'].includes(version)) return null;
   const range = version === 'latest' ? '*' : semver.validRange(version);
   const lowest = range && semver.minVersion(range);
@@ -79,13 +84,7 @@ export function versionPin(written: string): Pin | null {
 
 /** The version in a file that holds nothing else but comments. */
 export function firstVersion(text: string): string {
-  return (
-    text
-      .replace(/#.*/g, '')
-      .trim()
-      .split(/[\r\n]/)[0]
-      ?.trim() ?? ''
-  );
+  return /\S.*/.exec(text.replace(/#.*/g, ''))?.[0].slice(0, MAX_VERSION_LENGTH).trim() ?? '';
 }
 
 /** A shell pattern in the folder that a variable names, or else in its usual one. */

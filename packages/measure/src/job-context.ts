@@ -68,7 +68,7 @@ export interface JobParts {
 /** What the steps of one job share. It owns the job's boxes. */
 export interface JobContext extends JobParts {
   /** By commit. */
-  failedFetches: Map<string, JobFailure>;
+  failedFetches: Map<string, Error>;
   /** The same job, whose boxes have this toolchain. */
   using(toolchain: Toolchain): JobContext;
   /** Announces a step, and turns its error into a `JobFailure`. */
@@ -93,7 +93,7 @@ export function createJobContext(parts: JobParts): JobContext {
   const secondsWithin = (limit: number): number =>
     Math.min(limit, Math.max(0, Math.ceil(jobSeconds - (Date.now() - parts.startedAt) / 1000)));
   const boxes = new Map<Box, { spec: BoxSpec; toolchain: Toolchain }>();
-  const failedFetches = new Map<string, JobFailure>();
+  const failedFetches = new Map<string, Error>();
   async function open(spec: BoxSpec, toolchain: Toolchain): Promise<Box> {
     const box = withToolchain(limitOutput(await sandbox.open(spec), outputBytes), toolchain);
     boxes.set(box, { spec, toolchain });

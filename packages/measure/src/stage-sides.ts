@@ -4,7 +4,7 @@ import type { BuildPlan, Layer } from './building/build-side.js';
 import { JobBuilds } from './building/job-builds.js';
 import { prepareKit } from './building/kit.js';
 import { isRejection } from './building/machine-faults.js';
-import { failureOf, type JobContext } from './job-context.js';
+import { failureOf, type JobContext, JobFailure } from './job-context.js';
 import { type Stage, setStage } from './stage.js';
 import { findSharedFiles, noteOwnFiles } from './suite/shared-files.js';
 import { provideToolchains } from './toolchains/provide-toolchains.js';
@@ -18,7 +18,7 @@ const OWN_FILES_OFFSET = 500;
 export const isStage = (one: Stage | Failure | null | undefined): one is Stage => Boolean(one && 'launcher' in one);
 
 /** A side on its way to being staged. */
-interface Candidate {
+interface PlannedSide {
   toolchain: SideToolchain;
   plan: BuildPlan;
   /** While it has another commit's benchmark files: those, and how to build it with its own. */
@@ -28,9 +28,9 @@ interface Candidate {
 }
 
 /** Each side, or why it is out. */
-type Field = (Candidate | Failure)[];
+type Sides = (PlannedSide | Failure)[];
 
-const isIn = (one: Candidate | Failure | undefined): one is Candidate => Boolean(one && 'plan' in one);
+const isPlanned = (one: PlannedSide | Failure | undefined): one is PlannedSide => Boolean(one && 'plan' in one);
 
 /** Builds and stages each side. Null is for one that was left out because nothing remained to compare it with. */
 export async function stageSides(
@@ -38,29 +38,29 @@ export async function stageSides(
   layers: Layer[],
   report: Report,
 ): Promise<(Stage | Failure | null)[]> {
-  const field = await planSides(context, layers, report);
-  const hasComparison = (): boolean => isIn(field[0]) && (field.length === 1 || field.slice(1).some(isIn));
-  const failures = (): (Failure | null)[] => field.map((one) => (isIn(one) ? null : one));
-  dropUnmetPins(context, field);
+  const sides = await planSides(context, layers, report);
+  const hasComparison = (): boolean => isPlanned(sides[0]) && (sides.length === 1 || sides.slice(1).some(isPlanned));
+  const failures = (): (Failure | null)[] => sides.map((one) => (isPlanned(one) ? null : one));
+  dropUnmetPins(context, sides);
   if (!hasComparison()) return failures();
 
   const builds = new JobBuilds(
-    field.filter(isIn).map(({ plan }) => plan),
+    sides.filter(isPlanned).map(({ plan }) => plan),
     context.isSecondStart,
   );
-  await buildSides(field, builds);
-  report.warnings.push(...dropUnmetPins(context, field));
+  await buildSides(sides, builds);
+  report.warnings.push(...dropUnmetPins(context, sides));
   if (!hasComparison()) return failures();
-  for (const { plan } of field.filter(isIn)) await prepareKit(plan.context);
+  for (const { plan } of sides.filter(isPlanned)) await prepareKit(plan.context);
 
   const staged: (Stage | Failure)[] = [];
-  for (let first = 0; first < field.length; first += 2)
+  for (let first = 0; first < sides.length; first += 2)
     staged.push(
-      ...(await settleAll(field.slice(first, first + 2).map(async (one) => (isIn(one) ? stage(one.plan) : one)))),
+      ...(await settleAll(sides.slice(first, first + 2).map(async (one) => (isPlanned(one) ? stage(one.plan) : one)))),
     );
 
-  for (const [index, one] of field.entries()) {
-    if (!isIn(one) || !isStage(staged.at(-1))) continue;
+  for (const [index, one] of sides.entries()) {
+    if (!isPlanned(one) || !isStage(staged.at(-1))) continue;
     const { plan, own } = one;
     const first = staged[index];
     let ownStage: Promise<Stage | Failure> | undefined;
@@ -81,7 +81,7 @@ export async function stageSides(
   return staged;
 }
 
-async function planSides(context: JobContext, layers: Layer[], report: Report): Promise<Field> {
+async function planSides(context: JobContext, layers: Layer[], report: Report): Promise<Sides> {
   const toolchains = await provideToolchains(context, (index) => sideDir(context, index));
   const shared = await findSharedFiles(context, (index) => sideDir(context, index), report);
   if (report.suite) report.suite.sharedFiles = [...new Set(shared.flatMap((files) => files?.paths ?? []))];
@@ -91,7 +91,7 @@ async function planSides(context: JobContext, layers: Layer[], report: Report): 
     const { side, image } = toolchain;
     // Without both commits, it is unknown which of the benchmark's files differ.
     const unfetched = context.failedFetches.get(side.commit);
-    if (unfetched) return unfetched.failure;
+    if (unfetched) return new JobFailure('fetch', [side], unfetched).failure;
     if (image && index === toolchains.length - 1)
       Object.assign(report.machine, { image, imageId: toolchain.toolchain.imageId });
     const plain = { context: context.using(toolchain.toolchain), side, dir: sideDir(context, index), layers };
@@ -106,34 +106,34 @@ async function planSides(context: JobContext, layers: Layer[], report: Report): 
 }
 
 /** Takes out each head that can't be compared with the base as the two are pinned. Returns the others' warnings. */
-function dropUnmetPins(context: JobContext, field: Field): string[] {
-  const [base] = field;
+function dropUnmetPins(context: JobContext, sides: Sides): string[] {
+  const [base] = sides;
   const warnings: string[] = [];
-  for (const [index, head] of field.entries()) {
-    if (!isIn(base) || !isIn(head) || (index === 0 && field.length > 1)) continue;
+  for (const [index, head] of sides.entries()) {
+    if (!isPlanned(base) || !isPlanned(head) || (index === 0 && sides.length > 1)) continue;
     const judged = judgePins(context, base.toolchain, head.toolchain);
     if (Array.isArray(judged)) warnings.push(...judged);
-    else field[index] = judged;
+    else sides[index] = judged;
   }
   return warnings;
 }
 
 /** A side whose build turns down the last one's benchmark files is built with its own. */
-async function buildSides(field: Field, builds: JobBuilds): Promise<void> {
-  async function build(index: number, one: Candidate): Promise<void> {
+async function buildSides(sides: Sides, builds: JobBuilds): Promise<void> {
+  async function build(index: number, one: PlannedSide): Promise<void> {
     const built = await builds.provide(one.plan).catch(failureOf);
-    if ('step' in built) field[index] = built;
+    if ('step' in built) sides[index] = built;
     else {
       Object.assign(one.toolchain.substitutes, built.substitutes);
-      field[index] = one;
+      sides[index] = one;
     }
   }
-  const planned = [...field];
+  const planned = [...sides];
   await builds.restore();
-  for (const [index, one] of planned.entries()) if (isIn(one)) await build(index, one);
+  for (const [index, one] of planned.entries()) if (isPlanned(one)) await build(index, one);
   for (const [index, one] of planned.entries()) {
-    const failure = field[index];
-    if (isIn(one) && one.own && failure && !isIn(failure) && isRejection(failure) && isIn(field.at(-1)))
+    const failure = sides[index];
+    if (isPlanned(one) && one.own && failure && !isPlanned(failure) && isRejection(failure) && isPlanned(sides.at(-1)))
       await build(index, { ...one, plan: one.own.plan, own: null, rejected: one.own.paths });
   }
   await builds.settle();

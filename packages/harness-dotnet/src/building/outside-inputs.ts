@@ -21,11 +21,12 @@ export async function runsPrograms(workbench: Workbench): Promise<boolean> {
 /** NuGet takes the lowest version that fits, so only a floating one such as `8.*` moves. */
 export async function readRestored(workbench: Workbench): Promise<Pick<BuildResult, 'isLocked' | 'dependencies'>> {
   const lines = await search(workbench, '-name project.assets.json', `${PACKAGE}|${FLOATING}`);
+  if (!lines.includes('*')) return { isLocked: true, dependencies: {} };
   const versions = new Map<string, Set<string>>();
   for (const [, name = '', version = ''] of lines.matchAll(/^ +"([^"/]+)\/([^"]+)": \{/gm))
     versions.set(name, (versions.get(name) ?? new Set<string>()).add(version));
   return {
-    isLocked: !lines.includes('*'),
+    isLocked: false,
     dependencies: Object.fromEntries([...versions].map(([name, all]) => [name, [...all].sort().join(', ')])),
   };
 }

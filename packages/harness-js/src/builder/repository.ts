@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { BUILD_SCRIPTS, doesSomething, onlyBuilding, PACK_SCRIPTS, reachedFrom } from './build-scripts.js';
 import { findWorkspaces, type Package, readPackage } from './packages.js';
 
+const ONLY_PREPARES = /^(npm|pnpm|yarn) (run )?(prepare|prepack)$/;
+
 export interface Repository {
   root: Package | null;
   workspaces: Package[];
@@ -41,7 +43,8 @@ export function planScripts(repository: Repository): { dir: string; name: string
   const rest = (isRootBuilt ? [root, ...workspaces] : all).flatMap((one) => {
     const early = one === root ? first : [];
     const build = (isRootBuilt && one !== root ? [] : building(one)).filter(
-      (name) => !calls(one, [...early, ...packing(one)], name),
+      (name) =>
+        !calls(one, [...early, ...packing(one)], name) && !ONLY_PREPARES.test(one.manifest.scripts?.[name] ?? ''),
     );
     const later = [...build, ...packing(one)];
     return steps(one, later.join() === 'prepare' && early.length > 0 ? [] : later);

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Side } from '@perfbot/results';
 import { removeTree } from '../folders.js';
-import { type JobContext, JobFailure } from '../job-context.js';
+import type { JobContext } from '../job-context.js';
 import { checkOut } from './checkout.js';
 import { type Git, gitFor } from './git.js';
 import { retryOnce } from './machine-faults.js';
@@ -12,15 +12,7 @@ import { retryOnce } from './machine-faults.js';
 export async function fetchSide(context: JobContext, side: Side, dir: string): Promise<string> {
   const fetched = join(dir, 'fetched');
   if (existsSync(fetched)) return fetched;
-  // A later try that went well would give a side about which the job has already decided.
-  const earlier = context.failedFetches.get(side.commit);
-  if (earlier) throw earlier;
-  await context
-    .step('fetch', [side], () => fetchCommit(context, side, fetched))
-    .catch((error) => {
-      if (error instanceof JobFailure) context.failedFetches.set(side.commit, error);
-      throw error;
-    });
+  await context.step('fetch', [side], () => fetchCommit(context, side, fetched));
   return fetched;
 }
 
@@ -30,14 +22,16 @@ export function fetchCommit(context: JobContext, side: Side, dir: string): Promi
   return fetchInto(context, context.job.source.url, side.commit, dir, log);
 }
 
-export function fetchInto(
+export async function fetchInto(
   context: JobContext,
   url: string,
   commit: string,
   dir: string,
   log: (line: string) => void,
 ): Promise<void> {
-  const { job, settings } = context;
+  const { job, settings, failedFetches } = context;
+  // Were a later try to go well, the job would go on with what it had decided without this commit.
+  if (failedFetches.has(commit)) throw failedFetches.get(commit);
   async function fetch(): Promise<void> {
     try {
       await mkdir(dir, { recursive: true });
@@ -50,11 +44,17 @@ export function fetchInto(
       throw error;
     }
   }
-  return retryOnce(fetch, { signal: job.signal, log, clear: async () => {} });
+  await retryOnce(fetch, { signal: job.signal, log }).catch((error) => {
+    failedFetches.set(commit, error);
+    throw error;
+  });
 }
 
-export function jobGit(context: JobContext): Promise<Git> {
-  return gitFor(context.job.source, context.settings.hostEnv, withinLimit(context));
+/** For commands that can simply be repeated. */
+export async function jobGit(context: JobContext): Promise<Git> {
+  const { job, settings, log } = context;
+  const git = await gitFor(job.source, settings.hostEnv, withinLimit(context));
+  return (...args) => retryOnce(() => git(...args), { signal: job.signal, log: (line) => log.line(line) });
 }
 
 function withinLimit({ job, settings, secondsWithin }: JobContext): AbortSignal {

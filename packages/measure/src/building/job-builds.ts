@@ -87,14 +87,14 @@ export class JobBuilds {
     if (moved) throw this.isSecondStart ? keepsMoving(moved) : new OutdatedBuilds();
   }
 
-  /** Caches what has been built. It comes after `settle`, and before anything runs in the builds. */
+  /** Caches the batch. It comes after `settle`, and before anything runs in the builds. */
   async save(): Promise<void> {
-    for (const plan of this.#unsaved) {
-      const build = this.#builds.get(plan);
-      const key = build?.isReproducible ? keyOf(plan) : this.#batchKey(plan);
-      if (build) await keepBuild(plan.context, key, plan.dir, plan.context.log.of(plan.side), build);
-    }
+    for (const plan of this.#unsaved) await this.#keep(plan, this.#batchKey(plan));
     this.#unsaved.clear();
+  }
+
+  #keep(plan: BuildPlan, key: string): Promise<void> {
+    return keepBuild(plan.context, key, plan.dir, plan.context.log.of(plan.side), this.#builds.get(plan));
   }
 
   /** Outside a container a build may hold its own path, which in another place would lead to another side's files. */
@@ -122,7 +122,8 @@ export class JobBuilds {
     this.#builds.delete(plan);
     const build = { ...(await buildSide(plan)), batch: this.#batch };
     this.#builds.set(plan, build);
-    this.#unsaved.add(plan);
+    if (build.isReproducible) await this.#keep(plan, keyOf(plan));
+    else this.#unsaved.add(plan);
     return build;
   }
 }

@@ -20,7 +20,7 @@ export function isRejection({ step, cause, message, excerpt }: Failure): boolean
 /** Does the work once more if the machine broke it. `clear` removes what the first try has left. */
 export async function retryOnce<Value>(
   work: () => Promise<Value>,
-  { signal, log, clear }: { signal: AbortSignal; log: (line: string) => void; clear: () => Promise<void> },
+  { signal, log, clear }: { signal: AbortSignal; log: (line: string) => void; clear?: () => Promise<void> },
 ): Promise<Value> {
   try {
     return await work();
@@ -29,7 +29,7 @@ export async function retryOnce<Value>(
     const known = error instanceof StepError ? error : new StepError(message);
     if (signal.aborted || known.reason !== 'error' || !tellsOfMachine(`${message}\n${known.excerpt}`)) throw error;
     log(`${message} The machine may have caused that, so it is tried once more.`);
-    await clear();
+    await clear?.();
     return work();
   }
 }

@@ -1,14 +1,19 @@
 import { firstVersion, inRange, type Pin, type Tool, under, versionPin } from '@perfbot/harness';
 
+interface ModulePin extends Pin {
+  oldest?: string;
+}
+
 /** The `toolchain` line names a version. The `go` line names the oldest that will do, and its release is preferred. */
-function modulePin(text: string): Pin | null {
-  const toolchain = /^\s*toolchain\s+go(\d[\w.]*)/m.exec(text)?.[1];
-  if (toolchain) return versionPin(toolchain);
-  const [, oldest, release] = /^\s*go\s+((\d+\.\d+)(?:\.\d+)?)/m.exec(text) ?? [];
+function modulePin(text: string): ModulePin | null {
+  const [, oldest, release] = /^[ \t]*go[ \t]+((\d+\.\d+)(?:\.\d+)?)/m.exec(text) ?? [];
+  const toolchain = versionPin(/^[ \t]*toolchain[ \t]+go(\d[\w.]*)/m.exec(text)?.[1] ?? '');
+  if (toolchain) return { ...toolchain, oldest };
   if (!oldest || !release) return null;
   return {
     version: `${oldest} or later`,
     tag: release,
+    oldest,
     choose: (installed) => [...inRange(installed, `~${oldest}`), ...inRange(installed, `>=${oldest}`)],
   };
 }
@@ -32,9 +37,9 @@ export const GO: Tool = {
     describe: 'GOTOOLCHAIN=local "$home/bin/go" version',
   },
   // One that is too old to build the module at all is left to fetch its successor, as it does for the user.
-  variables: (installation, pin) => ({
+  variables: (installation, { oldest = '1' }: ModulePin) => ({
     GOROOT: installation.home,
-    GOTOOLCHAIN: pin.version.endsWith('later') && pin.choose([installation]).length === 0 ? 'auto' : 'local',
+    GOTOOLCHAIN: inRange([installation], `>=${oldest}`).length > 0 ? 'local' : 'auto',
   }),
   images: (tag) => [`golang:${tag}`],
 };

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { firstVersion, type Pin, type Tool, under, versionPin } from '@perfbot/harness';
+import { firstVersion, MAX_VERSION_LENGTH, type Pin, type Tool, under, versionPin } from '@perfbot/harness';
 
 /** SDKMAN's short names for those whose `java -version` says something else. */
 const VENDORS: Record<string, string> = { amzn: 'corretto', ms: 'microsoft', graalce: 'graalvm', openjdk: 'open' };
@@ -7,7 +7,7 @@ const VENDORS: Record<string, string> = { amzn: 'corretto', ms: 'microsoft', gra
 /** Such as `21`, `1.8`, `temurin-21.0.2+13` or `21.0.2-tem`. */
 function javaPin(written: string): Pin | null {
   const [, before = '', number = '', after = ''] =
-    /^(?:([a-z]+)[\w-]*?-)?(\d+(?:\.\d+){0,2})[^-]*(?:-([a-z]+))?/i.exec(written) ?? [];
+    /^(?:([a-z]+)[\w-]*?-)?(\d+(?:\.\d+){0,2})[^-]*(?:-([a-z]+))?/i.exec(written.slice(0, MAX_VERSION_LENGTH)) ?? [];
   const pin = versionPin(number.replace(/^(1\.)?8\b.*/, '1.8'));
   if (!pin) return versionPin(written);
   const name = (before || after).toLowerCase();
@@ -28,7 +28,7 @@ export const JAVA: Tool = {
   plugins: ['java'],
   pinFiles: {
     '.java-version': (text) => javaPin(firstVersion(text)),
-    '.sdkmanrc': (text) => javaPin(/^\s*java\s*=\s*([^\s#]+)/m.exec(text)?.[1] ?? ''),
+    '.sdkmanrc': (text) => javaPin(/^[ \t]*java[ \t]*=[ \t]*([^\s#]+)/m.exec(text)?.[1] ?? ''),
   },
   pinOf: javaPin,
   search: {

@@ -29,9 +29,9 @@ function remedy(tool: Tool, { version, tag }: FilePin, source: Source): string {
   if (tool.installedAt) return `The log says why ${version} could not be installed.`;
   const isTooOld = tool.supported && semver.validRange(tag) && !semver.intersects(tag ?? '', tool.supported);
   if (isTooOld) return `perfbot needs version ${tool.supported?.replace('>=', '')} or later.`;
-  if (source === 'machine') return `Install ${version} beside the others, or with a version manager such as mise.`;
+  if (source === 'machine') return 'Install what is missing, with a version manager such as mise or beside the others.';
   const image = source === 'official image' && tag && tool.images?.(tag)[0];
-  return image ? `Pull the image ${image}, or name one that has it.` : `Name an image that also has ${version}.`;
+  return image ? `Pull the image ${image}, or name one that has it.` : 'Name an image that has every pinned version.';
 }
 
 function unmetPinWarning(tool: Tool, { pins: [pin], substitute }: SidePin, source: Source): string[] {
