@@ -68,6 +68,21 @@ test("history keeps git's order through a backlog, a changed benchmark and a bac
   expect(history.store.findings.ofRepository(repository.id)).toHaveLength(1);
 }, 300_000);
 
+test("history goes on past a commit that pins a toolchain which can't be had", async () => {
+  const talk = await startConversation({
+    files: { [CONFIG]: sizeSuites({ size: { on: { push: true } } }), ...sized(100) },
+  });
+  const history = watchHistory(talk);
+  const start = await talk.repository.resolve('main');
+  const [pinned, next] = await history.prepare({ '.nvmrc': '99' }, sized(101));
+  await history.push(pinned);
+  await history.push(next);
+  expect([history.bases('push'), history.points().at(-1)]).toEqual([
+    [start, pinned],
+    [next, 101],
+  ]);
+}, 300_000);
+
 test('bisect finds both causes in a range, says why one stays a range, and can be cancelled', async () => {
   const config = sizeSuites({ size: { build: 'test ! -s broken' } });
   const talk = await startConversation({

@@ -18,10 +18,12 @@ const ROOTS = [
 
 /** Chooses as the `dotnet` command does. The hundreds of an SDK's last number are its feature band. */
 function globalJsonPin(text: string): Pin | null {
-  const { version, rollForward = 'patch' } = parse(text)?.sdk ?? {};
+  const { version, rollForward } = parse(text)?.sdk ?? {};
   const [, major, minor, patch] = /^(\d+)\.(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
   if (major === undefined || minor === undefined || patch === undefined) return null;
-  const policy = String(rollForward).toLowerCase();
+  const policy = String(rollForward || 'patch')
+    .trim()
+    .toLowerCase();
   const lowest = `${major}.${minor}.${patch}`;
   const band = (sdk: string): string => sdk.replace(/\d\d$/, '');
   const range =
