@@ -68,7 +68,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
     const npmRegistry = `http://:hush-hush@127.0.0.1:${mirror.port}/npm/`;
     const { run } = await pipelineIn('docker', { buildNetwork: 'fenced', npmRegistry });
     const build =
-      'env; grep -rs hush /tmp /work/node_modules; npm publish --//npm.mirror.invalid/npm/:_authToken=x || true';
+      'env; grep -rs hush /tmp /work/node_modules || true; npm publish --//npm.mirror.invalid/npm/:_authToken=x || true';
     const manifest = { name: 'mine', version: '2.0.0', dependencies: { helper: '1' } };
     const request = { config: JSON.stringify({ build: ['npm install', build] }) };
     const code = "console.log('GOT', require('helper')); bench('idle', () => 1);";
