@@ -9,6 +9,7 @@ import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import type { RunOptions } from '../run-command.js';
 import { readTextFile } from '../text-file.js';
+import { chooseBases, describeSides, type NamedCommit } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
@@ -32,11 +33,12 @@ export interface Requests {
 export async function readRequests(
   repository: string,
   options: RunOptions,
+  sides: Side[],
   harnessArguments: string[],
 ): Promise<Requests> {
   const snippet = options.snippet === undefined ? null : await readSnippet(options.snippet);
   const request: Request = {
-    sides: await readSides(repository, options),
+    sides,
     snippet,
     suite: null,
     filters: options.filter ?? [],
@@ -90,15 +92,26 @@ function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
     throw new InputError(`Unexpected argument ${first}. Only C# benchmarks take further options.`);
 }
 
-async function readSides(repository: string, { base, head }: RunOptions): Promise<Side[]> {
-  if (base === undefined && head.length > 1)
+/** The sides of each job, of which there is one for each base. */
+export async function readSides(repository: string, options: RunOptions): Promise<{ jobs: Side[][]; heading: string }> {
+  if (options.base === undefined && options.head.length > 1)
     throw new InputError('Several commits need a --base to compare them with.');
-  const refs = base === undefined ? head : [base, ...head];
-  const commits = await Promise.all(refs.map((ref) => resolveCommit(repository, ref)));
-  return commits.map((commit, index) => {
-    const role = index === 0 && base !== undefined ? 'base' : 'head';
-    return { commit, label: head.length > 1 ? commit.slice(0, 7) : role };
+  const heads = await Promise.all(
+    options.head.map(async (ref) => ({ ref, commit: await resolveCommit(repository, ref) })),
+  );
+  const groups =
+    options.base === undefined ? [{ base: null, heads }] : await chooseBases(repository, options.base, heads);
+  const sideOf = ({ commit }: NamedCommit, role: string): Side => ({
+    commit,
+    label: heads.length > 1 ? commit.slice(0, 7) : role,
   });
+  return {
+    jobs: groups.map(({ base, heads }) => [
+      ...(base ? [sideOf(base, 'base')] : []),
+      ...heads.map((head) => sideOf(head, 'head')),
+    ]),
+    heading: describeSides(groups),
+  };
 }
 
 async function readSnippet(path: string): Promise<Snippet> {
