@@ -53,6 +53,28 @@ test('it reports as JSON, writes the artifacts, and leaves the repository untouc
   expect([repeated.status, repeated.stdout]).toEqual([0, expect.stringMatching(/^wörk .*\d/m)]);
 });
 
+test('suites share one error rate and one filter, and a skipped benchmark fails the gate', () => {
+  const suite = (name) => ({ benchmarks: [{ run: `cat ${name}.txt`, format: 'go' }] });
+  const line = (name, ns) => `Benchmark${name} \t1000\t ${ns} ns/op\n`;
+  const config = { suites: { a: suite('a'), b: suite('b'), c: suite('c'), d: suite('b') } };
+  const { dir } = repository(
+    { '.github/perfbot.yml': config, 'a.txt': line('Put', 200), 'b.txt': line('Get', 9), 'c.txt': line('Old', 9) },
+    { 'a.txt': line('Put', 100), 'c.txt': `${line('New', 9)}--- SKIP: BenchmarkOld\nPASS\n` },
+  );
+  const gate = (...args) => {
+    const { status, stdout } = perfbot(
+      dir,
+      [...SIDES, '--sandbox', 'process', '--json', '--fail-on', 'worse', ...args],
+      {},
+    );
+    return [status, ...JSON.parse(stdout).comparisons[0].results.map(({ verdict, pairs }) => `${verdict} ${pairs}`)];
+  };
+  expect(gate('--suite', 'a')).toEqual([0, 'better 8']);
+  expect(gate('--filter', '*Put')).toEqual([0, 'better 9']);
+  expect(gate('--filter', '*Old')).toEqual([1, expect.stringMatching(/^skipped/)]);
+  expect(gate('--filter', 'None')).toEqual([1]);
+});
+
 test.each([
   ['UTF-16 and CRLF', Buffer.from(`\uFEFF${SNIPPET.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['a byte-order mark', `\uFEFF${SNIPPET}`],

@@ -115,7 +115,8 @@ describe('a benchmark is added only where the base lacks it', () => {
 });
 
 test("a set-up's server that has lost its address to the other side's is not measured", async () => {
-  const socket = JSON.stringify(join(scratch(), 'server.sock'));
+  // An abstract socket, which leaves no file behind for the next launch.
+  const socket = JSON.stringify(`\0${scratch()}`);
   const server = `require('net').createServer((one) => one.end()).listen(${socket}, () => console.log('up'));`;
   const { rows } = await runOnce(
     repository({ 'server.cjs': server }, { 'README.md': '' }),

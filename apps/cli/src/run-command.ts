@@ -53,7 +53,12 @@ export function registerRun(program: Command, env: Environment): void {
     .option('--perf-events <a,b>', "perf's events to count in place of the usual ones; implies --profile", collect)
     .option('--config <file>', "default: the repository's .github/perfbot.yml")
     .option('--out <dir>', 'write the report, the samples, the log and their zip there')
-    .addOption(new Option('--fail-on <verdict>', 'exit with status 1 on this verdict').choices(['worse']))
+    .addOption(
+      new Option(
+        '--fail-on <verdict>',
+        'exit with status 1 on this verdict, or where a comparison was not made',
+      ).choices(['worse']),
+    )
     .option('--json', 'print the report as JSON')
     .action(async (harnessArguments: string[], options: RunOptions) => {
       const { runLocally } = await import('./run/run-locally.js');

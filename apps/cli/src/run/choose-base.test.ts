@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { chooseBases, describeSides } from './choose-base.js';
+import { chooseBases, describeSides, refuseEmptyGate } from './choose-base.js';
 
 /** `docs` leaves the default branch at the tag `fork`, and both have gone on since. */
 function forked(branch = 'main') {
@@ -79,7 +79,11 @@ test('where there is none to compare with, it says why', async () => {
     'git fetch --unshallow',
   );
   git('merge', 'docs', '-m', 'Merge');
-  await expect(base('main', 'docs')).rejects.toThrow(/docs is already part of main.*--base main~0/);
+  const groups = await chooseBases(git('rev-parse', '--show-toplevel'), 'main', [
+    { ref: 'docs', commit: git('rev-parse', 'docs') },
+  ]);
+  expect(describeSides(groups)).toMatch(/docs \(\w+\) with itself, since main already has it/);
+  expect(() => refuseEmptyGate(groups)).toThrow('docs is already part of main');
   git('checkout', '--orphan', 'pages');
   commit('Apart');
   await expect(base('main', 'pages')).rejects.toThrow('share no commit');

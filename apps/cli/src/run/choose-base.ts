@@ -38,12 +38,6 @@ async function forkOf(repository: string, { ref, commit: tip }: NamedCommit, hea
       : 'since they share no commit.';
     throw new InputError(`${ref} and ${head.ref} have no merge base ${why} ${exactly}`);
   }
-  // Against itself it would come out the same, whatever it had changed.
-  if (commit === head.commit && commit !== tip) {
-    throw new InputError(
-      `${head.ref} is already part of ${ref}, so it is its own merge base. Give --base the commit before its changes. ${exactly}`,
-    );
-  }
   return commit;
 }
 
@@ -56,8 +50,21 @@ export function describeSides(groups: Group[]): string {
     const judged = heads.map(named).join(', ');
     if (!base) return `${judged} alone`;
     if (heads.every(({ commit }) => commit === base.commit))
-      return `${judged} with itself, since ${base.ref} is the same commit`;
+      return `${judged} with itself, since ${base.ref} ${base.isMergeBase ? 'already has it' : 'is the same commit'}`;
     return `${judged} against ${base.isMergeBase ? `${short(base.commit)}, the merge base with ${base.ref}` : named(base)}`;
   });
   return `${groups[0]?.base ? 'Comparing' : 'Measuring'} ${phrases.join('; ')}`;
+}
+
+/** A gate that compares nothing would always pass. */
+export function refuseEmptyGate(groups: Group[]): void {
+  for (const { base, heads } of groups) {
+    if (!base) throw new InputError('--fail-on needs a --base to compare with.');
+    const merged = base.isMergeBase && heads.find(({ commit }) => commit === base.commit);
+    if (merged) {
+      throw new InputError(
+        `${merged.ref} is already part of ${base.ref}, so --fail-on has nothing to compare. Give --base the commit before its changes.`,
+      );
+    }
+  }
 }

@@ -9,7 +9,7 @@ import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import type { RunOptions } from '../run-command.js';
 import { readTextFile } from '../text-file.js';
-import { chooseBases, describeSides, type NamedCommit } from './choose-base.js';
+import { chooseBases, describeSides, type NamedCommit, refuseEmptyGate } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
@@ -101,6 +101,7 @@ export async function readSides(repository: string, options: RunOptions): Promis
   );
   const groups =
     options.base === undefined ? [{ base: null, heads }] : await chooseBases(repository, options.base, heads);
+  if (options.failOn) refuseEmptyGate(groups);
   const sideOf = ({ commit }: NamedCommit, role: string): Side => ({
     commit,
     label: heads.length > 1 ? commit.slice(0, 7) : role,

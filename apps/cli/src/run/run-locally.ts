@@ -1,8 +1,8 @@
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { createPipeline, imageOf, MachineFault, type PipelineSettings } from '@perfbot/measure';
+import { createPipeline, imageOf, type Job, MachineFault, type PipelineSettings } from '@perfbot/measure';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
-import { type Files, hasFailed, type Report, type Request, resultsOf } from '@perfbot/results';
+import { type Files, hasFailed, passesGate, type Report } from '@perfbot/results';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { findRepository, hasEditsOn } from '../local-repository.js';
@@ -30,6 +30,7 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
   }
 
   const signal = stopSignal();
+  const jobsInReport = byBase.flatMap(({ requests }) => requests).length;
   async function runEach({ requests, mistakes }: Requests): Promise<FinishedJob> {
     const jobs: FinishedJob[] = [];
     for (const request of requests) {
@@ -37,7 +38,7 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
       const sandbox = await sandboxFor(options.sandbox, imageOf(request, settings.images), env, signal);
       jobs.push(
         await withOwner(settings.dataDir, (owner) =>
-          runJob({ ...settings, sandbox, owner }, repository, request, signal),
+          runJob({ ...settings, sandbox, owner }, repository, { request, signal, jobsInReport }),
         ),
       );
     }
@@ -56,26 +57,24 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
   if (options.out !== undefined) await writeFiles(options.out, files());
   else if (report.comparisons.some(({ profiles }) => profiles?.some(({ profiler }) => profiler)))
     console.error('The flame graphs were not kept. Add --out DIR for them.');
-  if (hasFailed(report) || resultsOf(report).some(({ verdict }) => verdict === options.failOn)) process.exitCode = 1;
+  if (options.failOn ? !passesGate(report) : hasFailed(report)) process.exitCode = 1;
 }
 
 async function runJob(
   settings: PipelineSettings,
   repository: string,
-  request: Request,
-  signal: AbortSignal,
+  job: Pick<Job, 'request' | 'signal' | 'jobsInReport'>,
 ): Promise<FinishedJob> {
   let log = '';
   const outcome = await (await createPipeline(settings)).run({
     source: { id: repository, url: repository },
-    request,
-    signal,
+    ...job,
     onProgress: (progress) => console.error(progressLine(progress)),
     onLog: (text) => {
       log += text;
     },
   });
-  return { report: outcome.report, files: () => artifactFiles({ outcome, request, log, cloneUrl: null }) };
+  return { report: outcome.report, files: () => artifactFiles({ outcome, request: job.request, log, cloneUrl: null }) };
 }
 
 async function sandboxFor(
