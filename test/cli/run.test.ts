@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportSchema } from '@perfbot/results';
 import { expect, test } from 'vitest';
@@ -73,6 +73,23 @@ test('suites share one error rate and one filter, and a skipped benchmark fails 
   expect(gate('--filter', '*Put')).toEqual([0, 'better 9']);
   expect(gate('--filter', '*Old')).toEqual([1, expect.stringMatching(/^skipped/)]);
   expect(gate('--filter', 'None')).toEqual([1]);
+});
+
+test('it trims its cache of what has long gone unused', () => {
+  const { dir } = repository(library(1), library(2));
+  const cache = scratch();
+  const run = (head) =>
+    perfbot(dir, ['--head', head, '--snippet', snippetFile(SNIPPET)], {
+      PERFBOT_CACHE_DIR: cache,
+      PERFBOT_BENCHMARK_SECONDS: '0.1',
+    });
+  const entries = () => readdirSync(join(cache, 'builds'));
+  run('HEAD~1');
+  const old = entries();
+  for (const name of old) utimesSync(join(cache, 'builds', name), 0, 0);
+  expect([old.length > 0, run('HEAD').status]).toEqual([true, 0]);
+  expect(entries().filter((name) => old.includes(name))).toEqual([]);
+  expect(entries()).not.toEqual([]);
 });
 
 test.each([

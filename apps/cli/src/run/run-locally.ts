@@ -66,7 +66,8 @@ async function runJob(
   job: Pick<Job, 'request' | 'signal' | 'jobsInReport'>,
 ): Promise<FinishedJob> {
   let log = '';
-  const outcome = await (await createPipeline(settings)).run({
+  const pipeline = await createPipeline(settings);
+  const outcome = await pipeline.run({
     source: { id: repository, url: repository },
     ...job,
     onProgress: (progress) => console.error(progressLine(progress)),
@@ -74,6 +75,8 @@ async function runJob(
       log += text;
     },
   });
+  // A worker trims the cache between its jobs. Here nothing else would.
+  await pipeline.recover();
   return { report: outcome.report, files: () => artifactFiles({ outcome, request: job.request, log, cloneUrl: null }) };
 }
 
