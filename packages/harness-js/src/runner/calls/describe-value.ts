@@ -22,6 +22,20 @@ function sampleOf<Item>(items: ArrayLike<Item>): Item[] {
   return Array.from({ length: count }, (_, index) => items[Math.round(index * step)] as Item);
 }
 
+/** What an object with nothing but private fields lets a caller see. An iterator is left alone, since reading ends it. */
+function shownBy(instance: object): unknown {
+  if (Symbol.iterator in instance && !('next' in instance)) {
+    const items: unknown[] = [];
+    for (const item of instance as Iterable<unknown>) if (items.push(item) >= MAX_ITEMS) break;
+    return items;
+  }
+  if (instance.toString !== Object.prototype.toString) return String(instance);
+  const getters = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(instance)));
+  return Object.fromEntries(
+    getters.flatMap(([key, { get }]) => (get && !key.startsWith('_') ? [[key, get.call(instance)]] : [])),
+  );
+}
+
 /**
  * Text that is the same for two values that a caller would take for equal. `folders` differ between the sides, and are
  * left out of strings.
@@ -74,6 +88,7 @@ export function describeValue(root: unknown, folders: string[]): string {
       .sort()
       .map((key) => [key, Reflect.get(value, key)])
       .filter(([, member]) => member !== undefined);
+    if (isInstance && members.length === 0) return describe(shownBy(value));
     return `{${members.map(([key, member]) => `${key}: ${describe(member)}`).join(', ')}}`;
   }
 

@@ -8,6 +8,25 @@ class Cached {
   _cache = Math.random();
   size = 1;
 }
+class Money {
+  #cents;
+  constructor(cents) {
+    this.#cents = cents;
+  }
+  get cents() {
+    return this.#cents;
+  }
+}
+class Printed extends Money {
+  toString() {
+    return `${this.cents} cents`;
+  }
+}
+class Endless extends Money {
+  *[Symbol.iterator]() {
+    for (;;) yield this.cents;
+  }
+}
 const cyclic = () => {
   const node = { name: 'a' };
   return Object.assign(node, { self: node });
@@ -20,6 +39,7 @@ test.each([
   ['the kind of array', [1, 2], Int32Array.of(1, 2)],
   ["a class's own bookkeeping", new Cached(), { size: 1 }],
   ["the checkout's path", '/side/one/a.txt', '/side/two/a.txt'],
+  ['a private field', new Money(1), { cents: 1 }],
   ['a cycle', cyclic(), cyclic()],
 ])('%s makes no other value', (_, one, other) => {
   expect(textOf(one)).toBe(textOf(other));
@@ -38,6 +58,9 @@ test.each([
   [`${'a'.repeat(1e5)}b`, `${'a'.repeat(1e5)}c`],
   [new Map([['a', { b: 1 }]]), new Map([['a', { b: 2 }]])],
   [{ _id: 1 }, { _id: 2 }],
+  [new Money(1), new Money(2)],
+  [new Printed(1), new Printed(2)],
+  [new Endless(1), new Endless(2)],
   [new URL('https://example.com/a'), new URL('https://example.com/b')],
 ])('other values have other text, which stays short (%#)', (one, other) => {
   expect(textOf(one)).not.toBe(textOf(other));
