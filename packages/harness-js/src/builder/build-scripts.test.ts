@@ -39,6 +39,11 @@ test('of a script for something else, only what builds stays, however it is call
   expect(edited(scripts)).toEqual({ ...scripts, 'test:unit': 'tsc && true', release: 'true' });
 });
 
+test.each(['check', 'verify:dist', 'validate', 'spec'])('%s only tests, unless the build calls it', (name) => {
+  expect(edited({ prepublishOnly: `npm run ${name}`, [name]: './run.sh' })[name]).toBe('true');
+  expect(edited({ build: `npm run ${name}`, [name]: './run.sh' })[name]).toBe('./run.sh');
+});
+
 test('scripts that no build reaches, and those that the build needs, stay', () => {
   const scripts = {
     build: 'npm run version && npm run release',

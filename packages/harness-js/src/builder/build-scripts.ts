@@ -54,8 +54,8 @@ const BUILDS = new RegExp(
 );
 const FOR_CHECKS = /^(pre|post)?(tests?|lint|coverage|e2e|typecheck)([:_.-]|$)|:(tests?|lint)$/;
 const FOR_PUBLISHING = /^((post)?publish|(pre|post)?deploy)([:_.-]|$)/;
-/** A build may call these for an optimised build, or to write its version into a file. */
-const FOR_RELEASES = /^(pre|post)?(release|version|push|tag)([:_.-]|$)/;
+/** A build may call these for an optimised build, to write its version into a file, or to fetch a tool that it lacks. */
+const FOR_RELEASES = /^(pre|post)?(release|version|push|tag|checks?|verify|validate|spec|unit|smoke)([:_.-]|$)/;
 /** A script that is there to stop a publish from the wrong place. */
 const REFUSAL = /^(echo\s("[^"]*"|'[^']*'|[^;&|])*(&&|;)\s*)*(exit 1|false)$/;
 
