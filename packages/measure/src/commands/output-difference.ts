@@ -9,9 +9,12 @@ export function describeDifference(outputs: Record<Role, string>, sides: Partial
   while (at < outputs.base.length && outputs.base[at] === outputs.head[at]) at++;
   const before = outputs.base.slice(0, at);
   const start = Math.max(before.lastIndexOf('\n') + 1, at - MAX_SHOWN / 2);
+  const endsThere = [outputs.base, outputs.head].every((text) => (text[at] ?? '\n') === '\n');
   const quote = (role: Role): string => {
-    const [line] = outputs[role].slice(start, start + MAX_SHOWN).split('\n');
-    return `${line ? `"${line}"` : 'nothing'} on ${sides[role]?.label}`;
+    const [, line = '', ending = ''] = /^([^\n]*)(\n?)/.exec(outputs[role].slice(start, start + MAX_SHOWN)) ?? [];
+    // Escaped, or a difference in control characters or a line's end would not show.
+    const shown = endsThere ? line + ending : line;
+    return `${shown ? JSON.stringify(shown) : 'nothing'} on ${sides[role]?.label}`;
   };
   return `Line ${before.split('\n').length} of its output has ${quote('base')}, but ${quote('head')}. Check that both are right.`;
 }
