@@ -54,6 +54,12 @@ test.each([
   expect(started.filter((pid) => existsSync(`/proc/${pid}`))).toEqual([]);
 });
 
+test("a preparation that can't be repeated after its server is refused with that reason", async () => {
+  const benchmark = { name: 'api', prepare: ['sleep 60 &', 'mkdir made-once'], run: 'true', ...TIME };
+  const { rows } = await runSuite(sides('1', '3'), { benchmarks: [benchmark] });
+  expect(rows['api time'].failure.message).toContain('must bear being run again');
+});
+
 test('a daemon ends with the command that ran out of time', async () => {
   const pid = join(scratch(), 'pid');
   const prepare = `setsid sh -c 'echo $$ > ${pid}; exec sleep 60' > /dev/null 2>&1 &`;

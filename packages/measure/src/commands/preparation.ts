@@ -1,9 +1,13 @@
 import type { Benchmark } from '@perfbot/config';
+import { StepError } from '@perfbot/harness';
 import type { Timer } from './timer.js';
 import type { Way } from './variants.js';
 
 /** Runs one line, and rejects with a `StepError` if it fails. */
 type RunLine = (line: string, env: Record<string, string>) => Promise<unknown>;
+
+const RUN_AGAIN =
+  "It had worked once. Plain processes keep the sides' servers apart by ending them after each turn, so the lines from the one that starts a server on must bear being run again. Put the others before it, or use containers.";
 
 /**
  * One side's `prepare`, and what it leaves running. Plain processes share the machine's ports and sockets, so there a
@@ -13,6 +17,7 @@ export class Preparation {
   /** For the benchmark's own lines and for each variant's: where to begin the next time. */
   readonly #starts = new Map<Way | null, number>();
   readonly #ready = new Set<Way | null>();
+  readonly #everReady = new Set<Way | null>();
   #startsProcesses = false;
 
   constructor(
@@ -38,13 +43,17 @@ export class Preparation {
       if (this.#ready.has(owner)) continue;
       const { prepare: lines = [], env = {} } = owner ?? this.benchmark;
       for (let index = this.#starts.get(owner) ?? 0; index < lines.length; index++) {
-        await this.runLine(lines[index] ?? '', env);
+        await this.runLine(lines[index] ?? '', env).catch((error: unknown) => {
+          if (!(error instanceof StepError && this.isRepeated && this.#everReady.has(owner))) throw error;
+          throw new StepError(`${error.message} ${RUN_AGAIN}`, error.excerpt, error.reason, error.code);
+        });
         hasRun = true;
         this.#startsProcesses ||= this.timer.hasLeftovers;
         const isDone = !this.timer.hasLeftovers && index === (this.#starts.get(owner) ?? 0);
         if (isDone) this.#starts.set(owner, index + 1);
       }
       this.#ready.add(owner);
+      this.#everReady.add(owner);
     }
     return hasRun;
   }
