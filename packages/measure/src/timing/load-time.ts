@@ -1,12 +1,15 @@
 import type { Result } from '@perfbot/results';
 import { estimate, median } from '@perfbot/stats';
-import type { Pair, Track } from './pair.js';
+import type { Pair, Role, Track } from './pair.js';
 
 const ERROR_RATE = 0.02;
 const LEAST = { ns: 1e6, share: 0.05 };
+/** As shares of the base's usual call. */
+const ONCE = { mostBaseFirst: 2, leastHeadFirst: 0.8, mostHeadLater: 0.1 };
 
 const loadOf = ({ loadNs = 0 }: Track): number => loadNs;
-const startOf = (track: Track): number => loadOf(track) + (track.warmUp[0]?.costNs ?? 0);
+const firstCallOf = ({ warmUp: [first] }: Track): number => first?.costNs ?? 0;
+const startOf = (track: Track): number => loadOf(track) + firstCallOf(track);
 
 /** A table is as often made on first use. But where one call's work has moved, the first call's gain hides the loss. */
 const STRETCHES = [
@@ -15,7 +18,8 @@ const STRETCHES = [
 ];
 
 /** Says what a faster head pays before its calls are timed. */
-export function warningsOnLoadTime({ verdict, difference }: Result, pairs: Pair[]): string[] {
+export function warningsOnLoadTime(row: Result, pairs: Pair[]): string[] {
+  const { verdict, difference } = row;
   if (verdict !== 'better' || !difference) return [];
   const rounded = (amount: number): string => Number(amount.toPrecision(2)).toLocaleString('en');
   for (const { words, timeOf } of STRETCHES) {
@@ -26,7 +30,17 @@ export function warningsOnLoadTime({ verdict, difference }: Result, pairs: Pair[
       `Work may have moved to load time: ${words} take ${rounded(longerNs / 1e6)} ms longer. It takes about ${rounded(calls)} ${calls === 1 ? 'call' : 'calls'} to win that back.`,
     ];
   }
-  return [];
+  return worksOnlyOnce(row, pairs)
+    ? ['Work may have moved to load time, or into a cache: the first call is no faster, and only later ones gain.']
+    : [];
+}
+
+/** As with a static initialiser. Where the base's first call is slow too, compiling could be all that it shows. */
+function worksOnlyOnce({ base, head }: Result, pairs: Pair[]): boolean {
+  if (base === null || head === null || base < LEAST.ns || head > ONCE.mostHeadLater * base) return false;
+  const firstOf = (role: Role): number =>
+    median(pairs.flat().flatMap((track) => (track.role === role ? [firstCallOf(track)] : [])));
+  return firstOf('base') <= ONCE.mostBaseFirst * base && firstOf('head') >= ONCE.leastHeadFirst * firstOf('base');
 }
 
 function sureIncrease(pairs: Pair[], timeOf: (track: Track) => number): number | null {
