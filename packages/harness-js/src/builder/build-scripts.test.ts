@@ -12,6 +12,7 @@ test.each([
   ['node test/all.js && node tests.config.js', 'true && node tests.config.js'],
   ['make && git tag v1 && git -C . push --tags', 'make && true && true'],
   ['pnpm -r --filter lib publish && yarn npm publish && changeset publish', 'true && true && true'],
+  ['make lint test && cargo test --all && sh scripts/test.sh && make', 'true && true && true && make'],
   ['in-publish && make || not-in-publish', 'true && make || false'],
   ['echo "Use np && nothing else" && exit 1', 'true'],
 ])('%s becomes %s', (script, left) => {
@@ -21,6 +22,7 @@ test.each([
 test.each([
   'echo "jest && npm publish" > notes.txt',
   'node scripts/build-tests.js',
+  'make dist test',
   'tsc --noEmit false',
   'git submodule update --init',
   'standard-css build && npm run build:release',
