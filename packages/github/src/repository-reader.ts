@@ -7,9 +7,9 @@ import { commitIdSchema, commitSchema, pullSchema, repositorySchema, timeSchema 
 
 const MAX_COMPARED_FILES = 300;
 
-const comparisonSchema = z
-  .object({
-    merge_base_commit: z.object({ sha: commitIdSchema }),
+const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: commitIdSchema }) });
+const comparisonSchema = mergeBaseSchema
+  .extend({
     total_commits: z.number(),
     commits: z.array(commitSchema),
     files: z.array(z.object({ filename: z.string(), previous_filename: z.string().optional() })).optional(),
@@ -118,8 +118,18 @@ export class RepositoryReader {
     return orNull(this.#get('/compare/{basehead}', { basehead: `${base}...${head}` }, comparisonSchema), 404);
   }
 
+  /** As a comparison's `mergeBase`. Only the first page has the changed files, which are slow to work out. */
+  async mergeBase(base: string, head: string): Promise<string | null> {
+    const parameters = { basehead: `${base}...${head}`, per_page: 1, page: 2 };
+    const comparison = await orNull(this.#get('/compare/{basehead}', parameters, mergeBaseSchema), 404);
+    return comparison?.merge_base_commit.sha ?? null;
+  }
+
   /** As a comparison's `paths`, with no limit short of GitHub's for `files`. Null when even that is passed. */
-  async changedPaths({ mergeBase, paths }: Comparison, head: string): Promise<string[] | null> {
+  async changedPaths(base: string, head: string): Promise<string[] | null> {
+    const comparison = await this.compare(base, head);
+    if (!comparison) return null;
+    const { mergeBase, paths } = comparison;
     return paths ?? differingPaths(...(await Promise.all([this.files(mergeBase), this.files(head)])));
   }
 

@@ -70,20 +70,20 @@ async function pullSides(
   // GitHub takes a branch or a tag of that name before a commit.
   if (at !== null && !head.startsWith(at)) throw new Refusal(notOfPull(at, pull));
   // The branch may be gone, and a merged pull request is part of it.
-  const comparison =
-    (await reader.compare(merge?.before ?? pull.base.branch, head)) ?? (await reader.compare(pull.base.commit, head));
-  if (!comparison) throw new Refusal(noCommonHistory(pull));
+  const mergeBase =
+    (await reader.mergeBase(merge?.before ?? pull.base.branch, head)) ?? (await reader.mergeBase(pull.base.commit, head));
+  if (!mergeBase) throw new Refusal(noCommonHistory(pull));
 
   if (at !== null && head !== pull.head.commit) {
     const wasHead = store.threads
       .headSightings(reader.repository.id, pull.number)
       .some(({ commit }) => commit === head);
     const isOwnCommit =
-      comparison.mergeBase !== head && (await reader.compare(head, pull.head.commit))?.mergeBase === head;
+      mergeBase !== head && (await reader.mergeBase(head, pull.head.commit)) === head;
     if (!wasHead && !isOwnCommit) throw new Refusal(notOfPull(at, pull));
   }
   return [
-    { commit: comparison.mergeBase, label: pull.base.branch },
+    { commit: mergeBase, label: pull.base.branch },
     { commit: head, label: 'PR' },
   ];
 }

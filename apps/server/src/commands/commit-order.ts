@@ -5,7 +5,7 @@ import { olderThanBase, turnedRound } from '../words/commits.js';
 /** Against a newer base, a slow-down reads as a speed-up. So a list that runs from the newest is turned round. */
 export async function orderSides(reader: RepositoryReader, sides: Side[]): Promise<{ sides: Side[]; notes: string[] }> {
   const isAncestor = async (older: Side, newer: Side): Promise<boolean> =>
-    older.commit !== newer.commit && (await reader.compare(older.commit, newer.commit))?.mergeBase === older.commit;
+    older.commit !== newer.commit && (await reader.mergeBase(older.commit, newer.commit)) === older.commit;
   const [base, ...heads] = sides;
   if (!base) return { sides, notes: [] };
 

@@ -19,9 +19,9 @@ export async function findMerge(
 
 /** The branch was pushed as it was, so it starts where the base branch last stood in it. */
 async function beforeFastForward(reader: RepositoryReader, pull: PullRequest): Promise<string> {
-  const comparison = await reader.compare(pull.base.commit, pull.head.commit);
-  if (!comparison || comparison.mergeBase === pull.head.commit) throw new Refusal(mergeNotFound(pull));
-  return comparison.mergeBase;
+  const mergeBase = await reader.mergeBase(pull.base.commit, pull.head.commit);
+  if (!mergeBase || mergeBase === pull.head.commit) throw new Refusal(mergeNotFound(pull));
+  return mergeBase;
 }
 
 /**

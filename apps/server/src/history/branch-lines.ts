@@ -76,7 +76,7 @@ export class BranchLines {
 }
 
 async function isAncestor(reader: RepositoryReader, older: string, newer: string): Promise<boolean> {
-  return (await reader.compare(older, newer))?.mergeBase === older;
+  return (await reader.mergeBase(older, newer)) === older;
 }
 
 export function titleOf({ message }: Commit): string {

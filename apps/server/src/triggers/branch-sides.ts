@@ -8,7 +8,7 @@ export async function chooseBase(
   previous: string | null,
   tip: string,
 ): Promise<string | null> {
-  if (previous !== null && (await reader.compare(previous, tip))?.mergeBase === previous) return previous;
+  if (previous !== null && (await reader.mergeBase(previous, tip)) === previous) return previous;
   return (await reader.commit(tip))?.parents[0] ?? null;
 }
 

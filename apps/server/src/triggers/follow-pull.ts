@@ -32,12 +32,12 @@ export async function followPull(context: Context, change: PullChange): Promise<
   const { branch } = pull.base;
   const ofBase = candidates.filter(({ on }) => allowsBranch(on.pull_request ?? {}, branch) ?? true);
   if (isClosed || !config || ofBase.length === 0) return;
-  const comparison = await reader.compare(branch, head);
-  if (!comparison) return;
+  const mergeBase = await reader.mergeBase(branch, head);
+  if (!mergeBase) return;
   const suites = await touchedSuites(
     ofBase,
     ({ on }) => on.pull_request,
-    () => reader.changedPaths(comparison, head),
+    () => reader.changedPaths(mergeBase, head),
   );
   await startAutomaticRun(context, reader, config, suites, {
     origin: 'pull_request',
@@ -46,7 +46,7 @@ export async function followPull(context: Context, change: PullChange): Promise<
     writtenAt: change.at,
     head,
     sidesOf: () => [
-      { commit: comparison.mergeBase, label: branch },
+      { commit: mergeBase, label: branch },
       { commit: head, label: 'PR' },
     ],
   });

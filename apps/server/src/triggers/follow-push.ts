@@ -19,10 +19,7 @@ export async function followPush(
 
   const reader = context.github.reader(repository);
   const base = await chooseBase(reader, before, after);
-  const changedPaths = async (): Promise<string[] | null> => {
-    const comparison = base === null ? null : await reader.compare(base, after);
-    return comparison && reader.changedPaths(comparison, after);
-  };
+  const changedPaths = async (): Promise<string[] | null> => (base === null ? null : reader.changedPaths(base, after));
   const suites = await touchedSuites(ofBranch, ({ on }) => on.push, changedPaths);
   const branchId = await context.lines.update(reader, branch, base ?? after);
   await startAutomaticRun(context, reader, config, suites, {
