@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
-import { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import type { Readable } from 'node:stream';
+import { requestByProxy } from '@perfbot/http';
 import {
   type Assignment,
   assignmentSchema,
@@ -88,7 +86,6 @@ export class ServerClient {
     return JSON.parse(await this.#send('POST', path, JSON.stringify(body), signal));
   }
 
-  // Not `fetch`, which keeps a copy of a streamed body in memory in case it is redirected.
   async #send(method: string, path: string, body: string | Buffer | Readable, signal: AbortSignal): Promise<string> {
     const url = this.serverUrl.replace(/\/+$/, '') + WORKER_API + path;
     const headers = {
@@ -99,23 +96,14 @@ export class ServerClient {
     };
     let status: number;
     let answer: string;
-    const open = url.startsWith('https:') ? httpsRequest : httpRequest;
-    const request = open(url, { method, headers, signal, timeout: SILENCE_MS });
     try {
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        request.on('response', resolve).on('error', reject);
-        request.on('timeout', () => request.destroy(new Error('it went silent')));
-        if (body instanceof Readable) body.on('error', (error) => request.destroy(error)).pipe(request);
-        else request.end(body);
-      });
-      status = response.statusCode ?? 0;
-      answer = await text(response);
+      const limits = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+      const response = await requestByProxy(url, { method, headers, body, signal, ...limits });
+      status = response.statusCode;
+      answer = await response.body.text();
     } catch (error) {
       signal.throwIfAborted();
       throw new ServerError(`Can't reach the server at ${this.serverUrl}: ${(error as Error).message}`, 0);
-    } finally {
-      // A refusal can come before the upload is through.
-      if (!request.writableEnded) request.destroy();
     }
     if (status === 200) return answer;
     throw new ServerError(`The server at ${this.serverUrl} answered ${status}: ${reasonIn(answer)}`, status);

@@ -1,3 +1,5 @@
+import { fetchByProxy } from '@perfbot/http';
+
 const API_VERSION = '2022-11-28';
 const TIMEOUT_MS = 20_000;
 
@@ -11,7 +13,7 @@ export async function fetchFromGitHub(url: string, init: RequestInit, signal: Ab
   const timer = setTimeout(abort, TIMEOUT_MS);
   signal.addEventListener('abort', abort);
   try {
-    const response = await fetch(url, { ...init, headers, signal: request.signal });
+    const response = await fetchByProxy(url, { ...init, headers, signal: request.signal });
     // The library takes a body that breaks off for an empty one, so it is read here, within the time limit.
     await response.clone().arrayBuffer();
     return response;

@@ -1,3 +1,4 @@
+import { fetchByProxy } from '@perfbot/http';
 import { readEvictionPolicy } from '@perfbot/queue';
 import { askForRedis } from '@perfbot/worker';
 import ipaddr from 'ipaddr.js';
@@ -56,10 +57,10 @@ async function checkAddress({ publicUrl, pollSeconds }: ServerSettings): Promise
     ...findings,
     ...only('failed', `${publicUrl}/healthz ${what}. Start perfbot serve, and check PERFBOT_PUBLIC_URL and any proxy.`),
   ];
-  const reply = await fetch(`${publicUrl}/healthz`, {
+  const reply = await fetchByProxy(`${publicUrl}/healthz`, {
     redirect: 'manual',
     signal: AbortSignal.timeout(ANSWER_MS),
-  }).catch((error: Error) => (error.cause ?? error) as Error);
+  }).catch((error: Error) => error);
   if (reply instanceof Error) return fail(`doesn't answer (${reply.message})`);
   const { data: health } = healthSchema.safeParse(await reply.json().catch(() => null));
   if (!health) return fail(`answers ${reply.status}, and not as perfbot does`);

@@ -1,3 +1,4 @@
+import { fetchByProxy } from '@perfbot/http';
 import { BACKFILL_PATH, type BackfillRequest, operatorToken } from '@perfbot/server';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from '../environment.js';
@@ -29,7 +30,7 @@ export async function backfill(range: string, flags: Flags, env: Environment): P
   const server = settings.PERFBOT_SERVER_URL ?? settings.PERFBOT_PUBLIC_URL;
   if (!server) throw new InputError('PERFBOT_SERVER_URL is not set. It is where this machine reaches the server.');
 
-  const response = await fetch(server + BACKFILL_PATH, {
+  const response = await fetchByProxy(server + BACKFILL_PATH, {
     method: 'POST',
     headers: {
       authorization: `Bearer ${operatorToken(settings.PERFBOT_WEBHOOK_SECRET)}`,
@@ -38,7 +39,7 @@ export async function backfill(range: string, flags: Flags, env: Environment): P
     body: JSON.stringify(wanted),
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch((error: Error) => {
-    throw new InputError(`Can't reach the server at ${server}: ${((error.cause ?? error) as Error).message}`);
+    throw new InputError(`Can't reach the server at ${server}: ${error.message}`);
   });
   const { data: answer } = answerSchema.safeParse(await response.json().catch(() => null));
   if (!answer) throw new InputError(`${server} answered ${response.status}, and not as a perfbot server does.`);

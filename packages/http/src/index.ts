@@ -1,0 +1,1 @@
+export { fetchByProxy, requestByProxy } from './proxy.js';
