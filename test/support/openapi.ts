@@ -55,6 +55,7 @@ function checkWebhook(description: Description, { event, payload }: WebhookObser
 
 function checkExchange(description: Description, operations: Operation[], seen: ApiObservation): string[] {
   const { method, path } = seen.request;
+  if (path === '/graphql') return [];
   const operation = operations.find((candidate) => candidate.method === method && candidate.pattern.test(path));
   const problems = operation
     ? [...checkRequest(description, operation, seen), ...checkResponse(description, operation, seen)]
@@ -95,7 +96,8 @@ function checkResponse(
   operation: Operation,
   { response, injected }: ApiObservation,
 ): string[] {
-  if (injected || Buffer.isBuffer(response.body)) return [];
+  // Any read can be conditional, though few say so.
+  if (injected || response.status === 304 || Buffer.isBuffer(response.body)) return [];
   // Any operation can refuse its caller, though few say so.
   const refusal = [401, 403, 404].includes(response.status) ? { $ref: '#/components/responses/forbidden' } : undefined;
   const declared = operation.responses[response.status] ?? refusal;

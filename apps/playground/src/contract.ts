@@ -16,6 +16,8 @@ export interface PlaygroundOptions {
   appPermissions?: AppPermissions;
   /** Where the listing of a git tree is cut. Default: 100,000 entries, as on GitHub. */
   treeLimit?: number;
+  /** Requests an hour for each installation and person: 5,000 on GitHub. Default: no limit, as on an Enterprise Server. */
+  rateLimit?: number;
 }
 
 /**
@@ -189,6 +191,8 @@ export interface Thread {
   comment(options: { as: string; body: string }): Promise<Comment>;
   /** For any kind of comment. Its author may, and anyone with write access. */
   editComment(options: { as: string; id: number; body: string }): Promise<Comment>;
+  /** Deletes the earlier versions from a comment's history. Who made them and when stays. */
+  deleteEdits(options: { as: string; id: number }): Promise<void>;
   deleteComment(options: { as: string; id: number }): Promise<void>;
   edit(options: { as: string; title?: string; body?: string }): Promise<void>;
   /** From then on, only people with write access can comment. The App gets 403. */
@@ -204,8 +208,14 @@ export interface Thread {
 
 export interface PullRequest extends Thread {
   readonly headSha: string;
-  /** A comment on a line of the diff. Default: line 1 of the first changed file. */
-  reviewComment(options: { as: string; body: string; path?: string; line?: number }): Promise<Comment>;
+  /** A comment on a line of the diff. Default: line 1 of the first changed file. It keeps the time of its draft. */
+  reviewComment(options: {
+    as: string;
+    body: string;
+    path?: string;
+    line?: number;
+    draftedAt?: Date;
+  }): Promise<Comment>;
   review(options: {
     as: string;
     body: string;

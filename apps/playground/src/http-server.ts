@@ -18,7 +18,7 @@ export function createServer(world: World, faults: Faults): FastifyInstance {
     return reply.code(403).type('text/plain').send(`The playground answers only as ${world.url}\n`);
   });
 
-  server.register(async (scope) => serveApi(scope, world, faults), { prefix: '/api/v3' });
+  server.register(async (scope) => serveApi(scope, world, faults), { prefix: '/api' });
   server.register(async (scope) => serveUserTokens(scope, world));
   server.register(async (scope) => serveNewApp(scope, world));
   server.register(async (scope) => serveGit(scope, world));

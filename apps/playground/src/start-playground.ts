@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { createRepository } from './actions/repositories.js';
 import { Faults } from './api/faults.js';
+import { RateLimits } from './api/rate-limits.js';
 import type { AppPermissions, Delivery, Playground, PlaygroundOptions } from './contract.js';
 import { Git } from './git/git.js';
 import { repositoryHandle } from './handles/repository-handle.js';
@@ -42,7 +43,8 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
   const watchers = new Watchers();
   const deliveries = new Deliveries(app.id, webhookSecret, watchers);
   const faults = new Faults();
-  const world = new World(app, git, dir, watchers, deliveries, options.treeLimit ?? 100_000);
+  const rateLimits = new RateLimits(options.rateLimit);
+  const world = new World(app, git, dir, watchers, deliveries, options.treeLimit ?? 100_000, rateLimits);
   world.accounts.set(app.bot.login.toLowerCase(), app.bot);
 
   const server = createServer(world, faults);

@@ -7,6 +7,7 @@ import { GitHub } from './github.js';
 import { orNull } from './github-error.js';
 import { NO_INSTALLATION, type Repository } from './model.js';
 import { repositorySchema, timeSchema, userSchema } from './schemas.js';
+import { readWholeList } from './whole-list.js';
 
 export interface DeliveryAttempt {
   id: string;
@@ -34,6 +35,8 @@ const attemptSchema = z
       wasAccepted: status_code >= 200 && status_code < 300,
     }),
   );
+
+const repositoriesSchema = z.object({ repositories: z.array(repositorySchema) }).transform((page) => page.repositories);
 
 const grantsSchema = z.record(z.string(), z.string());
 
@@ -77,13 +80,12 @@ export class GitHubApp extends GitHub {
   }
 
   async *repositoriesOf(installationId: number): AsyncGenerator<Repository> {
-    const all = this.connectionOf(installationId).list(
-      'GET /installation/repositories',
-      {},
-      repositorySchema,
-      'repositories',
+    const listing = this.listingOf(installationId);
+    const all = await readWholeList(
+      (position) => listing.get('GET /installation/repositories', position, repositoriesSchema),
+      { size: 100 },
     );
-    for await (const repository of all) yield { ...repository, installationId };
+    for (const repository of all) yield { ...repository, installationId };
   }
 
   async login(): Promise<string> {

@@ -1,4 +1,5 @@
 import type { CheckWriter } from './check-writer.js';
+import { ConditionalReader } from './conditional-reader.js';
 import type { Connection } from './connection.js';
 import type { Repository } from './model.js';
 import { NewsReader } from './news-reader.js';
@@ -8,6 +9,8 @@ import { ThreadWriter } from './thread-writer.js';
 
 /** The bot's way to GitHub: as an App, or with a person's token. */
 export abstract class GitHub {
+  readonly #listings = new Map<number, ConditionalReader>();
+
   reader(repository: Repository): RepositoryReader {
     return new RepositoryReader(this.connectionOf(repository.installationId), repository);
   }
@@ -36,9 +39,16 @@ export abstract class GitHub {
 
   protected abstract connectionOf(installationId: number): Connection;
 
+  /** For an installation's repositories, which polling lists every few minutes. */
+  protected listingOf(installationId: number): ConditionalReader {
+    const listing = this.#listings.get(installationId) ?? new ConditionalReader(this.connectionOf(installationId));
+    this.#listings.set(installationId, listing);
+    return listing;
+  }
+
   protected async readRepository(installationId: number, owner: string, repo: string): Promise<Repository> {
-    const connection = this.connectionOf(installationId);
-    const found = await connection.request('GET /repos/{owner}/{repo}', { owner, repo }, repositorySchema);
-    return { ...found, installationId };
+    const listing = this.listingOf(installationId);
+    const { value } = await listing.get('GET /repos/{owner}/{repo}', { owner, repo }, repositorySchema);
+    return { ...value, installationId };
   }
 }

@@ -6,7 +6,7 @@ export { GitHubApp } from './github-app.js';
 export { GitHubError } from './github-error.js';
 export { APP_EVENTS, APP_PERMISSIONS, type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
 export * from './model.js';
-export type { News } from './news-reader.js';
+export type { News, NewsReader } from './news-reader.js';
 export type { RepositoryReader } from './repository-reader.js';
 export { type IssueText, MAX_BODY_BYTES, type Written } from './thread-writer.js';
 export type { Installing, PullChange, Push, RerunRequest } from './trigger-events.js';

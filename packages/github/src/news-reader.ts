@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import type { Connection } from './connection.js';
-import { orNull } from './github-error.js';
+import { ConditionalReader, type Page } from './conditional-reader.js';
+import type { Connection, Fields } from './connection.js';
+import { type GitHubError, orNull } from './github-error.js';
 import type { Repository } from './model.js';
-import { timeSchema, toTimestamp } from './schemas.js';
+import { readPostedTexts } from './posted-text.js';
+import { timeSchema, toTimestamp, userSchema } from './schemas.js';
+import { readWholeList } from './whole-list.js';
 
 /** Something that happened, as the webhook about it would have told it. */
 export interface News {
@@ -10,14 +13,34 @@ export interface News {
   key: string;
   event: string;
   payload: object;
+  /** The address of a text that was edited, and whose first version is lost. The payload has no body. */
+  lostText?: string;
 }
+
+/** GitHub's lists may lag, so each poll reads this far into the time of the last. */
+const OVERLAP_MS = 2 * 60_000;
+const HOUR_MS = 3600_000;
+/** Of the two lists whose first page is kept for every repository. */
+const SHORT_PAGE = 30;
 
 const timeOf = (text: string | null | undefined): number => Date.parse(text ?? '');
 
-const textSchema = z.looseObject({ id: z.number(), created_at: z.string(), updated_at: z.string() });
-const issueSchema = textSchema.extend({ number: z.number(), state: z.string(), pull_request: z.unknown().optional() });
-const pullSchema = issueSchema.extend({ head: z.looseObject({ sha: z.string() }) });
-const reviewSchema = z.looseObject({ id: z.number(), submitted_at: z.string().nullish() });
+const textSchema = z.object({
+  id: z.number(),
+  node_id: z.string(),
+  user: userSchema.nullable(),
+  body: z.string().nullish(),
+  html_url: z.string(),
+});
+const commentSchema = textSchema.extend({ created_at: z.string(), updated_at: z.string() });
+const reviewCommentSchema = commentSchema.extend({ pull_request_review_id: z.number().nullish() });
+const issueSchema = commentSchema.extend({
+  number: z.number(),
+  state: z.string(),
+  pull_request: z.object({}).nullish(),
+});
+const pullSchema = issueSchema.extend({ head: z.looseObject({ sha: z.string() }) }).loose();
+const reviewSchema = textSchema.extend({ submitted_at: z.string().nullish() });
 const activitySchema = z.object({
   id: z.number(),
   ref: z.string(),
@@ -26,67 +49,127 @@ const activitySchema = z.object({
   timestamp: timeSchema,
 });
 
-/** Finds what has happened in a repository, for a server that webhooks don't reach. */
+type Issue = z.infer<typeof issueSchema>;
+
+/** A text, with the rest of its webhook. `field` is its place there. */
+interface Post {
+  key: string;
+  event: string;
+  field: string;
+  text: z.infer<typeof textSchema>;
+  postedAt: number;
+  rest: object;
+}
+
+/** Finds what has happened in a repository, for a server that webhooks don't reach. It is kept from poll to poll. */
 export class NewsReader {
+  readonly #reader: ConditionalReader;
+  /** By id, the last change of the threads that a poll was through with when it was cut short. */
+  readonly #finished = new Map<number, string>();
+  /** By GitHub's clock, when this poll's first answer was given. */
+  #startedAt: number | null = null;
+
   constructor(
     private readonly connection: Connection,
-    private readonly repository: Repository,
-  ) {}
-
-  /** Two requests where nothing has happened, and up to four more for each thread in which something has. */
-  async *since(time: number): AsyncGenerator<News> {
-    const pushes: News[] = [];
-    for await (const { id, timestamp, ...push } of this.#list('/activity', {}, activitySchema)) {
-      if (timestamp < time) break;
-      pushes.unshift(this.#news(`push-${id}`, 'push', push));
-    }
-    yield* pushes;
-    // In the order of their making, which no later activity can shift between two pages.
-    const wanted = { state: 'all', sort: 'created', direction: 'asc', since: toTimestamp(time) };
-    for await (const issue of this.#list('/issues', wanted, issueSchema)) {
-      // A thread that has gone meanwhile must not hide the others.
-      yield* (await orNull(this.#ofThread(issue, time), 404, 410)) ?? [];
-    }
+    public repository: Repository,
+  ) {
+    this.#reader = new ConditionalReader(connection);
   }
 
-  async #ofThread(issue: z.infer<typeof issueSchema>, time: number): Promise<News[]> {
-    const { id, number, state } = issue;
-    const since = toTimestamp(time);
-    const texts: (News & { at: number })[] = [];
-    const add = (at: string | null | undefined, key: string, event: string, payload: object): void => {
-      if (timeOf(at) >= time) texts.push({ ...this.#news(key, event, payload), at: timeOf(at) });
-    };
-    const addComments = async (path: string, parameters: object, event: string, thread: object): Promise<void> => {
-      for await (const comment of this.#list(path, { ...parameters, since }, textSchema)) {
-        // Anyone with write access can edit a comment, so one that was edited is no longer its author's word.
-        if (comment.updated_at === comment.created_at)
-          add(comment.created_at, `${event}-${comment.id}`, event, { action: 'created', comment, ...thread });
-      }
-    };
+  /** Why a poll has to wait, if it has. */
+  get refusal(): GitHubError | null {
+    return this.connection.rateLimit.refusalOfPolling(Date.now());
+  }
 
-    let standing: News;
-    if (issue.pull_request) {
-      const which = { pull_number: number };
-      const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
-      const pull_request = await this.connection.request(route, this.#within(which), pullSchema);
-      const action = pull_request.state === 'closed' ? 'closed' : 'synchronize';
-      standing = this.#news(`pull-${id}-${action}-${pull_request.head.sha}`, 'pull_request', { action, pull_request });
-      add(issue.created_at, `pull-${id}`, 'pull_request', { action: 'opened', pull_request });
-      await addComments('/pulls/{pull_number}/comments', which, 'pull_request_review_comment', { pull_request });
-      for await (const review of this.#list('/pulls/{pull_number}/reviews', which, reviewSchema)) {
-        add(review.submitted_at, `review-${review.id}`, 'pull_request_review', {
-          action: 'submitted',
-          review,
-          pull_request,
-        });
-      }
-    } else {
-      const action = state === 'closed' ? 'closed' : 'reopened';
-      standing = this.#news(`issue-${id}-${state}-${issue.updated_at}`, 'issues', { action, issue });
-      add(issue.created_at, `issue-${id}`, 'issues', { action: 'opened', issue });
+  /**
+   * Hands over what has happened since `readUntil`, but for the keys that the inbox `has`, and returns the time up to
+   * which it has now read. Every request is conditional, with an address that stays the same from poll to poll.
+   */
+  async poll(readUntil: number, inbox: { has(key: string): boolean; add(news: News): void }): Promise<number> {
+    const time = readUntil - OVERLAP_MS;
+    this.#startedAt = null;
+    const pushes = await this.#list('/activity', {}, activitySchema, ({ timestamp }) => timestamp < time);
+    const startedAt = this.#startedAt ?? readUntil;
+    for (const { id, timestamp: _, ...push } of pushes.toSorted((a, b) => b.timestamp - a.timestamp).reverse()) {
+      if (!inbox.has(`push-${id}`)) inbox.add(this.#news(`push-${id}`, 'push', push));
     }
-    await addComments('/issues/{issue_number}/comments', { issue_number: number }, 'issue_comment', { issue });
-    return [standing, ...texts.sort((a, b) => a.at - b.at)];
+
+    const order = { state: 'all', sort: 'updated', direction: 'desc' };
+    const issues = await this.#list('/issues', order, issueSchema, ({ updated_at }) => timeOf(updated_at) < time);
+    let failure: unknown;
+    for (const issue of issues.reverse()) {
+      if (this.#finished.get(issue.id) === issue.updated_at) continue;
+      try {
+        for (const news of (await orNull(this.#ofThread(issue, time, inbox.has), 404, 410)) ?? []) inbox.add(news);
+        if (timeOf(issue.updated_at) < startedAt - OVERLAP_MS) this.#finished.set(issue.id, issue.updated_at);
+      } catch (error) {
+        // A thread that can't be read must not hide the others.
+        failure = error;
+        if (this.refusal) break;
+      }
+    }
+    if (failure) throw failure;
+    this.#finished.clear();
+    this.#reader.forgetUnused();
+    return startedAt;
+  }
+
+  async #ofThread(issue: Issue, time: number, isKnown: (key: string) => boolean): Promise<News[]> {
+    const { standing, posts } = issue.pull_request ? await this.#ofPull(issue) : this.#ofIssue(issue);
+    const which = { issue_number: issue.number, since: toTimestamp(time - (time % HOUR_MS)) };
+    for (const text of await this.#list('/issues/{issue_number}/comments', which, commentSchema)) {
+      posts.push(commentPost('issue_comment', text, timeOf(text.created_at), { issue }));
+    }
+
+    const fresh = posts
+      .filter(({ key, postedAt }) => postedAt >= time && !isKnown(key))
+      .sort((a, b) => a.postedAt - b.postedAt);
+    const posted = await readPostedTexts(
+      this.connection,
+      fresh.map(({ text, postedAt }) => ({ nodeId: text.node_id, body: text.body ?? '', postedAt })),
+    );
+    const news = fresh.flatMap(({ key, event, field, text, rest }): News[] => {
+      const body = posted.get(text.node_id);
+      if (body === undefined) return [];
+      const one = this.#news(key, event, { ...rest, [field]: { ...text, body } });
+      return [body === null ? { ...one, lostText: text.html_url } : one];
+    });
+    return isKnown(standing.key) ? news : [standing, ...news];
+  }
+
+  #ofIssue(issue: Issue): { standing: News; posts: Post[] } {
+    const { id, state, created_at, updated_at } = issue;
+    const action = state === 'closed' ? 'closed' : 'reopened';
+    const opening = { text: issue, postedAt: timeOf(created_at), rest: { action: 'opened' } };
+    return {
+      standing: this.#news(`issue-${id}-${state}-${updated_at}`, 'issues', { action, issue }),
+      posts: [{ key: `issue-${id}`, event: 'issues', field: 'issue', ...opening }],
+    };
+  }
+
+  async #ofPull({ id, number, created_at }: Issue): Promise<{ standing: News; posts: Post[] }> {
+    const which = { pull_number: number };
+    const { value: pull_request } = await this.#get('/pulls/{pull_number}', which, pullSchema);
+    const opening = { text: pull_request, postedAt: timeOf(created_at), rest: { action: 'opened' } };
+    const posts: Post[] = [{ key: `pull-${id}`, event: 'pull_request', field: 'pull_request', ...opening }];
+
+    // All of them, since a comment keeps the times of its draft, and is posted only with its review.
+    const comments = await this.#list('/pulls/{pull_number}/comments', which, reviewCommentSchema);
+    const reviews = await this.#list('/pulls/{pull_number}/reviews', which, reviewSchema);
+    // A review that is still pending has no time, and so neither it nor its comments are ever fresh.
+    const submittedAt = new Map(reviews.map((review) => [review.id, timeOf(review.submitted_at)]));
+    for (const text of comments) {
+      const postedAt = Math.max(timeOf(text.created_at), submittedAt.get(text.pull_request_review_id ?? 0) ?? 0);
+      posts.push(commentPost('pull_request_review_comment', text, postedAt, { pull_request }));
+    }
+    for (const text of reviews) {
+      const review = { text, postedAt: timeOf(text.submitted_at), rest: { action: 'submitted', pull_request } };
+      posts.push({ key: `review-${text.id}`, event: 'pull_request_review', field: 'review', ...review });
+    }
+
+    const action = pull_request.state === 'closed' ? 'closed' : 'synchronize';
+    const key = `pull-${id}-${action}-${pull_request.head.sha}`;
+    return { standing: this.#news(key, 'pull_request', { action, pull_request }), posts };
   }
 
   #news(key: string, event: string, fields: object): News {
@@ -96,11 +179,31 @@ export class NewsReader {
     return { key, event, payload: { ...fields, repository, installation: { id: installationId } } };
   }
 
-  #list<Schema extends z.ZodType>(path: string, parameters: object, item: Schema): AsyncIterable<z.output<Schema>> {
-    return this.connection.list(`GET /repos/{owner}/{repo}${path}`, this.#within(parameters), item);
+  #list<Item extends { id: number }>(
+    path: string,
+    parameters: Fields,
+    item: z.ZodType<Item>,
+    isPastEnd?: (item: Item) => boolean,
+  ): Promise<Item[]> {
+    const readPage = (position: Fields): Promise<Page<Item[]>> =>
+      this.#get(path, { ...parameters, ...position }, item.array());
+    // The two that end early have the newest first, so their first page changes with every new item.
+    return isPastEnd
+      ? readWholeList(readPage, { size: SHORT_PAGE, isPastEnd })
+      : readWholeList(readPage, { size: 100, growsAtEnd: true });
   }
 
-  #within(parameters: object): Record<string, unknown> {
-    return { owner: this.repository.owner, repo: this.repository.name, ...parameters };
+  async #get<Value>(path: string, parameters: Fields, schema: z.ZodType<Value>): Promise<Page<Value>> {
+    const { refusal, repository } = this;
+    if (refusal) throw refusal;
+    const within = { owner: repository.owner, repo: repository.name, ...parameters };
+    const page = await this.#reader.get(`GET /repos/{owner}/{repo}${path}`, within, schema);
+    this.#startedAt ??= page.readAt;
+    return page;
   }
+}
+
+function commentPost(event: string, text: Post['text'], postedAt: number, thread: object): Post {
+  const rest = { action: 'created', ...thread };
+  return { key: `${event}-${text.id}`, event, field: 'comment', text, postedAt, rest };
 }

@@ -13,7 +13,7 @@ import type {
 import { canWrite } from '../world/roles.js';
 import type { World } from '../world/world.js';
 import { checkBody } from './text-limits.js';
-import { newPost, touch } from './threads.js';
+import { editBody, newPost, touch } from './threads.js';
 
 export function addComment(world: World, thread: ThreadRecord, author: Account, body: string): CommentRecord {
   checkBody('IssueComment', body);
@@ -34,7 +34,7 @@ export function addLineComment(
   world: World,
   thread: PullRecord,
   author: Account,
-  { body, path, line = 1 }: { body: string; path?: string; line?: number },
+  { body, path, line = 1, draftedAt }: { body: string; path?: string; line?: number; draftedAt?: Date },
 ): CommentRecord {
   checkBody('PullRequestReviewComment', body);
   const change = thread.pull.comparison.changes.find((candidate) => path === undefined || candidate.path === path);
@@ -44,6 +44,10 @@ export function addLineComment(
   const review = draft(world, thread, author, '', { kind: 'review', state: 'commented', commit });
   const place = { commit, path: change.path, line, hunk: change.patch };
   const comment = draft(world, thread, author, body, { kind: 'review_comment', reviewId: review.id, ...place });
+  comment.createdAt = draftedAt ?? comment.createdAt;
+  // As in GitHub's own example, though nobody has edited it.
+  comment.updatedAt = new Date(comment.createdAt.getTime() + 1000);
+  thread.wrappingReviews.push(review);
   announceComment(world, review, author, 'submitted');
   return publish(world, comment);
 }
@@ -52,8 +56,7 @@ export function editComment(world: World, comment: CommentRecord, editor: Accoun
   checkBody('IssueComment', body);
   const from = comment.body;
   if (body === from) return;
-  comment.earlierBodies.push(from);
-  comment.body = body;
+  editBody(comment, editor, body);
   comment.updatedAt = new Date();
   touch(world, comment.thread);
   announceComment(world, comment, editor, 'edited', { changes: { body: { from } } });
@@ -97,7 +100,7 @@ function draft(
   detail: CommentRecord['detail'],
 ): CommentRecord {
   requireUnlocked(thread, author, 'comment');
-  return { ...newPost(world, author, body), thread, earlierBodies: [], detail };
+  return { ...newPost(world, author, body), thread, detail };
 }
 
 function publish(world: World, comment: CommentRecord): CommentRecord {

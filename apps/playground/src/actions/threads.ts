@@ -13,7 +13,15 @@ interface NewThread<P> {
 
 export function newPost(world: World, author: Account, body: string): Post {
   const now = new Date();
-  return { id: world.nextId(), author, body, reactions: [], createdAt: now, updatedAt: now };
+  return { id: world.nextId(), author, body, reactions: [], edits: [], createdAt: now, updatedAt: now };
+}
+
+export function editBody(post: Post, editor: Account, body: string): void {
+  if (body === post.body) return;
+  if (post.edits.length === 0)
+    post.edits.push({ editor: post.author, body: post.body, at: post.createdAt, deletedAt: null });
+  post.edits.push({ editor, body, at: new Date(), deletedAt: null });
+  post.body = body;
 }
 
 /** Gives the thread its number. The caller announces it. */
@@ -34,6 +42,7 @@ export function addThread<P extends Pull | null>(
     locked: false,
     closedAt: null,
     comments: [],
+    wrappingReviews: [],
     events: [],
     pull,
     revision: 0,
@@ -86,7 +95,8 @@ export function editThread(
     ...(body !== thread.body && { body: { from: thread.body } }),
   };
   if (Object.keys(changes).length === 0) return;
-  Object.assign(thread, { title, body });
+  thread.title = title;
+  editBody(thread, actor, body);
   touch(world, thread);
   announceThread(world, thread, actor, 'edited', { changes });
 }

@@ -36,7 +36,10 @@ export const pullEndpoints: Endpoints = {
   },
 
   'GET /repos/:owner/:repo/pulls/:number/reviews': (call) => {
-    const reviews = pullInPath(call).comments.filter(({ detail }) => detail.kind === 'review');
+    const { comments, wrappingReviews } = pullInPath(call);
+    const reviews = [...comments, ...wrappingReviews]
+      .filter(({ detail }) => detail.kind === 'review')
+      .sort((a, b) => a.id - b.id);
     // A webhook has the state in lower case, and this has it in capitals.
     return listAnswer(pageOf(call, reviews), (review) => {
       const json = commentJson(call.world, review);

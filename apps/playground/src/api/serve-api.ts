@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '../refusal.js';
@@ -11,8 +11,10 @@ import { commitEndpoints } from './commits.js';
 import { contentEndpoints } from './contents.js';
 import type { Answer, Endpoints } from './endpoint.js';
 import type { Faults } from './faults.js';
+import { answerGraphql } from './graphql.js';
 import { issueEndpoints } from './issues.js';
 import { pullEndpoints } from './pulls.js';
+import type { Allowance } from './rate-limits.js';
 import { repositoryEndpoints } from './repositories.js';
 import { treeEndpoints } from './trees.js';
 import { userEndpoints } from './user.js';
@@ -33,6 +35,7 @@ const endpoints: Endpoints = {
 };
 const apiVersions = ['2022-11-28', '2026-03-10'];
 
+/** Under `/api`. */
 export function serveApi(server: FastifyInstance, world: World, faults: Faults): void {
   // GitHub reads a body as JSON whatever its content type says.
   server.removeAllContentTypeParsers();
@@ -42,10 +45,11 @@ export function serveApi(server: FastifyInstance, world: World, faults: Faults):
     exchange(world, faults, handler, request, reply);
   for (const [route, handler] of Object.entries(endpoints)) {
     const [method = '', url = ''] = route.split(' ');
-    server.route({ method, url, handler: serve(handler) });
+    server.route({ method, url: `/v3${url}`, handler: serve(handler) });
   }
+  server.post('/graphql', serve(answerGraphql));
   server.all(
-    '/*',
+    '/v3/*',
     serve(() => {
       throw new Refusal(404, 'Not Found');
     }),
@@ -61,16 +65,19 @@ async function exchange(
 ): Promise<FastifyReply> {
   const { method, headers } = request;
   const url = new URL(request.url, world.url);
-  const path = url.pathname.slice('/api/v3'.length);
+  const path = url.pathname.replace(/^\/api(\/v3)?/, '');
   const query = Object.fromEntries(url.searchParams);
   const { body, isJson } = parseBody(request.body);
 
+  let allowance = undefined as Allowance | undefined;
   const perform = async (): Promise<Answer> => {
     const version = headers['x-github-api-version'];
     if (version !== undefined && !apiVersions.includes(String(version))) {
       throw new Refusal(400, `The API version ${version} is not supported`);
     }
     const caller = authenticate(world, headers.authorization);
+    allowance = world.rateLimits.of(caller, path === '/graphql' ? 'graphql' : 'core');
+    allowance?.check();
     if (!isJson) throw new Refusal(400, 'Problems parsing JSON');
     const param = (name: string): string => (request.params as Record<string, string>)[name] ?? '';
     return handler({ world, caller, url, accept: headers.accept ?? '', query, body, param });
@@ -83,12 +90,18 @@ async function exchange(
     answer = errorAnswer(new Refusal(fault.status, message, { headers: fault.headers }));
   }
 
-  const status = answer.status ?? 200;
-  const payload = answer.body === undefined || Buffer.isBuffer(answer.body) ? answer.body : stringify(answer.body);
+  let status = answer.status ?? 200;
+  let payload = answer.body === undefined || Buffer.isBuffer(answer.body) ? answer.body : stringify(answer.body);
+  const etag = method === 'GET' && status === 200 ? etagOf(headers.authorization, payload) : undefined;
+  if (etag && etag === headers['if-none-match']) [status, payload] = [304, undefined];
+  else allowance?.spend();
   const responseHeaders = {
     ...(typeof payload === 'string' && { 'content-type': 'application/json; charset=utf-8' }),
     'x-content-type-options': 'nosniff',
     'x-github-request-id': randomUUID(),
+    date: new Date().toUTCString(),
+    ...(etag && { etag }),
+    ...allowance?.headers(),
     ...answer.headers,
   };
   world.watchers.report({
@@ -98,6 +111,11 @@ async function exchange(
     injected: fault !== undefined,
   });
   return reply.code(status).headers(responseHeaders).send(payload);
+}
+
+/** As on GitHub, it changes with the token. */
+function etagOf(authorization = '', payload: string | Buffer = ''): string {
+  return `W/"${createHash('sha256').update(authorization).update(payload).digest('hex')}"`;
 }
 
 function parseBody(text: unknown): { body: unknown; isJson: boolean } {

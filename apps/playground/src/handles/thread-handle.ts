@@ -55,6 +55,12 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
     });
   }
 
+  deleteEdits({ as, id }: { as: string; id: number }): Promise<void> {
+    return this.act(as, (person) => {
+      for (const edit of this.changeable(this.find(id), person).edits.slice(0, -1)) edit.deletedAt = new Date();
+    });
+  }
+
   deleteComment({ as, id }: { as: string; id: number }): Promise<void> {
     return this.act(as, (person) => deleteComment(this.world, this.changeable(this.find(id), person), person));
   }
@@ -100,7 +106,7 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
       kind: comment.detail.kind,
       author: comment.author.login,
       body: comment.body,
-      history: [...comment.earlierBodies, comment.body],
+      history: [...comment.edits.slice(0, -1).map(({ body }) => body), comment.body],
       url: commentPage(this.world, comment),
       createdAt: comment.createdAt,
     };

@@ -30,7 +30,7 @@ export function conversation(thread: ThreadRecord): Html[] {
     { id: thread.id, html: postBox(thread, thread, `issue-${thread.id}`, html`opened this`) },
     ...thread.comments.map((comment) => ({
       id: comment.id,
-      html: postBox(thread, comment, commentAnchor(comment), verbOf(comment), comment.earlierBodies.length > 0),
+      html: postBox(thread, comment, commentAnchor(comment), verbOf(comment), comment.edits.length > 0),
     })),
     ...thread.events.map((event) => ({ id: event.id, html: eventLine(thread, event) })),
   ];

@@ -80,8 +80,17 @@ export interface Post {
   author: Account;
   body: string;
   reactions: ReactionRecord[];
+  /** Empty until it is edited. Then the first is its making. */
+  edits: Edit[];
   createdAt: Date;
   updatedAt: Date;
+}
+
+export interface Edit {
+  editor: Account;
+  body: string;
+  at: Date;
+  deletedAt: Date | null;
 }
 
 export interface ThreadRecord extends Post {
@@ -92,6 +101,8 @@ export interface ThreadRecord extends Post {
   locked: boolean;
   closedAt: Date | null;
   comments: CommentRecord[];
+  /** The reviews with no text that hold its line comments. Only the API shows them. */
+  wrappingReviews: CommentRecord[];
   events: ThreadEvent[];
   pull: Pull | null;
   /** Grows with everything that its page shows. */
@@ -112,7 +123,6 @@ export type PullRecord = ThreadRecord & { pull: Pull };
 
 export interface CommentRecord extends Post {
   thread: ThreadRecord;
-  earlierBodies: string[];
   detail: { kind: 'comment' } | Review | LineComment;
 }
 

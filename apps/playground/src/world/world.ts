@@ -1,3 +1,4 @@
+import type { RateLimits } from '../api/rate-limits.js';
 import type { Git } from '../git/git.js';
 import type { Manifest } from '../pages/serve-new-app.js';
 import { found, Refusal } from '../refusal.js';
@@ -29,6 +30,7 @@ export class World {
     readonly watchers: Watchers,
     readonly deliveries: Deliveries,
     readonly treeLimit: number,
+    readonly rateLimits: RateLimits,
   ) {}
 
   get apiUrl(): string {
