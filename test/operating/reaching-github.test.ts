@@ -1,5 +1,7 @@
 // The other ways to reach GitHub and to hear from it: a person's token, and polling.
-import { expect, test, vi } from 'vitest';
+import { once } from 'node:events';
+import { createServer, request as httpRequest } from 'node:http';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { nextSecond, startConversation } from '../support/conversation.js';
 import { sized, watchHistory } from '../support/history.js';
 import { command, QUICK, QUICK_RESULT } from '../support/sample-library.js';
@@ -88,4 +90,37 @@ test('polling starts the suites of pushes and pull requests, and late webhooks d
   await talk.github.releaseDeliveries();
   await history.atRest();
   expect(history.jobs()).toHaveLength(before);
+});
+
+test('the server and a worker reach through a proxy the hosts that only it knows', async () => {
+  const talk = await startConversation({ server: null });
+  const hosts = { 'github.invalid': () => talk.github.url, 'bot.invalid': () => talk.server.url };
+  const asked = new Set();
+  const proxy = createServer((request, response) => {
+    const { hostname, pathname, search } = new URL(request.url);
+    asked.add(hostname);
+    const { host: _, ...headers } = request.headers;
+    const onward = httpRequest(hosts[hostname]() + pathname + search, { method: request.method, headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+    request.pipe(onward.on('error', () => response.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  vi.stubEnv('http_proxy', `127.0.0.1:${proxy.address().port}`);
+  // For git, which fetches from the playground's own address.
+  vi.stubEnv('no_proxy', '127.0.0.1');
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    proxy.close().closeAllConnections();
+  });
+
+  const { id: appId, privateKey } = talk.github.app;
+  await talk.startServer({ github: { apiUrl: 'http://github.invalid/api/v3', appId, privateKey } });
+  await talk.startWorker({ serverUrl: 'http://bot.invalid' });
+  await talk.expectQuickRun(await talk.repository.openIssue({ as, title: 'Fast?', body: command('', QUICK) }));
+  // While the proxy is still there.
+  await talk.workers.pop().close();
+  await talk.expectSilence();
+  await talk.stopServer();
+  expect([...asked].sort()).toEqual(['bot.invalid', 'github.invalid']);
 });

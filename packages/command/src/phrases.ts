@@ -22,7 +22,10 @@ const ARGUMENTS = new RegExp(`^[,:;.!]?\\s+(${DASH}{1,2}\\p{L}.*)`, 'u');
 
 /** The lines of ordinary text that begin with a phrase, after the mention or without it. The longest phrase wins. */
 export function findPhrases(text: string, name: string, phrases: readonly Phrase[]): PhraseLine[] {
-  const known = phrases.flatMap(({ words, suite }) => {
+  // A pattern is slow to compile, and a repository may have thousands of phrases.
+  const present = new Set(wordsOf(text));
+  const possible = phrases.filter(({ words }) => wordsOf(words).every((word) => present.has(word)));
+  const known = possible.flatMap(({ words, suite }) => {
     const source = sourceOf(words);
     return source === null ? [] : [{ suite, source, pattern: new RegExp(`^${source}`, 'iu') }];
   });
@@ -40,6 +43,11 @@ export function findPhrases(text: string, name: string, phrases: readonly Phrase
       argumentsStart: position + line.length - (ARGUMENTS.exec(line.slice(longest))?.[1]?.length ?? 0),
     };
   });
+}
+
+/** In one case. It takes both steps to bring every form of a letter together. */
+function wordsOf(text: string): string[] {
+  return (text.match(WORD) ?? []).map((word) => word.toLowerCase().toUpperCase());
 }
 
 /** A sign before the first word, as in `/bench all`, must be typed too. */

@@ -24,8 +24,8 @@ export function chooseSuites(config: Config, names: string[], params: Record<str
     const known = all.length > 0 ? `The suites are ${all.join(', ')}.` : 'The repository has none.';
     throw new ConfigError(`There is no suite named ${unknown}. ${didYouMean(unknown, all)}${known}`);
   }
-  const wanted = names.length > 0 ? names : (config.default ?? all);
-  const isWanted = ({ name }: { name: string }): boolean => wanted.some((one) => same(one, name));
+  const wanted = new Set((names.length > 0 ? names : (config.default ?? all)).map((name) => name.toLowerCase()));
+  const isWanted = ({ name }: { name: string }): boolean => wanted.has(name.toLowerCase());
   const suites = config.suites.filter(isWanted);
   const mistakes = config.brokenSuites.filter(isWanted).map(({ mistake }) => mistake);
   if (suites.length === 0) throw new ConfigError(mistakes[0] ?? `Name a suite. The suites are ${all.join(', ')}.`);

@@ -1,8 +1,20 @@
-import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  type Pair,
+  parseDocument,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import type { z } from 'zod';
 import { type Config, fileSchema } from './config.js';
 import { suiteSchema } from './suite.js';
 import { didYouMean } from './values.js';
+import { findDeepNesting, findExcess } from './yaml-limits.js';
 
 export const CONFIG_PATH = '.github/perfbot.yml';
 export const MAX_CONFIG_BYTES = 256 * 1024;
@@ -13,8 +25,11 @@ export class ConfigError extends Error {}
 type Issue = z.core.$ZodIssue;
 
 /** YAML counts a lone CR as a line break, but its library doesn't, and would take the whole file for one comment. */
+const withLineFeeds = (text: string | null): string => (text ?? '').replace(/\r(?!\n)/g, '\n');
+
+/** It leaves repeated keys for `parseConfig` to find. */
 export function parseYaml(text: string | null, options: Parameters<typeof parseDocument>[1]): Document {
-  return parseDocument((text ?? '').replace(/\r(?!\n)/g, '\n'), options);
+  return parseDocument(withLineFeeds(text), { uniqueKeys: false, ...options });
 }
 
 /** Reads a repository's configuration. No file is the same as an empty one. `fileName` is what mistakes call the file. */
@@ -23,29 +38,34 @@ export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config
     throw new ConfigError(`${fileName} is over the limit of ${MAX_CONFIG_BYTES / 1024} KiB.`);
   }
   const lineCounter = new LineCounter();
-  const document = parseYaml(text, { lineCounter, prettyErrors: false, merge: true });
   const atOffset = (offset: number, message: string): string =>
     `${fileName}, line ${lineCounter.linePos(offset).line}: ${message}.`;
+  const tooDeep = findDeepNesting(withLineFeeds(text), lineCounter.addNewLine);
+  if (tooDeep) throw new ConfigError(atOffset(...tooDeep));
+  const document = parseYaml(text, { prettyErrors: false, merge: true, logLevel: 'error' });
   const atPath = (path: PropertyKey[], message: string): string =>
     atOffset(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${message}` : message);
 
   const [syntaxError] = document.errors;
   if (syntaxError) throw new ConfigError(atOffset(syntaxError.pos[0], syntaxError.message));
+  const excess = findExcess(document);
+  if (excess) throw new ConfigError(atOffset(...excess));
   const file = fileSchema.safeParse(valueIn(document, fileName) ?? {});
   if (!file.success) throw new ConfigError(atPath(...firstMistake(file.error.issues, [])));
 
   const { suites: written, ...settings } = file.data;
   const config: Config = { ...settings, suites: [], brokenSuites: [] };
   const names = Object.keys(written ?? {});
+  const spellings = new Map(names.toReversed().map((name) => [name.toLowerCase(), name]));
   for (const [name, value] of Object.entries(written ?? {})) {
-    const first = names.find((other) => other.toLowerCase() === name.toLowerCase());
+    const first = spellings.get(name.toLowerCase());
     if (first !== name)
       throw new ConfigError(atPath(['suites', name], `differs from ${first} only in case. Rename one`));
     const suite = suiteSchema.safeParse(value ?? {});
     if (suite.success) config.suites.push({ ...suite.data, name });
     else config.brokenSuites.push({ name, mistake: atPath(...firstMistake(suite.error.issues, ['suites', name])) });
   }
-  const unknown = config.default?.find((name) => !names.includes(name));
+  const unknown = config.default?.find((name) => spellings.get(name.toLowerCase()) !== name);
   if (unknown !== undefined) {
     const advice =
       names.length > 0 ? `${didYouMean(unknown, names)}The suites are ${names.join(', ')}` : 'Add it under suites';
@@ -62,9 +82,9 @@ function valueIn(document: Document, fileName: string): unknown {
     },
   });
   try {
-    return document.toJS();
+    return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
-    // An alias without its anchor, or so many aliases that they would fill the memory.
+    // An alias without its anchor, or a merge of what is no map.
     throw new ConfigError(`${fileName}: ${(error as Error).message}.`);
   }
 }
@@ -87,13 +107,24 @@ function isOtherKind(issues: Issue[]): boolean {
   );
 }
 
+const indexes = new WeakMap<YAMLMap, Map<PropertyKey, Pair>>();
+
+/** By key. Each of thousands of suites may have a mistake to place. */
+function pairsOf(map: YAMLMap): Map<PropertyKey, Pair> {
+  const pairs =
+    indexes.get(map) ??
+    new Map<PropertyKey, Pair>(
+      map.items.flatMap((pair) => (isScalar(pair.key) ? [[String(pair.key.value), pair] as const] : [])),
+    );
+  indexes.set(map, pairs);
+  return pairs;
+}
+
 /** Where the deepest key or item of the path that the file has begins. */
 function offsetOf(document: Document, path: PropertyKey[]): number {
   let [node, offset]: [unknown, number] = [document.contents, 0];
   for (const key of path) {
-    const pair = isMap(node)
-      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
-      : undefined;
+    const pair = isMap(node) ? pairsOf(node).get(key) : undefined;
     const start = isSeq(node) ? node.items[Number(key)] : pair?.key;
     if (!start) break;
     offset = (start as Node).range?.[0] ?? offset;

@@ -37,7 +37,7 @@ function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[]
     const { name, benchmarkdotnet } = benchmark;
     if (benchmarkdotnet && sliced.length > 1)
       yield [[index, 'benchmarkdotnet'], 'needs a build of its own. Give the project a suite of its own'];
-    if (sliced.includes(benchmark)) continue;
+    if (benchmark.javascript || benchmarkdotnet) continue;
     if (names.has(name)) yield name ? [[index, 'name'], 'is used twice. Rename one'] : [[index], 'needs a name'];
     names.add(name);
   }

@@ -1,9 +1,14 @@
+import { text } from 'node:stream/consumers';
 import type { Octokit } from '@octokit/core';
 import { z } from 'zod';
 import { GitHubError, toGitHubError } from './github-error.js';
 import { RateLimit } from './rate-limit.js';
 
 export type Fields = Record<string, unknown>;
+
+type ReadBody = (body: ReadableStream<Uint8Array>) => Promise<unknown>;
+
+const readJson: ReadBody = async (body) => JSON.parse((await text(body)) || 'null');
 
 export interface Answer {
   /** 304, with no data, answers a conditional request for what has not changed. */
@@ -57,24 +62,26 @@ export class Connection {
     return schema.parse(data);
   }
 
-  async send(route: string, parameters: Fields): Promise<Answer> {
+  async send(route: string, parameters: Fields, read = readJson): Promise<Answer> {
     try {
-      return await this.#sendOnce(route, parameters);
+      return await this.#sendOnce(route, parameters, read);
     } catch (error) {
       if (!(error instanceof GitHubError && error.status === 401 && this.identity === 'installation')) throw error;
-      return this.#sendOnce(route, parameters, { renewToken: true });
+      return this.#sendOnce(route, parameters, read, { renewToken: true });
     }
   }
 
-  async #sendOnce(route: string, parameters: Fields, { renewToken = false } = {}): Promise<Answer> {
+  async #sendOnce(route: string, parameters: Fields, read: ReadBody, { renewToken = false } = {}): Promise<Answer> {
     const refusal = this.rateLimit.refusal(Date.now());
     if (refusal) throw refusal;
     try {
       const octokit = await this.octokit();
       if (renewToken) await octokit.auth({ type: 'installation', refresh: true });
-      const answer = await octokit.request(route, parameters);
+      // The library's own parser keeps the huge ids of the App's deliveries whole, and is many times slower for it.
+      const request = { parseSuccessResponseBody: this.identity === 'app' };
+      const answer = await octokit.request(route, { ...parameters, request });
       this.rateLimit.noteAnswer(answer.headers);
-      return answer;
+      return request.parseSuccessResponseBody || !answer.data ? answer : { ...answer, data: await read(answer.data) };
     } catch (error) {
       const answer = (error as { response?: Answer }).response;
       if (answer) this.rateLimit.noteAnswer(answer.headers);

@@ -7,7 +7,7 @@ const whole = (...tree) => listFiles(async () => ({ tree, truncated: false }), '
 test('a file differs by its content, its mode, or being there', async () => {
   const before = await whole(file('same'), file('edited'), file('script'), file('gone'));
   const after = await whole(file('same'), file('edited', 'b'), file('script', 'a', '100755'), file('new'));
-  expect(differingPaths(before, after)).toEqual(['edited', 'script', 'gone', 'new']);
+  expect(await differingPaths(before, after)).toEqual(['edited', 'script', 'gone', 'new']);
 });
 
 test('a repository that is too large to list keeps what was seen, and tells of no difference', async () => {
@@ -17,5 +17,5 @@ test('a repository that is too large to list keeps what was seen, and tells of n
     return { tree: [file('a'), { path: 'deeper', mode: '040000', type: 'tree', sha: 't' }], truncated: isRecursive };
   }, 'commit');
   expect([requests, endless.isComplete, endless.entries.has('deeper/deeper/a')]).toEqual([40, false, true]);
-  expect(differingPaths(endless, endless)).toBeNull();
+  expect(await differingPaths(endless, endless)).toBeNull();
 });

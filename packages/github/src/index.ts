@@ -4,6 +4,7 @@ export { decodeEvents, type GitHubEvent, type IssueChange, isOfInterest, type Po
 export type { GitHub } from './github.js';
 export { GitHubApp } from './github-app.js';
 export { GitHubError } from './github-error.js';
+export { forEachInTurns } from './in-turns.js';
 export { APP_EVENTS, APP_PERMISSIONS, type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
 export * from './model.js';
 export type { News, NewsReader } from './news-reader.js';

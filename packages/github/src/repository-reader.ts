@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Connection } from './connection.js';
 import { differingPaths, listFiles, treeSchema } from './file-list.js';
 import { orNull } from './github-error.js';
+import { readJsonInTurns } from './in-turns.js';
 import type { Commit, Comparison, FileList, PullRequest, Repository, Sighting } from './model.js';
 import { commitIdSchema, commitSchema, pullSchema, repositorySchema, timeSchema } from './schemas.js';
 
@@ -134,12 +135,12 @@ export class RepositoryReader {
   }
 
   files(commit: string): Promise<FileList> {
-    // Any value of `recursive` means yes.
-    return listFiles(
-      (tree_sha, isRecursive) =>
-        this.#get('/git/trees/{tree_sha}', { tree_sha, ...(isRecursive && { recursive: '1' }) }, treeSchema),
-      commit,
-    );
+    return listFiles(async (tree_sha, isRecursive) => {
+      // Any value of `recursive` means yes.
+      const parameters = this.#within({ tree_sha, ...(isRecursive && { recursive: '1' }) });
+      const route = 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}';
+      return treeSchema.parse((await this.connection.send(route, parameters, readJsonInTurns)).data);
+    }, commit);
   }
 
   /** Any repository that this installation can see, as it is now: a public one, or one of its own. */

@@ -1,7 +1,8 @@
-import { type Command, type Phrase, parseComment } from '@perfbot/command';
+import type { Command, Phrase } from '@perfbot/command';
 import { fullName, GitHubError, type Posting, type Repository } from '@perfbot/github';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
+import { inThread } from '../parsing/in-thread.js';
 import { helpText } from '../words/help.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { queueText } from '../words/queue.js';
@@ -27,12 +28,13 @@ export async function answerPosting(context: Context, posting: Posting, received
   const tracked = store.threads.trackedBy(posting.repository.id, posting.thread.number);
   const repository = tracked?.repository ?? posting.repository;
   const isServed = servesOwner(settings, repository);
-  const parsed = parseComment(posting.body, {
+  const options = {
     name: settings.name,
     extraTags: knownTags(context.forecaster.fleet()),
     repository: fullName(repository),
     phrases: isServed ? await phrasesOf(context, repository) : [],
-  });
+  };
+  const parsed = await inThread('readComment', { body: posting.body, options });
   if (parsed.kind === 'none') return;
   if (!isServed) {
     log.info({ repository: fullName(repository) }, 'Ignoring a command, because its owner is not served');
@@ -69,7 +71,8 @@ export async function apologiseFor(
 ): Promise<void> {
   const tracked = context.store.threads.trackedBy(posting.repository.id, posting.thread.number);
   const phrases = await phrasesOf(context, tracked?.repository ?? posting.repository).catch(() => []);
-  if (parseComment(posting.body, { name: context.settings.name, phrases }).kind === 'none') return;
+  const options = { name: context.settings.name, phrases };
+  if ((await inThread('readComment', { body: posting.body, options })).kind === 'none') return;
   const reply = couldNotProcess(error instanceof GitHubError ? error.message : null);
   settle(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
     outcome: 'reply',

@@ -1,6 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Command } from '@perfbot/command';
 import { ConfigError, chooseSuites, type SuiteChoice } from '@perfbot/config';
-import type { RepositoryReader } from '@perfbot/github';
+import { forEachInTurns, type RepositoryReader } from '@perfbot/github';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { type Leg, planLeg } from '../runs/legs.js';
@@ -31,18 +32,24 @@ export async function chooseLegs(
   }
 
   const { suites, mistakes } = choose(config, command);
-  for (const { suite, params } of suites) legs.push(await planLeg(context, reader, config, suite, { targets, params }));
-  for (const { name, mistake } of config.config.brokenSuites.filter((broken) => mistakes.includes(broken.mistake))) {
-    legs.push({ name, planned: null, targets: [[]], mistake: brokenSuite(config.place, name, mistake) });
+  for (const { suite, params } of suites) {
+    legs.push(await planLeg(context, reader, config, suite, { targets, params }));
+    await nextTurn();
   }
+  const chosenMistakes = new Set(mistakes);
+  await forEachInTurns(config.config.brokenSuites, ({ name, mistake }) => {
+    if (chosenMistakes.has(mistake))
+      legs.push({ name, planned: null, targets: [[]], mistake: brokenSuite(config.place, name, mistake) });
+  });
   return legs;
 }
 
 /** A suite with a mistake might be C#, and is refused for that mistake. */
 export function mayRunCSharp({ snippet }: Command, legs: Leg[], { config }: RepositoryConfig): boolean {
+  const suites = new Map(config.suites.map((suite) => [suite.name, suite]));
   return legs.some(({ name }) => {
     if (name === null) return snippet?.language === 'csharp';
-    const suite = config.suites.find((one) => one.name === name);
+    const suite = suites.get(name);
     return suite?.benchmarks.some(({ benchmarkdotnet }) => benchmarkdotnet) ?? true;
   });
 }

@@ -1,10 +1,12 @@
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Command } from '@perfbot/command';
 import { suiteNames } from '@perfbot/config';
-import { withDiscoveredSuites } from '@perfbot/discovery';
-import type { RepositoryReader } from '@perfbot/github';
+import { forEachInTurns, type RepositoryReader } from '@perfbot/github';
 import type { Side } from '@perfbot/results';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import { inThread } from '../parsing/in-thread.js';
+import { packPaths } from '../parsing/packed-paths.js';
 import { discoveredNote, noBenchmarks, partlySearched } from '../words/suites.js';
 import { wantsSuites } from './choose-legs.js';
 import { Refusal } from './refusal.js';
@@ -23,14 +25,34 @@ export async function withDiscovery(
   if (!head || !wantsSuites(command) || suiteNames(written.config).length > 0) return { config: written, notes: [] };
 
   const { entries, isComplete } = await reader.files(head);
-  const text = await withDiscoveredSuites(written.text, {
-    paths: [...entries].filter(([, { mode }]) => PLAIN_FILE.test(mode)).map(([path]) => path),
-    async read(path) {
-      const file = await reader.file(path, head);
-      return file === null || file === 'unreadable' ? null : file.text;
-    },
+  const paths: string[] = [];
+  await forEachInTurns(entries, ([path, { mode }]) => PLAIN_FILE.test(mode) && paths.push(path));
+  const text = await discoverInThread(written.text, paths, async (path) => {
+    const file = await reader.file(path, head);
+    return file === null || file === 'unreadable' ? null : file.text;
   });
   const caveats = isComplete ? [] : [partlySearched()];
   if (text === null) throw new Refusal([noBenchmarks(settings.name, written.place), ...caveats].join('\n\n'));
-  return { config: decodeConfig(written.place, { text }), notes: [discoveredNote(), ...caveats] };
+  return { config: await decodeConfig(written.place, { text }), notes: [discoveredNote(), ...caveats] };
+}
+
+async function discoverInThread(
+  text: string | null,
+  paths: string[],
+  read: (path: string) => Promise<string | null>,
+): Promise<string | null> {
+  const { port1, port2: port } = new MessageChannel();
+  let failure: unknown;
+  port1.on('message', async ({ path, reply }: { path: string; reply: MessagePort }) => {
+    // A failure is thrown from here, where it keeps its class. The thread is let finish.
+    const file = await (failure ? null : read(path))?.catch((error: unknown) => {
+      failure ??= error;
+    });
+    reply.postMessage(file ?? null);
+  });
+  const found = await inThread('discover', { text, packed: packPaths(paths), port }, [port]).finally(() =>
+    port1.close(),
+  );
+  if (failure) throw failure;
+  return found;
 }

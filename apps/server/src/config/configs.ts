@@ -1,13 +1,15 @@
-import { CONFIG_PATH, nextScheduled } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/config';
 import { fullName, type GitHub, type Repository } from '@perfbot/github';
 import type { Store } from '@perfbot/store';
 import { Refusal } from '../commands/refusal.js';
+import { inThread } from '../parsing/in-thread.js';
 import type { ServerSettings } from '../settings.js';
 import { heldNameOf, listHeldFiles, readHeldFile } from './held-file.js';
 import { decodeConfig, type RepositoryConfig } from './repository-config.js';
 
 /** A push to the default branch ends a copy's life at once. This is for when its webhook is late. */
 const COPY_LIFE_MS = 5 * 60_000;
+const MAX_LOGGED_MISTAKES = 20;
 
 /** Each repository's standing configuration: the operator's file, or else the default branch's. */
 export class Configs {
@@ -49,7 +51,8 @@ export class Configs {
     if (configDir === null || name === undefined) return this.#copies.get(repository.id) ?? this.#fetch(repository);
     // Should the operator's file go, the repository's own schedules must be learned again.
     this.forget(repository);
-    return this.#noteSchedules(repository, decodeConfig({ kind: 'server', name }, await readHeldFile(configDir, name)));
+    const read = await decodeConfig({ kind: 'server', name }, await readHeldFile(configDir, name));
+    return this.#noteSchedules(repository, read, () => true);
   }
 
   #fetch(repository: Repository): Promise<RepositoryConfig> {
@@ -61,7 +64,7 @@ export class Configs {
       .reader(repository)
       .file(CONFIG_PATH)
       .then((file) => decodeConfig({ kind: 'default-branch' }, file))
-      .then((read) => (isLatest() ? this.#noteSchedules(repository, read) : read));
+      .then((read) => this.#noteSchedules(repository, read, isLatest));
     this.#copies.set(repository.id, copy);
     setTimeout(drop, COPY_LIFE_MS).unref();
     copy.then(
@@ -78,25 +81,27 @@ export class Configs {
   #warnOf(repository: Repository, mistakes: string[]): void {
     if (mistakes.length === 0) return;
     this.settings.log.warn(
-      { repository: fullName(repository), mistakes },
+      { repository: fullName(repository), mistakes: mistakes.slice(0, MAX_LOGGED_MISTAKES) },
       'What is broken in a configuration starts nothing',
     );
   }
 
   /** Every reading tells of the schedules, whatever it was made for. */
-  #noteSchedules(repository: Repository, read: RepositoryConfig): RepositoryConfig {
-    const now = Date.now();
-    const schedules = read.config.suites.flatMap(({ name, on: { schedule: lines = [] } }) =>
-      lines.length > 0 ? [{ suite: name, lines, dueAt: nextOf(lines, now) }] : [],
+  async #noteSchedules(
+    repository: Repository,
+    read: RepositoryConfig,
+    isLatest: () => boolean,
+  ): Promise<RepositoryConfig> {
+    const scheduled = read.config.suites.flatMap(({ name, on }) =>
+      on.schedule ? [{ suite: name, lines: on.schedule }] : [],
     );
+    const times = await inThread('nextTimes', { schedules: scheduled.map(({ lines }) => lines), after: Date.now() });
+    if (!isLatest()) return read;
+    const schedules = scheduled.map((one, index) => ({ ...one, dueAt: times[index] ?? 0 }));
     this.store.transaction(() => {
       this.store.repositories.save(repository);
       this.store.schedules.replace(repository.id, schedules);
     });
     return read;
   }
-}
-
-export function nextOf(cronLines: string[], after: number): number {
-  return Math.min(...cronLines.map((line) => nextScheduled(line, after)));
 }

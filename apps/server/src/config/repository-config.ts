@@ -1,6 +1,7 @@
-import { CONFIG_PATH, type Config, ConfigError, parseConfig } from '@perfbot/config';
-import type { ConfigPlace } from '@perfbot/store';
+import { CONFIG_PATH, type Config } from '@perfbot/config';
+import type { ConfigPlace, RunPlan } from '@perfbot/store';
 import { Refusal } from '../commands/refusal.js';
+import { inThread } from '../parsing/in-thread.js';
 import { badConfig, unreadableConfig } from '../words/config.js';
 
 export interface RepositoryConfig {
@@ -11,12 +12,21 @@ export interface RepositoryConfig {
 }
 
 /** Throws a `Refusal` for a mistake that spoils the whole file. */
-export function decodeConfig(place: ConfigPlace, file: { text: string } | 'unreadable' | null): RepositoryConfig {
+export async function decodeConfig(
+  place: ConfigPlace,
+  file: { text: string } | 'unreadable' | null,
+): Promise<RepositoryConfig> {
   if (file === 'unreadable') throw new Refusal(unreadableConfig(place));
   const text = file?.text ?? null;
-  try {
-    return { place, text, config: parseConfig(text, place.kind === 'server' ? place.name : CONFIG_PATH) };
-  } catch (error) {
-    throw error instanceof ConfigError ? new Refusal(badConfig(place, error.message)) : error;
-  }
+  const config = await inThread('readConfig', { text, fileName: place.kind === 'server' ? place.name : CONFIG_PATH });
+  if (typeof config === 'string') throw new Refusal(badConfig(place, config));
+  return { place, text, config };
+}
+
+/** The one with which a run was accepted. */
+export function configOfPlan({
+  configPlace,
+  request,
+}: Pick<RunPlan, 'configPlace' | 'request'>): Promise<RepositoryConfig> {
+  return decodeConfig(configPlace, { text: request.config ?? '' });
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
 import type { Measurement, Nomination, Store, Track } from '@perfbot/store';
-import { decodeConfig } from '../config/repository-config.js';
+import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { suiteOf } from '../jobs/job-request.js';
 import { nominate } from './nominate.js';
@@ -22,7 +22,7 @@ export async function checkTrack(context: Context, track: Track & { news: number
   if (!newest) return store.tracks.addNews(track.id, -track.news);
   const job = store.jobs.get(newest.jobId);
   const run = store.runs.get(job.runId);
-  const { config } = decodeConfig(run.plan.configPlace, { text: run.plan.request.config ?? '' });
+  const { config } = await configOfPlan(run.plan);
   const threshold = config.history?.threshold ?? DEFAULT_HISTORY_THRESHOLD;
   const { nominees, anchor } = await findNominees(store, track, newest, threshold);
 

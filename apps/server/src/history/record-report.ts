@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { formatTarget } from '@perfbot/command';
+import type { Config } from '@perfbot/config';
 import type { Report, Result } from '@perfbot/results';
 import type { Environment, Job, MeasuredPoint, Run, Store } from '@perfbot/store';
-import { decodeConfig } from '../config/repository-config.js';
 import { moveAnchor } from './anchors.js';
 import { machineOf } from './machine.js';
 import { type Reading, readingOf } from './reading.js';
 
 /** Keeps what a job of a push, a schedule, a backfill or a search has measured. It joins the job's last transaction. */
-export function recordReport(store: Store, run: Run, job: Job, report: Report): void {
+export function recordReport(store: Store, run: Run, job: Job, report: Report, config: Config | null): void {
   const { branches, tracks } = store;
   if (run.origin === 'bisect') store.searches.setReport(job.id, report);
   const [comparison] = report.comparisons;
-  if (run.origin === 'bisect' || run.branch === null || job.suite === null || !comparison) return;
+  if (run.origin === 'bisect' || run.branch === null || job.suite === null || !comparison || !config) return;
 
   const { base, head, results } = comparison;
   const branchId = branches.ensure(job.repositoryId, run.branch);
@@ -26,7 +26,7 @@ export function recordReport(store: Store, run: Run, job: Job, report: Report): 
   }
 
   const trackId = tracks.ensure(branchId, job.suite, formatTarget(machineOf(store, job)));
-  const environment = environmentOf(run, job, report);
+  const environment = environmentOf(config, job, report);
   const isAlike = (other: Environment): boolean =>
     other.cpu === environment.cpu && other.image === environment.image && other.benchmark === environment.benchmark;
   const [headRow, baseRow] = [branches.rowOf(branchId, head.commit), base && branches.rowOf(branchId, base.commit)];
@@ -90,8 +90,7 @@ function pairedPoint(
   return { value: isMarked ? measured : carry(anchor.value), measured, level, error };
 }
 
-function environmentOf({ plan }: Run, job: Job, { machine, suite: facts }: Report): Environment {
-  const { config } = decodeConfig(plan.configPlace, { text: plan.request.config ?? '' });
+function environmentOf(config: Config, job: Job, { machine, suite: facts }: Report): Environment {
   const suite = config.suites.find(({ name }) => name === job.suite);
   const definition = [suite?.benchmarks, suite?.build ?? config.build, suite?.params, suite?.data];
   const benchmark = JSON.stringify([definition, facts?.filesHash, facts?.source]);

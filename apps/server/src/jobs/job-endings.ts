@@ -4,6 +4,7 @@ import { MAX_SUMMARY_BYTES } from '@perfbot/github';
 import { renderComment } from '@perfbot/report';
 import { hasFailed, type Report } from '@perfbot/results';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '@perfbot/store';
+import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
@@ -49,11 +50,12 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
     title: reportTitle(report),
     summary: render(null),
   };
+  const config = run.branch !== null && report.comparisons.length > 0 ? (await configOfPlan(run.plan)).config : null;
   // It may have been cancelled or taken back while GitHub was asked.
   const current = store.jobs.find(job.id);
   if (current?.state === 'running' && current.attempt === job.attempt) {
     store.transaction(() => {
-      recordReport(store, run, job, report);
+      recordReport(store, run, job, report, config);
       endJob(context, job, hasFailed(report) ? 'failed' : 'done', comment, check, summaryOfReport(report));
     });
   }

@@ -1,4 +1,5 @@
-import { type EventFilter, pathFilter, type Suite } from '@perfbot/config';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Suite } from '@perfbot/config';
 import { fullName, type RepositoryReader } from '@perfbot/github';
 import type { Side } from '@perfbot/results';
 import type { Run } from '@perfbot/store';
@@ -31,6 +32,7 @@ export async function startAutomaticRun(
   const legs: Leg[] = [];
   for (const suite of suites.filter(({ name }) => !started.includes(name))) {
     legs.push(await planLeg(context, reader, config, suite));
+    await nextTurn();
   }
   if (legs.length === 0) return;
   const unfinished = store.jobs.unfinishedAutomatic(repository.id).filter(({ origin }) => origin !== 'backfill');
@@ -84,18 +86,4 @@ export function quietPlan(
     statusNotes: [],
     resultNotes: [],
   };
-}
-
-/** Those whose path filters let them run. `changedPaths` is asked only if one has any, and where it can't tell, all run. */
-export async function touchedSuites(
-  suites: Suite[],
-  filterOf: (suite: Suite) => EventFilter | undefined,
-  changedPaths: () => Promise<string[] | null>,
-): Promise<Suite[]> {
-  const filters = suites.map((suite) => pathFilter(filterOf(suite) ?? {}));
-  const changed = filters.some(Boolean) ? await changedPaths() : null;
-  return suites.filter((_, index) => {
-    const counts = filters[index];
-    return !counts || changed === null || changed.some(counts);
-  });
 }

@@ -1,10 +1,10 @@
-import { allowsBranch } from '@perfbot/config';
 import type { PullChange } from '@perfbot/github';
 import type { Job } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { stopJob } from '../jobs/job-endings.js';
 import { pullClosed, supersededBy } from '../words/checks.js';
-import { startAutomaticRun, touchedSuites } from './automatic-run.js';
+import { startAutomaticRun } from './automatic-run.js';
+import { suitesOfBranch, touchedSuites } from './filter-suites.js';
 
 /** Brings a pull request's automatic runs in line with its present state, whichever delivery told of a change. */
 export async function followPull(context: Context, change: PullChange): Promise<void> {
@@ -30,14 +30,12 @@ export async function followPull(context: Context, change: PullChange): Promise<
   }
 
   const { branch } = pull.base;
-  const ofBase = candidates.filter(({ on }) => allowsBranch(on.pull_request ?? {}, branch) ?? true);
+  const ofBase = await suitesOfBranch(context, repository, candidates, 'pull_request', branch);
   if (isClosed || !config || ofBase.length === 0) return;
   const mergeBase = await reader.mergeBase(branch, head);
   if (!mergeBase) return;
-  const suites = await touchedSuites(
-    ofBase,
-    ({ on }) => on.pull_request,
-    () => reader.changedPaths(mergeBase, head),
+  const suites = await touchedSuites(context, repository, ofBase, 'pull_request', () =>
+    reader.changedPaths(mergeBase, head),
   );
   await startAutomaticRun(context, reader, config, suites, {
     origin: 'pull_request',

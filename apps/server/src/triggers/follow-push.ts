@@ -1,9 +1,9 @@
-import { allowsBranch } from '@perfbot/config';
 import type { Push } from '@perfbot/github';
 import type { Context } from '../context.js';
 import { chooseAnchor, collapseBacklog } from '../history/anchors.js';
-import { startAutomaticRun, touchedSuites } from './automatic-run.js';
+import { startAutomaticRun } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
+import { suitesOfBranch, touchedSuites } from './filter-suites.js';
 
 /** A push takes its place by git's order, so the order of deliveries doesn't matter. */
 export async function followPush(
@@ -12,15 +12,13 @@ export async function followPush(
   receivedAt: number,
 ): Promise<void> {
   const config = await context.configs.recent(repository);
-  const ofBranch = (config?.config.suites ?? []).filter(
-    ({ on: { push } }) => push && (allowsBranch(push, branch) ?? branch === repository.defaultBranch),
-  );
+  const ofBranch = await suitesOfBranch(context, repository, config?.config.suites ?? [], 'push', branch);
   if (!config || ofBranch.length === 0) return;
 
   const reader = context.github.reader(repository);
   const base = await chooseBase(reader, before, after);
   const changedPaths = async (): Promise<string[] | null> => (base === null ? null : reader.changedPaths(base, after));
-  const suites = await touchedSuites(ofBranch, ({ on }) => on.push, changedPaths);
+  const suites = await touchedSuites(context, repository, ofBranch, 'push', changedPaths);
   const branchId = await context.lines.update(reader, branch, base ?? after);
   await startAutomaticRun(context, reader, config, suites, {
     origin: 'push',

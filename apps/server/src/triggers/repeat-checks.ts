@@ -2,7 +2,7 @@ import type { RepositoryReader, RerunRequest } from '@perfbot/github';
 import type { Job, Run } from '@perfbot/store';
 import { mayCommand } from '../commands/access.js';
 import { Refusal } from '../commands/refusal.js';
-import { decodeConfig } from '../config/repository-config.js';
+import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { addRun } from '../runs/add-run.js';
 import { type Leg, planLeg } from '../runs/legs.js';
@@ -60,7 +60,7 @@ async function repeat(
 ): Promise<void> {
   const { plan } = run;
   if (plan.configPlace.kind === 'commit' && !(await reader.canWrite(sender))) throw new Refusal(configNeedsWrite());
-  const config = decodeConfig(plan.configPlace, { text: plan.request.config ?? '' });
+  const config = await configOfPlan(plan);
   const legs: Leg[] = [];
   for (const suite of config.config.suites) {
     const targets = jobs.filter((job) => job.suite === suite.name).map(({ target }) => target);

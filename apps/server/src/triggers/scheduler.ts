@@ -1,8 +1,8 @@
 import type { Repository } from '@perfbot/github';
 import { servesOwner } from '../commands/access.js';
-import { nextOf } from '../config/configs.js';
 import type { Context } from '../context.js';
 import { chooseAnchor } from '../history/anchors.js';
+import { inThread } from '../parsing/in-thread.js';
 import { retryTime } from '../retry-time.js';
 import { type Occasion, startAutomaticRun } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
@@ -60,8 +60,9 @@ export class Scheduler {
         };
         await startAutomaticRun(this.context, reader, config, [suite], occasion);
       }
+      const [dueAt = 0] = await inThread('nextTimes', { schedules: [lines], after: Date.now() });
       // After a crash just before this, the run is found to be there already.
-      store.schedules.advance(repository.id, name, nextOf(lines, Date.now()));
+      store.schedules.advance(repository.id, name, dueAt);
     }
   }
 }

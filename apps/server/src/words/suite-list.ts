@@ -9,20 +9,21 @@ const MAX_PARAMS = 20;
 
 /** For `help`. */
 export function suiteList({ place, config }: RepositoryConfig): string {
-  const items = [
-    ...config.suites.map((suite) => describeSuite(suite, config)),
-    ...config.brokenSuites.map(
-      ({ name, mistake }) => `- ${inlineCode(name)} can't run: ${inlineCode(mistake.slice(0, 500))}`,
-    ),
-  ];
+  const items = [...config.suites, ...config.brokenSuites];
   if (items.length === 0) {
     return `There are no suites in ${configName(place)}. With no snippet, I look for vitest, mitata and BenchmarkDotNet benchmarks.`;
   }
   let bytes = 0;
-  const shown = items.filter((item) => {
-    bytes += Buffer.byteLength(item) + 1;
-    return bytes <= MAX_BYTES;
-  });
+  const shown: string[] = [];
+  for (const item of items) {
+    const text =
+      'mistake' in item
+        ? `- ${inlineCode(item.name)} can't run: ${inlineCode(item.mistake.slice(0, 500))}`
+        : describeSuite(item, config);
+    bytes += Buffer.byteLength(text) + 1;
+    if (bytes > MAX_BYTES) break;
+    shown.push(text);
+  }
   const rest = items.length > shown.length ? [`And ${items.length - shown.length} more.`] : [];
   return [`These suites are in ${configName(place)}:`, shown.join('\n'), ...rest].join('\n\n');
 }
