@@ -68,7 +68,7 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
   test.for([
     ['many keys', times(24_000, (i) => `k${i}: 1\n`), '@perfbot', 'unknown key'],
     ['many broken suites', `suites:\n${times(22_000, (i) => ` s${i}: 1\n`)}`, '@perfbot', 'expected keys'],
-    ['many suites', suites(5500, () => ''), '@perfbot', /worker|target/],
+    ['many suites', suites(5500, () => ''), '@perfbot', 'the limit is 50 jobs'],
     ['deep nesting', '['.repeat(250_000), '@perfbot', 'nesting is too deep'],
     ['many aliases', `a: &a 1\nb: [${'*a,'.repeat(80_000)}]`, '@perfbot', 'too many aliases'],
     ['many schedules', suites(3000, (i) => `, on: {schedule: ${i % 60} ${i % 23} * * *}`), '@perfbot help', 's0'],
@@ -84,6 +84,14 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
     const repository = await repositoryWith({ files: { [CONFIG]: config } });
     await repository.commit({ as, files: { ['a'.repeat(100)]: '' } });
     await github.waitFor(() => repository.checkRuns().length > 0, { timeoutMs: 60_000 });
+    await expectNoStall(context);
+  });
+
+  test('with a push that starts hundreds of suites of a large file', async (context) => {
+    const config = suites(480, () => `, on: push, description: ${'x'.repeat(450)}`);
+    const repository = await repositoryWith({ files: { [CONFIG]: config } });
+    await repository.commit({ as, files: { 'a.txt': '' } });
+    await github.waitFor(() => repository.checkRuns().length > 20, { timeoutMs: 60_000 });
     await expectNoStall(context);
   });
 
