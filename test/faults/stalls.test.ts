@@ -13,7 +13,8 @@ const MOST_MS = 600;
 const as = 'acme';
 const CONFIG = '.github/perfbot.yml';
 const times = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('');
-const suites = (count, keys) => `suites:\n${times(count, (i) => ` s${i}: {benchmarks: {name: a, run: x}${keys(i)}}\n`)}`;
+const suites = (count, keys) =>
+  `suites:\n${times(count, (i) => ` s${i}: {benchmarks: {name: a, run: x}${keys(i)}}\n`)}`;
 
 describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on answering', () => {
   let [dir, github, server, count] = [null, null, null, 0];

@@ -65,5 +65,7 @@ test('loopback is reached directly, and so is a host in NO_PROXY', async () => {
 
 test('a proxy of another kind is refused by name, without its password', async () => {
   vi.stubEnv('HTTPS_PROXY', 'socks4://me:secret@127.0.0.1:1');
-  await expect(fetchByProxy('https://github.invalid')).rejects.toThrow(/^HTTPS_PROXY must be an http or https (?!.*secret)/);
+  await expect(fetchByProxy('https://github.invalid')).rejects.toThrow(
+    /^HTTPS_PROXY must be an http or https (?!.*secret)/,
+  );
 });

@@ -21,7 +21,9 @@ export async function fetchByProxy(url: string, init: RequestInit = {}): Promise
 
 /** The outer errors say only that the request failed or was cancelled. */
 function firstCause(error: unknown): unknown {
-  return error instanceof Error && error.cause instanceof Error && error.cause.message ? firstCause(error.cause) : error;
+  return error instanceof Error && error.cause instanceof Error && error.cause.message
+    ? firstCause(error.cause)
+    : error;
 }
 
 /** For a streamed body, of which `fetch` keeps a copy in memory in case it is redirected. */

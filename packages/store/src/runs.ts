@@ -75,6 +75,9 @@ export const RUN_IS_OF_THREAD = `(
   OR runs.reply_thread_id IN (SELECT id FROM threads WHERE tracked_thread_id = ?1))`;
 
 export class Runs {
+  /** A plan never changes. It holds a whole configuration, and is asked for by each of its run's jobs in turn. */
+  #last: { link: string; plan: RunPlan } | null = null;
+
   constructor(private readonly database: Database) {}
 
   /** The repository must have been stored. */
@@ -106,12 +109,16 @@ export class Runs {
     const row = this.database.one<Row>(
       `SELECT runs.id, page_link AS link, details AS repository, origin, branch,
               thread_id AS threadId, reply_thread_id AS replyThreadId,
-              pull, requester, is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt, plan
-       FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?`,
+              pull, requester, is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt,
+              iif(page_link = ?2, '', plan) AS plan
+       FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?1`,
       id,
+      this.#last?.link ?? null,
     );
-    const { repository, plan, isBackground } = row;
-    return { ...row, repository: JSON.parse(repository), plan: JSON.parse(plan), isBackground: isBackground === 1 };
+    const { link, repository, isBackground } = row;
+    const plan: RunPlan = this.#last?.link === link ? this.#last.plan : JSON.parse(row.plan);
+    this.#last = { link, plan };
+    return { ...row, repository: JSON.parse(repository), plan, isBackground: isBackground === 1 };
   }
 
   /** The last that a comment had asked for at that time, or else the last of any. */

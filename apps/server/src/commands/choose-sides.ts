@@ -71,15 +71,15 @@ async function pullSides(
   if (at !== null && !head.startsWith(at)) throw new Refusal(notOfPull(at, pull));
   // The branch may be gone, and a merged pull request is part of it.
   const mergeBase =
-    (await reader.mergeBase(merge?.before ?? pull.base.branch, head)) ?? (await reader.mergeBase(pull.base.commit, head));
+    (await reader.mergeBase(merge?.before ?? pull.base.branch, head)) ??
+    (await reader.mergeBase(pull.base.commit, head));
   if (!mergeBase) throw new Refusal(noCommonHistory(pull));
 
   if (at !== null && head !== pull.head.commit) {
     const wasHead = store.threads
       .headSightings(reader.repository.id, pull.number)
       .some(({ commit }) => commit === head);
-    const isOwnCommit =
-      mergeBase !== head && (await reader.mergeBase(head, pull.head.commit)) === head;
+    const isOwnCommit = mergeBase !== head && (await reader.mergeBase(head, pull.head.commit)) === head;
     if (!wasHead && !isOwnCommit) throw new Refusal(notOfPull(at, pull));
   }
   return [
