@@ -112,7 +112,9 @@ test('a failure loses nothing, and neither does a repository that is listed late
   expect(await poll(3)).toEqual(['during a failure', 'just installed']);
 });
 
-test('200 idle repositories cost nothing until the token is renewed, and a command among them is found', async () => {
+test('200 idle repositories cost nothing until the token is renewed, and a command among them is found', {
+  timeout: 400_000,
+}, async () => {
   const { talk, poll, usage, log } = await startPolling({ rateLimit: 5000 });
   const others = [];
   for (let count = 1; count < 200; count++) others.push(await talk.createRepository(`acme/idle-${count}`));

@@ -103,3 +103,10 @@ test('a broken suite is refused alone', () => {
   expect(chooseSuites(config, [], {})).toMatchObject({ suites: [{}], mistakes: [expect.stringContaining('empty')] });
   expect(() => chooseSuites(config, ['other'], {})).toThrow(/line 5/);
 });
+
+test.each([
+  ['```yaml\nbuild: make\n```\n', /line 1: the ``` of a Markdown code block/],
+  ['suites:\n  a:\n    description:\u00a0Size\n    build: make\n', /line 3: this line has a no-break space/],
+])('what pasting left in %j is named', (text, message) => {
+  expect(() => parseConfig(text)).toThrow(message);
+});

@@ -47,7 +47,10 @@ export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config
     atOffset(offsetOf(document, path), path.length > 0 ? `${path.join('.')}: ${message}` : message);
 
   const [syntaxError] = document.errors;
-  if (syntaxError) throw new ConfigError(atOffset(syntaxError.pos[0], syntaxError.message));
+  if (syntaxError) {
+    const line = withLineFeeds(text).split('\n')[lineCounter.linePos(syntaxError.pos[0]).line - 1] ?? '';
+    throw new ConfigError(atOffset(syntaxError.pos[0], pastingSlipIn(line) ?? syntaxError.message));
+  }
   const excess = findExcess(document);
   if (excess) throw new ConfigError(atOffset(...excess));
   const file = fileSchema.safeParse(valueIn(document, fileName) ?? {});
@@ -72,6 +75,12 @@ export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config
     throw new ConfigError(atPath(['default'], `there is no suite ${unknown}. ${advice}`));
   }
   return config;
+}
+
+/** What copying from a page leaves behind, and of which the library sees only the effect. */
+function pastingSlipIn(line: string): string | undefined {
+  if (/^\s*```/.test(line)) return 'the ``` of a Markdown code block is no part of YAML. Remove it';
+  return /(^\s*-?|:)\u00a0/.test(line) ? 'this line has a no-break space. Type a plain one in its place' : undefined;
 }
 
 function valueIn(document: Document, fileName: string): unknown {

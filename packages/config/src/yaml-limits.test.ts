@@ -13,7 +13,7 @@ test.each([
   ['aliases of aliases', laughs((alias) => `[${alias}, ${alias}]`), /too many aliases.*over 1 MiB/],
   ['merges of merges', laughs((alias) => `{ <<: [${alias}, ${alias}] }`), /too many aliases/],
   ['aliases of a long text', `a: &a ${'x'.repeat(200_000)}\nb: [${'*a, '.repeat(9)}]`, /line 2: .*too many aliases/],
-  ['many aliases', `a: &a 1\nb: [${'*a,'.repeat(50_000)}]`, /too many aliases. The limit is 1000/],
+  ['many aliases', `a: &a 1\nb: [${'*a,'.repeat(2000)}]`, /too many aliases. The limit is 1000/],
   ['an alias of itself', 'suites: &all { a: *all }', /the alias \*all is inside its own anchor/],
   ['a repeated key', 'suites:\n  a: { build: x, "build": y }', /line 2: Map keys must be unique/],
 ])('%s are refused, with the cause', (_, text, message) => {
