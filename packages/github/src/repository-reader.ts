@@ -2,14 +2,15 @@ import { z } from 'zod';
 import type { Connection } from './connection.js';
 import { differingPaths, listFiles, treeSchema } from './file-list.js';
 import { orNull } from './github-error.js';
+import { readJsonInTurns } from './in-turns.js';
 import type { Commit, Comparison, FileList, PullRequest, Repository, Sighting } from './model.js';
 import { commitIdSchema, commitSchema, pullSchema, repositorySchema, timeSchema } from './schemas.js';
 
 const MAX_COMPARED_FILES = 300;
 
-const comparisonSchema = z
-  .object({
-    merge_base_commit: z.object({ sha: commitIdSchema }),
+const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: commitIdSchema }) });
+const comparisonSchema = mergeBaseSchema
+  .extend({
     total_commits: z.number(),
     commits: z.array(commitSchema),
     files: z.array(z.object({ filename: z.string(), previous_filename: z.string().optional() })).optional(),
@@ -118,18 +119,28 @@ export class RepositoryReader {
     return orNull(this.#get('/compare/{basehead}', { basehead: `${base}...${head}` }, comparisonSchema), 404);
   }
 
+  /** As a comparison's `mergeBase`. Only the first page has the changed files, which are slow to work out. */
+  async mergeBase(base: string, head: string): Promise<string | null> {
+    const parameters = { basehead: `${base}...${head}`, per_page: 1, page: 2 };
+    const comparison = await orNull(this.#get('/compare/{basehead}', parameters, mergeBaseSchema), 404);
+    return comparison?.merge_base_commit.sha ?? null;
+  }
+
   /** As a comparison's `paths`, with no limit short of GitHub's for `files`. Null when even that is passed. */
-  async changedPaths({ mergeBase, paths }: Comparison, head: string): Promise<string[] | null> {
+  async changedPaths(base: string, head: string): Promise<string[] | null> {
+    const comparison = await this.compare(base, head);
+    if (!comparison) return null;
+    const { mergeBase, paths } = comparison;
     return paths ?? differingPaths(...(await Promise.all([this.files(mergeBase), this.files(head)])));
   }
 
   files(commit: string): Promise<FileList> {
-    // Any value of `recursive` means yes.
-    return listFiles(
-      (tree_sha, isRecursive) =>
-        this.#get('/git/trees/{tree_sha}', { tree_sha, ...(isRecursive && { recursive: '1' }) }, treeSchema),
-      commit,
-    );
+    return listFiles(async (tree_sha, isRecursive) => {
+      // Any value of `recursive` means yes.
+      const parameters = this.#within({ tree_sha, ...(isRecursive && { recursive: '1' }) });
+      const route = 'GET /repos/{owner}/{repo}/git/trees/{tree_sha}';
+      return treeSchema.parse((await this.connection.send(route, parameters, readJsonInTurns)).data);
+    }, commit);
   }
 
   /** Any repository that this installation can see, as it is now: a public one, or one of its own. */
