@@ -1,38 +1,41 @@
-import Libsql from 'libsql';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { MIGRATIONS } from './migrations.js';
 
 /** The driver cuts a string at a zero byte, so text that people wrote goes in as JSON. */
 type Value = string | number | null;
-type Statement = Libsql.Statement<[Value[]]>;
 
 export function openDatabase(path: string): Database {
-  let connection: Libsql.Database | undefined;
+  let database: Database | undefined;
   try {
-    connection = new Libsql(path);
+    const connection = new DatabaseSync(path, { timeout: 5000, enableForeignKeyConstraints: true });
+    database = new Database(connection);
     // A delivery is acknowledged only once it would outlive a power cut.
-    connection.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-    connection.exec('PRAGMA foreign_keys = ON');
-    const database = new Database(connection);
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
     database.migrate();
     return database;
   } catch (error) {
-    connection?.close();
+    database?.close();
     throw new Error(`Can't use the database ${path}: ${(error as Error).message}`);
   }
 }
 
-export class Database {
-  readonly #statements = new Map<string, Statement>();
+/** The driver would bind a number this close to 0 as 0. A REAL column turns the text back into the number. */
+function bindable(value: Value): Value {
+  return typeof value === 'number' && value > 0 && value < Number.EPSILON ? String(value) : (value ?? null);
+}
 
-  constructor(private readonly connection: Libsql.Database) {}
+export class Database {
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(private readonly connection: DatabaseSyncInstance) {}
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#use(sql, (statement) => statement.all(values) as Row[]);
+    return this.#rows(sql, values, false) as Row[];
   }
 
   /** As `all`, with each row as an array, which is several times as quick for many rows. */
   tuples<Row extends Value[]>(sql: string, ...values: Value[]): Row[] {
-    return this.#use(sql, (statement) => statement.raw(true).all(values) as Row[]);
+    return this.#rows(sql, values, true) as Row[];
   }
 
   first<Row>(sql: string, ...values: Value[]): Row | null {
@@ -48,13 +51,12 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return this.#use(sql, (statement) => statement.run(values).changes);
+    return Number(this.#prepare(sql).run(...values.map(bindable)).changes);
   }
 
   /** `work` must be synchronous. Inside another transaction, it joins that one. */
   transaction<T>(work: () => T): T {
-    this.#assertOpen();
-    if (this.connection.inTransaction) return work();
+    if (this.connection.isTransaction) return work();
     this.connection.exec('BEGIN IMMEDIATE');
     try {
       const result = work();
@@ -62,15 +64,14 @@ export class Database {
       return result;
     } catch (error) {
       // After some errors, such as a full disk, SQLite has rolled back by itself.
-      if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
+      if (this.connection.isTransaction) this.connection.exec('ROLLBACK');
       throw error;
     }
   }
 
   /** A transaction that doesn't wait for the disk. A power cut may undo it, until the next ordinary one. */
   hastyTransaction<T>(work: () => T): T {
-    this.#assertOpen();
-    if (this.connection.inTransaction) return work();
+    if (this.connection.isTransaction) return work();
     this.connection.exec('PRAGMA synchronous = NORMAL');
     try {
       return this.transaction(work);
@@ -79,45 +80,43 @@ export class Database {
     }
   }
 
+  /** A current database is only read, so opening it never waits for the server. */
   migrate(): void {
+    if (this.#version() === MIGRATIONS.length) return;
     this.transaction(() => {
-      const version = this.one<{ user_version: number }>('PRAGMA user_version').user_version;
-      if (version > MIGRATIONS.length) {
-        throw new Error(
-          `a newer perfbot wrote it (version ${version}; this one knows up to ${MIGRATIONS.length}). Upgrade perfbot.`,
-        );
-      }
-      for (const migration of MIGRATIONS.slice(version)) this.connection.exec(migration);
+      // Asked again, since another process may have got the lock first.
+      for (const migration of MIGRATIONS.slice(this.#version())) this.connection.exec(migration);
       this.connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
   }
 
   close(): void {
     this.#statements.clear();
-    if (this.connection.open) this.connection.close();
+    if (this.connection.isOpen) this.connection.close();
   }
 
-  /**
-   * A write takes the lock first. The driver leaves a statement open when it finds the database locked, and the
-   * connection would then read old data and refuse every other write.
-   */
-  #use<T>(sql: string, work: (statement: Statement) => T): T {
+  #version(): number {
+    const version = this.one<{ user_version: number }>('PRAGMA user_version').user_version;
+    if (version > MIGRATIONS.length) {
+      throw new Error(
+        `a newer perfbot wrote it (version ${version}; this one knows up to ${MIGRATIONS.length}). Upgrade perfbot.`,
+      );
+    }
+    return version;
+  }
+
+  #rows(sql: string, values: Value[], asArrays: boolean): unknown[] {
     const statement = this.#prepare(sql);
-    return /^\s*(SELECT|PRAGMA|VACUUM)/.test(sql) ? work(statement) : this.transaction(() => work(statement));
+    statement.setReturnArrays(asArrays);
+    return statement.all(...values.map(bindable));
   }
 
-  #prepare(sql: string): Statement {
-    this.#assertOpen();
+  #prepare(sql: string): StatementSyncInstance {
     let statement = this.#statements.get(sql);
     if (!statement) {
-      statement = this.connection.prepare<[Value[]]>(sql);
+      statement = this.connection.prepare(sql);
       this.#statements.set(sql, statement);
     }
     return statement;
-  }
-
-  // The driver would abort the process.
-  #assertOpen(): void {
-    if (!this.connection.open) throw new Error('The database is closed.');
   }
 }

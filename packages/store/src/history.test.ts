@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Libsql from 'libsql';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from './index.js';
 import { MIGRATIONS } from './migrations.js';
@@ -12,7 +12,7 @@ const facts = (...commits) => commits.map((commit) => ({ commit, title: '', at: 
 /** A database of the version before history, with a finished job of a push. */
 function openUpgraded() {
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-history-'));
-  const old = new Libsql(join(dir, 'perfbot.db'));
+  const old = new DatabaseSync(join(dir, 'perfbot.db'));
   old.exec(`${MIGRATIONS[0]} PRAGMA user_version = 1;
     INSERT INTO repositories VALUES (1, 7, '{"id":1}');
     INSERT INTO runs (id, repository_id, origin, branch, head_commit, is_background, written_at, created_at, plan)

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Libsql from 'libsql';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { openStore } from './index.js';
 
@@ -43,7 +43,7 @@ test('rows outlive a restart, and a delivery is known after its payload is gone'
 
 test('a newer database, and a file that is none, are refused by name', () => {
   const path = newPath();
-  new Libsql(path).exec('PRAGMA user_version = 99');
+  new DatabaseSync(path).exec('PRAGMA user_version = 99');
   expect(() => openStore(path)).toThrow(/perfbot\.db: a newer perfbot wrote it \(version 99/);
 
   const other = newPath();
