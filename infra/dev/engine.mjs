@@ -27,6 +27,8 @@ export async function startEngine() {
     `--exec-root=${dir}/exec`,
     `--pidfile=${dir}/pid`,
     `--containerd-namespace=${basename(dir)}`,
+    // A pull that is cut off would be tried again for a minute.
+    '--max-download-attempts=1',
     ...NO_NETWORK,
   ]);
   const log = openSync(logFile, 'w');

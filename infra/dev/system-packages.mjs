@@ -5,6 +5,10 @@ import { asRoot, findProgram, run, succeeds } from './shell.mjs';
 const PACKAGES = {
   'redis-server': 'redis-server',
   dockerd: 'docker.io',
+  'docker-registry': 'docker-registry',
+  pass: 'pass',
+  podman: 'podman',
+  catatonit: 'catatonit',
   mmdebstrap: 'mmdebstrap',
   'qemu-aarch64-static': 'qemu-user-static',
   chromium: 'chromium',

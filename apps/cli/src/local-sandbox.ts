@@ -1,5 +1,5 @@
 import type { PipelineSettings } from '@perfbot/measure';
-import { createDockerSandbox } from '@perfbot/sandbox';
+import { createDockerSandbox, lackOfLimitsAt } from '@perfbot/sandbox';
 import type { Environment } from './environment.js';
 import { findEngine } from './pipeline-settings.js';
 
@@ -19,8 +19,11 @@ export async function chooseLocalSandbox(
   try {
     const socket = await findEngine(env);
     if (!socket) throw new Error('No container engine answers.');
-    await (await createDockerSandbox(socket, 'probe')).prepare(image, say, signal);
-    return { sandbox: { kind: 'docker', socket }, reason: null };
+    await (await createDockerSandbox(socket, 'probe', { env, mayLackLimits: true })).prepare(image, say, signal);
+    // Plain processes would have no limits either.
+    const lack = await lackOfLimitsAt(socket);
+    if (lack) say(`${lack} Using its containers without those limits.`);
+    return { sandbox: { kind: 'docker', socket, mayLackLimits: lack !== null }, reason: null };
   } catch (error) {
     const reason = signal.aborted
       ? `The image was slow to pull: run \`docker pull ${image}\`.`

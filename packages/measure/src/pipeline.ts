@@ -33,7 +33,11 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
   const owner = nameFor(settings.owner);
   const sandbox =
     settings.sandbox.kind === 'docker'
-      ? await createDockerSandbox(settings.sandbox.socket, owner, settings.containerRuntime ?? undefined)
+      ? await createDockerSandbox(settings.sandbox.socket, owner, {
+          env: settings.hostEnv,
+          runtime: settings.containerRuntime ?? undefined,
+          mayLackLimits: settings.sandbox.mayLackLimits,
+        })
       : createProcessSandbox(settings.hostEnv);
   await mkdir(join(settings.dataDir, 'jobs'), { recursive: true, mode: 0o700 }).catch((error: Error) => {
     throw new MachineFault(`Can't write to the cache folder ${settings.dataDir}: ${error.message}`);

@@ -6,7 +6,7 @@ export interface PipelineSettings {
   dataDir: string;
   /** Tells this pipeline's containers and folders from others', so that it can clear what a crash left. */
   owner: string;
-  sandbox: { kind: 'process' } | { kind: 'docker'; socket: string };
+  sandbox: { kind: 'process' } | { kind: 'docker'; socket: string; mayLackLimits?: boolean };
   /** This machine's variables. Git and plain processes get the few that they need. */
   hostEnv: HostEnvironment;
   images: Record<Exclude<Snippet['language'], 'typescript'>, string>;

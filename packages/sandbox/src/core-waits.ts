@@ -8,8 +8,10 @@ const HIERARCHIES = ['/sys/fs/cgroup', '/sys/fs/cgroup/unified'];
  * account, or this process can't see it.
  */
 export function coreWaitsOf(containerId: string): number | null {
-  // The engine's two cgroup drivers.
-  for (const group of [`system.slice/docker-${containerId}.scope`, `docker/${containerId}`]) {
+  // The two cgroup drivers of Docker, and those of Podman.
+  const docker = [`system.slice/docker-${containerId}.scope`, `docker/${containerId}`];
+  const podman = [`machine.slice/libpod-${containerId}.scope`, `libpod_parent/libpod-${containerId}`];
+  for (const group of [...docker, ...podman]) {
     for (const hierarchy of HIERARCHIES) {
       // `some` would also count the container's processes waiting for each other.
       const micros = /^full .* total=(\d+)$/m.exec(textOf(`${hierarchy}/${group}/cpu.pressure`))?.[1];

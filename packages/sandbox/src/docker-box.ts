@@ -4,7 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
 import { coreWaitsOf } from './core-waits.js';
 import { tolerate } from './engine.js';
+import type { EngineTraits } from './engine-traits.js';
 import { createFrameReader } from './frame-reader.js';
+import { pinInPodman, ranOutOfMemoryInPodman } from './podman.js';
 import { ResidentShell } from './resident-shell.js';
 import type { Box, Child, Exit, Folders, SpawnOptions } from './sandbox.js';
 
@@ -24,12 +26,16 @@ interface Session {
 export class DockerBox implements Box {
   readonly folders = CONTAINER_FOLDERS;
   readonly #container: Docker.Container;
+  readonly #traits: EngineTraits;
+  /** Podman forgets them when the container stops. */
+  #podmanCores: string | null = null;
   #session: Session | null = null;
   #lifeline: Duplex | null = null;
   #removal: Promise<unknown> | null = null;
 
-  constructor(container: Docker.Container) {
+  constructor(container: Docker.Container, traits: EngineTraits) {
     this.#container = container;
+    this.#traits = traits;
   }
 
   async spawn(command: string[], options: SpawnOptions): Promise<Child> {
@@ -56,6 +62,13 @@ export class DockerBox implements Box {
   }
 
   async pin(cores: number[]): Promise<boolean> {
+    if (!this.#traits.canPin) return false;
+    if (this.#traits.isPodman) {
+      this.#session ??= await this.#start();
+      await pinInPodman(this.#container, cores.join(','));
+      this.#podmanCores = cores.join(',');
+      return true;
+    }
     await this.#container.update({ CpusetCpus: cores.join(',') });
     return Boolean((await this.#container.inspect()).HostConfig.CpusetCpus);
   }
@@ -79,6 +92,7 @@ export class DockerBox implements Box {
     this.#lifeline = (await this.#container.attach(input)) as Duplex;
     this.#lifeline.on('error', () => {}).resume();
     await this.#container.start().catch(tolerate(304));
+    if (this.#podmanCores) await pinInPodman(this.#container, this.#podmanCores);
     const shell = new ResidentShell();
     const exec = await this.#container.exec({
       Cmd: shell.command,
@@ -103,9 +117,10 @@ export class DockerBox implements Box {
 
   async #exitOf(status: number): Promise<Exit> {
     if (status === 0) return { status, outOfMemory: false };
+    const wasCounted = this.#traits.isPodman && (await ranOutOfMemoryInPodman(this.#container));
     // Older engines tell of a lack of memory only once the container has stopped.
     await this.#stop();
-    return { status, outOfMemory: (await this.#container.inspect()).State.OOMKilled };
+    return { status, outOfMemory: wasCounted || (await this.#container.inspect()).State.OOMKilled };
   }
 
   async #stop(): Promise<void> {

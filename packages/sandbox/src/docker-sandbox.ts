@@ -2,26 +2,42 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type Docker from 'dockerode';
 import { CONTAINER_FOLDERS, DockerBox } from './docker-box.js';
-import { connect, ensureImage, tolerate, watchEngine } from './engine.js';
+import { connect, tolerate, watchEngine } from './engine.js';
+import { NO_CONTROLLERS, readTraits } from './engine-traits.js';
+import type { HostEnvironment } from './host-environment.js';
+import { ensureImage } from './images.js';
+import { podmanUlimits } from './podman.js';
 import type { BoxSpec, Sandbox } from './sandbox.js';
 
 const OWNER_LABEL = 'perfbot.owner';
+const ROOT = '0:0';
 const NOBODY = '65534:65534';
 /** No job takes longer. */
 const WEEK_SECONDS = 7 * 86_400;
 
-/**
- * Containers on a local engine. `owner` labels them, so that `reap` touches nobody else's. `runtime` is one that the
- * engine knows, such as gVisor's `runsc`.
- */
-export async function createDockerSandbox(socket: string, owner: string, runtime?: string): Promise<Sandbox> {
+export interface DockerOptions {
+  /** Where to find the registries' logins. */
+  env: HostEnvironment;
+  /** One that the engine knows, such as gVisor's `runsc`. */
+  runtime?: string | undefined;
+  /** For the user's own code: an engine that can't limit memory and processes will do. */
+  mayLackLimits?: boolean | undefined;
+}
+
+/** Containers on a local Docker or Podman. `owner` labels them, so that `reap` touches nobody else's. */
+export async function createDockerSandbox(socket: string, owner: string, options: DockerOptions): Promise<Sandbox> {
+  const { env, runtime, mayLackLimits } = options;
   const docker = await connect(socket);
+  const traits = await readTraits(docker);
+  if (traits.lackOfLimits && !mayLackLimits) throw new Error(traits.lackOfLimits);
   const isRoot = process.getuid?.() === 0;
-  // Any other worker can't hand files over, so its containers run under its own id.
-  const user = isRoot ? NOBODY : `${process.getuid?.()}:${process.getgid?.()}`;
+  // Any other worker can't hand files over, so its containers run under its own id, which a rootless engine calls 0.
+  const ownId = traits.isRootless ? ROOT : `${process.getuid?.()}:${process.getgid?.()}`;
+  const user = isRoot ? NOBODY : ownId;
+  const ulimits = traits.isPodman ? await podmanUlimits() : [];
   return {
     kind: 'docker',
-    prepare: (image, log, signal) => ensureImage(docker, image, log, signal),
+    prepare: (image, log, signal) => ensureImage(docker, image, { env, log, signal }),
     async removeImage(image) {
       const remove = docker.getImage(image).remove().catch(tolerate(404));
       return (await remove.then(() => true, tolerate(409))) ?? false;
@@ -32,16 +48,16 @@ export async function createDockerSandbox(socket: string, owner: string, runtime
     },
     async open(spec) {
       const container = await docker.createContainer({
-        ...containerOptions(spec, user, runtime),
+        ...containerOptions(spec, user, ulimits, runtime),
         Labels: { [OWNER_LABEL]: owner },
       });
       // The engine drops a limit that the kernel lacks, and carries on.
       const { HostConfig: applied } = await container.inspect();
-      if (!applied.Memory || !applied.PidsLimit) {
+      if (!mayLackLimits && !(applied.Memory && applied.PidsLimit)) {
         await container.remove({ force: true, v: true });
-        throw new Error("The container engine can't limit memory or processes. Enable those cgroup controllers.");
+        throw new Error(NO_CONTROLLERS);
       }
-      return new DockerBox(container);
+      return new DockerBox(container, traits);
     },
     async reap() {
       const all = await docker.listContainers({ all: true, filters: { label: [OWNER_LABEL] } });
@@ -56,7 +72,12 @@ export async function createDockerSandbox(socket: string, owner: string, runtime
   };
 }
 
-function containerOptions(spec: BoxSpec, user: string, runtime?: string): Docker.ContainerCreateOptions {
+function containerOptions(
+  spec: BoxSpec,
+  user: string,
+  ulimits: Docker.Ulimit[],
+  runtime?: string,
+): Docker.ContainerCreateOptions {
   const mount = (name: keyof BoxSpec['folders']): Docker.MountSettings => ({
     Type: 'bind',
     Source: spec.folders[name],
@@ -73,7 +94,8 @@ function containerOptions(spec: BoxSpec, user: string, runtime?: string): Docker
     StdinOnce: true,
     WorkingDir: CONTAINER_FOLDERS.work,
     Hostname: 'perfbot',
-    Env: [`HOME=${CONTAINER_FOLDERS.scratch}`],
+    // As root, tar would fail at giving files their owners, which takes a capability.
+    Env: [`HOME=${CONTAINER_FOLDERS.scratch}`, ...(user === ROOT ? ['TAR_OPTIONS=--no-same-owner'] : [])],
     Healthcheck: { Test: ['NONE'] },
     HostConfig: {
       Mounts: [mount('work'), mount('scratch'), mount('tools'), mount('data')],
@@ -87,7 +109,7 @@ function containerOptions(spec: BoxSpec, user: string, runtime?: string): Docker
       CapDrop: ['ALL'],
       CapAdd: spec.capability ? [spec.capability] : [],
       SecurityOpt: ['no-new-privileges'],
-      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
+      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }, ...ulimits],
       LogConfig: { Type: 'none', Config: {} },
     },
   };

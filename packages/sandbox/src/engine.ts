@@ -1,7 +1,6 @@
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
-import type { EngineWatch, Image } from './sandbox.js';
+import type { EngineWatch } from './sandbox.js';
 
 const ANSWER_MS = 5000;
 
@@ -43,34 +42,4 @@ export async function watchEngine(docker: Docker, socket: string): Promise<Engin
   const events = (await docker.getEvents({ filters: { type: ['daemon'] } })) as Readable;
   events.on('error', () => {}).resume();
   return { isUnbroken: async () => (await engineAnswers(socket)) && !events.closed, close: () => events.destroy() };
-}
-
-export async function ensureImage(
-  docker: Docker,
-  name: string,
-  log: (line: string) => void,
-  signal: AbortSignal,
-): Promise<Image> {
-  const present = await docker.getImage(name).inspect().catch(tolerate(404));
-  if (!present) await pull(docker, name, log, signal);
-  const { Id: id, Architecture, Size: bytes } = present ?? (await docker.getImage(name).inspect());
-  const architecture = Architecture === 'amd64' ? 'x64' : Architecture;
-  return { id, architecture, isEmulated: Architecture !== (await docker.version()).Arch, bytes, wasPulled: !present };
-}
-
-async function pull(docker: Docker, name: string, log: (line: string) => void, signal: AbortSignal): Promise<void> {
-  log(`Pulling the image ${name}`);
-  try {
-    const progress = await docker.pull(name, { abortSignal: signal });
-    // A failed pull still answers 200, with the error in one of its lines.
-    for await (const line of createInterface({ input: progress })) {
-      const { error } = JSON.parse(line || '{}');
-      if (error) throw new Error(error);
-    }
-  } catch (error) {
-    signal.throwIfAborted();
-    throw new Error(
-      `The image ${name} is not on this machine, and pulling it failed: ${(error as Error).message.trim()}`,
-    );
-  }
 }

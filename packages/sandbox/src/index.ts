@@ -1,6 +1,7 @@
 export { allowedCores, moveTo, parseCoreList } from './cores.js';
 export { createDockerSandbox } from './docker-sandbox.js';
 export { engineAnswers } from './engine.js';
+export { lackOfLimitsAt } from './engine-traits.js';
 export { type HostEnvironment, networkVariables } from './host-environment.js';
 export { createProcessSandbox } from './process-sandbox.js';
 export {
