@@ -1,11 +1,13 @@
 // `npm run verify [-- --no-skips] [test files]`: installs and starts what the tests need, then runs every check.
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, delimiter, join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildArm64Image } from './arm64-image.mjs';
+import { unpackCredentialHelper } from './credential-helper.mjs';
 import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
 import { ensureOpenApi } from './openapi.mjs';
+import { installSecondNode } from './second-node.mjs';
 import { ROOT, run } from './shell.mjs';
 import { installSystemPackages } from './system-packages.mjs';
 import { buildTestImage } from './test-image.mjs';
@@ -45,6 +47,7 @@ async function runTests() {
     const image = engine && (await component('the job image', () => buildTestImage(engine.socket)));
     const arm64 = image && (await component('the arm64 image', () => buildArm64Image(engine.socket)));
     const env = {
+      PERFBOT_TEST_CREDENTIAL_HELPERS: (await component('a credential helper', unpackCredentialHelper)) ?? '',
       PERFBOT_TEST_ENGINE: image ? engine.socket : '',
       PERFBOT_TEST_IMAGE: image ?? '',
       PERFBOT_TEST_ARM64_IMAGE: arm64 ?? '',
@@ -63,6 +66,12 @@ async function runTests() {
   return files.flatMap((file) => file.assertionResults.map((test) => ({ ...test, file: relative(ROOT, file.name) })));
 }
 
+async function runQuickTestsOnSecondNode() {
+  const home = await component('a second Node', installSecondNode);
+  const PATH = home && `${join(home, 'bin')}${delimiter}${process.env.PATH}`;
+  if (PATH) check(`unit tests on ${basename(home)}`, ['npm', 'test'], { PATH });
+}
+
 // Ctrl-C reaches the running step too, which fails, so that the engine is still stopped.
 process.on('SIGINT', () => failedChecks.push('interrupted'));
 
@@ -72,6 +81,7 @@ installAndBuild();
 check('lint', ['npm', 'run', '--silent', 'lint']);
 check('types', ['npm', 'run', '--silent', 'typecheck']);
 const tests = await runTests();
+if (filters.length === 0) await runQuickTestsOnSecondNode();
 
 const count = (status) => tests.filter((test) => test.status === status).length;
 const skipped = tests.filter(({ status }) => status !== 'passed' && status !== 'failed');

@@ -5,6 +5,7 @@ import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dotnetHarness } from '@perfbot/harness-dotnet';
 import { javascriptHarness } from '@perfbot/harness-js';
+import semver from 'semver';
 import { expect, test } from 'vitest';
 import { TIMER_TOOLS } from '../../packages/measure/src/commands/timer.js';
 import { FENCE_TOOLS } from '../../packages/measure/src/fence/way-out.js';
@@ -34,4 +35,20 @@ test('the package asks for just the libraries that its workspaces do', () => {
     .flatMap(({ dependencies = {} }) => Object.entries(dependencies))
     .filter(([name]) => !name.startsWith('@perfbot/'));
   expect(new Set(Object.entries(manifestOf('.').dependencies).map(String))).toEqual(new Set(wanted.map(String)));
+});
+
+const locked = Object.entries(JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8')).packages);
+
+test.each([semver.minVersion(manifestOf('.').engines.node).version, '20.20.0', '22.20.0', '24.10.0', '26.0.0'])(
+  'every library accepts Node %s',
+  (node) => {
+    // The development tools need a late Node 20.
+    const needed = locked.filter(([, { dev }]) => !dev || semver.gte(node, '20.19.0'));
+    const refusing = needed.filter(([, { engines }]) => !semver.satisfies(node, engines?.node ?? '*'));
+    expect(refusing.map(([path]) => path)).toEqual([]);
+  },
+);
+
+test('no library is deprecated', () => {
+  expect(locked.filter(([, { deprecated }]) => deprecated).map(([path]) => path)).toEqual([]);
 });

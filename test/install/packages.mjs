@@ -1,6 +1,6 @@
 // Installs the last commit as a user would, from a package and from a git address, and uses both outside the checkout.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { commit, git, inProject, temporaryFolder } from '../benchmarks/repository.mjs';
@@ -14,18 +14,24 @@ const SNIPPETS = {
 const run = (cwd, [program, ...args], env = {}) =>
   execFileSync(program, args, { cwd, encoding: 'utf8', env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 2] });
 
+function installQuietly(cwd, args) {
+  const { status, stderr } = spawnSync('npm', ['install', '--engine-strict', ...args], { cwd, encoding: 'utf8' });
+  assert.equal(status, 0, stderr);
+  assert.doesNotMatch(stderr, /EBADENGINE|deprecated/);
+}
+
 function fromPackage(prefix) {
   const clone = temporaryFolder();
   git(clone, 'clone', inProject('.'), '.');
   run(clone, ['npm', 'ci', '--ignore-scripts']);
   const file = run(clone, ['npm', 'pack', '--silent']).trim().split('\n').at(-1);
-  run(clone, ['npm', 'install', '--global', '--prefix', prefix, `./${file}`]);
+  installQuietly(clone, ['--global', '--prefix', prefix, `./${file}`]);
   rmSync(clone, { recursive: true });
   return join(prefix, 'bin/perfbot');
 }
 
 function fromGit(prefix) {
-  run(prefix, ['npm', 'install', '--prefix', prefix, `git+file://${inProject('.')}`]);
+  installQuietly(prefix, ['--prefix', prefix, `git+file://${inProject('.')}`]);
   return join(prefix, 'node_modules/.bin/perfbot');
 }
 
