@@ -1,10 +1,14 @@
 import { chownSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { MachineFault } from '@perfbot/measure';
 import { allowedCores, createDockerSandbox } from '@perfbot/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { InputError } from '../../apps/cli/src/input-error.js';
+import { readWorkerMachine } from '../../apps/cli/src/worker-settings.js';
 import { startPodman } from '../../infra/dev/podman.mjs';
 import { findProgram, hasEngine } from '../support/services.js';
+import { pipelineIn } from './scene.js';
 
 const hasPodman = hasEngine && Boolean(findProgram('podman') && findProgram('catatonit'));
 const hasCgroupV1 = existsSync('/sys/fs/cgroup/memory');
@@ -69,6 +73,11 @@ describe.skipIf(!hasPodman)('a rootless engine', () => {
   if (hasCgroupV1) {
     test("on cgroup v1 is refused for others' code, and claims no pinning", async () => {
       await expect(openBox()).rejects.toThrow('A rootless engine needs cgroup v2');
+      const env = { DOCKER_HOST: `unix://${podman.socket}` };
+      await expect(readWorkerMachine(env)).rejects.toThrow(InputError);
+      await expect(pipelineIn('docker', { sandbox: { kind: 'docker', socket: podman.socket } })).rejects.toThrow(
+        MachineFault,
+      );
       expect(await (await openBox({ mayLackLimits: true })).box.pin([0])).toBe(false);
     });
   }

@@ -1,5 +1,6 @@
 import { isReleaseTag } from '@perfbot/command';
 import { workerNameSchema } from '@perfbot/queue';
+import { lackOfLimitsAt } from '@perfbot/sandbox';
 import type { WorkerSettings } from '@perfbot/worker';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from './environment.js';
@@ -48,6 +49,8 @@ export async function readWorkerMachine(env: Environment): Promise<Omit<WorkerSe
         "outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.",
     );
   }
+  const lack = socket && (await lackOfLimitsAt(socket));
+  if (lack) throw new InputError(lack);
   return {
     name: read.PERFBOT_WORKER_NAME,
     tags: read.PERFBOT_TAGS.flat(),

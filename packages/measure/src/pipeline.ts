@@ -37,7 +37,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
           env: settings.hostEnv,
           runtime: settings.containerRuntime ?? undefined,
           mayLackLimits: settings.sandbox.mayLackLimits,
-        })
+        }).catch(asMachineFault)
       : createProcessSandbox(settings.hostEnv);
   await mkdir(join(settings.dataDir, 'jobs'), { recursive: true, mode: 0o700 }).catch((error: Error) => {
     throw new MachineFault(`Can't write to the cache folder ${settings.dataDir}: ${error.message}`);
