@@ -52,3 +52,9 @@ test.each([semver.minVersion(manifestOf('.').engines.node).version, '20.20.0', '
 test('no library is deprecated', () => {
   expect(locked.filter(([, { deprecated }]) => deprecated).map(([path]) => path)).toEqual([]);
 });
+
+test('every install script is turned down, so that npm neither runs it nor warns of it', () => {
+  const scripted = locked.filter(([path, { hasInstallScript, os }]) => path && hasInstallScript && !os);
+  const denials = scripted.map(([path]) => [path.split('node_modules/').at(-1), false]);
+  expect(manifestOf('.').allowScripts).toMatchObject(Object.fromEntries(denials));
+});

@@ -25,7 +25,7 @@ function fromPackage(prefix) {
   git(clone, 'clone', inProject('.'), '.');
   run(clone, ['npm', 'ci', '--ignore-scripts']);
   const file = run(clone, ['npm', 'pack', '--silent']).trim().split('\n').at(-1);
-  installQuietly(clone, ['--global', '--prefix', prefix, `./${file}`]);
+  installQuietly(clone, ['--global', '--ignore-scripts', '--prefix', prefix, `./${file}`]);
   rmSync(clone, { recursive: true });
   return join(prefix, 'bin/perfbot');
 }
