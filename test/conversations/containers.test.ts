@@ -24,7 +24,7 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
     await status.until(/Done in/);
     expect(pull.reactions(comment.id)).toEqual([{ user: BOT, content: 'eyes' }]);
 
-    const zip = await downloadZip(result);
+    const zip = await downloadZip(result, talk.withToken());
     expect(Object.keys(zip)).toEqual(
       expect.arrayContaining(['report.csv', 'report.md', 'samples.csv', 'machine.json', 'reproduce.sh']),
     );
@@ -35,7 +35,7 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
       { base: { commit: base }, head: { commit: pull.headSha }, results: [{ name: 'work', verdict: 'worse' }] },
     ]);
 
-    const log = await fetch(linkTo('log.txt', result));
+    const log = await fetch(linkTo('log.txt', result), talk.withToken());
     expect(log.headers.get('content-type')).toBe('text/plain; charset=utf-8');
     expect(log.headers.get('x-content-type-options')).toBe('nosniff');
     expect(await log.text()).toBe(zip['log.txt']);

@@ -13,6 +13,7 @@ test('of 32 commits, the one that costs 15% gets the one issue, across a restart
   const benchmarks = { name: 'parse', run: 'sh parse.sh', metrics: { steps: { pattern: 'took (\\d+)', exact: true } } };
   const issues = {
     labels: 'performance',
+    images: true,
     architectures: {
       [process.arch]: { labels: 'this-arch' },
       [process.arch === 'x64' ? 'arm64' : 'x64']: { labels: 'other-arch' },

@@ -68,7 +68,8 @@ test('a suite runs beside a snippet, with its parameters, on one commit of a pri
   ];
   const size = { params: { LEVEL: 6 }, source: { repository: '../benches' }, benchmarks };
   const talk = await startConversation({ files: withSuites({ size }), isPrivate: true, workers: [] });
-  const source = await talk.createRepository('acme/benches', { private: true, files: { 'data.txt': '12345' } });
+  const files = { 'data.txt': '12345', [CONFIG]: 'source-for: ../widgets' };
+  const source = await talk.createRepository('acme/benches', { private: true, files });
   const pinned = await source.resolve('main');
   const { pull } = await talk.openPull({ files: GROWN });
   await pull.comment({ as, body: command('-suite size -param level=9', QUICK) });
@@ -78,18 +79,18 @@ test('a suite runs beside a snippet, with its parameters, on one commit of a pri
   await talk.startWorker();
   await talk.expectComment(pull, QUICK_RESULT);
   const result = await talk.expectComment(pull, '`size`', '`all`', 'cc @maintainer');
-  expect(await downloadReport(result)).toMatchObject({
+  expect(await downloadReport(result, talk.withToken())).toMatchObject({
     suite: { name: 'size', params: { LEVEL: '9' }, source: { commit: pinned } },
     comparisons: [
       { results: expect.arrayContaining([expect.objectContaining({ name: 'fetched', base: 5, head: 5 })]) },
     ],
   });
-  const zip = await fetch(linkTo('artifacts.zip', result), { method: 'HEAD' });
+  const zip = await fetch(linkTo('artifacts.zip', result), { method: 'HEAD', ...talk.withToken() });
   expect(zip.headers.get('content-disposition')).toContain('perfbot-1-size.zip');
 
   const [check] = await talk.expectChecks('size (custom): neutral');
   await talk.repository.rerunCheck({ as, id: check.id, action: 'rerun' });
-  expect((await downloadReport(await talk.expectComment(pull, '`all`'))).suite).toMatchObject({
+  expect((await downloadReport(await talk.expectComment(pull, '`all`'), talk.withToken())).suite).toMatchObject({
     params: { LEVEL: '9' },
     source: { commit: pinned },
   });
@@ -105,7 +106,10 @@ test("a private source is out of reach of a public repository, and of another ow
   });
   const talk = await startConversation({ files, workers: [], server: { owners: ['*'] } });
   talk.github.addOrganization('other');
-  await talk.createRepository('acme/secret', { private: true });
+  await talk.createRepository('acme/secret', {
+    private: true,
+    files: { [CONFIG]: 'source-for: [acme/widgets, other/closed]' },
+  });
   await talk.createRepository('other/open', { installed: false });
   const foreign = await talk.createRepository('other/closed', { files, private: true });
 

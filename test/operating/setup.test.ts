@@ -78,6 +78,8 @@ describe.skipIf(!chromiumPath)('setup', () => {
   test('with no public address, polls', async () => {
     const talk = await startConversation({ server: null });
     const env = { ...(await setUp(talk)), PERFBOT_PORT: '0', PERFBOT_SANDBOX: 'process' };
+    // The App is public, reads members and has signing in, or doctor would warn.
+    expect((await doctor(env)).GitHub).toBe('ok\nThe bot writes as perfbot[bot].');
     const issue = await talk.repository.openIssue({ as, title: 'Fast?', body: command('', QUICK) });
     const server = await launch('serve', env, 'The worker is ready');
     await talk.expectQuickRun(issue);
@@ -89,7 +91,7 @@ describe.skipIf(!chromiumPath)('setup', () => {
 
 test.skipIf(!hasRedis)("doctor names each of a server's faults, with its fix", async () => {
   const appPermissions = { contents: 'write', issues: 'read', pull_requests: 'write' };
-  const talk = await startConversation({ server: null, github: { appPermissions } });
+  const talk = await startConversation({ server: null, github: { appPermissions, appPrivateTo: 'acme' } });
   const redis = await startRedis();
   onTestFinished(redis.close);
   const client = new Redis(redis.path);
@@ -103,10 +105,14 @@ test.skipIf(!hasRedis)("doctor names each of a server's faults, with its fix", a
     'issues: write. Grant',
     'checks: write. Grant',
     'Take away contents: write',
-    'installed for absent',
+    'installed for absent. It is private, so unless absent owns it, first make it public',
+    'members: read, no team of acme is notified of a mention',
+    'Set PERFBOT_CLIENT_ID',
   ])
     expect(found.GitHub).toContain(fix);
   expect(found.GitHub).toContain(`Set that to ${talk.github.url}/webhook`);
+  const signingIn = { ...env, PERFBOT_CLIENT_ID: 'a', PERFBOT_CLIENT_SECRET: 'b' };
+  expect((await doctor(signingIn)).GitHub).toContain("outside collaborators can't sign in");
   expect(found['public address']).toMatch(/^failed[\s\S]*answers 404, and not as perfbot does/);
   expect(found.Redis).toMatch(/allkeys-lru.*noeviction/);
   expect((await doctor({ ...env, PERFBOT_APP_ID: '99' })).GitHub).toMatch(/^failed[\s\S]*Check PERFBOT_APP_ID/);

@@ -37,8 +37,8 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
   const textsOf = (locator) => expect.poll(() => locator.allInnerTexts(), PATIENCE);
   const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
-  test('follow a run from its comment through the live log to the zip, with markup inert', async () => {
-    const talk = await startConversation();
+  test('follow a private run from its comment through signing in and the live log to the zip, with markup inert', async () => {
+    const talk = await startConversation({ isPrivate: true });
     const gate = talk.gate();
     const { pull } = await talk.openPull();
     const name = `work ${MARKUP}`;
@@ -53,6 +53,7 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     const page = await openPage(talk);
     await page.goto(pull.url);
     await page.getByRole('link', { name: 'Run 1' }).click();
+    await page.getByRole('button', { name: 'Continue as colleague' }).click();
     const log = page.getByRole('region', { name: 'Log' });
     await textsOf(log).toEqual([expect.stringContaining(`before ${MARKUP}`)]);
     expect(await log.innerText()).not.toContain('after the gate');
@@ -87,7 +88,7 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     expect(await overflowOf(page)).toBe(0);
 
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download the zip').click()]);
-    const zip = Buffer.from(await (await fetch(linkTo('artifacts.zip', result))).arrayBuffer());
+    const zip = Buffer.from(await (await fetch(linkTo('artifacts.zip', result), talk.withToken())).arrayBuffer());
     expect([download.suggestedFilename(), String(zip.subarray(0, 2))]).toEqual(['perfbot-1.zip', 'PK']);
     expect((await readFile(await download.path())).equals(zip)).toBe(true);
   });
@@ -144,7 +145,15 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     );
     await page.getByRole('button', { name: 'Sign out' }).click();
     await page.getByText('No repositories to show').waitFor();
-    await page.goto(runPage);
+    await page.goto(`${runPage}?job=1`);
+    await page.getByRole('button', { name: 'Continue as colleague' }).click();
     await textsOf(page.locator('.status h2')).toEqual(['Waiting: its workers are away']);
+    expect(page.url()).toBe(`${runPage}?job=1`);
+
+    // The open page notices that its session has ended.
+    await page.context().clearCookies();
+    await page.getByRole('button', { name: 'Continue as stranger' }).click();
+    await page.getByText('and you may not').waitFor();
+    expect(await page.content()).not.toContain('widgets');
   });
 });

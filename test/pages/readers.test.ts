@@ -19,8 +19,9 @@ async function setScene(options) {
 }
 
 describe('a private repository', () => {
-  async function expectHidden(visitor, { link, id }) {
-    const job = (await visitor.api('getRun', { link })).jobs[0];
+  async function expectHidden(visitor, { talk, link, id }) {
+    const job = await withStore(talk, talk.repository, (store) => store.jobs.get(1));
+    expect([401, 404]).toContain((await visitor.fetch(`/api/v1/runs/${link}`)).status);
     const queue = await visitor.api('getQueue');
     expect(queue.jobs).toMatchObject([{ state: 'queued', details: null }]);
     const seen = [queue, await visitor.api('listRepositories')];

@@ -10,8 +10,8 @@ export function linkTo(file: 'artifacts.zip' | 'log.txt', comment: { body: strin
 }
 
 /** The files of the zip that a result comment links to. */
-export async function downloadZip(comment: { body: string }): Promise<Record<string, string>> {
-  const response = await fetch(linkTo('artifacts.zip', comment));
+export async function downloadZip(comment: { body: string }, init: RequestInit = {}): Promise<Record<string, string>> {
+  const response = await fetch(linkTo('artifacts.zip', comment), init);
   expect(response.status).toBe(200);
   const zip = await promisify(yauzl.fromBuffer)(Buffer.from(await response.arrayBuffer()));
   const entries = [];
@@ -24,8 +24,8 @@ export async function downloadZip(comment: { body: string }): Promise<Record<str
   return Object.fromEntries(await Promise.all(files));
 }
 
-export async function downloadReport(comment: { body: string }) {
-  return JSON.parse((await downloadZip(comment))['report.json']);
+export async function downloadReport(comment: { body: string }, init: RequestInit = {}) {
+  return JSON.parse((await downloadZip(comment, init))['report.json']);
 }
 
 /** The commits that a result was really measured on: the base, if any, and then each head. */

@@ -130,6 +130,11 @@ export class Conversation {
     return worker;
   }
 
+  /** What a script of that person's gives to `fetch`, for a private repository's links. */
+  withToken(login = 'maintainer') {
+    return { headers: { authorization: `Bearer ${this.github.createToken(login)}` } };
+  }
+
   /** A file for `waitingFor`, and the function that lets the snippet go on. */
   gate() {
     const file = join(this.dir, 'gate');

@@ -9,7 +9,8 @@ export function registerSetup(program: Program, env: Environment): void {
     .option('--user <name>', 'or your own account')
     .option('--public-url <url>', 'where GitHub reaches the server; without it, the server polls')
     .option('--github-url <url>', 'for GitHub Enterprise Server', 'https://github.com')
-    .option('--teams', 'let the App read teams, for PERFBOT_ALLOW and PERFBOT_DENY')
+    .option('--teams', 'let the App read teams, to mention, allow or deny them (default: with --org)')
+    .option('--private', 'make an App that only its owner can install, and only its members sign in with')
     .option('--port <number>', 'of the page that it opens on 127.0.0.1 (default: a free one)', '0')
     .action(async (flags) => (await import('./setup/set-up.js')).setUp(flags, env));
 }

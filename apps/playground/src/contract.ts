@@ -14,6 +14,8 @@ export interface PlaygroundOptions {
   appSlug?: string;
   /** Default: read for metadata, contents and members; write for issues, pull_requests and checks. */
   appPermissions?: AppPermissions;
+  /** Makes it a private App of this account, which only the members of its teams can sign in with. */
+  appPrivateTo?: string;
   /** Where the listing of a git tree is cut. Default: 100,000 entries, as on GitHub. */
   treeLimit?: number;
 }

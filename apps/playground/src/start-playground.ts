@@ -90,7 +90,7 @@ export async function startPlayground(options: PlaygroundOptions): Promise<Playg
 }
 
 async function createApp(options: PlaygroundOptions): Promise<App> {
-  const { appSlug: slug = 'perfbot', appPermissions = defaultPermissions } = options;
+  const { appSlug: slug = 'perfbot', appPermissions = defaultPermissions, appPrivateTo: privateTo = null } = options;
   const { publicKey, privateKey } = await promisify(generateKeyPair)('rsa', {
     modulusLength: 2048,
     publicKeyEncoding: { type: 'spki', format: 'pem' },
@@ -98,7 +98,7 @@ async function createApp(options: PlaygroundOptions): Promise<App> {
   });
   const bot: Account = { id: appId, login: `${slug}[bot]`, type: 'Bot', teams: new Map() };
   const permissions: AppPermissions = { metadata: 'read', ...appPermissions };
-  return { id: appId, slug, bot, permissions, events, publicKey, privateKey, createdAt: new Date() };
+  return { id: appId, slug, bot, permissions, events, privateTo, publicKey, privateKey, createdAt: new Date() };
 }
 
 function addTeam(world: World, organization: string, slug: string, active: string[], pending: string[]): void {

@@ -109,7 +109,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const drain = makeDrainable(http);
   for (const job of store.jobs.unfinished())
     if (job.attempt > 0) await new JobFiles(settings.dataDir, job).removePartials();
-  addRoutes(http, createSite(context, authorization), () => inbox.wake());
+  addRoutes(http, createSite(context, authorization, stopping.signal), () => inbox.wake());
   const url: string = await http.listen({ host: settings.host, port: settings.port });
   for (const loop of loops) loop.start();
 

@@ -23,6 +23,8 @@ export async function callApi<Name extends Operation>(
     else if (value !== undefined) query.set(key, String(value));
   }
   const response = await fetch(`${PREFIX}${API_ROOT}${path}?${query}`, { signal }).catch(() => null);
+  // The session has ended. The page's own address leads through signing in, and back.
+  if (response?.status === 401) location.reload();
   const body = await response?.json().catch(() => null);
   if (response?.ok && body) return body;
   const isTransient = !response || response.ok || response.status >= 500 || response.status === 429;

@@ -4,8 +4,8 @@ import { API_ROOT, type Operation, PATHS } from './paths.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-const DESCRIPTION = `What perfbot's pages show. A run's or a job's link is all that its reader needs. A private repository
-is listed only for someone who has signed in and may read it, and is otherwise answered as if it didn't exist.
+const DESCRIPTION = `What perfbot's pages show. A private repository, its runs and their jobs are only for
+someone who may read it on GitHub, and has signed in or sends a GitHub token. To others it is in no list.
 Replies may gain fields.`;
 
 const errorSchema = z.object({ error: z.string().describe('The cause, as a sentence.') }).meta({ id: 'Error' });
@@ -25,7 +25,8 @@ export function describeApi(root: string, sessionCookie: string): object {
     const responses = {
       200: { description: endpoint.summary, content: content(endpoint.reply) },
       default: {
-        description: "400 for bad input, 404 for what isn't there or is hidden, and 503 while GitHub can't be asked",
+        description:
+          "400 for bad input, 401 for a private link with no reader, 404 for what isn't there or is hidden, and 503 while GitHub can't be asked",
         content: content(errorSchema),
       },
     };
@@ -36,9 +37,19 @@ export function describeApi(root: string, sessionCookie: string): object {
     openapi: '3.1.0',
     info: { title: 'perfbot', version: '1', description: DESCRIPTION },
     servers: [{ url: root + API_ROOT }],
-    security: [{}, { session: [] }],
+    security: [{}, { session: [] }, { token: [] }],
     paths: Object.fromEntries(paths),
-    components: { schemas, securitySchemes: { session: { type: 'apiKey', in: 'cookie', name: sessionCookie } } },
+    components: {
+      schemas,
+      securitySchemes: {
+        session: { type: 'apiKey', in: 'cookie', name: sessionCookie },
+        token: {
+          type: 'http',
+          scheme: 'bearer',
+          description: "A GitHub token that can read the repository's contents.",
+        },
+      },
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { historySchema } from './history.js';
 import { type Suite, suiteSchema } from './suite.js';
-import { commands, keys, list, named, oneOf, path, paths } from './values.js';
+import { commands, keys, list, listOf, named, oneOf, path, paths, repositoryName } from './values.js';
 import { FILE_ADVICE } from './workflow-advice.js';
 
 const settings = {
@@ -20,6 +20,9 @@ const settings = {
   }).optional(),
   history: historySchema.describe('What is done about changes that pushes and schedules find.').optional(),
   default: list.describe('The suites that a command runs when it names none. By default it is all of them.').optional(),
+  'source-for': listOf(repositoryName, 'owner/name, or a list of them')
+    .describe('The repositories whose suites may take this private one as their source, and so read all of it.')
+    .optional(),
 };
 
 /** Each suite is read by itself, so that a mistake in one leaves the others working. */

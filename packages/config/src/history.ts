@@ -26,7 +26,9 @@ const areaSchema = keys({
 const issuesSchema = keys({
   improvements: flag.describe('File improvements too.').default(false),
   'per-day': count(1, 100).describe('The most issues in 24 hours. The rest wait.').default(5),
-  images: flag.describe('Show charts as images. By default only a public repository has them.').optional(),
+  images: flag
+    .describe('Show charts as images. By default only a public repository has them, on a server with a public address.')
+    .optional(),
   ...audience,
   architectures: keys({ x64: keys(audience).optional(), arm64: keys(audience).optional() })
     .describe('Further labels and people, by the architecture that changed.')

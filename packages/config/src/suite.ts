@@ -2,16 +2,26 @@ import { z } from 'zod';
 import { type Benchmark, benchmarkSchema } from './benchmark.js';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
 import { triggersSchema } from './triggers.js';
-import { commands, keys, list, listOf, matching, named, oneOf, path, paths, text, variables } from './values.js';
+import {
+  commands,
+  keys,
+  list,
+  listOf,
+  matching,
+  named,
+  oneOf,
+  path,
+  paths,
+  repositoryName,
+  text,
+  variables,
+} from './values.js';
 import { SUITE_ADVICE } from './workflow-advice.js';
 
 const MAX_BENCHMARKS = 200;
 
 const sourceSchema = keys({
-  repository: matching(
-    /^(\.\.|[A-Za-z\d][\w-]*)\/(?!\.\.?$)[\w.-]+$/,
-    'owner/name, or ../name for one beside this one',
-  ).describe('owner/name, or ../name for one beside this repository.'),
+  repository: repositoryName.describe('owner/name, or ../name for one beside this repository.'),
   ref: matching(/^\w[\w./+-]{0,199}$/, "a branch, a tag or a commit's full hash")
     .describe('A branch, a tag or a full hash. By default it is the default branch.')
     .optional(),

@@ -69,6 +69,11 @@ export const path = text
   )
   .transform((value) => value.replace(/^(!?)(\.\/)+/, '$1'));
 
+export const repositoryName = matching(
+  /^(\.\.|[A-Za-z\d][\w-]*)\/(?!\.\.?$)[\w.-]+$/,
+  'owner/name, or ../name for one beside this one',
+);
+
 export const paths = listOf(path, 'a path, or a list of paths');
 
 /** Values by a name of the writer's choice. */

@@ -6,7 +6,7 @@ import { fetchFromGitHub } from './fetch.js';
 import type { GitHub } from './github.js';
 import { GitHubApp } from './github-app.js';
 import { GitHubToken, type TokenSettings } from './github-token.js';
-import { type ClientCredentials, UserAuthorization } from './user-authorization.js';
+import { type ClientCredentials, TokenHolder, UserAuthorization } from './user-authorization.js';
 
 /** `apiUrl` is `https://api.github.com`, or `https://HOST/api/v3` for GitHub Enterprise Server. */
 export type GitHubSettings = { apiUrl: string } & ({ appId: number; privateKey: string } | TokenSettings);
@@ -35,4 +35,9 @@ export function connectGitHub(settings: GitHubSettings, signal: AbortSignal, war
 
 export function connectSignIn(client: ClientCredentials, apiUrl: string, signal: AbortSignal): UserAuthorization {
   return new UserAuthorization(client, apiUrl, (url, init) => fetchFromGitHub(url, init, signal));
+}
+
+export function connectTokenHolder(token: string, apiUrl: string, signal: AbortSignal): TokenHolder {
+  const octokit = new (clientFor(apiUrl, signal))({ auth: token });
+  return new TokenHolder(new Connection(async () => octokit, 'user'));
 }

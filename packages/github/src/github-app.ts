@@ -66,13 +66,19 @@ export class GitHubApp extends GitHub {
     return new CheckWriter(this.connectionOf(repository.installationId), repository, this.appId);
   }
 
-  async *installations(): AsyncGenerator<{ id: number; owner: string; permissions: Record<string, string> }> {
+  async *installations(): AsyncGenerator<{
+    id: number;
+    owner: string;
+    isOrganization: boolean;
+    permissions: Record<string, string>;
+  }> {
     for await (const { id, account, suspended_at, permissions } of this.connection.list(
       'GET /app/installations',
       {},
       installationSchema,
     )) {
-      if (account?.login && !suspended_at) yield { id, owner: account.login, permissions };
+      if (account?.login && !suspended_at)
+        yield { id, owner: account.login, isOrganization: account.type === 'Organization', permissions };
     }
   }
 

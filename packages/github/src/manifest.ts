@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { clientFor } from './connect.js';
 import { Connection } from './connection.js';
+import { GitHubError } from './github-error.js';
 
 export const APP_PERMISSIONS = {
   metadata: 'read',
@@ -29,20 +30,33 @@ export interface NewApp {
   publicUrl: string | null;
   /** Where GitHub sends the browser, with a code. */
   redirectUrl: string;
+  /** Where GitHub sends people back to when they have signed in. */
+  callbackUrl: string;
+  /** Without it, a team that the App mentions is not notified, and none can be allowed or denied. */
   readsTeams: boolean;
+  /** Only its owner can install a private App, and only the owner's members can sign in with it. */
+  isPublic: boolean;
 }
 
-export function manifestOf({ name, homepage, publicUrl, redirectUrl, readsTeams }: NewApp): object {
+export function manifestOf({
+  name,
+  homepage,
+  publicUrl,
+  redirectUrl,
+  callbackUrl,
+  readsTeams,
+  isPublic,
+}: NewApp): object {
   return {
     name,
     url: publicUrl ?? homepage,
     description: 'Benchmarks pull requests and pushes.',
-    public: false,
+    public: isPublic,
     redirect_url: redirectUrl,
+    callback_urls: [callbackUrl],
     default_permissions: { ...APP_PERMISSIONS, ...(readsTeams && { members: 'read' }) },
     ...(publicUrl !== null && {
       hook_attributes: { url: `${publicUrl}/webhook` },
-      callback_urls: [`${publicUrl}/sign-in/callback`],
       default_events: APP_EVENTS,
     }),
   };
@@ -62,4 +76,13 @@ export type CreatedApp = z.infer<typeof createdSchema>;
 export function redeemManifest(apiUrl: string, code: string, signal: AbortSignal): Promise<CreatedApp> {
   const connection = new Connection(async () => new (clientFor(apiUrl, signal))(), 'user');
   return connection.request('POST /app-manifests/{code}/conversions', { code }, createdSchema);
+}
+
+/** GitHub hides a private App from a caller with no token. False too where it answers no such caller. */
+export async function isPrivateApp(apiUrl: string, app_slug: string, signal: AbortSignal): Promise<boolean> {
+  const connection = new Connection(async () => new (clientFor(apiUrl, signal))(), 'user');
+  return connection.request('GET /apps/{app_slug}', { app_slug }, z.unknown()).then(
+    () => false,
+    (error: unknown) => error instanceof GitHubError && error.status === 404,
+  );
 }

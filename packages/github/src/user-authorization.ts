@@ -3,6 +3,7 @@ import { Octokit } from '@octokit/core';
 import { z } from 'zod';
 import { Connection } from './connection.js';
 import { GitHubError, orNull } from './github-error.js';
+import type { Repository } from './model.js';
 
 /** From the App's settings on GitHub. */
 export interface ClientCredentials {
@@ -74,18 +75,45 @@ export class UserAuthorization {
   }
 }
 
-/** Holds the person's token, and uses it for one question only. */
-export class SignedInUser {
+/** Holds a reader's token, and uses it only to ask what it may read. Status 401 means that the token is void. */
+export class TokenHolder {
+  readonly #connection: Connection;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  /** A name can pass to another repository, and a token may see a repository but not its code. */
+  async mayRead({ id, owner, name: repo }: Repository): Promise<boolean> {
+    const get = <Schema extends z.ZodType>(
+      path: string,
+      query: object,
+      schema: Schema,
+    ): Promise<z.output<Schema> | null> =>
+      orNull(
+        this.#connection.request(`GET /repos/{owner}/{repo}${path}`, { owner, repo, ...query }, schema),
+        403,
+        404,
+        409,
+        451,
+      );
+    const found = await get('', {}, z.object({ id: z.number() }));
+    return found?.id === id && (await get('/commits', { per_page: 1 }, z.unknown())) !== null;
+  }
+}
+
+export class SignedInUser extends TokenHolder {
   readonly #connection: Connection;
 
   constructor(
     readonly login: string,
     connection: Connection,
   ) {
+    super(connection);
     this.#connection = connection;
   }
 
-  /** The installation's repositories to which the person has been given access. Status 401 means the token is void. */
+  /** The installation's repositories to which the person has been given access. */
   async readableIds(installation_id: number): Promise<Set<number>> {
     const list = async (): Promise<Set<number>> => {
       const route = 'GET /user/installations/{installation_id}/repositories';

@@ -52,6 +52,8 @@ export interface Change {
 export type Cause = Pick<Finding, 'baseCommit' | 'headCommit' | 'doubt'>;
 type NewChange = Omit<Change, 'id' | 'kind' | 'regained' | 'recoveredCommit' | 'told'>;
 
+const CHART_KEY_DIGITS = 40;
+
 export class Findings {
   constructor(private readonly database: Database) {}
 
@@ -152,10 +154,15 @@ export class Findings {
   }
 
   /** Returns the unguessable part of its address. A chart never changes, because GitHub keeps copies. */
-  addChart(svg: string): string {
-    const link = randomBytes(20).toString('hex');
+  addChart(repositoryId: number, svg: string): string {
+    const link = randomBytes(CHART_KEY_DIGITS / 2).toString('hex') + repositoryId;
     this.database.run('INSERT INTO charts (link, svg) VALUES (?, ?)', link, svg);
     return link;
+  }
+
+  /** Its link ends in the id. Null where there is no such chart, or its link is the key alone. */
+  repositoryOfChart(link: string): number | null {
+    return (/^[\da-f]+$/.test(link) && this.findChart(link) !== null && Number(link.slice(CHART_KEY_DIGITS))) || null;
   }
 
   findChart(link: string): string | null {

@@ -6,9 +6,12 @@ import {
   type GitHub,
   GitHubApp,
   GitHubError,
+  isPrivateApp,
 } from '@perfbot/github';
 import type { ServerSettings } from '../service-settings.js';
 import { type Finding, only } from './check.js';
+
+const OPEN_LINKS = "Whoever has the link of a private repository's run can read its log and zip.";
 
 export async function checkGitHub(settings: ServerSettings): Promise<Finding[]> {
   const github = connectGitHub(settings.github, new AbortController().signal, () => {});
@@ -24,15 +27,11 @@ export async function checkGitHub(settings: ServerSettings): Promise<Finding[]> 
 }
 
 async function checkApp(github: GitHubApp, settings: ServerSettings): Promise<Finding[]> {
-  const { owners, allow, deny, pollSeconds, publicUrl } = settings;
+  const { owners, allow, deny, pollSeconds, publicUrl, signIn } = settings;
   const { url, permissions, events, webhookUrl } = await github.describe();
   const findings: Finding[] = [];
-  const needed = {
-    ...APP_PERMISSIONS,
-    ...([...allow, ...deny].some((one) => one.includes('/')) && { members: 'read' }),
-  };
   const lacking = (granted: Record<string, string>): string[] =>
-    Object.entries(needed)
+    Object.entries(APP_PERMISSIONS)
       .filter(([name, level]) => granted[name] !== level && granted[name] !== 'write')
       .map(([name, level]) => `${name}: ${level}`);
 
@@ -40,7 +39,7 @@ async function checkApp(github: GitHubApp, settings: ServerSettings): Promise<Fi
     const status = permission.startsWith('checks') ? 'warning' : 'failed';
     findings.push({ status, message: `The App lacks the permission ${permission}. Grant it in the App's settings.` });
   }
-  const spare = Object.keys(permissions).filter((name) => !(name in needed) && name !== 'members');
+  const spare = Object.keys(permissions).filter((name) => !(name in APP_PERMISSIONS) && name !== 'members');
   if (permissions.contents === 'write') spare.push('contents: write');
   if (spare.length > 0)
     findings.push(...only('warning', `The App has more than it needs. Take away ${spare.join(', ')}.`));
@@ -56,14 +55,37 @@ async function checkApp(github: GitHubApp, settings: ServerSettings): Promise<Fi
   }
 
   const missing = new Set(owners.map((owner) => owner.toLowerCase()));
-  for await (const installation of github.installations()) {
-    if (!missing.delete(installation.owner.toLowerCase()) && !owners.includes('*')) continue;
+  const listsTeams = [...allow, ...deny].some((one) => one.includes('/'));
+  for await (const { owner, isOrganization, permissions: accepted } of github.installations()) {
+    if (!missing.delete(owner.toLowerCase()) && !owners.includes('*')) continue;
     missing.delete('*');
-    if (lacking(installation.permissions).length > lacking(permissions).length)
-      findings.push(...only('failed', `An owner of ${installation.owner} must accept the App's new permissions.`));
+    const accept = `An owner of ${owner} must accept the App's new permissions.`;
+    if (lacking(accepted).length > lacking(permissions).length) findings.push(...only('failed', accept));
+    // Only an organisation has teams.
+    if (isOrganization && !accepted.members) {
+      const remedy = permissions.members ? accept : "Grant it in the App's settings.";
+      const loss = `no team of ${owner} is notified of a mention, or can be allowed or denied`;
+      findings.push(
+        ...only(listsTeams ? 'failed' : 'warning', `Without the permission members: read, ${loss}. ${remedy}`),
+      );
+    }
   }
-  for (const owner of missing)
-    findings.push(...only('failed', `The App is not installed for ${owner}. Install it: ${url}/installations/new`));
+
+  const slug = (await github.login()).replace('[bot]', '');
+  const isPrivate = await isPrivateApp(settings.github.apiUrl, slug, new AbortController().signal);
+  const makePublic = "make it public, under Advanced in the App's settings";
+  for (const owner of missing) {
+    const first = isPrivate ? ` It is private, so unless ${owner} owns it, first ${makePublic}.` : '';
+    findings.push(
+      ...only('failed', `The App is not installed for ${owner}.${first} Install it: ${url}/installations/new`),
+    );
+  }
+  if (!signIn)
+    findings.push(...only('warning', `${OPEN_LINKS} Set PERFBOT_CLIENT_ID and PERFBOT_CLIENT_SECRET, for signing in.`));
+  else if (isPrivate)
+    findings.push(
+      ...only('warning', `The App is private, so outside collaborators can't sign in. To let them, ${makePublic}.`),
+    );
   return findings;
 }
 
@@ -80,6 +102,10 @@ async function checkToken(github: GitHub, { github: settings }: ServerSettings):
     else if (!(await github.reader(repository).canWrite(login).catch(orNo)))
       fail(`${login} needs write access, to learn who else has it.`);
     else await github.createFetchToken(repository, []).catch((error: Error) => fail(error.message));
+    if (repository?.isPrivate)
+      findings.push(
+        ...only('warning', `${fullName(listed)}: ${OPEN_LINKS} Signing in needs an App: run perfbot setup.`),
+      );
   }
   return findings;
 }

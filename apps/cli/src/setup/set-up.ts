@@ -11,6 +11,7 @@ import { settingsPathOf } from '../settings-file.js';
 import { throughBrowser } from './through-browser.js';
 
 const POLL_SECONDS = 30;
+const DEFAULT_PORT = 3000;
 const MAX_APP_NAME = 34;
 
 const account = z.string().regex(/^[\w-]{1,39}$/, 'expected a name such as acme');
@@ -20,11 +21,12 @@ const flagsSchema = z.object({
   publicUrl: httpUrl.optional(),
   githubUrl: httpUrl,
   teams: z.boolean().default(false),
+  private: z.boolean().default(false),
   port: z.coerce.number('expected a port').int().min(0).max(65_535),
 });
 
 export async function setUp(given: unknown, env: Environment): Promise<void> {
-  const { org, user, publicUrl = null, githubUrl, teams, port } = readFlags(given);
+  const { org, user, publicUrl = null, githubUrl, teams, private: isPrivate, port } = readFlags(given);
   const owner = org ?? user;
   if (!owner) throw new InputError('Name whose repositories to serve, with --org NAME or --user NAME.');
   const path = settingsPathOf(env);
@@ -38,7 +40,10 @@ export async function setUp(given: unknown, env: Environment): Promise<void> {
     name: `perfbot-${owner}`.slice(0, MAX_APP_NAME),
     homepage: `${origin}/${owner}`,
     publicUrl,
-    readsTeams: teams,
+    callbackUrl: `${publicUrl ?? `http://127.0.0.1:${env.PERFBOT_PORT || DEFAULT_PORT}`}/sign-in/callback`,
+    readsTeams: teams || org !== undefined,
+    // Accounts on ghe.com are managed by their enterprise, and can own no public App.
+    isPublic: !isPrivate && !hostname.endsWith('.ghe.com'),
   };
 
   async function save({ id, pem, webhook_secret, client_id, client_secret }: CreatedApp): Promise<void> {
@@ -48,9 +53,9 @@ export async function setUp(given: unknown, env: Environment): Promise<void> {
       PERFBOT_PRIVATE_KEY_FILE: keyPath,
       PERFBOT_WEBHOOK_SECRET: webhook_secret ?? randomBytes(32).toString('hex'),
       PERFBOT_OWNERS: owner,
-      ...(publicUrl === null
-        ? { PERFBOT_POLL_SECONDS: POLL_SECONDS }
-        : { PERFBOT_PUBLIC_URL: publicUrl, PERFBOT_CLIENT_ID: client_id, PERFBOT_CLIENT_SECRET: client_secret }),
+      ...(publicUrl === null ? { PERFBOT_POLL_SECONDS: POLL_SECONDS } : { PERFBOT_PUBLIC_URL: publicUrl }),
+      PERFBOT_CLIENT_ID: client_id,
+      PERFBOT_CLIENT_SECRET: client_secret,
     };
     const quoted = (value: unknown): unknown => (/[\s#]/.test(String(value)) ? `'${value}'` : value);
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${quoted(value)}\n`);

@@ -23,6 +23,11 @@ export const appEndpoints: Endpoints = {
     return { body: { ...appJson(call.world), installations_count: call.world.installations.size } };
   },
 
+  'GET /apps/:slug': ({ world, caller, param }) => {
+    const isShown = param('slug') === world.app.slug && (world.app.privateTo === null || caller.kind !== 'anonymous');
+    return { body: found(isShown ? appJson(world) : null) };
+  },
+
   'GET /app/installations': (call) => {
     requireApp(call);
     const { world } = call;
@@ -82,6 +87,7 @@ export const appEndpoints: Endpoints = {
     const manifest = found(world.manifests.get(param('code')));
     world.manifests.delete(param('code'));
     Object.assign(app, { permissions: manifest.default_permissions, events: manifest.default_events });
+    app.privateTo = manifest.public ? null : manifest.owner;
     deliveries.url = manifest.hook_attributes?.url ?? null;
     userGrants.callbackUrl = manifest.callback_urls[0] ?? null;
     const client = { client_id: userGrants.clientId, client_secret: userGrants.clientSecret };

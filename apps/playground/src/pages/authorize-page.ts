@@ -1,4 +1,5 @@
 import { Refusal } from '../refusal.js';
+import type { Account } from '../world/records.js';
 import type { World } from '../world/world.js';
 import { html } from './html.js';
 import { layout } from './layout.js';
@@ -38,10 +39,18 @@ export function authorize(world: World, query: URLSearchParams, login: string | 
   const callback = callbackFor(world, query);
   if (login === null) callback.searchParams.set('error', 'access_denied');
   else {
-    const consent = { person: world.person(login), challenge: query.get('code_challenge') };
+    const person = world.person(login);
+    if (!mayAuthorize(world, person)) throw new Refusal(404, "This App is private to its owner's members.");
+    const consent = { person, challenge: query.get('code_challenge') };
     callback.searchParams.set('code', world.userGrants.issueCode(consent));
   }
   const state = query.get('state');
   if (state !== null) callback.searchParams.set('state', state);
   return callback.href;
+}
+
+function mayAuthorize(world: World, person: Account): boolean {
+  if (world.app.privateTo === null) return true;
+  const owner = world.account(world.app.privateTo);
+  return owner === person || [...(owner?.teams.values() ?? [])].some(({ members }) => members.get(person) === 'active');
 }

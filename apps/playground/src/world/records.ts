@@ -21,6 +21,8 @@ export interface App {
   bot: Account;
   permissions: AppPermissions;
   events: string[];
+  /** The login of a private App's owner. Null for a public one. */
+  privateTo: string | null;
   publicKey: string;
   privateKey: string;
   createdAt: Date;

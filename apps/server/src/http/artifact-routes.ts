@@ -24,7 +24,7 @@ const TEXT_FILE = /\.(txt|log|md|diff|asm|json|ya?ml|sh|cs|[cm]?[jt]s)$/i;
 
 type ByLink = { Params: { link: string; '*': string } };
 
-/** A job's link is the only key to its files. */
+/** A job's files. `guardLinks` has let the reader in. */
 export function addArtifactRoutes(http: FastifyInstance, context: Context): void {
   http.get<ByLink>('/jobs/:link/log.txt', (request, reply) => {
     const log = filesAt(context, request.params.link).readLog();

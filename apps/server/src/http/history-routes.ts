@@ -22,7 +22,7 @@ export function addHistoryRoutes(http: FastifyInstance, context: Context): void 
     if (svg === null) throw new HttpError(404, 'There is no chart at this link.');
     const headers = {
       'content-security-policy': "sandbox; default-src 'none'; style-src 'unsafe-inline'",
-      'cache-control': 'max-age=31536000, immutable',
+      'cache-control': 'private, no-cache',
       'x-robots-tag': 'noindex',
     };
     return reply.headers(headers).type('image/svg+xml; charset=utf-8').send(svg);

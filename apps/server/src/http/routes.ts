@@ -3,11 +3,13 @@ import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
 import { addApiRoutes } from './api/api-routes.js';
 import { addArtifactRoutes } from './artifact-routes.js';
+import { guardClaims } from './claim-guard.js';
 import { addHistoryRoutes } from './history-routes.js';
 import { HttpError } from './http-error.js';
 import { addMonitoringRoutes } from './monitoring-routes.js';
 import { sendError } from './pages/error-page.js';
 import { addPageRoutes } from './pages/page-routes.js';
+import { guardLinks } from './readers/link-guard.js';
 import { addSignInRoutes } from './readers/sign-in-routes.js';
 import type { Site } from './site.js';
 import { addWebhookRoute } from './webhook-route.js';
@@ -36,9 +38,16 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
     return sendError(site, reply, 500, "The server failed. The reason is in the operator's log.");
   });
 
+  guardLinks(http, site);
   addMonitoringRoutes(http, site);
   http.register(async (scope) => addWebhookRoute(scope, site, onDelivery));
-  http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
+  http.register(
+    async (scope) => {
+      guardClaims(scope, site);
+      addWorkerRoutes(scope, site);
+    },
+    { prefix: WORKER_API },
+  );
   http.register(async (scope) => addSignInRoutes(scope, site));
   addArtifactRoutes(http, site);
   addHistoryRoutes(http, site);

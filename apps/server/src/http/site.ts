@@ -1,11 +1,12 @@
-import type { UserAuthorization } from '@perfbot/github';
-import type { Run } from '@perfbot/store';
+import { connectTokenHolder, type UserAuthorization } from '@perfbot/github';
+import type { Job, Run } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { JobFiles } from '../jobs/job-files.js';
 import { filesExpired } from '../words/expiry.js';
 import { HttpError } from './http-error.js';
 import { Assets } from './pages/assets.js';
 import { ReadAccess } from './readers/read-access.js';
+import { Readers } from './readers/readers.js';
 import { Sessions } from './readers/sessions.js';
 
 const LINK = /^[\da-f]+$/;
@@ -15,13 +16,22 @@ export interface Site extends Context {
   /** Null where nobody can sign in. */
   authorization: UserAuthorization | null;
   sessions: Sessions;
+  readers: Readers;
   access: ReadAccess;
   assets: Assets;
 }
 
-export function createSite(context: Context, authorization: UserAuthorization | null): Site {
+export function createSite(context: Context, authorization: UserAuthorization | null, signal: AbortSignal): Site {
   const sessions = new Sessions(context.links);
-  return { ...context, authorization, sessions, access: new ReadAccess(context, sessions), assets: new Assets() };
+  const readers = new Readers(sessions, (token) => connectTokenHolder(token, context.settings.github.apiUrl, signal));
+  return {
+    ...context,
+    authorization,
+    sessions,
+    readers,
+    access: new ReadAccess(context, sessions),
+    assets: new Assets(),
+  };
 }
 
 export function runAt({ store }: Context, link: string): Run {
@@ -30,9 +40,15 @@ export function runAt({ store }: Context, link: string): Run {
   return store.runs.get(id);
 }
 
-export function filesAt({ store, settings }: Context, link: string): JobFiles {
+export function jobAt({ store }: Context, link: string): Job {
   const job = LINK.test(link) ? store.jobs.findByLink(link) : null;
   if (!job) throw new HttpError(404, 'There is no job at this link.');
+  return job;
+}
+
+export function filesAt(context: Context, link: string): JobFiles {
+  const { store, settings } = context;
+  const job = jobAt(context, link);
   const removedAt = store.keptFiles.removedAt(job.id);
   if (removedAt !== null) throw new HttpError(410, filesExpired(settings, removedAt));
   return new JobFiles(settings.dataDir, job);

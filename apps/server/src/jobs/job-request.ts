@@ -1,7 +1,9 @@
 import type { Request } from '@perfbot/results';
 import type { Job, PlannedSuite, Run } from '@perfbot/store';
+import { decodeConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
-import { maySeePrivate } from '../runs/suite-source.js';
+import { findSource } from '../runs/suite-source.js';
+import { sourceOutOfReach } from '../words/suites.js';
 
 /** Null for the snippet's job. */
 export function suiteOf({ plan }: Run, job: Job): PlannedSuite | null {
@@ -14,10 +16,20 @@ export function requestOf(run: Run, job: Job): Request {
 }
 
 /** For the job's repository, and for its suite's private source while that is still allowed. */
-export async function createTokenFor({ store, github }: Context, job: Job): Promise<string> {
-  const run = store.runs.get(job.runId);
-  const { repository } = run;
+export async function createTokenFor(context: Context, job: Job): Promise<string> {
+  const run = context.store.runs.get(job.runId);
   const sourceId = suiteOf(run, job)?.privateSourceId ?? null;
-  const isCovered = sourceId !== null && (await maySeePrivate(github.reader(repository), repository.owner));
-  return github.createFetchToken(repository, isCovered ? [sourceId] : []);
+  const isCovered = sourceId !== null && (await sourceRefusal(context, job)) === null;
+  return context.github.createFetchToken(run.repository, isCovered ? [sourceId] : []);
+}
+
+/** Why the job may no longer use the private source that it was planned with, in Markdown. Null when it may. */
+export async function sourceRefusal(context: Context, job: Job): Promise<string | null> {
+  const run = context.store.runs.get(job.runId);
+  const planned = suiteOf(run, job);
+  if (!planned || planned.privateSourceId === null) return null;
+  const { config } = decodeConfig(run.plan.configPlace, { text: run.plan.request.config ?? '' });
+  const written = config.suites.find(({ name }) => name === job.suite)?.source?.repository ?? '';
+  const source = written ? await findSource(context, context.github.reader(run.repository), written) : null;
+  return source?.repository.id === planned.privateSourceId ? null : sourceOutOfReach(planned.request.name, written);
 }

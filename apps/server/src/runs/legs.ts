@@ -36,7 +36,7 @@ export async function planLeg(
   let targets: string[][] = [[]];
   try {
     targets = named.length > 0 ? named : defaultTargets(context, config, suite);
-    const source = await pinSource(reader, suite, sourceCommit);
+    const source = await pinSource(context, reader, suite, sourceCommit);
     const planned = {
       request: { name, params, sourceCommit: source?.commit ?? null },
       privateSourceId: source?.privateId ?? null,

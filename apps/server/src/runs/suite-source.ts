@@ -1,7 +1,8 @@
-import type { Suite } from '@perfbot/config';
-import type { Repository, RepositoryReader } from '@perfbot/github';
+import type { Config, Suite } from '@perfbot/config';
+import { fullName, type Repository, type RepositoryReader } from '@perfbot/github';
 import { isSameName } from '../commands/access.js';
 import { Refusal } from '../commands/refusal.js';
+import type { Context } from '../context.js';
 import { sourceOutOfReach, sourceRefMissing } from '../words/suites.js';
 
 export interface PinnedSource {
@@ -11,25 +12,56 @@ export interface PinnedSource {
 
 /** One commit of the other repository that holds a suite's benchmarks: `pinned`, or else where its ref is now. */
 export async function pinSource(
+  context: Context,
   reader: RepositoryReader,
   { name, source }: Suite,
   pinned: string | null,
 ): Promise<PinnedSource | null> {
   if (!source) return null;
-  const [owner = '', repo = ''] = source.repository.replace(/\.git$/, '').split('/');
-  const other = await reader.lookUp(owner === '..' ? reader.repository.owner : owner, repo);
-  // The same words for both, so that they don't tell whether a private repository exists.
-  if (!other || (other.repository.isPrivate && !(await maySeePrivate(reader, other.repository.owner)))) {
-    throw new Refusal(sourceOutOfReach(name, source.repository));
-  }
+  const other = await findSource(context, reader, source.repository);
+  if (!other) throw new Refusal(sourceOutOfReach(name, source.repository));
   const ref = pinned ?? source.ref ?? other.repository.defaultBranch;
   const commit = await other.commit(ref);
   if (!commit) throw new Refusal(sourceRefMissing(name, source.repository, ref));
   return { commit: commit.id, privateId: other.repository.isPrivate ? other.repository.id : null };
 }
 
+/** Null both for one that doesn't exist and for one that may not be used, so that nobody can tell them apart. */
+export async function findSource(
+  context: Context,
+  reader: RepositoryReader,
+  written: string,
+): Promise<RepositoryReader | null> {
+  const { owner, name } = resolveName(written, reader.repository);
+  const other = await reader.lookUp(owner, name);
+  return other && (!other.repository.isPrivate || (await maySeePrivate(context, reader, other.repository)))
+    ? other
+    : null;
+}
+
 /** A job's log and zip show what it fetched. GitHub is asked, because the repository may have been made public. */
-export async function maySeePrivate(reader: RepositoryReader, owner: Repository['owner']): Promise<boolean> {
-  const now = (await reader.lookUp(reader.repository.owner, reader.repository.name))?.repository;
-  return now?.id === reader.repository.id && now.isPrivate && isSameName(now.owner, owner);
+async function maySeePrivate(context: Context, reader: RepositoryReader, source: Repository): Promise<boolean> {
+  const user = (await reader.lookUp(reader.repository.owner, reader.repository.name))?.repository;
+  if (user?.id !== reader.repository.id || !user.isPrivate || !isSameName(user.owner, source.owner)) return false;
+  if (user.id === source.id) return true;
+
+  const held = (await context.configs.heldName(user)) === undefined ? null : await standingConfig(context, user);
+  if (held?.suites.some((suite) => suite.source && names(suite.source.repository, user, source))) return true;
+  const allowed = (await standingConfig(context, source))?.['source-for'] ?? [];
+  return allowed.some((written) => names(written, source, user));
+}
+
+/** A broken one allows nothing, and its mistake is not for another repository's eyes. */
+async function standingConfig({ configs }: Context, repository: Repository): Promise<Config | null> {
+  configs.forget(repository);
+  return (await configs.recent(repository))?.config ?? null;
+}
+
+function names(written: string, home: Repository, meant: Repository): boolean {
+  return isSameName(fullName(resolveName(written, home)), fullName(meant));
+}
+
+function resolveName(written: string, home: Repository): Pick<Repository, 'owner' | 'name'> {
+  const [owner = '', name = ''] = written.replace(/\.git$/, '').split('/');
+  return { owner: owner === '..' ? home.owner : owner, name };
 }

@@ -30,8 +30,9 @@ export function bisectionBegun(repository: Repository, commits: string[], name: 
   );
 }
 
-export function bisectionGivenUp(plan: SearchPlan, failure: Failure | null): string {
-  const reason = failure ? escapeText(failure.message) : 'No worker finished its jobs.';
+/** `stop` is why its last job ended with no report, in Markdown. */
+export function bisectionGivenUp(plan: SearchPlan, failure: Failure | null, stop: string | null): string {
+  const reason = failure ? escapeText(failure.message) : (stop ?? 'No worker finished its jobs.');
   return `${heading(plan)}\n\nI have given it up, for a fault that is no commit's. ${reason}`;
 }
 

@@ -50,7 +50,8 @@ export function brokenSuite(place: ConfigPlace, name: string, mistake: string): 
 export function sourceOutOfReach(suite: string, repository: string): string {
   return (
     `The suite ${inlineCode(suite)} can't run: its source ${inlineCode(repository.slice(0, 200))} is not a repository ` +
-    'that I may read for this one. A private source serves only private repositories of the same owner, and needs me installed.'
+    'that I may read for this one. A private source needs me installed, and serves only those private repositories of ' +
+    'the same owner that `source-for` names, in the configuration on its default branch.'
   );
 }
 

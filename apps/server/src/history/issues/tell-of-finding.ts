@@ -6,6 +6,7 @@ import { issueText } from '../../words/issue.js';
 import { alsoFound, recovered } from '../../words/issue-news.js';
 import { audienceOf } from './audience.js';
 import { type Dossier, gatherDossier } from './dossier.js';
+import { isPublicAddress } from './public-address.js';
 
 const DAY_MS = 86_400_000;
 
@@ -17,14 +18,16 @@ export async function tellOfFinding(context: Context, id: number): Promise<void>
   const config = await configs.recent(repository);
   // While the configuration is broken, nobody knows whether to file.
   if (!config) return;
-  const settings = config.config.history?.issues;
+  const wished = config.config.history?.issues;
   const isNew = before.threadId === null;
-  if (before.state === 'closed' || (isNew && !deservesIssue(store, before, settings))) {
+  if (before.state === 'closed' || (isNew && !deservesIssue(store, before, wished))) {
     return store.findings.markTold(id, { wasSaid: false });
   }
-  if (isNew && store.findings.countFiledSince(repository.id, Date.now() - DAY_MS) >= (settings?.['per-day'] ?? 0))
-    return;
+  if (isNew && store.findings.countFiledSince(repository.id, Date.now() - DAY_MS) >= (wished?.['per-day'] ?? 0)) return;
 
+  // GitHub's proxy shows an image to anyone who has its address, and to nobody if it can't reach the server.
+  const images = wished?.images ?? (!repository.isPrivate && (await isPublicAddress(context.settings.publicUrl)));
+  const settings = wished && { ...wished, images };
   const culprit = await findCulprit(github.reader(repository), before);
   store.transaction(() => {
     const finding = store.findings.get(id);
@@ -69,9 +72,9 @@ async function findCulprit(reader: RepositoryReader, { headCommit, doubt }: Find
 function write({ store, links }: Context, dossier: Dossier, settings: IssueSettings | undefined): IssueText {
   const changed = dossier.entries.map(({ series }) => series);
   const audience = settings ? audienceOf(settings, changed) : { labels: [], mention: [] };
-  // GitHub's proxy shows an image to anyone who has its address.
-  const hasImages = settings?.images ?? !dossier.repository.isPrivate;
-  const publish = hasImages ? (svg: string): string => links.chart(store.findings.addChart(svg)) : null;
+  const publish = settings?.images
+    ? (svg: string): string => links.chart(store.findings.addChart(dossier.repository.id, svg))
+    : null;
   return issueText(dossier, audience, { manual: links.manual, publish });
 }
 

@@ -47,7 +47,9 @@ function carryOn(context: Context, search: Search, all: SearchStep[]): { reply: 
   const steps = all.filter(isTelling);
   if (all.length - steps.length >= MAX_LOST_STEPS) {
     log.warn({ search: search.id, job: all.at(-1)?.jobId }, "A bisection is given up, because its jobs can't run");
-    return { reply: bisectionGivenUp(plan, all.at(-1)?.report?.failures[0] ?? null) };
+    const last = all.at(-1);
+    const stop = last && store.listings.summaryOf(last.jobId)?.reason;
+    return { reply: bisectionGivenUp(plan, last?.report?.failures[0] ?? null, stop ?? null) };
   }
 
   const inquiries = inquiriesOf(search, steps);

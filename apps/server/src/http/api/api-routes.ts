@@ -17,7 +17,7 @@ export function addApiRoutes(http: FastifyInstance, site: Site): void {
     const url = API_ROOT + PATHS[name].replace(/\{(\w+)\}/g, ':$1');
     http.get<{ Params: Fields; Querystring: Fields }>(url, async (request, reply) => {
       const given = input.parse({ ...request.query, ...request.params }) as InputOf<Name>;
-      const answer = await HANDLERS[name](site, given, site.sessions.of(request));
+      const answer = await HANDLERS[name](site, given, site.readers.of(request));
       return sendCompressed(
         reply,
         'application/json',

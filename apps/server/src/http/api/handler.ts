@@ -1,5 +1,5 @@
 import type { InputOf, Operation, ReplyOf } from '@perfbot/api';
-import type { Session } from '../readers/sessions.js';
+import type { Reader } from '../readers/readers.js';
 import type { Site } from '../site.js';
 
 /** A reply that is JSON already. */
@@ -8,5 +8,5 @@ export class StoredJson {
 }
 
 export type Handlers<Names extends Operation> = {
-  [Name in Names]: (site: Site, input: InputOf<Name>, session: Session | null) => Promise<ReplyOf<Name> | StoredJson>;
+  [Name in Names]: (site: Site, input: InputOf<Name>, reader: Reader | null) => Promise<ReplyOf<Name> | StoredJson>;
 };

@@ -10,9 +10,9 @@ const QUEUED_JOBS_SHOWN = 200;
 
 /** These give out runs' links, and so only for repositories that the caller may read. */
 export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'> = {
-  async getQueue(site, _input, session) {
+  async getQueue(site, _input, reader) {
     const ids = new Set(site.forecaster.current().jobs.map(({ repositoryId }) => repositoryId));
-    const { repositories } = await site.access.readable(session, ({ id }) => ids.has(id));
+    const { repositories } = await site.access.readable(reader, ({ id }) => ids.has(id));
     const forecast = site.forecaster.current();
     const { jobs, fleet } = forecast;
     const runs = new Map<number, Run>();
@@ -42,8 +42,8 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
     };
   },
 
-  async listRepositories({ access, store }, _input, session) {
-    const { repositories, isComplete } = await access.readable(session, () => true);
+  async listRepositories({ access, store }, _input, reader) {
+    const { repositories, isComplete } = await access.readable(reader, () => true);
     const dated = repositories
       .map((repository) => ({ repository, at: store.listings.lastRunAt(repository.id) }))
       .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || a.repository.name.localeCompare(b.repository.name));
@@ -56,9 +56,9 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
     };
   },
 
-  async listRuns(site, { before = Number.MAX_SAFE_INTEGER, ...name }, session) {
+  async listRuns(site, { before = Number.MAX_SAFE_INTEGER, ...name }, reader) {
     const { store } = site;
-    const repository = await site.access.require(session, name);
+    const repository = await site.access.require(reader, name);
     const ids = store.listings.runIdsBefore(repository.id, before, RUNS_PER_PAGE + 1);
     const runs = ids.slice(0, RUNS_PER_PAGE).map((id) => store.runs.get(id));
     return {

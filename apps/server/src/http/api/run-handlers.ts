@@ -12,7 +12,7 @@ import { jobView, runView } from './views.js';
 const MAX_LISTED_FILES = 1000;
 const MAX_DISTRIBUTIONS_BYTES = 64 * 1024 ** 2;
 
-/** A link is all that these need. */
+/** `guardLinks` has let the reader in. */
 export const runHandlers: Handlers<'getRun' | 'getReport' | 'getDistribution' | 'getLog' | 'listFiles'> = {
   async getRun(site, { link }) {
     const run = runAt(site, link);

@@ -11,7 +11,10 @@ export function sendError(
   message: string,
 ): Promise<FastifyReply> | FastifyReply {
   const { headers, url } = reply.code(status).request;
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (url.startsWith('/api/') || !headers.accept?.includes('text/html')) return reply.send({ error: message });
+  const signIn = status === 401 && signInUrl(site, reply);
+  if (signIn) return reply.redirect(signIn, 302);
   const title = { 404: 'Not found', 410: 'This link has expired' }[status] ?? "That didn't work";
   const href = /^\/(repos|sign-in)\b/.test(url) && signInUrl(site, reply);
   const content = [

@@ -14,7 +14,7 @@ type ByRepository = { Params: { owner: string; name: string } };
 
 /** Each page is refused here as its data would be by the API, which the page's script then reads. */
 export function addPageRoutes(http: FastifyInstance, site: Site): void {
-  const { settings, forecaster, access, sessions, assets } = site;
+  const { settings, forecaster, access, readers, assets } = site;
 
   http.get('/', (_request, reply) => {
     const input = { botName: settings.name, signInUrl: signInUrl(site, reply) };
@@ -43,7 +43,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
     ['history', '/history', 'History'],
   ] as const) {
     http.get<ByRepository>(`/repos/:owner/:name${suffix}`, async (request, reply) => {
-      const { owner, name, url, isPrivate } = await access.require(sessions.of(request), request.params);
+      const { owner, name, url, isPrivate } = await access.require(readers.of(request), request.params);
       const input = { repository: { owner, name, url, isPrivate }, botName: settings.name };
       return sendPage(site, reply, { title: `${heading} · ${owner}/${name}`, main: { page, input } });
     });

@@ -15,4 +15,8 @@ export class RecentAnswers<Answer> {
     this.#answers.set(question, known);
     return known.answer;
   }
+
+  forget(question: string): void {
+    this.#answers.delete(question);
+  }
 }

@@ -12,7 +12,7 @@ const ATTEMPT_SECONDS = 600;
 const nextSchema = z
   .string()
   .max(1500)
-  .regex(/^(\/[\w%.~-]+)*\/?(\?[!-[\]-~]*)?$/)
+  .regex(/^(\/[\w%.~!*'()+,=@:-]+)*\/?(\?[!-[\]-~]*)?$/)
   .startsWith('/')
   .catch('/');
 const callbackSchema = z.object({ state: z.string(), code: z.string(), error: z.string() }).partial();
@@ -46,7 +46,8 @@ export function addSignInRoutes(scope: FastifyInstance, { links, sessions, autho
     }
     pending.clear(reply);
     const next = links.prefix + nextSchema.parse(path);
-    if (answer.error === 'access_denied') return reply.redirect(next);
+    // Not back to the page, which might send them straight to GitHub again.
+    if (answer.error === 'access_denied') return reply.redirect(`${links.prefix}/`);
     if (!answer.code) throw new HttpError(502, `GitHub didn't sign you in: ${answer.error ?? 'it sent no code'}.`);
 
     const user = await github.redeem(answer.code, attemptOf(state, verifier)).catch((err: unknown) => {
