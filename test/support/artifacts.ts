@@ -10,8 +10,11 @@ export function linkTo(file: 'artifacts.zip' | 'log.txt', comment: { body: strin
 }
 
 /** The files of the zip that a result comment links to. */
-export async function downloadZip(comment: { body: string }, init: RequestInit = {}): Promise<Record<string, string>> {
-  const response = await fetch(linkTo('artifacts.zip', comment), init);
+export async function downloadZip(
+  comment: { body: string },
+  { headers }: RequestInit = {},
+): Promise<Record<string, string>> {
+  const response = await fetch(linkTo('artifacts.zip', comment), { headers });
   expect(response.status).toBe(200);
   const zip = await promisify(yauzl.fromBuffer)(Buffer.from(await response.arrayBuffer()));
   const entries = [];
@@ -24,8 +27,8 @@ export async function downloadZip(comment: { body: string }, init: RequestInit =
   return Object.fromEntries(await Promise.all(files));
 }
 
-export async function downloadReport(comment: { body: string }, init: RequestInit = {}) {
-  return JSON.parse((await downloadZip(comment, init))['report.json']);
+export async function downloadReport(comment: { body: string }, { headers }: RequestInit = {}) {
+  return JSON.parse((await downloadZip(comment, { headers }))['report.json']);
 }
 
 /** The commits that a result was really measured on: the base, if any, and then each head. */
