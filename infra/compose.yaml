@@ -62,6 +62,8 @@ services:
         condition: service_healthy
     environment:
       PERFBOT_SERVER_URL: http://127.0.0.1:${PERFBOT_PORT:-3000}
+      # It gets a Redis user of its own from the server.
+      REDIS_PASSWORD: ""
       PERFBOT_CACHE_DIR: &cache ${PERFBOT_CACHE_DIR:-/var/cache/perfbot}
     volumes:
       - ${ENGINE_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock

@@ -93,3 +93,24 @@ test("a marker that the bot has only quoted doesn't pass for the comment that it
   await talk.expectComment(pull, 'another');
   await talk.expectComment(pull, 'Text');
 });
+
+test('in a burst, reactions and status comments leave the write limit to the results', async () => {
+  const server = { writesPerHour: 100, writesPerMinute: 400, jobsPerUser: 100, lostSeconds: 1, awaySeconds: 5 };
+  const talk = await startConversation({ workers: [], server });
+  const issues = [];
+  talk.github.holdDeliveries();
+  for (let count = 0; count < 60; count++) {
+    issues.push(await talk.repository.openIssue({ as, title: 'Fast?', body: command() }));
+  }
+  await talk.github.releaseDeliveries();
+  const hasEnded = (issue) => issue.comments().some(({ body }) => body.startsWith('❌'));
+  await expect.poll(() => issues.filter(hasEnded).length, { timeout: 60_000 }).toBe(60);
+
+  // With a new allowance, the rest follows.
+  await talk.stopServer();
+  await talk.startServer({ writesPerHour: 1000, writesPerMinute: 10_000 });
+  for (const issue of issues) for (const _ of ['status', 'failure']) await talk.expectComment(issue);
+  await expect
+    .poll(() => issues.filter((issue) => issue.reactions().length === 1).length, { timeout: 30_000 })
+    .toBe(60);
+});

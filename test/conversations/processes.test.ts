@@ -56,7 +56,7 @@ describe.skipIf(!hasRedis)('with Redis', () => {
 
   test('a separate server and worker give one result, though each is killed on the way', async () => {
     const talk = await startConversation({ server: null, withRedis: true });
-    const shared = { PERFBOT_REDIS_URL: talk.redis.path, PERFBOT_WORKER_TOKEN: WORKER_TOKEN };
+    const shared = { PERFBOT_REDIS_URL: talk.redis.address, PERFBOT_WORKER_TOKEN: WORKER_TOKEN };
     let server = await launch('serve', serverEnvironment(talk, shared), 'The server is ready');
     const { url } = server;
     talk.github.setWebhookUrl(`${url}/webhook`);

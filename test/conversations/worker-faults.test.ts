@@ -1,42 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { readdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { linkTo } from '../support/artifacts.js';
-import { startConversation, WORKER_TOKEN } from '../support/conversation.js';
+import { startConversation } from '../support/conversation.js';
+import { manualWorker } from '../support/manual-worker.js';
 import { command, QUICK, QUICK_RESULT, waitingFor } from '../support/sample-library.js';
 import { hasRedis, startRedis } from '../support/services.js';
 
 const as = 'maintainer';
-
-/** A worker that is only its HTTP calls, so that a test can make it fall silent or speak out of turn. */
-function manualWorker(talk, name, token = WORKER_TOKEN) {
-  const headers = { authorization: `Bearer ${token}`, 'x-perfbot-worker': name, 'x-perfbot-session': randomUUID() };
-  const call = (path, body = {}) => {
-    const isBytes = typeof body === 'string';
-    return fetch(`${talk.server.url}/api/worker${path}`, {
-      method: isBytes ? 'PUT' : 'POST',
-      headers: { ...headers, 'content-type': isBytes ? 'application/octet-stream' : 'application/json' },
-      body: isBytes ? body : JSON.stringify(body),
-    });
-  };
-  return {
-    status: async (path, body) => (await call(path, body)).status,
-    register: async () => expect((await call('/register', { tagSets: [['linux']] })).status).toBe(200),
-    async claim(jobId) {
-      await expect
-        .poll(
-          async () => {
-            await call('/heartbeat', { isListening: true, job: null });
-            return (await call(`/jobs/${jobId}/claim`)).status;
-          },
-          { timeout: 30_000 },
-        )
-        .toBe(200);
-    },
-  };
-}
 
 async function queuedJob(options = {}, code = QUICK) {
   const talk = await startConversation({ workers: [], ...options });
@@ -143,7 +116,7 @@ describe.skipIf(!hasRedis)('with Redis', () => {
 
   test('Redis holds only an id, and emptying it loses nothing', async () => {
     const { talk, pull } = await queuedJob({ withRedis: true });
-    const redis = new Redis(talk.redis.path);
+    const redis = new Redis(talk.redis.address);
     onTestFinished(() => redis.disconnect());
     const offer = () => redis.hget('perfbot:late:job-1', 'data');
     await manualWorker(talk, 'late').register();
@@ -155,17 +128,45 @@ describe.skipIf(!hasRedis)('with Redis', () => {
     await talk.expectComment(pull, QUICK_RESULT);
   });
 
-  test('while Redis is down a command waits, and it runs when an empty one is back', async () => {
-    const talk = await startConversation({ withRedis: true });
-    const { pull } = await talk.openPull();
-    const { path } = talk.redis;
-    await talk.redis.close();
-    await pull.comment({ as, body: command('', QUICK) });
-    await talk.expectStatus(pull, 'Waiting');
+  /** Each returns what mends it. */
+  const OUTAGES = {
+    async stopped(talk) {
+      const { path } = talk.redis;
+      await talk.redis.close();
+      return async () => {
+        talk.redis = await startRedis();
+        symlinkSync(dirname(talk.redis.path), dirname(path));
+        onTestFinished(() => unlinkSync(dirname(path)));
+      };
+    },
+    async frozen({ redis }) {
+      process.kill(redis.pid, 'SIGSTOP');
+      onTestFinished(() => void process.kill(redis.pid, 'SIGCONT'));
+      return () => process.kill(redis.pid, 'SIGCONT');
+    },
+    async full(talk) {
+      const redis = new Redis(talk.redis.address);
+      onTestFinished(() => redis.disconnect());
+      await redis.config('SET', 'maxmemory', '1');
+      return () => redis.config('SET', 'maxmemory', '0');
+    },
+  };
 
-    talk.redis = await startRedis();
-    symlinkSync(dirname(talk.redis.path), dirname(path));
-    onTestFinished(() => unlinkSync(dirname(path)));
+  test.each(Object.keys(OUTAGES))('while Redis is %s a command waits, however long, and says why', async (outage) => {
+    const talk = await startConversation({ withRedis: true, server: { lostSeconds: 3, awaySeconds: 1 } });
+    const { pull } = await talk.openPull();
+    const mend = await OUTAGES[outage](talk);
+    await vi.waitUntil(() => !talk.server.queue.isUp, 30_000);
+    await pull.comment({ as, body: command('', QUICK) });
+    const status = await talk.expectStatus(pull, /Waiting: .*Redis/, 'start when Redis is back');
+    await sleep(6000);
+    expect(status.current().body).toMatch(/Waiting: .*\(Redis\) \|/);
+
+    await mend();
     await talk.expectComment(pull, QUICK_RESULT);
+    // An empty Redis has forgotten the worker's user.
+    const redis = new Redis(talk.redis.address);
+    onTestFinished(() => redis.disconnect());
+    await expect.poll(() => redis.client('LIST'), { timeout: 30_000 }).toMatch(/cmd=bzpopmin user=perfbot\.worker/);
   });
 });

@@ -1,9 +1,13 @@
 // Each fault gets the fleet and a function that posts one command. It returns when the fleet is whole again.
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { on } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LOST_SECONDS } from './fleet.mjs';
+import { inRedis, isAtRest } from './remains.mjs';
+import { perfbot, Service } from './service.mjs';
 
 const PATIENCE_MS = 180_000;
 const BUILDING = /"step":"build"/;
@@ -35,6 +39,33 @@ async function fill(disk) {
   rmSync(path);
 }
 
+async function revoke(fleet, { name, service }) {
+  assert.equal(await service.expectEnd(() => fleet.onServer('token', 'revoke', name)), 1);
+  assert.deepEqual(
+    (await inRedis(fleet)).filter((entry) => entry.includes(`.${name}.`)),
+    [],
+  );
+  service.env.PERFBOT_WORKER_TOKEN = await fleet.addToken(name);
+  await service.start();
+}
+
+/** Of the commands that the backup has no result of, some are in it, one is answered later, and one never is. */
+async function restore(fleet, post) {
+  const { server, serverDisk, onServer } = fleet;
+  const backup = join(fleet.dir, 'backup.zip');
+  await post(SLOW);
+  await post(SLOW);
+  await onServer('backup', backup);
+  await post();
+  for (const end = Date.now() + PATIENCE_MS; !isAtRest(fleet) && Date.now() < end; ) await sleep(200);
+  await post(SLOW);
+  await server.stop();
+  for (const name of readdirSync(serverDisk)) rmSync(join(serverDisk, name), { recursive: true });
+  await onServer('restore', backup);
+  rmSync(backup);
+  await server.start();
+}
+
 const gitHubFails = (fault) => (fleet, post) => {
   fleet.github.failNext({ method: 'POST', path: COMMENTS, ...fault });
   return post();
@@ -51,6 +82,15 @@ export const FAULTS = {
   'worker killed while building': at(BUILDING, killWorker, { needsBuild: true }),
   'worker killed while measuring': at(MEASURING, killWorker, SLOW),
   'worker killed while uploading': at(UPLOADING, killWorker),
+  'worker revoked while measuring': at(MEASURING, revoke, SLOW),
+  async 'worker for one job killed, never to return'({ workers, dir, started }, post) {
+    const own = { PERFBOT_WORKER_NAME: randomUUID(), PERFBOT_TAGS: 'spare', PERFBOT_CACHE_DIR: join(dir, 'spare') };
+    const env = { ...workers[0].service.env, ...own };
+    const worker = await started(new Service(perfbot('worker', '--once'), env, /worker is ready/));
+    await post();
+    await worker.stop();
+  },
+  'server restored from a backup': restore,
 
   async 'Redis stopped, and restarted empty'({ redis }, post) {
     await redis.stop();

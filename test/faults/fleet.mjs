@@ -1,7 +1,9 @@
 // A server, Redis, two workers and a container engine, each a real process, against the playground.
+import { execFile } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { startPlayground } from '@perfbot/playground';
 import { allowedCores } from '@perfbot/sandbox';
 import { startEngine } from '../../infra/dev/engine.mjs';
@@ -12,6 +14,7 @@ import { freePort, perfbot, redisAt, Service } from './service.mjs';
 import { startWire } from './wire.mjs';
 
 export const LOST_SECONDS = 5;
+const REDIS_PASSWORD = 'the-password-of-this-redis';
 const WORKER_TOKEN = 'the-token-of-these-workers';
 
 /** The settings that join a server to the playground. */
@@ -72,15 +75,24 @@ export async function startFleet(defer) {
     ({ request }) => request && traffic.emit('call', `${request.method} ${request.path} ${request.body?.body}`),
   );
   const [port, redisPort] = [await freePort(), await freePort()];
-  const redis = await started(redisAt(redisPort));
+  const redis = await started(redisAt(redisPort, '--requirepass', REDIS_PASSWORD));
   github.setWebhookUrl(`http://127.0.0.1:${port}/webhook`);
   const serverDisk = smallDisk('server');
   const settings = {
     ...{ ...appSettings(github, dir, port), TMPDIR, PERFBOT_DATA_DIR: serverDisk, PERFBOT_LOST_SECONDS: LOST_SECONDS },
-    ...{ PERFBOT_REDIS_URL: `redis://127.0.0.1:${redisPort}`, PERFBOT_RUNS_PER_USER_PER_DAY: 10_000 },
+    ...{
+      PERFBOT_REDIS_URL: `redis://:${REDIS_PASSWORD}@127.0.0.1:${redisPort}`,
+      PERFBOT_RUNS_PER_USER_PER_DAY: 10_000,
+    },
     ...{ PERFBOT_WRITES_PER_MINUTE: 10_000, PERFBOT_WRITES_PER_HOUR: 100_000 },
   };
   const server = await started(new Service(perfbot('serve'), settings, /server is ready/));
+
+  const onServer = async (...args) => {
+    const [program, ...rest] = perfbot(...args);
+    return (await promisify(execFile)(program, rest, { env: server.env })).stdout;
+  };
+  const addToken = async (name) => /PERFBOT_WORKER_TOKEN=(\S+)/.exec(await onServer('token', 'add', name))[1];
 
   const workers = [];
   const cores = await allowedCores();
@@ -88,7 +100,7 @@ export async function startFleet(defer) {
     const worker = { name, disk: smallDisk(name) };
     worker.wires = [await wired(port, (text) => traffic.emit('call', text, worker)), await wired(redisPort)];
     const env = {
-      ...{ TMPDIR, PERFBOT_WORKER_NAME: name, PERFBOT_WORKER_TOKEN: WORKER_TOKEN, PERFBOT_TAGS: 'one,two' },
+      ...{ TMPDIR, PERFBOT_WORKER_NAME: name, PERFBOT_WORKER_TOKEN: await addToken(name), PERFBOT_TAGS: 'one,two' },
       PERFBOT_SERVER_URL: `http://127.0.0.1:${worker.wires[0].port}`,
       PERFBOT_REDIS_URL: `redis://127.0.0.1:${worker.wires[1].port}`,
       ...{ DOCKER_HOST: `unix://${engine.socket}`, PERFBOT_NODE_IMAGE: image, PERFBOT_BENCHMARK_SECONDS: 0.05 },
@@ -97,5 +109,6 @@ export async function startFleet(defer) {
     worker.service = await started(new Service(perfbot('worker'), env, /worker is ready/));
     workers.push(worker);
   }
-  return { github, server, serverDisk, redis, workers, engine, docker, image, traffic, temporary: TMPDIR };
+  const parts = { github, server, serverDisk, redis, workers, engine, docker, image, traffic };
+  return { ...parts, dir, temporary: TMPDIR, onServer, addToken, started };
 }

@@ -58,15 +58,23 @@ export class Service {
     return this.#exited;
   }
 
+  /** Resolves with its status once it has ended by itself, which is then no crash. */
+  async expectEnd(cause) {
+    const { hasCrashed } = this;
+    const [status] = await Promise.all([this.#exited, cause()]);
+    this.hasCrashed = hasCrashed;
+    return status;
+  }
+
   async restart() {
     await this.stop();
     await this.start();
   }
 }
 
-export function redisAt(port) {
+export function redisAt(port, ...options) {
   return new Service(
-    ['redis-server', '--bind', '127.0.0.1', '--port', `${port}`, '--save', ''],
+    ['redis-server', '--bind', '127.0.0.1', '--port', `${port}`, '--save', '', ...options],
     {},
     /ready to accept/i,
   );

@@ -1,6 +1,7 @@
 // Commands under faults. Each must end in exactly one result or explained failure for each target, with nothing left behind.
-//   node test/faults/soak.mjs [--commands 200] [--seed 1]
-// Every fault comes once, and then random ones until there have been that many commands. It needs root or sudo.
+//   node test/faults/soak.mjs [--commands 200] [--seed 1] [--faulty 0.3] [--minutes N]
+// Every fault comes once, and then random ones, before that share of the commands, until there have been that many
+// or the minutes are up. It needs root or sudo.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,13 +9,18 @@ import { parseArgs } from 'node:util';
 import { seeded } from '../../packages/history/samples/simulate.mjs';
 import { FAULTS } from './faults.mjs';
 import { startFleet } from './fleet.mjs';
+import { inDatabase, inRedis, isAtRest } from './remains.mjs';
 
 const as = 'maintainer';
-const FAULTY_SHARE = 0.3;
 const MAX_BACKLOG = 4;
 const PATIENCE_MS = 300_000;
 const { values: options } = parseArgs({
-  options: { commands: { type: 'string', default: '200' }, seed: { type: 'string', default: '1' } },
+  options: {
+    commands: { type: 'string', default: '200' },
+    seed: { type: 'string', default: '1' },
+    faulty: { type: 'string', default: '0.3' },
+    minutes: { type: 'string', default: 'Infinity' },
+  },
 });
 const random = seeded(Number(options.seed));
 
@@ -23,7 +29,7 @@ const endingsOf = (command) => commentsOf(command, (body) => body.includes(`cc @
 const isOpen = (command) => endingsOf(command).length < command.targets.length;
 
 async function until(isDone) {
-  for (const end = Date.now() + PATIENCE_MS; !isDone() && Date.now() < end; ) await sleep(100);
+  for (const end = Date.now() + PATIENCE_MS; !(await isDone()) && Date.now() < end; ) await sleep(100);
   return isDone();
 }
 
@@ -52,8 +58,10 @@ async function postUnderFaults(fleet) {
 
   const names = Object.keys(FAULTS);
   const untried = names.map((name) => [random(), name]).sort(([a], [b]) => a - b);
-  while (untried.length > 0 || commands.length < Number(options.commands)) {
-    const name = untried.pop()?.[1] ?? (random() < FAULTY_SHARE ? names[Math.floor(random() * names.length)] : null);
+  const end = Date.now() + 60_000 * Number(options.minutes);
+  while (untried.length > 0 || (commands.length < Number(options.commands) && Date.now() < end)) {
+    const name =
+      untried.pop()?.[1] ?? (random() < Number(options.faulty) ? names[Math.floor(random() * names.length)] : null);
     if (name) {
       console.error(`${new Date().toLocaleTimeString()} after ${commands.length} commands: ${name}`);
       faults.push(name);
@@ -67,10 +75,12 @@ async function postUnderFaults(fleet) {
 async function soak(fleet) {
   const { server, serverDisk, workers, docker, temporary } = fleet;
   const { commands, faults } = await postUnderFaults(fleet);
-  await until(() => !commands.some(isOpen));
+  await until(() => !commands.some(isOpen) && isAtRest(fleet));
   const services = [...workers.map(({ service }) => service), server];
   const statuses = [];
-  for (const service of services) statuses.push(await service.stop('SIGTERM'));
+  for (const { service } of workers) statuses.push(await service.stop('SIGTERM'));
+  await until(async () => (await inRedis(fleet)).length === 0);
+  statuses.push(await server.stop('SIGTERM'));
 
   const endings = commands.flatMap(endingsOf).map(({ body }) => body);
   const isRight = (command) =>
@@ -86,6 +96,10 @@ async function soak(fleet) {
     ...workers.flatMap(({ disk }) => under(disk).filter((path) => /\/(jobs|uploads)\/[^/]+$/.test(path))),
     ...under(serverDisk).filter((path) => path.endsWith('.partial')),
     ...under(temporary),
+    ...(await inRedis(fleet)),
+    ...inDatabase(fleet, (store) => store.workers.seenSince(0))
+      .map(({ name }) => name)
+      .filter((name) => !workers.some((worker) => worker.name === name)),
   ];
   const wrongs = {
     lost: commands.filter(isOpen).map(({ thread }) => thread.number),

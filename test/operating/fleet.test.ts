@@ -70,7 +70,7 @@ describe.skipIf(!hasRedis)('a worker that has joined by its own token', () => {
     expect((await perfbot(['worker', '--once'], env)).status).toBe(0);
     await talk.expectComment(first, QUICK_RESULT);
     expect(await metrics()).toMatch(
-      /waiting{target="big"} 1\n[\s\S]*workers{state="away"} 1\n[\s\S]*process_resident_memory/,
+      /waiting{target="big"} 1\n[\s\S]*workers{state="away"} 0\n[\s\S]*process_resident_memory/,
     );
     expect(await metrics()).not.toMatch(/widgets|maintainer/);
   });

@@ -90,7 +90,7 @@ describe.skipIf(!chromiumPath)('setup', () => {
 test.skipIf(!hasRedis)("doctor names each of a server's faults, with its fix", async () => {
   const appPermissions = { contents: 'write', issues: 'read', pull_requests: 'write' };
   const talk = await startConversation({ server: null, github: { appPermissions } });
-  const redis = await startRedis();
+  const redis = await startRedis([]);
   onTestFinished(redis.close);
   const client = new Redis(redis.path);
   await client.config('SET', 'maxmemory-policy', 'allkeys-lru').finally(() => client.disconnect());
@@ -108,7 +108,7 @@ test.skipIf(!hasRedis)("doctor names each of a server's faults, with its fix", a
     expect(found.GitHub).toContain(fix);
   expect(found.GitHub).toContain(`Set that to ${talk.github.url}/webhook`);
   expect(found['public address']).toMatch(/^failed[\s\S]*answers 404, and not as perfbot does/);
-  expect(found.Redis).toMatch(/allkeys-lru.*noeviction/);
+  expect(found.Redis).toMatch(/allkeys-lru.*noeviction[\s\S]*without a password/);
   expect((await doctor({ ...env, PERFBOT_APP_ID: '99' })).GitHub).toMatch(/^failed[\s\S]*Check PERFBOT_APP_ID/);
   expect((await doctor({ ...env, PERFBOT_PORT: 'x' })).settings).toBe('failed\nPERFBOT_PORT: expected a port');
 });

@@ -35,8 +35,8 @@ interface Options {
   server?: Partial<ServerOptions> | null;
   /** Default: one, whatever this machine is. */
   workers?: WorkerOptions[];
-  /** A Redis of the test's own, in place of the embedded queue. */
-  withRedis?: boolean;
+  /** A Redis of the test's own, in place of the embedded queue. A list is its options. */
+  withRedis?: boolean | string[];
   sandbox?: 'docker' | 'process';
 }
 
@@ -75,7 +75,7 @@ export class Conversation {
     this.github.addOrganization('acme');
     for (const login of ['maintainer', 'colleague', 'contributor', 'stranger']) this.github.addUser(login);
     this.repository = await this.createRepository('acme/widgets', { files, private: isPrivate });
-    if (withRedis) this.redis = await startRedis();
+    if (withRedis) this.redis = await startRedis(withRedis === true ? undefined : withRedis);
     if (server) await this.startServer();
     for (const worker of server ? workers : []) await this.startWorker(worker);
   }
@@ -98,7 +98,7 @@ export class Conversation {
       workerToken: WORKER_TOKEN,
       log: this.log,
       port: this.#port,
-      redis: this.redis?.path ?? null,
+      redis: this.redis?.address ?? null,
       statusSeconds: 0.2,
       writesPerMinute: 100_000,
       writesPerHour: 1_000_000,
@@ -121,7 +121,7 @@ export class Conversation {
     const worker = await startWorker({
       serverUrl: this.server.url,
       token: WORKER_TOKEN,
-      queue: this.redis?.path ?? this.server.queue,
+      queue: this.redis ? null : this.server.queue,
       pipeline: { ...pipeline, limits: { ...pipeline.limits, ...quick, ...limits } },
       log: this.log,
       ...settings,

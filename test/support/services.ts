@@ -21,11 +21,13 @@ export const hasRedis = Boolean(findProgram('redis-server'));
 export const hasDotnet = Boolean(findProgram('dotnet'));
 export const chromiumPath = ['chromium', 'chromium-browser', 'google-chrome'].map(findProgram).find(Boolean);
 
-/** A private Redis on a socket of its own. */
-export async function startRedis() {
+export const REDIS_PASSWORD = 'the-password-of-this-redis';
+
+/** A private Redis on a socket of its own. `address` has its password, unless `options` replace that. */
+export async function startRedis(options = ['--requirepass', REDIS_PASSWORD]) {
   const dir = await mkdtemp(join(tmpdir(), 'perfbot-redis-'));
   const path = join(dir, 'redis.sock');
-  const server = spawn('redis-server', ['--port', '0', '--unixsocket', path, '--save', '', '--dir', dir]);
+  const server = spawn('redis-server', ['--port', '0', '--unixsocket', path, '--save', '', '--dir', dir, ...options]);
   const exited = once(server, 'exit');
   await new Promise((resolve, reject) => {
     server.stdout.on('data', (text) => /ready to accept connections/i.test(text) && resolve(undefined));
@@ -33,6 +35,8 @@ export async function startRedis() {
   });
   return {
     path,
+    address: options.join().includes(REDIS_PASSWORD) ? `${path}?password=${REDIS_PASSWORD}` : path,
+    pid: server.pid,
     async close() {
       server.kill();
       await exited;

@@ -1,4 +1,4 @@
-import { workerNameSchema } from '@perfbot/queue';
+import { removeRedisUsers, workerNameSchema } from '@perfbot/queue';
 import type { Environment } from './environment.js';
 import { InputError } from './input-error.js';
 import { spellControls } from './render-reading.js';
@@ -26,10 +26,19 @@ export function listTokens(env: Environment): void {
   console.log(lines.join('\n') || 'There are no tokens. Make one with perfbot token add NAME.');
 }
 
-export function revokeToken(name: string, env: Environment): void {
-  if (!withStore(env, ({ workerTokens }) => workerTokens.revoke(name)))
+export async function revokeToken(name: string, env: Environment): Promise<void> {
+  const shutOut = withStore(env, ({ workerTokens, workers }) => {
+    const users = workers.seenSince(0).filter(({ token }) => token === name);
+    return workerTokens.revoke(name) ? users : null;
+  });
+  if (shutOut === null)
     throw new InputError(
       spellControls(`There is no token named ${name}. perfbot token list shows those that there are.`),
     );
   console.log(`Revoked ${name}. Its workers stop at their next call.`);
+  // The server does this too, but it may be down.
+  if (!env.PERFBOT_REDIS_URL || shutOut.length === 0) return;
+  await removeRedisUsers(env.PERFBOT_REDIS_URL, shutOut).catch((error: Error) => {
+    console.error(`${error.message}\nThe server removes their Redis users as soon as it can.`);
+  });
 }

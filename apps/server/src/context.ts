@@ -19,6 +19,8 @@ export interface Context {
   lines: BranchLines;
   links: Links;
   log: Logger;
+  /** When this process began to serve. */
+  startedAt: number;
   /** Says that the database has changed, so that the queue and GitHub are brought in line with it at once. */
   changed(): void;
 }

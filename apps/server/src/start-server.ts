@@ -18,6 +18,7 @@ import { Dispatcher } from './jobs/dispatcher.js';
 import { Forecaster } from './jobs/forecaster.js';
 import { JobFiles } from './jobs/job-files.js';
 import { removeOldFiles } from './jobs/retention.js';
+import { WorkerSweep } from './jobs/worker-sweep.js';
 import { Links } from './links.js';
 import { Loop } from './loop.js';
 import { Outbox } from './outbox/outbox.js';
@@ -77,6 +78,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     store,
     queue,
     log,
+    startedAt: Date.now(),
     github,
     configs: new Configs(settings, store, github),
     forecaster: new Forecaster(settings, store, queue),
@@ -94,12 +96,14 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const outbox = new Outbox(context);
   const historian = new Historian(context);
   const [scheduler, survey] = [new Scheduler(context), new Survey(context)];
+  const workerSweep = new WorkerSweep(context);
   const loops = [
     inbox,
     dispatcher,
     outbox,
     historian,
     catchingUp(context, () => inbox.wake()),
+    new Loop(() => workerSweep.step(), 1000, log),
     new Loop(() => removeOldFiles(context), 60_000, log),
     new Loop(() => scheduler.step(), 1000, log),
     new Loop(() => survey.step(), 1000, log),

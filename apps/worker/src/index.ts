@@ -1,2 +1,2 @@
 export type { WorkerSettings } from './settings.js';
-export { askForRedis, startWorker, type Worker, WorkerStartError } from './start-worker.js';
+export { checkConnection, startWorker, type Worker, WorkerStartError } from './start-worker.js';

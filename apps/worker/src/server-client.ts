@@ -12,7 +12,9 @@ import {
   type HeartbeatAnswer,
   heartbeatAnswerSchema,
   type Lease,
+  type RedisAccess,
   type Registration,
+  redisAccessSchema,
   SESSION_HEADER,
   WORKER_API,
   WORKER_HEADER,
@@ -46,9 +48,19 @@ export class ServerClient {
     private readonly name: string,
   ) {}
 
-  /** Null where the server takes no workers but its own. */
-  async findRedis(signal: AbortSignal): Promise<string | null> {
-    return z.object({ redis: z.string().nullable() }).parse(await this.#post('/queue', {}, signal)).redis;
+  /** False where the server takes no workers but its own. */
+  async takesWorkers(signal: AbortSignal): Promise<boolean> {
+    return z.object({ takesWorkers: z.boolean() }).parse(await this.#post('/hello', {}, signal)).takesWorkers;
+  }
+
+  /** Null where this worker may not use Redis. */
+  async findRedis(signal: AbortSignal): Promise<RedisAccess | null> {
+    const answer = redisAccessSchema.or(z.object({ redis: z.null() })).parse(await this.#post('/queue', {}, signal));
+    return answer.redis === null ? null : answer;
+  }
+
+  async takeOffers(signal: AbortSignal): Promise<number[]> {
+    return z.object({ jobIds: z.array(z.number().int()) }).parse(await this.#post('/offers', {}, signal)).jobIds;
   }
 
   async register(registration: Registration, signal: AbortSignal): Promise<void> {

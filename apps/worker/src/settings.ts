@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 export interface WorkerSettings {
   serverUrl: string;
   token: string;
-  /** A Redis URL or socket path, or the queue of a server in this process. With null, the server is asked. */
+  /** Where this machine reaches Redis, or the queue of a server in this process. Null is where the server says. */
   queue: string | JobQueue | null;
   pipeline: Omit<PipelineSettings, 'owner'>;
   log: Logger;

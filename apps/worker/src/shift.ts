@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Assignment, type JobQueue, type Progress, type Registration, WORKER_STATUS } from '@perfbot/queue';
+import { type Assignment, type Progress, type Registration, WORKER_STATUS } from '@perfbot/queue';
 import type { Logger } from 'pino';
 import { carryOut, type Equipment } from './carry-out.js';
 import { persist } from './persist.js';
@@ -28,9 +28,7 @@ export class Shift {
   constructor(
     private readonly equipment: Equipment,
     private readonly registration: Registration,
-    private readonly queue: JobQueue,
     private readonly log: Logger,
-    private readonly takesOneJob: boolean,
   ) {}
 
   register(): Promise<void> {
@@ -82,7 +80,7 @@ export class Shift {
       this.#isLookingOver = true;
       this.#work = this.#work.then(() => this.#lookOver());
     }
-    const isListening = this.queue.isUp && this.#trouble === null && !this.#isDraining;
+    const isListening = this.#trouble === null && !this.#isDraining;
     try {
       const answer = await this.equipment.server.heartbeat({ isListening, job }, this.#over.signal);
       if (answer.stop) held?.stop.abort();
@@ -118,7 +116,7 @@ export class Shift {
     if (!assignment || signal.aborted) return;
 
     const job: HeldJob = { assignment, progress: null, stop: new AbortController() };
-    if (this.takesOneJob) this.drain();
+    if (this.registration.isEphemeral) this.drain();
     this.#setJob(job);
     await this.#run(job);
     await this.#lookOver();

@@ -3,8 +3,9 @@ import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createPipeline, type Pipeline } from '@perfbot/measure';
-import { connectRedisQueue, type JobQueue } from '@perfbot/queue';
+import { type JobQueue, type Listener, reachRedis } from '@perfbot/queue';
 import type { Logger } from 'pino';
+import { listenForOffers } from './listen-for-offers.js';
 import { detectTags, readMachineFacts } from './machine/detect-tags.js';
 import { tagSetsOf } from './machine/tag-sets.js';
 import { ServerClient } from './server-client.js';
@@ -31,32 +32,29 @@ const PULL_MS = 15 * 60_000;
 
 /** Resolves once the server knows the worker. */
 export async function startWorker(settings: WorkerSettings): Promise<Worker> {
-  const { log } = settings;
-  let own: JobQueue | null = null;
   try {
-    const given = settings.queue ?? (await askForRedis(settings));
-    if (typeof given !== 'string') return await joinServer(settings, given, async () => {});
-    const queue = await connectRedisQueue(given, (error) => log.warn(`Redis: ${error.message}`));
-    own = queue;
-    return await joinServer(settings, queue, () => queue.close());
+    await checkConnection(settings);
+    return await joinServer(settings);
   } catch (error) {
-    await own?.close();
     throw new WorkerStartError((error as Error).message, { cause: error });
   }
 }
 
-export async function askForRedis({ serverUrl, token }: Pick<WorkerSettings, 'serverUrl' | 'token'>): Promise<string> {
-  const redis = await new ServerClient(serverUrl, token, 'joining').findRedis(new AbortController().signal);
-  if (redis === null) throw new Error('The server has no PERFBOT_REDIS_URL, so no other worker can join it.');
-  return redis;
+/** Rejects unless the server would have this worker, and any Redis that it has been given answers. */
+export async function checkConnection(settings: Pick<WorkerSettings, 'serverUrl' | 'token' | 'queue'>): Promise<void> {
+  const { serverUrl, token, queue } = settings;
+  if (isOwnQueue(queue)) return;
+  if (!(await new ServerClient(serverUrl, token, 'joining').takesWorkers(new AbortController().signal)))
+    throw new Error('The server has no PERFBOT_REDIS_URL, so no other worker can join it.');
+  if (queue !== null) await reachRedis(queue);
 }
 
-async function joinServer(
-  settings: WorkerSettings,
-  queue: JobQueue,
-  releaseQueue: () => Promise<void>,
-): Promise<Worker> {
-  const { serverUrl, token, tags = [], systems = {} } = settings;
+function isOwnQueue(queue: WorkerSettings['queue']): queue is JobQueue {
+  return queue !== null && typeof queue !== 'string';
+}
+
+async function joinServer(settings: WorkerSettings): Promise<Worker> {
+  const { serverUrl, token, queue, tags = [], systems = {}, once = false } = settings;
   const hasContainers = settings.pipeline.sandbox.kind === 'docker';
   if (!hasContainers && Object.keys(systems).length > 0) {
     throw new Error('A table of systems needs containers: plain processes have no image.');
@@ -74,18 +72,16 @@ async function joinServer(
   await rm(zipPath, { force: true });
   const log = settings.log.child({ worker: name });
   const tagSets = tagSetsWith(await runnableSystems(pipeline, systems, log));
-  const shift = new Shift(
-    { name, server, pipeline, systems, zipPath },
-    { tagSets },
-    queue,
-    log,
-    settings.once ?? false,
-  );
-  const listener = await queue.listen(name, (jobId) => shift.offer(jobId));
-  await shift.register().catch(async (error: unknown) => {
-    await Promise.all([listener.close(), shift.end()]);
+  const shift = new Shift({ name, server, pipeline, systems, zipPath }, { tagSets, isEphemeral: once }, log);
+  const onOffer = (jobId: number): void => shift.offer(jobId);
+  let listener: Listener;
+  try {
+    await shift.register();
+    listener = isOwnQueue(queue) ? await queue.listen(name, onOffer) : listenForOffers(server, queue, log, onOffer);
+  } catch (error) {
+    await shift.end();
     throw error;
-  });
+  }
 
   const stopped = (async () => {
     const dismissal = await shift.keepInTouch().then(
@@ -95,7 +91,6 @@ async function joinServer(
     await Promise.all([listener.close(), shift.end()]);
     // A server that doesn't hear this finds out from the silence.
     if (dismissal === null) await server.leave(AbortSignal.timeout(FAREWELL_MS)).catch(() => {});
-    await releaseQueue();
     return dismissal;
   })();
   const close = async (): Promise<void> => {

@@ -21,7 +21,10 @@ export const jobSchema = z
     endedAt: timeSchema.nullable(),
     headline: z.string().nullable().describe('Its report in one line. Null where there is no report.'),
     verdict: verdictSchema.nullable().describe('The verdict in its report that most needs attention.'),
-    reason: z.string().nullable().describe('Markdown that says why it ended with no report.'),
+    reason: z
+      .string()
+      .nullable()
+      .describe('Markdown that says why it ended with no report, or that Redis holds it up.'),
     stoppedAt: stepSchema.nullable().describe('The step at which it failed or was stopped, where that is known.'),
     filesRemovedAt: timeSchema.nullable().describe('From then on, its report, log and files answer 410.'),
   })

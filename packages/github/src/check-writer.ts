@@ -31,7 +31,7 @@ export interface CheckState {
   rerun: { label: string; description: string };
 }
 
-const checkRunSchema = z.object({ id: z.number(), external_id: z.string().nullable() });
+const checkRunSchema = z.object({ id: z.number(), external_id: z.string().nullable(), status: z.string() });
 
 /** The bot's check runs in one repository. */
 export class CheckWriter {
@@ -52,12 +52,12 @@ export class CheckWriter {
     await this.connection.request(route, this.#within({ check_run_id, ...fieldsOf(state) }), z.unknown());
   }
 
-  /** For when it is unknown whether `create` took effect. */
-  async find({ name, commit, marker }: CheckIdentity): Promise<number | null> {
+  /** For when it is unknown whether a write took effect. */
+  async find({ name, commit, marker }: CheckIdentity): Promise<{ id: number; isCompleted: boolean } | null> {
     const route = 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs';
     const parameters = this.#within({ ref: commit, check_name: name, app_id: this.appId, filter: 'all' });
-    for await (const { id, external_id } of this.connection.list(route, parameters, checkRunSchema, 'check_runs')) {
-      if (external_id === marker) return id;
+    for await (const run of this.connection.list(route, parameters, checkRunSchema, 'check_runs')) {
+      if (run.external_id === marker) return { id: run.id, isCompleted: run.status === 'completed' };
     }
     return null;
   }

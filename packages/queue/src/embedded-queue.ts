@@ -49,6 +49,9 @@ export async function startEmbeddedQueue(onError: (error: Error) => void): Promi
     },
     offer: (worker, jobId) => queue.offer(worker, jobId),
     listen: (worker, onOffer) => queue.listen(worker, onOffer),
+    take: (worker) => queue.take(worker),
+    admit: async () => null,
+    keepOnly: (owners) => queue.keepOnly(owners),
     close: () => queue.close().finally(stop),
   };
 }

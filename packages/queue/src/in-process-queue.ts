@@ -19,6 +19,16 @@ export class InProcessQueue implements JobQueue {
     };
   }
 
+  async take(): Promise<number[]> {
+    return [];
+  }
+
+  async admit(): Promise<null> {
+    return null;
+  }
+
+  async keepOnly(): Promise<void> {}
+
   async close(): Promise<void> {
     this.#listeners.clear();
   }

@@ -1,8 +1,10 @@
 // What a worker and the server say to each other over HTTP. Every call carries a token, the worker's name,
 // and a session that is new for each process.
 //
-//   POST /api/worker/queue                          → { redis }
+//   POST /api/worker/hello                          → { takesWorkers }
 //   POST /api/worker/register                       Registration
+//   POST /api/worker/queue                          → RedisAccess, or { redis: null }
+//   POST /api/worker/offers                         → { jobIds }
 //   POST /api/worker/heartbeat                      Heartbeat → HeartbeatAnswer
 //   POST /api/worker/leave
 //   POST /api/worker/jobs/ID/claim                  → Assignment
@@ -45,8 +47,14 @@ export const tagSchema = z
 export const registrationSchema = z.object({
   /** One set of tags for each system that the worker can run. It serves a target that lies within any one of them. */
   tagSets: z.array(z.array(tagSchema).max(64)).min(1).max(64),
+  /** It leaves after one job, and is not expected back. */
+  isEphemeral: z.boolean().default(false),
 });
 export type Registration = z.infer<typeof registrationSchema>;
+
+/** An address with the worker's own user, and the one key that this may wait on. */
+export const redisAccessSchema = z.object({ redis: z.string(), key: z.string() });
+export type RedisAccess = z.infer<typeof redisAccessSchema>;
 
 export const progressSchema = z.object({
   step: z.enum(['prepare', 'fetch', 'build', 'compile', 'measure', 'profile', 'upload']),
@@ -62,7 +70,7 @@ const leaseSchema = z.object({ jobId: z.number().int(), attempt: z.number().int(
 export type Lease = z.infer<typeof leaseSchema>;
 
 export const heartbeatSchema = z.object({
-  /** Whether offers can reach the worker, and it can take one. */
+  /** Whether the worker would take an offer. */
   isListening: z.boolean(),
   job: leaseSchema.extend({ progress: progressSchema.nullable() }).nullable(),
 });

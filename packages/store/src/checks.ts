@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { CheckIdentity, CheckState, Conclusion } from '@perfbot/github';
 import type { Database } from './database.js';
 
@@ -28,8 +27,8 @@ const JOINED = 'FROM checks JOIN jobs ON jobs.id = job_id JOIN runs ON runs.id =
 export class Checks {
   constructor(private readonly database: Database) {}
 
-  add(jobId: number, name: string): void {
-    this.database.run('INSERT INTO checks (job_id, name, marker) VALUES (?, ?, ?)', jobId, name, randomUUID());
+  add(jobId: number, name: string, marker: string): void {
+    this.database.run('INSERT INTO checks (job_id, name, marker) VALUES (?, ?, ?)', jobId, name, marker);
   }
 
   get(jobId: number): Check {

@@ -8,10 +8,10 @@ export type { Environment, Mark, Point, Series, SeriesName, Track } from './hist
 export type { ImportCount, ImportedHistory } from './import-history.js';
 export type { Job, JobEnd } from './jobs.js';
 export type { JobSummary } from './listings.js';
-export type { CheckMessage, Message, MessageContent, ThreadMessage } from './messages.js';
+export type { Allowance, CheckMessage, Message, MessageContent, MessageIdentity, ThreadMessage } from './messages.js';
 export type { Asked, ConfigPlace, Origin, PlannedSuite, Run, RunPlan } from './runs.js';
 export type { Nomination, Search, SearchPlan, SearchStep } from './searches.js';
 export { openStore, type Store } from './store.js';
 export type { Thread } from './threads.js';
 export type { Level, MeasuredPoint, Measurement, WatchedSeries } from './tracks.js';
-export type { Turn, Worker } from './workers.js';
+export type { Newcomer, Turn, Worker } from './workers.js';

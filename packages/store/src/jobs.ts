@@ -143,6 +143,20 @@ export class Jobs {
     return this.database.first<{ head: string }>(sql, repositoryId, suite)?.head ?? null;
   }
 
+  /** Those of the last worker to claim it, which may be long gone. */
+  workerTagSets(id: number): string[][] {
+    const sql = "SELECT coalesce(worker_tag_sets, '[]') AS tagSets FROM jobs WHERE id = ?";
+    return JSON.parse(this.database.one<{ tagSets: string }>(sql, id).tagSets);
+  }
+
+  /** How many earlier jobs had the same commit, suite and target, for the same kind of reason. */
+  countEarlierLike({ id, repositoryId, head, origin, suite, target }: Job): number {
+    const sql = `SELECT count(*) AS count FROM jobs JOIN runs ON runs.id = run_id
+                 WHERE repository_id = ? AND head_commit = ? AND origin = ? AND suite IS ? AND target = ? AND jobs.id < ?`;
+    return this.database.one<{ count: number }>(sql, repositoryId, head, origin, suite, JSON.stringify(target), id)
+      .count;
+  }
+
   countUnfinishedOf(requester: string): number {
     const sql =
       'SELECT count(*) AS count FROM jobs JOIN runs ON runs.id = run_id WHERE ended_at IS NULL AND requester = ?';
@@ -163,7 +177,8 @@ export class Jobs {
 
   /** False unless the job is on offer to this worker. */
   claim(id: number, worker: string, now: number): boolean {
-    const sql = `UPDATE jobs SET state = 'running', attempt = attempt + 1, started_at = ?1, heard_at = ?1
+    const sql = `UPDATE jobs SET state = 'running', attempt = attempt + 1, started_at = ?1, heard_at = ?1,
+                   worker_tag_sets = (SELECT tag_sets FROM workers WHERE name = ?3)
                  WHERE id = ?2 AND state = 'offered' AND worker = ?3`;
     return this.database.run(sql, now, id, worker) > 0;
   }

@@ -4,7 +4,8 @@ import type { Database } from './database.js';
 
 export type MessageContent =
   | { kind: 'reaction'; to: Reactable; reaction: Reaction }
-  | { kind: 'comment'; body: string }
+  /** A result, or the failure that stands for one, goes before all else. */
+  | { kind: 'comment'; body: string; isResult?: true }
   /** Opens the message's own thread. */
   | ({ kind: 'issue' } & IssueText)
   /** News for a filed issue: a comment, with a new text for the issue or its closing. It is dropped if that is closed. */
@@ -26,12 +27,25 @@ export interface CheckMessage extends Omit<ThreadMessage, 'threadId' | 'content'
   content: { kind: 'progress' | 'conclusion'; jobId: number };
 }
 
-export interface ThreadMessage {
+export interface MessageIdentity {
+  /** Hidden in the text, to find it again. */
+  marker: string;
+  /** When what it answers took place. It can't have been written before. */
+  causedAt: number;
+}
+
+/** What may be written beside results. Each kind is allowed only where those above it are. */
+export interface Allowance {
+  withReplies?: boolean;
+  /** New status comments, links to tracking issues, and reactions. */
+  withAcknowledgements?: boolean;
+  withEdits: boolean;
+}
+
+export interface ThreadMessage extends MessageIdentity {
   id: number;
   threadId: number;
   content: MessageContent;
-  /** Hidden in the text, to find it again. */
-  marker: string;
   createdAt: number;
   /** Writes begun since the last success. Above 0, one may have taken effect. */
   tries: number;
@@ -39,6 +53,11 @@ export interface ThreadMessage {
 
 const IN_ORDER = "('comment', 'issue', 'status', 'follow-up')";
 const EDITS = "('edit', 'progress')";
+
+const COLUMNS = `messages.id, thread_id AS threadId, content, marker, created_at AS createdAt,
+  coalesce(caused_at, created_at) AS causedAt, tries`;
+
+type Row = Omit<Message, 'content'> & { content: string };
 
 const DUE = `
   FROM messages LEFT JOIN threads ON threads.id = thread_id
@@ -49,9 +68,10 @@ const DUE = `
 export class Messages {
   constructor(private readonly database: Database) {}
 
-  add(threadId: number, content: MessageContent, now: number): void {
-    const sql = 'INSERT INTO messages (thread_id, content, marker, created_at) VALUES (?, ?, ?, ?)';
-    this.database.run(sql, threadId, JSON.stringify(content), randomUUID(), now);
+  add(threadId: number, content: MessageContent, now: number, identity?: MessageIdentity): void {
+    const { marker, causedAt } = identity ?? { marker: randomUUID(), causedAt: now };
+    const sql = 'INSERT INTO messages (thread_id, content, marker, created_at, caused_at) VALUES (?, ?, ?, ?, ?)';
+    this.database.run(sql, threadId, JSON.stringify(content), marker, now, causedAt);
   }
 
   addCheck(repositoryId: number, content: CheckMessage['content'], now: number): void {
@@ -63,19 +83,32 @@ export class Messages {
     return this.database.all<{ id: number }>(`SELECT DISTINCT installation_id AS id ${DUE}`, now).map((row) => row.id);
   }
 
-  /** Reactions go first and edits last. A thread's comments keep their order, so one that is stuck holds up the rest. */
-  next(installationId: number, now: number, { withEdits }: { withEdits: boolean }): Message | null {
-    const row = this.database.first<Omit<Message, 'content'> & { content: string }>(
-      `SELECT messages.id, thread_id AS threadId, content, marker, created_at AS createdAt, tries ${DUE}
-         AND installation_id = ?2 AND (?3 OR kind NOT IN ${EDITS})
-         AND (kind NOT IN ${IN_ORDER} OR kind = 'issue' OR number IS NOT NULL AND NOT EXISTS (
-           SELECT 1 FROM messages AS earlier WHERE earlier.thread_id = messages.thread_id AND earlier.id < messages.id
-             AND earlier.done_at IS NULL AND earlier.kind IN ${IN_ORDER}))
-         AND NOT EXISTS (SELECT 1 FROM threads AS tracking WHERE tracking.id = tracking_thread_id AND tracking.url IS NULL)
-       ORDER BY rank, due_at, messages.id LIMIT 1`,
+  /**
+   * Results go first, then replies, status comments, reactions and edits. A thread's comments keep their order: earlier
+   * ones go at the rank of the one that waits for them, and one that is stuck holds up the rest. Only a status comment
+   * for which there is no allowance is passed over.
+   */
+  next(installationId: number, now: number, allowance: Allowance): Message | null {
+    const { withReplies = true, withAcknowledgements = true, withEdits } = allowance;
+    const lastRank = !withReplies ? 0 : !withAcknowledgements ? 1 : withEdits ? 4 : 3;
+    const ahead = (alias: string): string =>
+      `${alias}.done_at IS NULL AND ${alias}.kind IN ${IN_ORDER} AND (?3 > 1 OR ${alias}.kind != 'status')`;
+    const row = this.database.first<Row>(
+      `SELECT ${COLUMNS} FROM messages WHERE id = (
+         SELECT coalesce((
+             SELECT min(first.id) FROM messages AS first
+             WHERE messages.kind IN ${IN_ORDER} AND first.thread_id = messages.thread_id AND ${ahead('first')}
+           ), messages.id) ${DUE}
+           AND installation_id = ?2 AND rank <= ?3
+           AND (kind NOT IN ${IN_ORDER} OR (
+             SELECT first.due_at <= ?1 AND (first.kind = 'issue' OR number IS NOT NULL) FROM messages AS first
+             WHERE first.thread_id = messages.thread_id AND ${ahead('first')} ORDER BY first.id LIMIT 1))
+           AND NOT EXISTS (
+             SELECT 1 FROM threads AS tracking WHERE tracking.id = tracking_thread_id AND tracking.url IS NULL)
+         ORDER BY rank, due_at, messages.id LIMIT 1)`,
       now,
       installationId,
-      Number(withEdits),
+      lastRank,
     );
     return row && { ...row, content: JSON.parse(row.content) };
   }
@@ -114,10 +147,17 @@ export class Messages {
     return this.database.one<{ count: number }>(sql).count;
   }
 
+  /** By installation, the results that have yet to be written. */
+  countResults(): Map<number, number> {
+    const sql = `SELECT installation_id, count(*) ${DUE} AND rank = 0 GROUP BY installation_id`;
+    return new Map(this.database.tuples<[number, number]>(sql, Number.MAX_SAFE_INTEGER));
+  }
+
   /** For a tracking issue that can't be written in: its comments go to another thread, and the rest is dropped. */
   divert(fromThreadId: number, toThreadId: number, now: number, error: string): void {
     this.database.run(
-      `INSERT INTO messages (thread_id, content, marker, created_at) SELECT ?, content, marker, created_at
+      `INSERT INTO messages (thread_id, content, marker, created_at, caused_at)
+       SELECT ?, content, marker, created_at, caused_at
        FROM messages WHERE thread_id = ? AND done_at IS NULL AND kind IN ('comment', 'status') ORDER BY id`,
       toThreadId,
       fromThreadId,

@@ -164,4 +164,21 @@ export const MIGRATIONS: readonly string[] = [
     CASE kind WHEN 'reaction' THEN 0 WHEN 'conclusion' THEN 2 WHEN 'edit' THEN 3 WHEN 'progress' THEN 3 ELSE 1 END);
   CREATE INDEX messages_in_turn ON messages (rank, due_at) WHERE done_at IS NULL;
   `,
+  `
+  ALTER TABLE workers ADD COLUMN is_ephemeral INTEGER NOT NULL DEFAULT 0;
+  CREATE TABLE former_tag_sets (tags TEXT PRIMARY KEY, seen_at INTEGER NOT NULL) STRICT; -- Of workers that are forgotten.
+  ALTER TABLE jobs ADD COLUMN worker_tag_sets TEXT; -- Of the last worker to claim it.
+  UPDATE jobs SET worker_tag_sets = (SELECT tag_sets FROM workers WHERE name = worker);
+
+  ALTER TABLE messages ADD COLUMN caused_at INTEGER; -- Null where that is when it was created.
+  DROP INDEX messages_in_turn;
+  ALTER TABLE messages DROP COLUMN rank;
+  ALTER TABLE messages ADD COLUMN rank INTEGER GENERATED ALWAYS AS (CASE
+    WHEN kind = 'conclusion' OR content ->> 'isResult' THEN 0
+    WHEN kind IN ('status', 'link') THEN 2
+    WHEN kind = 'reaction' THEN 3
+    WHEN kind IN ('edit', 'progress') THEN 4
+    ELSE 1 END);
+  CREATE INDEX messages_in_turn ON messages (rank, due_at) WHERE done_at IS NULL;
+  `,
 ];

@@ -19,11 +19,11 @@ function open(path = newPath()) {
   return store;
 }
 
-function drain(store, now = 0) {
-  const message = store.messages.next(7, now, { withEdits: true });
+function drain(store, now = 0, allowance = { withEdits: true }) {
+  const message = store.messages.next(7, now, allowance);
   if (!message) return [];
   store.messages.finish(message.id, now);
-  return [message.content.body ?? message.content.kind, ...drain(store, now)];
+  return [message.content.body ?? message.content.kind, ...drain(store, now, allowance)];
 }
 
 test('rows outlive a restart, and a delivery is known after its payload is gone', () => {
@@ -78,8 +78,42 @@ test("a comment that waits holds up its own thread's later ones, and nothing els
   store.messages.add(two, { kind: 'comment', body: 'elsewhere' }, 0);
   store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' }, 0);
 
-  expect(drain(store, 0)).toEqual(['reaction', 'elsewhere', 'edit']);
+  expect(drain(store, 0)).toEqual(['elsewhere', 'reaction', 'edit']);
   expect(drain(store, 100)).toEqual(['stuck', 'behind']);
+});
+
+test('results go first, with what their thread has before them, and pass a status that has no allowance', () => {
+  const filled = () => {
+    const store = open();
+    const [one, two, three] = [1, 2, 3].map((number) => store.threads.ensure(repository, number).id);
+    store.messages.add(one, { kind: 'edit', runId: 1, commentId: 1, shown: '' }, 0);
+    store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' }, 0);
+    store.messages.add(two, { kind: 'comment', body: 'refusal' }, 0);
+    store.messages.add(three, { kind: 'comment', body: 'echo' }, 0);
+    store.messages.add(three, { kind: 'status', runId: 2 }, 0);
+    store.messages.add(three, { kind: 'comment', body: 'result', isResult: true }, 0);
+    store.messages.addCheck(repository.id, { kind: 'conclusion', jobId: 1 }, 0);
+    return store;
+  };
+  expect(drain(filled())).toEqual(['echo', 'status', 'result', 'conclusion', 'refusal', 'reaction', 'edit']);
+  const store = filled();
+  const scarce = { withAcknowledgements: false, withEdits: false };
+  expect(drain(store, 0, { ...scarce, withReplies: false })).toEqual(['echo', 'result', 'conclusion']);
+  expect(drain(store, 0, scarce)).toEqual(['refusal']);
+  expect(drain(store)).toEqual(['status', 'reaction', 'edit']);
+});
+
+test('a worker that is forgotten leaves its targets and its turns, under no name, until they are old', () => {
+  const { workers } = open();
+  for (const at of [20, 10]) {
+    workers.register({ name: `w${at}`, session: 's', token: '', tagSets: [['big']], isEphemeral: true }, at);
+    workers.noteTurn({ worker: `w${at}`, requester: 'maintainer', at });
+    workers.forget(`w${at}`);
+  }
+  const left = () => [workers.seenSince(0), workers.formerTagSets(15), workers.turnsSince(0)];
+  expect(left()).toEqual([[], [['big']], [{ worker: '', requester: 'maintainer', at: 20 }]]);
+  workers.forgetBefore(21);
+  expect(left()).toEqual([[], [], []]);
 });
 
 test('a tracking issue that was commented in before it was known to be open becomes one thread', () => {

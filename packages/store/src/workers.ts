@@ -7,6 +7,8 @@ export interface Worker {
   /** The name of the token with which it joined. The shared token has an empty one. */
   token: string;
   tagSets: string[][];
+  /** It leaves after one job, and is not expected back. */
+  isEphemeral: boolean;
   isListening: boolean;
   /** It may be busy with a job that is no longer its own, while it stops. */
   isBusy: boolean;
@@ -15,6 +17,8 @@ export interface Worker {
   lostJobAt: number;
 }
 
+export type Newcomer = Pick<Worker, 'name' | 'session' | 'token' | 'tagSets' | 'isEphemeral'>;
+
 /** When a person's job last went to a worker. */
 export interface Turn {
   worker: string;
@@ -22,7 +26,8 @@ export interface Turn {
   at: number;
 }
 
-type Row = Omit<Worker, 'tagSets' | 'isListening' | 'isBusy'> & {
+type Row = Omit<Worker, 'tagSets' | 'isEphemeral' | 'isListening' | 'isBusy'> & {
+  isEphemeral: number;
   tagSets: string;
   isListening: number;
   isBusy: number;
@@ -31,20 +36,51 @@ type Row = Omit<Worker, 'tagSets' | 'isListening' | 'isBusy'> & {
 export class Workers {
   constructor(private readonly database: Database) {}
 
-  register(
-    { name, session, token, tagSets }: Pick<Worker, 'name' | 'session' | 'token' | 'tagSets'>,
-    now: number,
-  ): void {
+  register({ name, session, token, tagSets, isEphemeral }: Newcomer, now: number): void {
     this.database.run(
-      `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at, token)
-       VALUES (?1, ?2, ?3, 1, 0, ?4, ?5)
-       ON CONFLICT DO UPDATE SET session = ?2, tag_sets = ?3, is_listening = 1, is_busy = 0, seen_at = ?4, token = ?5`,
+      `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at, token, is_ephemeral)
+       VALUES (?1, ?2, ?3, 1, 0, ?4, ?5, ?6)
+       ON CONFLICT DO UPDATE SET
+         session = ?2, tag_sets = ?3, is_listening = 1, is_busy = 0, seen_at = ?4, token = ?5, is_ephemeral = ?6`,
       name,
       session,
       JSON.stringify(tagSets),
       now,
       token,
+      Number(isEphemeral),
     );
+  }
+
+  /** What it offered and whom it served are kept, under no name: targets and fairness must outlast it. */
+  forget(name: string): void {
+    this.database.transaction(() => {
+      this.database.run(
+        `INSERT INTO former_tag_sets (tags, seen_at) SELECT value, seen_at FROM workers, json_each(tag_sets) WHERE name = ?
+         ON CONFLICT DO UPDATE SET seen_at = max(seen_at, excluded.seen_at)`,
+        name,
+      );
+      this.database.run(
+        `INSERT INTO turns (worker, requester, at) SELECT '', requester, at FROM turns WHERE worker = ?
+         ON CONFLICT DO UPDATE SET at = max(at, excluded.at)`,
+        name,
+      );
+      this.database.run('DELETE FROM turns WHERE worker = ?', name);
+      this.database.run('DELETE FROM workers WHERE name = ?', name);
+    });
+  }
+
+  formerTagSets(since: number): string[][] {
+    const sql = 'SELECT tags FROM former_tag_sets WHERE seen_at >= ? ORDER BY tags';
+    return this.database.all<{ tags: string }>(sql, since).map(({ tags }) => JSON.parse(tags));
+  }
+
+  /** Removes all trace of the workers that have not been heard from since then. */
+  forgetBefore(time: number): void {
+    this.database.transaction(() => {
+      this.database.run('DELETE FROM workers WHERE seen_at < ?', time);
+      this.database.run('DELETE FROM former_tag_sets WHERE seen_at < ?', time);
+      this.database.run('DELETE FROM turns WHERE at < ?', time);
+    });
   }
 
   find(name: string): Worker | null {
@@ -74,11 +110,12 @@ export class Workers {
 
   #select(condition: string, value: string | number): Worker[] {
     const sql = `SELECT name, session, token, tag_sets AS tagSets, is_listening AS isListening, is_busy AS isBusy,
-                        seen_at AS seenAt, lost_job_at AS lostJobAt
+                        seen_at AS seenAt, lost_job_at AS lostJobAt, is_ephemeral AS isEphemeral
                  FROM workers WHERE ${condition} ORDER BY name`;
     return this.database.all<Row>(sql, value).map((row) => ({
       ...row,
       tagSets: JSON.parse(row.tagSets),
+      isEphemeral: row.isEphemeral === 1,
       isListening: row.isListening === 1,
       isBusy: row.isBusy === 1,
     }));

@@ -9,6 +9,7 @@ import { dataDirOf } from '../data-dir.js';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { spellControls } from '../render-reading.js';
+import { prepareToResume } from './resume.js';
 
 const OF_A_BACKUP = /^(perfbot\.db|jobs\/\d+\/\w[\w.-]*)$/;
 
@@ -18,12 +19,13 @@ export async function restore(file: string, env: Environment): Promise<void> {
   if (['perfbot.db', 'perfbot.db-wal', 'jobs'].some((name) => existsSync(join(dataDir, name))))
     throw new InputError(`${dataDir} holds a server's data. Move it away, or name a new folder in PERFBOT_DATA_DIR.`);
   let staging: string | undefined;
+  let tokens: string[];
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
     staging = await mkdtemp(join(dataDir, '.restoring-'));
     await mkdir(join(staging, 'jobs'));
     await unpack(file, staging);
-    checkDatabase(join(staging, 'perfbot.db'), join(staging, 'checked.db'));
+    tokens = prepareDatabase(staging);
     await rename(join(staging, 'jobs'), join(dataDir, 'jobs'));
     await rename(join(staging, 'checked.db'), join(dataDir, 'perfbot.db'));
   } catch (error) {
@@ -32,6 +34,8 @@ export async function restore(file: string, env: Environment): Promise<void> {
     if (staging) await rm(staging, { recursive: true, force: true });
   }
   console.log(`Restored ${file} to ${dataDir}.`);
+  if (tokens.length > 0)
+    console.log(`It brings back these workers' tokens. Revoke any that you had revoked since: ${tokens.join(', ')}`);
 }
 
 async function unpack(file: string, folder: string): Promise<void> {
@@ -57,14 +61,17 @@ async function unpack(file: string, folder: string): Promise<void> {
   }
 }
 
-/** `copy` gets it whole and up to date, with no log beside it. */
-function checkDatabase(path: string, copy: string): void {
+/** `checked.db` gets it whole and up to date, with no log beside it. Returns the names of its tokens. */
+function prepareDatabase(folder: string): string[] {
+  const path = join(folder, 'perfbot.db');
   if (!existsSync(path)) throw new Error('it holds no database.');
   const store = openStore(path);
   try {
     const damage = store.findDamage();
     if (damage) throw new Error(`its database is damaged: ${damage}`);
-    store.copyTo(copy);
+    prepareToResume(store, join(folder, 'jobs'));
+    store.copyTo(join(folder, 'checked.db'));
+    return store.workerTokens.all().map(({ name }) => name);
   } finally {
     store.close();
   }

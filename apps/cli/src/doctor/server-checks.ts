@@ -1,5 +1,5 @@
-import { readEvictionPolicy } from '@perfbot/queue';
-import { askForRedis } from '@perfbot/worker';
+import { inspectRedis } from '@perfbot/queue';
+import { checkConnection } from '@perfbot/worker';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import type { Environment } from '../environment.js';
@@ -30,9 +30,8 @@ export function serverChecks(env: Environment): Check[] {
 
 export function joiningChecks(env: Environment): Check[] {
   async function run(): Promise<Finding[]> {
-    const connection = readWorkerConnection(env);
-    const named = await askForRedis(connection);
-    return checkRedis(connection.queue ?? named);
+    await checkConnection(readWorkerConnection(env));
+    return [];
   }
   return [{ name: 'server, token and Redis', run }];
 }
@@ -67,8 +66,13 @@ async function checkAddress({ publicUrl, pollSeconds }: ServerSettings): Promise
 }
 
 async function checkRedis(address: string): Promise<Finding[]> {
-  const policy = await readEvictionPolicy(address);
+  const { evictionPolicy: policy, obstacle } = await inspectRedis(address);
   if (policy === null) return only('failed', "Redis won't answer INFO, which BullMQ needs. Add +info to its user.");
-  if (policy === 'noeviction') return [];
-  return only('warning', `Redis may drop keys (${policy}), which delays jobs. Set maxmemory-policy noeviction.`);
+  const eviction = `Redis may drop keys (${policy}), which delays jobs. Set maxmemory-policy noeviction.`;
+  return [
+    ...(policy === 'noeviction' ? [] : only('warning', eviction)),
+    ...(obstacle === null
+      ? []
+      : only('warning', `${obstacle} Workers are kept from it, and poll the server for jobs.`)),
+  ];
 }

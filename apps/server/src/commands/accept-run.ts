@@ -1,6 +1,7 @@
 import type { Thread } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
+import { ofCommand } from '../outbox/identity.js';
 import { addRun } from '../runs/add-run.js';
 import { checkQuotas } from '../runs/quotas.js';
 import { cancelledBeforeStart } from '../words/cancellation.js';
@@ -53,7 +54,7 @@ export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thr
     },
     legs,
   );
-  store.messages.add(replyThreadId, { kind: 'status', runId: run.id }, run.createdAt);
+  store.messages.add(replyThreadId, { kind: 'status', runId: run.id }, run.createdAt, ofCommand(posting, 'status'));
   return { outcome: 'run', reaction: 'eyes', reply: null };
 }
 
@@ -70,9 +71,19 @@ function openReplyThread({ store, settings }: Context, ask: Ask, prepared: Prepa
   const tracking = existing ?? store.threads.addTracking(trackingRepository, pullThread.id, requester);
   const body = echoCommand(plan.asked, repository, pull, settings.name);
   const title = trackingTitle(pull, requester);
-  store.messages.add(tracking.id, existing ? { kind: 'comment', body } : { kind: 'issue', title, body }, now);
+  store.messages.add(
+    tracking.id,
+    existing ? { kind: 'comment', body } : { kind: 'issue', title, body },
+    now,
+    ofCommand(ask.posting, 'echo'),
+  );
   for (const threadId of new Set(existing ? [thread.id] : [thread.id, pullThread.id])) {
-    store.messages.add(threadId, { kind: 'link', trackingThreadId: tracking.id, requester }, now);
+    store.messages.add(
+      threadId,
+      { kind: 'link', trackingThreadId: tracking.id, requester },
+      now,
+      ofCommand(ask.posting, 'link'),
+    );
   }
   return tracking.id;
 }

@@ -2,6 +2,7 @@ import { type Command, type Phrase, parseComment } from '@perfbot/command';
 import { fullName, GitHubError, type Posting, type Repository } from '@perfbot/github';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
+import { ofCommand } from '../outbox/identity.js';
 import { helpText } from '../words/help.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { queueText } from '../words/queue.js';
@@ -136,7 +137,7 @@ function settle(
     if (answer.reply) {
       const notes = ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : [];
       const body = signReply([answer.reply, ...notes].join('\n\n'), author, { manual: links.manual });
-      store.messages.add(thread.id, { kind: 'comment', body }, now);
+      store.messages.add(thread.id, { kind: 'comment', body }, now, ofCommand(posting, 'reply'));
     }
   });
   context.changed();

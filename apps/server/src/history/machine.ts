@@ -3,8 +3,8 @@ import { serves } from '@perfbot/queue';
 import type { Job, Store } from '@perfbot/store';
 
 /** The kind of machine that ran a job, as a target: its worker's system and architecture, and all else that it asked for. */
-export function machineOf({ workers }: Store, { worker, target }: Job): string[] {
-  const tags = workers.find(worker ?? '')?.tagSets.find((set) => serves([set], target)) ?? [];
+export function machineOf({ jobs }: Store, { id, target }: Job): string[] {
+  const tags = jobs.workerTagSets(id).find((set) => serves([set], target)) ?? [];
   const among = (kind: readonly string[]): string[] =>
     [...target, ...tags].filter((tag) => kind.includes(tag)).slice(0, 1);
   return [...new Set([...among(SYSTEMS), ...among(ARCHITECTURES), ...target.toSorted()])];

@@ -30,7 +30,7 @@ const leaseSchema = z.object({ jobId: count, attempt: count });
 
 /** The server's side of the protocol that `@perfbot/queue` describes. */
 export function addWorkerRoutes(scope: FastifyInstance, context: Context): void {
-  const { settings, store } = context;
+  const { settings, store, queue } = context;
 
   /** The name of the caller's token. */
   function tokenOf({ headers }: FastifyRequest): string {
@@ -59,7 +59,7 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
     return job;
   }
 
-  scope.post('/queue', async () => ({ redis: settings.workerRedis ?? settings.redis }));
+  scope.post('/hello', async () => ({ takesWorkers: settings.redis !== null }));
 
   scope.post('/register', async (request) => {
     const { [WORKER_HEADER]: name, [SESSION_HEADER]: session } = callerSchema.parse(request.headers);
@@ -73,6 +73,18 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
     registerWorker(context, { name, session, token, ...registrationSchema.parse(request.body) });
     return {};
   });
+
+  scope.post('/queue', async (request) => {
+    const owner = { name: registeredWorker(request), session: callerSchema.parse(request.headers)[SESSION_HEADER] };
+    if (settings.redis === null) return { redis: null };
+    if (!queue.isUp) throw new HttpError(503, 'Redis is down.');
+    const access = await queue.admit(owner, settings.workerRedis ?? settings.redis);
+    // Its token may have been revoked meanwhile.
+    registeredWorker(request);
+    return access ?? { redis: null };
+  });
+
+  scope.post('/offers', async (request) => ({ jobIds: await queue.take(registeredWorker(request)) }));
 
   scope.post('/heartbeat', async (request) =>
     hearWorker(context, registeredWorker(request), heartbeatSchema.parse(request.body)),

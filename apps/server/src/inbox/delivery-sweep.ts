@@ -15,11 +15,13 @@ export async function sweepDeliveries({ store, log }: Context, github: GitHubApp
   const since = Math.max(sweptUntil - OVERLAP_MS, now - WINDOW_MS);
   store.bookmarks.set('sweep', sweptUntil);
 
+  // What the server accepted after its backup was made is no longer in the database.
+  const isRestored = (store.bookmarks.get('restore') ?? 0) > since;
   const accepted = new Set<string>();
   const missed = new Map<string, string>();
   for await (const attempt of github.deliveryAttempts()) {
     if (attempt.at < since) break;
-    if (attempt.wasAccepted) accepted.add(attempt.guid);
+    if (attempt.wasAccepted && !isRestored) accepted.add(attempt.guid);
     else if (isOfInterest(attempt.event, attempt.action)) missed.set(attempt.guid, attempt.id);
   }
   for (const [guid, attemptId] of [...missed].reverse()) {

@@ -37,24 +37,29 @@ export class Dispatcher {
   #step(): void {
     const { store, forecaster, settings } = this.context;
     const now = Date.now();
-    const { jobs, bookings } = forecaster.renew();
+    const { jobs, bookings, isQueueUp } = forecaster.renew();
     // While the server was down, workers had nobody to talk to.
     const hasListenedLongEnough = now - this.#startedAt >= settings.lostSeconds * 1000;
     const hasLasted = (since: number | null, seconds: number): boolean =>
       hasListenedLongEnough && since !== null && now - since >= seconds * 1000;
     const queued = jobs.filter(({ state }) => state === 'queued');
     const served = queued.filter(({ id }) => bookings.has(id));
-    const unserved = hasListenedLongEnough ? queued.filter(({ id }) => !bookings.has(id)) : [];
+    // Time without Redis says nothing of the workers, and counts against no job.
+    const excused = isQueueUp ? served : queued;
+    const unserved = hasListenedLongEnough && isQueueUp ? queued.filter(({ id }) => !bookings.has(id)) : [];
     const offers: Offer[] = [];
 
     store.transaction(() => {
       for (const job of jobs.filter(({ state }) => state !== 'queued')) {
-        if (hasLasted(job.heardAt ?? 0, settings.lostSeconds))
+        if (job.state === 'offered' && !isQueueUp) {
+          store.jobs.requeue(job.id, { wasLost: false });
+          forecaster.forget();
+        } else if (hasLasted(job.heardAt ?? 0, settings.lostSeconds))
           loseJob(this.context, job, { kind: job.state === 'offered' ? 'unclaimed' : 'silent' });
         else if (job.state === 'offered') offers.push(job);
       }
       store.jobs.setUnservedSince(
-        served.filter((job) => job.unservedSince !== null).map(({ id }) => id),
+        excused.filter((job) => job.unservedSince !== null).map(({ id }) => id),
         null,
       );
       store.jobs.setUnservedSince(

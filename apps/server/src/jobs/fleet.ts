@@ -1,19 +1,24 @@
 import { serves } from '@perfbot/queue';
 import type { Worker } from '@perfbot/store';
 
+/** For this long, the targets of a worker that has gone still exist. */
+export const WORKER_MEMORY_MS = 7 * 86_400_000;
+
 export interface FleetWorker extends Worker {
-  /** It is heard from, and offers can reach it. */
+  /** It is heard from, and would take an offer. */
   isPresent: boolean;
 }
 
 /** The targets that this installation has. */
 export interface Fleet {
   workers: FleetWorker[];
+  /** The tag sets of workers that have been forgotten. */
+  former: string[][];
   declared: string[][];
 }
 
-export function knownTagSets({ workers, declared }: Fleet): string[][] {
-  return [...workers.flatMap((worker) => worker.tagSets), ...declared];
+export function knownTagSets({ workers, former, declared }: Fleet): string[][] {
+  return [...workers.flatMap((worker) => worker.tagSets), ...former, ...declared];
 }
 
 export function knownTags(fleet: Fleet): string[] {

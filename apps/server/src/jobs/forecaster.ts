@@ -1,12 +1,10 @@
 import type { JobQueue } from '@perfbot/queue';
 import type { Job, Store } from '@perfbot/store';
 import type { ServerSettings } from '../settings.js';
-import type { Fleet } from './fleet.js';
+import { type Fleet, WORKER_MEMORY_MS } from './fleet.js';
 import { type Booking, schedule } from './schedule.js';
 
 const DAY_MS = 86_400_000;
-/** For this long, the targets of a worker that has gone still exist. */
-const WORKER_MEMORY_MS = 7 * DAY_MS;
 const SUSPICION_MS = 10 * 60_000;
 const FRESH_MS = 1000;
 /** The forecast of a longer queue is kept for this many times as long as it took to make, whatever happens. */
@@ -18,9 +16,10 @@ const SOON_SECONDS = 10;
 
 export interface Forecast {
   fleet: Fleet;
+  isQueueUp: boolean;
   /** Every unfinished job. */
   jobs: Job[];
-  /** By job id. A queued job has none while its workers are away. */
+  /** By job id. A queued job has none while its workers are away, or the queue is down. */
   bookings: Map<number, Booking>;
   /** By job id, until its result. */
   secondsLeft: Map<number, number>;
@@ -41,9 +40,10 @@ export class Forecaster {
     const now = Date.now();
     const workers = this.store.workers.seenSince(now - WORKER_MEMORY_MS).map((worker) => ({
       ...worker,
-      isPresent: this.queue.isUp && worker.isListening && now - worker.seenAt < this.settings.lostSeconds * 1000,
+      isPresent: worker.isListening && now - worker.seenAt < this.settings.lostSeconds * 1000,
     }));
-    return { workers, declared: this.settings.declaredTargets };
+    const former = this.store.workers.formerTagSets(now - WORKER_MEMORY_MS);
+    return { workers, former, declared: this.settings.declaredTargets };
   }
 
   /** Of a long queue, it may be a few seconds old. It does know those of `jobs` that wait. */
@@ -76,14 +76,15 @@ export class Forecaster {
   #make(now: number): Forecast {
     const fleet = this.fleet();
     const jobs = this.store.jobs.unfinished();
-    if (jobs.length === 0) return { fleet, jobs, bookings: new Map(), secondsLeft: new Map() };
+    const isQueueUp = this.queue.isUp;
+    if (jobs.length === 0) return { fleet, isQueueUp, jobs, bookings: new Map(), secondsLeft: new Map() };
 
     const expected = this.#expectedSeconds();
     const started = jobs.filter((job) => job.state !== 'queued');
     const secondsLeft = new Map(started.map((job) => [job.id, remainingSeconds(job, expected(job), now)]));
     const busyFor = new Map(started.map((job) => [job.worker, secondsLeft.get(job.id)]));
     const workers = fleet.workers
-      .filter((worker) => worker.isPresent)
+      .filter((worker) => isQueueUp && worker.isPresent)
       .map((worker) => ({
         ...worker,
         freeIn: busyFor.get(worker.name) ?? (worker.isBusy ? SOON_SECONDS : 0),
@@ -105,7 +106,7 @@ export class Forecaster {
       const booking = bookings.get(job.id);
       if (booking) secondsLeft.set(job.id, booking.startsIn + job.expectedSeconds);
     }
-    return { fleet, jobs, bookings, secondsLeft };
+    return { fleet, isQueueUp, jobs, bookings, secondsLeft };
   }
 
   /** The median of the latest jobs of the same suite, or else of the repository, or else of everyone. */

@@ -6,6 +6,7 @@ import { hasFailed, type Report } from '@perfbot/results';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
+import { ofJob } from '../outbox/identity.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
 import { notMeasured, reportTitle, stopped } from '../words/checks.js';
 import { expiryDate } from '../words/expiry.js';
@@ -104,9 +105,14 @@ function endJob(
     const now = Date.now();
     if (!store.jobs.end(job.id, state, now)) return;
     store.listings.saveSummary(job.id, summary);
-    const { replyThreadId } = store.runs.get(job.runId);
-    if (comment !== null && replyThreadId !== null)
-      store.messages.add(replyThreadId, { kind: 'comment', body: comment }, now);
+    const run = store.runs.get(job.runId);
+    if (comment !== null && run.replyThreadId !== null)
+      store.messages.add(
+        run.replyThreadId,
+        { kind: 'comment', body: comment, isResult: true },
+        now,
+        ofJob(store, run, job),
+      );
     if (check && hasCheck(job)) {
       store.checks.conclude(job.id, check);
       store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id }, now);

@@ -1,11 +1,12 @@
 import type { Context } from '../context.js';
 import { WINDOW_MS } from '../inbox/delivery-sweep.js';
+import { WORKER_MEMORY_MS } from './fleet.js';
 import { JobFiles } from './job-files.js';
 
 const DAY_MS = 86_400_000;
 const WEIGHED_AT_ONCE = 1000;
 
-/** Removes jobs' files by age and size, and forgets old deliveries and messages. Results and history stay. */
+/** Removes jobs' files by age and size, and forgets old deliveries, messages and workers. Results and history stay. */
 export async function removeOldFiles({ store, settings, log }: Context): Promise<void> {
   const { keptFiles, jobs } = store;
   const filesOf = (id: number): JobFiles => new JobFiles(settings.dataDir, jobs.get(id));
@@ -23,4 +24,5 @@ export async function removeOldFiles({ store, settings, log }: Context): Promise
   // Until then, GitHub may repeat a delivery.
   store.deliveries.forgetFinished(now - 2 * WINDOW_MS);
   store.messages.forgetFinished(now - 2 * WINDOW_MS);
+  store.workers.forgetBefore(now - WORKER_MEMORY_MS);
 }

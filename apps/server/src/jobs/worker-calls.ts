@@ -1,6 +1,6 @@
 import { fullName } from '@perfbot/github';
 import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/queue';
-import type { Job, Worker } from '@perfbot/store';
+import type { Job, Newcomer } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { hasCheck } from './has-check.js';
 import { loseJob } from './job-endings.js';
@@ -10,7 +10,7 @@ import { requestOf } from './job-request.js';
 const BUSY_HEARTBEAT_MS = 1000;
 const IDLE_HEARTBEAT_MS = 5000;
 
-export function registerWorker(context: Context, worker: Pick<Worker, 'name' | 'session' | 'token' | 'tagSets'>): void {
+export function registerWorker(context: Context, worker: Newcomer): void {
   const { name, tagSets } = worker;
   const { store, log } = context;
   store.transaction(() => {
@@ -49,6 +49,7 @@ export function releaseWorker(context: Context, name: string): void {
   store.transaction(() => {
     for (const job of store.jobs.heldBy(name)) store.jobs.requeue(job.id, { wasLost: false });
     store.workers.hear(name, { isListening: false, isBusy: false }, Date.now());
+    if (store.workers.find(name)?.isEphemeral) store.workers.forget(name);
   });
   log.info({ worker: name }, 'A worker has left');
   context.changed();

@@ -4,11 +4,13 @@ import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
 import { retryTime } from '../retry-time.js';
 import { trackingFailed } from '../words/tracking.js';
+import { owedWrites } from './owed-writes.js';
 import { sendCheck } from './send-check.js';
 import { sendMessage } from './send-message.js';
 import { WriteBudget } from './write-budget.js';
 
 const DAY_MS = 86_400_000;
+const OWED_FRESH_MS = 1000;
 
 interface Writer {
   budget: WriteBudget;
@@ -21,6 +23,7 @@ interface Writer {
 export class Outbox {
   readonly #loop: Loop;
   readonly #writers = new Map<number, Writer>();
+  #owed = { writes: new Map<number, number>(), at: 0 };
 
   constructor(private readonly context: Context) {
     this.#loop = new Loop(() => this.#step(), 500, context.log);
@@ -60,10 +63,14 @@ export class Outbox {
     const { budget } = writer;
     while (this.#loop.isRunning) {
       const now = Date.now();
-      if (now < writer.pausedUntil || !budget.allowsWrite(now)) return;
-      const message = this.context.store.messages.next(installationId, now, { withEdits: budget.allowsEdit(now) });
+      const allowance = now < writer.pausedUntil ? null : budget.allowance(now, this.#owedBy(installationId, now));
+      if (!allowance) return;
+      const message = this.context.store.messages.next(installationId, now, allowance);
       if (!message) return;
-      const spend = (): void => budget.spend(now, { isEdit: ['edit', 'progress'].includes(message.content.kind) });
+      const spend = (): void => {
+        budget.spend(Date.now(), message.content.kind);
+        this.#owed.at = 0;
+      };
       try {
         await (message.threadId === null
           ? sendCheck(this.context, message, spend)
@@ -76,6 +83,11 @@ export class Outbox {
       // A status that hasn't changed costs no request, and thousands of them must not hold up the server.
       await new Promise((resolve) => setImmediate(resolve));
     }
+  }
+
+  #owedBy(installationId: number, now: number): number {
+    if (now - this.#owed.at > OWED_FRESH_MS) this.#owed = { writes: owedWrites(this.context), at: now };
+    return this.#owed.writes.get(installationId) ?? 0;
   }
 
   #handleFailure(message: Message, err: unknown): void {

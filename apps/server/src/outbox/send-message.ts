@@ -16,16 +16,22 @@ export async function sendMessage(context: Context, message: ThreadMessage, onWr
   const { id, content, marker } = message;
   const thread = store.threads.get(message.threadId);
   const writer = github.writer(thread.repository);
-  const since = message.createdAt - CLOCK_SLACK_MS;
+  const since = message.causedAt - CLOCK_SLACK_MS;
+  // An earlier try may have taken effect though no answer came. And what came about before this server started may
+  // have been answered from a later state of the database, which a restore has undone.
+  const mayExist = message.tries > 0 || message.causedAt < context.startedAt;
 
   const begin = (): void => {
     store.messages.beginTry(id);
     onWrite();
   };
-  // An earlier try may have taken effect though no answer came, so a retry looks before it writes.
+  let wasFound = false;
   const createOnce = async (find: () => Promise<Written | null>, create: () => Promise<Written>): Promise<Written> => {
+    const found = mayExist ? await find() : null;
+    wasFound = found !== null;
+    if (found) return found;
     begin();
-    return (message.tries > 0 ? await find() : null) ?? create();
+    return create();
   };
   const comment = (text: string): Promise<Written> => {
     const { number } = thread;
@@ -82,8 +88,8 @@ export async function sendMessage(context: Context, message: ThreadMessage, onWr
     case 'status': {
       const { text } = currentStatus(context, content.runId);
       const { id: commentId } = await comment(text);
-      // A comment that an earlier try made shows an earlier text.
-      keepCurrent(context, id, { runId: content.runId, commentId, shown: message.tries > 0 ? '' : text });
+      // A comment that was found shows an earlier text.
+      keepCurrent(context, id, { runId: content.runId, commentId, shown: wasFound ? '' : text });
       return;
     }
     case 'edit': {

@@ -4,6 +4,7 @@ import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
 import { hasCheck } from '../jobs/has-check.js';
 import { failJob } from '../jobs/job-endings.js';
+import { ofJob } from '../outbox/identity.js';
 import { checkName } from '../words/checks.js';
 import { unservedTargets } from '../words/targets.js';
 import type { Leg } from './legs.js';
@@ -26,7 +27,7 @@ export function addRun(context: Context, wanted: NewRun, legs: Leg[]): Run {
       for (const target of targets) {
         const job = store.jobs.add(added.id, name, target);
         if (hasCheck(job)) {
-          store.checks.add(job.id, checkName(settings.name, added, job));
+          store.checks.add(job.id, checkName(settings.name, added, job), ofJob(store, added, job).marker);
           store.messages.addCheck(repository.id, { kind: 'progress', jobId: job.id }, now);
         }
         const obstacle = mistake ?? (isServed(fleet, target) ? null : unservedTargets([target], fleet));

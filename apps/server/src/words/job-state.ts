@@ -13,12 +13,15 @@ const STEPS: Record<Progress['step'], string> = {
   upload: 'Uploading',
 };
 
+export const QUEUE_IS_DOWN = "Waiting: the server can't use its queue (Redis)";
+
 /** For a table's cell. Without `namesSide`, it holds no word from the repository. */
 export function describeState(job: Job, forecast: Forecast, { namesSide }: { namesSide: boolean }): string {
   const retry = job.losses > 0 ? ` (try ${job.losses + 1}: a worker was lost)` : '';
   switch (job.state) {
     case 'queued': {
       const booking = forecast.bookings.get(job.id);
+      if (!forecast.isQueueUp) return QUEUE_IS_DOWN + retry;
       return (booking ? `Queued, number ${booking.place} in line` : 'Waiting: its workers are away') + retry;
     }
     case 'offered':

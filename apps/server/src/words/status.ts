@@ -18,7 +18,9 @@ export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Lin
   ]);
   const isOver = jobs.every((job) => job.endedAt !== null);
   const isStranded = jobs.some((job) => job.state === 'queued' && !forecast.bookings.has(job.id));
-  const patience = `A target fails when its workers have been away for ${formatDuration(settings.awaySeconds)}.`;
+  const patience = forecast.isQueueUp
+    ? `A target fails when its workers have been away for ${formatDuration(settings.awaySeconds)}.`
+    : 'Jobs keep their place, and start when Redis is back.';
   const asked = run.plan.asked ? `, [as asked](${run.plan.asked.url})` : '';
   return [
     `**[Run ${run.id}](${links.run(run)})** measures ${describeSides(run.repository, run.plan.request.sides)}${asked}.`,

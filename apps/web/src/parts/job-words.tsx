@@ -50,7 +50,8 @@ export function toneOf({ state, place, verdict }: Standing): Tone {
   return verdict ? VERDICT_TONES[verdict] : state === 'failed' ? 'bad' : 'plain';
 }
 
-export function describeJob({ state, place, progress, headline }: Standing): string {
+export function describeJob({ state, place, progress, headline, reason }: Standing): string {
+  if (state === 'queued' && reason) return 'Waiting for the queue';
   if (state === 'queued') return place === null ? 'Waiting: its workers are away' : `Queued, number ${place} in line`;
   if (state !== 'running' || !progress) return headline ?? capitalize(state);
   const { step, subject, done, total } = progress;

@@ -2,6 +2,7 @@ import type { IssueSettings } from '@perfbot/config';
 import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/github';
 import type { Finding, Store } from '@perfbot/store';
 import type { Context } from '../../context.js';
+import { ofFinding } from '../../outbox/identity.js';
 import { issueText } from '../../words/issue.js';
 import { alsoFound, recovered } from '../../words/issue-news.js';
 import { audienceOf } from './audience.js';
@@ -34,12 +35,22 @@ export async function tellOfFinding(context: Context, id: number): Promise<void>
     const now = Date.now();
     if (isNew) {
       store.findings.markFiled(id, threadId, now);
-      store.messages.add(threadId, { kind: 'issue', ...write(context, dossier, settings) }, now);
+      store.messages.add(
+        threadId,
+        { kind: 'issue', ...write(context, dossier, settings) },
+        now,
+        ofFinding(finding, 'issue'),
+      );
     } else followUp(context, dossier, settings, threadId);
     if (culprit?.pull && finding.pull === null) {
       store.findings.setPull(id, culprit.pull.number);
       const pullThread = store.threads.ensure(repository, culprit.pull.number);
-      store.messages.add(pullThread.id, { kind: 'culprit', trackingThreadId: threadId, findingId: id }, now);
+      store.messages.add(
+        pullThread.id,
+        { kind: 'culprit', trackingThreadId: threadId, findingId: id },
+        now,
+        ofFinding(finding, 'culprit'),
+      );
     }
     store.findings.markTold(id, { wasSaid: true });
   });
@@ -93,6 +104,7 @@ function followUp(context: Context, dossier: Dossier, settings: IssueSettings | 
       threadId,
       { kind: 'follow-up', body, revised: write(context, dossier, settings), closes: false },
       now,
+      ofFinding(dossier.finding, 'found', namesOf(fresh)),
     );
   }
   const mended = dossier.entries.filter(({ change }) => change.recoveredCommit !== null && change.told !== 'recovered');
@@ -103,7 +115,16 @@ function followUp(context: Context, dossier: Dossier, settings: IssueSettings | 
     threadId,
     { kind: 'follow-up', body, revised: null, closes: dossier.finding.state === 'recovered' },
     now,
+    ofFinding(dossier.finding, 'recovered', namesOf(mended)),
   );
+}
+
+function namesOf(entries: Dossier['entries']): string[] {
+  return entries
+    .map(({ series, change }) =>
+      [series.suite, series.machine, series.benchmark, series.metric, change.recoveredCommit].join(),
+    )
+    .sort();
 }
 
 /** GitHub is asked, because deliveries come out of order. */

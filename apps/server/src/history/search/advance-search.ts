@@ -1,5 +1,6 @@
 import type { Search, SearchStep } from '@perfbot/store';
 import type { Context } from '../../context.js';
+import { ofCommand } from '../../outbox/identity.js';
 import { addRun } from '../../runs/add-run.js';
 import { branchSides } from '../../triggers/branch-sides.js';
 import { bisectionGivenUp, bisectionResult } from '../../words/bisection.js';
@@ -34,7 +35,10 @@ export function advanceSearch(context: Context, search: Search): void {
     manual: links.manual,
     expireOn: expiryDate(context.settings, now),
   });
-  store.messages.add(threadId, { kind: 'comment', body }, now);
+  const { run, suite, target } = search.plan;
+  const command = run.plan.asked && { url: run.plan.asked.url, writtenAt: run.writtenAt };
+  const identity = command ? ofCommand(command, 'bisection', suite?.request.name, target) : undefined;
+  store.messages.add(threadId, { kind: 'comment', body, isResult: true }, now, identity);
 }
 
 /** Null while the search goes on. */

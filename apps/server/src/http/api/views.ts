@@ -3,6 +3,7 @@ import type * as api from '@perfbot/api';
 import type { Repository } from '@perfbot/github';
 import type { ChartName, Job, Run } from '@perfbot/store';
 import type { Context } from '../../context.js';
+import { QUEUE_IS_DOWN } from '../../words/job-state.js';
 
 export const toTime = (at: number): string => new Date(at).toISOString();
 export const toOptionalTime = (at: number | null): string | null => (at === null ? null : toTime(at));
@@ -46,7 +47,7 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
     endedAt: toOptionalTime(job.endedAt),
     headline: summary?.headline ?? null,
     verdict: summary?.verdict ?? null,
-    reason: summary?.reason ?? null,
+    reason: state === 'queued' && !forecast?.isQueueUp ? QUEUE_IS_DOWN : (summary?.reason ?? null),
     stoppedAt: summary?.stoppedAt ?? null,
     filesRemovedAt: toOptionalTime(forecast ? null : store.keptFiles.removedAt(id)),
   };

@@ -1,0 +1,35 @@
+import type { Worker } from '@perfbot/store';
+import type { Context } from '../context.js';
+
+/** Clears away what workers leave in the database and in Redis, however they have gone. */
+export class WorkerSweep {
+  #isSweeping = false;
+
+  constructor(private readonly context: Context) {}
+
+  step(): void {
+    const { store, queue, log } = this.context;
+    for (const worker of store.workers.seenSince(0)) {
+      if (!worker.isEphemeral || this.#isThere(worker) || store.jobs.heldBy(worker.name).length > 0) continue;
+      store.workers.forget(worker.name);
+      this.context.changed();
+    }
+    if (this.#isSweeping) return;
+    this.#isSweeping = true;
+    // Not awaited, because a Redis that has gone holds its answer until it is back.
+    void queue
+      .keepOnly(() => store.workers.seenSince(0).filter((worker) => this.#isThere(worker)))
+      .catch((error: Error) => {
+        if (queue.isUp) log.warn(`Former workers' queues and users weren't removed from Redis: ${error.message}`);
+      })
+      .finally(() => {
+        this.#isSweeping = false;
+      });
+  }
+
+  /** While the server was down, workers had nobody to talk to. */
+  #isThere({ seenAt }: Worker): boolean {
+    const { startedAt, settings } = this.context;
+    return Date.now() - Math.max(seenAt, startedAt) < settings.lostSeconds * 1000;
+  }
+}
