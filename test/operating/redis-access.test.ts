@@ -53,7 +53,7 @@ describe.skipIf(!hasRedis)("a worker's access to Redis", () => {
     }
   });
 
-  test.each(['is running', 'is down', 'has given its name to another'])('ends, when the server %s', async (how) => {
+  test.each(['is running', 'is down', 'has given its name to another'])('ends when the server %s', async (how) => {
     const { talk, address, onServer, access } = await joined();
     const redis = client(access.redis);
     await once(redis, 'ready');

@@ -57,7 +57,7 @@ test.each([
   ['webhooks', {}],
   ['polling', { pollSeconds: 0.5 }],
 ])('with %s, commands since the backup are each answered once, whatever ids they get', async (_, server) => {
-  const talk = await startConversation({ server: { ...server, lostSeconds: 5 } });
+  const talk = await startConversation({ server: { ...server, lostSeconds: 5, jobsPerUser: 1 } });
   await talk.expectComment(await ask(talk, '@perfbot status'), 'queue is empty');
   const restore = await backUp(talk);
   const [answered, refused] = [await ask(talk), await ask(talk, '@perfbot -nonsense')];
@@ -74,6 +74,7 @@ test.each([
   expect(await later.status('/heartbeat', { isListening: true, job: null })).toBe(410);
   await talk.startWorker();
   await talk.expectComment(unfinished, 'artifacts.zip');
+  await until(talk, ({ jobs }) => jobs.find(2) && jobs.unfinished().length === 0);
   await nextSecond();
   await answered.comment({ as, body: command('', QUICK) });
   await talk.expectQuickRun(answered);

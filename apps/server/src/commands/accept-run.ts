@@ -31,7 +31,8 @@ export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thr
     ...(unserved.length > 0 ? [unservedTargets(unserved, fleet)] : []),
   ];
   if (legs.length === 0) throw new Refusal(nothingCouldRun(refusals));
-  checkQuotas(context, posting.author.login, legs);
+  // What a restore has lost comes back all at once, and may have its results already.
+  if (posting.writtenAt > (store.bookmarks.get('restore') ?? 0)) checkQuotas(context, posting.author.login, legs);
 
   const { plan, pull } = prepared;
   const statusNotes = [...refusals, ...plan.statusNotes];
