@@ -22,7 +22,7 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
     const status = await talk.expectStatus(pull, base, pull.headSha);
     const result = await talk.expectComment(pull, /`work`.*slower/, base, pull.headSha, 'cc @maintainer');
     await status.until(/Done in/);
-    expect(pull.reactions(comment.id)).toEqual([{ user: BOT, content: 'eyes' }]);
+    await expect.poll(() => pull.reactions(comment.id), { timeout: 20_000 }).toEqual([{ user: BOT, content: 'eyes' }]);
 
     const zip = await downloadZip(result);
     expect(Object.keys(zip)).toEqual(

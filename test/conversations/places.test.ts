@@ -9,19 +9,19 @@ test('a command works in every kind of text', async () => {
   const text = { as: 'maintainer', body: command() };
   const { pull } = await talk.openPull({ body: command() });
   await talk.expectStatus(pull, pull.headSha);
-  expect(pull.reactions()).toEqual(EYES);
+  await expect.poll(() => pull.reactions(), { timeout: 20_000 }).toEqual(EYES);
 
   for (const write of [pull.comment, pull.reviewComment]) {
     const comment = await write.call(pull, text);
     await talk.expectStatus(pull, pull.headSha, comment.url);
-    expect(pull.reactions(comment.id)).toEqual(EYES);
+    await expect.poll(() => pull.reactions(comment.id), { timeout: 20_000 }).toEqual(EYES);
   }
   const review = await pull.review({ ...text, state: 'approved' });
   await talk.expectStatus(pull, pull.headSha, review.url);
 
   const issue = await talk.repository.openIssue({ as: 'maintainer', title: 'Slow?', body: command('-pr 1') });
   await talk.expectStatus(issue, pull.headSha);
-  expect(issue.reactions()).toEqual(EYES);
+  await expect.poll(() => issue.reactions(), { timeout: 20_000 }).toEqual(EYES);
   await issue.comment(text);
   await talk.expectStatus(issue, /`main` .* alone/);
 });
@@ -50,7 +50,7 @@ test('a loop with a bot that has an ordinary account dies out', async () => {
   await talk.expectComment(pull, 'In case you are a bot');
   const last = await pull.comment({ as: 'colleague', body: '@perfbot thanks' });
   await talk.expectSilence();
-  expect(pull.reactions(last.id)).toEqual([{ user: BOT, content: 'confused' }]);
+  await expect.poll(() => pull.reactions(last.id), { timeout: 20_000 }).toEqual([{ user: BOT, content: 'confused' }]);
 
   await pull.comment({ as: 'colleague', body: command() });
   await talk.expectStatus(pull);
@@ -74,7 +74,9 @@ test('a mistake gets one reply that names the word and the fix, and runs nothing
   for (const [body, reply] of exchanges) {
     const comment = await pull.comment({ as: 'maintainer', body });
     await talk.expectComment(pull, reply, 'cc @maintainer');
-    expect(pull.reactions(comment.id)).toEqual([{ user: BOT, content: 'confused' }]);
+    await expect
+      .poll(() => pull.reactions(comment.id), { timeout: 20_000 })
+      .toEqual([{ user: BOT, content: 'confused' }]);
   }
 });
 

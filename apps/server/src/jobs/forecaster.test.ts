@@ -9,7 +9,10 @@ function setScene() {
   onTestFinished(store.close);
   const repository = { id: 1, installationId: 7 };
   store.repositories.save(repository);
-  store.workers.register({ name: 'only', session: 'session', token: '', tagSets: [[]] }, Date.now());
+  store.workers.register(
+    { name: 'only', session: 'session', isEphemeral: false, token: '', tagSets: [[]] },
+    Date.now(),
+  );
   const thread = { threadId: null, replyThreadId: null, pull: null, branch: 'main' };
   const cause = { origin: 'push', requester: null, isBackground: true, writtenAt: 0, createdAt: 0 };
   const run = store.runs.add({ repository, ...thread, ...cause, plan: { request: { sides: [{ commit: 'a' }] } } });
