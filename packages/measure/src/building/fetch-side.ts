@@ -36,8 +36,14 @@ export async function fetchInto(
     try {
       await mkdir(dir, { recursive: true });
       const signal = withinLimit(context);
-      const git = await gitFor(job.source, settings.hostEnv, signal);
-      const lfs = { source: job.source, store: join(context.dir, 'lfs'), hosts: settings.dataHosts, signal };
+      const git = await gitFor(job.source, settings.hostEnv, signal, url);
+      const lfs = {
+        source: job.source,
+        tokenFor: url,
+        store: join(context.dir, 'lfs'),
+        hosts: settings.dataHosts,
+        signal,
+      };
       await checkOut({ git, lfs, submoduleHosts: settings.submoduleHosts, log }, url, commit, dir);
     } catch (error) {
       await removeTree(dir);
@@ -51,9 +57,9 @@ export async function fetchInto(
 }
 
 /** For commands that can simply be repeated. */
-export async function jobGit(context: JobContext): Promise<Git> {
+export async function jobGit(context: JobContext, url?: string): Promise<Git> {
   const { job, settings, log } = context;
-  const git = await gitFor(job.source, settings.hostEnv, withinLimit(context));
+  const git = await gitFor(job.source, settings.hostEnv, withinLimit(context), url);
   return (...args) => retryOnce(() => git(...args), { signal: job.signal, log: (line) => log.line(line) });
 }
 

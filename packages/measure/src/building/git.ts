@@ -29,12 +29,19 @@ export async function authorizationOf(source: GitSource): Promise<string | null>
   return token ? `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}` : null;
 }
 
-/** Git for one source. The token travels in the environment: never in an argument, an address or a file. */
-export async function gitFor(source: GitSource, hostEnv: HostEnvironment, signal: AbortSignal): Promise<Git> {
+/**
+ * Git for one source. The token travels in the environment: never in an argument, an address or a file. It goes only to
+ * the repository `tokenFor`, since it may read others, which a stranger's submodule could name.
+ */
+export async function gitFor(
+  source: GitSource,
+  hostEnv: HostEnvironment,
+  signal: AbortSignal,
+  tokenFor = source.url,
+): Promise<Git> {
   const settings = [...SETTINGS];
   const authorization = await authorizationOf(source);
-  if (authorization)
-    settings.push([`http.${new URL(source.url).origin}/.extraHeader`, `Authorization: ${authorization}`]);
+  if (authorization) settings.push([`http.${tokenFor}.extraHeader`, `Authorization: ${authorization}`]);
   // A stranger's submodule must not be fetched with the operator's own credentials. A local user's may.
   const identity = isRemote(source.url)
     ? { GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'http:https' }

@@ -22,6 +22,8 @@ const SILENCE_MS = 120_000;
 
 export interface LfsAccess {
   source: GitSource;
+  /** The one repository whose objects are asked for with the token. */
+  tokenFor: string;
   /** The job's objects, which its sides share. It is laid out as git-lfs does. */
   store: string;
   /** Private hosts that may serve objects, beside the repository's own. */
@@ -61,7 +63,7 @@ export async function downloadObjects(access: LfsAccess, url: string, objects: L
   const distinct = [...new Map(objects.map((object) => [object.oid, object])).values()];
   for (let first = 0; first < distinct.length; first += BATCH_SIZE) {
     const batch = distinct.slice(first, first + BATCH_SIZE);
-    const send = sender(access, endpoint, await authorizationOf(access.source));
+    const send = sender(access, endpoint, url === access.tokenFor ? await authorizationOf(access.source) : null);
     const offers = await explaining(access, batch[0], () => askFor(send, endpoint, batch));
     async function downloadRest(): Promise<void> {
       for (let object = batch.shift(); object; object = batch.shift()) {

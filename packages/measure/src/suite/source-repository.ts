@@ -37,7 +37,7 @@ function addressOf(repository: string, home: string): string {
 async function resolve(context: JobContext, url: string, { repository, ref }: Source): Promise<string> {
   if (ref && /^([\da-f]{40}|[\da-f]{64})$/.test(ref)) return ref;
   const names = ref ? [`refs/tags/${ref}^{}`, `refs/tags/${ref}`, `refs/heads/${ref}`] : ['HEAD'];
-  const git = await jobGit(context);
+  const git = await jobGit(context, url);
   const listed = (await git(context.dir, 'ls-remote', '--', url, ...names)).split('\n').map((line) => line.split('\t'));
   const commit = names.map((name) => listed.find(([, found]) => found === name)?.[0]).find(Boolean);
   if (!commit)
