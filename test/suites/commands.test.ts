@@ -25,7 +25,7 @@ describe.each(['process', 'docker'])('in the %s sandbox', (sandbox) => {
     expect(rows['sleep cpu'].head).toBeLessThan(rows['sleep time'].head / 4);
     expect(rows['hold memory'].verdict).toBe('worse');
     expect(rows['hold memory'].difference).toBeGreaterThan(19 * 2 ** 20);
-    expect(rows['nothing memory'].verdict).toBe('same');
+    expect(rows['nothing memory'].verdict).toMatch(/same|inconclusive/);
     expect(zip['rounds/sleep/time.csv']).toMatch(/^round,sleep on main \(ns\),sleep on PR \(ns\)\n1,\d+,\d+\n/);
   });
 });

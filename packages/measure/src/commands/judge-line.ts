@@ -14,8 +14,10 @@ const TOO_FINE = 'The difference is finer than the harness can count.';
 const UNDER_A_MEBIBYTE = 'The kernel counts peak memory too loosely to tell a change of under 1 MiB.';
 
 /** Whether more rounds would tell no more. */
-export function isDecided({ verdict, warnings }: Result): boolean {
-  return verdict !== 'inconclusive' || warnings.includes(TOO_FINE) || warnings.includes(UNDER_A_MEBIBYTE);
+export function isDecided({ verdict, interval, warnings }: Result): boolean {
+  const [low, high] = interval ?? [1, 1];
+  const isSteady = low > 1 || high < 1;
+  return verdict !== 'inconclusive' || warnings.includes(TOO_FINE) || (isSteady && warnings.includes(UNDER_A_MEBIBYTE));
 }
 
 export interface Judging {

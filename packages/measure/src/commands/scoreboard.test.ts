@@ -1,5 +1,6 @@
 import { STANDARD_RULE } from '@perfbot/stats';
 import { expect, test } from 'vitest';
+import { isDecided } from './judge-line.js';
 import { Scoreboard } from './scoreboard.js';
 import { waysOf } from './variants.js';
 
@@ -66,4 +67,23 @@ test("the steps' peak memory is their largest, and counts from 1 MiB", () => {
   );
   expect(rows.a).toMatchObject({ base: 8 * MIB, head: 12 * MIB, verdict: 'worse' });
   expect(rows['a/x']).toMatchObject({ verdict: 'inconclusive', warnings: [expect.stringContaining('1 MiB')] });
+});
+
+test('a small difference in peak memory gets more rounds only while it may be chance', () => {
+  const rowOf = (kibibytes) =>
+    judged(
+      { name: 'a', steps: { x: 'x' } },
+      8,
+      (role, round) => ({ x: 1024 * (role === 'head' ? kibibytes(round) : 2000) }),
+      {
+        metric: 'memory',
+        unit: 'B',
+        direction: 'smaller',
+      },
+    )['a/x'];
+  const [steady, loose] = [rowOf(() => 2200), rowOf((round) => (round % 4 ? 2200 : 1900))];
+  expect([steady, loose].map((row) => [row.verdict, isDecided(row)])).toEqual([
+    ['inconclusive', true],
+    ['inconclusive', false],
+  ]);
 });
