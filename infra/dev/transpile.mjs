@@ -1,5 +1,6 @@
-// Each package's build step: strips the types from src/ into dist/. `npm run typecheck` checks them.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Each package's build step: strips the types from src/ into dist/, and copies the sources in other languages.
+// `npm run typecheck` checks them.
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT } from './shell.mjs';
@@ -11,7 +12,8 @@ function pathTo(name, part, importer) {
   return relative(dirname(importer), join(folder, exports[`.${part}`].default));
 }
 
-const entryPoints = readdirSync('src', { recursive: true })
+const files = readdirSync('src', { recursive: true });
+const entryPoints = files
   .filter((file) => file.endsWith('.ts') && !/\.(test|d)\.ts$/.test(file))
   .map((file) => join('src', file));
 const options = { outdir: 'dist', outbase: 'src', format: 'esm', target: 'node20', logLevel: 'warning' };
@@ -26,3 +28,5 @@ for (const { path, text } of outputFiles) {
     text.replace(imports, (_, name, part) => pathTo(name, part, path)),
   );
 }
+for (const file of files.filter((one) => !one.endsWith('.ts') && statSync(join('src', one)).isFile()))
+  cpSync(join('src', file), join('dist', file));

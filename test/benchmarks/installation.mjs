@@ -1,7 +1,7 @@
 // A server, its Redis and a worker, against the playground.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PIPELINE_DEFAULTS } from '@perfbot/measure';
+import { PIPELINE_DEFAULTS } from '@perfbot/pipeline';
 import { startPlayground } from '@perfbot/playground';
 import { startServer } from '@perfbot/server';
 import { openStore } from '@perfbot/store';

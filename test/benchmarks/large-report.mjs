@@ -1,7 +1,7 @@
 // Times a whole job whose harness reports 5,000 benchmarks at once: reading every launch, judging, the zip's files and
 // the comment.
 //   node test/benchmarks/large-report.mjs
-import { createPipeline, PIPELINE_DEFAULTS } from '@perfbot/measure';
+import { createPipeline, PIPELINE_DEFAULTS } from '@perfbot/pipeline';
 import { artifactFiles, renderComment } from '@perfbot/report';
 import { preparedConfig, preparedLaunches } from './prepared-launches.mjs';
 import { commit, temporaryFolder } from './repository.mjs';

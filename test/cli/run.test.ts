@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { reportSchema } from '@perfbot/results';
+import { reportSchema } from '@perfbot/contracts';
 import { expect, test } from 'vitest';
 import { repository, scratch, writeFiles } from '../pipeline/scene.js';
 import { BIN, commandEnvironment } from '../support/command.js';

@@ -99,7 +99,9 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     // The mirror has nothing, so the runner must be in the cache already.
     await run(repository({}), '{');
     const nugetSource = `http://127.0.0.1:${mirror.address().port}/index.json`;
-    const { failures } = await run(repository(files), snippet('null'), { settings: { nugetSource } });
+    const { failures } = await run(repository(files), snippet('null'), {
+      settings: { mirrors: { nuget: nugetSource } },
+    });
     expect(asked).toContain('/packages/acme.absent/index.json');
     expect(failures).toMatchObject([{ step: 'build', excerpt: expect.stringMatching(/NU1101.*Acme\.Absent/) }]);
   });

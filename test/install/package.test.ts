@@ -3,12 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { dotnetHarness } from '@perfbot/harness-dotnet';
-import { javascriptHarness } from '@perfbot/harness-js';
+import { RELAY_FILES } from '@perfbot/build';
+import { SLICING_HARNESSES, TIMER_FILES } from '@perfbot/harnesses';
 import semver from 'semver';
 import { expect, test } from 'vitest';
-import { TIMER_TOOLS } from '../../packages/measure/src/commands/timer.js';
-import { FENCE_TOOLS } from '../../packages/measure/src/fence/way-out.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
@@ -20,7 +18,7 @@ test('the package holds every file that goes into a sandbox', () => {
     stdio: 'pipe',
   });
   const packed = JSON.parse(listing)[0].files.map(({ path }) => `${path}/`);
-  const tools = [dotnetHarness.tools, javascriptHarness.tools, TIMER_TOOLS, FENCE_TOOLS]
+  const tools = [...SLICING_HARNESSES.map((harness) => harness.files()), TIMER_FILES, RELAY_FILES]
     .flatMap(Object.values)
     .map((path) => relative(ROOT, path))
     .filter((path) => !path.includes('node_modules'));

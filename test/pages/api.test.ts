@@ -1,4 +1,4 @@
-import { PATHS } from '@perfbot/api';
+import { PATHS } from '@perfbot/contracts/api';
 import { expect, test } from 'vitest';
 import { startConversation } from '../support/conversation.js';
 import { GROWN, withSuites } from '../support/size-suites.js';

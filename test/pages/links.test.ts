@@ -1,4 +1,4 @@
-import { PATHS } from '@perfbot/api';
+import { PATHS } from '@perfbot/contracts/api';
 import { expect, test, vi } from 'vitest';
 import { startConversation } from '../support/conversation.js';
 import { sized, watchHistory } from '../support/history.js';

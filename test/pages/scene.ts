@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { PATHS } from '@perfbot/api';
+import { PATHS } from '@perfbot/contracts/api';
 import { openStore } from '@perfbot/store';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';

@@ -25,7 +25,7 @@ function pushes(files) {
 async function withRegistry(sandbox) {
   const registry = await startRegistry();
   const hostEnv = { ...process.env, npm_config_cache: scratch() };
-  const { run } = await pipelineIn(sandbox, { hostEnv, npmRegistry: registry.url, buildNetwork: 'fenced' });
+  const { run } = await pipelineIn(sandbox, { hostEnv, mirrors: { npm: registry.url }, buildNetwork: 'fenced' });
   return { registry, run: (sides, request = {}) => run(sides, SAY, { request }) };
 }
 

@@ -5,11 +5,11 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { StepError } from '@perfbot/harness';
-import { javascriptHarness } from '@perfbot/harness-js';
+import { StepError } from '@perfbot/contracts';
+import { javascriptHarness } from '../../packages/harnesses/src/javascript/harness.js';
 import { scratch } from './scene.js';
 
-const tools = fileURLToPath(new URL('../../packages/harness-js/dist', import.meta.url));
+const tools = fileURLToPath(new URL('../../packages/harnesses/dist/javascript', import.meta.url));
 export const VITEST = fileURLToPath(new URL('../../node_modules/vitest', import.meta.url));
 /** Without what the vitest that runs these tests has set. */
 export const cleanEnv = { PATH: process.env.PATH, NO_COLOR: '1' };
@@ -28,7 +28,7 @@ export async function compile(dir, paths) {
     if (status !== 0) throw new StepError(output[2]);
     return output[4];
   }
-  const workbench = {
+  const sandbox = {
     folders: { tools, work: dir, scratch: folder },
     run,
     call: (_, program) => run(program),
@@ -37,7 +37,7 @@ export async function compile(dir, paths) {
       return join(folder, name);
     },
   };
-  const files = await javascriptHarness.compileFiles(workbench, { config: {} }, paths);
+  const files = await javascriptHarness.runner.files.compile(sandbox, { config: {} }, paths);
   return Object.fromEntries(files.map((file) => [file.path, file]));
 }
 

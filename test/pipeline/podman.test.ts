@@ -1,8 +1,8 @@
 import { chownSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MachineFault } from '@perfbot/measure';
-import { allowedCores, createDockerSandbox } from '@perfbot/sandbox';
+import { MachineFault } from '@perfbot/pipeline';
+import { allowedCores, createDockerBackend } from '@perfbot/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../apps/cli/src/input-error.js';
 import { readWorkerMachine } from '../../apps/cli/src/worker-settings.js';
@@ -22,7 +22,7 @@ function usePodman(options) {
 }
 
 async function openBox(options = {}) {
-  const sandbox = await createDockerSandbox(podman.socket, 'test', { env: {}, ...options });
+  const sandbox = await createDockerBackend(podman.socket, 'test', { env: {}, ...options });
   const { id: image } = await sandbox.prepare(podman.image, () => {}, AbortSignal.timeout(60_000));
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-box-'));
   if (podman.uid !== 0) chownSync(dir, podman.uid, -1);

@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { createDockerSandbox } from '@perfbot/sandbox';
+import { createDockerBackend } from '@perfbot/sandbox';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startRegistry } from '../support/registry.js';
 import { engine, findProgram, hasEngine } from '../support/services.js';
@@ -31,7 +31,7 @@ function newUser(variables = {}) {
     },
     /** Pulls the image, and removes it again. */
     async pull(image) {
-      const sandbox = await createDockerSandbox(engine.socket, 'test', { env });
+      const sandbox = await createDockerBackend(engine.socket, 'test', { env });
       const pulled = await sandbox.prepare(image, () => {}, AbortSignal.timeout(120_000));
       await sandbox.removeImage(image);
       return pulled;

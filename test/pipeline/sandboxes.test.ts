@@ -141,8 +141,8 @@ describe.skipIf(!hasEngine)('a container', () => {
 test('a plain process ends when the program that started it is killed', async () => {
   const dir = scratch();
   const script = `
-    const { createProcessSandbox } = await import('@perfbot/sandbox');
-    const box = await createProcessSandbox(process.env).open({ network: 'none', folders: { work: process.argv[1], scratch: process.argv[1] } });
+    const { createProcessBackend } = await import('@perfbot/sandbox');
+    const box = await createProcessBackend(process.env).open({ network: 'none', folders: { work: process.argv[1], scratch: process.argv[1] } });
     await box.spawn(['sh', '-c', 'echo $$ >&4; exec sleep 100'], { env: {}, onOutput() {}, onChannel: (bytes) => process.stdout.write(bytes) });`;
   const driver = spawn(process.execPath, ['--input-type=module', '-e', script, dir]);
   const [pid] = await once(driver.stdout, 'data');

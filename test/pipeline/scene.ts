@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { createPipeline } from '@perfbot/measure';
+import { createPipeline } from '@perfbot/pipeline';
 import { onTestFinished } from 'vitest';
 import { testPipelineSettings } from '../support/services.js';
 

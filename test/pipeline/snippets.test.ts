@@ -133,7 +133,9 @@ test("a thread that never rests on either side doesn't drown a change", async ()
 
 test('where the native esbuild does not run, the WebAssembly one compiles', () => {
   const dir = writeFiles(scratch(), { 'snippet.ts': "bench('typed' as string, () => 1);" });
-  const compile = fileURLToPath(new URL('../../packages/harness-js/dist/builder/compile.js', import.meta.url));
+  const compile = fileURLToPath(
+    new URL('../../packages/harnesses/dist/javascript/builder/compile.js', import.meta.url),
+  );
   const env = { ...process.env, ESBUILD_BINARY_PATH: findProgram('false') };
   const answer = execFileSync('sh', ['-c', 'node "$0" snippet.ts 4>&1', compile], { cwd: dir, env });
   expect(readFileSync(JSON.parse(answer).file, 'utf8')).toContain('bench("typed", ');

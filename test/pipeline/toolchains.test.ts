@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { PIPELINE_DEFAULTS } from '@perfbot/measure';
+import { commandHarness } from '@perfbot/harnesses';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { engine, findProgram, hasEngine } from '../support/services.js';
 import { startRegistry } from './registry.js';
@@ -43,7 +43,7 @@ describe.skipIf(!secondNode)('a PR that pins another Node gets it', () => {
   test.skipIf(!hasEngine)('from its official image, unless an image has been named', async () => {
     const docker = (...args) =>
       execFileSync('docker', [`--host=unix://${engine.socket}`, ...args], { encoding: 'utf8' }).trim();
-    const [usual, pinned] = [PIPELINE_DEFAULTS.images.javascript, `node:${major(OTHER)}-bookworm`];
+    const [usual, pinned] = [commandHarness.image.name, `node:${major(OTHER)}-bookworm`];
     const container = docker('create', engine.image, 'true');
     docker('cp', `${secondNode}/.`, `${container}:/opt/node`);
     docker('commit', '--change', 'ENV PATH=/opt/node/bin:/usr/local/bin:/usr/bin:/bin', container, pinned);
@@ -52,7 +52,7 @@ describe.skipIf(!secondNode)('a PR that pins another Node gets it', () => {
     onTestFinished(() => void docker('rmi', usual, pinned));
 
     const sides = repository(LIBRARY, { '.node-version': major(OTHER) });
-    const outcome = await (await pipelineIn('docker', { images: PIPELINE_DEFAULTS.images })).run(sides, SAY);
+    const outcome = await (await pipelineIn('docker', { images: {} })).run(sides, SAY);
     expect([said(outcome), outcome.machine.image]).toEqual([EACH_ITS_OWN, pinned]);
     expect((await (await pipelineIn('docker')).run(sides, SAY)).failures).toMatchObject([
       { message: expect.stringContaining('Name an image that has every pinned version') },
@@ -88,7 +88,7 @@ describe('a pin that cannot be had', () => {
 
   test('is judged alike for a package manager, which the build installs', async () => {
     const hostEnv = { ...process.env, npm_config_cache: scratch() };
-    const { run } = await pipelineIn('process', { hostEnv, npmRegistry: (await startRegistry()).url });
+    const { run } = await pipelineIn('process', { hostEnv, mirrors: { npm: (await startRegistry()).url } });
     const pinning = (version) => ({ 'package.json': { ...LIBRARY['package.json'], packageManager: `npm@${version}` } });
     const { dir, commits } = repository(pinning('98.0.0'), { README: '' }, pinning('99.0.0'));
     const { failures, warnings } = await run({ dir, commits }, "bench('b', () => require('./package.json'));");

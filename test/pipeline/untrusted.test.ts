@@ -66,7 +66,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
       else response.setHeader('content-type', 'application/json').end(JSON.stringify(index));
     });
     const npmRegistry = `http://:hush-hush@127.0.0.1:${mirror.port}/npm/`;
-    const { run } = await pipelineIn('docker', { buildNetwork: 'fenced', npmRegistry });
+    const { run } = await pipelineIn('docker', { buildNetwork: 'fenced', mirrors: { npm: npmRegistry } });
     const build =
       'env; grep -rs hush /tmp /work/node_modules || true; npm publish --//npm.mirror.invalid/npm/:_authToken=x || true';
     const manifest = { name: 'mine', version: '2.0.0', dependencies: { helper: '1' } };

@@ -1,7 +1,7 @@
 // Situations in which the statistics are right, and the verdict could still mislead.
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { passesGate } from '@perfbot/results';
+import { passesGate } from '@perfbot/contracts';
 import { describe, expect, test } from 'vitest';
 import { runSuite } from '../suites/scene.js';
 import { hasEngine } from '../support/services.js';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasFailed } from '@perfbot/results';
+import { hasFailed } from '@perfbot/contracts';
 import { expect, test } from 'vitest';
 import { repository, scratch } from '../pipeline/scene.js';
 import { runSuite, suitesIn } from '../suites/scene.js';

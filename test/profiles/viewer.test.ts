@@ -1,6 +1,7 @@
-import { differentialGraph, recordingOf } from '@perfbot/profile';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
+import { differentialGraph } from '../../packages/profile/src/flame-graph.js';
+import { recordingOf } from '../../packages/profile/src/recording.js';
 import { chromiumPath } from '../support/services.js';
 
 const HOSTILE = '</script><img src=x onerror="document.title=1"><!--';

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { passesGate } from '@perfbot/results';
+import { passesGate } from '@perfbot/contracts';
 import { expect, test } from 'vitest';
 import { repository, scratch } from '../pipeline/scene.js';
 import { runSuite, suitesIn } from './scene.js';

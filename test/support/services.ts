@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { PIPELINE_DEFAULTS } from '@perfbot/measure';
+import { PIPELINE_DEFAULTS } from '@perfbot/pipeline';
 import { allowedCores } from '@perfbot/sandbox';
 
 export function findProgram(name) {

@@ -1,5 +1,5 @@
-import type { PipelineSettings } from '@perfbot/measure';
-import { createDockerSandbox, lackOfLimitsAt } from '@perfbot/sandbox';
+import type { PipelineSettings } from '@perfbot/pipeline';
+import { createDockerBackend, lackOfLimitsAt } from '@perfbot/sandbox';
 import type { Environment } from './environment.js';
 import { findEngine } from './pipeline-settings.js';
 
@@ -19,7 +19,7 @@ export async function chooseLocalSandbox(
   try {
     const socket = await findEngine(env);
     if (!socket) throw new Error('No container engine answers.');
-    await (await createDockerSandbox(socket, 'probe', { env, mayLackLimits: true })).prepare(image, say, signal);
+    await (await createDockerBackend(socket, 'probe', { env, mayLackLimits: true })).prepare(image, say, signal);
     // Plain processes would have no limits either.
     const lack = await lackOfLimitsAt(socket);
     if (lack) say(`${lack} Using its containers without those limits.`);

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { PIPELINE_DEFAULTS as DEFAULTS, FENCED, type PipelineSettings } from '@perfbot/measure';
+import { PROXIED } from '@perfbot/build';
+import { LANGUAGES, SLICING_HARNESSES } from '@perfbot/harnesses';
+import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from '@perfbot/pipeline';
 import { engineAnswers, PERF_CAPABILITIES, parseCoreList } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from './environment.js';
@@ -19,13 +21,9 @@ const schema = z.object({
   PERFBOT_IMAGES_MB: positive.default(DEFAULTS.imageBytes / MIB),
   PERFBOT_CACHE_DAYS: positive.default(DEFAULTS.cacheDays),
   PERFBOT_CONTAINER_RUNTIME: z.string().optional(),
-  PERFBOT_NODE_IMAGE: z.string().default(DEFAULTS.images.javascript),
-  PERFBOT_DOTNET_IMAGE: z.string().default(DEFAULTS.images.csharp),
   PERFBOT_BUILD_NETWORK: z.string().default(DEFAULTS.buildNetwork),
   PERFBOT_BUILD_HOSTS: z.string().default(''),
   PERFBOT_CA_BUNDLE: z.string().refine(existsSync, 'there is no such file').optional(),
-  PERFBOT_NPM_REGISTRY: mirror.optional(),
-  PERFBOT_NUGET_SOURCE: mirror.optional(),
   PERFBOT_SUBMODULE_HOSTS: z.string().default(DEFAULTS.submoduleHosts.join(',')),
   PERFBOT_DATA_HOSTS: z.string().default(''),
   PERFBOT_CORES: z
@@ -48,12 +46,28 @@ const schema = z.object({
 
 const hostsIn = (list: string): string[] => list.toLowerCase().match(/[^\s,]+/g) ?? [];
 
+/** The variables that the languages name, by their ids. */
+function readEach(
+  named: { id: string; variable: string }[],
+  value: z.ZodType<string>,
+  env: Environment,
+): Record<string, string> {
+  const read = readEnvironment(
+    z.object(Object.fromEntries(named.map(({ variable }) => [variable, value.optional()]))),
+    env,
+  );
+  return Object.fromEntries(named.flatMap(({ id, variable }) => (read[variable] ? [[id, read[variable]]] : [])));
+}
+
 export function readPipelineSettings(env: Environment): Omit<PipelineSettings, 'owner' | 'sandbox'> {
   const read = readEnvironment(schema, env);
-  for (const name of ['PERFBOT_NPM_REGISTRY', 'PERFBOT_NUGET_SOURCE'] as const) {
-    if (read.PERFBOT_BUILD_NETWORK !== FENCED && /^[^/]*\/\/[^/]*@/.test(read[name] ?? ''))
-      throw new InputError(`${name}: may hold credentials only where PERFBOT_BUILD_NETWORK is ${FENCED}.`);
+  const registries = LANGUAGES.flatMap(({ registry }) => registry ?? []);
+  const mirrors = readEach(registries, mirror, env);
+  for (const { id, variable } of registries) {
+    if (read.PERFBOT_BUILD_NETWORK !== PROXIED && /^[^/]*\/\/[^/]*@/.test(mirrors[id] ?? ''))
+      throw new InputError(`${variable}: may hold credentials only where PERFBOT_BUILD_NETWORK is ${PROXIED}.`);
   }
+  const images = SLICING_HARNESSES.map(({ image }) => image);
   return {
     dataDir: resolve(read.PERFBOT_CACHE_DIR ?? join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'perfbot')),
     hostEnv: env,
@@ -61,12 +75,11 @@ export function readPipelineSettings(env: Environment): Omit<PipelineSettings, '
     imageBytes: read.PERFBOT_IMAGES_MB * MIB,
     cacheDays: read.PERFBOT_CACHE_DAYS,
     containerRuntime: read.PERFBOT_CONTAINER_RUNTIME ?? null,
-    images: { javascript: read.PERFBOT_NODE_IMAGE, csharp: read.PERFBOT_DOTNET_IMAGE },
+    images: readEach(images, z.string(), env),
     buildNetwork: read.PERFBOT_BUILD_NETWORK,
     buildHosts: hostsIn(read.PERFBOT_BUILD_HOSTS),
     caBundle: read.PERFBOT_CA_BUNDLE ? resolve(read.PERFBOT_CA_BUNDLE) : null,
-    npmRegistry: read.PERFBOT_NPM_REGISTRY ?? null,
-    nugetSource: read.PERFBOT_NUGET_SOURCE ?? null,
+    mirrors,
     submoduleHosts: hostsIn(read.PERFBOT_SUBMODULE_HOSTS),
     dataHosts: hostsIn(read.PERFBOT_DATA_HOSTS),
     cores: read.PERFBOT_CORES ?? null,

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { RepositoryFiles } from '@perfbot/discovery';
 import { decodeText } from '@perfbot/formats/decode-text';
+import type { RepositoryFiles } from '@perfbot/harnesses';
 import { InputError } from './input-error.js';
 
 const MAX_SOURCE_BYTES = 1024 * 1024;

@@ -1,4 +1,5 @@
-import { parseTarget, tagSchema } from '@perfbot/queue';
+import { tagSchema } from '@perfbot/contracts/worker';
+import { parseTarget } from '@perfbot/queue';
 import { z } from 'zod';
 
 export const httpUrl = z

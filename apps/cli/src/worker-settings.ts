@@ -1,5 +1,5 @@
 import { isReleaseTag } from '@perfbot/command';
-import { workerNameSchema } from '@perfbot/queue';
+import { workerNameSchema } from '@perfbot/contracts/worker';
 import { lackOfLimitsAt } from '@perfbot/sandbox';
 import type { WorkerSettings } from '@perfbot/worker';
 import { z } from 'zod';

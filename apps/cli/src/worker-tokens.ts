@@ -1,4 +1,5 @@
-import { removeRedisUsers, workerNameSchema } from '@perfbot/queue';
+import { workerNameSchema } from '@perfbot/contracts/worker';
+import { removeRedisUsers } from '@perfbot/queue';
 import type { Environment } from './environment.js';
 import { InputError } from './input-error.js';
 import { spellControls } from './render-reading.js';

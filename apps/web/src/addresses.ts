@@ -1,4 +1,4 @@
-import type { ChartName, Job, Repository } from '@perfbot/api';
+import type { ChartName, Job, Repository } from '@perfbot/contracts/api';
 
 /** What a proxy puts before each of the server's paths. */
 export const PREFIX = document.documentElement.dataset.prefix ?? '';

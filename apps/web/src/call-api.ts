@@ -1,4 +1,4 @@
-import { API_ROOT, type InputOf, type Operation, PATHS, type ReplyOf } from '@perfbot/api';
+import { API_ROOT, type InputOf, type Operation, PATHS, type ReplyOf } from '@perfbot/contracts/api';
 import { PREFIX } from './addresses.js';
 
 export class ApiError extends Error {

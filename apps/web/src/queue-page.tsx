@@ -1,4 +1,4 @@
-import type { QueuedJob, Worker } from '@perfbot/api';
+import type { QueuedJob, Worker } from '@perfbot/contracts/api';
 import { capitalize, formatCount } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { runPath } from './addresses.js';

@@ -1,4 +1,4 @@
-import type { Regression, ReplyOf, Repository } from '@perfbot/api';
+import type { Regression, ReplyOf, Repository } from '@perfbot/contracts/api';
 import { formatCount, metricLabel, verdictWords, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { historyPath, repositoryPath, runPath } from './addresses.js';

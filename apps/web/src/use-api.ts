@@ -1,4 +1,4 @@
-import type { InputOf, Operation, ReplyOf } from '@perfbot/api';
+import type { InputOf, Operation, ReplyOf } from '@perfbot/contracts/api';
 import { useEffect, useState } from 'preact/hooks';
 import { type ApiError, callApi } from './call-api.js';
 

@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { isReleaseTag } from '@perfbot/command';
-import type { Pipeline } from '@perfbot/measure';
-import { type Assignment, MAX_SUBJECT_LENGTH, type Progress } from '@perfbot/queue';
+import { type Outcome, resultsOf } from '@perfbot/contracts';
+import { type Assignment, MAX_SUBJECT_LENGTH, type Progress } from '@perfbot/contracts/worker';
+import type { Pipeline } from '@perfbot/pipeline';
 import { artifactFiles, writeZip } from '@perfbot/report';
-import { type Outcome, resultsOf } from '@perfbot/results';
 import { LogStream, maskSecrets } from './log-stream.js';
 import { persist } from './persist.js';
 import { type ServerClient, ServerError } from './server-client.js';

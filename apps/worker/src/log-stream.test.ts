@@ -1,4 +1,4 @@
-import { MAX_LOG_CHUNK_BYTES } from '@perfbot/queue';
+import { MAX_LOG_CHUNK_BYTES } from '@perfbot/contracts/worker';
 import { expect, test, vi } from 'vitest';
 import { LogStream, maskSecrets } from './log-stream.js';
 

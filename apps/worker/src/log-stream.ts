@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_LOG_BYTES, MAX_LOG_CHUNK_BYTES } from '@perfbot/queue';
+import { MAX_LOG_BYTES, MAX_LOG_CHUNK_BYTES } from '@perfbot/contracts/worker';
 
 const GATHER_MS = 1000;
 const FULL = '(The log is full. Further lines are left out.)\n';

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { requestByProxy } from '@perfbot/http';
 import {
   type Assignment,
   assignmentSchema,
@@ -16,7 +15,8 @@ import {
   SESSION_HEADER,
   WORKER_API,
   WORKER_HEADER,
-} from '@perfbot/queue';
+} from '@perfbot/contracts/worker';
+import { requestByProxy } from '@perfbot/http';
 import { z } from 'zod';
 
 /** How long a connection may be silent. A large upload may take any time, as long as it moves. */

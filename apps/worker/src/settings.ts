@@ -1,4 +1,4 @@
-import type { PipelineSettings } from '@perfbot/measure';
+import type { PipelineSettings } from '@perfbot/pipeline';
 import type { JobQueue } from '@perfbot/queue';
 import type { Logger } from 'pino';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Assignment, type Progress, type Registration, WORKER_STATUS } from '@perfbot/queue';
+import { type Assignment, type Progress, type Registration, WORKER_STATUS } from '@perfbot/contracts/worker';
 import type { Logger } from 'pino';
 import { carryOut, type Equipment } from './carry-out.js';
 import { persist } from './persist.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { createPipeline, type Pipeline } from '@perfbot/measure';
+import { createPipeline, type Pipeline } from '@perfbot/pipeline';
 import { type JobQueue, type Listener, reachRedis } from '@perfbot/queue';
 import type { Logger } from 'pino';
 import { listenForOffers } from './listen-for-offers.js';

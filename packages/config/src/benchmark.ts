@@ -1,10 +1,13 @@
 // One entry of a suite's `benchmarks`.
+
 import { FORMAT_NAMES } from '@perfbot/formats';
+import { SLICING_HARNESSES, type SlicingHarness } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
 import {
   commands,
   count,
+  either,
   flag,
   keys,
   listOf,
@@ -67,13 +70,19 @@ const launching = {
 const variantSchema = keys(launching, BENCHMARK_ADVICE);
 export type Variant = z.infer<typeof variantSchema>;
 
+const harnessKeys: object = Object.fromEntries(
+  SLICING_HARNESSES.map(({ entry, runner }) => [
+    entry.key,
+    (runner.files ? paths : path).describe(entry.description).optional(),
+  ]),
+);
+
 const entrySchema = keys(
   {
     name: matching(/^.{1,200}$/, 'one line of up to 200 characters')
       .describe("The rows' name.")
       .optional(),
-    javascript: paths.describe("Globs of files for perfbot's harness, vitest or mitata.").optional(),
-    benchmarkdotnet: path.describe('A project that uses BenchmarkDotNet.').optional(),
+    ...harnessKeys,
     ...launching,
     variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
       .describe('Ways to run the same thing, which take turns in every round.')
@@ -103,12 +112,19 @@ const entrySchema = keys(
 
 export type Benchmark = Omit<z.infer<typeof entrySchema>, 'timeout-minutes'>;
 
+/** The harness that slices an entry, and the paths that the entry gives it. Null for a command or a size. */
+export function slicingOf(benchmark: Benchmark): { harness: SlicingHarness; paths: string[] } | null {
+  const named = benchmark as Record<string, string | string[] | undefined>;
+  const harness = SLICING_HARNESSES.find(({ entry }) => named[entry.key] !== undefined);
+  return harness ? { harness, paths: [named[harness.entry.key] ?? []].flat() } : null;
+}
+
 type Mistake = [path: string[], message: string];
 
 const FOR_EVERY_KIND = ['env', 'since'];
 
 function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
-  const kind = (['javascript', 'benchmarkdotnet'] as const).find((key) => benchmark[key] !== undefined);
+  const kind = slicingOf(benchmark)?.harness.entry.key;
   if (kind) {
     for (const key of Object.keys(benchmark).filter((one) => one !== kind && !FOR_EVERY_KIND.includes(one)))
       yield [[key], `doesn't go with ${kind}. Make it a benchmark of its own`];
@@ -119,7 +135,7 @@ function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
   const runs = hasCommand(benchmark) || variants.some(([, variant]) => hasCommand(variant));
   const metrics = Object.entries(benchmark.metrics ?? {});
   if (!runs && !benchmark.size && !metrics.some(([, { size }]) => size))
-    yield [[], 'has nothing to measure. Give it run, steps, size, javascript or benchmarkdotnet'];
+    yield [[], `has nothing to measure. Give it ${either(['run', 'steps', 'size', ...Object.keys(harnessKeys)])}`];
   if (benchmark.name === undefined && !benchmark.format) yield [[], 'needs a name'];
   if (benchmark.run && benchmark.steps) yield [['steps'], "doesn't go with run. Make that a step"];
   for (const [name, variant] of variants) {

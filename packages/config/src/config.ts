@@ -1,23 +1,29 @@
+import { posix } from 'node:path';
+import { SLICING_HARNESSES, type SlicingHarness, type Task } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { historySchema } from './history.js';
 import { type Suite, suiteSchema } from './suite.js';
-import { commands, keys, list, listOf, named, oneOf, path, paths, repositoryName } from './values.js';
+import { commands, either, keys, list, listOf, named, oneOf, path, paths, repositoryName } from './values.js';
 import { FILE_ADVICE } from './workflow-advice.js';
+
+const RUNTIMES = SLICING_HARNESSES.flatMap(({ runtimes }) => runtimes).sort();
+
+const harnessSettings: object = Object.fromEntries(
+  SLICING_HARNESSES.flatMap(({ settings }) => settings ?? []).map(({ key, lists }) => {
+    const shape = Object.entries(lists).map(([name, description]) => [name, paths.describe(description).optional()]);
+    return [key, keys(Object.fromEntries(shape)).optional()];
+  }),
+);
 
 const settings = {
   targets: list.describe('Where a command with no target runs.').optional(),
   layout: oneOf(['default', 'classic']).describe("The table's columns.").optional(),
   build: commands.describe('Shell commands that replace the automatic install and build.').optional(),
   runtime: path
-    .refine(
-      (value) => /(^|\/)(corerun|dotnet|node)$/.test(value),
-      'expected a path that ends in corerun, dotnet or node',
-    )
+    .refine((value) => RUNTIMES.includes(posix.basename(value)), `expected a path that ends in ${either(RUNTIMES)}`)
     .describe('The executable that build yields, in a repository that is itself a runtime. It may hold *.')
     .optional(),
-  dotnet: keys({
-    projects: paths.describe('The projects that a C# snippet sees, in place of all libraries.').optional(),
-  }).optional(),
+  ...harnessSettings,
   history: historySchema.describe('What is done about changes that pushes and schedules find.').optional(),
   default: list.describe('The suites that a command runs when it names none. By default it is all of them.').optional(),
   'source-for': listOf(repositoryName, 'owner/name, or a list of them')
@@ -36,6 +42,11 @@ export type Config = Omit<z.infer<typeof fileSchema>, 'suites'> & {
   /** Those with a mistake, which names its line. */
   brokenSuites: { name: string; mistake: string }[];
 };
+
+/** A harness's own table. */
+export function settingsOf(config: Config, { settings }: SlicingHarness): Task['config']['settings'] {
+  return settings && (config as unknown as Record<string, Task['config']['settings']>)[settings.key];
+}
 
 /** For editors. It describes the shape, and `perfbot doctor` checks the rest. */
 export function configJsonSchema(): object {

@@ -1,9 +1,9 @@
-export { type Benchmark, COMMAND_METRICS, type LogSpec, type Metric, type Variant } from './benchmark.js';
+export { type Benchmark, COMMAND_METRICS, type LogSpec, type Metric, slicingOf, type Variant } from './benchmark.js';
 export { chooseSuites, type SuiteChoice, suiteNames } from './choose-suites.js';
-export { type Config, configJsonSchema } from './config.js';
+export { type Config, configJsonSchema, settingsOf } from './config.js';
 export { allowsBranch, type EventFilter, pathFilter } from './event-filter.js';
+export { discoverSuites, withDiscoveredSuites, withSuites } from './found-suites.js';
 export { DEFAULT_HISTORY_THRESHOLD, type IssueSettings } from './history.js';
-export { CONFIG_PATH, ConfigError, MAX_CONFIG_BYTES, parseConfig, parseYaml } from './parse-config.js';
-export { pathMatcher, rootsOf } from './path-matcher.js';
+export { ConfigError, MAX_CONFIG_BYTES, parseConfig, parseYaml } from './parse-config.js';
 export type { DataSet, Suite } from './suite.js';
 export { nextScheduled } from './triggers.js';

@@ -1,3 +1,4 @@
+import { CONFIG_PATH } from '@perfbot/contracts';
 import {
   type Document,
   isMap,
@@ -16,7 +17,6 @@ import { suiteSchema } from './suite.js';
 import { didYouMean } from './values.js';
 import { findDeepNesting, findExcess } from './yaml-limits.js';
 
-export const CONFIG_PATH = '.github/perfbot.yml';
 export const MAX_CONFIG_BYTES = 256 * 1024;
 
 /** Its message is plain text, which may quote the file. */

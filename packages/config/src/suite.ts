@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Benchmark, benchmarkSchema } from './benchmark.js';
+import { type Benchmark, benchmarkSchema, slicingOf } from './benchmark.js';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
 import { triggersSchema } from './triggers.js';
 import {
@@ -41,13 +41,14 @@ export type DataSet = z.infer<typeof dataSetSchema>;
 function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[], message: string]> {
   if (benchmarks.length === 0) yield [[], 'is empty. Add a benchmark'];
   if (benchmarks.length > MAX_BENCHMARKS) yield [[], `has more than ${MAX_BENCHMARKS} entries. Split the suite`];
-  const sliced = benchmarks.filter(({ javascript, benchmarkdotnet }) => javascript || benchmarkdotnet);
+  const sliced = benchmarks.flatMap((benchmark) => slicingOf(benchmark)?.harness ?? []);
   const names = new Set<string | undefined>();
   for (const [index, benchmark] of benchmarks.entries()) {
-    const { name, benchmarkdotnet } = benchmark;
-    if (benchmarkdotnet && sliced.length > 1)
-      yield [[index, 'benchmarkdotnet'], 'needs a build of its own. Give the project a suite of its own'];
-    if (benchmark.javascript || benchmarkdotnet) continue;
+    const { name } = benchmark;
+    const harness = slicingOf(benchmark)?.harness;
+    if (harness && !harness.runner.files && sliced.length > 1)
+      yield [[index, harness.entry.key], 'needs a build of its own. Give the project a suite of its own'];
+    if (harness) continue;
     if (names.has(name)) yield name ? [[index, 'name'], 'is used twice. Rename one'] : [[index], 'needs a name'];
     names.add(name);
   }

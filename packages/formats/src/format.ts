@@ -48,6 +48,10 @@ export interface LogReader {
 
 export interface Format {
   name: string;
+  /** Some of what it needs is on standard error. For other formats that stream could break into a line. */
+  usesBothStreams?: boolean;
+  /** Its `memory` is a whole process's peak. */
+  timesProcesses?: boolean;
   json?: JsonReader;
   log?: LogReader;
 }

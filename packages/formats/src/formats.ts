@@ -24,3 +24,5 @@ export const FORMATS: Format[] = [
 ];
 
 export const FORMAT_NAMES = FORMATS.map(({ name }) => name);
+
+export const formatNamed = (name: string): Format | undefined => FORMATS.find((format) => format.name === name);

@@ -2,7 +2,7 @@ export { cleanText } from './clean-text.js';
 export { inCommonUnit } from './common-unit.js';
 export { decodeText } from './decode-text.js';
 export { FormatError } from './format-error.js';
-export { FORMAT_NAMES } from './formats.js';
+export { FORMAT_NAMES, formatNamed } from './formats.js';
 export { groupBy } from './group-by.js';
 export { LIMITS } from './limits.js';
 export { directionOfLabel, readPattern } from './read-pattern.js';

@@ -1,6 +1,6 @@
-import type { FunctionTime } from '@perfbot/results';
+import type { Frame, FunctionTime } from '@perfbot/contracts';
 import { criticalT, type Interval, mean, sum, variance } from '@perfbot/stats';
-import { type Frame, keyOf, type Recording, totalOf } from './recording.js';
+import { keyOf, type Recording, totalOf } from './recording.js';
 
 export interface Uncertainty {
   /** The factors by which the head's whole time may be off against the base's. */

@@ -1,4 +1,4 @@
-import type { Counter } from '@perfbot/results';
+import type { Counter } from '@perfbot/contracts';
 import { criticalT, mean, median, variance } from '@perfbot/stats';
 
 export interface Count {

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import type { Frame } from '@perfbot/contracts';
 import { FrameTable } from './frame-table.js';
-import { type Frame, keyOf, meanStacks, type Recording } from './recording.js';
+import { keyOf, meanStacks, type Recording } from './recording.js';
 
 interface Side {
   label: string;

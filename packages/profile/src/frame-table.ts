@@ -1,4 +1,5 @@
-import { type Frame, keyOf } from './recording.js';
+import type { Frame } from '@perfbot/contracts';
+import { keyOf } from './recording.js';
 
 /** Numbers the frames, so that a file spells each one once. */
 export class FrameTable {

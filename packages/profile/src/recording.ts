@@ -1,17 +1,5 @@
+import type { Frame, StackSample } from '@perfbot/contracts';
 import { sum } from '@perfbot/stats';
-
-/** A function has no line, since that would differ between two commits. */
-export interface Frame {
-  name: string;
-  file: string;
-}
-
-export interface StackSample {
-  /** The outermost caller first. */
-  frames: Frame[];
-  /** On the system's monotonic clock. */
-  atNs: number;
-}
 
 export type Window = [startNs: number, endNs: number];
 
@@ -27,15 +15,10 @@ export interface Recording {
   samples: number;
 }
 
-const MAX_NAME = 500;
 const MAX_DEPTH = 256;
 
 export const keyOf = ({ name, file }: Frame): string => `${name}\0${file}`;
 export const totalOf = (stacks: Stack[]): number => sum(stacks.map(({ ns }) => ns));
-
-export function frameOf(name: string, file: string): Frame {
-  return { name: name.slice(0, MAX_NAME), file: file.slice(-MAX_NAME) };
-}
 
 /** The windows are in order, and don't overlap. */
 export function within(samples: StackSample[], windows: Window[]): StackSample[] {

@@ -1,4 +1,4 @@
-import type { RedisAccess } from './protocol.js';
+import type { RedisAccess } from '@perfbot/contracts/worker';
 
 /** One process of a worker. */
 export interface QueueOwner {

@@ -1,5 +1,5 @@
+import type { RedisAccess } from '@perfbot/contracts/worker';
 import type { Redis } from 'ioredis';
-import type { RedisAccess } from './protocol.js';
 import { addressAt, connect, optionsOf } from './redis-connection.js';
 
 const WAIT_SECONDS = 5;

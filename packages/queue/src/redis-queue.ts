@@ -1,8 +1,8 @@
+import type { RedisAccess } from '@perfbot/contracts/worker';
 import { Queue, QueueKeys, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import type { JobQueue, Listener, QueueOwner } from './job-queue.js';
-import type { RedisAccess } from './protocol.js';
 import { addressAt, connect, describeRedis, isRefusal, withRedis } from './redis-connection.js';
 import { RedisUsers } from './redis-users.js';
 

@@ -1,4 +1,4 @@
-import type { Failure, Report, Request, Result, Side } from '@perfbot/results';
+import type { Failure, Report, Request, Result, Side } from '@perfbot/contracts';
 import type { CommentContext } from '../src/index.js';
 
 export const main: Side = { commit: '3f9a1c7e5b2d48f0a6c1e9b7d3f5a2c4e6b8d0f1', label: 'main' };

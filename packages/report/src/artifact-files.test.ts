@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { reportSchema } from '@perfbot/results';
+import { reportSchema } from '@perfbot/contracts';
 import { expect, onTestFinished, test } from 'vitest';
 import yauzl from 'yauzl';
 import { reports, request } from '../samples/reports.js';

@@ -1,4 +1,4 @@
-import { DISTRIBUTIONS_FILE, type Files, type Outcome, type Request } from '@perfbot/results';
+import { DISTRIBUTIONS_FILE, type Files, type Outcome, type Request } from '@perfbot/contracts';
 import { renderCsv, renderRoundsCsv, renderSamplesCsv } from './csv.js';
 import { distributionsOf } from './distributions.js';
 import { renderMarkdown } from './render-comment.js';

@@ -1,4 +1,4 @@
-import type { Report, Rounds, Sample } from '@perfbot/results';
+import type { Report, Rounds, Sample } from '@perfbot/contracts';
 
 type Value = string | number | null;
 

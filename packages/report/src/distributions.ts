@@ -1,4 +1,4 @@
-import type { Comparison, Distribution, Outcome, Result, Rounds, Sample, Spread } from '@perfbot/results';
+import type { Comparison, Distribution, Outcome, Result, Rounds, Sample, Spread } from '@perfbot/contracts';
 import { overheadFor, sum } from '@perfbot/stats';
 
 const MAX_QUANTILES = 200;

@@ -1,14 +1,9 @@
-import { type Machine, type Report, type Result, resultsOf, type Side } from '@perfbot/results';
+import { type Machine, type Report, type Result, resultsOf, type Side } from '@perfbot/contracts';
 import { listOf } from './english.js';
 import { formatDuration } from './format-duration.js';
-import type { Quoting } from './quoting.js';
+import type { Fact, Quoting } from './quoting.js';
 import { isAgainstItself, isExact } from './rows.js';
 import { suiteFacts } from './suite-facts.js';
-
-export interface Fact {
-  label: string;
-  text: string;
-}
 
 const MAX_LISTED = 8;
 

@@ -1,4 +1,4 @@
-import type { Failure, Report } from '@perfbot/results';
+import type { Failure, Report } from '@perfbot/contracts';
 import { listOf } from './english.js';
 import type { Quoting } from './quoting.js';
 

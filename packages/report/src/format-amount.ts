@@ -1,4 +1,4 @@
-import type { Result } from '@perfbot/results';
+import type { Result } from '@perfbot/contracts';
 import { formatCount } from './english.js';
 import { isChange } from './verdict-words.js';
 import { visibleLine } from './visible-text.js';

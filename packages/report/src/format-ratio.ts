@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 
 type Rule = Report['rule'];
 type Interval = [number, number];

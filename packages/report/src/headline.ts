@@ -1,4 +1,4 @@
-import { type Report, type Result, resultsOf, type Verdict } from '@perfbot/results';
+import { type Report, type Result, resultsOf, type Verdict } from '@perfbot/contracts';
 import { capitalize, formatCount, plural } from './english.js';
 import { failureTitle } from './failure-text.js';
 import type { Quoting } from './quoting.js';

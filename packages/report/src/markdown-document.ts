@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import type { CommentContext } from './comment-context.js';
 import { capitalize, listOf, plural } from './english.js';
 import { type FailureGroup, failureTitle, groupFailures } from './failure-text.js';

@@ -1,4 +1,4 @@
-import type { Report, Side } from '@perfbot/results';
+import type { Report, Side } from '@perfbot/contracts';
 import type { CommentContext } from './comment-context.js';
 import { listOf } from './english.js';
 import { environmentFacts, legend, sidesOf } from './environment.js';

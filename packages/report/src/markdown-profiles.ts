@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import { fold, plainTable } from './markdown-results.js';
 import type { MarkdownStyle } from './markdown-style.js';
 import { type PlainTable, profileViews } from './profile-tables.js';

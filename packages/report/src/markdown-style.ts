@@ -1,4 +1,4 @@
-import type { Verdict } from '@perfbot/results';
+import type { Verdict } from '@perfbot/contracts';
 import { plural } from './english.js';
 import { cellCode, escapeText, inlineCode } from './markdown-text.js';
 import type { Quoting } from './quoting.js';

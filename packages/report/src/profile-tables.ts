@@ -1,4 +1,4 @@
-import type { Comparison, Counter, FunctionTime, Profile, Report } from '@perfbot/results';
+import type { Comparison, Counter, FunctionTime, Profile, Report } from '@perfbot/contracts';
 import { formatCount, listOf } from './english.js';
 import { amountFormatter } from './format-amount.js';
 import type { Quoting } from './quoting.js';

@@ -4,3 +4,8 @@ export interface Quoting {
   name(text: string): string;
   sentence(text: string): string;
 }
+
+export interface Fact {
+  label: string;
+  text: string;
+}

@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import type { CommentContext } from './comment-context.js';
 import { type Counts, markdownDocument } from './markdown-document.js';
 import { FULL_STYLE, SHORT_STYLE } from './markdown-style.js';

@@ -1,4 +1,4 @@
-import type { Report, Verdict } from '@perfbot/results';
+import type { Report, Verdict } from '@perfbot/contracts';
 import stringWidth from 'string-width';
 import { capitalize } from './english.js';
 import { environmentFacts, legend, sidesOf } from './environment.js';

@@ -1,4 +1,4 @@
-import type { Request, Snippet } from '@perfbot/results';
+import type { Request, Snippet } from '@perfbot/contracts';
 
 export const CONFIG_FILE = 'perfbot.yml';
 

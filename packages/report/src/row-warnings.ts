@@ -1,4 +1,4 @@
-import type { Result } from '@perfbot/results';
+import type { Result } from '@perfbot/contracts';
 import type { Row } from './rows.js';
 
 export interface RowWarnings {

@@ -1,4 +1,4 @@
-import type { Comparison, Report, Result, Verdict } from '@perfbot/results';
+import type { Comparison, Report, Result, Verdict } from '@perfbot/contracts';
 import { isChange, toneOf } from './verdict-words.js';
 
 export interface Row {

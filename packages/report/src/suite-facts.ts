@@ -1,7 +1,6 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import { formatCount, listOf } from './english.js';
-import type { Fact } from './environment.js';
-import type { Quoting } from './quoting.js';
+import type { Fact, Quoting } from './quoting.js';
 
 const MAX_LISTED = 10;
 

@@ -1,4 +1,4 @@
-import { type Report, type Result, resultsOf, type Verdict, withThreshold } from '@perfbot/results';
+import { type Report, type Result, resultsOf, type Verdict, withThreshold } from '@perfbot/contracts';
 import { formatAmount, formatError, type Scale, scaleFor } from './format-amount.js';
 import { formatRatio } from './format-ratio.js';
 import type { Quoting } from './quoting.js';

@@ -1,4 +1,4 @@
-import type { Result, Verdict } from '@perfbot/results';
+import type { Result, Verdict } from '@perfbot/contracts';
 
 interface Metric {
   label: string;

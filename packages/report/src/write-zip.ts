@@ -4,7 +4,7 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { Files } from '@perfbot/results';
+import type { Files } from '@perfbot/contracts';
 import { ZipFile } from 'yazl';
 
 const CHUNK_BYTES = 64 * 1024;

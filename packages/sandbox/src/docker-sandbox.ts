@@ -1,116 +1,139 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import type { Duplex } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
-import { CONTAINER_FOLDERS, DockerBox } from './docker-box.js';
-import { connect, tolerate, watchEngine } from './engine.js';
-import { NO_CONTROLLERS, readTraits } from './engine-traits.js';
-import type { HostEnvironment } from './host-environment.js';
-import { ensureImage } from './images.js';
-import { podmanUlimits } from './podman.js';
-import type { BoxSpec, Sandbox } from './sandbox.js';
+import { coreWaitsOf } from './core-waits.js';
+import { tolerate } from './engine.js';
+import type { EngineTraits } from './engine-traits.js';
+import { createFrameReader } from './frame-reader.js';
+import { pinInPodman, ranOutOfMemoryInPodman } from './podman.js';
+import { ResidentShell } from './resident-shell.js';
+import type { Child, Exit, Folders, Sandbox, SpawnOptions } from './sandbox.js';
 
-const OWNER_LABEL = 'perfbot.owner';
-const ROOT = '0:0';
-const NOBODY = '65534:65534';
-/** No job takes longer. */
-const WEEK_SECONDS = 7 * 86_400;
+export const CONTAINER_FOLDERS: Folders = { work: '/work', scratch: '/tmp', tools: '/perfbot', data: '/perfbot-data' };
 
-export interface DockerOptions {
-  /** Where to find the registries' logins. */
-  env: HostEnvironment;
-  /** One that the engine knows, such as gVisor's `runsc`. */
-  runtime?: string | undefined;
-  /** For the user's own code: an engine that can't limit memory and processes will do. */
-  mayLackLimits?: boolean | undefined;
+const STDOUT = 1;
+const KILLED = 137;
+
+interface Session {
+  shell: ResidentShell;
+  write(text: string): void;
+  /** The shell's own status, once it is gone. */
+  ended: Promise<number>;
 }
 
-/** Containers on a local Docker or Podman. `owner` labels them, so that `reap` touches nobody else's. */
-export async function createDockerSandbox(socket: string, owner: string, options: DockerOptions): Promise<Sandbox> {
-  const { env, runtime, mayLackLimits } = options;
-  const docker = await connect(socket);
-  const traits = await readTraits(docker);
-  if (traits.lackOfLimits && !mayLackLimits) throw new Error(traits.lackOfLimits);
-  const isRoot = process.getuid?.() === 0;
-  // Any other worker can't hand files over, so its containers run under its own id, which a rootless engine calls 0.
-  const ownId = traits.isRootless ? ROOT : `${process.getuid?.()}:${process.getgid?.()}`;
-  const user = isRoot ? NOBODY : ownId;
-  const ulimits = traits.isPodman ? await podmanUlimits() : [];
-  return {
-    kind: 'docker',
-    prepare: (image, log, signal) => ensureImage(docker, image, { env, log, signal }),
-    async removeImage(image) {
-      const remove = docker.getImage(image).remove().catch(tolerate(404));
-      return (await remove.then(() => true, tolerate(409))) ?? false;
-    },
-    watch: () => watchEngine(docker, socket),
-    async grant(folder) {
-      if (isRoot) await promisify(execFile)('chown', ['-hR', user, folder]);
-    },
-    async open(spec) {
-      const container = await docker.createContainer({
-        ...containerOptions(spec, user, ulimits, runtime),
-        Labels: { [OWNER_LABEL]: owner },
-      });
-      // The engine drops a limit that the kernel lacks, and carries on.
-      const { HostConfig: applied } = await container.inspect();
-      if (!mayLackLimits && !(applied.Memory && applied.PidsLimit)) {
-        await container.remove({ force: true, v: true });
-        throw new Error(NO_CONTROLLERS);
-      }
-      return new DockerBox(container, traits);
-    },
-    async reap() {
-      const all = await docker.listContainers({ all: true, filters: { label: [OWNER_LABEL] } });
-      // An owner that never came back has left its own, stopped.
-      const left = all.filter(
-        ({ Labels, Created }) => Labels[OWNER_LABEL] === owner || Date.now() / 1000 - Created > WEEK_SECONDS,
-      );
-      await Promise.all(
-        left.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(tolerate(404, 409))),
-      );
-    },
-  };
+/** One idle container, in which a resident shell starts each program. */
+export class DockerSandbox implements Sandbox {
+  readonly folders = CONTAINER_FOLDERS;
+  readonly #container: Docker.Container;
+  readonly #traits: EngineTraits;
+  /** Podman forgets them when the container stops. */
+  #podmanCores: string | null = null;
+  #session: Session | null = null;
+  #lifeline: Duplex | null = null;
+  #removal: Promise<unknown> | null = null;
+
+  constructor(container: Docker.Container, traits: EngineTraits) {
+    this.#container = container;
+    this.#traits = traits;
+  }
+
+  async spawn(command: string[], options: SpawnOptions): Promise<Child> {
+    this.#session ??= await this.#start();
+    const { shell, write, ended } = this.#session;
+    const { request, status } = shell.run(command, options);
+    write(request);
+    let isRunning = true;
+    const exited = Promise.race([status, ended])
+      .then((code) => {
+        isRunning = false;
+        return this.#exitOf(code);
+      })
+      .catch(() => ({ status: KILLED, outOfMemory: false }));
+    return {
+      exited,
+      send: (text) => void (isRunning && write(text)),
+      kill: async () => {
+        // The engine can't kill one process alone. The next spawn starts the container again.
+        if (isRunning) await this.#stop();
+        await exited;
+      },
+    };
+  }
+
+  async pin(cores: number[]): Promise<boolean> {
+    if (!this.#traits.canPin) return false;
+    if (this.#traits.isPodman) {
+      this.#session ??= await this.#start();
+      await pinInPodman(this.#container, cores.join(','));
+      this.#podmanCores = cores.join(',');
+      return true;
+    }
+    await this.#container.update({ CpusetCpus: cores.join(',') });
+    return Boolean((await this.#container.inspect()).HostConfig.CpusetCpus);
+  }
+
+  async servesOutside(): Promise<boolean> {
+    return false;
+  }
+
+  coreWaits(): number | null {
+    return coreWaitsOf(this.#container.id);
+  }
+
+  async close(): Promise<void> {
+    this.#removal ??= this.#container.remove({ force: true, v: true }).catch(tolerate(404, 409));
+    await this.#removal.finally(() => this.#lifeline?.destroy());
+  }
+
+  async #start(): Promise<Session> {
+    this.#lifeline?.destroy();
+    const input = { stream: true, hijack: true, stdin: true, stdout: true };
+    this.#lifeline = (await this.#container.attach(input)) as Duplex;
+    this.#lifeline.on('error', () => {}).resume();
+    await this.#container.start().catch(tolerate(304));
+    if (this.#podmanCores) await pinInPodman(this.#container, this.#podmanCores);
+    const shell = new ResidentShell();
+    const exec = await this.#container.exec({
+      Cmd: shell.command,
+      AttachStdin: true,
+      AttachStdout: true,
+      AttachStderr: true,
+    });
+    const stream = await exec.start({ hijack: true, stdin: true });
+    stream.on(
+      'data',
+      createFrameReader((source, bytes) => shell.receive(source === STDOUT ? 'stdout' : 'stderr', bytes)),
+    );
+    // A broken stream is reported through the exit.
+    stream.on('error', () => {});
+    const ended = finished(stream, { writable: false })
+      .catch(() => {})
+      .then(() => statusOf(exec))
+      .catch(() => KILLED)
+      .finally(() => stream.destroy());
+    return { shell, write: (text) => void stream.write(text), ended };
+  }
+
+  async #exitOf(status: number): Promise<Exit> {
+    if (status === 0) return { status, outOfMemory: false };
+    const wasCounted = this.#traits.isPodman && (await ranOutOfMemoryInPodman(this.#container));
+    // Older engines tell of a lack of memory only once the container has stopped.
+    await this.#stop();
+    return { status, outOfMemory: wasCounted || (await this.#container.inspect()).State.OOMKilled };
+  }
+
+  async #stop(): Promise<void> {
+    this.#session = null;
+    await this.#container.stop({ t: 0 }).catch(tolerate(304, 404, 409));
+  }
 }
 
-function containerOptions(
-  spec: BoxSpec,
-  user: string,
-  ulimits: Docker.Ulimit[],
-  runtime?: string,
-): Docker.ContainerCreateOptions {
-  const mount = (name: keyof BoxSpec['folders']): Docker.MountSettings => ({
-    Type: 'bind',
-    Source: spec.folders[name],
-    Target: CONTAINER_FOLDERS[name],
-    ReadOnly: name === 'tools' || name === 'data',
-  });
-  return {
-    Image: spec.image,
-    User: user,
-    // It lives for as long as its owner holds its input open, and so stops when that dies.
-    Entrypoint: ['sh', '-c', 'read -r _'],
-    Cmd: ['perfbot'],
-    OpenStdin: true,
-    StdinOnce: true,
-    WorkingDir: CONTAINER_FOLDERS.work,
-    Hostname: 'perfbot',
-    // As root, tar would fail at giving files their owners, which takes a capability.
-    Env: [`HOME=${CONTAINER_FOLDERS.scratch}`, ...(user === ROOT ? ['TAR_OPTIONS=--no-same-owner'] : [])],
-    Healthcheck: { Test: ['NONE'] },
-    HostConfig: {
-      Mounts: [mount('work'), mount('scratch'), mount('tools'), mount('data')],
-      NetworkMode: spec.network,
-      Runtime: runtime,
-      Memory: spec.memoryBytes,
-      MemorySwap: spec.memoryBytes,
-      PidsLimit: spec.processes,
-      Init: true,
-      ReadonlyRootfs: true,
-      CapDrop: ['ALL'],
-      CapAdd: spec.capability ? [spec.capability] : [],
-      SecurityOpt: ['no-new-privileges'],
-      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }, ...ulimits],
-      LogConfig: { Type: 'none', Config: {} },
-    },
-  };
+/** A shell that ends has failed its program, whatever it says itself. */
+async function statusOf(exec: Docker.Exec): Promise<number> {
+  for (;;) {
+    const { Running, ExitCode } = await exec.inspect();
+    if (!Running && ExitCode !== null) return ExitCode || KILLED;
+    await sleep(5);
+  }
 }

@@ -6,8 +6,7 @@ export type HostEnvironment = Record<string, string | undefined>;
 const NETWORK =
   /^((https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|CURL_CA_BUNDLE|GIT_SSL_CA(INFO|PATH)|NODE_EXTRA_CA_CERTS)$/i;
 const USER = /^(HOME|USER|LOGNAME|LANG|LC_\w+|TZ|XDG_\w+_HOME)$/;
-const TOOLCHAINS =
-  /^(npm_config_(registry|cache|cafile|userconfig)|(JAVA|CARGO)_HOME|VIRTUAL_ENV|GO(ROOT|PATH|CACHE|MODCACHE|PROXY)|(DOTNET|NUGET|COREPACK|NVM|FNM|NODENV|VOLTA|ASDF|MISE|RUSTUP|PYENV|RBENV|SDKMAN)_\w+|N_PREFIX|RUNNER_TOOL_CACHE)$/i;
+const VERSION_MANAGERS = /^((ASDF|MISE)_\w+|RUNNER_TOOL_CACHE)$/i;
 const SECRET = /token|secret|password|credential|key/i;
 
 function pick(env: HostEnvironment, patterns: RegExp[]): Record<string, string> {
@@ -25,11 +24,11 @@ export function networkVariables(env: HostEnvironment): Record<string, string> {
 }
 
 /** What a plain process inherits: enough to find its toolchain, and none of the worker's secrets. */
-export function toolchainVariables(env: HostEnvironment): Record<string, string> {
+export function toolchainVariables(env: HostEnvironment, ofLanguages: RegExp[]): Record<string, string> {
   // `npm start` puts perfbot's own tools on the path, where they would stand in for a repository's missing ones.
   const path = (env.PATH ?? '').split(delimiter).filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
   // Perfbot's own Node is the default. Its folder goes no further forward than that needs, or it would hide other compilers.
   const firstNode = path.findIndex((folder) => existsSync(join(folder, 'node')));
   path.splice(firstNode < 0 ? path.length : firstNode, 0, dirname(process.execPath));
-  return { ...pick(env, [USER, TOOLCHAINS]), PATH: path.join(delimiter) };
+  return { ...pick(env, [USER, VERSION_MANAGERS, ...ofLanguages]), PATH: path.join(delimiter) };
 }

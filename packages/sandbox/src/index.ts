@@ -1,12 +1,24 @@
+export type { AppliedLimits } from './applied-limits.js';
+export { readLimits } from './applied-limits.js';
 export { allowedCores, moveTo, parseCoreList } from './cores.js';
-export { createDockerSandbox } from './docker-sandbox.js';
+export { Deadline } from './deadline.js';
+export type { DiskLimits } from './disk-guard.js';
+export { freeBytes, guardDisk, mebibytes } from './disk-guard.js';
+export { createDockerBackend } from './docker-backend.js';
 export { engineAnswers } from './engine.js';
 export { lackOfLimitsAt } from './engine-traits.js';
+export { excerptOf } from './excerpt.js';
+export type { OutputSigns } from './exit-errors.js';
 export { type HostEnvironment, networkVariables } from './host-environment.js';
-export { createProcessSandbox } from './process-sandbox.js';
+export { installTools } from './install-tools.js';
+export type { SandboxEnvironment, SandboxLimits } from './job-sandbox.js';
+export { JobSandbox, plainImage } from './job-sandbox.js';
+export { JobSandboxes } from './job-sandboxes.js';
+export { Output } from './output.js';
+export { createProcessBackend } from './process-backend.js';
+export { PulledImages } from './pulled-images.js';
+export type { Program, StepSandbox } from './sandbox.js';
 export {
-  type Box,
-  type BoxSpec,
   type Child,
   type Exit,
   type Folders,
@@ -14,5 +26,10 @@ export {
   PERF_CAPABILITIES,
   type PerfCapability,
   type Sandbox,
+  type SandboxBackend,
+  type SandboxSpec,
 } from './sandbox.js';
+export { SandboxFiles } from './sandbox-files.js';
 export { type PhysicalCore, readTopology } from './topology.js';
+export { bytesOfTree, copyTree, nameFor, removeOlder, removeTree } from './trees.js';
+export { tryAgain } from './try-again.js';

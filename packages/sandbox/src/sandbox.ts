@@ -1,4 +1,4 @@
-/** The folders that a box sees. */
+/** The folders that a sandbox sees. */
 export interface Folders {
   /** The side's checkout, and the working directory. */
   work: string;
@@ -14,8 +14,8 @@ export interface Folders {
 export const PERF_CAPABILITIES = ['PERFMON', 'SYS_ADMIN'] as const;
 export type PerfCapability = (typeof PERF_CAPABILITIES)[number];
 
-export interface BoxSpec {
-  /** An id from `Sandbox.prepare`. */
+export interface SandboxSpec {
+  /** An id from `SandboxBackend.prepare`. */
   image: string;
   folders: Folders;
   /** The engine's network, or `none`. */
@@ -24,6 +24,22 @@ export interface BoxSpec {
   processes: number;
   /** Without it, a container has none at all. */
   capability?: PerfCapability;
+}
+
+export interface Program {
+  command: string[];
+  env: Record<string, string>;
+}
+
+/** A sandbox as one step of a job sees it. Its files are untrusted, so only programs in there may read them. */
+export interface StepSandbox {
+  readonly folders: Folders;
+  /** Puts a new file in the scratch folder, and returns its path in the sandbox. */
+  write(name: string, text: string): Promise<string>;
+  /** Resolves with what the program wrote to descriptor 4. Rejects with a `StepError`. */
+  run(program: Program): Promise<string>;
+  /** As `run`, within the time limit of one call of a benchmark. `subject` starts the sentence that explains a failure. */
+  call(subject: string, program: Program): Promise<string>;
 }
 
 export interface SpawnOptions {
@@ -50,15 +66,15 @@ export interface Child {
 }
 
 /** Where one side is built or measured. It runs one program at a time. */
-export interface Box {
-  /** The folders' paths as programs in the box see them. */
+export interface Sandbox {
+  /** The folders' paths as programs in the sandbox see them. */
   readonly folders: Folders;
   spawn(command: string[], options: SpawnOptions): Promise<Child>;
   /** Keeps its programs on these cores, the running one too. False where the system can't. */
   pin(cores: number[]): Promise<boolean>;
-  /** Whether its running program has a server that another box could reach. */
+  /** Whether its running program has a server that another sandbox could reach. */
   servesOutside(): Promise<boolean>;
-  /** While a program runs: the nanoseconds so far in which others kept the box from its cores. Null where that is unknown. */
+  /** While a program runs: the nanoseconds so far in which others kept the sandbox from its cores. Null where that is unknown. */
   coreWaits(): number | null;
   close(): Promise<void>;
 }
@@ -81,7 +97,8 @@ export interface EngineWatch {
   close(): void;
 }
 
-export interface Sandbox {
+/** Opens sandboxes: containers, or plain processes. */
+export interface SandboxBackend {
   readonly kind: 'docker' | 'process';
   /** Makes sure that the image is there. */
   prepare(image: string, log: (line: string) => void, signal: AbortSignal): Promise<Image>;
@@ -89,9 +106,9 @@ export interface Sandbox {
   removeImage(image: string): Promise<boolean>;
   /** Rejects when the engine doesn't answer. */
   watch(): Promise<EngineWatch>;
-  /** Lets boxes write to a folder that this process made. */
+  /** Lets sandboxes write to a folder that this process made. */
   grant(folder: string): Promise<void>;
-  open(spec: BoxSpec): Promise<Box>;
-  /** Removes the boxes that a crashed run of the same owner left. */
+  open(spec: SandboxSpec): Promise<Sandbox>;
+  /** Removes the sandboxes that a crashed run of the same owner left. */
   reap(): Promise<void>;
 }

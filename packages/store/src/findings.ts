@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Result } from '@perfbot/results';
+import type { Result } from '@perfbot/contracts';
 import type { Database } from './database.js';
 
 /** Why a range could not be narrowed to one commit. */

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Progress } from '@perfbot/queue';
+import type { Progress } from '@perfbot/contracts/worker';
 import type { Database } from './database.js';
 import { type Origin, RUN_IS_OF_THREAD, type Run } from './runs.js';
 

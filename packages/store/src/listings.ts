@@ -1,5 +1,5 @@
-import type { Progress } from '@perfbot/queue';
-import type { Verdict } from '@perfbot/results';
+import type { Verdict } from '@perfbot/contracts';
+import type { Progress } from '@perfbot/contracts/worker';
 import type { Database } from './database.js';
 
 /** How a job ended, for a list that can't afford to open its report. */

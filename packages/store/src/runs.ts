@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Command } from '@perfbot/command';
+import type { Request } from '@perfbot/contracts';
 import type { Repository } from '@perfbot/github';
-import type { Request } from '@perfbot/results';
 import type { Database } from './database.js';
 
 /** A command, and the address of the comment that holds it. */

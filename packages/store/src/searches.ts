@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import type { Database } from './database.js';
 import type { PlannedSuite, Run } from './runs.js';
 

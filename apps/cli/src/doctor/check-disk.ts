@@ -1,5 +1,5 @@
 import { access, constants, mkdir } from 'node:fs/promises';
-import { freeBytes } from '@perfbot/measure';
+import { freeBytes } from '@perfbot/sandbox';
 import { type Finding, only } from './check.js';
 
 const GIB = 1024 ** 3;

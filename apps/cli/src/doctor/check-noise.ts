@@ -3,8 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Pipeline } from '@perfbot/measure';
-import { type Report, resultsOf } from '@perfbot/results';
+import { type Report, resultsOf } from '@perfbot/contracts';
+import type { Pipeline } from '@perfbot/pipeline';
 import { type Finding, only } from './check.js';
 
 const SNIPPET = `const words = 'the quick brown fox jumps over the lazy dog'.split(' ');

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { nearest } from '@perfbot/command';
-import { type Config, pathMatcher, rootsOf, type Suite } from '@perfbot/config';
+import { type Benchmark, type Config, type Suite, slicingOf } from '@perfbot/config';
+import { pathMatcher, rootsOf } from '@perfbot/contracts/globs';
 import { filesOfWorkTree, isIgnored } from '../repository-files.js';
 import type { Finding } from './check.js';
 import type { Locate } from './locate.js';
@@ -19,10 +20,10 @@ function globsIn(key: string, globs: string[] = []): Wanted[] {
 }
 
 function wantedBy({ files, benchmarks }: Suite): Wanted[] {
-  const projects = benchmarks.flatMap(({ benchmarkdotnet }) => benchmarkdotnet ?? []);
+  const projects = benchmarks.flatMap((entry) => pathsOf(entry, false));
   return [
     ...globsIn('files', files),
-    ...benchmarks.flatMap(({ javascript }) => globsIn('benchmarks', javascript)),
+    ...benchmarks.flatMap((entry) => globsIn('benchmarks', pathsOf(entry, true))),
     ...projects.map((written) => ({ key: 'benchmarks', written, matches: (path: string) => path === written })),
   ];
 }
@@ -66,4 +67,9 @@ export async function checkPaths({ suites }: Config, repository: string, locate:
     }
   }
   return findings;
+}
+
+function pathsOf(entry: Benchmark, areGlobs: boolean): string[] {
+  const slicing = slicingOf(entry);
+  return slicing && Boolean(slicing.harness.runner.files) === areGlobs ? slicing.paths : [];
 }

@@ -1,4 +1,4 @@
-import { CONFIG_PATH } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import type { Environment } from '../environment.js';
 import { type Check, type Outcome, only, outcomeOf, type Subject } from './check.js';
 import { configChecks } from './config-checks.js';

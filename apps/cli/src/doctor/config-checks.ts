@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONFIG_PATH, type Config, ConfigError, MAX_CONFIG_BYTES, parseConfig } from '@perfbot/config';
+import { type Config, ConfigError, MAX_CONFIG_BYTES, parseConfig } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import { InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { readTextFile } from '../text-file.js';

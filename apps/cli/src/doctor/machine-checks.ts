@@ -1,5 +1,7 @@
-import { type AppliedLimits, createPipeline, FENCED, type Pipeline, type PipelineSettings } from '@perfbot/measure';
-import { allowedCores } from '@perfbot/sandbox';
+import { PROXIED } from '@perfbot/build';
+import { commandHarness } from '@perfbot/harnesses';
+import { createPipeline, defaultImageOf, type Pipeline, type PipelineSettings } from '@perfbot/pipeline';
+import { type AppliedLimits, allowedCores } from '@perfbot/sandbox';
 import type { Environment } from '../environment.js';
 import { readWorkerMachine } from '../worker-settings.js';
 import { type Check, type Finding, only } from './check.js';
@@ -34,8 +36,8 @@ export function machineChecks(env: Environment): Check[] {
   async function checkImages({ settings: { images }, systems, pipeline, cores }: Machine): Promise<Finding[]> {
     const findings: Finding[] = [];
     const wanted = {
-      JavaScript: images.javascript,
-      ...(pipeline.sandbox === 'docker' && { 'C#': images.csharp, ...systems }),
+      JavaScript: defaultImageOf(commandHarness, images),
+      ...(pipeline.sandbox === 'docker' && { 'C#': images.csharp ?? 'perfbot-dotnet', ...systems }),
     };
     for (const [use, image] of Object.entries(wanted)) {
       try {
@@ -91,7 +93,7 @@ function checkLimits({ settings: { limits }, cores }: Machine, applied: AppliedL
 function checkNetwork({ sandbox, buildNetwork, buildHosts }: Machine['settings']): Finding[] {
   if (sandbox.kind === 'process') return only('warning', 'Plain processes reach all that this machine can.');
   if (buildNetwork === 'none') return only('ok', 'Builds have no network, and so can install nothing.');
-  if (buildNetwork !== FENCED) {
+  if (buildNetwork !== PROXIED) {
     const reach =
       buildNetwork === 'host' ? "this machine's own services" : 'private addresses, unless you have closed them';
     return only(

@@ -1,15 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { CONFIG_PATH, parseConfig, suiteNames } from '@perfbot/config';
-import { discoverSuites, isOwnCode, type RepositoryFiles, withSuites } from '@perfbot/discovery';
+import { discoverSuites, parseConfig, suiteNames, withSuites } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
+import type { RepositoryFiles } from '@perfbot/harnesses';
 import { InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { filesOfWorkTree } from '../repository-files.js';
-import { criterionSuites } from './criterion.js';
-import { goSuites } from './go.js';
-import { googleBenchmarkSuites } from './google-benchmark.js';
-import { jmhSuites } from './jmh.js';
-import { pytestSuites } from './pytest.js';
 
 const HEADING = '# What perfbot measures in this repository. After an edit, check it with `perfbot doctor`.\n';
 
@@ -25,12 +21,8 @@ const EXAMPLE = `${HEADING}# No benchmarks were found. A suite looks like this:
 #         size: program
 `;
 
-const FINDERS = [discoverSuites, goSuites, criterionSuites, pytestSuites, googleBenchmarkSuites, jmhSuites];
-
-export async function firstConfig(all: RepositoryFiles): Promise<string> {
-  // The configuration can't spell a path with a backslash or a line break.
-  const files = { ...all, paths: all.paths.filter((path) => isOwnCode(path) && !/[\\\p{Cc}]/u.test(path)) };
-  const found = (await Promise.all(FINDERS.map((find) => find(files)))).flat();
+export async function firstConfig(files: RepositoryFiles): Promise<string> {
+  const found = await discoverSuites(files, { suggested: true });
   return found.length > 0 ? `${HEADING}${withSuites(null, found)}` : EXAMPLE;
 }
 

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { PipelineSettings } from '@perfbot/measure';
+import { commandHarness } from '@perfbot/harnesses';
+import { defaultImageOf, type PipelineSettings } from '@perfbot/pipeline';
 import { type Playground, type PullRequest, startPlayground } from '@perfbot/playground';
 import { ServerStartError, startServer } from '@perfbot/server';
 import { startWorker, WorkerStartError } from '@perfbot/worker';
@@ -23,7 +24,7 @@ const REPLY_MS = 30 * 60_000;
 export async function runPlayground(options: PlaygroundOptions, env: Environment): Promise<void> {
   const settings = readPipelineSettings(env);
   const ownRepository = options.repo === undefined ? null : await findRepository(options.repo);
-  const sandbox = await chooseSandbox(options, settings.images.javascript, env);
+  const sandbox = await chooseSandbox(options, defaultImageOf(commandHarness, settings.images), env);
   const stopped = once(stopSignal(), 'abort');
   const log = createServiceLog({ PERFBOT_LOG_LEVEL: 'warn', ...env });
   const dataDir = await mkdtemp(join(tmpdir(), 'perfbot-playground-'));

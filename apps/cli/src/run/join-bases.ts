@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import { type FinishedJob, inFolder } from './join-jobs.js';
 
 /** The comparisons of heads with different merge bases as one report. Each base's files get a folder. */

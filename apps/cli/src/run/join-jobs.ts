@@ -1,4 +1,4 @@
-import { type Failure, type Files, type Profile, type Report, resultsOf } from '@perfbot/results';
+import { type Failure, type Files, type Profile, type Report, resultsOf } from '@perfbot/contracts';
 
 export interface FinishedJob {
   report: Report;

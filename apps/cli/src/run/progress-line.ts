@@ -1,4 +1,4 @@
-import type { Progress } from '@perfbot/measure';
+import type { Progress } from '@perfbot/pipeline';
 import { formatDuration } from '@perfbot/report';
 
 const VERBS = {

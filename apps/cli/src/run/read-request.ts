@@ -1,9 +1,16 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { isPerfEvent, LIMITS } from '@perfbot/command';
-import { CONFIG_PATH, ConfigError, chooseSuites, MAX_CONFIG_BYTES, parseConfig, suiteNames } from '@perfbot/config';
-import { withDiscoveredSuites } from '@perfbot/discovery';
-import type { Request, Side, Snippet } from '@perfbot/results';
+import {
+  ConfigError,
+  chooseSuites,
+  MAX_CONFIG_BYTES,
+  parseConfig,
+  suiteNames,
+  withDiscoveredSuites,
+} from '@perfbot/config';
+import type { Request, Side, Snippet } from '@perfbot/contracts';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import { InputError } from '../input-error.js';
 import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
@@ -67,7 +74,8 @@ async function suiteRequests(repository: string, options: RunOptions, request: R
       params,
     ),
   );
-  if (!suites.some(({ suite }) => suite.benchmarks.some((one) => one.benchmarkdotnet))) refuseHarnessArguments(request);
+  if (!suites.some(({ suite }) => suite.benchmarks.some((one) => 'benchmarkdotnet' in one)))
+    refuseHarnessArguments(request);
   return {
     requests: suites.map(({ suite, params }) => ({
       ...request,

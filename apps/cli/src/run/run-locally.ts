@@ -1,8 +1,8 @@
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { createPipeline, imageOf, type Job, MachineFault, type PipelineSettings } from '@perfbot/measure';
+import { type Files, hasFailed, passesGate, type Report } from '@perfbot/contracts';
+import { createPipeline, imageOf, type Job, MachineFault, type PipelineSettings } from '@perfbot/pipeline';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
-import { type Files, hasFailed, passesGate, type Report } from '@perfbot/results';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { findRepository, hasEditsOn } from '../local-repository.js';

@@ -1,4 +1,4 @@
-import { CONFIG_PATH } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { noSuchCommit } from '../words/commits.js';

@@ -50,7 +50,7 @@ export function mayRunCSharp({ snippet }: Command, legs: Leg[], { config }: Repo
   return legs.some(({ name }) => {
     if (name === null) return snippet?.language === 'csharp';
     const suite = suites.get(name);
-    return suite?.benchmarks.some(({ benchmarkdotnet }) => benchmarkdotnet) ?? true;
+    return suite?.benchmarks.some((one) => 'benchmarkdotnet' in one) ?? true;
   });
 }
 

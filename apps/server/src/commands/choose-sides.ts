@@ -1,6 +1,6 @@
 import type { Command } from '@perfbot/command';
+import type { Side } from '@perfbot/contracts';
 import type { PullRequest, RepositoryReader } from '@perfbot/github';
-import type { Side } from '@perfbot/results';
 import type { Context } from '../context.js';
 import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../words/commits.js';
 import { isSameName } from './access.js';

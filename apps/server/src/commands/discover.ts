@@ -1,8 +1,8 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Command } from '@perfbot/command';
 import { suiteNames } from '@perfbot/config';
+import type { Side } from '@perfbot/contracts';
 import { forEachInTurns, type RepositoryReader } from '@perfbot/github';
-import type { Side } from '@perfbot/results';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { inThread } from '../parsing/in-thread.js';

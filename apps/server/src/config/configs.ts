@@ -1,4 +1,4 @@
-import { CONFIG_PATH } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import { fullName, type GitHub, type Repository } from '@perfbot/github';
 import type { Store } from '@perfbot/store';
 import { Refusal } from '../commands/refusal.js';

@@ -1,4 +1,5 @@
-import { CONFIG_PATH, type Config } from '@perfbot/config';
+import type { Config } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import type { ConfigPlace, RunPlan } from '@perfbot/store';
 import { Refusal } from '../commands/refusal.js';
 import { inThread } from '../parsing/in-thread.js';

@@ -1,5 +1,5 @@
 import { ARCHITECTURES, SYSTEMS } from '@perfbot/command';
-import { serves } from '@perfbot/queue';
+import { serves } from '@perfbot/contracts/worker';
 import type { Job, Store } from '@perfbot/store';
 
 /** The kind of machine that ran a job, as a target: its worker's system and architecture, and all else that it asked for. */

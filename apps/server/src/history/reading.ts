@@ -1,4 +1,4 @@
-import type { Report, Result } from '@perfbot/results';
+import type { Report, Result } from '@perfbot/contracts';
 
 /** What one comparison says of one series. */
 export interface Reading {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { formatTarget } from '@perfbot/command';
 import type { Config } from '@perfbot/config';
-import type { Report, Result } from '@perfbot/results';
+import type { Report, Result } from '@perfbot/contracts';
 import type { Environment, Job, MeasuredPoint, Run, Store } from '@perfbot/store';
 import { moveAnchor } from './anchors.js';
 import { machineOf } from './machine.js';

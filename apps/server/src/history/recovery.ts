@@ -1,4 +1,4 @@
-import type { Result } from '@perfbot/results';
+import type { Result } from '@perfbot/contracts';
 import { amountBetween } from './reading.js';
 
 type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval'>;

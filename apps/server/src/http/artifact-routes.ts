@@ -1,4 +1,4 @@
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
 import { HttpError } from './http-error.js';

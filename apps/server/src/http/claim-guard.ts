@@ -1,5 +1,5 @@
+import { type Assignment, WORKER_STATUS } from '@perfbot/contracts/worker';
 import { GitHubError } from '@perfbot/github';
-import { type Assignment, WORKER_STATUS } from '@perfbot/queue';
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
 import { failJob } from '../jobs/job-endings.js';

@@ -1,4 +1,4 @@
-import { WORKER_API } from '@perfbot/queue';
+import { WORKER_API } from '@perfbot/contracts/worker';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
 import { addApiRoutes } from './api/api-routes.js';

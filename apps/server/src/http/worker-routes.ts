@@ -1,5 +1,4 @@
 import { Readable } from 'node:stream';
-import { GitHubError } from '@perfbot/github';
 import {
   endingSchema,
   heartbeatSchema,
@@ -12,7 +11,8 @@ import {
   WORKER_HEADER,
   WORKER_STATUS,
   workerNameSchema,
-} from '@perfbot/queue';
+} from '@perfbot/contracts/worker';
+import { GitHubError } from '@perfbot/github';
 import type { Job } from '@perfbot/store';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';

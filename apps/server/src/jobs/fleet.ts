@@ -1,4 +1,4 @@
-import { serves } from '@perfbot/queue';
+import { serves } from '@perfbot/contracts/worker';
 import type { Worker } from '@perfbot/store';
 
 /** For this long, the targets of a worker that has gone still exist. */

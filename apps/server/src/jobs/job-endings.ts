@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatTarget } from '@perfbot/command';
+import { hasFailed, type Report } from '@perfbot/contracts';
 import { MAX_SUMMARY_BYTES } from '@perfbot/github';
 import { renderComment } from '@perfbot/report';
-import { hasFailed, type Report } from '@perfbot/results';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '@perfbot/store';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';

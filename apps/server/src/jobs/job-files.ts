@@ -4,7 +4,7 @@ import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'nod
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { Report } from '@perfbot/results';
+import type { Report } from '@perfbot/contracts';
 import type { Job } from '@perfbot/store';
 
 export class TooLargeError extends Error {}

@@ -1,4 +1,4 @@
-import type { Request } from '@perfbot/results';
+import type { Request } from '@perfbot/contracts';
 import type { Job, PlannedSuite, Run } from '@perfbot/store';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';

@@ -1,5 +1,5 @@
+import type { Report } from '@perfbot/contracts';
 import { headline, leadingVerdict, visibleLine, visibleSentence } from '@perfbot/report/wording';
-import type { Report } from '@perfbot/results';
 import type { Job, JobSummary } from '@perfbot/store';
 
 const MAX_HEADLINE_LENGTH = 300;

@@ -1,4 +1,4 @@
-import { serves } from '@perfbot/queue';
+import { serves } from '@perfbot/contracts/worker';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { schedule } from './schedule.js';

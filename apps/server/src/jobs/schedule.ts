@@ -1,4 +1,4 @@
-import { serves } from '@perfbot/queue';
+import { serves } from '@perfbot/contracts/worker';
 import type { Turn } from '@perfbot/store';
 
 export interface WaitingJob {

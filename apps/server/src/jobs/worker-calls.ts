@@ -1,5 +1,5 @@
+import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/contracts/worker';
 import { fullName } from '@perfbot/github';
-import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/queue';
 import type { Job, Newcomer } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { hasCheck } from './has-check.js';

@@ -11,8 +11,8 @@ import {
   nextScheduled,
   parseConfig,
   pathFilter,
+  withDiscoveredSuites,
 } from '@perfbot/config';
-import { withDiscoveredSuites } from '@perfbot/discovery';
 import { unpackPaths } from './packed-paths.js';
 
 /** Far beyond what the largest sound input takes on a busy machine. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Suite } from '@perfbot/config';
+import type { Side } from '@perfbot/contracts';
 import { fullName, type RepositoryReader } from '@perfbot/github';
-import type { Side } from '@perfbot/results';
 import type { Run } from '@perfbot/store';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';

@@ -1,8 +1,8 @@
 import { formatTarget } from '@perfbot/command';
+import { type Failure, type Result, resultsOf } from '@perfbot/contracts';
 import type { Repository } from '@perfbot/github';
 import { cellCode, codeBlock, escapeText, inlineCode } from '@perfbot/report';
 import { amountFormatter } from '@perfbot/report/text';
-import { type Failure, type Result, resultsOf } from '@perfbot/results';
 import type { SearchPlan, SearchStep } from '@perfbot/store';
 import type { Discovery, Inquiry, ReportedStep } from '../history/search/inquiries.js';
 import { commitLink, counted, example, shortId, table } from './phrases.js';

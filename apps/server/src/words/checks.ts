@@ -1,7 +1,7 @@
 import { formatTarget } from '@perfbot/command';
+import { type Report, resultsOf, verdictSchema } from '@perfbot/contracts';
 import type { CheckState, Repository } from '@perfbot/github';
 import { inlineCode } from '@perfbot/report';
-import { type Report, resultsOf, verdictSchema } from '@perfbot/results';
 import type { CheckResult, Job, Run } from '@perfbot/store';
 import { commitLink, counted, describeSides } from './phrases.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from '@perfbot/command';
+import type { Side } from '@perfbot/contracts';
 import { fullName, type PullRequest, type Repository } from '@perfbot/github';
 import { inlineCode } from '@perfbot/report';
-import type { Side } from '@perfbot/results';
 import { commandBlock, commitLink } from './phrases.js';
 
 export function noSuchPull(number: number): string {

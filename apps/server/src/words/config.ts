@@ -1,5 +1,5 @@
 import { LIMITS } from '@perfbot/command';
-import { CONFIG_PATH } from '@perfbot/config';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import type { Repository } from '@perfbot/github';
 import { codeBlock, inlineCode } from '@perfbot/report';
 import type { ConfigPlace } from '@perfbot/store';

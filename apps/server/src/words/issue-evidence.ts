@@ -1,6 +1,6 @@
+import { resultsOf } from '@perfbot/contracts';
 import { histogramSvg, histogramText, historyChartSvg, historyText } from '@perfbot/history';
 import { codeBlock } from '@perfbot/report';
-import { resultsOf } from '@perfbot/results';
 import type { SearchStep } from '@perfbot/store';
 import type { Dossier, Entry } from '../history/issues/dossier.js';
 import { benchmarkCell } from './bisection.js';

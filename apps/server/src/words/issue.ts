@@ -1,7 +1,7 @@
 import { ARCHITECTURES } from '@perfbot/command';
+import { resultsOf } from '@perfbot/contracts';
 import type { IssueText } from '@perfbot/github';
 import { cellCode, codeBlock, escapeText, inlineCode, reproduceCommand } from '@perfbot/report';
-import { resultsOf } from '@perfbot/results';
 import { titleOf } from '../history/branch-lines.js';
 import type { Audience } from '../history/issues/audience.js';
 import type { Dossier, Entry } from '../history/issues/dossier.js';

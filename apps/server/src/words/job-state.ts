@@ -1,4 +1,4 @@
-import type { Progress } from '@perfbot/queue';
+import type { Progress } from '@perfbot/contracts/worker';
 import { cellCode, formatDuration } from '@perfbot/report';
 import type { Job } from '@perfbot/store';
 import type { Forecast } from '../jobs/forecaster.js';

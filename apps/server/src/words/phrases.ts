@@ -1,7 +1,7 @@
 import { type Command, formatCommand, formatTarget } from '@perfbot/command';
+import type { Side } from '@perfbot/contracts';
 import type { Repository } from '@perfbot/github';
 import { codeBlock, inlineCode } from '@perfbot/report';
-import type { Side } from '@perfbot/results';
 
 /** Leaves room for the words around an echoed command. */
 const MAX_ECHO_BYTES = 60_000;

@@ -1,6 +1,7 @@
 // Why a change is believed, with the numbers.
+
+import { type Report, type Result, withThreshold } from '@perfbot/contracts';
 import { formatRatio } from '@perfbot/report';
-import { type Report, type Result, withThreshold } from '@perfbot/results';
 import type { Doubt, Mark, Nomination } from '@perfbot/store';
 
 export function percent(share: number): string {

@@ -1,5 +1,5 @@
 import { formatTarget, SYSTEMS } from '@perfbot/command';
-import { serves } from '@perfbot/queue';
+import { serves } from '@perfbot/contracts/worker';
 import { inlineCode } from '@perfbot/report';
 import { type Fleet, knownTagSets } from '../jobs/fleet.js';
 import { table } from './phrases.js';

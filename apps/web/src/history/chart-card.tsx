@@ -1,4 +1,4 @@
-import type { Chart, ChartName, Repository } from '@perfbot/api';
+import type { Chart, ChartName, Repository } from '@perfbot/contracts/api';
 import { formatCount, metricLabel, plural, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';

@@ -1,4 +1,4 @@
-import type { Repository, Series } from '@perfbot/api';
+import type { Repository, Series } from '@perfbot/contracts/api';
 import { plural, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { Badge } from '../parts/states.js';

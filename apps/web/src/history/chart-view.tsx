@@ -1,4 +1,4 @@
-import type { Chart, Repository } from '@perfbot/api';
+import type { Chart, Repository } from '@perfbot/contracts/api';
 import { amountFormatter, formatCount, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';

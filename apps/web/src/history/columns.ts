@@ -1,4 +1,4 @@
-import type { Chart, Point, Span } from '@perfbot/api';
+import type { Chart, Point, Span } from '@perfbot/contracts/api';
 
 /** One place on the x axis: a commit, or a span of them, with each series' value there. */
 export interface Column {

@@ -1,4 +1,4 @@
-import type { Chart } from '@perfbot/api';
+import type { Chart } from '@perfbot/contracts/api';
 import { amountFormatter, formatCount, visibleLine } from '@perfbot/report/wording';
 import uPlot from 'uplot';
 import type { Column } from './columns.js';

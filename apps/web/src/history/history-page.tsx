@@ -1,4 +1,4 @@
-import type { Repository } from '@perfbot/api';
+import type { Repository } from '@perfbot/contracts/api';
 import { formatCount, plural, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { historyPath } from '../addresses.js';

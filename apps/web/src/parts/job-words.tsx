@@ -1,6 +1,6 @@
-import type { Job, RunReference, Step } from '@perfbot/api';
+import type { Verdict } from '@perfbot/contracts';
+import type { Job, RunReference, Step } from '@perfbot/contracts/api';
 import { capitalize, formatDuration, visibleLine } from '@perfbot/report/wording';
-import type { Verdict } from '@perfbot/results';
 import type { VNode } from 'preact';
 import type { Tone } from './states.js';
 import { Name } from './text.js';

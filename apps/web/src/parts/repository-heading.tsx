@@ -1,4 +1,4 @@
-import type { Repository } from '@perfbot/api';
+import type { Repository } from '@perfbot/contracts/api';
 import type { VNode } from 'preact';
 import { historyPath, repositoryPath } from '../addresses.js';
 import { Badge } from './states.js';

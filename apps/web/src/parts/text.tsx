@@ -1,4 +1,4 @@
-import type { Repository } from '@perfbot/api';
+import type { Repository } from '@perfbot/contracts/api';
 import { type CellStyle, visibleLine, visibleSentence } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { commitUrl } from '../addresses.js';

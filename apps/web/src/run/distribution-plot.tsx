@@ -1,5 +1,5 @@
+import type { Comparison, Distribution, Spread } from '@perfbot/contracts';
 import { amountFormatter, visibleLine } from '@perfbot/report/wording';
-import type { Comparison, Distribution, Spread } from '@perfbot/results';
 import type { ComponentChildren, VNode } from 'preact';
 
 const BINS = 80;

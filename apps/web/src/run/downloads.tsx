@@ -1,4 +1,4 @@
-import type { Job } from '@perfbot/api';
+import type { Job } from '@perfbot/contracts/api';
 import { formatCount, plural } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';

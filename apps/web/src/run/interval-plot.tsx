@@ -1,5 +1,5 @@
+import { type Result, type Rule, withThreshold } from '@perfbot/contracts';
 import type { Row } from '@perfbot/report/wording';
-import { type Result, type Rule, withThreshold } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { VERDICT_TONES } from '../parts/job-words.js';
 

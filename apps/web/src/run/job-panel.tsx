@@ -1,4 +1,4 @@
-import type { Job, Run } from '@perfbot/api';
+import type { Job, Run } from '@perfbot/contracts/api';
 import { formatDuration } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { describeJob, describeTimeLeft, isOver, jobName, toneOf } from '../parts/job-words.js';

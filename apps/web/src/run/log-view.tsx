@@ -1,4 +1,4 @@
-import type { Job, LogWindow } from '@perfbot/api';
+import type { Job, LogWindow } from '@perfbot/contracts/api';
 import { visibleBlock } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';

@@ -1,5 +1,5 @@
+import type { Comparison, Counter, FunctionTime } from '@perfbot/contracts';
 import { counterCells, functionCells, type Quoting, visibleLine } from '@perfbot/report/wording';
-import type { Comparison, Counter, FunctionTime } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { Scroller } from '../parts/scroller.js';
 import { Name } from '../parts/text.js';

@@ -1,6 +1,6 @@
-import type { Job } from '@perfbot/api';
+import type { Comparison, Profile, Report } from '@perfbot/contracts';
+import type { Job } from '@perfbot/contracts/api';
 import { visibleLine, visibleSentence } from '@perfbot/report/wording';
-import type { Comparison, Profile, Report } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { filePath } from '../addresses.js';

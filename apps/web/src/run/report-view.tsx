@@ -1,4 +1,5 @@
-import type { Job } from '@perfbot/api';
+import type { Report } from '@perfbot/contracts';
+import type { Job } from '@perfbot/contracts/api';
 import {
   capitalize,
   environmentFacts,
@@ -9,7 +10,6 @@ import {
   visibleBlock,
   visibleSentence,
 } from '@perfbot/report/wording';
-import type { Report } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { Scroller } from '../parts/scroller.js';

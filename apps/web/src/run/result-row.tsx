@@ -1,4 +1,5 @@
-import type { Job } from '@perfbot/api';
+import type { Report } from '@perfbot/contracts';
+import type { Job } from '@perfbot/contracts/api';
 import {
   formatAmount,
   metricLabel,
@@ -12,7 +13,6 @@ import {
   visibleLine,
   visibleSentence,
 } from '@perfbot/report/wording';
-import type { Report } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { VERDICT_TONES } from '../parts/job-words.js';
 import { Scroller } from '../parts/scroller.js';

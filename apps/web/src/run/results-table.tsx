@@ -1,6 +1,6 @@
-import type { Job } from '@perfbot/api';
+import type { Report } from '@perfbot/contracts';
+import type { Job } from '@perfbot/contracts/api';
 import { formatCount, isAlone, legend, type Row, rankRows, visibleLine } from '@perfbot/report/wording';
-import type { Report } from '@perfbot/results';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { Choice, Empty } from '../parts/states.js';

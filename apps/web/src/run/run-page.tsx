@@ -1,6 +1,6 @@
-import type { Job, Run } from '@perfbot/api';
+import type { Side } from '@perfbot/contracts';
+import type { Job, Run } from '@perfbot/contracts/api';
 import { visibleBlock } from '@perfbot/report/wording';
-import type { Side } from '@perfbot/results';
 import type { ComponentChildren, VNode } from 'preact';
 import { repositoryPath, runPath } from '../addresses.js';
 import { describeJob, isOver, jobName, Occasion, toneOf } from '../parts/job-words.js';

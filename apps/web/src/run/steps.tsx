@@ -1,4 +1,4 @@
-import type { Job, Step } from '@perfbot/api';
+import type { Job, Step } from '@perfbot/contracts/api';
 import type { VNode } from 'preact';
 
 /** Each side is fetched and then built, so those two are one stage here. So are timing and profiling. */

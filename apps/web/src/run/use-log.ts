@@ -1,4 +1,4 @@
-import type { Job, LogWindow } from '@perfbot/api';
+import type { Job, LogWindow } from '@perfbot/contracts/api';
 import { useEffect, useState } from 'preact/hooks';
 import { callApi } from '../call-api.js';
 import { isOver } from '../parts/job-words.js';

@@ -25,10 +25,12 @@ const FIGURE = /\d ?(?:[nuµμm]?s|cycles)\b|^[\w ]{1,30}: +\d[\d,.]*(?:$|[ |])/
 // One `cargo bench` may run several harnesses, so either name reads all of its log.
 export const criterion: Format = {
   name: 'criterion',
+  usesBothStreams: true,
   log: { recognises: (log) => log.some(({ text }) => isCriterionLine(text)), read },
 };
 export const libtest: Format = {
   name: 'libtest',
+  usesBothStreams: true,
   log: { recognises: (log) => log.some(({ text }) => isLibtestLine(text) || isDivanLine(text)), read },
 };
 

@@ -20,6 +20,7 @@ type Result = z.infer<typeof resultSchema>;
 
 export const hyperfine: Format = {
   name: 'hyperfine',
+  timesProcesses: true,
   json: {
     recognises: (document) =>
       peek(document, 'results', 'length') === 0 || peek(document, 'results', 0, 'command') !== undefined,

@@ -1,6 +1,5 @@
-import { type Frame, frameOf, type StackSample } from '../recording.js';
-import { CodeMap } from './code-map.js';
-import { frameOfPerfMap } from './dotnet-frames.js';
+import { type Frame, frameOf, type StackSample } from '@perfbot/contracts';
+import { CodeMap } from '@perfbot/harnesses';
 
 export interface PerfSample extends StackSample {
   /** The name of the thread or process. */
@@ -16,11 +15,15 @@ const MAX_ENTRY_FRAMES = 5;
 const MAX_LINE = 20_000;
 
 /**
- * Reads `perf script --fields comm,time,ip,sym,dso`. `perfMaps` are .NET's lists of compiled methods, by the name of
+ * Reads `perf script --fields comm,time,ip,sym,dso`. `perfMaps` are a runtime's lists of compiled methods, by the name of
  * their file, such as `perf-12.map`.
  */
-export function readPerfScript(text: string, perfMaps = new Map<string, string>()): PerfSample[] {
-  const maps = new Map([...perfMaps].map(([name, map]) => [name, readPerfMap(map)]));
+export function readPerfScript(
+  text: string,
+  perfMaps = new Map<string, string>(),
+  frameOfSymbol = (symbol: string): Frame => frameOf(symbol, ''),
+): PerfSample[] {
+  const maps = new Map([...perfMaps].map(([name, map]) => [name, readPerfMap(map, frameOfSymbol)]));
   const known = new Map<string, Frame | null>();
   const samples: PerfSample[] = [];
   for (const line of text.split('\n')) {
@@ -62,12 +65,12 @@ function readFrame(line: string, maps: Map<string, CodeMap>): Frame | null {
   return symbol === '[unknown]' ? frameOf(`[${file || 'unknown'}]`, '') : frameOf(symbol.replace(DECORATION, ''), file);
 }
 
-function readPerfMap(text: string): CodeMap {
+function readPerfMap(text: string, frameOfSymbol: (symbol: string) => Frame): CodeMap {
   return new CodeMap(
     text.split('\n').flatMap((line) => {
       const [, start = '', size = '', name] = /^(?:0x)?([\da-f]+) ([\da-f]+) (.+)$/i.exec(line) ?? [];
       if (name === undefined) return [];
-      return [{ start: Number.parseInt(start, 16), size: Number.parseInt(size, 16), frame: frameOfPerfMap(name) }];
+      return [{ start: Number.parseInt(start, 16), size: Number.parseInt(size, 16), frame: frameOfSymbol(name) }];
     }),
   );
 }

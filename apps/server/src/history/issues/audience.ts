@@ -1,5 +1,5 @@
 import type { IssueSettings } from '@perfbot/config';
-import { matchesGlob } from '@perfbot/harness';
+import { matchesGlob } from '@perfbot/contracts/globs';
 import type { Series } from '@perfbot/store';
 
 export interface Audience {

@@ -1,6 +1,6 @@
+import { type Report, type Request, resultsOf } from '@perfbot/contracts';
 import type { Commit, PullRequest, Repository } from '@perfbot/github';
 import { type HistogramInput, type HistoryInput, noiseOf } from '@perfbot/history';
-import { type Report, type Request, resultsOf } from '@perfbot/results';
 import type { BranchCommit, Change, Finding, Nomination, Search, SearchStep, Series } from '@perfbot/store';
 import type { Context } from '../../context.js';
 import { requestOf } from '../../jobs/job-request.js';

@@ -1,4 +1,4 @@
-import { type Report, type Result, resultsOf } from '@perfbot/results';
+import { type Report, type Result, resultsOf } from '@perfbot/contracts';
 import type { Doubt, Nomination, Search, SearchStep } from '@perfbot/store';
 import { leastAmount, readingOf } from '../reading.js';
 import { bisect, type Progress } from './bisect.js';

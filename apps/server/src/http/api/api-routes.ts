@@ -1,4 +1,4 @@
-import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/api';
+import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/contracts/api';
 import type { FastifyInstance } from 'fastify';
 import { sendCompressed } from '../send-compressed.js';
 import type { Site } from '../site.js';

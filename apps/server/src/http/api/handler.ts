@@ -1,4 +1,4 @@
-import type { InputOf, Operation, ReplyOf } from '@perfbot/api';
+import type { InputOf, Operation, ReplyOf } from '@perfbot/contracts/api';
 import type { Reader } from '../readers/readers.js';
 import type { Site } from '../site.js';
 

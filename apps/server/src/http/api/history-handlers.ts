@@ -1,4 +1,4 @@
-import type { Regression } from '@perfbot/api';
+import type { Regression } from '@perfbot/contracts/api';
 import type { Finding, Store } from '@perfbot/store';
 import { HttpError } from '../http-error.js';
 import type { Handlers } from './handler.js';

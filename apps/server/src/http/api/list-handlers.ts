@@ -1,4 +1,4 @@
-import type { QueuedJob } from '@perfbot/api';
+import type { QueuedJob } from '@perfbot/contracts/api';
 import type { Job, Run } from '@perfbot/store';
 import { frontOfQueue } from '../../jobs/forecaster.js';
 import { mayList } from '../readers/read-access.js';

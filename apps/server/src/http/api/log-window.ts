@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import type { LogWindow } from '@perfbot/api';
+import type { LogWindow } from '@perfbot/contracts/api';
 import type { JobFiles } from '../../jobs/job-files.js';
 
 const WINDOW_BYTES = 64 * 1024;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type * as api from '@perfbot/api';
+import type * as api from '@perfbot/contracts/api';
 import { detectChanges } from '@perfbot/history';
 import type { ChartName, ChartPoint, ChartSeries, Store } from '@perfbot/store';
 import { CommitAxis } from './commit-axis.js';

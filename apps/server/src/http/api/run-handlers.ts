@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { formatCommand } from '@perfbot/command';
-import { DISTRIBUTIONS_FILE, distributionSchema } from '@perfbot/results';
+import { DISTRIBUTIONS_FILE, distributionSchema } from '@perfbot/contracts';
 import { z } from 'zod';
 import { HttpError } from '../http-error.js';
 import { filesAt, runAt } from '../site.js';

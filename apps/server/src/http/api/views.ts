@@ -1,5 +1,5 @@
 // The store's records as the API shows them. Each field is named, so that none gets out by accident.
-import type * as api from '@perfbot/api';
+import type * as api from '@perfbot/contracts/api';
 import type { Repository } from '@perfbot/github';
 import type { ChartName, Job, Run } from '@perfbot/store';
 import type { Context } from '../../context.js';

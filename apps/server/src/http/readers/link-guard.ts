@@ -1,5 +1,5 @@
 // Every route that has a link passes here, so that a new one is private without having to say so.
-import { API_ROOT } from '@perfbot/api';
+import { API_ROOT } from '@perfbot/contracts/api';
 import type { Repository } from '@perfbot/github';
 import type { Run } from '@perfbot/store';
 import type { FastifyInstance, FastifyRequest } from 'fastify';

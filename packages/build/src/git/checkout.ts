@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { cp, lstat, mkdir, realpath, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { StepError } from '@perfbot/contracts';
+import { type Git, isRemote } from './git.js';
+import { replacePointers } from './lfs.js';
+import type { LfsAccess } from './lfs-client.js';
+import { submoduleUrl } from './submodule-url.js';
+
+const MAX_SUBMODULE_DEPTH = 8;
+
+export interface Fetcher {
+  git: Git;
+  lfs: LfsAccess;
+  submoduleHosts: string[];
+  log: (line: string) => void;
+}
+
+/** Lays one commit, with its submodules and LFS files, into an empty folder. The source is only read. */
+export async function checkOut(fetcher: Fetcher, url: string, commit: string, dir: string, depth = 0): Promise<void> {
+  const { git, log } = fetcher;
+  if (depth > MAX_SUBMODULE_DEPTH) throw new StepError(`Submodules are nested more than ${MAX_SUBMODULE_DEPTH} deep.`);
+  await git(dir, 'init', '--quiet', '--template=', ...(commit.length === 64 ? ['--object-format=sha256'] : []));
+  await git(dir, 'fetch', '--quiet', '--depth=1', '--no-tags', '--no-recurse-submodules', '--', url, commit);
+  await git(dir, 'checkout', '--quiet', '--detach', commit);
+  await replacePointers(fetcher, url, commit, dir);
+
+  for (const submodule of await submodulesOf(git, dir)) {
+    log(`Fetching the submodule ${submodule.path}`);
+    // A local repository's own clone of it needs no network, but may not have this commit.
+    const clone = join(url, submodule.path);
+    const hasCommit = (): Promise<boolean> =>
+      git(clone, 'cat-file', '-e', submodule.commit).then(
+        () => true,
+        () => false,
+      );
+    const useClone = !isRemote(url) && existsSync(join(clone, '.git')) && (await hasCommit());
+    const source = useClone ? clone : submoduleUrl(submodule.url, url, fetcher.submoduleHosts);
+    await checkOut(fetcher, source, submodule.commit, await folderInside(dir, submodule.path), depth + 1);
+  }
+}
+
+/** Puts a copy of a file or folder at a path of the checkout, in place of whatever is there. */
+export async function layInto(checkout: string, path: string, source: string): Promise<void> {
+  const names = path.split('/');
+  const parent = await folderInside(checkout, names.slice(0, -1).join('/'));
+  const destination = join(parent, checkedName(names.at(-1) ?? '', path));
+  await rm(destination, { force: true, recursive: true });
+  await cp(source, destination, { recursive: true, verbatimSymlinks: true });
+}
+
+async function submodulesOf(git: Git, dir: string): Promise<{ path: string; url: string; commit: string }[]> {
+  if (!existsSync(join(dir, '.gitmodules'))) return [];
+  const entries = (await git(dir, 'config', '--no-includes', '--blob', 'HEAD:.gitmodules', '--null', '--list')).split(
+    '\0',
+  );
+  const settings = new Map(entries.map((entry) => entry.split('\n', 2) as [string, string]));
+  const links = (await git(dir, 'ls-tree', '-r', '-z', 'HEAD')).matchAll(/(?<=^|\0)160000 commit (\w+)\t([^\0]+)/g);
+  return [...links].flatMap(([, commit = '', path = '']) => {
+    const section = [...settings].find(([key, value]) => key.endsWith('.path') && value === path)?.[0].slice(0, -5);
+    const url = settings.get(`${section}.url`);
+    return url && settings.get(`${section}.update`) !== 'none' ? [{ path, url, commit }] : [];
+  });
+}
+
+/** Makes a folder under the checkout, without passing through any link that the commit holds. */
+async function folderInside(root: string, path: string): Promise<string> {
+  let folder = await realpath(root);
+  for (const name of path === '' ? [] : path.split('/')) {
+    folder = join(folder, checkedName(name, path));
+    const found = await lstat(folder).catch(() => null);
+    if (!found) await mkdir(folder);
+    else if (!found.isDirectory()) throw new StepError(`The path ${path} passes through a link or a file.`);
+  }
+  return folder;
+}
+
+function checkedName(name: string, path: string): string {
+  if (['', '.', '..', '.git'].includes(name.toLowerCase()))
+    throw new StepError(`The path ${path} leaves the repository's files.`);
+  return name;
+}

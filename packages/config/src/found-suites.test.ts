@@ -1,0 +1,129 @@
+import { pathMatcher } from '@perfbot/contracts/globs';
+import { literalGlob } from '@perfbot/harnesses';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { withDiscoveredSuites } from './index.js';
+import { parseConfig } from './parse-config.js';
+
+const VITEST = "import { bench, describe } from 'vitest';\nbench('a', () => {});";
+const MITATA = "import {\n  run,\n  bench,\n} from 'mitata';\nbench('a', () => {});\nawait run();";
+const REFERENCE = '<ItemGroup><PackageReference Version="0.15.8" Include="BenchmarkDotNet" /></ItemGroup>';
+const EXE = '<OutputType>Exe</OutputType>';
+
+async function discover(files, config = null) {
+  const reads = [];
+  const paths = Object.keys(files);
+  const text = await withDiscoveredSuites(config, { paths, read: async (path) => reads.push(path) && files[path] });
+  const { suites, brokenSuites } = parseConfig(text);
+  expect(brokenSuites).toEqual([]);
+  const matches = pathMatcher(suites.flatMap((suite) => suite.benchmarks.flatMap((one) => one.javascript ?? [])));
+  const projects = suites.flatMap(({ name, benchmarks: [one] }) =>
+    one.benchmarkdotnet ? [[name, one.benchmarkdotnet]] : [],
+  );
+  return { text, reads, matches, projects, chosen: () => paths.filter(matches) };
+}
+
+test('files with conventional names get one glob, which leaves out what is not the repository’s own', async () => {
+  const { chosen, matches } = await discover({
+    'packages/a/sort.bench.ts': VITEST,
+    'globals.benchmark.mjs': "describe('a', () => { bench('b', () => {}); });",
+    'packages/a/sort.ts': '',
+    'node_modules/x/a.bench.js': VITEST,
+    'test/fixtures/deep/a.bench.js': VITEST,
+    'vendor/a.bench.js': VITEST,
+    '.cache/a.bench.js': VITEST,
+  });
+  expect(chosen()).toEqual(['packages/a/sort.bench.ts', 'globals.benchmark.mjs']);
+  expect(matches('packages/gone/removed.bench.ts')).toBe(true);
+});
+
+test('files for other harnesses, and helpers, are left out', async () => {
+  const { chosen, matches } = await discover({
+    'a/one.bench.ts': VITEST,
+    'b/deno.bench.ts': "Deno.bench('a', () => {});",
+    'b/tiny.bench.ts': "import { Bench } from 'tinybench';\nconst bench = new Bench();\nbench.add('a', () => {});",
+    'b/nano.bench.js': "const bench = require('nanobench');\nbench('a', () => {});",
+    'bench/[id] {x}.mjs': MITATA,
+    'bench/own.cjs': "const { bench } = require('perfbot');\nbench('a', () => {});",
+    'bench/runner.mjs': "export { bench, run } from 'mitata';",
+    'bench/shared.mjs': "import { bench } from 'mitata';\nexport function add(fn) {\n  bench(fn);\n}",
+    'bench/wrapped.mjs': "import { bench, run } from './runner.mjs';\nbench('a', () => {});",
+    'bench/old.mjs': "// import { bench } from 'mitata';\n// bench('a', () => {});",
+    'benchmarks/a.js': MITATA,
+    'benchmarks/.eslintrc.js': '',
+    'src/perf.test.ts': "import { test } from 'vitest';",
+  });
+  expect(chosen()).toEqual([
+    'a/one.bench.ts',
+    'bench/[id] {x}.mjs',
+    'bench/own.cjs',
+    'bench/wrapped.mjs',
+    'benchmarks/a.js',
+  ]);
+  expect(['a/removed.bench.ts', 'b/removed.bench.ts'].map(matches)).toEqual([true, false]);
+});
+
+test('each BenchmarkDotNet project is a suite', async () => {
+  const { projects } = await discover({
+    'src/Lib/Lib.csproj': `${EXE}<!-- ${REFERENCE} -->`,
+    'Directory.Packages.props': '<PackageVersion Include="BenchmarkDotNet" />',
+    'a/My Benchmarks.csproj': EXE + REFERENCE,
+    'b/My Benchmarks.csproj': EXE + REFERENCE,
+    'perf/Directory.Build.props': REFERENCE,
+    'perf/Micro/Micro.csproj': EXE,
+    'perf/Helpers/Helpers.csproj': '',
+  });
+  expect(projects).toEqual([
+    ['My-Benchmarks', 'a/My Benchmarks.csproj'],
+    ['My-Benchmarks-2', 'b/My Benchmarks.csproj'],
+    ['Micro', 'perf/Micro/Micro.csproj'],
+  ]);
+});
+
+test('the configuration keeps its keys, comments and numbers', async () => {
+  const config =
+    '# Ours\ntargets: [arm] # cheap\nsuites:\n  JavaScript:\n    params: { A: 1.10, B: 0123e4 }\n    on:\n      push:\n    benchmarks: { name: a, run: b }\n';
+  const { text } = await discover({ 'a.bench.js': VITEST }, config);
+  expect(text).toMatch(/^# Ours\n.*# cheap\n/);
+  expect(parseConfig(text).suites).toEqual([
+    parseConfig(config).suites[0],
+    expect.objectContaining({ name: 'javascript-2' }),
+  ]);
+  for (const empty of ['', '# Only a comment\n', 'suites:\n', '---\n', '{}', 'suites: {}'])
+    expect((await discover({ 'a.bench.js': VITEST }, empty)).chosen()).toEqual(['a.bench.js']);
+});
+
+test('nothing found is null', async () => {
+  expect((await discover({ 'index.js': '', 'bench/run.js': 'console.time()' }, 'targets: arm')).text).toBeNull();
+});
+
+test('100,000 paths take a few dozen reads', async () => {
+  const files = {};
+  for (let at = 0; at < 25_000; at++) {
+    files[`packages/${at}/index.ts`] = '';
+    files[`packages/${at}/a.bench.ts`] = VITEST;
+    files[`src/${at}/perf/a.js`] = '';
+    files[`src/${at}/Lib.csproj`] = '';
+  }
+  for (let at = 0; at < 100; at++) files[`bench/${at}.mjs`] = MITATA;
+  files['z/z/z/Benchmarks.csproj'] = EXE + REFERENCE;
+  const { reads, matches, projects, text } = await discover(files);
+  expect(reads.length).toBeLessThan(60);
+  expect(['packages/24999/a.bench.ts', 'bench/99.mjs', 'src/1/perf/a.js'].map(matches)).toEqual([true, true, false]);
+  expect(projects).toHaveLength(1);
+  expect(text).toMatch(/were not read: 2\d{4}\./);
+});
+
+test('a path is matched by its literal glob, which the configuration accepts', () => {
+  const name = fc.string({ unit: fc.constantFrom(...'ab*?[]{}()!+|@$^,-\\"\' #:'), minLength: 1, maxLength: 6 });
+  fc.assert(
+    fc.property(name, name, (folder, file) => {
+      const path = `${folder}/${file}.js`;
+      const [suite] = parseConfig(
+        JSON.stringify({ suites: { a: { benchmarks: { javascript: literalGlob(path) } } } }),
+      ).suites;
+      expect([path, 'other/file.js'].map(pathMatcher(suite.benchmarks[0].javascript))).toEqual([true, false]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

@@ -1,0 +1,45 @@
+import { type FoundSuite, isOwnCode, LANGUAGES, type RepositoryFiles } from '@perfbot/harnesses';
+import { type Document, isMap } from 'yaml';
+import { suiteNames } from './choose-suites.js';
+import { parseConfig, parseYaml } from './parse-config.js';
+
+/** The suites that can run with no configuration, and with `suggested` those of commands too. */
+export async function discoverSuites(all: RepositoryFiles, { suggested = false } = {}): Promise<FoundSuite[]> {
+  // The configuration can't spell a path with a line break, nor a command with a backslash in a path.
+  const paths = all.paths.filter(
+    (path) => isOwnCode(path) && !/\p{Cc}/u.test(path) && !(suggested && path.includes('\\')),
+  );
+  const files: RepositoryFiles = { paths, read: (path) => all.read(path) };
+  const finders = LANGUAGES.flatMap(({ discover, suggest }) => discover ?? (suggested ? (suggest ?? []) : []));
+  return (await Promise.all(finders.map((find) => find(files)))).flat();
+}
+
+function freeName(wish: string, taken: Set<string>): string {
+  const stem = wish.replace(/[^\w.+-]+/g, '-').replace(/^[^a-z]+/i, '') || 'benchmarks';
+  let name = stem.slice(0, 60);
+  for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${stem.slice(0, 60)}-${count}`;
+  taken.add(name.toLowerCase());
+  return name;
+}
+
+/** Adds to a configuration's text, and keeps its other keys and its comments. Throws a `ConfigError` for a broken one. */
+export function withSuites(configText: string | null, found: FoundSuite[]): string {
+  // YAML would read a key of `null` as no name.
+  const taken = new Set(['null', ...suiteNames(parseConfig(configText)).map((name) => name.toLowerCase())]);
+  // As text, so that a version or a hash is written back as it was.
+  const document: Document = parseYaml(configText, { schema: 'failsafe' });
+  if (!isMap(document.contents)) document.contents = document.createNode({});
+  if (!isMap(document.get('suites'))) document.set('suites', document.createNode({}));
+  for (const { name, suite, comment } of found) {
+    const node = document.createNode(suite);
+    if (comment) node.commentBefore = ` ${comment}`;
+    document.setIn(['suites', freeName(name, taken)], node);
+  }
+  return document.toString({ lineWidth: 0 });
+}
+
+/** The configuration with suites for the repository's own benchmarks. Null if it has none. */
+export async function withDiscoveredSuites(configText: string | null, files: RepositoryFiles): Promise<string | null> {
+  const found = await discoverSuites(files);
+  return found.length > 0 ? withSuites(configText, found) : null;
+}

@@ -1,1 +1,0 @@
-export { dotnetHarness } from './dotnet-harness.js';

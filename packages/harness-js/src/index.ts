@@ -1,2 +1,0 @@
-export { buildPackages } from './build-packages.js';
-export { javascriptHarness } from './javascript-harness.js';

@@ -1,0 +1,47 @@
+import { fileURLToPath } from 'node:url';
+import type { StepSandbox } from '@perfbot/sandbox';
+import { runConfiguredBuild } from '../configured-build.js';
+import type { BuildResult, BuildSandbox, Harness } from '../harness.js';
+import type { Language } from '../language.js';
+import type { Task } from '../task.js';
+
+const NO_PACKAGES: BuildResult = { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {} };
+
+/** Every job has it, since any suite may hold a command. */
+export const TIMER_FILES = { 'timer.pl': fileURLToPath(new URL('../../dist/commands/timer.pl', import.meta.url)) };
+
+/** For a suite of commands and sizes, in any language. One that names no image runs in that of `usual`. */
+export function createCommandHarness(languages: readonly Language[], usual: Harness): Harness {
+  async function buildPackages(sandbox: BuildSandbox, task: Task): Promise<BuildResult> {
+    for (const language of languages) {
+      const result = await language.buildForCommands?.(sandbox, task);
+      if (result) return result;
+    }
+    await runConfiguredBuild(sandbox, task.config.build ?? []);
+    return NO_PACKAGES;
+  }
+
+  async function listPackages(sandbox: StepSandbox): Promise<Record<string, string>> {
+    const versions = new Map<string, string[]>();
+    for (const language of languages) {
+      for (const [name, version] of (await language.listPackages?.(sandbox)) ?? []) {
+        const key = `${name} (${language.name})`;
+        versions.set(key, [...(versions.get(key) ?? []), version]);
+      }
+    }
+    return Object.fromEntries([...versions].map(([name, all]) => [name, all.sort().join(', ')]));
+  }
+
+  return {
+    image: usual.image,
+    toolchain: usual.toolchain,
+    files: () =>
+      Object.assign({}, ...languages.map(({ buildForCommands, harness }) => buildForCommands && harness?.files())),
+    recipe: ({ config }) => ['plain', config.build],
+    async build(sandbox, task) {
+      const result = await buildPackages(sandbox, task);
+      const others = task.config.build ? await listPackages(sandbox) : {};
+      return { ...result, dependencies: { ...result.dependencies, ...others } };
+    },
+  };
+}

@@ -1,0 +1,4 @@
+import type { Language } from '../language.js';
+import { googleBenchmarkSuites } from './suites.js';
+
+export const cpp: Language = { name: 'C++', toolchain: [], suggest: googleBenchmarkSuites };

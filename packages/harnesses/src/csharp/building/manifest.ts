@@ -1,0 +1,26 @@
+import type { StepSandbox } from '@perfbot/sandbox';
+import { z } from 'zod';
+import { readText, writeText } from '../../shell.js';
+
+/** In the checkout. It holds the manifest, and one folder of assemblies for each framework. */
+export const OUTPUT_FOLDER = '.perfbot';
+const PATH = `${OUTPUT_FOLDER}/manifest.json`;
+
+const manifestSchema = z.object({
+  /** Those that were built, the default first. */
+  frameworks: z.array(z.string()),
+  /** The libraries, or the project of benchmarks. */
+  assemblies: z.array(z.string()),
+  warnings: z.array(z.string()),
+});
+
+/** What a build tells the compile step, which may run much later and at another path. */
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function writeManifest(sandbox: StepSandbox, manifest: Manifest): Promise<void> {
+  return writeText(sandbox, PATH, JSON.stringify(manifest));
+}
+
+export async function readManifest(sandbox: StepSandbox): Promise<Manifest> {
+  return manifestSchema.parse(JSON.parse(await readText(sandbox, PATH)));
+}

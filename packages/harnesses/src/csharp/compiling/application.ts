@@ -1,0 +1,103 @@
+import type { StepSandbox } from '@perfbot/sandbox';
+import { z } from 'zod';
+import { findRuntime } from '../../runtime.js';
+import { readText, shell, writeText } from '../../shell.js';
+import type { Task } from '../../task.js';
+import { type Manifest, OUTPUT_FOLDER } from '../building/manifest.js';
+import { frameworkOf, OLDEST_MAJOR } from '../frameworks.js';
+import { askRunner, RUNNER, runnerFolder } from './runner.js';
+
+/** One folder with the repository's assemblies, BenchmarkDotNet and the runner, and the runtime that it runs on. */
+export interface Application {
+  framework: string;
+  folder: string;
+  /** Starts the runner. */
+  command: string[];
+  /** Every assembly that a launch can load, the runtime's own included. */
+  references: string[];
+  /** Those of the repository's libraries. */
+  namespaces: string[];
+}
+
+const frameworkSchema = z.object({ name: z.string(), version: z.string() });
+const runtimeConfigSchema = z.object({
+  runtimeOptions: z.object({
+    framework: frameworkSchema.optional(),
+    frameworks: z.array(frameworkSchema).default([]),
+    configProperties: z.record(z.string(), z.unknown()).default({}),
+  }),
+});
+type RuntimeOptions = z.infer<typeof runtimeConfigSchema>['runtimeOptions'];
+
+const surveySchema = z.object({
+  references: z.array(z.string()),
+  local: z.array(z.object({ file: z.string(), version: z.string() })),
+  namespaces: z.array(z.string()),
+});
+
+/** Where both have a package, the repository's version stays. */
+const MERGE = 'mkdir -p "$2"; cd "$1"; for file in *; do [ -e "$2/$file" ] || mv "$file" "$2"; done';
+
+export async function assembleApplication(
+  sandbox: StepSandbox,
+  { config, request }: Task,
+  manifest: Manifest,
+  framework: string,
+): Promise<Application> {
+  const folder = `${sandbox.folders.work}/${OUTPUT_FOLDER}/${framework}`;
+  await shell(sandbox, MERGE, runnerFolder(sandbox, framework), folder);
+
+  const owners = [RUNNER, 'Perfbot.Host', ...(request.snippet ? [] : manifest.assemblies)];
+  const options = await mergeRuntimeOptions(
+    sandbox,
+    owners.map((name) => `${folder}/${name}.runtimeconfig.json`),
+  );
+  const runtimeOptions = config.runtime ? forAnyVersion(options) : options;
+  await writeText(sandbox, `${folder}/${RUNNER}.runtimeconfig.json`, JSON.stringify({ runtimeOptions }));
+
+  const host = config.runtime ? await findRuntime(sandbox, config.runtime) : 'dotnet';
+  // corerun reads no runtimeconfig.json.
+  const properties = host.endsWith('/corerun')
+    ? Object.entries(options.configProperties).flatMap(([name, value]) => ['-p', `${name}=${value}`])
+    : [];
+  const command = [host, ...properties, `${folder}/${RUNNER}.dll`];
+
+  const survey = (libraries: string[]): Promise<z.infer<typeof surveySchema>> =>
+    askRunner(sandbox, { command: [...command, 'survey', ...libraries], env: {} }, surveySchema);
+  // On .NET 8, reading namespaces needs a package's newer assembly, which loads only once this file lists it.
+  await writeText(sandbox, `${folder}/${RUNNER}.deps.json`, dependencyFile((await survey([])).local));
+  const { references, namespaces } = await survey(manifest.assemblies);
+  return { framework, folder, command, references, namespaces };
+}
+
+async function mergeRuntimeOptions(sandbox: StepSandbox, paths: string[]): Promise<RuntimeOptions> {
+  const frameworks = new Map<string, z.infer<typeof frameworkSchema>>();
+  const configProperties: RuntimeOptions['configProperties'] = {};
+  for (const path of paths) {
+    const text = await readText(sandbox, path);
+    if (text === '') continue;
+    const options = runtimeConfigSchema.parse(JSON.parse(text)).runtimeOptions;
+    for (const one of options.framework ? [options.framework] : options.frameworks) {
+      if (!frameworks.has(one.name)) frameworks.set(one.name, one);
+    }
+    Object.assign(configProperties, options.configProperties);
+  }
+  return { frameworks: [...frameworks.values()], configProperties };
+}
+
+/** A runtime that was just built may call itself anything, such as 11.0.0-dev. */
+function forAnyVersion(options: RuntimeOptions): RuntimeOptions & { rollForward: string } {
+  const frameworks = options.frameworks.map(({ name }) => ({ name, version: `${OLDEST_MAJOR}.0.0-0` }));
+  return { ...options, frameworks, rollForward: 'LatestMajor' };
+}
+
+/** Without their versions, the host would prefer the runtime's copy of an assembly to a package's newer one. */
+function dependencyFile(local: { file: string; version: string }[]): string {
+  const [target, library] = [frameworkOf(OLDEST_MAJOR), `${RUNNER}/1.0.0`];
+  const runtime = Object.fromEntries(local.map(({ file, version }) => [file, { assemblyVersion: version }]));
+  return JSON.stringify({
+    runtimeTarget: { name: target },
+    targets: { [target]: { [library]: { runtime } } },
+    libraries: { [library]: { type: 'project', serviceable: false, sha512: '' } },
+  });
+}

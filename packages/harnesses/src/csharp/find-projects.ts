@@ -1,0 +1,48 @@
+import { folderOf, limitedReader, type RepositoryFiles } from '../discovery/repository-files.js';
+
+const MAX_PROJECTS = 12;
+const MAX_SHARED_READS = 6;
+
+const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
+const LIKELY = /bench|perf/i;
+const REFERENCE = /<PackageReference\s[^<>]*?\bInclude\s*=\s*["']BenchmarkDotNet(?!\.Annotations)(\.[\w.]+)?["']/i;
+const EXECUTABLE = /<OutputType>\s*Exe\s*</i;
+
+const withoutComments = (xml: string): string => xml.replace(/<!--[\s\S]*?(-->|$)/g, '');
+
+function doubt(project: string): number {
+  const name = project.slice(folderOf(project).length);
+  return [/bench/i.test(name), /bench/i.test(project), LIKELY.test(project), true].indexOf(true);
+}
+
+/** The nearest of each, which is the one that MSBuild imports. */
+function sharedFilesOf(project: string, paths: Set<string>): string[] {
+  const folders = [...project.matchAll(/^|(?<=\/)/g)].map(({ index }) => project.slice(0, index)).reverse();
+  return SHARED_FILES.flatMap((name) => folders.map((folder) => folder + name).find((path) => paths.has(path)) ?? []);
+}
+
+/** The C# projects that use BenchmarkDotNet. */
+export async function findDotnetProjects(files: RepositoryFiles): Promise<string[]> {
+  const paths = new Set(files.paths);
+  const candidates = files.paths
+    .filter((path) => path.endsWith('.csproj') && !path.includes('\\'))
+    .map((path) => ({ path, rank: doubt(path) + path.split('/').length / 100 }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_PROJECTS);
+  const texts = await Promise.all(candidates.map(({ path }) => files.read(path)));
+  const readShared = limitedReader(files, MAX_SHARED_READS);
+
+  const found: { path: string; isExecutable: boolean }[] = [];
+  for (const [index, { path }] of candidates.entries()) {
+    const own = withoutComments(texts[index] ?? '');
+    const isEvident = REFERENCE.test(own) && EXECUTABLE.test(own);
+    const sharedTexts = isEvident ? [] : await Promise.all(sharedFilesOf(path, paths).map(readShared));
+    const shared = withoutComments(sharedTexts.join('\n'));
+    // A shared file may give the reference to all, or under a condition that only MSBuild can work out.
+    if (REFERENCE.test(own) || (REFERENCE.test(shared) && LIKELY.test(path)))
+      found.push({ path, isExecutable: EXECUTABLE.test(own + shared) });
+  }
+  // A library beside a program holds its helpers.
+  const programs = found.filter(({ isExecutable }) => isExecutable);
+  return (programs.length > 0 ? programs : found).map(({ path }) => path).sort();
+}

@@ -1,0 +1,42 @@
+import { StepError } from '@perfbot/contracts';
+import type { StackSampler } from '../../harness.js';
+import { readEventPipe } from './eventpipe.js';
+import { benchmarkStacks, frameOfPerfMap } from './frames.js';
+
+export const perfSampler: StackSampler = {
+  name: 'perf',
+  watchesAllocations: false,
+  wrap: ({ command, env }, folder) => ({
+    command,
+    env: {
+      ...env,
+      // The map alone, with no dump of the code.
+      DOTNET_PerfMapEnabled: '3',
+      DOTNET_PerfMapJitDumpPath: folder,
+      // Otherwise compiled code lies in a file's mapping, where perf gives offsets rather than addresses.
+      DOTNET_EnableWriteXorExecute: '0',
+    },
+  }),
+  frameOfSymbol: frameOfPerfMap,
+  read: async ({ perfSamples, watched }) => benchmarkStacks(perfSamples, watched !== null),
+};
+
+export const eventPipeSampler: StackSampler = {
+  name: 'eventpipe',
+  watchesAllocations: false,
+  wrap: ({ command, env }, folder) => ({
+    command,
+    env: {
+      ...env,
+      DOTNET_EnableEventPipe: '1',
+      // A process that the benchmark starts writes a trace too.
+      DOTNET_EventPipeOutputPath: `${folder}{pid}.nettrace`,
+      DOTNET_EventPipeConfig: 'Microsoft-DotNETCore-SampleProfiler:0:5',
+    },
+  }),
+  async read({ readFirst, watched }) {
+    const trace = await readFirst('*.nettrace');
+    if (!trace) throw new StepError('The runtime wrote no EventPipe trace.');
+    return benchmarkStacks(readEventPipe(trace), watched !== null);
+  },
+};

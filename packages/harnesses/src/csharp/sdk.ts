@@ -1,0 +1,51 @@
+import { StepError } from '@perfbot/contracts';
+import type { StepSandbox } from '@perfbot/sandbox';
+import { shell } from '../shell.js';
+import type { Task } from '../task.js';
+import { frameworkOf, OLDEST_MAJOR, requestedFrameworks } from './frameworks.js';
+
+export interface Sdk {
+  version: string;
+  folder: string;
+  /** The SDK's own framework, then the requested ones whose runtime is installed. */
+  frameworks: [string, ...string[]];
+}
+
+/** For the SDK's programs: quiet, quick to start, and leaving nothing running. */
+export const SDK_VARIABLES = {
+  DOTNET_CLI_TELEMETRY_OPTOUT: '1',
+  DOTNET_CLI_UI_LANGUAGE: 'en',
+  DOTNET_CLI_USE_MSBUILD_SERVER: '0',
+  DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE: '1',
+  DOTNET_GENERATE_ASPNET_CERTIFICATE: 'false',
+  DOTNET_NOLOGO: '1',
+  DOTNET_TieredPGO: '0',
+  DOTNET_gcServer: '0',
+  MSBUILDDISABLENODEREUSE: '1',
+};
+
+/** The folder of the SDK that the side has pinned. */
+export const PINNED_SDK = 'PERFBOT_DOTNET_SDK';
+
+const LIST = `if command -v dotnet; then dotnet --list-sdks; dotnet --list-runtimes; echo "pinned=$${PINNED_SDK}"; fi`;
+
+/** The side's own SDK, or else the newest of the sandbox. */
+export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<Sdk> {
+  const listed = await shell(sandbox, LIST);
+  const sdks = [...listed.matchAll(/^(\d\S+) \[(.+)\]$/gm)];
+  const pinned = /^pinned=.*\/(.+)$/m.exec(listed)?.[1];
+  const [, version = '', parent] = sdks.find(([, one]) => one === pinned) ?? sdks.at(-1) ?? [];
+  const major = Number.parseInt(version, 10);
+  if (!(major >= OLDEST_MAJOR)) {
+    const found = version ? `The newest is ${version}` : 'There is none';
+    throw new StepError(
+      `C# needs the .NET SDK ${OLDEST_MAJOR} or later, on the path or in the image that PERFBOT_DOTNET_IMAGE names. ${found}.`,
+    );
+  }
+  const installed = [...listed.matchAll(/^Microsoft\.NETCore\.App (\d+)\./gm)]
+    .map(([, one]) => Number(one))
+    .filter((one) => one < major)
+    .map(frameworkOf);
+  const others = requestedFrameworks(request).filter((framework) => installed.includes(framework));
+  return { version, folder: `${parent}/${version}`, frameworks: [frameworkOf(major), ...others] };
+}

@@ -1,0 +1,10 @@
+import type { Language } from '../language.js';
+import { goSuites } from './suites.js';
+import { GO } from './toolchain.js';
+
+export const go: Language = {
+  name: 'Go',
+  toolchain: [GO],
+  suggest: goSuites,
+  hostVariables: /^GO(ROOT|PATH|CACHE|MODCACHE|PROXY)$/,
+};

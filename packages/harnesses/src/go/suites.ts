@@ -1,0 +1,22 @@
+import { sourcesWith, suitesOf, within } from '../discovery/command-suite.js';
+import { literalGlob } from '../discovery/literal-glob.js';
+import type { RepositoryFiles } from '../discovery/repository-files.js';
+import type { FoundSuite } from '../language.js';
+
+const FLAGS = '-test.run=NONE -test.bench=. -test.benchtime=100ms -test.benchmem';
+
+export async function goSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
+  const modules = await sourcesWith(files, /(^|\/)go\.mod$/, /^module\s/m);
+  if (modules.length === 0) return [];
+  const sources = await sourcesWith(files, /_test\.go$/, /^func Benchmark\w*\(\w+ \*testing\.B\)/m);
+  const minors = modules.flatMap(({ text }) =>
+    [...text.matchAll(/^(?:go |toolchain go)1\.(\d+)/gm)].map(([, minor]) => Number(minor)),
+  );
+  const parts = [...new Set(sources.map(({ folder }) => folder))].map((folder) => ({
+    name: folder,
+    build: [within(folder, 'GOPATH="$HOME/go" go test -c -o perfbot.test')],
+    files: sources.filter((source) => source.folder === folder).map(({ path }) => literalGlob(path)),
+    benchmark: { run: within(folder, `./perfbot.test ${FLAGS}`), format: 'go' },
+  }));
+  return suitesOf('go', minors.length > 0 ? `golang:1.${Math.max(...minors)}` : 'golang:1', parts);
+}

@@ -1,0 +1,145 @@
+import type { Frame, StackSample, StepError } from '@perfbot/contracts';
+import type { AnswerOf } from '@perfbot/contracts/launch';
+import type { Program, StepSandbox } from '@perfbot/sandbox';
+import type { Task } from './task.js';
+import type { Tool } from './tool.js';
+
+export interface BuildSandbox extends StepSandbox {
+  /** As `run`, for the repository's own commands, which may call any program and fetch anything. */
+  runScript(program: Program): Promise<string>;
+}
+
+/** What a build took from outside its commit. It decides where the build may be used again. */
+export interface BuildResult {
+  /** The commit fixes all that was fetched outside `runScript`, as a lock file does. */
+  isLocked: boolean;
+  /** A package's install script ran, which may have called a compiler. */
+  ranInstallScripts: boolean;
+  /** The versions that were installed, by the package's name. Those that the commit fixes can be left out. */
+  dependencies: Record<string, string>;
+  /** For each tool whose pinned version the build could not install, the version that it used instead. */
+  substitutes: Record<string, string>;
+}
+
+export interface ListedBenchmark {
+  name: string;
+  /** Speaks the launch protocol. */
+  program: Program;
+  /** The harness whose own engine runs it. It then takes `step` requests, and no slices. */
+  ownEngine: string | null;
+  /** Its settings work only on several cores. */
+  needsSeveralCores?: boolean;
+  /** The name of the benchmark that the user wants it set against. */
+  baseline: string | null;
+  disassembly: string | null;
+}
+
+/** What one side offers. */
+export interface BenchmarkList {
+  /** Those that the request's filters choose. */
+  benchmarks: ListedBenchmark[];
+  /** The names of the others. */
+  unmatched: string[];
+  /** The names of those that this side declares and switches off. */
+  skipped?: string[];
+  runtime: string[];
+  warnings: string[];
+}
+
+/** One of the repository's own files of benchmarks. */
+export interface BenchmarkFile {
+  path: string;
+  /** Speaks the launch protocol. An error is why it doesn't compile. */
+  program: Program | StepError;
+  /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
+  ownHarness: {
+    name: string;
+    /** A shell command for the root of the checkout, the file that it writes there, and that file's format. */
+    run: string;
+    output: string;
+    format: string;
+    /** Set where slices would load it but run it wrongly. It follows "because", as in "its config has plugins". */
+    neededBecause: string | null;
+  } | null;
+}
+
+/** Builds one kind of repository. */
+export interface Harness {
+  /** The default, and the operator's variable that replaces it. */
+  readonly image: { id: string; name: string; variable: string };
+  /** What it builds and runs with, the language's own tool first. Each side gets the versions that it pins. */
+  readonly toolchain: Tool[];
+  /** Files and folders for the sandbox's tools folder: path there, to path here. Changing one changes the recipe. */
+  files(): Record<string, string>;
+  /** The folders whose pins count before the root's. */
+  pinFolders?(task: Task): string[];
+  /** All that `build` reads from the task. Builds are cached under it. */
+  recipe(task: Task): unknown;
+  /** Runs with the build network, and leaves its result in the checkout. */
+  build(sandbox: BuildSandbox, task: Task): Promise<BuildResult>;
+  readonly runner?: Runner;
+}
+
+/** A harness that runs benchmarks in slices. */
+export interface SlicingHarness extends Harness {
+  /** The key by which a suite's entry names benchmarks for it. */
+  readonly entry: { key: string; description: string };
+  /** A table of its own in the configuration, with the description of each of its lists of paths. */
+  readonly settings?: { key: string; lists: Record<string, string> };
+  /** The languages in which a snippet for it can be written. */
+  readonly snippets: { id: string }[];
+  /** The executables that `runtime` may name. */
+  readonly runtimes: string[];
+  readonly runner: Runner;
+}
+
+export interface WarmUp {
+  /** For the first launch. */
+  firstNs: number;
+  mostNs: number;
+}
+
+/** Makes the programs that speak the launch protocol. */
+export interface Runner {
+  readonly warmUp: WarmUp;
+  /** The shortest snippet, for one who has sent none that works. */
+  readonly example: string;
+  /** Built with the build network from no commit at all, and cached. The check and `compile` find a copy in `scratch/runner-build`. */
+  readonly prebuild?: { recipe(task: Task): unknown; build(sandbox: StepSandbox, task: Task): Promise<void> };
+  /** A quick step that runs before any build, with no checkout and no network. Null where it would save no time. */
+  checkFor(task: Task): ((sandbox: StepSandbox) => Promise<void>) | null;
+  /** Runs with no network on a copy of the build. A single program serves all the benchmarks that it lists when loaded. */
+  compile(sandbox: StepSandbox, task: Task): Promise<Program | BenchmarkList>;
+  /** Where an entry names files. Otherwise it names one project, which `compile` takes in place of a snippet. */
+  readonly files?: {
+    pattern: RegExp;
+    skippedFolders: string[];
+    /** A broken one doesn't stop the others. */
+    compile(sandbox: StepSandbox, task: Task, paths: string[]): Promise<BenchmarkFile[]>;
+  };
+  /** Globs of the benchmarks' own files, given what an entry names. Both sides run the head's copy. */
+  sourcesOf(paths: string[]): string[];
+  samplerFor(hasPerf: boolean): StackSampler;
+}
+
+/** A way to sample the stacks of a launch. */
+export interface StackSampler {
+  /** As the report has it. For `perf`, the wrapped program is run under perf. */
+  name: string;
+  /** The runner counts allocations in stretches of their own. */
+  watchesAllocations: boolean;
+  /** `folder` is for the files that the runtime writes. */
+  wrap(program: Program, folder: string): Program;
+  /** Reads a line of the symbol map that the runtime writes for perf. */
+  frameOfSymbol?(symbol: string): Frame;
+  /** After the launch has ended. */
+  read(launch: SampledLaunch): Promise<StackSample[]>;
+}
+
+export interface SampledLaunch {
+  /** Null where the harness's own engine drove it. */
+  watched: AnswerOf<'watched'> | null;
+  perfSamples: StackSample[];
+  /** Of the files in the folder that match, the one with the lowest number in its name. */
+  readFirst(glob: string): Promise<Buffer | null>;
+}

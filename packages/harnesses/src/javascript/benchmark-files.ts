@@ -1,0 +1,63 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { StepError } from '@perfbot/contracts';
+import type { Program, StepSandbox } from '@perfbot/sandbox';
+import type { BenchmarkFile } from '../harness.js';
+import type { CompiledFile } from './builder/files/compile-files.js';
+import type { FileSettings } from './runner/files/settings.js';
+
+/** Starts one of the harness's scripts on the Node that is being measured. */
+export type OnNode = (script: string, ...args: string[]) => Program;
+
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+function ownHarnessOf(
+  { vitest: project, settings }: CompiledFile,
+  onNode: OnNode,
+  work: string,
+): BenchmarkFile['ownHarness'] {
+  if (!project?.vitest) return null;
+  const { vitest, folder, name, need } = project;
+  const output = `.perfbot/vitest-${createHash('sha256').update(settings.path).digest('hex').slice(0, 12)}.json`;
+  const { command } = onNode('builder/files/own-vitest.js', settings.path, output, vitest, folder, name ?? '');
+  // Every side runs this one command, each with the Node that it has built, if any.
+  const run = command
+    .map((word) => quoted(word.startsWith(`${work}/`) ? `.${word.slice(work.length)}` : word))
+    .join(' ');
+  return { name: 'vitest', run, output, format: 'vitest', neededBecause: need };
+}
+
+export async function compileBenchmarkFiles(
+  sandbox: StepSandbox,
+  paths: string[],
+  onNode: OnNode,
+  runnerFlags: string[],
+): Promise<BenchmarkFile[]> {
+  function launch(file: string, settings: FileSettings): Program {
+    const { command, env } = onNode('runner/main.js', file, ...runnerFlags, JSON.stringify(settings));
+    // mitata's manual has people run it this way, so their files may call `gc`.
+    return { command: settings.dialect === 'mitata' ? command.toSpliced(1, 0, '--expose-gc') : command, env };
+  }
+
+  async function programOf({ program, settings }: CompiledFile): Promise<Program | StepError> {
+    if ('errors' in program) return new StepError("The file doesn't compile.", String(program.errors));
+    if (settings.runs !== 'unknown') return launch(program.file, settings);
+    const rehearsal = `${program.file}.json`;
+    try {
+      await sandbox.call('Loading the file', launch(program.file, { ...settings, rehearseTo: rehearsal }));
+    } catch (error) {
+      // A launch will meet the same fault and explain it, or find that the rehearsal came to no end.
+      if (!(error instanceof StepError)) throw error;
+    }
+    return launch(program.file, { ...settings, rehearsal });
+  }
+
+  const list = await sandbox.write(`files-${randomUUID()}.json`, JSON.stringify(paths));
+  const compiled: CompiledFile[] = JSON.parse(await sandbox.run(onNode('builder/files/compile-files.js', list)));
+  const files: BenchmarkFile[] = [];
+  for (const [index, path] of paths.entries()) {
+    const one = compiled[index];
+    if (!one) throw new StepError(`The compiler gave no answer for ${path}.`);
+    files.push({ path, program: await programOf(one), ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work) });
+  }
+  return files;
+}

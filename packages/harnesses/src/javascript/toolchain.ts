@@ -1,0 +1,63 @@
+import { firstVersion, type Pin, type Tool, under, versionPin } from '../tool.js';
+import { MANAGER_BIN, MANAGER_TOOL, pinnedManager } from './builder/manager-pin.js';
+import type { Manifest } from './builder/packages.js';
+
+/** The names of the long-term releases, which are the even ones from 4 on. */
+const CODE_NAMES = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton lithium'.split(' ');
+const majorOf = (index: number): number => 4 + 2 * index;
+
+function nodePin(written: string): Pin | null {
+  const version = written.toLowerCase();
+  if (['node', 'stable', 'current'].includes(version)) return versionPin('latest');
+  const named = CODE_NAMES.indexOf(version.replace(/^lts[/-]/, ''));
+  if (named >= 0) return versionPin(String(majorOf(named)));
+  if (!/^lts(\/\*|\/latest|-latest)?$/.test(version)) return versionPin(written);
+  const anyLongTerm = versionPin(CODE_NAMES.map((_, index) => majorOf(index)).join(' || '));
+  return anyLongTerm && { ...anyLongTerm, version: 'lts/*', tag: 'lts' };
+}
+
+function manifestPin(text: string): Pin | null {
+  const { volta, devEngines }: Manifest = JSON.parse(text);
+  const runtime = [devEngines?.runtime].flat().find((one) => one?.name === 'node');
+  return nodePin(volta?.node ?? runtime?.version ?? '');
+}
+
+const NODE: Tool = {
+  name: 'Node',
+  programs: ['node', 'npm', 'npx', 'pnpm', 'yarn'],
+  plugins: ['node', 'nodejs'],
+  pinFiles: {
+    '.nvmrc': (text) => nodePin(firstVersion(text.replace(/^[\w-]+ *=.*/gm, ''))),
+    '.node-version': (text) => nodePin(firstVersion(text)),
+    'package.json': manifestPin,
+  },
+  pinOf: nodePin,
+  search: {
+    homes: [
+      under('NVM_DIR', '$HOME/.nvm', 'versions/node/*'),
+      under('FNM_DIR', '$HOME/.fnm', 'node-versions/*/installation'),
+      under('XDG_DATA_HOME', '$HOME/.local/share', 'fnm/node-versions/*/installation'),
+      under('VOLTA_HOME', '$HOME/.volta', 'tools/image/node/*'),
+      under('NODENV_ROOT', '$HOME/.nodenv', 'versions/*'),
+      under('N_PREFIX', '/usr/local', 'n/versions/node/*'),
+      '"$RUNNER_TOOL_CACHE"/node/*/*',
+    ],
+  },
+  supported: '>=18',
+  images: (tag) => [`node:${tag}-bookworm`, `node:${tag}`],
+};
+
+const PACKAGE_MANAGER: Tool = {
+  name: MANAGER_TOOL,
+  programs: ['npm'],
+  plugins: [],
+  pinFiles: {
+    'package.json': (text) => {
+      const pin = pinnedManager(JSON.parse(text), 'npm');
+      return pin && { version: `${pin.name}@${pin.version}`, choose: () => [], tag: null };
+    },
+  },
+  installedAt: MANAGER_BIN,
+};
+
+export const NODE_TOOLCHAIN = [NODE, PACKAGE_MANAGER];

@@ -1,0 +1,46 @@
+import type { OutputSigns, StepSandbox } from '@perfbot/sandbox';
+import type { RepositoryFiles } from './discovery/repository-files.js';
+import type { BuildResult, BuildSandbox, SlicingHarness } from './harness.js';
+import type { Task } from './task.js';
+import type { Tool } from './tool.js';
+
+export interface FoundSuite {
+  /** It is tidied into a valid name that no other suite has. */
+  name: string;
+  /** As it is written in the configuration. */
+  suite: Record<string, unknown>;
+  comment?: string;
+}
+
+/** How a build reaches the outside. */
+export interface BuildNetwork {
+  proxy: URL | null;
+  /** The operator's mirror of this language's packages. */
+  mirror: string | null;
+  /** The path of the certificates to trust. */
+  caBundle: string | null;
+}
+
+/** All that perfbot knows about one language. */
+export interface Language {
+  readonly name: string;
+  /** The tools whose versions a repository can pin. */
+  readonly toolchain: Tool[];
+  /** Without one, its benchmarks run as commands. */
+  readonly harness?: SlicingHarness;
+  /** The files may be a pull request's, so these suites hold paths and never commands. */
+  discover?(files: RepositoryFiles): Promise<FoundSuite[]>;
+  /** Suites of commands, which `perfbot init` writes for the maintainer to read first. */
+  suggest?(files: RepositoryFiles): Promise<FoundSuite[]>;
+  /** The names of this machine's variables that its tools need in plain processes. */
+  readonly hostVariables?: RegExp;
+  readonly signs?: Partial<OutputSigns>;
+  /** Its package registry, and the operator's variable that names a mirror of it. */
+  readonly registry?: { id: string; variable: string };
+  /** What its tools need beyond the usual variables, to use the build's network. */
+  networkVariables?(network: BuildNetwork, sandbox: StepSandbox): Promise<Record<string, string>>;
+  /** For a suite of commands: builds a repository that has its packages, and gives null for any other. */
+  buildForCommands?(sandbox: BuildSandbox, task: Task): Promise<BuildResult | null>;
+  /** The versions of the packages that a suite's own build has left in the checkout. */
+  listPackages?(sandbox: StepSandbox): Promise<[name: string, version: string][]>;
+}

@@ -1,0 +1,4 @@
+export type { Job, Pipeline, Progress } from './job.js';
+export { createPipeline, MachineFault } from './pipeline.js';
+export { PIPELINE_DEFAULTS, type PipelineSettings } from './settings.js';
+export { defaultImageOf, imageOf } from './steps/prepare-image.js';

@@ -1,0 +1,28 @@
+import { readFile } from 'node:fs/promises';
+import { cpus, release, totalmem, type } from 'node:os';
+import type { Machine } from '@perfbot/contracts';
+import type { StepSandbox } from '@perfbot/sandbox';
+
+export async function describeHardware(): Promise<Omit<Machine, 'system' | 'sandbox' | 'image' | 'pinnedCores'>> {
+  const cores = cpus();
+  const siblings = await Promise.all(
+    cores.map((_, index) =>
+      readFile(`/sys/devices/system/cpu/cpu${index}/topology/thread_siblings_list`, 'utf8').catch(() => index),
+    ),
+  );
+  return {
+    architecture: process.arch,
+    cpu: cores[0]?.model.trim() || 'unknown',
+    logicalCores: cores.length,
+    physicalCores: new Set(siblings).size,
+    memoryBytes: totalmem(),
+    kernel: `${type()} ${release()}`,
+  };
+}
+
+/** The system as programs in the sandbox see it. */
+export async function describeSystem(sandbox: StepSandbox): Promise<string> {
+  const script = '{ cat /etc/os-release || echo "PRETTY_NAME=$(uname -sr)"; } >&4 2>/dev/null';
+  const osRelease = await sandbox.run({ command: ['sh', '-c', script], env: {} });
+  return /^PRETTY_NAME="?([^"\n]+)/m.exec(osRelease)?.[1] ?? 'unknown';
+}

@@ -1,0 +1,37 @@
+import { type Config, parseConfig, type Suite, settingsOf, slicingOf } from '@perfbot/config';
+import { type Request, StepError } from '@perfbot/contracts';
+import { commandHarness, type Harness, SLICING_HARNESSES, type Task } from '@perfbot/harnesses';
+
+/** A request, with its configuration read. */
+export interface Plan {
+  harness: Harness;
+  task: Task;
+  /** With the request's parameters in force. Null for a snippet. */
+  suite: Suite | null;
+}
+
+export function planOf(request: Request): Plan {
+  const config = parseConfig(request.config);
+  const suite = request.snippet ? null : suiteOf(request, config);
+  const sliced = suite?.benchmarks.flatMap((entry) => slicingOf(entry) ?? []) ?? [];
+  const harness =
+    SLICING_HARNESSES.find(({ snippets }) => snippets.some(({ id }) => id === request.snippet?.language)) ??
+    sliced[0]?.harness;
+  const own = {
+    build: suite?.build ?? config.build,
+    runtime: config.runtime,
+    settings: harness && settingsOf(config, harness),
+  };
+  return {
+    harness: harness ?? commandHarness,
+    task: { request, config: own, paths: sliced.flatMap(({ paths }) => paths) },
+    suite,
+  };
+}
+
+function suiteOf(request: Request, { suites, brokenSuites }: Config): Suite {
+  const suite = suites.find(({ name }) => name === request.suite?.name);
+  if (suite) return { ...suite, params: { ...suite.params, ...request.suite?.params } };
+  const mistake = brokenSuites.find(({ name }) => name === request.suite?.name)?.mistake;
+  throw new StepError(mistake ?? 'The request has no snippet, and names no suite of the configuration.');
+}

@@ -1,0 +1,114 @@
+// A job, from top to bottom. Each step takes what it needs and returns what it made. Only this file fills the outcome.
+
+import { join } from 'node:path';
+import { defaultToolchain, GitRepository, JobBuilds, RELAY_FILES, RunnerBuilds, SideBuilder } from '@perfbot/build';
+import type { Outcome } from '@perfbot/contracts';
+import { OUTPUT_SIGNS, TIMER_FILES } from '@perfbot/harnesses';
+import { ProfilingSandboxes } from '@perfbot/profile';
+import { Deadline, installTools, JobSandboxes, type SandboxBackend } from '@perfbot/sandbox';
+import { noteBaselines } from './baselines.js';
+import { disassemblyFiles } from './disassembly.js';
+import type { Job } from './job.js';
+import type { JobLog } from './job-log.js';
+import type { Notes } from './notes.js';
+import { addNotes, addTrial } from './outcome.js';
+import { planOf } from './plan.js';
+import type { PipelineSettings } from './settings.js';
+import { buildSides } from './steps/build-sides.js';
+import { checkRequest } from './steps/check-request.js';
+import { fetchInputs } from './steps/fetch-inputs.js';
+import { keepFiles } from './steps/keep-files.js';
+import { listSides } from './steps/list-sides.js';
+import { checkFilters, type MeasuredTrial, measureTrials, methodOf } from './steps/measure-trials.js';
+import { pairSides } from './steps/pair-sides.js';
+import { planSides, sideFolders, supplyOf } from './steps/plan-sides.js';
+import { chooseImage, describeImage } from './steps/prepare-image.js';
+import { profileTrials } from './steps/profile-trials.js';
+import { checkCount, planTrials } from './trials/plan-trials.js';
+import type { WorkerDisk } from './worker-disk.js';
+
+interface Worker {
+  settings: PipelineSettings;
+  backend: SandboxBackend;
+  disk: WorkerDisk;
+}
+
+/** What has been measured stays in the outcome when it rejects. A second start follows an `OutdatedBuilds`. */
+export async function runJob(
+  job: Job & { isSecondStart: boolean },
+  { settings, backend, disk }: Worker,
+  log: JobLog,
+  outcome: Outcome,
+): Promise<void> {
+  const { request, signal } = job;
+  const { limits } = settings;
+  const { cache, images, jobDir: dir } = disk;
+  const { report } = outcome;
+  function note<Made extends Notes>(made: Made): Made {
+    addNotes(outcome, made);
+    return made;
+  }
+
+  // Prepare
+  log.progress({ step: 'prepare', subject: '', done: 0, total: 0, secondsLeft: null });
+  const plan = planOf(request);
+  const deadline = new Deadline(Math.min(limits.jobSeconds, plan.suite?.timeout ?? Infinity), log.startedAt, signal);
+  const choice = note(chooseImage(plan, job.image, settings));
+  const image = await images.prepare(choice.name, log.line, signal);
+  note(describeImage(image, choice));
+  const tools = await installTools({ ...plan.harness.files(), ...TIMER_FILES, ...RELAY_FILES }, disk.toolsDir);
+  const recipe = { ...plan, filesHash: tools.hash };
+  const sandboxes = new JobSandboxes(
+    backend,
+    { tools: tools.folder, data: join(dir, 'data') },
+    { limits, deadline, signs: OUTPUT_SIGNS },
+  );
+  try {
+    const usual = await defaultToolchain(sandboxes, dir, image.id, plan.harness.toolchain);
+    const runners = new RunnerBuilds(recipe, dir, sandboxes, settings, cache, log);
+    await runners.provide(usual);
+    await checkRequest(plan, runners, usual, dir, log);
+
+    // Fetch
+    const repository = new GitRepository(job.source, dir, settings, deadline, log);
+    const { layers, applies } = note(await fetchInputs(plan, repository, cache, settings));
+    const supply = supplyOf(choice, usual, images, sandboxes, repository);
+    const { planned, sharedFiles } = note(await planSides(recipe, layers, repository, cache, supply));
+
+    // Build
+    const builder = new SideBuilder(recipe, repository, sandboxes, settings);
+    const { built } = note(
+      await buildSides(planned, (plans) => new JobBuilds(plans, builder, cache, log, job.isSecondStart)),
+    );
+
+    // List
+    const { listed } = note(await listSides(built, plan, runners, log));
+    const { comparisons } = note(pairSides(listed, plan, applies, log));
+    const { trials } = note(await planTrials(comparisons, plan, applies));
+    if (comparisons.length > 0) checkCount(trials, comparisons.flat(), plan, job.maxBenchmarks);
+    note({ files: disassemblyFiles(trials) });
+
+    // Measure
+    const measured: MeasuredTrial[] = [];
+    const method = methodOf(trials, report.rule, job, limits, deadline);
+    for await (const trial of measureTrials(trials, method, settings.cores, sharedFiles, log)) {
+      addTrial(outcome, trial);
+      measured.push(trial);
+    }
+    note(checkFilters(measured, request.filters));
+    for (const [index, comparison] of report.comparisons.entries())
+      noteBaselines(comparison, comparisons[index]?.at(-1)?.list.benchmarks ?? []);
+    await sandboxes.closeAll();
+    note(await keepFiles(plan.suite?.keep ?? [], sideFolders(request, dir), listed));
+
+    // Profile, last of all, so that nothing that it launches or writes can reach what was measured or kept.
+    if (!request.profile) return;
+    const profiling = new ProfilingSandboxes(sandboxes, settings.profileCapability, request.profile.events);
+    const { profiles } = note(
+      await profileTrials(measured, profiling, { ...method, filters: request.filters }, settings.cores, log),
+    );
+    for (const [index, comparison] of report.comparisons.entries()) comparison.profiles = profiles[index] ?? [];
+  } finally {
+    await sandboxes.closeAll();
+  }
+}

@@ -1,0 +1,82 @@
+import { type BuildPlan, isRejection, type JobBuilds, judgePins } from '@perfbot/build';
+import { caughtFailure, type Failure } from '@perfbot/contracts';
+import type { Notes } from '../notes.js';
+import { isFailure, type PlannedSide } from './plan-sides.js';
+
+export interface SideBuild {
+  plan: BuildPlan;
+  /** While it has another commit's benchmark files: those, and how to build it with its own. */
+  own: { paths: string[]; build(): Promise<BuildPlan> } | null;
+  /** The shared files that its build has turned down. */
+  rejected: string[];
+}
+
+interface SideBuilds extends Notes {
+  /** Null is for a side that was left out because nothing remained to compare it with. */
+  built: (SideBuild | Failure | null)[];
+}
+
+type Sides = ((PlannedSide & { rejected?: string[] }) | Failure)[];
+
+const isPlanned = (one: Sides[number] | undefined): one is PlannedSide => Boolean(one && !isFailure(one));
+const hasComparison = (sides: Sides): boolean =>
+  isPlanned(sides[0]) && (sides.length === 1 || sides.slice(1).some(isPlanned));
+
+export async function buildSides(
+  planned: (PlannedSide | Failure)[],
+  buildsOf: (plans: BuildPlan[]) => JobBuilds,
+): Promise<SideBuilds> {
+  const sides: Sides = [...planned];
+  dropUnmetPins(sides);
+  const builds = buildsOf(sides.filter(isPlanned).map(({ plan }) => plan));
+  const isWorthBuilding = hasComparison(sides);
+  if (isWorthBuilding) await buildAll(sides, builds);
+  // A build can find that a pinned package manager can't be had.
+  const warnings = isWorthBuilding ? dropUnmetPins(sides) : [];
+
+  const built = sides.map((one): SideBuild | Failure | null => {
+    if (isFailure(one)) return one;
+    const { plan, own, rejected = [] } = one;
+    const buildOwn = async (ownPlan: BuildPlan): Promise<BuildPlan> => {
+      await builds.provideLater(ownPlan, plan);
+      await builds.save();
+      return ownPlan;
+    };
+    return hasComparison(sides)
+      ? { plan, rejected, own: own && { paths: own.paths, build: () => buildOwn(own.plan) } }
+      : null;
+  });
+  return { built, warnings };
+}
+
+/** Takes out each head that can't be compared with the base as the two are pinned. Returns the others' warnings. */
+function dropUnmetPins(sides: Sides): string[] {
+  const [base] = sides;
+  const warnings: string[] = [];
+  for (const [index, head] of sides.entries()) {
+    if (!isPlanned(base) || !isPlanned(head) || (index === 0 && sides.length > 1)) continue;
+    const judged = judgePins(base.pinned, head.pinned);
+    if (Array.isArray(judged)) warnings.push(...judged);
+    else sides[index] = judged;
+  }
+  return warnings;
+}
+
+/** A side whose build turns down the last one's benchmark files is built with its own. */
+async function buildAll(sides: Sides, builds: JobBuilds): Promise<void> {
+  async function build(index: number, one: PlannedSide & { rejected?: string[] }): Promise<void> {
+    const built = await builds.provide(one.plan).catch(caughtFailure);
+    if (!isFailure(built)) Object.assign(one.pinned.substitutes, built.substitutes);
+    sides[index] = isFailure(built) ? built : one;
+  }
+  const planned = [...sides];
+  await builds.restore();
+  for (const [index, one] of planned.entries()) if (isPlanned(one)) await build(index, one);
+  for (const [index, one] of planned.entries()) {
+    const failure = sides[index];
+    if (isPlanned(one) && one.own && isFailure(failure) && isRejection(failure) && isPlanned(sides.at(-1)))
+      await build(index, { ...one, plan: one.own.plan, own: null, rejected: one.own.paths });
+  }
+  await builds.settle();
+  await builds.save();
+}

@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import type { RunnerBuilds, Toolchain } from '@perfbot/build';
+import type { JobLog } from '../job-log.js';
+import type { Plan } from '../plan.js';
+
+/** Lets the harness refuse the request before anything is fetched or built, so that a typo fails in seconds. */
+export async function checkRequest(
+  { harness, task }: Plan,
+  runners: RunnerBuilds,
+  toolchain: Toolchain,
+  dir: string,
+  log: JobLog,
+): Promise<void> {
+  const check = harness.runner?.checkFor(task);
+  if (!check) return;
+  await log.step('compile', [], async () => {
+    const sandbox = await runners.openSandbox(join(dir, 'check'), toolchain, log.line);
+    await check(sandbox.forStep({ subject: 'Checking the snippet' })).finally(sandbox.close);
+  });
+}

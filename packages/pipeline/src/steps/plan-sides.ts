@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import {
+  type BuildCache,
+  type BuildPlan,
+  type BuildRecipe,
+  findSharedFiles,
+  type GitRepository,
+  type Layer,
+  type PinFiles,
+  provideToolchains,
+  readPinFiles,
+  type SideFolder,
+  type SideToolchain,
+  type Toolchain,
+  type ToolchainSupply,
+  takeInventory,
+  toolsOfTask,
+} from '@perfbot/build';
+import { caughtFailure, type Failure, type Request, type Side } from '@perfbot/contracts';
+import type { JobSandboxes, PulledImages } from '@perfbot/sandbox';
+import type { Notes } from '../notes.js';
+import type { ImageChoice } from './prepare-image.js';
+
+/** Paths of one length, since even that can shift a program's memory, and so its speed. */
+const sideDir = (parent: string, index: number): string => join(parent, String(index).padStart(3, '0'));
+const OWN_FILES_OFFSET = 500;
+
+export const sideFolders = ({ sides }: Request, parent: string): SideFolder[] =>
+  sides.map((side, index) => ({ side, dir: sideDir(parent, index) }));
+
+export const isFailure = (one: object | null | undefined): one is Failure => Boolean(one && 'step' in one);
+
+export interface PlannedSide {
+  pinned: SideToolchain;
+  plan: BuildPlan;
+  /** While it has another commit's benchmark files: those, and how to build it with its own. */
+  own: { paths: string[]; plan: BuildPlan } | null;
+}
+
+interface PlannedSides extends Notes {
+  /** Each side, or why it is out. */
+  planned: (PlannedSide | Failure)[];
+  /** The benchmark files that some side gets from the last one. */
+  sharedFiles: string[];
+}
+
+export function supplyOf(
+  { source }: ImageChoice,
+  usual: Toolchain,
+  images: PulledImages,
+  sandboxes: JobSandboxes,
+  repository: GitRepository,
+): ToolchainSupply {
+  const log = (line: string): void => repository.log.line(line);
+  return {
+    source,
+    usual,
+    inventoryOf: (imageId, tools) => takeInventory(sandboxes, repository.dir, imageId, tools),
+    imageIdOf: (name) =>
+      images.prepare(name, log, repository.timeLimit()).then(
+        ({ id }) => id,
+        (error: Error) => {
+          log(error.message);
+          return null;
+        },
+      ),
+  };
+}
+
+/** Decides what each side is built with: the toolchain that it pins, and the files that are laid over it. */
+export async function planSides(
+  recipe: BuildRecipe,
+  layers: Layer[],
+  repository: GitRepository,
+  cache: BuildCache,
+  supply: ToolchainSupply,
+): Promise<PlannedSides> {
+  const folders = sideFolders(recipe.task.request, repository.dir);
+  const wanted = toolsOfTask(recipe);
+  const read: ({ side: Side; files: PinFiles } | Failure)[] = [];
+  for (const folder of folders)
+    read.push(
+      await readPinFiles(repository, cache, folder, wanted).then((files) => ({ ...folder, files }), caughtFailure),
+    );
+  const readable = read.flatMap((one) => (isFailure(one) ? [] : [one]));
+  const toolchains = await provideToolchains(readable, wanted, supply, repository.log);
+  const shared = await findSharedFiles(repository, cache, folders, recipe.suite);
+
+  const planned = read.map((one, index): PlannedSide | Failure => {
+    if (isFailure(one)) return one;
+    const pinned = toolchains[readable.indexOf(one)] as SideToolchain;
+    const plan = { side: one.side, dir: sideDir(repository.dir, index), toolchain: pinned.toolchain, layers };
+    const files = shared.layers[index];
+    const own = files
+      ? { paths: files.paths, plan: { ...plan, dir: sideDir(repository.dir, OWN_FILES_OFFSET + index) } }
+      : null;
+    // Without both commits, it is unknown which of the benchmark's files differ.
+    return (
+      repository.failureOf(one.side) ?? { pinned, plan: files ? { ...plan, layers: [...layers, files] } : plan, own }
+    );
+  });
+  const sharedFiles = [...new Set(shared.layers.flatMap((files) => files?.paths ?? []))];
+  const last = planned.at(-1);
+  const { image, toolchain } = (!isFailure(last) && last?.pinned) || {};
+  return {
+    planned,
+    sharedFiles,
+    suite: { sharedFiles, ...(shared.hash && { filesHash: shared.hash }) },
+    machine: image ? { image, imageId: toolchain?.imageId } : {},
+  };
+}

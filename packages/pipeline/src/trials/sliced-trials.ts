@@ -1,0 +1,56 @@
+import { failureOf, StepError } from '@perfbot/contracts';
+import type { BenchmarkList, ListedBenchmark, Runner } from '@perfbot/harnesses';
+import type { JobSandbox } from '@perfbot/sandbox';
+import { asSkipped, measureBenchmark, type SlicedSide, unpairedDuplicates } from '@perfbot/timing';
+import { prefixOf } from '../steps/benchmark-files.js';
+import type { ListedSide } from '../steps/list-side.js';
+import { failedTrial, type Trial, type TrialSide } from './trial.js';
+
+const DUPLICATES =
+  "The sides have different numbers of benchmarks with this name, so they can't be paired. Give each its own name.";
+
+/**
+ * A trial for each benchmark that any side has, in the snippet or project, or else in the file at `path`. Rows keep
+ * the head's order, and removed ones come last.
+ */
+export function slicedTrials(everyone: TrialSide[], runner: Runner, path?: string): Trial[] {
+  const prefix = path === undefined ? '' : prefixOf(path);
+  function listOf(side: ListedSide): BenchmarkList | undefined {
+    const list = path === undefined ? side.list : side.benchmarkFiles.find((file) => file.path === path)?.list;
+    return list instanceof StepError ? undefined : list;
+  }
+  const indexes = new Map<JobSandbox, Map<string, ListedBenchmark>>();
+  function indexOf(side: ListedSide): Map<string, ListedBenchmark> {
+    const index = indexes.get(side.sandbox) ?? new Map(listOf(side)?.benchmarks.map((one) => [one.name, one]));
+    indexes.set(side.sandbox, index);
+    return index;
+  }
+  const having = (sides: TrialSide[], name: string): (TrialSide & SlicedSide)[] =>
+    sides.flatMap((side) => {
+      const benchmark = indexOf(side).get(name);
+      return benchmark ? { ...side, ...benchmark } : [];
+    });
+
+  const names = everyone.map((side) => listOf(side)?.benchmarks.map(({ name }) => name) ?? []);
+  const unpaired = unpairedDuplicates(names[0] ?? [], names[1] ?? []);
+  return [...new Set(names.toReversed().flat())].map((own) => {
+    const name = prefix + own;
+    if (unpaired.has(own)) return failedTrial(name, failureOf('load', [], new StepError(DUPLICATES)));
+    const sides = having(everyone, own);
+    const skipping = sides.length < everyone.length && everyone.find((side) => listOf(side)?.skipped?.includes(own));
+    return {
+      name,
+      sides,
+      isUncertain: sides.length === 2,
+      subjects: [{ kind: 'sliced', name, sides, runner }],
+      async measure(now, method) {
+        const found = await measureBenchmark(own, having(now, own), { ...method, warmUp: runner.warmUp });
+        return {
+          ...found,
+          results: found.results.map((row) => ({ ...(skipping ? asSkipped(row, skipping.side) : row), name })),
+          samples: found.samples.map((sample) => ({ ...sample, benchmark: name })),
+        };
+      },
+    };
+  });
+}

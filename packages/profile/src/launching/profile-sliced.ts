@@ -1,0 +1,95 @@
+import type { StackSample } from '@perfbot/contracts';
+import type { AnswerOf } from '@perfbot/contracts/launch';
+import type { StackSampler } from '@perfbot/harnesses';
+import type { Program } from '@perfbot/sandbox';
+import type { Count } from '../counters.js';
+import { type Recording, recordingOf, within, withUnseen } from '../recording.js';
+import { countingCommand, type Perf, readCounts, readSamples, samplingCommand } from './perf.js';
+import { ProfileFolder } from './profile-folder.js';
+import type { Pass, SlicedSubject } from './subject.js';
+import { type Purpose, type Watch, watchLaunches } from './watch-launches.js';
+
+const PERF_HERTZ = 3989;
+
+/** Rejects with a `SideError` where a side is at fault. */
+export async function profileSliced({ sides, runner }: SlicedSubject, pass: Pass): Promise<void> {
+  const { perf, data } = pass;
+  const { name = '', ownEngine = null } = sides[0] ?? {};
+  const sampler = runner.samplerFor(perf.path !== null);
+  if (ownEngine)
+    data.notes.push(
+      `It runs in ${ownEngine}'s own engine, so it has no counters, and its stacks include the warm-up. Remove the job's settings that need the engine.`,
+    );
+
+  async function launchAll(purposes: Purpose[]): Promise<void> {
+    const switchesPerf = purposes.includes('counters') && perf.events.length > 0;
+    const wrapped = sides.map(({ role, sandbox, program }) => {
+      const folder = new ProfileFolder(sandbox);
+      const { command, env } = purposes.includes('stacks') ? sampled(program, sampler, folder, perf) : program;
+      return {
+        role,
+        sandbox,
+        folder,
+        program: { command: switchesPerf ? countingCommand(folder, perf, command, true) : command, env },
+      };
+    });
+    for (const { folder } of wrapped) await folder.empty();
+    const hasOwnEngine = ownEngine !== null;
+    const watches = await watchLaunches(wrapped, { name, hasOwnEngine, warmUp: runner.warmUp, purposes, switchesPerf });
+
+    for (const { role, folder } of wrapped) {
+      const { counters, allocations, stacks } = watches.get(role) ?? {};
+      data.notes.push(...(allocations?.watched?.notes ?? []));
+      if (counters) {
+        const events = await readCounts(folder, perf.events, counters.operations);
+        data.counts[role].push([...events, ...[allocations, counters].flatMap(countsOf)]);
+      }
+      if (!stacks) continue;
+      data.recordings[role].push(record(await readStacks(sampler, folder, stacks), stacks, sampler));
+      data.profiler = sampler.name;
+    }
+  }
+
+  // A profiler's own work would be counted too, so stacks have a launch of their own.
+  const counting: Purpose[] = sampler.watchesAllocations ? ['counters', 'allocations'] : ['counters'];
+  const launches: Purpose[][] = ownEngine ? [['stacks']] : [counting, ['stacks']];
+  await pass.repeat(async () => {
+    for (const purposes of launches) await launchAll(purposes);
+  });
+}
+
+function sampled(program: Program, sampler: StackSampler, folder: ProfileFolder, perf: Perf): Program {
+  const { command, env } = sampler.wrap(program, folder.path);
+  return { command: sampler.name === 'perf' ? samplingCommand(folder, perf, 'fp', PERF_HERTZ, command) : command, env };
+}
+
+async function readStacks(sampler: StackSampler, folder: ProfileFolder, { watched }: Watch): Promise<StackSample[]> {
+  return sampler.read({
+    watched,
+    perfSamples: sampler.name === 'perf' ? await readSamples(folder, sampler.frameOfSymbol) : [],
+    readFirst: (glob) => folder.list(glob).then(([first]) => (first ? folder.read(first) : null)),
+  });
+}
+
+function record(samples: StackSample[], { watched, operations, costNs }: Watch, { name }: StackSampler): Recording {
+  const recording = recordingOf(watched ? within(samples, watched.windows) : samples, costNs / operations);
+  if (!watched || name !== 'perf') return recording;
+  const { userNs = 0, kernelNs = 0 } = watched.usage;
+  const running = withUnseen(recording, '(kernel)', kernelNs / (userNs + kernelNs));
+  return withUnseen(running, '(waiting)', 1 - (userNs + kernelNs) / costNs);
+}
+
+function countsOf(watch: Watch | undefined): Count[] {
+  const usage: AnswerOf<'watched'>['usage'] = watch?.watched?.usage ?? {};
+  const totals: [name: string, unit: string, total: number | undefined][] = [
+    ['allocated', 'B', usage.allocated],
+    ['collections', '', usage.collections],
+    ['gc-time', 'ns', usage.collectingNs],
+    ['cpu-time', 'ns', usage.userNs === undefined ? undefined : usage.userNs + (usage.kernelNs ?? 0)],
+    ['page-faults', '', usage.pageFaults],
+    ['context-switches', '', usage.contextSwitches],
+  ];
+  return totals.flatMap(([name, unit, total]) =>
+    watch && total !== undefined ? { name, unit, value: total / watch.operations } : [],
+  );
+}

@@ -1,0 +1,42 @@
+import type { Benchmark as Entry } from '@perfbot/config';
+import type { Profile, Role } from '@perfbot/contracts';
+import type { Runner } from '@perfbot/harnesses';
+import type { CommandVariant, ComparedSide, SlicedSide } from '@perfbot/timing';
+import type { Count } from '../counters.js';
+import type { Recording } from '../recording.js';
+import type { Perf } from './perf.js';
+
+export interface SlicedSubject {
+  kind: 'sliced';
+  /** As the report's rows have it. */
+  name: string;
+  sides: SlicedSide[];
+  runner: Runner;
+}
+
+export interface CommandSubject {
+  kind: 'command';
+  name: string;
+  sides: ComparedSide[];
+  benchmark: Entry;
+  variant: CommandVariant;
+}
+
+/** What gets one profile. */
+export type ProfileSubject = SlicedSubject | CommandSubject;
+
+/** Filled as the pass goes, so that a failure loses nothing that came before it. */
+export interface ProfileData {
+  profiler: Profile['profiler'];
+  recordings: Record<Role, Recording[]>;
+  /** For one operation, launch by launch. Where perf and the kernel's accounts have the same count, the latter comes last. */
+  counts: Record<Role, Count[][]>;
+  notes: string[];
+}
+
+export interface Pass {
+  perf: Perf;
+  data: ProfileData;
+  /** Calls `sample` for each launch that the benchmark has time for. */
+  repeat(sample: () => Promise<void>): Promise<void>;
+}

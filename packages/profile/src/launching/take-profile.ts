@@ -1,0 +1,44 @@
+import { StepError } from '@perfbot/contracts';
+import type { Deadline } from '@perfbot/sandbox';
+import { SideError } from '@perfbot/timing';
+import { profileCommand } from './profile-command.js';
+import { profileSliced } from './profile-sliced.js';
+import type { ProfilingSandboxes } from './profiling-sandboxes.js';
+import type { Pass, ProfileData, ProfileSubject } from './subject.js';
+
+/** For each side. Their spread shows what is noise. */
+const LAUNCHES = 4;
+/** After this long, a slow benchmark makes do with the launches that it has. */
+const SAMPLING_SECONDS = 120;
+
+/** Launches a subject under the profilers. A failure becomes a note, and loses nothing that came before it. */
+export async function takeProfile(
+  subject: ProfileSubject,
+  sandboxes: ProfilingSandboxes,
+  deadline: Deadline,
+  log: (line: string) => void,
+): Promise<ProfileData> {
+  const data: ProfileData = {
+    profiler: null,
+    recordings: { base: [], head: [] },
+    counts: { base: [], head: [] },
+    notes: [],
+  };
+  async function repeat(sample: () => Promise<void>): Promise<void> {
+    const end = performance.now() + 1000 * deadline.secondsWithin(SAMPLING_SECONDS);
+    for (let launch = 0; launch === 0 || (launch < LAUNCHES && performance.now() < end); launch++) await sample();
+  }
+  try {
+    const pass: Pass = { perf: await sandboxes.perf(), data, repeat };
+    data.notes.push(...pass.perf.notes);
+    await (subject.kind === 'sliced' ? profileSliced(subject, pass) : profileCommand(subject, pass));
+  } catch (error) {
+    deadline.signal.throwIfAborted();
+    const cause = (error instanceof SideError ? error.cause : error) as Error;
+    const side = subject.sides.find(({ role }) => error instanceof SideError && role === error.role)?.side;
+    const note = `Profiling failed${side ? ` on ${side.label}` : ''}, which doesn't affect the timing. ${cause.message}`;
+    log(`${subject.name}: ${note}${cause instanceof StepError && cause.excerpt ? `\n${cause.excerpt}` : ''}`);
+    data.notes.push(note);
+  }
+  return data;
+}

@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, utimes } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { removeTree } from './trees.js';
+
+const run = promisify(execFile);
+
+export interface Tools {
+  folder: string;
+  /** Changes with the content of any tool. */
+  hash: string;
+}
+
+/** Copies a harness's files to where a sandbox can mount them, once for each content. */
+export async function installTools(files: Record<string, string>, parent: string): Promise<Tools> {
+  const hash = hashOf(files);
+  const folder = join(parent, hash);
+  if (!existsSync(folder)) {
+    await mkdir(parent, { recursive: true });
+    const staging = await mkdtemp(`${folder}-`);
+    const copies = Object.entries(files).map(([name, source]) => [source, join(staging, name)] as const);
+    for (const [, destination] of copies) await mkdir(dirname(destination), { recursive: true });
+    const script = 'while [ $# -gt 0 ]; do cp -RL "$1" "$2"; shift 2; done; chmod -R a+rX "$0"';
+    await run('sh', ['-ec', script, staging, ...copies.flat()]);
+    // It fails when another process got there first, with the same content.
+    await rename(staging, folder).catch(() => removeTree(staging));
+  }
+  // Its date tells that it is still in use.
+  await utimes(folder, new Date(), new Date());
+  return { folder, hash };
+}
+
+function hashOf(files: Record<string, string>): string {
+  const hash = createHash('sha256');
+  const add = (name: string, path: string): void => {
+    if (!statSync(path).isDirectory()) hash.update(`${name}\0`).update(readFileSync(path));
+    else for (const entry of readdirSync(path).sort()) add(`${name}/${entry}`, join(path, entry));
+  };
+  // A published library's version stands for its megabytes.
+  for (const [name, path] of Object.entries(files))
+    add(name, name.startsWith('node_modules/') ? join(path, 'package.json') : path);
+  return hash.digest('hex').slice(0, 32);
+}

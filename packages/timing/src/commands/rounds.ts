@@ -1,0 +1,126 @@
+import type { Benchmark } from '@perfbot/config';
+import type { Result } from '@perfbot/contracts';
+import { StepError } from '@perfbot/contracts';
+import { matchesFilters } from '@perfbot/contracts/globs';
+import type { Rule } from '@perfbot/stats';
+import type { ComparedSide } from '../built-side.js';
+import { Outputs } from '../outputs.js';
+import { shuffled } from '../shuffled.js';
+import { emptyTrialResult } from '../trial-result.js';
+import { CommandRunner } from './command-runner.js';
+import { compareLogs } from './compare-logs.js';
+import { describeDifference } from './output-difference.js';
+import { Rows } from './rows.js';
+import type { LaunchResult } from './samples.js';
+import { type CommandVariant, printsFigures, warmUpRounds } from './variants.js';
+
+/** The rounds of one command. In each, every variant runs on every side. */
+export class CommandRounds {
+  readonly rows: Rows;
+  readonly found = emptyTrialResult();
+  /** The longest launch of the last round. */
+  launchMs = 0;
+  /** The cores that it keeps because it may run in parallel, or 0. */
+  parallelCores = 0;
+  readonly #runners: CommandRunner[];
+  readonly #outputs: Map<CommandVariant, Outputs<string>>;
+  #order: CommandRunner[] = [];
+  #turns = 0;
+  #keptRounds = 0;
+
+  constructor(
+    private readonly benchmark: Benchmark,
+    private readonly variants: CommandVariant[],
+    sides: ComparedSide[],
+    filters: string[],
+  ) {
+    const byRole = Object.fromEntries(sides.map(({ role, side }) => [role, side]));
+    const isWhollyChosen = !benchmark.format || matchesFilters(benchmark.name ?? '', filters);
+    this.rows = new Rows(benchmark, variants, byRole, (name) => isWhollyChosen || matchesFilters(name, filters));
+    this.#runners = sides.map((side) => new CommandRunner(benchmark, side));
+    const compared = sides.length > 1 && !printsFigures(benchmark) ? variants : [];
+    this.#outputs = new Map(compared.map((variant) => [variant, new Outputs()]));
+  }
+
+  get isOver(): boolean {
+    return this.variants.every((variant) => this.#standing(variant).length === 0);
+  }
+
+  /** A server's threads are in no launch's accounts. */
+  get mayRunInParallel(): boolean {
+    return this.#runners.some((runner) => runner.mayRunInParallel || runner.preparation.startsProcesses);
+  }
+
+  async prepare(): Promise<void> {
+    for (const runner of this.#runners) {
+      await this.#attempt(this.variants, runner, () => runner.prepare(null));
+      for (const variant of this.variants.filter((one) => this.#standing(one).includes(runner))) {
+        await this.#attempt([variant], runner, () => runner.prepare(variant));
+        await runner.preparation.endTurn();
+      }
+    }
+  }
+
+  async runRound(repeats: number, isKept: boolean): Promise<void> {
+    // Where each turn starts a server, a side makes all of its launches in one.
+    const [turns, launches] = this.#runners.some(({ preparation }) => preparation.isRepeated)
+      ? [1, repeats]
+      : [repeats, 1];
+    // ABBA or BAAB, at random: a steady drift then falls on both sides alike.
+    const orders = Array.from({ length: turns }, () => {
+      this.#order = this.#turns++ % 2 === 0 ? shuffled(this.#runners) : this.#order.toReversed();
+      return this.#order;
+    });
+    const turn = { launches, isKept, warmUps: isKept ? warmUpRounds(this.benchmark) : 0 };
+    this.launchMs = 0;
+    for (const variant of shuffled(this.variants)) {
+      const launched = new Map(this.#runners.map((runner) => [runner, [] as LaunchResult[]]));
+      const outputs = isKept && this.#outputs.get(variant)?.isOpen() ? this.#outputs.get(variant) : undefined;
+      for (const runner of orders.flat()) {
+        if (!this.#standing(variant).includes(runner)) continue;
+        const own = launched.get(runner) ?? [];
+        const onOutput =
+          outputs && own.length === 0 ? (text: string) => outputs.add(runner.built.role, text) : undefined;
+        await this.#attempt([variant], runner, async () =>
+          own.push(...(await runner.takeTurn(variant, { ...turn, onOutput, parallelCores: this.parallelCores }))),
+        );
+        await runner.preparation.endTurn();
+        this.launchMs = Math.max(this.launchMs, runner.launchMs);
+      }
+      if (!isKept) continue;
+      for (const runner of this.#standing(variant))
+        this.rows.samplesOf(variant, runner.built.role).addRound(launched.get(runner) ?? []);
+      if (this.#keptRounds === 0) await compareLogs(variant, this.#standing(variant), this.found);
+    }
+    if (isKept) this.#keptRounds++;
+  }
+
+  /** The rows as they stand, with intervals that each miss at `errorRate`. */
+  look(rule: Rule, errorRate: number): Result[] {
+    return this.rows.look(rule, errorRate, (row, variant) => {
+      const difference = this.#outputs.get(variant)?.difference;
+      if (!difference || row.failure) return row;
+      const warning = describeDifference(difference, this.rows.sides);
+      return { ...row, outputsDiffer: true, warnings: [warning, ...row.warnings] };
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#runners.map((runner) => runner.close()));
+  }
+
+  #standing(variant: CommandVariant): CommandRunner[] {
+    return this.#runners.filter(({ built }) => !this.rows.samplesOf(variant, built.role).fatal);
+  }
+
+  async #attempt(variants: CommandVariant[], runner: CommandRunner, work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof StepError)) throw error;
+      for (const variant of variants) this.rows.samplesOf(variant, runner.built.role).fatal = error;
+      // The failure may have taken down a server that the other variants need, or left one that the other side would meet.
+      await runner.preparation.undo();
+    }
+  }
+}

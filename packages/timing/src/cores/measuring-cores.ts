@@ -1,0 +1,49 @@
+import { JobFailure, StepError } from '@perfbot/contracts';
+import { allowedCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
+import { type CoreChoice, chooseCores } from './choose-cores.js';
+import { lockCores } from './core-lock.js';
+
+/** Read once, since measuring moves this process off some of the cores. */
+let machineTopology: Promise<PhysicalCore[]> | undefined;
+
+export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel'> {
+  /** False where the system can't pin them all. */
+  pin(sandboxes: Sandbox[], set: 'usual' | 'parallel'): Promise<boolean>;
+  release(): Promise<void>;
+}
+
+/** Takes the measuring cores for one job alone, and keeps this process off them. `named` are the operator's. */
+export async function takeMeasuringCores(
+  named: number[] | null,
+  signal: AbortSignal,
+  log: (line: string) => void,
+): Promise<MeasuringCores> {
+  machineTopology ??= allowedCores().then((allowed) => readTopology(allowed));
+  const topology = await machineTopology;
+  const choice = chooseCores(topology, named);
+  const unlock = await lockCores(process.platform === 'linux' ? choice.locked : [], signal, () =>
+    log('Waiting for another job to leave the measuring cores'),
+  );
+  const hasMoved = choice.worker.length > 0 && (await moveTo(choice.worker));
+  const pinned = new Map<Sandbox, string>();
+
+  async function pinOne(sandbox: Sandbox, cores: number[]): Promise<boolean> {
+    if (pinned.get(sandbox) === cores.join()) return true;
+    const isPinned =
+      cores.length > 0 &&
+      (await sandbox.pin(cores).catch((error: Error) => {
+        throw new JobFailure('prepare', [], new StepError(`Can't use the cores ${cores.join(',')}.`, error.message));
+      }));
+    if (isPinned) pinned.set(sandbox, cores.join());
+    return isPinned;
+  }
+
+  return {
+    ...choice,
+    pin: async (sandboxes, set) => (await Promise.all(sandboxes.map((one) => pinOne(one, choice[set])))).every(Boolean),
+    async release() {
+      if (hasMoved) await moveTo(topology.flatMap(({ threads }) => threads));
+      unlock();
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { Deadline } from '@perfbot/sandbox';
+import type { Rule } from '@perfbot/stats';
+
+/** How one trial is measured and judged. */
+export interface Method {
+  rule: Rule;
+  /** The trial's share of the report's error rate, for all of its rows together. */
+  errorRate: number;
+  budgetSeconds: number;
+  deadline: Deadline;
+  /** A trial starts on all the cores that it may have, since code that sees one core starts no threads. */
+  cores: {
+    /** 0 where the system doesn't tell. */
+    count: number;
+    /** Moves both sides to the usual cores, once they have shown no use for more. */
+    narrow(): Promise<void>;
+  };
+}
+
+/** An equal share for each job of the report, and within a job for each trial that could end in a false verdict. */
+export function errorRateOfTrial({ confidence }: Rule, jobs: number, uncertainTrials: number): number {
+  return (1 - confidence) / jobs / Math.max(1, uncertainTrials);
+}

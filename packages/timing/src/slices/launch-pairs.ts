@@ -1,0 +1,46 @@
+import { StepError } from '@perfbot/contracts';
+import type { WarmUp } from '@perfbot/harnesses';
+import { tryAgain } from '@perfbot/sandbox';
+import type { Method } from '../method.js';
+import { measureEnginePair } from './engine-pair.js';
+import { nextPace, withinBudget } from './pace.js';
+import { type LaunchSamples, measurePair, SideError, type SideLauncher } from './pair.js';
+import { runsInParallel } from './parallel.js';
+import type { NextPair } from './take-pairs.js';
+
+export interface Needs {
+  /** Whole launches of the harness's own engine take the place of slices. They keep all the cores. */
+  hasOwnEngine: boolean;
+  needsSeveralCores: boolean;
+  warmUp: WarmUp;
+}
+
+/** Launches a benchmark's pairs. The first decides the cores for all. They reject with a `SideError`. */
+export function launchPairs(name: string, launchers: SideLauncher[], needs: Needs, method: Method): NextPair {
+  let isParallel: boolean | undefined;
+  async function settleCores(warm: LaunchSamples[]): Promise<boolean> {
+    if (warm.some(({ warmUp }) => warmUp.some(({ hasChildren }) => hasChildren))) await refuseSharedServer(launchers);
+    isParallel ??=
+      needs.needsSeveralCores || warm.some((samples) => !samples.isSpinning && runsInParallel(samples.warmUp));
+    if (!isParallel) await method.cores.narrow();
+    return isParallel && method.cores.count > 1;
+  }
+  const log = (line: string): void => launchers[0]?.sandbox.log(`${name}: ${line}`);
+
+  return (pairs) => {
+    const isFirst = pairs.length === 0;
+    if (needs.hasOwnEngine) return tryAgain(() => measureEnginePair(launchers, name, isFirst), log);
+    const pace = withinBudget(nextPace(pairs, needs.warmUp, method.rule), method.budgetSeconds);
+    return tryAgain(() => measurePair(launchers, { name, pace, isFirst, settleCores }), log);
+  };
+}
+
+/** Of two servers that want one address, the second ends, often in silence. Both sides would then measure the first. */
+async function refuseSharedServer(launchers: SideLauncher[]): Promise<void> {
+  const serving = await Promise.all(launchers.map(({ sandbox }) => sandbox.servesOutside()));
+  const without = serving.includes(true) && launchers[serving.indexOf(false)];
+  if (!without) return;
+  const message =
+    "Only the other side's server is running, and plain processes share the machine's ports and sockets. Let the system choose the port, or use containers.";
+  throw new SideError(without.role, new StepError(message));
+}

@@ -1,0 +1,83 @@
+import { type Failure, failureOf, type Result, StepError } from '@perfbot/contracts';
+import type { ListedBenchmark, WarmUp } from '@perfbot/harnesses';
+import type { ComparedSide } from '../built-side.js';
+import type { Method } from '../method.js';
+import { emptyTrialResult, failedResult, type TrialResult } from '../trial-result.js';
+import { checkFirstCalls } from './first-calls.js';
+import { emptyResult } from './judge.js';
+import { launchPairs } from './launch-pairs.js';
+import { warningsOnLoadTime } from './load-time.js';
+import { type Pair, SideError } from './pair.js';
+import { comparePairs, measureAlone } from './take-pairs.js';
+
+/** A side, with its own copy of a benchmark. */
+export type SlicedSide = ComparedSide & ListedBenchmark;
+
+type SlicingMethod = Method & { warmUp: WarmUp };
+
+/** Never rejects for a broken benchmark: that gives a failed row, with the number of the side that works. */
+export async function measureBenchmark(name: string, sides: SlicedSide[], method: SlicingMethod): Promise<TrialResult> {
+  const [first, second] = sides;
+  if (second && second.ownEngine !== first?.ownEngine) {
+    const message = `Only one side's job needs ${first?.ownEngine ?? second.ownEngine}'s own engine, so their times can't be compared.`;
+    return failedResult(name, failureOf('measure', [], new StepError(message)));
+  }
+  try {
+    const needs = {
+      warmUp: method.warmUp,
+      hasOwnEngine: Boolean(first?.ownEngine),
+      needsSeveralCores: sides.some((one) => one.needsSeveralCores),
+    };
+    const nextPair = launchPairs(name, sides, needs, method);
+    const { results, pairs } = await (first && !second
+      ? measureAlone(name, first.role, nextPair, method)
+      : comparePairs(name, nextPair, method));
+    const { outputsDiffer, warnings } = await checkFirstCalls(name, sides, method.budgetSeconds / 4);
+    const onTime = (row: Result): string[] =>
+      row.metric === 'time' ? [...warnings, ...warningsOnLoadTime(row, pairs)] : [];
+    return {
+      ...emptyTrialResult(),
+      results: results.map((row) => ({ ...row, outputsDiffer, warnings: [...onTime(row), ...row.warnings] })),
+      warnings: pairs.flat().flatMap((launch) => launch.warnings),
+      samples: samplesOf(name, pairs),
+    };
+  } catch (error) {
+    if (error instanceof SideError) return measureOtherSide(name, sides, error, method);
+    throw error;
+  }
+}
+
+async function measureOtherSide(
+  name: string,
+  sides: SlicedSide[],
+  error: SideError,
+  method: SlicingMethod,
+): Promise<TrialResult> {
+  const failed = sides.filter(({ role }) => role === error.role).map(({ side }) => side);
+  const failure = failureOf('measure', failed, error.cause);
+  const others = sides.filter(({ role }) => role !== error.role);
+  const rest = others.length > 0 ? await measureBenchmark(name, others, method) : emptyTrialResult();
+  const other = rest.results[0] ?? emptyResult(name, 'failed');
+  const alsoFailed = other.failure?.sides ?? [];
+  // Where both sides fail, the head's reason is the one that its author can act on.
+  const both: Failure =
+    error.role === 'head'
+      ? { ...failure, sides: [...alsoFailed, ...failed] }
+      : { ...(other.failure ?? failure), sides: [...failed, ...alsoFailed] };
+  return { ...rest, results: [{ ...other, verdict: 'failed', failure: both }] };
+}
+
+function samplesOf(benchmark: string, pairs: Pair[]): TrialResult['samples'] {
+  return pairs.flatMap((launches, pair) =>
+    launches.flatMap(({ role: side, warmUp, measured, empty }) => {
+      const phases = [
+        ['warm-up', warmUp],
+        ['measure', measured],
+        ['empty', empty],
+      ] as const;
+      return phases.flatMap(([phase, slices]) =>
+        slices.map(({ operations, wallNs, costNs }) => ({ benchmark, pair, side, phase, operations, wallNs, costNs })),
+      );
+    }),
+  );
+}

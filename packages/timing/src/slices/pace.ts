@@ -1,0 +1,65 @@
+import type { WarmUp } from '@perfbot/harnesses';
+import { mean, median, type Rule, variance } from '@perfbot/stats';
+import type { Pace, Pair } from './pair.js';
+import { costPerOperation, perOperation, totalCost } from './slice.js';
+import { asideShare, timeToSettle } from './warm-up.js';
+
+/** V8 often has one more function to compile some 30 ms in. */
+const LEAST_WARM_UP_NS = 45e6;
+/** Of a benchmark's time, for one side of one pair. */
+const PHASE_SHARE = 1 / 16;
+const BLOCK_ROUNDS = 6;
+const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
+
+/** How long the next pair runs, learnt from the pairs before it. The first is generous, to learn from. */
+export function nextPace(pairs: Pair[], { firstNs, mostNs }: WarmUp, rule: Rule): Pace {
+  if (pairs.length === 0) return { leastWarmUpNs: firstNs, mostWarmUpNs: mostNs, measureNs: MEASURE_NS.first };
+  const settleNs = median(pairs.map((pair) => Math.max(...pair.map(({ warmUp }) => timeToSettle(warmUp)))));
+  // The least of the pairs, since one in which the runtime still compiled would excuse that in the next.
+  const usualAside = Math.min(...pairs.map(asideShareOf));
+  return {
+    leastWarmUpNs: clamp(1.5 * settleNs, LEAST_WARM_UP_NS, Math.max(firstNs, settleNs)),
+    mostWarmUpNs: mostNs,
+    measureNs: clamp(timeForPrecision(pairs, rule), MEASURE_NS.least, MEASURE_NS.most),
+    usualAside,
+  };
+}
+
+/** Spinning sides are measured without their other threads, which may take any share. */
+function asideShareOf(pair: Pair): number {
+  return pair.every(({ isSpinning }) => isSpinning) ? 1 : Math.max(...pair.map(({ measured }) => asideShare(measured)));
+}
+
+/** A short budget buys more short pairs rather than a few long ones. No warm-up is cut before it has settled. */
+export function withinBudget(pace: Pace, budgetSeconds: number): Pace {
+  const mostNs = Math.max(LEAST_WARM_UP_NS, budgetSeconds * 1e9 * PHASE_SHARE);
+  return { ...pace, leastWarmUpNs: Math.min(pace.leastWarmUpNs, mostNs), measureNs: Math.min(pace.measureNs, mostNs) };
+}
+
+/** Uneven slices, as from a stall now and then, need a longer pair before their total is fair. */
+function timeForPrecision(pairs: Pair[], { sameBound }: Rule): number {
+  const spreads = pairs.flatMap((pair) => spreadOf(pair) ?? []);
+  if (spreads.length === 0) return 0;
+  // A large change needs less precision to be seen.
+  const wantedError = Math.max(sameBound / 2, Math.abs(median(spreads.map(({ logRatio }) => logRatio))) / 8);
+  return median(spreads.map(({ varianceNs }) => varianceNs)) / wantedError ** 2;
+}
+
+/** A pair's log ratio, and that ratio's variance times the time that each side ran. */
+function spreadOf([base, head]: Pair): { logRatio: number; varianceNs: number } | null {
+  if (!base || !head || base.measured.length < 3) return null;
+  const [baseCost, headCost] = [costPerOperation(base.measured), costPerOperation(head.measured)];
+  const baseShares = base.measured.map((slice) => perOperation(slice) / baseCost);
+  const gaps = head.measured.map((slice, round) => perOperation(slice) / headCost - (baseShares[round] ?? 1));
+  const sliceNs = mean([totalCost(base.measured), totalCost(head.measured)]) / gaps.length;
+  // A rare cost that both sides meet, a slice or two apart, cancels within a block as it does in the totals.
+  const size = Math.max(1, Math.min(BLOCK_ROUNDS, Math.floor(gaps.length / 4)));
+  const blocks = Array.from({ length: Math.floor(gaps.length / size) }, (_, block) =>
+    mean(gaps.slice(block * size, (block + 1) * size)),
+  );
+  return { logRatio: Math.log(headCost / baseCost), varianceNs: variance(blocks) * size * sliceNs };
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
