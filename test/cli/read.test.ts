@@ -10,7 +10,7 @@ const samples = fileURLToPath(new URL('../../packages/formats/samples', import.m
 const folder = mkdtempSync(join(tmpdir(), 'perfbot-read-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const read = (args: string[], input = '') =>
+const read = (args: string[], input: string | Buffer = '') =>
   spawnSync(process.execPath, [perfbot, 'read', ...args], { input, encoding: 'utf8' });
 
 test('a result file becomes JSON', () => {
@@ -30,6 +30,23 @@ test('a UTF-16 log reads like a clean one, and its failed benchmark gives status
   expect([status, stdout]).toEqual([1, read([clean]).stdout]);
   expect(stdout).toMatch(/^words::encode +time +2,481,000 +ns +smaller$/m);
   expect(stdout).toContain('Failed: words::panics');
+});
+
+const LOG = 'Compiling\nparse  time: [1.0 µs 1.5 µs 2.0 µs]\n';
+
+test.each([
+  ['Windows-1252', Buffer.from(LOG, 'latin1'), 2],
+  ['UTF-16 with no byte-order mark', Buffer.from(LOG.replaceAll('µ', 'n'), 'utf16le'), 1],
+])('a log in %s is refused, with the line and the remedy', (_, bytes, line) => {
+  const { status, stderr } = read(['-'], bytes);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`line ${line} is not UTF-8. Save it as UTF-8`)]);
+});
+
+test.each([
+  ['holds a replacement character of its own', Buffer.from(`\ufffd\n${LOG}`)],
+  ['is cut off within a character', Buffer.from(`${LOG}µ`).subarray(0, -1)],
+])('a log that %s is read', (_, bytes) => {
+  expect(read(['-'], bytes).stdout).toMatch(/^parse +time +1,500 +ns/m);
 });
 
 test('names stay text in a terminal, and exact in JSON', () => {

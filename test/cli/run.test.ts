@@ -95,7 +95,6 @@ test('it trims its cache of what has long gone unused', () => {
 test.each([
   ['UTF-16 and CRLF', Buffer.from(`\uFEFF${SNIPPET.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['a byte-order mark', `\uFEFF${SNIPPET}`],
-  ['Windows-1252', Buffer.from(SNIPPET, 'latin1')],
 ])('a snippet saved with %s reads like a clean one', (_, content) => {
   const { stdout } = perfbot(repository(library(10)).dir, [
     '--head',
@@ -105,6 +104,12 @@ test.each([
     '--json',
   ]);
   expect(JSON.parse(stdout).comparisons[0].results[0].name).toBe('wörk');
+});
+
+test('a snippet in Windows-1252 is refused, with its line', () => {
+  const file = snippetFile(Buffer.from(SNIPPET, 'latin1'));
+  const { stderr } = perfbot(repository(library(10)).dir, ['--head', 'main', '--snippet', file]);
+  expect(stderr).toContain('line 2 is not UTF-8');
 });
 
 test('the default suites give one report, in which a broken one fails alone', () => {

@@ -1,6 +1,6 @@
 // The amount that a pattern's group points at. It is read whole, even where the group holds only a part of it.
 import { isKnownUnit } from './common-unit.js';
-import { excerpt, FormatError } from './format-error.js';
+import { excerpt, FormatError, refuseLostBytes } from './format-error.js';
 import { readings } from './notation.js';
 import { amountAt, MAX_LENGTH, suffixAt, type WrittenAmount } from './written-amount.js';
 
@@ -47,6 +47,7 @@ export function matchedAmount(match: RegExpExecArray, pattern: RegExp, options: 
   const { start, amount } = amountAround(line.slice(0, high), low, group[0], expected);
   if (!amount) throw new FormatError(`The pattern found "${excerpt(found)}", which is no number.`);
   const end = start + amount.length;
+  refuseLostBytes(line.slice(Math.max(0, start - 1), end + 2) + apart);
   const suffix =
     amount.nanoseconds === undefined
       ? suffixAt(line.slice(end, Math.min(high, end + MAX_LENGTH)), expected)

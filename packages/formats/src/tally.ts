@@ -1,7 +1,7 @@
 import { median } from '@perfbot/stats';
 import { inCommonUnit, scaled } from './common-unit.js';
 import type { Amount, Entry, Measure } from './format.js';
-import { excerpt } from './format-error.js';
+import { excerpt, refuseLostBytes } from './format-error.js';
 import { groupBy } from './group-by.js';
 import { uniqueNames } from './names.js';
 import { type Notation, notationOf, readNumber } from './notation.js';
@@ -68,6 +68,7 @@ function medianOf(first: Figure, others: Figure[]): Figure {
 
 function figureOf(measure: Measure, notation: Notation, place: string): Figure {
   const { metric, amount, mean, isMean, grain, factor = 1, groupsThousands = false, unit, direction } = measure;
+  refuseLostBytes(`${amount} ${unit}`);
   const quantityOf = (written: Amount): Omit<Figure, 'metric'> => {
     const number =
       typeof written === 'string' ? readNumber(written, notation, groupsThousands, place) : (written ?? Number.NaN);

@@ -39,9 +39,9 @@ test.each(Object.entries(SAVED))('a file reads as a clean one: %s', (_, text) =>
   expect(read(text)).toEqual(CLEAN);
 });
 
-test('UTF-16 and Windows-1252', () => {
-  const text = 'commit;Größe (µs)\r\na1;1,5\r\n';
-  for (const bytes of [Buffer.from(`\ufeff${text}`, 'utf16le'), Buffer.from(text, 'latin1')]) {
+test('UTF-16, in either byte order', () => {
+  const text = '\ufeffcommit;Größe (µs)\r\na1;1,5\r\n';
+  for (const bytes of [Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le').swap16()]) {
     expect(readTable(decodeText(bytes)).series).toEqual([{ name: 'Größe (µs)', unit: 'µs', values: [1.5] }]);
   }
 });
