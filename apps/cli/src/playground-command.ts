@@ -1,12 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Environment } from './environment.js';
-
-export interface PlaygroundOptions {
-  once?: boolean;
-  repo?: string;
-  port?: number;
-  sandbox?: 'process';
-}
+import type { PlaygroundOptions } from './playground/run-playground.js';
 
 function readPort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Expected a port number.');

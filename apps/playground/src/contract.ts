@@ -22,58 +22,6 @@ export interface PlaygroundOptions {
   rateLimit?: number;
 }
 
-/**
- * A running stand-in for GitHub. Methods that take `as` act as that person and are refused where GitHub would refuse.
- * Each action resolves once its webhooks have been answered, have failed, or are being held.
- */
-export interface Playground {
-  /** The root of the pages and of the git URLs, with no slash at the end. */
-  readonly url: string;
-  /** `${url}/api/v3`: Octokit's `baseUrl`. */
-  readonly apiUrl: string;
-  readonly app: {
-    id: number;
-    slug: string;
-    privateKey: string;
-    webhookSecret: string;
-    clientId: string;
-    clientSecret: string;
-  };
-  /** Until there is an address, deliveries are recorded as failed, with status 0. */
-  setWebhookUrl(url: string): void;
-  /** The one address to which people who sign in are sent back. */
-  setCallbackUrl(url: string): void;
-  /** A personal access token, which can do what that person can. */
-  createToken(login: string): string;
-  /** Ends the life of the tokens that this person has given the App by signing in. */
-  revokeAuthorization(login: string): void;
-
-  addUser(login: string, options?: { type?: 'User' | 'Bot' }): void;
-  addOrganization(login: string): void;
-  /** Creates the team or replaces its members. `pending` people are invited, and have not accepted. */
-  addTeam(organization: string, slug: string, members: string[], options?: { pending?: string[] }): void;
-  /** `fullName` is `owner/name`, and the owner must have been added. */
-  createRepository(fullName: string, options?: RepositoryOptions): Promise<Repository>;
-
-  /** Resolves with the probe's first truthy value. It is called now, and after every change, request and delivery. */
-  waitFor<T>(probe: () => T, options?: { timeoutMs?: number }): Promise<Exclude<T, undefined | null | false>>;
-
-  /** Every attempt, oldest first. */
-  deliveries(): Delivery[];
-  redeliver(guid: string): Promise<Delivery>;
-  /** Payloads are still made when things happen, but wait for `releaseDeliveries`. */
-  holdDeliveries(): void;
-  /** Sends what was held, one after another, and stops holding. */
-  releaseDeliveries(options?: { order?: 'oldest-first' | 'newest-first' }): Promise<void>;
-
-  failNext(fault: Fault): void;
-  /** Ends the life of every installation token given out so far. */
-  expireTokens(): void;
-  /** Returns a function that stops the observer. */
-  observe(observer: (observation: Observation) => void): () => void;
-  close(): Promise<void>;
-}
-
 export interface RepositoryOptions {
   private?: boolean;
   /** The first commit. Default: a README. */
@@ -114,7 +62,7 @@ export interface PullOptions {
   /** The branch with the changes. */
   head: string;
   /** The fork that holds `head`. Default: this repository. */
-  fork?: Repository;
+  fork?: { owner: string; name: string };
   /** Default: the default branch. */
   base?: string;
   /** Default: the subject of the head commit. */
@@ -122,48 +70,6 @@ export interface PullOptions {
   body?: string;
   /** Fills the comment box on the pull request's page. */
   suggestedComment?: string;
-}
-
-export interface Repository {
-  readonly id: number;
-  readonly owner: string;
-  readonly name: string;
-  readonly fullName: string;
-  readonly defaultBranch: string;
-  readonly url: string;
-  readonly cloneUrl: string;
-  /** One installation serves all of an owner's repositories that have the App. */
-  readonly installationId: number | null;
-
-  setInstalled(installed: boolean): void;
-  setPermission(login: string, role: Role): void;
-  /** Sends no webhook: the App has not subscribed to that event. */
-  setPrivate(isPrivate: boolean): void;
-
-  branches(): Promise<string[]>;
-  /** The full id of the commit that a revision such as `main~2` names. */
-  resolve(revision: string): Promise<string>;
-  /** Commits and pushes. Resolves with the commit's id. */
-  commit(options: CommitOptions): Promise<string>;
-  /** Moves a branch to a commit that the repository already holds. */
-  push(options: { as: string; branch: string; to: string; force?: boolean }): Promise<void>;
-  deleteBranch(options: { as: string; branch: string }): Promise<void>;
-  /** The fork belongs to `as`, and doesn't have the App. */
-  fork(options: { as: string }): Promise<Repository>;
-  /** Open pull requests from a deleted fork are closed. Their `head.repo` is null, and `refs/pull/N/head` stays. */
-  delete(): Promise<void>;
-
-  openIssue(options: { as: string; title: string; body?: string }): Promise<Thread>;
-  openPull(options: PullOptions): Promise<PullRequest>;
-  /** Issues and pull requests, the App's included, oldest first. */
-  threads(): Thread[];
-
-  /** As they are now, oldest first. */
-  checkRuns(): CheckRun[];
-  /** Presses one of a completed check run's own buttons, or with no `action` GitHub's "Re-run". Needs write access. */
-  rerunCheck(options: { as: string; id: number; action?: string }): Promise<void>;
-  /** GitHub's "Re-run all checks". */
-  rerunAllChecks(options: { as: string; commit: string }): Promise<void>;
 }
 
 export interface CheckRun {
@@ -178,54 +84,6 @@ export interface CheckRun {
   summary: string | null;
   detailsUrl: string | null;
   actions: { label: string; description: string; identifier: string }[];
-}
-
-/** An issue or a pull request. Its fields are always current. */
-export interface Thread {
-  readonly number: number;
-  readonly url: string;
-  readonly author: string;
-  readonly title: string;
-  readonly body: string;
-  readonly state: 'open' | 'closed';
-  readonly labels: string[];
-
-  comment(options: { as: string; body: string }): Promise<Comment>;
-  /** For any kind of comment. Its author may, and anyone with write access. */
-  editComment(options: { as: string; id: number; body: string }): Promise<Comment>;
-  /** Deletes the earlier versions from a comment's history. Who made them and when stays. */
-  deleteEdits(options: { as: string; id: number }): Promise<void>;
-  deleteComment(options: { as: string; id: number }): Promise<void>;
-  edit(options: { as: string; title?: string; body?: string }): Promise<void>;
-  /** From then on, only people with write access can comment. The App gets 403. */
-  lock(options: { as: string }): Promise<void>;
-  unlock(options: { as: string }): Promise<void>;
-  close(options: { as: string }): Promise<void>;
-
-  /** Comments of every kind as they are now, oldest first. */
-  comments(): Comment[];
-  /** The reactions to a comment, or with no id to the opening text. */
-  reactions(commentId?: number): Reaction[];
-}
-
-export interface PullRequest extends Thread {
-  readonly headSha: string;
-  /** A comment on a line of the diff. Default: line 1 of the first changed file. It keeps the time of its draft. */
-  reviewComment(options: {
-    as: string;
-    body: string;
-    path?: string;
-    line?: number;
-    draftedAt?: Date;
-  }): Promise<Comment>;
-  review(options: {
-    as: string;
-    body: string;
-    state?: 'commented' | 'approved' | 'changes_requested';
-  }): Promise<Comment>;
-  reopen(options: { as: string }): Promise<void>;
-  /** Resolves with the base branch's new tip. Default method: `merge`. */
-  merge(options: { as: string; method?: MergeMethod }): Promise<string>;
 }
 
 export interface Comment {

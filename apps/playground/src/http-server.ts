@@ -1,5 +1,4 @@
 import Fastify, { type FastifyInstance } from 'fastify';
-import type { Faults } from './api/faults.js';
 import { serveApi } from './api/serve-api.js';
 import { serveUserTokens } from './api/serve-user-tokens.js';
 import { serveGit } from './git/smart-http.js';
@@ -9,7 +8,7 @@ import type { World } from './world/world.js';
 
 const loopbackHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
-export function createServer(world: World, faults: Faults): FastifyInstance {
+export function createServer(world: World): FastifyInstance {
   const server = Fastify({ forceCloseConnections: true, bodyLimit: 4 << 20, routerOptions: { maxParamLength: 1024 } });
 
   // A site that points its own name at 127.0.0.1 would otherwise be the same origin as the comment form.
@@ -18,9 +17,13 @@ export function createServer(world: World, faults: Faults): FastifyInstance {
     return reply.code(403).type('text/plain').send(`The playground answers only as ${world.url}\n`);
   });
 
-  server.register(async (scope) => serveApi(scope, world, faults), { prefix: '/api' });
-  server.register(async (scope) => serveUserTokens(scope, world));
-  server.register(async (scope) => serveNewApp(scope, world));
+  server.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_request, text, done) =>
+    done(null, Object.fromEntries(new URLSearchParams(String(text)))),
+  );
+
+  server.register(async (scope) => serveApi(scope, world), { prefix: '/api' });
+  serveUserTokens(server, world);
+  serveNewApp(server, world);
   server.register(async (scope) => serveGit(scope, world));
   server.register(async (scope) => servePages(scope, world));
   return server;

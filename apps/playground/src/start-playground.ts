@@ -1,18 +1,14 @@
-import { generateKeyPair, randomBytes } from 'node:crypto';
+import { generateKeyPair } from 'node:crypto';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { createRepository } from './actions/repositories.js';
-import { Faults } from './api/faults.js';
-import { RateLimits } from './api/rate-limits.js';
-import type { AppPermissions, Delivery, Playground, PlaygroundOptions } from './contract.js';
+import type { AppPermissions, Delivery, Fault, Observation, PlaygroundOptions, RepositoryOptions } from './contract.js';
 import { Git } from './git/git.js';
-import { repositoryHandle } from './handles/repository-handle.js';
+import { repositoryHandle } from './handles/repository.js';
 import { createServer } from './http-server.js';
 import { found } from './refusal.js';
-import { Deliveries } from './webhooks/deliveries.js';
 import type { Account, App, Team } from './world/records.js';
-import { Watchers } from './world/watchers.js';
 import { World } from './world/world.js';
 
 const appId = 1;
@@ -34,59 +30,77 @@ const events = [
   'push',
 ];
 
-export async function startPlayground(options: PlaygroundOptions): Promise<Playground> {
+/**
+ * A running stand-in for GitHub. Methods that take `as` act as that person and are refused where GitHub would refuse.
+ * Each action resolves once its webhooks have been answered, have failed, or are being held.
+ */
+export type Playground = Awaited<ReturnType<typeof startPlayground>>;
+
+export async function startPlayground(options: PlaygroundOptions) {
   const [git, app] = await Promise.all([Git.find(), createApp(options)]);
-  const webhookSecret = randomBytes(24).toString('hex');
   await mkdir(options.dataDir, { recursive: true });
   const dir = await mkdtemp(join(resolve(options.dataDir), 'repositories-'));
 
-  const watchers = new Watchers();
-  const deliveries = new Deliveries(app.id, webhookSecret, watchers);
-  const faults = new Faults();
-  const rateLimits = new RateLimits(options.rateLimit);
-  const world = new World(app, git, dir, watchers, deliveries, options.treeLimit ?? 100_000, rateLimits);
-  world.accounts.set(app.bot.login.toLowerCase(), app.bot);
-
-  const server = createServer(world, faults);
+  const world = new World(app, git, dir, options);
+  const { watchers, deliveries } = world;
+  const server = createServer(world);
   const close = async (): Promise<void> => {
     watchers.close();
     await Promise.all([server.close(), deliveries.close()]);
     await world.exclusively(() => rm(dir, { recursive: true, force: true }));
   };
-  try {
-    world.url = await server.listen({ host: '127.0.0.1', port: options.port ?? 0 });
-  } catch (error) {
+  world.url = await server.listen({ host: '127.0.0.1', port: options.port ?? 0 }).catch(async (error) => {
     await close();
     throw error;
-  }
+  });
 
   const { clientId, clientSecret } = world.userGrants;
+  const webhookSecret = deliveries.secret;
   return {
+    /** The root of the pages and of the git URLs, with no slash at the end. */
     url: world.url,
+    /** `${url}/api/v3`: Octokit's `baseUrl`. */
     apiUrl: world.apiUrl,
     app: { id: app.id, slug: app.slug, privateKey: app.privateKey, webhookSecret, clientId, clientSecret },
-    setWebhookUrl(url): void {
+    /** Until there is an address, deliveries are recorded as failed, with status 0. */
+    setWebhookUrl(url: string): void {
       deliveries.url = new URL(url).href;
     },
-    setCallbackUrl(url): void {
+    /** The one address to which people who sign in are sent back. */
+    setCallbackUrl(url: string): void {
       world.userGrants.callbackUrl = new URL(url).href;
     },
-    createToken: (login) => world.tokens.issuePersonal(world.person(login)),
-    revokeAuthorization: (login) => world.userGrants.revoke(world.person(login)),
-    addUser: (login, { type = 'User' } = {}) => world.addAccount(login, type),
-    addOrganization: (login) => world.addAccount(login, 'Organization'),
-    addTeam: (organization, slug, members, { pending = [] } = {}) =>
+    /** A personal access token, which can do what that person can. */
+    createToken: (login: string) => world.tokens.issuePersonal(world.person(login)),
+    /** Ends the life of the tokens that this person has given the App by signing in. */
+    revokeAuthorization: (login: string) => world.userGrants.revoke(world.person(login)),
+
+    addUser: (login: string, { type = 'User' }: { type?: 'User' | 'Bot' } = {}) => world.addAccount(login, type),
+    addOrganization: (login: string) => world.addAccount(login, 'Organization'),
+    /** Creates the team or replaces its members. `pending` people are invited, and have not accepted. */
+    addTeam: (organization: string, slug: string, members: string[], { pending = [] as string[] } = {}) =>
       addTeam(world, organization, slug, members, pending),
-    createRepository: (fullName, settings = {}) =>
+    /** `fullName` is `owner/name`, and the owner must have been added. */
+    createRepository: (fullName: string, settings: RepositoryOptions = {}) =>
       world.exclusively(async () => repositoryHandle(world, await createRepository(world, fullName, settings))),
-    waitFor: (probe, { timeoutMs = 30_000 } = {}) => watchers.waitFor(probe, timeoutMs),
+
+    /** Resolves with the probe's first truthy value. It is called now, and after every change, request and delivery. */
+    waitFor: <T>(probe: () => T, { timeoutMs = 30_000 } = {}) => watchers.waitFor(probe, timeoutMs),
+
+    /** Every attempt, oldest first. */
     deliveries: () => deliveries.attempts.map(publicDelivery),
-    redeliver: async (guid) => publicDelivery(await deliveries.redeliver(guid)),
+    redeliver: async (guid: string) => publicDelivery(await deliveries.redeliver(guid)),
+    /** Payloads are still made when things happen, but wait for `releaseDeliveries`. */
     holdDeliveries: () => deliveries.hold(),
-    releaseDeliveries: ({ order } = {}) => deliveries.release(order === 'newest-first'),
-    failNext: (fault) => faults.add(fault),
+    /** Sends what was held, one after another, and stops holding. */
+    releaseDeliveries: ({ order }: { order?: 'oldest-first' | 'newest-first' } = {}) =>
+      deliveries.release(order === 'newest-first'),
+
+    failNext: (fault: Fault) => world.faults.add(fault),
+    /** Ends the life of every installation token given out so far. */
     expireTokens: () => world.tokens.expireAll(),
-    observe: (observer) => watchers.observe(observer),
+    /** Returns a function that stops the observer. */
+    observe: (observer: (observation: Observation) => void) => watchers.on('observation', observer),
     close,
   };
 }

@@ -39,12 +39,8 @@ export async function offerBranches(github: Playground, dir: string): Promise<st
   const lines = [`Your branches, against ${repository.defaultBranch}: ${repository.url}`];
   for (const head of branches.slice(0, MAX_BRANCHES)) {
     const opening = repository.openPull({ as: MAINTAINER, head, suggestedComment: commandWith(OWN_SNIPPET) });
-    lines.push(
-      `  ${head}: ${await opening.then(
-        ({ url }) => url,
-        (error) => `left out. ${error.message}`,
-      )}`,
-    );
+    const outcome = await opening.then(({ url }) => url).catch((error) => `left out. ${error.message}`);
+    lines.push(`  ${head}: ${outcome}`);
   }
   if (branches.length === 0) lines.push('  There is no other branch to compare it with.');
   if (branches.length > MAX_BRANCHES) lines.push(`  Only the first ${MAX_BRANCHES} of ${branches.length} are offered.`);

@@ -13,10 +13,16 @@ import { blameInputFor, InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { chooseLocalSandbox } from '../local-sandbox.js';
 import { readPipelineSettings } from '../pipeline-settings.js';
-import type { PlaygroundOptions } from '../playground-command.js';
 import { createServiceLog } from '../service-process.js';
 import { stopSignal } from '../stop-signal.js';
 import { MAINTAINER, offerBranches, openSamplePull, SAMPLE_BENCHMARKS } from './pulls.js';
+
+export interface PlaygroundOptions {
+  once?: boolean;
+  repo?: string;
+  port?: number;
+  sandbox?: 'process';
+}
 
 const PULL_IMAGE_MS = 30_000;
 const REPLY_MS = 30 * 60_000;

@@ -1,5 +1,5 @@
 import type { CommitOptions } from '../contract.js';
-import { compare } from '../git/comparison.js';
+import { compare } from '../git/diff.js';
 import { writeCommit } from '../git/write-commit.js';
 import { found, Refusal } from '../refusal.js';
 import { announceThread } from '../webhooks/announce.js';
@@ -77,8 +77,7 @@ export async function pushBranch(
 }
 
 export function openPulls(world: World): PullRecord[] {
-  const threads = [...world.repositories.values()].flatMap((repository) => repository.threads);
-  return threads.filter(isPull).filter((thread) => !thread.closedAt);
+  return world.threads.filter(isPull).filter((thread) => !thread.closedAt);
 }
 
 async function classify(

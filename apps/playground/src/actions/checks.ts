@@ -1,7 +1,7 @@
 import { checkRunJson, checkSuiteJson } from '../json/check.js';
 import { found, Refusal } from '../refusal.js';
 import { announce } from '../webhooks/announce.js';
-import type { Account, CheckRunRecord, RepositoryRecord } from '../world/records.js';
+import { type Account, type CheckRunRecord, latestCheckRuns, type RepositoryRecord } from '../world/records.js';
 import { requireWrite } from '../world/roles.js';
 import type { World } from '../world/world.js';
 
@@ -13,11 +13,8 @@ export function checkRunOf(repository: RepositoryRecord, id: string | number): C
 export function rerunCheck(world: World, run: CheckRunRecord, person: Account, identifier: string | undefined): void {
   requireWrite(person, run.repository);
   if (run.status !== 'completed') throw new Refusal(422, 'Only a completed check run has buttons');
-  if (identifier !== undefined)
-    found(
-      run.actions.find((action) => action.identifier === identifier),
-      'There is no such button',
-    );
+  if (identifier !== undefined && !run.actions.some((action) => action.identifier === identifier))
+    throw new Refusal(404, 'There is no such button');
   const action =
     identifier === undefined
       ? { action: 'rerequested' }
@@ -31,13 +28,7 @@ export async function rerunAllChecks(
   person: Account,
   commit: string,
 ): Promise<void> {
-  requireWrite(person, repository);
-  const first = found(
-    repository.checkRuns.find((run) => run.commit === commit),
-    'That commit has no check runs',
-  );
-  announce(world, repository, person, 'check_suite', {
-    action: 'rerequested',
-    check_suite: await checkSuiteJson(world, first),
-  });
+  const first = found(latestCheckRuns(repository, commit)[0], 'That commit has no check runs');
+  const check_suite = await checkSuiteJson(world, first);
+  announce(world, repository, person, 'check_suite', { action: 'rerequested', check_suite });
 }

@@ -30,11 +30,14 @@ export function addReview(
   return publish(world, draft(world, thread, author, body, { kind: 'review', state, commit: thread.pull.head.sha }));
 }
 
+/** Default: line 1 of the first changed file. It keeps the time of its draft. */
+export type LineCommentOptions = { body: string; path?: string; line?: number; draftedAt?: Date };
+
 export function addLineComment(
   world: World,
   thread: PullRecord,
   author: Account,
-  { body, path, line = 1, draftedAt }: { body: string; path?: string; line?: number; draftedAt?: Date },
+  { body, path, line = 1, draftedAt }: LineCommentOptions,
 ): CommentRecord {
   checkBody('PullRequestReviewComment', body);
   const change = thread.pull.comparison.changes.find((candidate) => path === undefined || candidate.path === path);

@@ -1,5 +1,5 @@
 import type { MergeMethod, PullOptions } from '../contract.js';
-import { compare } from '../git/comparison.js';
+import { compare } from '../git/diff.js';
 import { merge } from '../git/merge.js';
 import { Refusal } from '../refusal.js';
 import { announceThread } from '../webhooks/announce.js';

@@ -88,9 +88,7 @@ export function deleteRepository(world: World, repository: RepositoryRecord): vo
   setInstalled(world, repository, false);
   world.repositories.delete(repository.fullName.toLowerCase());
   const orphans = openPulls(world).filter(({ pull }) => pull.head.repository === repository);
-  for (const { pull } of [...world.repositories.values()].flatMap(({ threads }) => threads)) {
-    if (pull?.head.repository === repository) pull.head.repository = null;
-  }
+  for (const { pull } of world.threads) if (pull?.head.repository === repository) pull.head.repository = null;
   for (const thread of orphans) {
     addEvent(world, thread, repository.owner, 'head_ref_deleted');
     closeThread(world, thread, repository.owner);

@@ -18,15 +18,17 @@ export function actorOf({ caller, world }: Call): Account {
   return caller.kind === 'user' ? caller.person : world.app.bot;
 }
 
-/** The repository in the path. A private one doesn't exist for a caller whose token leaves it out. */
-export function visibleRepository({ world, caller, param }: Call): RepositoryRecord {
-  if (caller.kind === 'app') throw new Refusal(401, 'Bad credentials');
-  const repository = found(world.repository(param('owner'), param('repo')));
-  const covered =
-    caller.kind === 'user'
-      ? roleOf(caller.person, repository) !== 'none'
-      : caller.kind === 'installation' && world.tokens.covers(caller.token, repository);
-  return found(covered || !repository.private ? repository : null);
+/** A private repository doesn't exist for a caller whose token leaves it out. */
+export function canSee({ world, caller }: Call, repository: RepositoryRecord): boolean {
+  if (caller.kind === 'user') return roleOf(caller.person, repository) !== 'none';
+  return !repository.private || (caller.kind === 'installation' && world.tokens.covers(caller.token, repository));
+}
+
+/** The repository in the path. */
+export function visibleRepository(call: Call): RepositoryRecord {
+  if (call.caller.kind === 'app') throw new Refusal(401, 'Bad credentials');
+  const repository = found(call.world.repository(call.param('owner'), call.param('repo')));
+  return found(canSee(call, repository) ? repository : null);
 }
 
 /** Anyone may read a public repository. A private one needs one of the permissions. */

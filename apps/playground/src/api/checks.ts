@@ -81,9 +81,7 @@ export const checkEndpoints: Endpoints = {
     const commit = found(await repository.git.resolve(call.param('ref')));
     const runs = (query.filter === 'all' ? repository.checkRuns : latestCheckRuns(repository, commit))
       .filter((run) => run.commit === commit && run.name === (query.check_name ?? run.name))
-      .filter(
-        (run) => run.status === (query.status ?? run.status) && Number(query.app_id ?? world.app.id) === world.app.id,
-      );
+      .filter(() => Number(query.app_id ?? world.app.id) === world.app.id);
     const { items, headers } = pageOf(call, runs.toReversed());
     return { headers, body: { total_count: runs.length, check_runs: items.map((run) => checkRunJson(world, run)) } };
   },

@@ -3,7 +3,7 @@ import { addComment, deleteComment, editComment, react } from '../actions/commen
 import { commentJson } from '../json/comment.js';
 import { reactionJson } from '../json/reaction.js';
 import { found } from '../refusal.js';
-import { type CommentRecord, type Post, reactionContents, type ThreadRecord } from '../world/records.js';
+import { type CommentRecord, reactionContents, type ThreadRecord } from '../world/records.js';
 import { actorOf, authorizeThread, threadInPath, visibleRepository } from './access.js';
 import { type Call, decode, type Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
@@ -67,11 +67,8 @@ function reactionEndpoints(
   locate: (call: Call, level: Level) => ThreadRecord | CommentRecord,
 ): Endpoints {
   return {
-    [`GET ${path}/reactions`]: (call) => {
-      const post: Post = locate(call, 'read');
-      const reactions = post.reactions.filter(({ content }) => content === (call.query.content ?? content));
-      return listAnswer(pageOf(call, reactions), (reaction) => reactionJson(call.world, reaction));
-    },
+    [`GET ${path}/reactions`]: (call) =>
+      listAnswer(pageOf(call, locate(call, 'read').reactions), (reaction) => reactionJson(call.world, reaction)),
     [`POST ${path}/reactions`]: (call) => {
       const { world } = call;
       const post = locate(call, 'write');

@@ -10,7 +10,7 @@ import { encodePath, repositoryApi, repositoryPage } from '../world/links.js';
 import { isPull, type PullRecord, type RepositoryRecord } from '../world/records.js';
 import type { World } from '../world/world.js';
 import { readableRepository } from './access.js';
-import type { Call, Endpoints } from './endpoint.js';
+import type { Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
 
 export const mostCommitsUnpaged = 250;
@@ -22,7 +22,10 @@ export const commitEndpoints: Endpoints = {
     const start = found(await repository.git.resolve(call.query.sha || repository.defaultBranch));
     const path = call.query.path?.replace(/^\/|\/$/g, '');
     if (path && !isTreePath(path)) return { body: [] };
-    const ids = await repository.git.commitIds([...historyFilters(call), start, '--', ...(path ? [path] : [])]);
+    const { author } = call.query;
+    const account = call.world.account(author ?? '');
+    const filters = author ? ['--fixed-strings', `--author=<${account ? emailOf(account) : author}>`] : [];
+    const ids = await repository.git.commitIds([...filters, start, '--', ...(path ? [path] : [])]);
     const { items, headers } = pageOf(call, ids);
     return { headers, body: await commitsJson(call.world, repository, items) };
   },
@@ -94,18 +97,6 @@ async function knownCommit(repository: RepositoryRecord, revision: string): Prom
   const sha = await repository.git.resolve(revision);
   if (sha === null) throw new Refusal(422, `No commit found for SHA: ${revision}`);
   return sha;
-}
-
-function historyFilters({ world, query }: Call): string[] {
-  const filters = ['--fixed-strings'];
-  for (const name of ['since', 'until']) {
-    if (query[name]) filters.push(`--${name}=${query[name]}`);
-  }
-  for (const name of ['author', 'committer']) {
-    const account = world.account(query[name] ?? '');
-    if (query[name]) filters.push(`--${name}=<${account ? emailOf(account) : query[name]}>`);
-  }
-  return filters;
 }
 
 function relation(ahead: number, behind: number): string {

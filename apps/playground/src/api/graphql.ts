@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { type Json, nodeId, timestamp } from '../json/fields.js';
 import { Refusal } from '../refusal.js';
-import type { Post, RepositoryRecord } from '../world/records.js';
-import { roleOf } from '../world/roles.js';
+import type { Post } from '../world/records.js';
+import { canSee } from './access.js';
 import { type Answer, type Call, decode } from './endpoint.js';
 
 const requestSchema = z.object({
@@ -14,13 +14,8 @@ const requestSchema = z.object({
 export function answerGraphql(call: Call): Answer {
   const { world, caller } = call;
   if (caller.kind !== 'installation' && caller.kind !== 'user') throw new Refusal(401, 'Requires authentication');
-  const isVisible = (repository: RepositoryRecord): boolean =>
-    !repository.private ||
-    (caller.kind === 'user'
-      ? roleOf(caller.person, repository) !== 'none'
-      : world.tokens.covers(caller.token, repository));
   const posts = new Map<string, Post>();
-  for (const thread of [...world.repositories.values()].filter(isVisible).flatMap(({ threads }) => threads)) {
+  for (const thread of world.threads.filter(({ repository }) => canSee(call, repository))) {
     posts.set(thread.pull ? nodeId('PullRequest', thread.pull.id) : nodeId('Issue', thread.id), thread);
     for (const comment of [...thread.comments, ...thread.wrappingReviews])
       posts.set(nodeId(comment.detail.kind, comment.id), comment);

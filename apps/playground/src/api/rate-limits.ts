@@ -1,46 +1,36 @@
 import { Refusal } from '../refusal.js';
+import type { World } from '../world/world.js';
 import type { Caller } from './authenticate.js';
 
 const windowMs = 60 * 60 * 1000;
 
-export type Resource = 'core' | 'graphql';
-
 export interface Allowance {
-  headers(): Record<string, string>;
-  /** Throws when nothing is left. */
-  check(): void;
-  spend(): void;
+  /** Null while something is left. */
+  refusal: Refusal | null;
+  /** Counts requests, and returns the headers that say what is left. */
+  spend(requests: number): Record<string, string>;
 }
 
-/** The hourly limits of each installation and person. An hour begins with its first request. */
-export class RateLimits {
-  private readonly windows = new Map<string, { used: number; resetAt: number }>();
-
-  constructor(private readonly limit: number | undefined) {}
-
-  /** Undefined where there is no limit. */
-  of(caller: Caller, resource: Resource): Allowance | undefined {
-    const { limit } = this;
-    if (limit === undefined || (caller.kind !== 'installation' && caller.kind !== 'user')) return undefined;
-    const who =
-      caller.kind === 'user' ? `user ID ${caller.person.id}` : `installation ID ${caller.token.installation.id}`;
-    const earlier = this.windows.get(`${resource} ${who}`);
-    const window = earlier && earlier.resetAt > Date.now() ? earlier : { used: 0, resetAt: Date.now() + windowMs };
-    this.windows.set(`${resource} ${who}`, window);
-    return {
-      headers: () => ({
+/** The hourly limit of an installation or a person, if there is one. An hour begins with its first request. */
+export function allowanceOf({ options, usage }: World, caller: Caller, resource: string): Allowance | undefined {
+  const limit = options.rateLimit;
+  if (limit === undefined || (caller.kind !== 'installation' && caller.kind !== 'user')) return undefined;
+  const who =
+    caller.kind === 'user' ? `user ID ${caller.person.id}` : `installation ID ${caller.token.installation.id}`;
+  const earlier = usage.get(`${resource} ${who}`);
+  const window = earlier && earlier.resetAt > Date.now() ? earlier : { used: 0, resetAt: Date.now() + windowMs };
+  usage.set(`${resource} ${who}`, window);
+  return {
+    refusal: window.used < limit ? null : new Refusal(403, `API rate limit exceeded for ${who}.`),
+    spend(requests) {
+      window.used += requests;
+      return {
         'x-ratelimit-limit': String(limit),
         'x-ratelimit-remaining': String(Math.max(0, limit - window.used)),
         'x-ratelimit-used': String(window.used),
         'x-ratelimit-reset': String(Math.ceil(window.resetAt / 1000)),
         'x-ratelimit-resource': resource,
-      }),
-      check(): void {
-        if (window.used >= limit) throw new Refusal(403, `API rate limit exceeded for ${who}.`);
-      },
-      spend(): void {
-        window.used += 1;
-      },
-    };
-  }
+      };
+    },
+  };
 }

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Role } from '../contract.js';
 import { accountJson } from '../json/account.js';
 import { activityJson, fullRepositoryJson } from '../json/repository.js';
@@ -7,7 +6,7 @@ import type { Team } from '../world/records.js';
 import { roleOf } from '../world/roles.js';
 import { grants } from '../world/tokens.js';
 import { notAccessible, readableRepository, requirePermission, requireToken, visibleRepository } from './access.js';
-import { type Call, decode, type Endpoints } from './endpoint.js';
+import type { Call, Endpoints } from './endpoint.js';
 import { listAnswer, pageAfter, pageOf } from './paging.js';
 
 const permissionOfRole: Record<Role, string> = {
@@ -18,15 +17,6 @@ const permissionOfRole: Record<Role, string> = {
   read: 'read',
   none: 'none',
 };
-
-const periodDays = { day: 1, week: 7, month: 30, quarter: 90, year: 365 };
-const activityQuery = z.object({
-  direction: z.enum(['asc', 'desc']).default('desc'),
-  ref: z.string().optional(),
-  actor: z.string().optional(),
-  activity_type: z.string().optional(),
-  time_period: z.enum(['day', 'week', 'month', 'quarter', 'year']).optional(),
-});
 
 export const repositoryEndpoints: Endpoints = {
   'GET /repos/:owner/:repo': (call) => ({ body: fullRepositoryJson(call.world, visibleRepository(call)) }),
@@ -44,17 +34,10 @@ export const repositoryEndpoints: Endpoints = {
   },
 
   'GET /repos/:owner/:repo/activity': (call) => {
-    const repository = readableRepository(call, 'contents');
-    const { direction, ref, actor, activity_type, time_period } = decode(activityQuery, call.query);
-    const since = time_period ? Date.now() - periodDays[time_period] * 86_400_000 : 0;
-    const matching = repository.activity.filter(
-      (activity) =>
-        (!ref || activity.ref === ref || activity.ref === `refs/heads/${ref}`) &&
-        (!actor || activity.actor === call.world.account(actor)) &&
-        (!activity_type || activity.type === activity_type) &&
-        activity.createdAt.getTime() >= since,
-    );
-    const page = pageAfter(call, direction === 'desc' ? matching.reverse() : matching, 'after');
+    const { activity: all } = readableRepository(call, 'contents');
+    const { ref } = call.query;
+    const matching = all.filter((activity) => !ref || activity.ref === ref || activity.ref === `refs/heads/${ref}`);
+    const page = pageAfter(call, matching.reverse(), 'after');
     return listAnswer(page, (activity) => activityJson(call.world, activity));
   },
 

@@ -10,11 +10,10 @@ import { commentEndpoints } from './comments.js';
 import { commitEndpoints } from './commits.js';
 import { contentEndpoints } from './contents.js';
 import type { Answer, Endpoints } from './endpoint.js';
-import type { Faults } from './faults.js';
 import { answerGraphql } from './graphql.js';
 import { issueEndpoints } from './issues.js';
 import { pullEndpoints } from './pulls.js';
-import type { Allowance } from './rate-limits.js';
+import { type Allowance, allowanceOf } from './rate-limits.js';
 import { repositoryEndpoints } from './repositories.js';
 import { treeEndpoints } from './trees.js';
 import { userEndpoints } from './user.js';
@@ -36,29 +35,24 @@ const endpoints: Endpoints = {
 const apiVersions = ['2022-11-28', '2026-03-10'];
 
 /** Under `/api`. */
-export function serveApi(server: FastifyInstance, world: World, faults: Faults): void {
+export function serveApi(server: FastifyInstance, world: World): void {
   // GitHub reads a body as JSON whatever its content type says.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, text, done) => done(null, text));
 
   const serve = (handler: Handler) => (request: FastifyRequest, reply: FastifyReply) =>
-    exchange(world, faults, handler, request, reply);
+    exchange(world, handler, request, reply);
   for (const [route, handler] of Object.entries(endpoints)) {
     const [method = '', url = ''] = route.split(' ');
     server.route({ method, url: `/v3${url}`, handler: serve(handler) });
   }
   server.post('/graphql', serve(answerGraphql));
-  server.all(
-    '/v3/*',
-    serve(() => {
-      throw new Refusal(404, 'Not Found');
-    }),
-  );
+  const notFound: Handler = () => Promise.reject(new Refusal(404, 'Not Found'));
+  server.all('/v3/*', serve(notFound));
 }
 
 async function exchange(
   world: World,
-  faults: Faults,
   handler: Handler,
   request: FastifyRequest,
   reply: FastifyReply,
@@ -76,14 +70,14 @@ async function exchange(
       throw new Refusal(400, `The API version ${version} is not supported`);
     }
     const caller = authenticate(world, headers.authorization);
-    allowance = world.rateLimits.of(caller, path === '/graphql' ? 'graphql' : 'core');
-    allowance?.check();
+    allowance = allowanceOf(world, caller, path === '/graphql' ? 'graphql' : 'core');
+    if (allowance?.refusal) throw allowance.refusal;
     if (!isJson) throw new Refusal(400, 'Problems parsing JSON');
     const param = (name: string): string => (request.params as Record<string, string>)[name] ?? '';
     return handler({ world, caller, url, accept: headers.accept ?? '', query, body, param });
   };
 
-  const fault = faults.take(method, path);
+  const fault = world.faults.take(method, path);
   let answer = !fault || fault.when === 'after' ? await perform().catch(errorAnswer) : {};
   if (fault) {
     const message = fault.message ?? STATUS_CODES[fault.status] ?? 'Error';
@@ -94,14 +88,13 @@ async function exchange(
   let payload = answer.body === undefined || Buffer.isBuffer(answer.body) ? answer.body : stringify(answer.body);
   const etag = method === 'GET' && status === 200 ? etagOf(headers.authorization, payload) : undefined;
   if (etag && etag === headers['if-none-match']) [status, payload] = [304, undefined];
-  else allowance?.spend();
   const responseHeaders = {
     ...(typeof payload === 'string' && { 'content-type': 'application/json; charset=utf-8' }),
     'x-content-type-options': 'nosniff',
     'x-github-request-id': randomUUID(),
     date: new Date().toUTCString(),
     ...(etag && { etag }),
-    ...allowance?.headers(),
+    ...allowance?.spend(status === 304 ? 0 : 1),
     ...answer.headers,
   };
   world.watchers.report({

@@ -1,3 +1,4 @@
+import { stringify } from 'node:querystring';
 import type { FastifyInstance } from 'fastify';
 import { userTokenSeconds } from '../world/user-grants.js';
 import type { World } from '../world/world.js';
@@ -6,16 +7,10 @@ type Fields = Record<string, string | undefined>;
 
 /** Trades a code for a person's token. As on GitHub, a refusal has status 200, and JSON comes only on request. */
 export function serveUserTokens(server: FastifyInstance, world: World): void {
-  server.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_request, text, done) =>
-    done(null, Object.fromEntries(new URLSearchParams(String(text)))),
-  );
   server.post<{ Body: Fields | undefined; Querystring: Fields }>('/login/oauth/access_token', (request, reply) => {
     const answer = redeem(world, { ...request.query, ...request.body });
     if (request.headers.accept?.includes('application/json')) return reply.send(answer);
-    const form = new URLSearchParams(
-      Object.entries(answer).map(([name, value]): [string, string] => [name, `${value}`]),
-    );
-    return reply.type('application/x-www-form-urlencoded').send(String(form));
+    return reply.type('application/x-www-form-urlencoded').send(stringify(answer));
   });
 }
 

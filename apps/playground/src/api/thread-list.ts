@@ -4,17 +4,14 @@ import { type Call, decode } from './endpoint.js';
 
 const listQuery = z.object({
   state: z.enum(['open', 'closed', 'all']).default('open'),
-  sort: z.enum(['created', 'updated', 'comments', 'popularity', 'long-running']).default('created'),
+  sort: z.enum(['created', 'updated']).default('created'),
   direction: z.enum(['asc', 'desc']).default('desc'),
 });
 
 /** Applies `state`, `sort` and `direction`, which the lists of issues and of pull requests both take. */
 export function selectThreads<T extends ThreadRecord>(call: Call, threads: T[]): T[] {
   const { state, sort, direction } = decode(listQuery, call.query);
-  const key = (thread: T): number => {
-    if (sort === 'updated') return thread.updatedAt.getTime();
-    return sort === 'comments' || sort === 'popularity' ? thread.comments.length : thread.number;
-  };
+  const key = (thread: T): number => (sort === 'updated' ? thread.updatedAt.getTime() : thread.number);
   const selected = threads
     .filter((thread) => state === 'all' || (state === 'closed') === (thread.closedAt !== null))
     .sort((a, b) => key(a) - key(b));

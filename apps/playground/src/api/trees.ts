@@ -24,7 +24,7 @@ export const treeEndpoints: Endpoints = {
         ...(type !== 'commit' && { url: `${root}/${type}s/${sha}` }),
       }),
     );
-    const tree = entries.slice(0, world.treeLimit);
+    const tree = entries.slice(0, world.options.treeLimit ?? 100_000);
     return { body: { sha: id, url: `${root}/trees/${id}`, tree, truncated: tree.length < entries.length } };
   },
 };

@@ -55,12 +55,8 @@ export class BareRepository {
     await rm(join(dir, 'objects'), { recursive: true });
     await symlink(await realpath(join(this.dir, 'objects')), join(dir, 'objects'));
     if (existsSync(join(this.dir, 'shallow'))) await copyFile(join(this.dir, 'shallow'), join(dir, 'shallow'));
-    const input = await this.bytes([
-      'for-each-ref',
-      '--format=create %(refname) %(objectname)',
-      'refs/heads',
-      'refs/tags',
-    ]);
+    const format = '--format=create %(refname) %(objectname)';
+    const input = await this.bytes(['for-each-ref', format, 'refs/heads', 'refs/tags']);
     await fork.text(['update-ref', '--stdin'], { input });
     return fork;
   }

@@ -8,15 +8,8 @@ export interface RunOptions {
   env?: Record<string, string>;
 }
 
-export class GitError extends Error {
-  constructor(
-    readonly exitCode: number | null,
-    args: string[],
-    output: string,
-  ) {
-    super(`git ${args.join(' ')} failed: ${output.trim()}`);
-  }
-}
+/** Git ran, and said no. */
+export class GitError extends Error {}
 
 /** Runs git with none of the user's settings, so that their hooks, signing or templates change nothing here. */
 export class Git {
@@ -65,6 +58,6 @@ async function outputOf(child: ChildProcessWithoutNullStreams, args: string[]): 
     buffer(child.stdout),
     buffer(child.stderr),
   ]);
-  if (exitCode !== 0) throw new GitError(exitCode, args, `${stderr}${stdout}`);
+  if (exitCode !== 0) throw new GitError(`git ${args.join(' ')} failed: ${stderr}${stdout}`.trim());
   return stdout;
 }

@@ -3,6 +3,9 @@ import type { Account, RepositoryRecord } from '../world/records.js';
 import { requireRead } from '../world/roles.js';
 import type { World } from '../world/world.js';
 
+/** The login of the person who does something. */
+export type Actor = { as: string };
+
 /** Does something in a repository as a person who can see it, and waits for the webhooks that it causes. */
 export function actAs<T>(
   world: World,
@@ -15,9 +18,7 @@ export function actAs<T>(
       if (world.repository(repository.owner.login, repository.name) !== repository) {
         throw new Refusal(404, `${repository.fullName} has been deleted`);
       }
-      const person = world.person(login);
-      requireRead(person, repository);
-      return action(person);
+      return action(requireRead(world.person(login), repository));
     }),
   );
 }

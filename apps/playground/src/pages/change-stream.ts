@@ -11,7 +11,7 @@ export function changeStream(world: World): Readable {
     if (revision !== sent) stream.write(`data: ${revision}\n\n`);
     sent = revision;
   };
-  stream.once('close', world.watchers.onChange(notify));
+  stream.once('close', world.watchers.on('change', notify));
   notify();
   return stream;
 }

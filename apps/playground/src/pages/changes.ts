@@ -1,5 +1,5 @@
 import type { GitCommit } from '../git/bare-repository.js';
-import type { Comparison } from '../git/comparison.js';
+import type { Comparison } from '../git/diff.js';
 import { type FileChange, totalsOf } from '../git/diff.js';
 import type { RepositoryRecord } from '../world/records.js';
 import { type Html, html } from './html.js';

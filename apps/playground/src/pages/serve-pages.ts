@@ -16,7 +16,7 @@ import { threadPage } from './thread-page.js';
 
 type PageRequest = FastifyRequest<{
   Params: { owner: string; repo: string; number: string; '*': string };
-  Body: URLSearchParams | undefined;
+  Body: Record<string, string> | undefined;
 }>;
 
 const assetTypes = {
@@ -52,10 +52,7 @@ export function servePages(server: FastifyInstance, world: World): void {
     reply.headers(securityHeaders);
     if (request.method === 'POST' && !request.is404) requireOwnPage(request);
   });
-  server.removeAllContentTypeParsers();
-  server.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_request, text, done) =>
-    done(null, new URLSearchParams(String(text))),
-  );
+  server.removeContentTypeParser(['application/json', 'text/plain']);
   server.setNotFoundHandler((_request, reply) => sendPage(reply, 404, errorPage(404, 'Not Found')));
   server.setErrorHandler((error: FastifyError, _request, reply) => {
     const status = error instanceof Refusal ? error.status : (error.statusCode ?? 500);
@@ -80,7 +77,7 @@ export function servePages(server: FastifyInstance, world: World): void {
     return sendPage(reply.header('content-security-policy', policy), 200, markup);
   });
   server.post('/login/oauth/authorize', (request: PageRequest, reply) =>
-    reply.redirect(authorize(world, queryOf(request), request.body?.get('as') ?? null), 303),
+    reply.redirect(authorize(world, queryOf(request), request.body?.as ?? null), 303),
   );
 
   page('/', () => indexPage(world, null));
@@ -95,9 +92,9 @@ export function servePages(server: FastifyInstance, world: World): void {
   }
   server.post('/:owner/:repo/runs/:number', (request: PageRequest, reply) => {
     const run = checkRunOf(repositoryOf(request), request.params.number);
-    const field = (name: string): string => request.body?.get(name) ?? '';
-    rerunCheck(world, run, world.person(field('as')), field('button'));
-    return reply.redirect(`${/^(\/[\w.-]+)+$/.test(field('page')) ? field('page') : '/'}#checks`, 303);
+    const { as = '', button = '', page = '' } = request.body ?? {};
+    rerunCheck(world, run, world.person(as), button);
+    return reply.redirect(`${/^(\/[\w.-]+)+$/.test(page) ? page : '/'}#checks`, 303);
   });
   for (const section of ['commits', 'files']) {
     server.get(`/:owner/:repo/pull/:number/${section}`, (request: PageRequest, reply) =>
@@ -116,15 +113,11 @@ function requireOwnPage({ headers }: FastifyRequest): void {
 async function postComment(
   world: World,
   thread: ThreadRecord,
-  form: URLSearchParams | undefined,
+  { as = '', body = '' }: Record<string, string> = {},
   reply: FastifyReply,
 ): Promise<FastifyReply> {
-  const as = form?.get('as') ?? '';
-  const body = form?.get('body') ?? '';
   try {
-    const person = world.person(as);
-    requireRead(person, thread.repository);
-    const comment = addComment(world, thread, person, body);
+    const comment = addComment(world, thread, requireRead(world.person(as), thread.repository), body);
     return reply.redirect(`${threadPath(thread)}#${commentAnchor(comment)}`, 303);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,4 +1,4 @@
-import { createHmac, randomUUID } from 'node:crypto';
+import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import type { Delivery } from '../contract.js';
 import { found } from '../refusal.js';
 import type { Watchers } from '../world/watchers.js';
@@ -25,6 +25,7 @@ const answerWithinMs = 10_000;
 /** Signs and sends webhooks. Like GitHub, it tries once, and sends again only when asked. */
 export class Deliveries {
   url: string | null = null;
+  readonly secret = randomBytes(24).toString('hex');
   readonly attempts: Attempt[] = [];
   private held: Message[] | null = null;
   private readonly underWay = new Map<Promise<Attempt>, AbortController>();
@@ -34,7 +35,6 @@ export class Deliveries {
 
   constructor(
     private readonly appId: number,
-    readonly secret: string,
     private readonly watchers: Watchers,
   ) {}
 

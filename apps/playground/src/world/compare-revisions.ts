@@ -1,4 +1,4 @@
-import { type Comparison, compare } from '../git/comparison.js';
+import { type Comparison, compare } from '../git/diff.js';
 import { found } from '../refusal.js';
 import type { RepositoryRecord } from './records.js';
 import type { World } from './world.js';

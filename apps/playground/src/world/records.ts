@@ -1,6 +1,6 @@
 import type { AppPermissions, CheckRun, Role } from '../contract.js';
 import type { BareRepository } from '../git/bare-repository.js';
-import type { Comparison } from '../git/comparison.js';
+import type { Comparison } from '../git/diff.js';
 
 export interface Account {
   id: number;

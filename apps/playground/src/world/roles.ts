@@ -12,15 +12,14 @@ export function canWrite(account: Account, repository: RepositoryRecord): boolea
   return ['admin', 'maintain', 'write'].includes(roleOf(account, repository));
 }
 
-export function requireRead(account: Account, repository: RepositoryRecord): void {
-  if (roleOf(account, repository) === 'none')
-    throw new Refusal(404, `${account.login} can't see ${repository.fullName}`);
+export function requireRead(account: Account, repository: RepositoryRecord): Account {
+  if (roleOf(account, repository) !== 'none') return account;
+  throw new Refusal(404, `${account.login} can't see ${repository.fullName}`);
 }
 
-export function requireWrite(account: Account, repository: RepositoryRecord): void {
-  if (!canWrite(account, repository)) {
-    throw new Refusal(403, `${account.login} has no write access to ${repository.fullName}`);
-  }
+export function requireWrite(account: Account, repository: RepositoryRecord): Account {
+  if (canWrite(account, repository)) return account;
+  throw new Refusal(403, `${account.login} has no write access to ${repository.fullName}`);
 }
 
 /** A relationship and no permission: a collaborator or a member may be unable to write. */

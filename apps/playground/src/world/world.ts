@@ -1,17 +1,23 @@
-import type { RateLimits } from '../api/rate-limits.js';
+import type { PlaygroundOptions } from '../contract.js';
 import type { Git } from '../git/git.js';
-import type { Manifest } from '../pages/serve-new-app.js';
 import { found, Refusal } from '../refusal.js';
-import type { Deliveries } from '../webhooks/deliveries.js';
+import { Deliveries } from '../webhooks/deliveries.js';
+import type { Manifest } from './app-manifest.js';
+import { Faults } from './faults.js';
 import type { Account, App, Installation, RepositoryRecord, ThreadRecord } from './records.js';
 import { Tokens } from './tokens.js';
 import { UserGrants } from './user-grants.js';
-import type { Watchers } from './watchers.js';
+import { Watchers } from './watchers.js';
 
 /** Everything that the playground knows. Commits are on disk, and the rest is in memory. */
 export class World {
   /** Known once the server listens. */
   url = '';
+  readonly watchers = new Watchers();
+  readonly deliveries: Deliveries;
+  readonly faults = new Faults();
+  /** The requests of the current hour, by who made them and to which API. */
+  readonly usage = new Map<string, { used: number; resetAt: number }>();
   readonly tokens = new Tokens();
   readonly userGrants = new UserGrants();
   /** By the code that was given for each. */
@@ -27,14 +33,19 @@ export class World {
     readonly app: App,
     readonly git: Git,
     readonly dir: string,
-    readonly watchers: Watchers,
-    readonly deliveries: Deliveries,
-    readonly treeLimit: number,
-    readonly rateLimits: RateLimits,
-  ) {}
+    readonly options: PlaygroundOptions,
+  ) {
+    this.deliveries = new Deliveries(app.id, this.watchers);
+    this.accounts.set(app.bot.login.toLowerCase(), app.bot);
+  }
 
   get apiUrl(): string {
     return `${this.url}/api/v3`;
+  }
+
+  /** Of every repository. */
+  get threads(): ThreadRecord[] {
+    return [...this.repositories.values()].flatMap(({ threads }) => threads);
   }
 
   nextId(): number {

@@ -1,15 +1,23 @@
-import { addComment, addLineComment, addReview, deleteComment, editComment } from '../actions/comments.js';
+import {
+  addComment,
+  addLineComment,
+  addReview,
+  deleteComment,
+  editComment,
+  type LineCommentOptions,
+} from '../actions/comments.js';
 import { mergePull, reopenPull } from '../actions/pulls.js';
 import { closeThread, editThread, lockThread } from '../actions/threads.js';
-import type { Comment, MergeMethod, PullRequest, Reaction, Thread } from '../contract.js';
+import type { Comment, MergeMethod, Reaction } from '../contract.js';
 import { found } from '../refusal.js';
 import { commentPage, threadPage } from '../world/links.js';
-import type { Account, CommentRecord, Post, PullRecord, ThreadRecord } from '../world/records.js';
+import type { Account, CommentRecord, Post, PullRecord, Review, ThreadRecord } from '../world/records.js';
 import { requireWrite } from '../world/roles.js';
 import type { World } from '../world/world.js';
-import { actAs } from './act-as.js';
+import { type Actor, actAs } from './act-as.js';
 
-export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thread {
+/** An issue or a pull request. Its fields are always current. */
+export class Thread<R extends ThreadRecord = ThreadRecord> {
   constructor(
     protected readonly world: World,
     protected readonly record: R,
@@ -43,11 +51,12 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
     return this.record.closedAt ? 'closed' : 'open';
   }
 
-  comment({ as, body }: { as: string; body: string }): Promise<Comment> {
+  comment({ as, body }: Actor & { body: string }): Promise<Comment> {
     return this.act(as, (person) => this.snapshot(addComment(this.world, this.record, person, body)));
   }
 
-  editComment({ as, id, body }: { as: string; id: number; body: string }): Promise<Comment> {
+  /** For any kind of comment. Its author may, and anyone with write access. */
+  editComment({ as, id, body }: Actor & { id: number; body: string }): Promise<Comment> {
     return this.act(as, (person) => {
       const comment = this.changeable(this.find(id), person);
       editComment(this.world, comment, person, body);
@@ -55,42 +64,43 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
     });
   }
 
-  deleteEdits({ as, id }: { as: string; id: number }): Promise<void> {
+  /** Deletes the earlier versions from a comment's history. Who made them and when stays. */
+  deleteEdits({ as, id }: Actor & { id: number }): Promise<void> {
     return this.act(as, (person) => {
       for (const edit of this.changeable(this.find(id), person).edits.slice(0, -1)) edit.deletedAt = new Date();
     });
   }
 
-  deleteComment({ as, id }: { as: string; id: number }): Promise<void> {
+  deleteComment({ as, id }: Actor & { id: number }): Promise<void> {
     return this.act(as, (person) => deleteComment(this.world, this.changeable(this.find(id), person), person));
   }
 
-  edit({ as, ...edit }: { as: string; title?: string; body?: string }): Promise<void> {
+  edit({ as, ...edit }: Actor & { title?: string; body?: string }): Promise<void> {
     return this.act(as, (person) => editThread(this.world, this.changeable(this.record, person), person, edit));
   }
 
-  unlock({ as }: { as: string }): Promise<void> {
+  unlock({ as }: Actor): Promise<void> {
     return this.act(as, (person) => {
       requireWrite(person, this.record.repository);
       this.record.locked = false;
     });
   }
 
-  lock({ as }: { as: string }): Promise<void> {
-    return this.act(as, (person) => {
-      requireWrite(person, this.record.repository);
-      lockThread(this.world, this.record, person);
-    });
+  /** From then on, only people with write access can comment. The App gets 403. */
+  lock({ as }: Actor): Promise<void> {
+    return this.act(as, (person) => lockThread(this.world, this.record, requireWrite(person, this.record.repository)));
   }
 
-  close({ as }: { as: string }): Promise<void> {
+  close({ as }: Actor): Promise<void> {
     return this.act(as, (person) => closeThread(this.world, this.changeable(this.record, person), person));
   }
 
+  /** Comments of every kind as they are now, oldest first. */
   comments(): Comment[] {
     return this.record.comments.map((comment) => this.snapshot(comment));
   }
 
+  /** The reactions to a comment, or with no id to the opening text. */
   reactions(commentId?: number): Reaction[] {
     const post = commentId === undefined ? this.record : this.find(commentId);
     return post.reactions.map(({ user, content }) => ({ user: user.login, content }));
@@ -123,27 +133,27 @@ export class ThreadHandle<R extends ThreadRecord = ThreadRecord> implements Thre
   }
 }
 
-export class PullHandle extends ThreadHandle<PullRecord> implements PullRequest {
+export class PullRequest extends Thread<PullRecord> {
   get headSha(): string {
     return this.record.pull.head.sha;
   }
 
-  reviewComment({ as, ...comment }: Parameters<PullRequest['reviewComment']>[0]): Promise<Comment> {
+  reviewComment({ as, ...comment }: Actor & LineCommentOptions): Promise<Comment> {
     return this.act(as, (person) => this.snapshot(addLineComment(this.world, this.record, person, comment)));
   }
 
-  review({ as, body, state = 'commented' }: Parameters<PullRequest['review']>[0]): Promise<Comment> {
+  review({ as, body, state = 'commented' }: Actor & { body: string; state?: Review['state'] }): Promise<Comment> {
     return this.act(as, (person) => this.snapshot(addReview(this.world, this.record, person, { body, state })));
   }
 
-  reopen({ as }: { as: string }): Promise<void> {
+  reopen({ as }: Actor): Promise<void> {
     return this.act(as, (person) => reopenPull(this.world, this.changeable(this.record, person), person));
   }
 
-  merge({ as, method = 'merge' }: { as: string; method?: MergeMethod }): Promise<string> {
-    return this.act(as, (person) => {
-      requireWrite(person, this.record.repository);
-      return mergePull(this.world, this.record, person, method);
-    });
+  /** Resolves with the base branch's new tip. */
+  merge({ as, method = 'merge' }: Actor & { method?: MergeMethod }): Promise<string> {
+    return this.act(as, (person) =>
+      mergePull(this.world, this.record, requireWrite(person, this.record.repository), method),
+    );
   }
 }
