@@ -3,13 +3,13 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { createRepository } from './actions/repositories.js';
-import type { AppPermissions, Delivery, Fault, Observation, PlaygroundOptions, RepositoryOptions } from './contract.js';
 import { Git } from './git/git.js';
 import { repositoryHandle } from './handles/repository.js';
 import { createServer } from './http-server.js';
+import { Model } from './model/model.js';
+import type { Account, App, Team } from './model/records.js';
 import { found } from './refusal.js';
-import type { Account, App, Team } from './world/records.js';
-import { World } from './world/world.js';
+import type { AppPermissions, Delivery, Fault, Observation, PlaygroundOptions, RepositoryOptions } from './types.js';
 
 const appId = 1;
 const defaultPermissions: AppPermissions = {
@@ -41,26 +41,26 @@ export async function startPlayground(options: PlaygroundOptions) {
   await mkdir(options.dataDir, { recursive: true });
   const dir = await mkdtemp(join(resolve(options.dataDir), 'repositories-'));
 
-  const world = new World(app, git, dir, options);
-  const { watchers, deliveries } = world;
-  const server = createServer(world);
+  const model = new Model(app, git, dir, options);
+  const { watchers, deliveries } = model;
+  const server = createServer(model);
   const close = async (): Promise<void> => {
     watchers.close();
     await Promise.all([server.close(), deliveries.close()]);
-    await world.exclusively(() => rm(dir, { recursive: true, force: true }));
+    await model.exclusively(() => rm(dir, { recursive: true, force: true }));
   };
-  world.url = await server.listen({ host: '127.0.0.1', port: options.port ?? 0 }).catch(async (error) => {
+  model.url = await server.listen({ host: '127.0.0.1', port: options.port ?? 0 }).catch(async (error) => {
     await close();
     throw error;
   });
 
-  const { clientId, clientSecret } = world.userGrants;
+  const { clientId, clientSecret } = model.userGrants;
   const webhookSecret = deliveries.secret;
   return {
     /** The root of the pages and of the git URLs, with no slash at the end. */
-    url: world.url,
+    url: model.url,
     /** `${url}/api/v3`: Octokit's `baseUrl`. */
-    apiUrl: world.apiUrl,
+    apiUrl: model.apiUrl,
     app: { id: app.id, slug: app.slug, privateKey: app.privateKey, webhookSecret, clientId, clientSecret },
     /** Until there is an address, deliveries are recorded as failed, with status 0. */
     setWebhookUrl(url: string): void {
@@ -68,21 +68,21 @@ export async function startPlayground(options: PlaygroundOptions) {
     },
     /** The one address to which people who sign in are sent back. */
     setCallbackUrl(url: string): void {
-      world.userGrants.callbackUrl = new URL(url).href;
+      model.userGrants.callbackUrl = new URL(url).href;
     },
     /** A personal access token, which can do what that person can. */
-    createToken: (login: string) => world.tokens.issuePersonal(world.person(login)),
+    createToken: (login: string) => model.tokens.issuePersonal(model.person(login)),
     /** Ends the life of the tokens that this person has given the App by signing in. */
-    revokeAuthorization: (login: string) => world.userGrants.revoke(world.person(login)),
+    revokeAuthorization: (login: string) => model.userGrants.revoke(model.person(login)),
 
-    addUser: (login: string, { type = 'User' }: { type?: 'User' | 'Bot' } = {}) => world.addAccount(login, type),
-    addOrganization: (login: string) => world.addAccount(login, 'Organization'),
+    addUser: (login: string, { type = 'User' }: { type?: 'User' | 'Bot' } = {}) => model.addAccount(login, type),
+    addOrganization: (login: string) => model.addAccount(login, 'Organization'),
     /** Creates the team or replaces its members. `pending` people are invited, and have not accepted. */
     addTeam: (organization: string, slug: string, members: string[], { pending = [] as string[] } = {}) =>
-      addTeam(world, organization, slug, members, pending),
+      addTeam(model, organization, slug, members, pending),
     /** `fullName` is `owner/name`, and the owner must have been added. */
     createRepository: (fullName: string, settings: RepositoryOptions = {}) =>
-      world.exclusively(async () => repositoryHandle(world, await createRepository(world, fullName, settings))),
+      model.exclusively(async () => repositoryHandle(model, await createRepository(model, fullName, settings))),
 
     /** Resolves with the probe's first truthy value. It is called now, and after every change, request and delivery. */
     waitFor: <T>(probe: () => T, { timeoutMs = 30_000 } = {}) => watchers.waitFor(probe, timeoutMs),
@@ -96,9 +96,9 @@ export async function startPlayground(options: PlaygroundOptions) {
     releaseDeliveries: ({ order }: { order?: 'oldest-first' | 'newest-first' } = {}) =>
       deliveries.release(order === 'newest-first'),
 
-    failNext: (fault: Fault) => world.faults.add(fault),
+    failNext: (fault: Fault) => model.faults.add(fault),
     /** Ends the life of every installation token given out so far. */
-    expireTokens: () => world.tokens.expireAll(),
+    expireTokens: () => model.tokens.expireAll(),
     /** Returns a function that stops the observer. */
     observe: (observer: (observation: Observation) => void) => watchers.on('observation', observer),
     close,
@@ -117,16 +117,16 @@ async function createApp(options: PlaygroundOptions): Promise<App> {
   return { id: appId, slug, bot, permissions, events, privateTo, publicKey, privateKey, createdAt: new Date() };
 }
 
-function addTeam(world: World, organization: string, slug: string, active: string[], pending: string[]): void {
-  const account = world.account(organization);
+function addTeam(model: Model, organization: string, slug: string, active: string[], pending: string[]): void {
+  const account = model.account(organization);
   const { teams } = found(
     account?.type === 'Organization' ? account : null,
     `There is no organisation named ${organization}`,
   );
   const members: Team['members'] = new Map();
-  for (const login of pending) members.set(world.person(login), 'pending');
-  for (const login of active) members.set(world.person(login), 'active');
-  teams.set(slug.toLowerCase(), { id: world.nextId(), members });
+  for (const login of pending) members.set(model.person(login), 'pending');
+  for (const login of active) members.set(model.person(login), 'active');
+  teams.set(slug.toLowerCase(), { id: model.nextId(), members });
 }
 
 function publicDelivery({ id, guid, event, action, redelivery, statusCode, headers, body }: Delivery): Delivery {

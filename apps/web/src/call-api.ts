@@ -1,5 +1,5 @@
 import { API_ROOT, type InputOf, type Operation, PATHS, type ReplyOf } from '@perfbot/contracts/api';
-import { PREFIX } from './addresses.js';
+import { PREFIX } from './urls.js';
 
 export class ApiError extends Error {
   constructor(

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { repositoryPath } from './addresses.js';
 import { Badge, Empty, Loaded } from './parts/states.js';
 import { Ago } from './parts/text.js';
+import { repositoryPath } from './urls.js';
 import { useApi } from './use-api.js';
 
 export function HomePage({ botName, signInUrl }: { botName: string; signInUrl: string | null }): VNode {

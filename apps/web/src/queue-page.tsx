@@ -1,10 +1,10 @@
 import type { QueuedJob, Worker } from '@perfbot/contracts/api';
 import { capitalize, formatCount } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { runPath } from './addresses.js';
-import { describeJob, describeTimeLeft, jobName, Occasion, targetName, toneOf } from './parts/job-words.js';
+import { describeJob, describeTimeLeft, jobName, RunOrigin, targetName, toneOf } from './parts/job-status.js';
 import { Badge, Empty, Loaded, type Tone } from './parts/states.js';
 import { Ago } from './parts/text.js';
+import { runPath } from './urls.js';
 import { useApi } from './use-api.js';
 
 const REFRESH_MS = 2000;
@@ -67,7 +67,7 @@ function jobRow(queued: QueuedJob, position: number): VNode {
         )}
         <p class="muted small dotted">
           <span>{details ? jobName(details.job) : `On ${targetName(target)}`}</span>
-          {details && <Occasion run={details.run} />}
+          {details && <RunOrigin run={details.run} />}
         </p>
       </div>
       <div>

@@ -1,11 +1,11 @@
 import type { Regression, ReplyOf, Repository } from '@perfbot/contracts/api';
 import { formatCount, metricLabel, verdictWords, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { historyPath, repositoryPath, runPath } from './addresses.js';
-import { describeJob, isOver, jobName, Occasion, toneOf } from './parts/job-words.js';
+import { describeJob, isOver, jobName, RunOrigin, toneOf } from './parts/job-status.js';
 import { RepositoryHeading, type RepositoryInput } from './parts/repository-heading.js';
 import { Badge, Empty, Loaded } from './parts/states.js';
 import { Ago, Commit, formatChange, Name } from './parts/text.js';
+import { historyPath, repositoryPath, runPath } from './urls.js';
 import { useApi } from './use-api.js';
 import { useQuery } from './use-query.js';
 
@@ -66,7 +66,7 @@ function runRow(run: ReplyOf<'listRuns'>['runs'][number]): VNode {
           Run {run.id}
         </a>
         <p class="muted small dotted">
-          <Occasion run={run} />
+          <RunOrigin run={run} />
           <Commit repository={run.repository} commit={run.sides.at(-1)?.commit ?? ''} />
         </p>
       </div>

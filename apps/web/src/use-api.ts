@@ -4,7 +4,7 @@ import { type ApiError, callApi } from './call-api.js';
 
 export const RETRY_MS = 3000;
 
-export interface Asked<Reply> {
+export interface ApiState<Reply> {
   /** The last that came. It stays while the next is on its way. */
   reply: Reply | null;
   error: ApiError | null;
@@ -17,7 +17,7 @@ export function useApi<Name extends Operation>(
   name: Name,
   input: InputOf<Name> | null,
   againInMs: (reply: ReplyOf<Name>) => number | null = () => null,
-): Asked<ReplyOf<Name>> {
+): ApiState<ReplyOf<Name>> {
   const key = JSON.stringify(input);
   const [state, setState] = useState({ key, reply: null as ReplyOf<Name> | null, error: null as ApiError | null });
   useEffect(() => {

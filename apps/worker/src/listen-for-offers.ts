@@ -24,7 +24,7 @@ export function listenForOffers(
   let watch: QueueWatch | null = null;
   let wake = (): void => {};
 
-  async function keepWatch(): Promise<void> {
+  async function watchRedis(): Promise<void> {
     let isLost = false;
     while (!signal.aborted) {
       try {
@@ -63,7 +63,7 @@ export function listenForOffers(
     }
   }
 
-  void keepWatch();
+  void watchRedis();
   const fetching = fetchOffers();
   return {
     close() {

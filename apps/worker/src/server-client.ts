@@ -17,12 +17,13 @@ import {
   WORKER_HEADER,
 } from '@perfbot/contracts/worker';
 import { requestByProxy } from '@perfbot/http';
+import pRetry from 'p-retry';
 import { z } from 'zod';
 
 /** How long a connection may be silent. A large upload may take any time, as long as it moves. */
 const SILENCE_MS = 30_000;
 
-export class ServerError extends Error {
+class ServerError extends Error {
   constructor(
     message: string,
     /** 0 when there was no answer. */
@@ -30,13 +31,20 @@ export class ServerError extends Error {
   ) {
     super(message);
   }
-
-  get isTransient(): boolean {
-    return this.status === 0 || this.status === 408 || this.status === 429 || this.status >= 500;
-  }
 }
 
-/** The worker's side of the protocol that `@perfbot/queue` describes. Each method is one try. */
+/** Repeats a call while the server is away, so that its restart costs no work. Rejects when the signal aborts. */
+export function retry<T>(call: () => Promise<T>, signal: AbortSignal, maxRetryTime = 30 * 60_000): Promise<T> {
+  const shouldRetry = ({ error }: { error: Error }): boolean =>
+    error instanceof ServerError && ([0, 408, 429].includes(error.status) || error.status >= 500);
+  return pRetry(call, { retries: Infinity, minTimeout: 200, maxTimeout: 5000, maxRetryTime, shouldRetry, signal });
+}
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ServerError && error.status === status;
+}
+
+/** The worker's side of the protocol that `@perfbot/contracts/worker` describes. Each method is one try. */
 export class ServerClient {
   readonly #session = randomUUID();
 

@@ -10,7 +10,7 @@ import { detectTags, readMachineFacts } from './machine/detect-tags.js';
 import { tagSetsOf } from './machine/tag-sets.js';
 import { ServerClient } from './server-client.js';
 import type { WorkerSettings } from './settings.js';
-import { Shift } from './shift.js';
+import { WorkerLoop } from './worker-loop.js';
 
 export interface Worker {
   name: string;
@@ -27,7 +27,7 @@ export interface Worker {
 /** The engine, Redis or the server can't be had, or the settings disagree. The message says which. */
 export class WorkerStartError extends Error {}
 
-const FAREWELL_MS = 3000;
+const LEAVE_MS = 3000;
 const PULL_MS = 15 * 60_000;
 
 /** Resolves once the server knows the worker. */
@@ -72,31 +72,31 @@ async function joinServer(settings: WorkerSettings): Promise<Worker> {
   await rm(zipPath, { force: true });
   const log = settings.log.child({ worker: name });
   const tagSets = tagSetsWith(await runnableSystems(pipeline, systems, log));
-  const shift = new Shift({ name, server, pipeline, systems, zipPath }, { tagSets, isEphemeral: once }, log);
-  const onOffer = (jobId: number): void => shift.offer(jobId);
+  const loop = new WorkerLoop({ name, server, pipeline, systems, zipPath }, { tagSets, isEphemeral: once }, log);
+  const onOffer = (jobId: number): void => loop.offer(jobId);
   let listener: Listener;
   try {
-    await shift.register();
+    await loop.register();
     listener = isOwnQueue(queue) ? await queue.listen(name, onOffer) : listenForOffers(server, queue, log, onOffer);
   } catch (error) {
-    await shift.end();
+    await loop.end();
     throw error;
   }
 
   const stopped = (async () => {
-    const dismissal = await shift.keepInTouch().then(
+    const dismissal = await loop.sendHeartbeats().then(
       () => null,
       (error: Error) => error.message,
     );
-    await Promise.all([listener.close(), shift.end()]);
+    await Promise.all([listener.close(), loop.end()]);
     // A server that doesn't hear this finds out from the silence.
-    if (dismissal === null) await server.leave(AbortSignal.timeout(FAREWELL_MS)).catch(() => {});
+    if (dismissal === null) await server.leave(AbortSignal.timeout(LEAVE_MS)).catch(() => {});
     return dismissal;
   })();
   const close = async (): Promise<void> => {
-    await Promise.all([shift.end(), stopped]);
+    await Promise.all([loop.end(), stopped]);
   };
-  return { name, tagSets, stopped, drain: () => shift.drain(), close };
+  return { name, tagSets, stopped, drain: () => loop.drain(), close };
 }
 
 async function runnableSystems(pipeline: Pipeline, systems: Record<string, string>, log: Logger): Promise<string[]> {

@@ -30,7 +30,7 @@ export type Entry = Outcome &
 
 export type Warn = (warning: string) => void;
 
-export interface Circumstances {
+export interface ReadContext {
   /** How many the harness could use. */
   cores?: number;
 }
@@ -38,12 +38,12 @@ export interface Circumstances {
 export interface JsonReader {
   recognises(document: unknown): boolean;
   /** Gets every document that it recognised: a file may hold several, one after another. */
-  read(documents: unknown[], warn: Warn, circumstances: Circumstances): Entry[];
+  read(documents: unknown[], warn: Warn, context: ReadContext): Entry[];
 }
 
 export interface LogReader {
   recognises(log: Log): boolean;
-  read(log: Log, warn: Warn, circumstances: Circumstances): Entry[];
+  read(log: Log, warn: Warn, context: ReadContext): Entry[];
 }
 
 export interface Format {

@@ -1,7 +1,7 @@
 // The amount that a pattern's group points at. It is read whole, even where the group holds only a part of it.
 import { isKnownUnit } from './common-unit.js';
+import { readings } from './decimal-notation.js';
 import { excerpt, FormatError, refuseLostBytes } from './format-error.js';
-import { readings } from './notation.js';
 import { amountAt, MAX_LENGTH, suffixAt, type WrittenAmount } from './written-amount.js';
 
 export interface PatternOptions {

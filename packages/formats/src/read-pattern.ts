@@ -1,11 +1,11 @@
 import { cleanText } from './clean-text.js';
 import { inCommonUnit, isRate, scaled } from './common-unit.js';
+import { type Notation, notationOf, readNumber } from './decimal-notation.js';
 import { FormatError } from './format-error.js';
 import { matchedAmount, type PatternOptions } from './matched-amount.js';
-import { uniqueNames } from './names.js';
-import { type Notation, notationOf, readNumber } from './notation.js';
 import type { Direction, Naming } from './reading.js';
-import { steadyNames } from './steady-names.js';
+import { stableNames } from './stable-names.js';
+import { uniqueNames } from './unique-names.js';
 import { directionOf } from './units.js';
 import { withinTime } from './within-time.js';
 
@@ -47,7 +47,7 @@ export function readPattern(
   });
   const notation = options.decimal ? STATED[options.decimal] : notationOf(amounts.map(({ digits }) => digits));
   const parts = amounts.map(({ part }) => part);
-  const names = uniqueNames(parts.map(steadyNames(parts, options.checkout)));
+  const names = uniqueNames(parts.map(stableNames(parts, options.checkout)));
   return amounts.map(({ digits, factor, unit, label, text, suffix }, index) => ({
     part: names[index]?.name || null,
     sharedName: names[index]?.sharedName,

@@ -1,20 +1,20 @@
 import { cleanText } from './clean-text.js';
-import type { Circumstances, Entry, Format, Warn } from './format.js';
+import type { Entry, Format, ReadContext, Warn } from './format.js';
 import { excerpt, FormatError } from './format-error.js';
-import { FORMAT_NAMES, FORMATS } from './formats.js';
-import { jmh } from './harnesses/jmh.js';
+import { jmh } from './formats/jmh.js';
+import { FORMAT_NAMES, FORMATS, formatNamed } from './formats/list.js';
 import { findJsonDocuments } from './json-documents.js';
 import { LIMITS } from './limits.js';
 import { type Log, logOf } from './log.js';
+import { mergeRepeats } from './merge-repeats.js';
 import type { Naming, Reading } from './reading.js';
-import { steadyNames } from './steady-names.js';
-import { tally } from './tally.js';
+import { stableNames } from './stable-names.js';
 import { errorsIn } from './tool-error.js';
 
 /** How far from a log's end the tool's error is looked for, in characters. */
 const ERROR_REACH = 500_000;
 
-export interface ReadOptions extends Circumstances {
+export interface ReadOptions extends ReadContext {
   /** One of `FORMAT_NAMES`. By default it is recognised from the content. */
   format?: string;
   /** Where the benchmarks ran. In names it becomes `.`, so that two checkouts give the same ones. */
@@ -23,7 +23,7 @@ export interface ReadOptions extends Circumstances {
 
 /** Throws a `FormatError` for a file that can't be read with confidence. */
 export function readResults(text: string, { format: name, checkout, cores }: ReadOptions = {}): Reading {
-  const named = FORMATS.find((format) => format.name === name?.toLowerCase());
+  const named = formatNamed(name?.toLowerCase() ?? '');
   if (name !== undefined && !named) {
     throw new FormatError(`There is no format "${excerpt(name)}". The formats are ${FORMAT_NAMES.join(', ')}.`);
   }
@@ -32,7 +32,7 @@ export function readResults(text: string, { format: name, checkout, cores }: Rea
   const warnings: string[] = [];
   const { format, entries } = readEntries(cleanText(text), named, (warning) => warnings.push(warning), { cores });
   if (entries.length === 0) warnings.push('The file holds no benchmarks.');
-  const total = tally(withSteadyNames(entries, checkout));
+  const total = mergeRepeats(withStableNames(entries, checkout));
   return { format: format.name, ...total, warnings: warnings.concat(total.warnings) };
 }
 
@@ -40,7 +40,7 @@ function readEntries(
   text: string,
   named: Format | undefined,
   warn: Warn,
-  circumstances: Circumstances,
+  context: ReadContext,
 ): { format: Format; entries: Entry[] } {
   if (text.trim() === '') throw new FormatError('The file is empty.');
   // JMH writes this when every benchmark threw, but it is as much an empty list of custom results.
@@ -53,7 +53,7 @@ function readEntries(
     if (problem) throw refusal(problem, text);
     const own = documents.filter(jsonFormat.json.recognises);
     if (own.length < documents.length) warn(`JSON that is not in the ${jsonFormat.name} format was left out.`);
-    return { format: jsonFormat, entries: unlessStopped(jsonFormat.json.read(own, warn, circumstances), text) };
+    return { format: jsonFormat, entries: unlessStopped(jsonFormat.json.read(own, warn, context), text) };
   }
 
   // Broken JSON is no reason to refuse a text log: a benchmark may have printed it.
@@ -64,7 +64,7 @@ function readEntries(
   if (logFormat?.log) {
     const other = seen.find((format) => !readAlike(format, logFormat));
     if (other) warn(`What the file has in the ${other.name} format was left out.`);
-    return { format: logFormat, entries: unlessStopped(logFormat.log.read(log, warn, circumstances), text) };
+    return { format: logFormat, entries: unlessStopped(logFormat.log.read(log, warn, context), text) };
   }
 
   const names = seen.map(({ name }) => name).join(' or ');
@@ -104,13 +104,13 @@ function choose(candidates: Format[], named: Format | undefined): Format | undef
   throw new FormatError(`The content does not tell which format this is. Name it: ${names}.`);
 }
 
-function withSteadyNames(entries: Entry[], checkout: string | undefined): Entry[] {
-  const steadyForms = (key: keyof Naming): ((name: string) => string) =>
-    steadyNames(
+function withStableNames(entries: Entry[], checkout: string | undefined): Entry[] {
+  const stableForms = (key: keyof Naming): ((name: string) => string) =>
+    stableNames(
       entries.flatMap((entry) => entry[key] ?? []),
       checkout,
     );
-  const [name, short, shared] = [steadyForms('name'), steadyForms('shortName'), steadyForms('sharedName')];
+  const [name, short, shared] = [stableForms('name'), stableForms('shortName'), stableForms('sharedName')];
   return entries.map((entry) => ({
     ...entry,
     name: name(entry.name),

@@ -1,7 +1,7 @@
 // An amount as programs print it for people: 1.20k, 940 Mbps, 1m5s.
 import { inCommonUnit, isKnownUnit, multipleOf, numeratorOf, powerOf, scaled, split } from './common-unit.js';
+import { notationOf, readNumber } from './decimal-notation.js';
 import { durationAt, timeUnitOf } from './duration.js';
-import { notationOf, readNumber } from './notation.js';
 
 export interface WrittenAmount {
   /** The number, up to any suffix. */

@@ -42,16 +42,12 @@ export async function startEmbeddedQueue(onError: (error: Error) => void): Promi
     await stop();
     throw error;
   });
-  return {
+  const disconnect = queue.close.bind(queue);
+  // No other process is told of its socket.
+  const admit = async (): Promise<null> => null;
+  return Object.assign(queue, {
     description: 'a private redis-server',
-    get isUp() {
-      return queue.isUp;
-    },
-    offer: (worker, jobId) => queue.offer(worker, jobId),
-    listen: (worker, onOffer) => queue.listen(worker, onOffer),
-    take: (worker) => queue.take(worker),
-    admit: async () => null,
-    keepOnly: (owners) => queue.keepOnly(owners),
-    close: () => queue.close().finally(stop),
-  };
+    admit,
+    close: () => disconnect().finally(stop),
+  });
 }

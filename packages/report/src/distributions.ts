@@ -1,5 +1,5 @@
 import type { Comparison, Distribution, Outcome, Result, Rounds, Sample, Spread } from '@perfbot/contracts';
-import { overheadFor, sum } from '@perfbot/stats';
+import { groupBy, overheadFor, sum } from '@perfbot/stats';
 
 const MAX_QUANTILES = 200;
 
@@ -66,14 +66,3 @@ function quantiles(values: number[]): number[] {
 }
 
 const rounded = (value: number): number => Number(value.toPrecision(6));
-
-function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

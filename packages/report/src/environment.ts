@@ -1,4 +1,5 @@
 import { type Machine, type Report, type Result, resultsOf, type Side } from '@perfbot/contracts';
+import { groupBy } from '@perfbot/stats';
 import { listOf } from './english.js';
 import { formatDuration } from './format-duration.js';
 import type { Fact, Quoting } from './quoting.js';
@@ -38,12 +39,9 @@ export function environmentFacts(report: Report, quoting: Quoting): Fact[] {
 
 /** Each commit once, the first one first. A report that failed early may name them only in its failures. */
 export function sidesOf(report: Report): Side[] {
-  const sides = new Map<string, Side>();
   const compared = report.comparisons.flatMap(({ base, head }) => (base ? [base, head] : [head]));
-  for (const side of [...compared, ...report.failures.flatMap((failure) => failure.sides)]) {
-    if (!sides.has(side.commit)) sides.set(side.commit, side);
-  }
-  return [...sides.values()];
+  const all = [...compared, ...report.failures.flatMap((failure) => failure.sides)];
+  return [...groupBy(all, ({ commit }) => commit).values()].map(([first]) => first);
 }
 
 function percent(share: number): string {

@@ -1,4 +1,5 @@
-import type { Failure, Report } from '@perfbot/contracts';
+import { type Failure, type Report, resultsOf } from '@perfbot/contracts';
+import { groupBy } from '@perfbot/stats';
 import { listOf } from './english.js';
 import type { Quoting } from './quoting.js';
 
@@ -27,18 +28,12 @@ const MAX_LISTED = 4;
 
 /** The report's own failures, then the benchmarks'. One that many benchmarks or commits share is there once. */
 export function groupFailures(report: Report): FailureGroup[] {
-  const groups = new Map<string, { failure: Failure; names: Set<string> }>();
-  const add = (failure: Failure, names: string[]): void => {
-    const key = JSON.stringify([failure.step, failure.cause, failure.sides, failure.message, failure.excerpt]);
-    const group = groups.get(key) ?? { failure, names: new Set() };
-    groups.set(key, group);
-    for (const name of names) group.names.add(name);
-  };
-  for (const failure of report.failures) add(failure, []);
-  for (const { results } of report.comparisons) {
-    for (const { failure, name } of results) if (failure) add(failure, [name]);
-  }
-  return [...groups.values()].map(({ failure, names }) => ({ failure, names: [...names] }));
+  const own = report.failures.map((failure) => ({ failure, names: [] as string[] }));
+  const ofRows = resultsOf(report).flatMap(({ failure, name }) => (failure ? [{ failure, names: [name] }] : []));
+  const groups = groupBy([...own, ...ofRows], ({ failure: { step, cause, sides, message, excerpt } }) =>
+    JSON.stringify([step, cause, sides, message, excerpt]),
+  );
+  return [...groups.values()].map((all) => ({ ...all[0], names: [...new Set(all.flatMap(({ names }) => names))] }));
 }
 
 /** Such as "building failed on PR", or "measuring parse ran out of time on main and PR". */

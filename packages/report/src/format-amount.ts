@@ -10,39 +10,18 @@ export interface Scale {
   decimals: number;
 }
 
-interface Step {
-  unit: string;
-  size: number;
-  from: number;
-}
-
-const LARGER_UNITS = new Map<string, Step[]>([
-  [
-    'ns',
-    [
-      { unit: 'µs', size: 1e3, from: 1e3 },
-      { unit: 'ms', size: 1e6, from: 1e6 },
-      { unit: 's', size: 1e9, from: 1e9 },
-    ],
-  ],
-  [
-    // People know their allocations to the byte, so bytes stay bytes for as long as they can be read.
-    'B',
-    [
-      { unit: 'KiB', size: 2 ** 10, from: 1e5 },
-      { unit: 'MiB', size: 2 ** 20, from: 2 ** 20 },
-      { unit: 'GiB', size: 2 ** 30, from: 2 ** 30 },
-    ],
-  ],
-  [
-    'B/s',
-    [
-      { unit: 'kB/s', size: 1e3, from: 1e3 },
-      { unit: 'MB/s', size: 1e6, from: 1e6 },
-      { unit: 'GB/s', size: 1e9, from: 1e9 },
-    ],
-  ],
-]);
+const LARGER_UNITS = [
+  { of: 'ns', unit: 'µs', size: 1e3, from: 1e3 },
+  { of: 'ns', unit: 'ms', size: 1e6, from: 1e6 },
+  { of: 'ns', unit: 's', size: 1e9, from: 1e9 },
+  // People know their allocations to the byte, so bytes stay bytes for as long as they can be read.
+  { of: 'B', unit: 'KiB', size: 2 ** 10, from: 1e5 },
+  { of: 'B', unit: 'MiB', size: 2 ** 20, from: 2 ** 20 },
+  { of: 'B', unit: 'GiB', size: 2 ** 30, from: 2 ** 30 },
+  { of: 'B/s', unit: 'kB/s', size: 1e3, from: 1e3 },
+  { of: 'B/s', unit: 'MB/s', size: 1e6, from: 1e6 },
+  { of: 'B/s', unit: 'GB/s', size: 1e9, from: 1e9 },
+];
 
 const MAX_DECIMALS = 6;
 
@@ -54,10 +33,8 @@ function decimalsFor(value: number, max: number): number {
 function scaleOf(amounts: number[], ownUnit: string): Scale {
   const values = amounts.filter((value) => value > 0);
   const smallest = values.length === 0 ? 1 : Math.min(...values);
-  const { unit, size } = LARGER_UNITS.get(ownUnit)?.findLast(({ from }) => smallest >= from) ?? {
-    unit: ownUnit,
-    size: 1,
-  };
+  const { unit = ownUnit, size = 1 } =
+    LARGER_UNITS.findLast(({ of, from }) => of === ownUnit && smallest >= from) ?? {};
   const isWhole = unit !== 'ns' && size === 1 && values.every(Number.isInteger);
   return { unit, size, decimals: isWhole ? 0 : decimalsFor(smallest / size, unit === 'ns' ? 2 : 4) };
 }

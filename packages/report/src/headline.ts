@@ -1,4 +1,5 @@
 import { type Report, type Result, resultsOf, type Verdict } from '@perfbot/contracts';
+import { groupBy } from '@perfbot/stats';
 import { capitalize, formatCount, plural } from './english.js';
 import { failureTitle } from './failure-text.js';
 import type { Quoting } from './quoting.js';
@@ -15,16 +16,10 @@ function placeOf({ verdict, metric }: Result): number {
 /** Such as "2 slower, 1 with more memory, 7 same", in the words of the rows. */
 export function tally(results: Result[], report: Report): string {
   const alone = isAlone(report);
-  const kinds = new Map<string, { first: Result; count: number }>();
-  for (const result of results) {
-    const words = alone && result.verdict === 'added' ? 'measured' : verdictWords(result);
-    const kind = kinds.get(words);
-    if (kind) kind.count++;
-    else kinds.set(words, { first: result, count: 1 });
-  }
+  const kinds = groupBy(results, (result) => (alone && result.verdict === 'added' ? 'measured' : verdictWords(result)));
   return [...kinds]
-    .sort(([, a], [, b]) => placeOf(a.first) - placeOf(b.first))
-    .map(([words, { count }]) => `${formatCount(count)} ${words.replace(/^(more|less|fewer) /, 'with $&')}`)
+    .sort(([, [a]], [, [b]]) => placeOf(a) - placeOf(b))
+    .map(([words, { length }]) => `${formatCount(length)} ${words.replace(/^(more|less|fewer) /, 'with $&')}`)
     .join(', ');
 }
 

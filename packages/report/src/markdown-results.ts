@@ -20,10 +20,8 @@ export function plainTable(columns: Column[], lines: string[][]): string {
 }
 
 function markdownTable(table: Table, groups: Row[][], warnings: RowWarnings): string {
-  return plainTable(
-    table.columns,
-    groups.flatMap((group) => table.lines(group, warnings.marksOf)),
-  );
+  const lines = groups.flatMap((group) => table.lines(group, warnings.marksOf));
+  return plainTable(table.columns, lines);
 }
 
 function footnotes({ sentences }: RowWarnings, style: MarkdownStyle): string {

@@ -48,16 +48,7 @@ export function renderComment(report: Report, context: CommentContext): string {
     ['profileNotes', totals.profileNotes],
     ['rows', totals.rows],
   ];
-  const counts: Counts = {
-    notes: 0,
-    environment: 0,
-    failures: 0,
-    warnings: 0,
-    logs: 0,
-    profiles: 0,
-    profileNotes: 0,
-    rows: 0,
-  };
+  const counts = Object.fromEntries(priorities.map(([part]) => [part, 0])) as Counts;
   for (const [part, wanted] of priorities) {
     const most = Math.min(wanted, totals[part]);
     counts[part] = largestThatFits(counts[part], most, (count) => fits({ ...counts, [part]: count }));

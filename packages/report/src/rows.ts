@@ -1,4 +1,5 @@
 import type { Comparison, Report, Result, Verdict } from '@perfbot/contracts';
+import { groupBy } from '@perfbot/stats';
 import { isChange, toneOf } from './verdict-words.js';
 
 export interface Row {
@@ -45,13 +46,7 @@ export function rankRows(report: Report): Row[] {
 
 /** Brings the commits of each benchmark and metric together, in order, at the place of its most important row. */
 export function groupRows(ranked: Row[]): Row[][] {
-  const groups = new Map<string, Row[]>();
-  for (const row of ranked) {
-    const key = `${row.result.metric}\0${row.result.unit}\0${row.result.name}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(row);
-  }
+  const groups = groupBy(ranked, ({ result }) => `${result.metric}\0${result.unit}\0${result.name}`);
   return [...groups.values()].map((group) => group.sort((a, b) => a.position - b.position));
 }
 

@@ -5,7 +5,7 @@ export { failureTitle, groupFailures } from './failure-text.js';
 export { amountFormatter, formatAmount, scaleFor } from './format-amount.js';
 export { formatDuration } from './format-duration.js';
 export { headline, leadingVerdict } from './headline.js';
-export { counterCells, functionCells } from './profile-tables.js';
+export { counterCells, functionCells, profilesOf } from './profile-tables.js';
 export type { Quoting } from './quoting.js';
 export { isAlone, type Row, rankRows } from './rows.js';
 export { logSentences } from './suite-facts.js';

@@ -3,9 +3,9 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
 import { coreWaitsOf } from './core-waits.js';
+import { createDemultiplexer } from './demultiplex.js';
 import { tolerate } from './engine.js';
 import type { EngineTraits } from './engine-traits.js';
-import { createFrameReader } from './frame-reader.js';
 import { pinInPodman, ranOutOfMemoryInPodman } from './podman.js';
 import { ResidentShell } from './resident-shell.js';
 import type { Child, Exit, Folders, Sandbox, SpawnOptions } from './sandbox.js';
@@ -103,7 +103,7 @@ export class DockerSandbox implements Sandbox {
     const stream = await exec.start({ hijack: true, stdin: true });
     stream.on(
       'data',
-      createFrameReader((source, bytes) => shell.receive(source === STDOUT ? 'stdout' : 'stderr', bytes)),
+      createDemultiplexer((source, bytes) => shell.receive(source === STDOUT ? 'stdout' : 'stderr', bytes)),
     );
     // A broken stream is reported through the exit.
     stream.on('error', () => {});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dueLook, estimate, plannedCounts } from './looks.js';
+import { dueLook, estimate, plannedCounts } from './sequential-test.js';
 import { signedRankEstimate } from './signed-rank.js';
 import { criticalT } from './student.js';
 import { judgeLogRatio, STANDARD_RULE } from './verdict.js';

@@ -1,6 +1,6 @@
 // Runs the whole sequential rule on simulated launches, and counts how often it is wrong.
 import { describe, expect, test } from 'vitest';
-import { conclude, dueLook } from './looks.js';
+import { conclude, dueLook } from './sequential-test.js';
 import { judgeLogRatio, STANDARD_RULE } from './verdict.js';
 
 function seeded(seed) {

@@ -1,4 +1,4 @@
-import { writeHistoryCsv, writeHistoryJson } from '@perfbot/history/exchange';
+import { writeHistoryCsv, writeHistoryJson } from '@perfbot/history/import-export';
 import type { CommitFacts, Series, Store } from '@perfbot/store';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';

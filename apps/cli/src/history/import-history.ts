@@ -1,4 +1,4 @@
-import { type ReadHistoryOptions, readHistory } from '@perfbot/history/exchange';
+import { type ReadHistoryOptions, readHistory } from '@perfbot/history/import-export';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { spellControls } from '../render-reading.js';

@@ -1,12 +1,12 @@
-import type { CommitOptions } from '../contract.js';
 import { compare } from '../git/diff.js';
 import { writeCommit } from '../git/write-commit.js';
+import { signatureOf } from '../model/identity.js';
+import type { Model } from '../model/model.js';
+import { type Account, type Activity, isPull, type PullRecord, type RepositoryRecord } from '../model/records.js';
 import { found, Refusal } from '../refusal.js';
-import { announceThread } from '../webhooks/announce.js';
-import { announcePush } from '../webhooks/announce-push.js';
-import { signatureOf } from '../world/identity.js';
-import { type Account, type Activity, isPull, type PullRecord, type RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import type { CommitOptions } from '../types.js';
+import { sendThreadEvent } from '../webhooks/events.js';
+import { sendPushEvent } from '../webhooks/push-event.js';
 import { addEvent, closeThread, touch } from './threads.js';
 
 interface Push {
@@ -28,7 +28,7 @@ export async function commitOf(repository: RepositoryRecord, revision: string): 
 }
 
 export async function commitToBranch(
-  world: World,
+  model: Model,
   repository: RepositoryRecord,
   author: Account,
   options: CommitOptions,
@@ -39,13 +39,13 @@ export async function commitToBranch(
   const message = options.message ?? `Update ${Object.keys({ ...files, ...submodules })[0] ?? branch}`;
   const commit = { parent: parent ?? null, author: signatureOf(author, date), message, files, submodules };
   const sha = await writeCommit(repository.git, commit);
-  await pushBranch(world, repository, author, { branch, to: sha, force });
+  await pushBranch(model, repository, author, { branch, to: sha, force });
   return sha;
 }
 
 /** Moves a branch, with all that follows on GitHub: the activity, the webhooks, and the pull requests that it heads. */
 export async function pushBranch(
-  world: World,
+  model: Model,
   repository: RepositoryRecord,
   actor: Account,
   push: Push,
@@ -60,24 +60,24 @@ export async function pushBranch(
   if (type === 'force_push' && !push.force) throw new Refusal(422, `The push to ${branch} is not a fast-forward`);
 
   await git.setRef(ref, to);
-  const activity = { id: world.nextId(), type, ref, before: before ?? noCommit, after: to ?? noCommit, actor };
+  const activity = { id: model.nextId(), type, ref, before: before ?? noCommit, after: to ?? noCommit, actor };
   const record = { ...activity, createdAt: new Date() };
   repository.activity.push(record);
 
-  for (const thread of openPulls(world)) {
+  for (const thread of openPulls(model)) {
     const { head, base } = thread.pull;
     const isHead = head.repository === repository && head.branch === branch;
     const isBase = thread.repository === repository && base.branch === branch;
-    if (to !== null && isHead) await followHead(world, thread, record);
-    if (to === null && isHead) addEvent(world, thread, actor, 'head_ref_deleted');
-    if (to === null && (isHead || isBase)) closeThread(world, thread, actor);
+    if (to !== null && isHead) await followHead(model, thread, record);
+    if (to === null && isHead) addEvent(model, thread, actor, 'head_ref_deleted');
+    if (to === null && (isHead || isBase)) closeThread(model, thread, actor);
   }
-  await announcePush(world, repository, record);
-  world.watchers.changed();
+  await sendPushEvent(model, repository, record);
+  model.watchers.changed();
 }
 
-export function openPulls(world: World): PullRecord[] {
-  return world.threads.filter(isPull).filter((thread) => !thread.closedAt);
+export function openPulls(model: Model): PullRecord[] {
+  return model.threads.filter(isPull).filter((thread) => !thread.closedAt);
 }
 
 async function classify(
@@ -91,19 +91,19 @@ async function classify(
   return (await repository.git.isAncestor(before, push.to)) ? 'push' : 'force_push';
 }
 
-async function followHead(world: World, thread: PullRecord, { type, before, after, actor }: Activity): Promise<void> {
+async function followHead(model: Model, thread: PullRecord, { type, before, after, actor }: Activity): Promise<void> {
   const { pull, repository } = thread;
   const base = await tipOf(repository, pull.base.branch);
   const comparison = await compare(repository.git, base, after);
   if (!comparison) {
-    closeThread(world, thread, actor);
+    closeThread(model, thread, actor);
     return;
   }
   await repository.git.setRef(`refs/pull/${thread.number}/head`, after);
   pull.head.sha = after;
   pull.base.sha = base;
   pull.comparison = comparison;
-  if (type === 'force_push') addEvent(world, thread, actor, 'head_ref_force_pushed', after);
-  touch(world, thread);
-  announceThread(world, thread, actor, 'synchronize', { before, after });
+  if (type === 'force_push') addEvent(model, thread, actor, 'head_ref_force_pushed', after);
+  touch(model, thread);
+  sendThreadEvent(model, thread, actor, 'synchronize', { before, after });
 }

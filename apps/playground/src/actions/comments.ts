@@ -1,5 +1,4 @@
-import { invalidField, Refusal } from '../refusal.js';
-import { announceComment } from '../webhooks/announce.js';
+import type { Model } from '../model/model.js';
 import type {
   Account,
   CommentRecord,
@@ -9,32 +8,33 @@ import type {
   ReactionRecord,
   Review,
   ThreadRecord,
-} from '../world/records.js';
-import { canWrite } from '../world/roles.js';
-import type { World } from '../world/world.js';
+} from '../model/records.js';
+import { canWrite } from '../model/roles.js';
+import { invalidField, Refusal } from '../refusal.js';
+import { sendCommentEvent } from '../webhooks/events.js';
 import { checkBody } from './text-limits.js';
 import { editBody, newPost, touch } from './threads.js';
 
-export function addComment(world: World, thread: ThreadRecord, author: Account, body: string): CommentRecord {
+export function addComment(model: Model, thread: ThreadRecord, author: Account, body: string): CommentRecord {
   checkBody('IssueComment', body);
-  return publish(world, draft(world, thread, author, body, { kind: 'comment' }));
+  return publish(model, draft(model, thread, author, body, { kind: 'comment' }));
 }
 
 export function addReview(
-  world: World,
+  model: Model,
   thread: PullRecord,
   author: Account,
   { body, state }: { body: string; state: Review['state'] },
 ): CommentRecord {
   checkBody('PullRequestReview', body, { mayBeBlank: state === 'approved' });
-  return publish(world, draft(world, thread, author, body, { kind: 'review', state, commit: thread.pull.head.sha }));
+  return publish(model, draft(model, thread, author, body, { kind: 'review', state, commit: thread.pull.head.sha }));
 }
 
 /** Default: line 1 of the first changed file. It keeps the time of its draft. */
 export type LineCommentOptions = { body: string; path?: string; line?: number; draftedAt?: Date };
 
 export function addLineComment(
-  world: World,
+  model: Model,
   thread: PullRecord,
   author: Account,
   { body, path, line = 1, draftedAt }: LineCommentOptions,
@@ -44,37 +44,37 @@ export function addLineComment(
   if (!change) throw invalidField('PullRequestReviewComment', 'path', 'the path is not part of the diff');
   const commit = thread.pull.head.sha;
   // GitHub wraps a lone review comment in a review with no text, and announces both.
-  const review = draft(world, thread, author, '', { kind: 'review', state: 'commented', commit });
+  const review = draft(model, thread, author, '', { kind: 'review', state: 'commented', commit });
   const place = { commit, path: change.path, line, hunk: change.patch };
-  const comment = draft(world, thread, author, body, { kind: 'review_comment', reviewId: review.id, ...place });
+  const comment = draft(model, thread, author, body, { kind: 'review_comment', reviewId: review.id, ...place });
   comment.createdAt = draftedAt ?? comment.createdAt;
   // As in GitHub's own example, though nobody has edited it.
   comment.updatedAt = new Date(comment.createdAt.getTime() + 1000);
   thread.wrappingReviews.push(review);
-  announceComment(world, review, author, 'submitted');
-  return publish(world, comment);
+  sendCommentEvent(model, review, author, 'submitted');
+  return publish(model, comment);
 }
 
-export function editComment(world: World, comment: CommentRecord, editor: Account, body: string): void {
+export function editComment(model: Model, comment: CommentRecord, editor: Account, body: string): void {
   checkBody('IssueComment', body);
   const from = comment.body;
   if (body === from) return;
   editBody(comment, editor, body);
   comment.updatedAt = new Date();
-  touch(world, comment.thread);
-  announceComment(world, comment, editor, 'edited', { changes: { body: { from } } });
+  touch(model, comment.thread);
+  sendCommentEvent(model, comment, editor, 'edited', { changes: { body: { from } } });
 }
 
-export function deleteComment(world: World, comment: CommentRecord, actor: Account): void {
+export function deleteComment(model: Model, comment: CommentRecord, actor: Account): void {
   if (comment.detail.kind === 'review') throw new Refusal(422, "A submitted review can't be deleted");
   const { thread } = comment;
   thread.comments = thread.comments.filter((other) => other !== comment);
-  touch(world, thread);
-  announceComment(world, comment, actor, 'deleted');
+  touch(model, thread);
+  sendCommentEvent(model, comment, actor, 'deleted');
 }
 
 export function react(
-  world: World,
+  model: Model,
   thread: ThreadRecord,
   post: Post,
   user: Account,
@@ -83,9 +83,9 @@ export function react(
   requireUnlocked(thread, user, 'reaction');
   const earlier = post.reactions.find((reaction) => reaction.user === user && reaction.content === content);
   if (earlier) return { reaction: earlier, isNew: false };
-  const reaction = { id: world.nextId(), user, content, createdAt: new Date() };
+  const reaction = { id: model.nextId(), user, content, createdAt: new Date() };
   post.reactions.push(reaction);
-  touch(world, thread);
+  touch(model, thread);
   return { reaction, isNew: true };
 }
 
@@ -96,19 +96,19 @@ function requireUnlocked(thread: ThreadRecord, account: Account, noun: string): 
 }
 
 function draft(
-  world: World,
+  model: Model,
   thread: ThreadRecord,
   author: Account,
   body: string,
   detail: CommentRecord['detail'],
 ): CommentRecord {
   requireUnlocked(thread, author, 'comment');
-  return { ...newPost(world, author, body), thread, detail };
+  return { ...newPost(model, author, body), thread, detail };
 }
 
-function publish(world: World, comment: CommentRecord): CommentRecord {
+function publish(model: Model, comment: CommentRecord): CommentRecord {
   comment.thread.comments.push(comment);
-  touch(world, comment.thread);
-  announceComment(world, comment, comment.author, comment.detail.kind === 'review' ? 'submitted' : 'created');
+  touch(model, comment.thread);
+  sendCommentEvent(model, comment, comment.author, comment.detail.kind === 'review' ? 'submitted' : 'created');
   return comment;
 }

@@ -1,16 +1,16 @@
-import type { MergeMethod, PullOptions } from '../contract.js';
 import { compare } from '../git/diff.js';
 import { merge } from '../git/merge.js';
+import { signatureOf } from '../model/identity.js';
+import type { Model } from '../model/model.js';
+import type { Account, PullRecord, RepositoryRecord } from '../model/records.js';
 import { Refusal } from '../refusal.js';
-import { announceThread } from '../webhooks/announce.js';
-import { signatureOf } from '../world/identity.js';
-import type { Account, PullRecord, RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import type { MergeMethod, PullOptions } from '../types.js';
+import { sendThreadEvent } from '../webhooks/events.js';
 import { openPulls, pushBranch, tipOf } from './branches.js';
 import { addEvent, addThread, closeThread } from './threads.js';
 
 export async function openPull(
-  world: World,
+  model: Model,
   repository: RepositoryRecord,
   source: RepositoryRecord,
   author: Account,
@@ -32,7 +32,7 @@ export async function openPull(
     pull.base.branch === base.branch &&
     pull.head.repository === source &&
     pull.head.branch === head.branch;
-  if (openPulls(world).some(repeats)) throw new Refusal(422, `A pull request already exists for ${head.branch}`);
+  if (openPulls(model).some(repeats)) throw new Refusal(422, `A pull request already exists for ${head.branch}`);
 
   const comparison = await compare(repository.git, base.sha, head.sha);
   if (!comparison) throw new Refusal(422, `The ${head.branch} branch has no history in common with ${base.branch}`);
@@ -40,18 +40,18 @@ export async function openPull(
 
   const [subject] = (await repository.git.commit(head.sha)).message.split('\n');
   const suggestedComment = options.suggestedComment ?? '';
-  const thread = addThread(world, repository, author, {
+  const thread = addThread(model, repository, author, {
     title: options.title ?? [...(subject || head.branch)].slice(0, 256).join(''),
     body: options.body ?? '',
-    pull: { id: world.nextId(), base, head, comparison, merged: null, suggestedComment },
+    pull: { id: model.nextId(), base, head, comparison, merged: null, suggestedComment },
   });
   await repository.git.setRef(`refs/pull/${thread.number}/head`, head.sha);
-  announceThread(world, thread, author, 'opened');
+  sendThreadEvent(model, thread, author, 'opened');
   return thread;
 }
 
 export async function mergePull(
-  world: World,
+  model: Model,
   thread: PullRecord,
   actor: Account,
   method: MergeMethod,
@@ -69,21 +69,21 @@ export async function mergePull(
   });
   const introduced = await repository.git.commitIds([`${base}..${sha}`]);
 
-  await pushBranch(world, repository, actor, { branch: pull.base.branch, to: sha, isMerge: true });
+  await pushBranch(model, repository, actor, { branch: pull.base.branch, to: sha, isMerge: true });
   pull.merged = { by: actor, sha, introduced };
-  addEvent(world, thread, actor, 'merged', sha);
-  closeThread(world, thread, actor);
+  addEvent(model, thread, actor, 'merged', sha);
+  closeThread(model, thread, actor);
   return sha;
 }
 
 /** Only while its branch is where it was. */
-export async function reopenPull(world: World, thread: PullRecord, actor: Account): Promise<void> {
+export async function reopenPull(model: Model, thread: PullRecord, actor: Account): Promise<void> {
   const { head, merged } = thread.pull;
   if (!thread.closedAt) return;
   if (merged || (await head.repository?.git.branches())?.get(head.branch) !== head.sha) {
     throw new Refusal(422, `Pull request #${thread.number} is merged, or its branch has changed`);
   }
   thread.closedAt = null;
-  addEvent(world, thread, actor, 'reopened');
-  announceThread(world, thread, actor, 'reopened');
+  addEvent(model, thread, actor, 'reopened');
+  sendThreadEvent(model, thread, actor, 'reopened');
 }

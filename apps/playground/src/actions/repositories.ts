@@ -1,17 +1,17 @@
 import { join } from 'node:path';
-import type { RepositoryOptions } from '../contract.js';
 import { BareRepository } from '../git/bare-repository.js';
 import { importFolder } from '../git/import-folder.js';
 import { writeCommit } from '../git/write-commit.js';
+import { signatureOf } from '../model/identity.js';
+import type { Model } from '../model/model.js';
+import type { Account, RepositoryRecord } from '../model/records.js';
 import { found, Refusal } from '../refusal.js';
-import { signatureOf } from '../world/identity.js';
-import type { Account, RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import type { RepositoryOptions } from '../types.js';
 import { noCommit, openPulls } from './branches.js';
 import { addEvent, closeThread } from './threads.js';
 
 export async function createRepository(
-  world: World,
+  model: Model,
   fullName: string,
   options: RepositoryOptions,
 ): Promise<RepositoryRecord> {
@@ -20,11 +20,11 @@ export async function createRepository(
     throw new Refusal(422, `${JSON.stringify(fullName)} is not a repository's name, such as owner/name`);
   }
   if (options.files && options.importFrom) throw new Refusal(422, 'Give either files or importFrom, not both');
-  const owner = found(world.account(login), `There is no user or organisation named ${login}`);
-  const roles = new Map(Object.entries(options.permissions ?? {}).map(([user, role]) => [world.person(user), role]));
-  const identity = claim(world, owner, name);
+  const owner = found(model.account(login), `There is no user or organisation named ${login}`);
+  const roles = new Map(Object.entries(options.permissions ?? {}).map(([user, role]) => [model.person(user), role]));
+  const identity = claim(model, owner, name);
 
-  const git = await BareRepository.create(world.git, join(world.dir, `${identity.id}.git`));
+  const git = await BareRepository.create(model.git, join(model.dir, `${identity.id}.git`));
   let { defaultBranch } = options;
   if (options.importFrom === undefined) {
     defaultBranch ??= 'main';
@@ -38,7 +38,7 @@ export async function createRepository(
   const branches = await git.branches();
   found(branches.get(defaultBranch), `${fullName} has no branch ${defaultBranch}`);
 
-  const repository = await register(world, {
+  const repository = await register(model, {
     ...identity,
     private: options.private ?? false,
     hasIssues: options.hasIssues ?? true,
@@ -50,7 +50,7 @@ export async function createRepository(
     threads: [],
     checkRuns: [],
     activity: [...branches].map(([branch, after]) => ({
-      id: world.nextId(),
+      id: model.nextId(),
       type: 'branch_creation',
       ref: `refs/heads/${branch}`,
       before: noCommit,
@@ -59,23 +59,23 @@ export async function createRepository(
       createdAt: identity.createdAt,
     })),
   });
-  setInstalled(world, repository, options.installed ?? true);
+  setInstalled(model, repository, options.installed ?? true);
   return repository;
 }
 
 export async function forkRepository(
-  world: World,
+  model: Model,
   parent: RepositoryRecord,
   owner: Account,
 ): Promise<RepositoryRecord> {
-  const identity = claim(world, owner, parent.name);
-  return register(world, {
+  const identity = claim(model, owner, parent.name);
+  return register(model, {
     ...identity,
     private: parent.private,
     hasIssues: false,
     defaultBranch: parent.defaultBranch,
     parent,
-    git: await parent.git.fork(join(world.dir, `${identity.id}.git`)),
+    git: await parent.git.fork(join(model.dir, `${identity.id}.git`)),
     roles: new Map(),
     threads: [],
     activity: [],
@@ -84,39 +84,39 @@ export async function forkRepository(
 }
 
 /** Its files stay on disk, because its forks share its objects. */
-export function deleteRepository(world: World, repository: RepositoryRecord): void {
-  setInstalled(world, repository, false);
-  world.repositories.delete(repository.fullName.toLowerCase());
-  const orphans = openPulls(world).filter(({ pull }) => pull.head.repository === repository);
-  for (const { pull } of world.threads) if (pull?.head.repository === repository) pull.head.repository = null;
+export function deleteRepository(model: Model, repository: RepositoryRecord): void {
+  setInstalled(model, repository, false);
+  model.repositories.delete(repository.fullName.toLowerCase());
+  const orphans = openPulls(model).filter(({ pull }) => pull.head.repository === repository);
+  for (const { pull } of model.threads) if (pull?.head.repository === repository) pull.head.repository = null;
   for (const thread of orphans) {
-    addEvent(world, thread, repository.owner, 'head_ref_deleted');
-    closeThread(world, thread, repository.owner);
+    addEvent(model, thread, repository.owner, 'head_ref_deleted');
+    closeThread(model, thread, repository.owner);
   }
 }
 
-export function setInstalled(world: World, repository: RepositoryRecord, installed: boolean): void {
+export function setInstalled(model: Model, repository: RepositoryRecord, installed: boolean): void {
   const account = repository.owner;
-  const fresh = { id: world.nextId(), account, repositories: new Set<RepositoryRecord>(), createdAt: new Date() };
-  const installation = world.installations.get(account) ?? fresh;
+  const fresh = { id: model.nextId(), account, repositories: new Set<RepositoryRecord>(), createdAt: new Date() };
+  const installation = model.installations.get(account) ?? fresh;
   if (installed) installation.repositories.add(repository);
   else installation.repositories.delete(repository);
-  if (installation.repositories.size > 0) world.installations.set(account, installation);
-  else world.installations.delete(account);
+  if (installation.repositories.size > 0) model.installations.set(account, installation);
+  else model.installations.delete(account);
 }
 
 function claim(
-  world: World,
+  model: Model,
   owner: Account,
   name: string,
 ): Pick<RepositoryRecord, 'id' | 'owner' | 'name' | 'fullName' | 'createdAt'> {
   const fullName = `${owner.login}/${name}`;
-  if (world.repository(owner.login, name)) throw new Refusal(422, `${fullName} already exists`);
-  return { id: world.nextId(), owner, name, fullName, createdAt: new Date() };
+  if (model.repository(owner.login, name)) throw new Refusal(422, `${fullName} already exists`);
+  return { id: model.nextId(), owner, name, fullName, createdAt: new Date() };
 }
 
-async function register(world: World, repository: RepositoryRecord): Promise<RepositoryRecord> {
+async function register(model: Model, repository: RepositoryRecord): Promise<RepositoryRecord> {
   await repository.git.setDefaultBranch(repository.defaultBranch);
-  world.repositories.set(repository.fullName.toLowerCase(), repository);
+  model.repositories.set(repository.fullName.toLowerCase(), repository);
   return repository;
 }

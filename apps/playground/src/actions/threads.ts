@@ -1,7 +1,7 @@
+import type { Model } from '../model/model.js';
+import type { Account, Post, Pull, RepositoryRecord, ThreadEvent, ThreadRecord } from '../model/records.js';
 import { invalidField, Refusal } from '../refusal.js';
-import { announceThread } from '../webhooks/announce.js';
-import type { Account, Post, Pull, RepositoryRecord, ThreadEvent, ThreadRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import { sendThreadEvent } from '../webhooks/events.js';
 import { checkBody, checkTitle } from './text-limits.js';
 
 interface NewThread<P> {
@@ -11,9 +11,9 @@ interface NewThread<P> {
   pull: P;
 }
 
-export function newPost(world: World, author: Account, body: string): Post {
+export function newPost(model: Model, author: Account, body: string): Post {
   const now = new Date();
-  return { id: world.nextId(), author, body, reactions: [], edits: [], createdAt: now, updatedAt: now };
+  return { id: model.nextId(), author, body, reactions: [], edits: [], createdAt: now, updatedAt: now };
 }
 
 export function editBody(post: Post, editor: Account, body: string): void {
@@ -26,7 +26,7 @@ export function editBody(post: Post, editor: Account, body: string): void {
 
 /** Gives the thread its number. The caller announces it. */
 export function addThread<P extends Pull | null>(
-  world: World,
+  model: Model,
   repository: RepositoryRecord,
   author: Account,
   { title, body, labels = [], pull }: NewThread<P>,
@@ -34,11 +34,11 @@ export function addThread<P extends Pull | null>(
   checkTitle(title);
   checkBody('Issue', body, { mayBeBlank: true });
   const thread = {
-    ...newPost(world, author, body),
+    ...newPost(model, author, body),
     repository,
     number: repository.threads.length + 1,
     title,
-    labels: labels.map((name) => ({ id: world.nextId(), name })),
+    labels: labels.map((name) => ({ id: model.nextId(), name })),
     locked: false,
     closedAt: null,
     comments: [],
@@ -48,41 +48,41 @@ export function addThread<P extends Pull | null>(
     revision: 0,
   };
   repository.threads.push(thread);
-  world.watchers.changed();
+  model.watchers.changed();
   return thread;
 }
 
 export function openIssue(
-  world: World,
+  model: Model,
   repository: RepositoryRecord,
   author: Account,
   issue: Omit<NewThread<null>, 'pull'>,
 ): ThreadRecord {
   if (!repository.hasIssues) throw new Refusal(410, 'Issues has been disabled in this repository.');
-  const thread = addThread(world, repository, author, { ...issue, pull: null });
-  announceThread(world, thread, author, 'opened');
+  const thread = addThread(model, repository, author, { ...issue, pull: null });
+  sendThreadEvent(model, thread, author, 'opened');
   return thread;
 }
 
-export function touch(world: World, thread: ThreadRecord): void {
+export function touch(model: Model, thread: ThreadRecord): void {
   thread.updatedAt = new Date();
   thread.revision += 1;
-  world.watchers.changed();
+  model.watchers.changed();
 }
 
 export function addEvent(
-  world: World,
+  model: Model,
   thread: ThreadRecord,
   actor: Account,
   type: ThreadEvent['type'],
   commit: string | null = null,
 ): void {
-  thread.events.push({ id: world.nextId(), type, actor, commit, createdAt: new Date() });
-  touch(world, thread);
+  thread.events.push({ id: model.nextId(), type, actor, commit, createdAt: new Date() });
+  touch(model, thread);
 }
 
 export function editThread(
-  world: World,
+  model: Model,
   thread: ThreadRecord,
   actor: Account,
   edit: { title?: string; body?: string },
@@ -97,28 +97,28 @@ export function editThread(
   if (Object.keys(changes).length === 0) return;
   thread.title = title;
   editBody(thread, actor, body);
-  touch(world, thread);
-  announceThread(world, thread, actor, 'edited', { changes });
+  touch(model, thread);
+  sendThreadEvent(model, thread, actor, 'edited', { changes });
 }
 
-export function closeThread(world: World, thread: ThreadRecord, actor: Account): void {
+export function closeThread(model: Model, thread: ThreadRecord, actor: Account): void {
   if (thread.closedAt) return;
   thread.closedAt = new Date();
-  addEvent(world, thread, actor, 'closed');
-  announceThread(world, thread, actor, 'closed');
+  addEvent(model, thread, actor, 'closed');
+  sendThreadEvent(model, thread, actor, 'closed');
 }
 
-export function reopenIssue(world: World, thread: ThreadRecord, actor: Account): void {
+export function reopenIssue(model: Model, thread: ThreadRecord, actor: Account): void {
   if (!thread.closedAt) return;
   if (thread.pull) throw invalidField('PullRequest', 'state', "the playground's API does not reopen pull requests");
   thread.closedAt = null;
-  addEvent(world, thread, actor, 'reopened');
-  announceThread(world, thread, actor, 'reopened');
+  addEvent(model, thread, actor, 'reopened');
+  sendThreadEvent(model, thread, actor, 'reopened');
 }
 
-export function lockThread(world: World, thread: ThreadRecord, actor: Account): void {
+export function lockThread(model: Model, thread: ThreadRecord, actor: Account): void {
   if (thread.locked) return;
   thread.locked = true;
-  addEvent(world, thread, actor, 'locked');
-  announceThread(world, thread, actor, 'locked');
+  addEvent(model, thread, actor, 'locked');
+  sendThreadEvent(model, thread, actor, 'locked');
 }

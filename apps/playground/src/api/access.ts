@@ -1,7 +1,7 @@
+import type { Account, RepositoryRecord, ThreadRecord } from '../model/records.js';
+import { requireWrite, roleOf } from '../model/roles.js';
+import { grants, type Token } from '../model/tokens.js';
 import { found, Refusal } from '../refusal.js';
-import type { Account, RepositoryRecord, ThreadRecord } from '../world/records.js';
-import { requireWrite, roleOf } from '../world/roles.js';
-import { grants, type Token } from '../world/tokens.js';
 import type { Call } from './endpoint.js';
 
 export function requireApp({ caller }: Call): void {
@@ -14,20 +14,20 @@ export function requireToken({ caller }: Call): Token {
 }
 
 /** Who a write is by. */
-export function actorOf({ caller, world }: Call): Account {
-  return caller.kind === 'user' ? caller.person : world.app.bot;
+export function actorOf({ caller, model }: Call): Account {
+  return caller.kind === 'user' ? caller.person : model.app.bot;
 }
 
 /** A private repository doesn't exist for a caller whose token leaves it out. */
-export function canSee({ world, caller }: Call, repository: RepositoryRecord): boolean {
+export function canSee({ model, caller }: Call, repository: RepositoryRecord): boolean {
   if (caller.kind === 'user') return roleOf(caller.person, repository) !== 'none';
-  return !repository.private || (caller.kind === 'installation' && world.tokens.covers(caller.token, repository));
+  return !repository.private || (caller.kind === 'installation' && model.tokens.covers(caller.token, repository));
 }
 
 /** The repository in the path. */
 export function visibleRepository(call: Call): RepositoryRecord {
   if (call.caller.kind === 'app') throw new Refusal(401, 'Bad credentials');
-  const repository = found(call.world.repository(call.param('owner'), call.param('repo')));
+  const repository = found(call.model.repository(call.param('owner'), call.param('repo')));
   return found(canSee(call, repository) ? repository : null);
 }
 
@@ -52,7 +52,7 @@ export function requirePermission(
   }
   const token = requireToken(call);
   const granted = anyOf.some((name) => grants(token.permissions, name, level));
-  if (!granted || !call.world.tokens.covers(token, repository)) throw notAccessible(level, ...anyOf);
+  if (!granted || !call.model.tokens.covers(token, repository)) throw notAccessible(level, ...anyOf);
 }
 
 export function notAccessible(level: string, ...anyOf: string[]): Refusal {
@@ -69,5 +69,5 @@ export function authorizeThread(call: Call, thread: ThreadRecord, level: 'read' 
 }
 
 export function threadInPath(call: Call, level: 'read' | 'write'): ThreadRecord {
-  return authorizeThread(call, call.world.thread(visibleRepository(call), call.param('number')), level);
+  return authorizeThread(call, call.model.thread(visibleRepository(call), call.param('number')), level);
 }

@@ -1,9 +1,9 @@
 import { verify } from 'node:crypto';
 import { z } from 'zod';
+import type { Model } from '../model/model.js';
+import type { Account, App } from '../model/records.js';
+import type { Token } from '../model/tokens.js';
 import { Refusal } from '../refusal.js';
-import type { Account, App } from '../world/records.js';
-import type { Token } from '../world/tokens.js';
-import type { World } from '../world/world.js';
 
 export type Caller =
   { kind: 'anonymous' } | { kind: 'app' } | { kind: 'installation'; token: Token } | { kind: 'user'; person: Account };
@@ -12,15 +12,15 @@ const headerSchema = z.object({ alg: z.literal('RS256') });
 const claimsSchema = z.object({ iss: z.union([z.string(), z.int()]), iat: z.int(), exp: z.int() });
 const longestLifeSeconds = 600;
 
-export function authenticate(world: World, authorization: string | undefined): Caller {
+export function authenticate(model: Model, authorization: string | undefined): Caller {
   if (authorization === undefined) return { kind: 'anonymous' };
   const [, scheme = '', credential = ''] = /^(bearer|token) +(\S+)$/i.exec(authorization) ?? [];
-  const token = world.tokens.find(credential);
+  const token = model.tokens.find(credential);
   if (token) return { kind: 'installation', token };
-  const person = world.userGrants.personOf(credential) ?? world.tokens.ownerOf(credential);
+  const person = model.userGrants.personOf(credential) ?? model.tokens.ownerOf(credential);
   if (person) return { kind: 'user', person };
   if (scheme.toLowerCase() !== 'bearer' || /^gh[psu]_/.test(credential)) throw new Refusal(401, 'Bad credentials');
-  verifyJwt(world.app, credential);
+  verifyJwt(model.app, credential);
   return { kind: 'app' };
 }
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { checkRunOf } from '../actions/checks.js';
 import { checkRunJson } from '../json/check.js';
+import type { Model } from '../model/model.js';
+import { type CheckRunRecord, latestCheckRuns, type RepositoryRecord } from '../model/records.js';
 import { found, invalidField, Refusal } from '../refusal.js';
-import { announce } from '../webhooks/announce.js';
-import { type CheckRunRecord, latestCheckRuns, type RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import { sendEvent } from '../webhooks/events.js';
 import { readableRepository, requirePermission, visibleRepository } from './access.js';
 import { type Call, decode, type Endpoints } from './endpoint.js';
 import { pageOf } from './paging.js';
@@ -33,15 +33,15 @@ const creation = changes.extend({ name: z.string().min(1), head_sha: z.string() 
 
 export const checkEndpoints: Endpoints = {
   'POST /repos/:owner/:repo/check-runs': async (call) => {
-    const { world } = call;
+    const { model } = call;
     const repository = writableRepository(call);
     const wanted = decode(creation, call.body);
     const commit = wanted.head_sha;
     if ((await repository.git.resolve(commit)) !== commit) throw new Refusal(422, `No commit found for SHA: ${commit}`);
     const run: CheckRunRecord = {
-      id: world.nextId(),
+      id: model.nextId(),
       repository,
-      suiteId: latestCheckRuns(repository, commit)[0]?.suiteId ?? world.nextId(),
+      suiteId: latestCheckRuns(repository, commit)[0]?.suiteId ?? model.nextId(),
       name: wanted.name,
       commit,
       externalId: '',
@@ -58,32 +58,32 @@ export const checkEndpoints: Endpoints = {
     };
     apply(run, wanted);
     repository.checkRuns.push(run);
-    announceRun(world, run, 'created');
-    if (run.status === 'completed') announceRun(world, run, 'completed');
-    return { status: 201, body: checkRunJson(world, run) };
+    sendCheckRunEvent(model, run, 'created');
+    if (run.status === 'completed') sendCheckRunEvent(model, run, 'completed');
+    return { status: 201, body: checkRunJson(model, run) };
   },
 
   'PATCH /repos/:owner/:repo/check-runs/:id': (call) => {
     const run = checkRunOf(writableRepository(call), call.param('id'));
     const wanted = decode(changes, call.body);
     apply(run, wanted);
-    if (wanted.conclusion) announceRun(call.world, run, 'completed');
-    return { body: checkRunJson(call.world, run) };
+    if (wanted.conclusion) sendCheckRunEvent(call.model, run, 'completed');
+    return { body: checkRunJson(call.model, run) };
   },
 
   'GET /repos/:owner/:repo/check-runs/:id': (call) => ({
-    body: checkRunJson(call.world, checkRunOf(readableRepository(call, 'checks'), call.param('id'))),
+    body: checkRunJson(call.model, checkRunOf(readableRepository(call, 'checks'), call.param('id'))),
   }),
 
   'GET /repos/:owner/:repo/commits/:ref/check-runs': async (call) => {
-    const { world, query } = call;
+    const { model, query } = call;
     const repository = readableRepository(call, 'checks');
     const commit = found(await repository.git.resolve(call.param('ref')));
     const runs = (query.filter === 'all' ? repository.checkRuns : latestCheckRuns(repository, commit))
       .filter((run) => run.commit === commit && run.name === (query.check_name ?? run.name))
-      .filter(() => Number(query.app_id ?? world.app.id) === world.app.id);
+      .filter(() => Number(query.app_id ?? model.app.id) === model.app.id);
     const { items, headers } = pageOf(call, runs.toReversed());
-    return { headers, body: { total_count: runs.length, check_runs: items.map((run) => checkRunJson(world, run)) } };
+    return { headers, body: { total_count: runs.length, check_runs: items.map((run) => checkRunJson(model, run)) } };
   },
 };
 
@@ -110,6 +110,6 @@ function apply(run: CheckRunRecord, wanted: z.infer<typeof changes>): void {
   run.revision += 1;
 }
 
-function announceRun(world: World, run: CheckRunRecord, action: string): void {
-  announce(world, run.repository, world.app.bot, 'check_run', { action, check_run: checkRunJson(world, run) });
+function sendCheckRunEvent(model: Model, run: CheckRunRecord, action: string): void {
+  sendEvent(model, run.repository, model.app.bot, 'check_run', { action, check_run: checkRunJson(model, run) });
 }

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { addComment, deleteComment, editComment, react } from '../actions/comments.js';
 import { commentJson } from '../json/comment.js';
 import { reactionJson } from '../json/reaction.js';
+import { type CommentRecord, reactionContents, type ThreadRecord } from '../model/records.js';
 import { found } from '../refusal.js';
-import { type CommentRecord, reactionContents, type ThreadRecord } from '../world/records.js';
 import { actorOf, authorizeThread, threadInPath, visibleRepository } from './access.js';
 import { type Call, decode, type Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
@@ -17,33 +17,33 @@ const reactionBody = z.object({ content: z.enum(reactionContents) });
 export const commentEndpoints: Endpoints = {
   'GET /repos/:owner/:repo/issues/:number/comments': (call) => {
     const comments = threadInPath(call, 'read').comments.filter(({ detail }) => detail.kind === 'comment');
-    return listAnswer(pageOf(call, updatedSince(call, comments)), (comment) => commentJson(call.world, comment));
+    return listAnswer(pageOf(call, updatedSince(call, comments)), (comment) => commentJson(call.model, comment));
   },
 
   'POST /repos/:owner/:repo/issues/:number/comments': (call) => {
-    const { world } = call;
-    const comment = addComment(world, threadInPath(call, 'write'), actorOf(call), decode(commentBody, call.body).body);
-    return { status: 201, body: commentJson(world, comment) };
+    const { model } = call;
+    const comment = addComment(model, threadInPath(call, 'write'), actorOf(call), decode(commentBody, call.body).body);
+    return { status: 201, body: commentJson(model, comment) };
   },
 
   'GET /repos/:owner/:repo/issues/comments/:id': (call) => ({
-    body: commentJson(call.world, commentInPath(call, 'comment', 'read')),
+    body: commentJson(call.model, commentInPath(call, 'comment', 'read')),
   }),
 
   'PATCH /repos/:owner/:repo/issues/comments/:id': (call) => {
-    const { world } = call;
+    const { model } = call;
     const comment = commentInPath(call, 'comment', 'write');
-    editComment(world, comment, actorOf(call), decode(commentBody, call.body).body);
-    return { body: commentJson(world, comment) };
+    editComment(model, comment, actorOf(call), decode(commentBody, call.body).body);
+    return { body: commentJson(model, comment) };
   },
 
   'DELETE /repos/:owner/:repo/issues/comments/:id': (call) => {
-    deleteComment(call.world, commentInPath(call, 'comment', 'write'), actorOf(call));
+    deleteComment(call.model, commentInPath(call, 'comment', 'write'), actorOf(call));
     return { status: 204 };
   },
 
   'GET /repos/:owner/:repo/pulls/comments/:id': (call) => ({
-    body: commentJson(call.world, commentInPath(call, 'review_comment', 'read')),
+    body: commentJson(call.model, commentInPath(call, 'review_comment', 'read')),
   }),
 
   ...reactionEndpoints('/repos/:owner/:repo/issues/:number', threadInPath),
@@ -68,13 +68,13 @@ function reactionEndpoints(
 ): Endpoints {
   return {
     [`GET ${path}/reactions`]: (call) =>
-      listAnswer(pageOf(call, locate(call, 'read').reactions), (reaction) => reactionJson(call.world, reaction)),
+      listAnswer(pageOf(call, locate(call, 'read').reactions), (reaction) => reactionJson(call.model, reaction)),
     [`POST ${path}/reactions`]: (call) => {
-      const { world } = call;
+      const { model } = call;
       const post = locate(call, 'write');
       const thread = 'thread' in post ? post.thread : post;
-      const { reaction, isNew } = react(world, thread, post, actorOf(call), decode(reactionBody, call.body).content);
-      return { status: isNew ? 201 : 200, body: reactionJson(world, reaction) };
+      const { reaction, isNew } = react(model, thread, post, actorOf(call), decode(reactionBody, call.body).content);
+      return { status: isNew ? 201 : 200, body: reactionJson(model, reaction) };
     },
   };
 }

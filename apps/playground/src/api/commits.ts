@@ -3,12 +3,12 @@ import { isTreePath } from '../git/write-commit.js';
 import { changeJson, commitJson } from '../json/commit.js';
 import type { Json } from '../json/fields.js';
 import { simplePullJson } from '../json/pull.js';
+import { compareRevisions } from '../model/compare-revisions.js';
+import { emailOf } from '../model/identity.js';
+import { encodePath, repositoryApi, repositoryPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import { isPull, type PullRecord, type RepositoryRecord } from '../model/records.js';
 import { found, Refusal } from '../refusal.js';
-import { compareRevisions } from '../world/compare-revisions.js';
-import { emailOf } from '../world/identity.js';
-import { encodePath, repositoryApi, repositoryPage } from '../world/links.js';
-import { isPull, type PullRecord, type RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
 import { readableRepository } from './access.js';
 import type { Endpoints } from './endpoint.js';
 import { listAnswer, pageOf } from './paging.js';
@@ -23,15 +23,15 @@ export const commitEndpoints: Endpoints = {
     const path = call.query.path?.replace(/^\/|\/$/g, '');
     if (path && !isTreePath(path)) return { body: [] };
     const { author } = call.query;
-    const account = call.world.account(author ?? '');
+    const account = call.model.account(author ?? '');
     const filters = author ? ['--fixed-strings', `--author=<${account ? emailOf(account) : author}>`] : [];
     const ids = await repository.git.commitIds([...filters, start, '--', ...(path ? [path] : [])]);
     const { items, headers } = pageOf(call, ids);
-    return { headers, body: await commitsJson(call.world, repository, items) };
+    return { headers, body: await commitsJson(call.model, repository, items) };
   },
 
   'GET /repos/:owner/:repo/commits/*': async (call) => {
-    const { world } = call;
+    const { model } = call;
     const repository = readableRepository(call, 'contents');
     const sha = await knownCommit(repository, call.param('*'));
     const commit = await repository.git.commit(sha);
@@ -39,9 +39,9 @@ export const commitEndpoints: Endpoints = {
     const totals = totalsOf(changes);
     const { items, headers } = pageOf(call, changes, mostFilesUnpaged);
     const body = {
-      ...commitJson(world, repository, commit),
+      ...commitJson(model, repository, commit),
       stats: { ...totals, total: totals.additions + totals.deletions },
-      files: items.map((change) => changeJson(world, repository, sha, change)),
+      files: items.map((change) => changeJson(model, repository, sha, change)),
     };
     return { headers, body };
   },
@@ -54,13 +54,13 @@ export const commitEndpoints: Endpoints = {
       pull.merged?.introduced.includes(sha) ||
       (!hasLanded && (pull.merged !== null || !closedAt) && pull.comparison.commitIds.includes(sha));
     const pulls = repository.threads.filter(isPull).filter(isAssociated);
-    return listAnswer(pageOf(call, pulls), (thread) => simplePullJson(call.world, thread));
+    return listAnswer(pageOf(call, pulls), (thread) => simplePullJson(call.model, thread));
   },
 
   'GET /repos/:owner/:repo/compare/*': async (call) => {
-    const { world, query } = call;
+    const { model, query } = call;
     const repository = readableRepository(call, 'contents');
-    const { base, head, mergeBase, commitIds, changes } = await compareRevisions(world, repository, call.param('*'));
+    const { base, head, mergeBase, commitIds, changes } = await compareRevisions(model, repository, call.param('*'));
     const ahead = commitIds.length;
     const behind = (await repository.git.commitIds([`${head}..${base}`])).length;
     const isPaged = query.page !== undefined || query.per_page !== undefined;
@@ -69,28 +69,28 @@ export const commitEndpoints: Endpoints = {
       : { items: commitIds.slice(-mostCommitsUnpaged), headers: {} };
     const files = Number(query.page) > 1 ? undefined : changes.slice(0, mostFilesUnpaged);
     const range = `/compare/${encodePath(call.param('*'))}`;
-    const page = repositoryPage(world, repository);
+    const page = repositoryPage(model, repository);
     const body = {
-      url: repositoryApi(world, repository) + range,
+      url: repositoryApi(model, repository) + range,
       html_url: page + range,
       permalink_url: `${page}/compare/${base}...${head}`,
       diff_url: `${page}${range}.diff`,
       patch_url: `${page}${range}.patch`,
-      base_commit: commitJson(world, repository, await repository.git.commit(base)),
-      merge_base_commit: commitJson(world, repository, await repository.git.commit(mergeBase)),
+      base_commit: commitJson(model, repository, await repository.git.commit(base)),
+      merge_base_commit: commitJson(model, repository, await repository.git.commit(mergeBase)),
       status: relation(ahead, behind),
       ahead_by: ahead,
       behind_by: behind,
       total_commits: ahead,
-      commits: await commitsJson(world, repository, items),
-      files: files?.map((change) => changeJson(world, repository, head, change)),
+      commits: await commitsJson(model, repository, items),
+      files: files?.map((change) => changeJson(model, repository, head, change)),
     };
     return { headers, body };
   },
 };
 
-export async function commitsJson(world: World, repository: RepositoryRecord, ids: string[]): Promise<Json[]> {
-  return (await repository.git.commits(ids)).map((commit) => commitJson(world, repository, commit));
+export async function commitsJson(model: Model, repository: RepositoryRecord, ids: string[]): Promise<Json[]> {
+  return (await repository.git.commits(ids)).map((commit) => commitJson(model, repository, commit));
 }
 
 async function knownCommit(repository: RepositoryRecord, revision: string): Promise<string> {

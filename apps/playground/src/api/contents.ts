@@ -2,10 +2,10 @@ import type { TreeEntry } from '../git/bare-repository.js';
 import { readSubmodules } from '../git/submodules.js';
 import { isTreePath } from '../git/write-commit.js';
 import type { Json } from '../json/fields.js';
+import { encodePath, repositoryApi, repositoryPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { RepositoryRecord } from '../model/records.js';
 import { found } from '../refusal.js';
-import { encodePath, repositoryApi, repositoryPage } from '../world/links.js';
-import type { RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
 import { readableRepository } from './access.js';
 import type { Answer, Call, Endpoints } from './endpoint.js';
 
@@ -22,7 +22,7 @@ async function getContents(call: Call): Promise<Answer> {
   const ref = call.query.ref || repository.defaultBranch;
   const commit = found(await git.resolve(ref), `No commit found for the ref ${ref}`);
   const path = call.param('*').replace(/^\/|\/$/g, '');
-  const describe = (entry: TreeEntry): Json => entryJson(call.world, repository, commit, entry);
+  const describe = (entry: TreeEntry): Json => entryJson(call.model, repository, commit, entry);
   if (path === '') return { body: (await git.entries(commit, '')).map(describe) };
 
   const entry = found(isTreePath(path) ? (await git.entries(commit, path))[0] : null);
@@ -42,12 +42,12 @@ async function getContents(call: Call): Promise<Answer> {
   };
 }
 
-function entryJson(world: World, repository: RepositoryRecord, commit: string, entry: TreeEntry): Json {
-  const root = repositoryApi(world, repository);
+function entryJson(model: Model, repository: RepositoryRecord, commit: string, entry: TreeEntry): Json {
+  const root = repositoryApi(model, repository);
   const kind = entry.type === 'dir' ? 'tree' : 'blob';
   const self = `${root}/contents/${encodePath(entry.path)}?ref=${commit}`;
   const git = `${root}/git/${kind}s/${entry.sha}`;
-  const html = `${repositoryPage(world, repository)}/${kind}/${commit}/${encodePath(entry.path)}`;
+  const html = `${repositoryPage(model, repository)}/${kind}/${commit}/${encodePath(entry.path)}`;
   const name = entry.path.split('/').at(-1);
   return { ...entry, name, url: self, git_url: git, html_url: html, download_url: null, _links: { self, git, html } };
 }

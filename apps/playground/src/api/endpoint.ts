@@ -1,10 +1,10 @@
 import type { z } from 'zod';
+import type { Model } from '../model/model.js';
 import { Refusal } from '../refusal.js';
-import type { World } from '../world/world.js';
 import type { Caller } from './authenticate.js';
 
 export interface Call {
-  world: World;
+  model: Model;
   caller: Caller;
   url: URL;
   accept: string;

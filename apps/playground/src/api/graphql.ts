@@ -1,8 +1,8 @@
 // Of GraphQL, only who has edited which texts. The answer has the same fields whatever the query selects.
 import { z } from 'zod';
 import { type Json, nodeId, timestamp } from '../json/fields.js';
+import type { Post } from '../model/records.js';
 import { Refusal } from '../refusal.js';
-import type { Post } from '../world/records.js';
 import { canSee } from './access.js';
 import { type Answer, type Call, decode } from './endpoint.js';
 
@@ -12,10 +12,10 @@ const requestSchema = z.object({
 });
 
 export function answerGraphql(call: Call): Answer {
-  const { world, caller } = call;
+  const { model, caller } = call;
   if (caller.kind !== 'installation' && caller.kind !== 'user') throw new Refusal(401, 'Requires authentication');
   const posts = new Map<string, Post>();
-  for (const thread of world.threads.filter(({ repository }) => canSee(call, repository))) {
+  for (const thread of model.threads.filter(({ repository }) => canSee(call, repository))) {
     posts.set(thread.pull ? nodeId('PullRequest', thread.pull.id) : nodeId('Issue', thread.id), thread);
     for (const comment of [...thread.comments, ...thread.wrappingReviews])
       posts.set(nodeId(comment.detail.kind, comment.id), comment);

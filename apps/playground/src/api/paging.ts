@@ -1,7 +1,7 @@
 import { Refusal } from '../refusal.js';
 import type { Answer, Call } from './endpoint.js';
 
-export interface Page<T> {
+interface Page<T> {
   items: T[];
   headers: Record<string, string>;
 }

@@ -1,5 +1,5 @@
+import type { Model } from '../model/model.js';
 import { Refusal } from '../refusal.js';
-import type { World } from '../world/world.js';
 import type { Caller } from './authenticate.js';
 
 const windowMs = 60 * 60 * 1000;
@@ -12,7 +12,7 @@ export interface Allowance {
 }
 
 /** The hourly limit of an installation or a person, if there is one. An hour begins with its first request. */
-export function allowanceOf({ options, usage }: World, caller: Caller, resource: string): Allowance | undefined {
+export function allowanceOf({ options, usage }: Model, caller: Caller, resource: string): Allowance | undefined {
   const limit = options.rateLimit;
   if (limit === undefined || (caller.kind !== 'installation' && caller.kind !== 'user')) return undefined;
   const who =

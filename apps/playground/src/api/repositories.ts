@@ -1,10 +1,10 @@
-import type { Role } from '../contract.js';
 import { accountJson } from '../json/account.js';
 import { activityJson, fullRepositoryJson } from '../json/repository.js';
+import type { Team } from '../model/records.js';
+import { roleOf } from '../model/roles.js';
+import { grants } from '../model/tokens.js';
 import { found } from '../refusal.js';
-import type { Team } from '../world/records.js';
-import { roleOf } from '../world/roles.js';
-import { grants } from '../world/tokens.js';
+import type { Role } from '../types.js';
 import { notAccessible, readableRepository, requirePermission, requireToken, visibleRepository } from './access.js';
 import type { Call, Endpoints } from './endpoint.js';
 import { listAnswer, pageAfter, pageOf } from './paging.js';
@@ -19,17 +19,17 @@ const permissionOfRole: Record<Role, string> = {
 };
 
 export const repositoryEndpoints: Endpoints = {
-  'GET /repos/:owner/:repo': (call) => ({ body: fullRepositoryJson(call.world, visibleRepository(call)) }),
+  'GET /repos/:owner/:repo': (call) => ({ body: fullRepositoryJson(call.model, visibleRepository(call)) }),
 
   'GET /repos/:owner/:repo/collaborators/:login/permission': (call) => {
-    const { world, param } = call;
+    const { model, param } = call;
     const repository = visibleRepository(call);
     requirePermission(call, repository, 'read', 'metadata');
-    const person = world.person(param('login'));
+    const person = model.person(param('login'));
     const role = roleOf(person, repository);
     const role_name = role === 'none' ? '' : role;
     return {
-      body: { permission: permissionOfRole[role], role_name, user: { ...accountJson(world, person), role_name } },
+      body: { permission: permissionOfRole[role], role_name, user: { ...accountJson(model, person), role_name } },
     };
   },
 
@@ -38,26 +38,26 @@ export const repositoryEndpoints: Endpoints = {
     const { ref } = call.query;
     const matching = all.filter((activity) => !ref || activity.ref === ref || activity.ref === `refs/heads/${ref}`);
     const page = pageAfter(call, matching.reverse(), 'after');
-    return listAnswer(page, (activity) => activityJson(call.world, activity));
+    return listAnswer(page, (activity) => activityJson(call.model, activity));
   },
 
   'GET /orgs/:org/teams/:slug/members': (call) => {
     const members = [...readableTeam(call).members].filter(([, state]) => state === 'active');
-    return listAnswer(pageOf(call, members), ([person]) => accountJson(call.world, person));
+    return listAnswer(pageOf(call, members), ([person]) => accountJson(call.model, person));
   },
 
   'GET /orgs/:org/teams/:slug/memberships/:login': (call) => {
-    const { world, param } = call;
+    const { model, param } = call;
     const team = readableTeam(call);
-    const person = world.person(param('login'));
-    const url = `${world.apiUrl}/teams/${team.id}/memberships/${encodeURIComponent(person.login)}`;
+    const person = model.person(param('login'));
+    const url = `${model.apiUrl}/teams/${team.id}/memberships/${encodeURIComponent(person.login)}`;
     return { body: { url, role: 'member', state: found(team.members.get(person)) } };
   },
 };
 
 function readableTeam(call: Call): Team {
   const token = requireToken(call);
-  const organization = found(call.world.account(call.param('org')));
+  const organization = found(call.model.account(call.param('org')));
   if (token.installation.account !== organization || !grants(token.permissions, 'members', 'read')) {
     throw notAccessible('read', 'members');
   }

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Model } from '../model/model.js';
 import { Refusal } from '../refusal.js';
-import type { World } from '../world/world.js';
 import { appEndpoints } from './app.js';
 import { authenticate } from './authenticate.js';
 import { checkEndpoints } from './checks.js';
@@ -35,13 +35,13 @@ const endpoints: Endpoints = {
 const apiVersions = ['2022-11-28', '2026-03-10'];
 
 /** Under `/api`. */
-export function serveApi(server: FastifyInstance, world: World): void {
+export function serveApi(server: FastifyInstance, model: Model): void {
   // GitHub reads a body as JSON whatever its content type says.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'string' }, (_request, text, done) => done(null, text));
 
   const serve = (handler: Handler) => (request: FastifyRequest, reply: FastifyReply) =>
-    exchange(world, handler, request, reply);
+    exchange(model, handler, request, reply);
   for (const [route, handler] of Object.entries(endpoints)) {
     const [method = '', url = ''] = route.split(' ');
     server.route({ method, url: `/v3${url}`, handler: serve(handler) });
@@ -52,13 +52,13 @@ export function serveApi(server: FastifyInstance, world: World): void {
 }
 
 async function exchange(
-  world: World,
+  model: Model,
   handler: Handler,
   request: FastifyRequest,
   reply: FastifyReply,
 ): Promise<FastifyReply> {
   const { method, headers } = request;
-  const url = new URL(request.url, world.url);
+  const url = new URL(request.url, model.url);
   const path = url.pathname.replace(/^\/api(\/v3)?/, '');
   const query = Object.fromEntries(url.searchParams);
   const { body, isJson } = parseBody(request.body);
@@ -69,15 +69,15 @@ async function exchange(
     if (version !== undefined && !apiVersions.includes(String(version))) {
       throw new Refusal(400, `The API version ${version} is not supported`);
     }
-    const caller = authenticate(world, headers.authorization);
-    allowance = allowanceOf(world, caller, path === '/graphql' ? 'graphql' : 'core');
+    const caller = authenticate(model, headers.authorization);
+    allowance = allowanceOf(model, caller, path === '/graphql' ? 'graphql' : 'core');
     if (allowance?.refusal) throw allowance.refusal;
     if (!isJson) throw new Refusal(400, 'Problems parsing JSON');
     const param = (name: string): string => (request.params as Record<string, string>)[name] ?? '';
-    return handler({ world, caller, url, accept: headers.accept ?? '', query, body, param });
+    return handler({ model, caller, url, accept: headers.accept ?? '', query, body, param });
   };
 
-  const fault = world.faults.take(method, path);
+  const fault = model.faults.take(method, path);
   let answer = !fault || fault.when === 'after' ? await perform().catch(errorAnswer) : {};
   if (fault) {
     const message = fault.message ?? STATUS_CODES[fault.status] ?? 'Error';
@@ -97,7 +97,7 @@ async function exchange(
     ...allowance?.spend(status === 304 ? 0 : 1),
     ...answer.headers,
   };
-  world.watchers.report({
+  model.watchers.report({
     kind: 'api',
     request: { method, path, query, headers, body },
     response: { status, headers: responseHeaders, body: typeof payload === 'string' ? JSON.parse(payload) : payload },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ThreadRecord } from '../world/records.js';
+import type { ThreadRecord } from '../model/records.js';
 import { type Call, decode } from './endpoint.js';
 
 const listQuery = z.object({

@@ -1,11 +1,11 @@
+import { repositoryApi } from '../model/links.js';
 import { found } from '../refusal.js';
-import { repositoryApi } from '../world/links.js';
 import { readableRepository } from './access.js';
 import type { Endpoints } from './endpoint.js';
 
 export const treeEndpoints: Endpoints = {
   'GET /repos/:owner/:repo/git/trees/*': async (call) => {
-    const { world, query } = call;
+    const { model, query } = call;
     const repository = readableRepository(call, 'contents');
     const { git } = repository;
     const name = call.param('*');
@@ -13,7 +13,7 @@ export const treeEndpoints: Endpoints = {
     // As on GitHub, even `recursive=false` asks for everything.
     const depth = query.recursive === undefined ? [] : ['-r', '-t'];
     const listing = found(await git.textOrNull(['ls-tree', '-z', '--long', ...depth, id]));
-    const root = `${repositoryApi(world, repository)}/git`;
+    const root = `${repositoryApi(model, repository)}/git`;
     const entries = [...listing.matchAll(/(\d+) (\w+) (\w+) +(\S+)\t([^\0]+)/g)].map(
       ([, mode, type, sha, size, path]) => ({
         path,
@@ -24,7 +24,7 @@ export const treeEndpoints: Endpoints = {
         ...(type !== 'commit' && { url: `${root}/${type}s/${sha}` }),
       }),
     );
-    const tree = entries.slice(0, world.options.treeLimit ?? 100_000);
+    const tree = entries.slice(0, model.options.treeLimit ?? 100_000);
     return { body: { sha: id, url: `${root}/trees/${id}`, tree, truncated: tree.length < entries.length } };
   },
 };

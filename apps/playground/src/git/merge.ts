@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { MergeMethod } from '../contract.js';
 import { Refusal } from '../refusal.js';
+import type { MergeMethod } from '../types.js';
 import type { BareRepository, Signature } from './bare-repository.js';
 import { GitError } from './git.js';
 

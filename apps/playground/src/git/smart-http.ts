@@ -1,16 +1,16 @@
 import { basename, dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Model } from '../model/model.js';
+import type { RepositoryRecord } from '../model/records.js';
+import { roleOf } from '../model/roles.js';
+import { grants } from '../model/tokens.js';
 import { found, Refusal } from '../refusal.js';
-import type { RepositoryRecord } from '../world/records.js';
-import { roleOf } from '../world/roles.js';
-import { grants } from '../world/tokens.js';
-import type { World } from '../world/world.js';
 
 type GitRequest = FastifyRequest<{ Params: { owner: string; repo: string }; Querystring: { service?: string } }>;
 
 /** Fetching over git's smart HTTP protocol, answered by `git http-backend`. */
-export function serveGit(server: FastifyInstance, world: World): void {
+export function serveGit(server: FastifyInstance, model: Model): void {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', (_request, _body, done) => done(null));
   server.setErrorHandler((error: Error, _request, reply) => {
@@ -20,17 +20,17 @@ export function serveGit(server: FastifyInstance, world: World): void {
   });
 
   server.get('/:owner/:repo/info/refs', (request: GitRequest, reply) => {
-    const repository = authorize(world, request);
+    const repository = authorize(model, request);
     if (request.query.service !== 'git-upload-pack') throw new Refusal(403, 'The playground serves fetches only.');
     return runBackend(repository, 'info/refs', request, reply);
   });
   server.post('/:owner/:repo/git-upload-pack', (request: GitRequest, reply) =>
-    runBackend(authorize(world, request), 'git-upload-pack', request, reply),
+    runBackend(authorize(model, request), 'git-upload-pack', request, reply),
   );
 }
 
-function authorize(world: World, request: GitRequest): RepositoryRecord {
-  const repository = world.repository(request.params.owner, request.params.repo.replace(/\.git$/, ''));
+function authorize(model: Model, request: GitRequest): RepositoryRecord {
+  const repository = model.repository(request.params.owner, request.params.repo.replace(/\.git$/, ''));
   const { authorization } = request.headers;
   if (authorization === undefined) {
     // Asking for credentials either way keeps a private repository's existence secret.
@@ -40,14 +40,14 @@ function authorize(world: World, request: GitRequest): RepositoryRecord {
 
   const credentials = Buffer.from(/^basic (.+)$/i.exec(authorization)?.[1] ?? '', 'base64').toString();
   const password = /^x-access-token:(.+)$/.exec(credentials)?.[1] ?? '';
-  const person = world.tokens.ownerOf(password);
+  const person = model.tokens.ownerOf(password);
   if (person)
     return found(repository && roleOf(person, repository) !== 'none' ? repository : null, 'Repository not found.');
-  const token = world.tokens.find(password);
+  const token = model.tokens.find(password);
   if (!token) throw new Refusal(401, 'Invalid username or token.');
   if (repository && !repository.private) return repository;
   const covered = found(
-    repository && world.tokens.covers(token, repository) ? repository : null,
+    repository && model.tokens.covers(token, repository) ? repository : null,
     'Repository not found.',
   );
   if (!grants(token.permissions, 'contents', 'read')) throw new Refusal(403, 'Access to repository not granted.');

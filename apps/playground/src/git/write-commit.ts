@@ -1,5 +1,5 @@
-import type { CommitOptions, Files } from '../contract.js';
 import { Refusal } from '../refusal.js';
+import type { CommitOptions, Files } from '../types.js';
 import type { BareRepository, Signature } from './bare-repository.js';
 import { readSubmodules, submodulesFile } from './submodules.js';
 

@@ -3,22 +3,22 @@ import { checkRunOf, rerunAllChecks, rerunCheck } from '../actions/checks.js';
 import { openPull } from '../actions/pulls.js';
 import { deleteRepository, forkRepository, setInstalled } from '../actions/repositories.js';
 import { openIssue } from '../actions/threads.js';
-import type { CheckRun, CommitOptions, PullOptions, Role } from '../contract.js';
+import { repositoryPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import { type Account, isPull, type RepositoryRecord } from '../model/records.js';
+import { requireWrite } from '../model/roles.js';
 import { found } from '../refusal.js';
-import { announceInstalling } from '../webhooks/announce-installing.js';
-import { repositoryPage } from '../world/links.js';
-import { type Account, isPull, type RepositoryRecord } from '../world/records.js';
-import { requireWrite } from '../world/roles.js';
-import type { World } from '../world/world.js';
+import type { CheckRun, CommitOptions, PullOptions, Role } from '../types.js';
+import { sendInstallationEvent } from '../webhooks/events.js';
 import { type Actor, actAs } from './act-as.js';
 import { PullRequest, Thread } from './thread.js';
 
 export type Repository = ReturnType<typeof repositoryHandle>;
 
-export function repositoryHandle(world: World, record: RepositoryRecord) {
-  const url = repositoryPage(world, record);
+export function repositoryHandle(model: Model, record: RepositoryRecord) {
+  const url = repositoryPage(model, record);
   const act = <T>(login: string, action: (person: Account) => T | Promise<T>): Promise<T> =>
-    actAs(world, login, record, action);
+    actAs(model, login, record, action);
   const asWriter = <T>(login: string, action: (person: Account) => Promise<T>): Promise<T> =>
     act(login, (person) => action(requireWrite(person, record)));
 
@@ -32,15 +32,15 @@ export function repositoryHandle(world: World, record: RepositoryRecord) {
     cloneUrl: `${url}.git`,
     /** One installation serves all of an owner's repositories that have the App. */
     get installationId(): number | null {
-      return world.installationOn(record)?.id ?? null;
+      return model.installationOn(record)?.id ?? null;
     },
 
     setInstalled(installed: boolean): void {
-      const wasInstalled = world.installationOn(record) !== undefined;
-      setInstalled(world, record, installed);
-      if (!wasInstalled) announceInstalling(world, record);
+      const wasInstalled = model.installationOn(record) !== undefined;
+      setInstalled(model, record, installed);
+      if (!wasInstalled) sendInstallationEvent(model, record);
     },
-    setPermission: (login: string, role: Role): void => void record.roles.set(world.person(login), role),
+    setPermission: (login: string, role: Role): void => void record.roles.set(model.person(login), role),
     /** Sends no webhook: the App has not subscribed to that event. */
     setPrivate(isPrivate: boolean): void {
       record.private = isPrivate;
@@ -51,29 +51,29 @@ export function repositoryHandle(world: World, record: RepositoryRecord) {
     resolve: (revision: string) => commitOf(record, revision),
     /** Commits and pushes. Resolves with the commit's id. */
     commit: (options: CommitOptions) =>
-      asWriter(options.as, (person) => commitToBranch(world, record, person, options)),
+      asWriter(options.as, (person) => commitToBranch(model, record, person, options)),
     /** Moves a branch to a commit that the repository already holds. */
     push: ({ as, to, ...push }: Actor & { branch: string; to: string; force?: boolean }) =>
-      asWriter(as, async (person) => pushBranch(world, record, person, { ...push, to: await commitOf(record, to) })),
+      asWriter(as, async (person) => pushBranch(model, record, person, { ...push, to: await commitOf(record, to) })),
     deleteBranch: ({ as, branch }: Actor & { branch: string }) =>
-      asWriter(as, (person) => pushBranch(world, record, person, { branch, to: null })),
+      asWriter(as, (person) => pushBranch(model, record, person, { branch, to: null })),
     /** The fork belongs to `as`, and doesn't have the App. */
     fork: async ({ as }: Actor) =>
-      repositoryHandle(world, await act(as, (person) => forkRepository(world, record, person))),
+      repositoryHandle(model, await act(as, (person) => forkRepository(model, record, person))),
     /** Open pull requests from a deleted fork are closed. Their `head.repo` is null, and `refs/pull/N/head` stays. */
-    delete: () => world.deliveries.after(() => world.exclusively(async () => deleteRepository(world, record))),
+    delete: () => model.deliveries.after(() => model.exclusively(async () => deleteRepository(model, record))),
 
     openIssue: ({ as, title, body = '' }: Actor & { title: string; body?: string }) =>
-      act(as, (person) => new Thread(world, openIssue(world, record, person, { title, body }))),
+      act(as, (person) => new Thread(model, openIssue(model, record, person, { title, body }))),
     openPull: (options: PullOptions) =>
       act(options.as, async (person) => {
         const { fork } = options;
-        const source = fork ? found(world.repository(fork.owner, fork.name), 'The fork has been deleted') : record;
-        return new PullRequest(world, await openPull(world, record, source, person, options));
+        const source = fork ? found(model.repository(fork.owner, fork.name), 'The fork has been deleted') : record;
+        return new PullRequest(model, await openPull(model, record, source, person, options));
       }),
     /** Issues and pull requests, the App's included, oldest first. */
     threads: (): Thread[] =>
-      record.threads.map((thread) => (isPull(thread) ? new PullRequest(world, thread) : new Thread(world, thread))),
+      record.threads.map((thread) => (isPull(thread) ? new PullRequest(model, thread) : new Thread(model, thread))),
 
     /** As they are now, oldest first. */
     checkRuns: (): CheckRun[] =>
@@ -82,9 +82,9 @@ export function repositoryHandle(world: World, record: RepositoryRecord) {
       ),
     /** Presses one of a completed check run's own buttons, or with no `action` GitHub's "Re-run". Needs write access. */
     rerunCheck: ({ as, id, action }: Actor & { id: number; action?: string }) =>
-      act(as, (person) => rerunCheck(world, checkRunOf(record, id), person, action)),
+      act(as, (person) => rerunCheck(model, checkRunOf(record, id), person, action)),
     /** GitHub's "Re-run all checks". */
     rerunAllChecks: ({ as, commit }: Actor & { commit: string }) =>
-      asWriter(as, (person) => rerunAllChecks(world, record, person, commit)),
+      asWriter(as, (person) => rerunAllChecks(model, record, person, commit)),
   };
 }

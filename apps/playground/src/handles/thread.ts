@@ -8,18 +8,18 @@ import {
 } from '../actions/comments.js';
 import { mergePull, reopenPull } from '../actions/pulls.js';
 import { closeThread, editThread, lockThread } from '../actions/threads.js';
-import type { Comment, MergeMethod, Reaction } from '../contract.js';
+import { commentPage, threadPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { Account, CommentRecord, Post, PullRecord, Review, ThreadRecord } from '../model/records.js';
+import { requireWrite } from '../model/roles.js';
 import { found } from '../refusal.js';
-import { commentPage, threadPage } from '../world/links.js';
-import type { Account, CommentRecord, Post, PullRecord, Review, ThreadRecord } from '../world/records.js';
-import { requireWrite } from '../world/roles.js';
-import type { World } from '../world/world.js';
+import type { Comment, MergeMethod, Reaction } from '../types.js';
 import { type Actor, actAs } from './act-as.js';
 
 /** An issue or a pull request. Its fields are always current. */
 export class Thread<R extends ThreadRecord = ThreadRecord> {
   constructor(
-    protected readonly world: World,
+    protected readonly model: Model,
     protected readonly record: R,
   ) {}
 
@@ -28,7 +28,7 @@ export class Thread<R extends ThreadRecord = ThreadRecord> {
   }
 
   get url(): string {
-    return threadPage(this.world, this.record);
+    return threadPage(this.model, this.record);
   }
 
   get author(): string {
@@ -52,14 +52,14 @@ export class Thread<R extends ThreadRecord = ThreadRecord> {
   }
 
   comment({ as, body }: Actor & { body: string }): Promise<Comment> {
-    return this.act(as, (person) => this.snapshot(addComment(this.world, this.record, person, body)));
+    return this.act(as, (person) => this.snapshot(addComment(this.model, this.record, person, body)));
   }
 
   /** For any kind of comment. Its author may, and anyone with write access. */
   editComment({ as, id, body }: Actor & { id: number; body: string }): Promise<Comment> {
     return this.act(as, (person) => {
       const comment = this.changeable(this.find(id), person);
-      editComment(this.world, comment, person, body);
+      editComment(this.model, comment, person, body);
       return this.snapshot(comment);
     });
   }
@@ -72,11 +72,11 @@ export class Thread<R extends ThreadRecord = ThreadRecord> {
   }
 
   deleteComment({ as, id }: Actor & { id: number }): Promise<void> {
-    return this.act(as, (person) => deleteComment(this.world, this.changeable(this.find(id), person), person));
+    return this.act(as, (person) => deleteComment(this.model, this.changeable(this.find(id), person), person));
   }
 
   edit({ as, ...edit }: Actor & { title?: string; body?: string }): Promise<void> {
-    return this.act(as, (person) => editThread(this.world, this.changeable(this.record, person), person, edit));
+    return this.act(as, (person) => editThread(this.model, this.changeable(this.record, person), person, edit));
   }
 
   unlock({ as }: Actor): Promise<void> {
@@ -88,11 +88,11 @@ export class Thread<R extends ThreadRecord = ThreadRecord> {
 
   /** From then on, only people with write access can comment. The App gets 403. */
   lock({ as }: Actor): Promise<void> {
-    return this.act(as, (person) => lockThread(this.world, this.record, requireWrite(person, this.record.repository)));
+    return this.act(as, (person) => lockThread(this.model, this.record, requireWrite(person, this.record.repository)));
   }
 
   close({ as }: Actor): Promise<void> {
-    return this.act(as, (person) => closeThread(this.world, this.changeable(this.record, person), person));
+    return this.act(as, (person) => closeThread(this.model, this.changeable(this.record, person), person));
   }
 
   /** Comments of every kind as they are now, oldest first. */
@@ -107,7 +107,7 @@ export class Thread<R extends ThreadRecord = ThreadRecord> {
   }
 
   protected act<T>(login: string, action: (person: Account) => T | Promise<T>): Promise<T> {
-    return actAs(this.world, login, this.record.repository, action);
+    return actAs(this.model, login, this.record.repository, action);
   }
 
   protected snapshot(comment: CommentRecord): Comment {
@@ -117,7 +117,7 @@ export class Thread<R extends ThreadRecord = ThreadRecord> {
       author: comment.author.login,
       body: comment.body,
       history: [...comment.edits.slice(0, -1).map(({ body }) => body), comment.body],
-      url: commentPage(this.world, comment),
+      url: commentPage(this.model, comment),
       createdAt: comment.createdAt,
     };
   }
@@ -139,21 +139,21 @@ export class PullRequest extends Thread<PullRecord> {
   }
 
   reviewComment({ as, ...comment }: Actor & LineCommentOptions): Promise<Comment> {
-    return this.act(as, (person) => this.snapshot(addLineComment(this.world, this.record, person, comment)));
+    return this.act(as, (person) => this.snapshot(addLineComment(this.model, this.record, person, comment)));
   }
 
   review({ as, body, state = 'commented' }: Actor & { body: string; state?: Review['state'] }): Promise<Comment> {
-    return this.act(as, (person) => this.snapshot(addReview(this.world, this.record, person, { body, state })));
+    return this.act(as, (person) => this.snapshot(addReview(this.model, this.record, person, { body, state })));
   }
 
   reopen({ as }: Actor): Promise<void> {
-    return this.act(as, (person) => reopenPull(this.world, this.changeable(this.record, person), person));
+    return this.act(as, (person) => reopenPull(this.model, this.changeable(this.record, person), person));
   }
 
   /** Resolves with the base branch's new tip. */
   merge({ as, method = 'merge' }: Actor & { method?: MergeMethod }): Promise<string> {
     return this.act(as, (person) =>
-      mergePull(this.world, this.record, requireWrite(person, this.record.repository), method),
+      mergePull(this.model, this.record, requireWrite(person, this.record.repository), method),
     );
   }
 }

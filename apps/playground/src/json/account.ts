@@ -1,10 +1,10 @@
-import type { Account } from '../world/records.js';
-import type { World } from '../world/world.js';
+import type { Model } from '../model/model.js';
+import type { Account } from '../model/records.js';
 import { type Json, nodeId, urlFields } from './fields.js';
 
-export function accountJson(world: World, account: Account): Json {
+export function accountJson(model: Model, account: Account): Json {
   const login = encodeURIComponent(account.login);
-  const url = `${world.apiUrl}/users/${login}`;
+  const url = `${model.apiUrl}/users/${login}`;
   return {
     login: account.login,
     id: account.id,
@@ -12,8 +12,8 @@ export function accountJson(world: World, account: Account): Json {
     type: account.type,
     site_admin: false,
     gravatar_id: '',
-    avatar_url: `${world.url}/-/icon.svg`,
-    html_url: `${world.url}/${login}`,
+    avatar_url: `${model.url}/-/icon.svg`,
+    html_url: `${model.url}/${login}`,
     url,
     ...urlFields(url, {
       followers: '/followers',
@@ -29,14 +29,14 @@ export function accountJson(world: World, account: Account): Json {
   };
 }
 
-export function organizationJson(world: World, organization: Account): Json {
-  const url = `${world.apiUrl}/orgs/${organization.login}`;
+export function organizationJson(model: Model, organization: Account): Json {
+  const url = `${model.apiUrl}/orgs/${organization.login}`;
   return {
     login: organization.login,
     id: organization.id,
     node_id: nodeId(organization.type, organization.id),
     description: null,
-    avatar_url: `${world.url}/-/icon.svg`,
+    avatar_url: `${model.url}/-/icon.svg`,
     url,
     ...urlFields(url, {
       repos: '/repos',

@@ -1,11 +1,11 @@
-import { repositoryApi, repositoryPage } from '../world/links.js';
-import { type CheckRunRecord, isPull, latestCheckRuns, type RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import { repositoryApi, repositoryPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import { type CheckRunRecord, isPull, latestCheckRuns, type RepositoryRecord } from '../model/records.js';
 import { appJson } from './app.js';
 import { type Json, nodeId, timestamp } from './fields.js';
 
-export function checkRunJson(world: World, run: CheckRunRecord): Json {
-  const url = `${repositoryApi(world, run.repository)}/check-runs/${run.id}`;
+export function checkRunJson(model: Model, run: CheckRunRecord): Json {
+  const url = `${repositoryApi(model, run.repository)}/check-runs/${run.id}`;
   return {
     id: run.id,
     node_id: nodeId('CheckRun', run.id),
@@ -13,8 +13,8 @@ export function checkRunJson(world: World, run: CheckRunRecord): Json {
     head_sha: run.commit,
     external_id: run.externalId,
     url,
-    html_url: `${repositoryPage(world, run.repository)}/commit/${run.commit}#check-${run.id}`,
-    details_url: run.detailsUrl ?? world.url,
+    html_url: `${repositoryPage(model, run.repository)}/commit/${run.commit}#check-${run.id}`,
+    details_url: run.detailsUrl ?? model.url,
     status: run.status,
     conclusion: run.conclusion,
     started_at: timestamp(run.startedAt),
@@ -27,17 +27,17 @@ export function checkRunJson(world: World, run: CheckRunRecord): Json {
       annotations_url: `${url}/annotations`,
     },
     check_suite: { id: run.suiteId },
-    app: appJson(world),
-    pull_requests: pullsJson(world, run.repository, run.commit),
+    app: appJson(model),
+    pull_requests: pullsJson(model, run.repository, run.commit),
   };
 }
 
 /** The suite of a check run, just after someone has asked for it again. */
 export async function checkSuiteJson(
-  world: World,
+  model: Model,
   { repository, commit, suiteId, startedAt }: CheckRunRecord,
 ): Promise<Json> {
-  const url = `${repositoryApi(world, repository)}/check-suites/${suiteId}`;
+  const url = `${repositoryApi(model, repository)}/check-suites/${suiteId}`;
   const { tree, message, author, committer } = await repository.git.commit(commit);
   return {
     id: suiteId,
@@ -59,16 +59,16 @@ export async function checkSuiteJson(
       author: { name: author.name, email: author.email },
       committer: { name: committer.name, email: committer.email },
     },
-    app: appJson(world),
-    pull_requests: pullsJson(world, repository, commit),
+    app: appJson(model),
+    pull_requests: pullsJson(model, repository, commit),
     created_at: timestamp(startedAt),
     updated_at: timestamp(new Date()),
   };
 }
 
 /** As on GitHub, a fork's pull request is left out. */
-function pullsJson(world: World, repository: RepositoryRecord, commit: string): Json[] {
-  const url = repositoryApi(world, repository);
+function pullsJson(model: Model, repository: RepositoryRecord, commit: string): Json[] {
+  const url = repositoryApi(model, repository);
   const side = ({ branch, sha }: { branch: string; sha: string }): Json => ({
     ref: branch,
     sha,

@@ -1,22 +1,22 @@
-import { commentPage, repositoryApi } from '../world/links.js';
-import type { CommentRecord } from '../world/records.js';
-import { associationOf } from '../world/roles.js';
-import type { World } from '../world/world.js';
+import { commentPage, repositoryApi } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { CommentRecord } from '../model/records.js';
+import { associationOf } from '../model/roles.js';
 import { accountJson } from './account.js';
 import { performedViaJson } from './app.js';
 import { type Json, linkFields, nodeId, timestamp } from './fields.js';
 import { reactionCountsJson } from './reaction.js';
 
 /** An issue comment, a review comment or a review, each in its own shape. */
-export function commentJson(world: World, comment: CommentRecord): Json {
+export function commentJson(model: Model, comment: CommentRecord): Json {
   const { thread, detail } = comment;
-  const root = repositoryApi(world, thread.repository);
-  const html = commentPage(world, comment);
+  const root = repositoryApi(model, thread.repository);
+  const html = commentPage(model, comment);
   const pullUrl = `${root}/pulls/${thread.number}`;
   const post = {
     id: comment.id,
     node_id: nodeId(detail.kind, comment.id),
-    user: accountJson(world, comment.author),
+    user: accountJson(model, comment.author),
     author_association: associationOf(comment.author, thread.repository),
     html_url: html,
   };
@@ -43,7 +43,7 @@ export function commentJson(world: World, comment: CommentRecord): Json {
     updated_at: timestamp(comment.updatedAt),
   };
   if (detail.kind === 'comment') {
-    return { ...text, issue_url: `${root}/issues/${thread.number}`, ...performedViaJson(world, comment.author) };
+    return { ...text, issue_url: `${root}/issues/${thread.number}`, ...performedViaJson(model, comment.author) };
   }
 
   const position = detail.hunk.split('\n').length - 1;

@@ -1,18 +1,18 @@
 import type { GitCommit, Signature } from '../git/bare-repository.js';
 import type { FileChange } from '../git/diff.js';
-import { accountOf } from '../world/identity.js';
-import { encodePath, repositoryApi, repositoryPage } from '../world/links.js';
-import type { RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import { accountOf } from '../model/identity.js';
+import { encodePath, repositoryApi, repositoryPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { RepositoryRecord } from '../model/records.js';
 import { accountJson } from './account.js';
 import { type Json, nodeId, timestamp } from './fields.js';
 
-export function commitJson(world: World, repository: RepositoryRecord, commit: GitCommit): Json {
-  const { sha, node_id, html_url, parents, ...inner } = gitCommitJson(world, repository, commit);
-  const url = `${repositoryApi(world, repository)}/commits/${commit.sha}`;
+export function commitJson(model: Model, repository: RepositoryRecord, commit: GitCommit): Json {
+  const { sha, node_id, html_url, parents, ...inner } = gitCommitJson(model, repository, commit);
+  const url = `${repositoryApi(model, repository)}/commits/${commit.sha}`;
   const account = ({ email }: Signature): Json | null => {
-    const known = accountOf(world, email);
-    return known ? accountJson(world, known) : null;
+    const known = accountOf(model, email);
+    return known ? accountJson(model, known) : null;
   };
   return {
     sha,
@@ -27,9 +27,9 @@ export function commitJson(world: World, repository: RepositoryRecord, commit: G
   };
 }
 
-export function gitCommitJson(world: World, repository: RepositoryRecord, commit: GitCommit): Json {
-  const root = repositoryApi(world, repository);
-  const page = repositoryPage(world, repository);
+export function gitCommitJson(model: Model, repository: RepositoryRecord, commit: GitCommit): Json {
+  const root = repositoryApi(model, repository);
+  const page = repositoryPage(model, repository);
   const signature = ({ name, email, date }: Signature): Json => ({ name, email, date: timestamp(date) });
   return {
     sha: commit.sha,
@@ -45,8 +45,8 @@ export function gitCommitJson(world: World, repository: RepositoryRecord, commit
   };
 }
 
-export function changeJson(world: World, repository: RepositoryRecord, commit: string, change: FileChange): Json {
-  const page = repositoryPage(world, repository);
+export function changeJson(model: Model, repository: RepositoryRecord, commit: string, change: FileChange): Json {
+  const page = repositoryPage(model, repository);
   const path = encodePath(change.path);
   return {
     sha: change.blob,
@@ -59,6 +59,6 @@ export function changeJson(world: World, repository: RepositoryRecord, commit: s
     patch: change.patch || undefined,
     blob_url: `${page}/blob/${commit}/${path}`,
     raw_url: `${page}/raw/${commit}/${path}`,
-    contents_url: `${repositoryApi(world, repository)}/contents/${path}?ref=${commit}`,
+    contents_url: `${repositoryApi(model, repository)}/contents/${path}?ref=${commit}`,
   };
 }

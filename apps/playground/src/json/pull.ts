@@ -1,17 +1,17 @@
 import { totalsOf } from '../git/diff.js';
-import { repositoryApi, threadPage } from '../world/links.js';
-import type { Pull, PullRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import { repositoryApi, threadPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { Pull, PullRecord } from '../model/records.js';
 import { accountJson } from './account.js';
 import { type Json, linkFields, nodeId, urlFields } from './fields.js';
 import { countComments, mergedAt, threadJson } from './issue.js';
 import { repositoryJson } from './repository.js';
 
-export function simplePullJson(world: World, thread: PullRecord): Json {
+export function simplePullJson(model: Model, thread: PullRecord): Json {
   const { pull, repository } = thread;
-  const root = repositoryApi(world, repository);
+  const root = repositoryApi(model, repository);
   const self = `${root}/pulls/${thread.number}`;
-  const html = threadPage(world, thread);
+  const html = threadPage(model, thread);
   const links = {
     issue: `${root}/issues/${thread.number}`,
     comments: `${root}/issues/${thread.number}/comments`,
@@ -23,13 +23,13 @@ export function simplePullJson(world: World, thread: PullRecord): Json {
   return {
     id: pull.id,
     node_id: nodeId('PullRequest', pull.id),
-    ...threadJson(world, thread),
+    ...threadJson(model, thread),
     url: self,
     ...urlFields('', links),
     ...urlFields(html, { diff: '.diff', patch: '.patch' }),
     _links: linkFields({ self, html, ...links }),
-    head: sideJson(world, pull.head),
-    base: sideJson(world, { ...pull.base, owner: repository.owner, repository }),
+    head: sideJson(model, pull.head),
+    base: sideJson(model, { ...pull.base, owner: repository.owner, repository }),
     draft: false,
     auto_merge: null,
     requested_reviewers: [],
@@ -39,12 +39,12 @@ export function simplePullJson(world: World, thread: PullRecord): Json {
   };
 }
 
-export function pullJson(world: World, thread: PullRecord): Json {
+export function pullJson(model: Model, thread: PullRecord): Json {
   const { merged, comparison } = thread.pull;
   return {
-    ...simplePullJson(world, thread),
+    ...simplePullJson(model, thread),
     merged: merged !== null,
-    merged_by: merged && accountJson(world, merged.by),
+    merged_by: merged && accountJson(model, merged.by),
     mergeable: null,
     mergeable_state: 'unknown',
     maintainer_can_modify: false,
@@ -56,12 +56,12 @@ export function pullJson(world: World, thread: PullRecord): Json {
   };
 }
 
-function sideJson(world: World, { branch, sha, owner, repository }: Pull['head']): Json {
+function sideJson(model: Model, { branch, sha, owner, repository }: Pull['head']): Json {
   return {
     label: `${owner.login}:${branch}`,
     ref: branch,
     sha,
-    user: accountJson(world, owner),
-    repo: repository && repositoryJson(world, repository),
+    user: accountJson(model, owner),
+    repo: repository && repositoryJson(model, repository),
   };
 }

@@ -1,13 +1,13 @@
-import { type Post, type ReactionRecord, reactionContents } from '../world/records.js';
-import type { World } from '../world/world.js';
+import type { Model } from '../model/model.js';
+import { type Post, type ReactionRecord, reactionContents } from '../model/records.js';
 import { accountJson } from './account.js';
 import { type Json, nodeId, timestamp } from './fields.js';
 
-export function reactionJson(world: World, reaction: ReactionRecord): Json {
+export function reactionJson(model: Model, reaction: ReactionRecord): Json {
   return {
     id: reaction.id,
     node_id: nodeId('Reaction', reaction.id),
-    user: accountJson(world, reaction.user),
+    user: accountJson(model, reaction.user),
     content: reaction.content,
     created_at: timestamp(reaction.createdAt),
   };

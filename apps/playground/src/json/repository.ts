@@ -1,6 +1,6 @@
-import { repositoryApi, repositoryPage } from '../world/links.js';
-import type { Activity, RepositoryRecord } from '../world/records.js';
-import type { World } from '../world/world.js';
+import { repositoryApi, repositoryPage } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { Activity, RepositoryRecord } from '../model/records.js';
 import { accountJson } from './account.js';
 import { type Json, nodeId, timestamp, urlFields } from './fields.js';
 
@@ -43,19 +43,19 @@ const paths = {
   trees: '/git/trees{/sha}',
 };
 
-export function repositoryJson(world: World, repository: RepositoryRecord): Json {
-  const url = repositoryApi(world, repository);
-  const page = repositoryPage(world, repository);
+export function repositoryJson(model: Model, repository: RepositoryRecord): Json {
+  const url = repositoryApi(model, repository);
+  const page = repositoryPage(model, repository);
   const { hostname } = new URL(page);
   const openIssues = repository.threads.filter((thread) => !thread.closedAt).length;
-  const forks = [...world.repositories.values()].filter((other) => other.parent === repository).length;
+  const forks = [...model.repositories.values()].filter((other) => other.parent === repository).length;
   const pushedAt = timestamp(repository.activity.at(-1)?.createdAt ?? repository.createdAt);
   return {
     id: repository.id,
     node_id: nodeId('Repository', repository.id),
     name: repository.name,
     full_name: repository.fullName,
-    owner: accountJson(world, repository.owner),
+    owner: accountJson(model, repository.owner),
     private: repository.private,
     visibility: repository.private ? 'private' : 'public',
     fork: repository.parent !== null,
@@ -95,13 +95,13 @@ export function repositoryJson(world: World, repository: RepositoryRecord): Json
   };
 }
 
-export function fullRepositoryJson(world: World, repository: RepositoryRecord): Json {
-  const json = repositoryJson(world, repository);
-  const parent = repository.parent ? repositoryJson(world, repository.parent) : undefined;
+export function fullRepositoryJson(model: Model, repository: RepositoryRecord): Json {
+  const json = repositoryJson(model, repository);
+  const parent = repository.parent ? repositoryJson(model, repository.parent) : undefined;
   return { ...json, network_count: json.forks, subscribers_count: 0, parent };
 }
 
-export function activityJson(world: World, activity: Activity): Json {
+export function activityJson(model: Model, activity: Activity): Json {
   return {
     id: activity.id,
     node_id: nodeId('Push', activity.id),
@@ -109,7 +109,7 @@ export function activityJson(world: World, activity: Activity): Json {
     ref: activity.ref,
     before: activity.before,
     after: activity.after,
-    actor: accountJson(world, activity.actor),
+    actor: accountJson(model, activity.actor),
     timestamp: timestamp(activity.createdAt),
   };
 }

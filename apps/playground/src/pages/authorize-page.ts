@@ -1,11 +1,11 @@
+import type { Model } from '../model/model.js';
+import type { Account } from '../model/records.js';
 import { Refusal } from '../refusal.js';
-import type { Account } from '../world/records.js';
-import type { World } from '../world/world.js';
 import { html } from './html.js';
 import { layout } from './layout.js';
 
 /** The App's callback, if the request is one that GitHub would put to a person. */
-function callbackFor({ userGrants }: World, query: URLSearchParams): URL {
+function callbackFor({ userGrants }: Model, query: URLSearchParams): URL {
   const { clientId, callbackUrl } = userGrants;
   if (query.get('client_id') !== clientId) throw new Refusal(404, 'No App has this client_id.');
   if (callbackUrl === null || (query.get('redirect_uri') ?? callbackUrl) !== callbackUrl) {
@@ -18,10 +18,10 @@ function callbackFor({ userGrants }: World, query: URLSearchParams): URL {
 }
 
 /** Where GitHub would ask for a password, the playground asks who the visitor wants to be. */
-export function authorizePage(world: World, query: URLSearchParams): string {
-  callbackFor(world, query);
-  const people = [...world.accounts.values()].filter(({ type }) => type === 'User');
-  const title = `Authorize ${world.app.slug}`;
+export function authorizePage(model: Model, query: URLSearchParams): string {
+  callbackFor(model, query);
+  const people = [...model.accounts.values()].filter(({ type }) => type === 'User');
+  const title = `Authorize ${model.app.slug}`;
   return layout(
     title,
     null,
@@ -35,22 +35,22 @@ export function authorizePage(world: World, query: URLSearchParams): string {
 }
 
 /** Where the browser goes next. No login means that the person declined. */
-export function authorize(world: World, query: URLSearchParams, login: string | null): string {
-  const callback = callbackFor(world, query);
+export function authorize(model: Model, query: URLSearchParams, login: string | null): string {
+  const callback = callbackFor(model, query);
   if (login === null) callback.searchParams.set('error', 'access_denied');
   else {
-    const person = world.person(login);
-    if (!mayAuthorize(world, person)) throw new Refusal(404, "This App is private to its owner's members.");
+    const person = model.person(login);
+    if (!mayAuthorize(model, person)) throw new Refusal(404, "This App is private to its owner's members.");
     const consent = { person, challenge: query.get('code_challenge') };
-    callback.searchParams.set('code', world.userGrants.issueCode(consent));
+    callback.searchParams.set('code', model.userGrants.issueCode(consent));
   }
   const state = query.get('state');
   if (state !== null) callback.searchParams.set('state', state);
   return callback.href;
 }
 
-function mayAuthorize(world: World, person: Account): boolean {
-  if (world.app.privateTo === null) return true;
-  const owner = world.account(world.app.privateTo);
+function mayAuthorize(model: Model, person: Account): boolean {
+  if (model.app.privateTo === null) return true;
+  const owner = model.account(model.app.privateTo);
   return owner === person || [...(owner?.teams.values() ?? [])].some(({ members }) => members.get(person) === 'active');
 }

@@ -1,9 +1,9 @@
 import type { GitCommit } from '../git/bare-repository.js';
 import type { Comparison } from '../git/diff.js';
 import { type FileChange, totalsOf } from '../git/diff.js';
-import type { RepositoryRecord } from '../world/records.js';
+import type { RepositoryRecord } from '../model/records.js';
+import { commitLink, count } from './fragments.js';
 import { type Html, html } from './html.js';
-import { commitLink, count } from './phrases.js';
 
 const mostCommits = 250;
 const mostFiles = 100;

@@ -1,15 +1,15 @@
-import { type CheckRunRecord, latestCheckRuns, type RepositoryRecord } from '../world/records.js';
-import { canWrite } from '../world/roles.js';
-import type { World } from '../world/world.js';
+import type { Model } from '../model/model.js';
+import { type CheckRunRecord, latestCheckRuns, type RepositoryRecord } from '../model/records.js';
+import { canWrite } from '../model/roles.js';
 import { type Html, html } from './html.js';
 import { renderMarkdown } from './markdown.js';
 
 const marks: Record<string, string> = { queued: '○', in_progress: '◐', success: '✓', failure: '✗' };
 
 /** A commit's check runs. `page` is the path to come back to after a button. */
-export function checksSection(world: World, repository: RepositoryRecord, commit: string, page: string): Html {
+export function checksSection(model: Model, repository: RepositoryRecord, commit: string, page: string): Html {
   const runs = latestCheckRuns(repository, commit);
-  const writer = [...world.accounts.values()].find(
+  const writer = [...model.accounts.values()].find(
     (account) => account.type === 'User' && canWrite(account, repository),
   );
   return html`<section id="checks" aria-label="Checks" data-live>${runs.map((run) => checkBox(run, writer?.login, page))}</section>`;

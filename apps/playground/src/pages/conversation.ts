@@ -1,8 +1,8 @@
-import { commentAnchor } from '../world/links.js';
-import type { CommentRecord, Post, ReactionContent, ThreadEvent, ThreadRecord } from '../world/records.js';
+import { commentAnchor } from '../model/links.js';
+import type { CommentRecord, Post, ReactionContent, ThreadEvent, ThreadRecord } from '../model/records.js';
+import { commitLink, time } from './fragments.js';
 import { type Html, html } from './html.js';
 import { renderMarkdown } from './markdown.js';
-import { commitLink, time } from './phrases.js';
 
 const emoji: Record<ReactionContent, string> = {
   '+1': '👍',

@@ -1,4 +1,4 @@
-import type { RepositoryRecord } from '../world/records.js';
+import type { RepositoryRecord } from '../model/records.js';
 import { type Html, html } from './html.js';
 
 export const stylesheets = ['page.css', 'thread.css', 'markdown.css', 'diff.css'];

@@ -2,14 +2,14 @@ import { readFile } from 'node:fs/promises';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { checkRunOf, rerunCheck } from '../actions/checks.js';
 import { addComment } from '../actions/comments.js';
+import { commentAnchor, threadPath } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { RepositoryRecord, ThreadRecord } from '../model/records.js';
+import { requireRead } from '../model/roles.js';
 import { found, Refusal } from '../refusal.js';
-import { commentAnchor, threadPath } from '../world/links.js';
-import type { RepositoryRecord, ThreadRecord } from '../world/records.js';
-import { requireRead } from '../world/roles.js';
-import type { World } from '../world/world.js';
 import { authorize, authorizePage } from './authorize-page.js';
 import { changeStream } from './change-stream.js';
-import { commitPage, comparePage } from './history-pages.js';
+import { commitPage, comparePage } from './commit-pages.js';
 import { indexPage } from './index-page.js';
 import { errorPage, stylesheets } from './layout.js';
 import { threadPage } from './thread-page.js';
@@ -40,10 +40,10 @@ const securityHeaders = {
   'cache-control': 'no-cache',
 };
 
-export function servePages(server: FastifyInstance, world: World): void {
+export function servePages(server: FastifyInstance, model: Model): void {
   const repositoryOf = ({ params }: PageRequest): RepositoryRecord =>
-    found(world.repository(params.owner, params.repo));
-  const threadOf = (request: PageRequest): ThreadRecord => world.thread(repositoryOf(request), request.params.number);
+    found(model.repository(params.owner, params.repo));
+  const threadOf = (request: PageRequest): ThreadRecord => model.thread(repositoryOf(request), request.params.number);
   const page = (path: string, render: (request: PageRequest) => string | Promise<string>): void => {
     server.get(path, async (request: PageRequest, reply) => sendPage(reply, 200, await render(request)));
   };
@@ -65,35 +65,35 @@ export function servePages(server: FastifyInstance, world: World): void {
     );
   }
   server.get('/-/changes', { exposeHeadRoute: false }, (_request, reply) =>
-    reply.type('text/event-stream').send(changeStream(world)),
+    reply.type('text/event-stream').send(changeStream(model)),
   );
 
-  const queryOf = (request: PageRequest): URLSearchParams => new URL(request.url, world.url).searchParams;
+  const queryOf = (request: PageRequest): URLSearchParams => new URL(request.url, model.url).searchParams;
   server.get('/login/oauth/authorize', (request: PageRequest, reply) => {
-    const markup = authorizePage(world, queryOf(request));
+    const markup = authorizePage(model, queryOf(request));
     // Browsers hold a form's redirect to the policy too.
-    const targets = `form-action 'self' ${new URL(world.userGrants.callbackUrl ?? world.url).origin}`;
+    const targets = `form-action 'self' ${new URL(model.userGrants.callbackUrl ?? model.url).origin}`;
     const policy = securityHeaders['content-security-policy'].replace("form-action 'self'", targets);
     return sendPage(reply.header('content-security-policy', policy), 200, markup);
   });
   server.post('/login/oauth/authorize', (request: PageRequest, reply) =>
-    reply.redirect(authorize(world, queryOf(request), request.body?.as ?? null), 303),
+    reply.redirect(authorize(model, queryOf(request), request.body?.as ?? null), 303),
   );
 
-  page('/', () => indexPage(world, null));
-  page('/:owner/:repo', (request) => indexPage(world, repositoryOf(request)));
-  page('/:owner/:repo/commit/*', (request) => commitPage(world, repositoryOf(request), request.params['*']));
-  page('/:owner/:repo/compare/*', (request) => comparePage(world, repositoryOf(request), request.params['*']));
+  page('/', () => indexPage(model, null));
+  page('/:owner/:repo', (request) => indexPage(model, repositoryOf(request)));
+  page('/:owner/:repo/commit/*', (request) => commitPage(model, repositoryOf(request), request.params['*']));
+  page('/:owner/:repo/compare/*', (request) => comparePage(model, repositoryOf(request), request.params['*']));
   for (const kind of ['pull', 'issues']) {
-    page(`/:owner/:repo/${kind}/:number`, (request) => threadPage(world, threadOf(request)));
+    page(`/:owner/:repo/${kind}/:number`, (request) => threadPage(model, threadOf(request)));
     server.post(`/:owner/:repo/${kind}/:number/comments`, (request: PageRequest, reply) =>
-      postComment(world, threadOf(request), request.body, reply),
+      postComment(model, threadOf(request), request.body, reply),
     );
   }
   server.post('/:owner/:repo/runs/:number', (request: PageRequest, reply) => {
     const run = checkRunOf(repositoryOf(request), request.params.number);
     const { as = '', button = '', page = '' } = request.body ?? {};
-    rerunCheck(world, run, world.person(as), button);
+    rerunCheck(model, run, model.person(as), button);
     return reply.redirect(`${/^(\/[\w.-]+)+$/.test(page) ? page : '/'}#checks`, 303);
   });
   for (const section of ['commits', 'files']) {
@@ -111,17 +111,17 @@ function requireOwnPage({ headers }: FastifyRequest): void {
 }
 
 async function postComment(
-  world: World,
+  model: Model,
   thread: ThreadRecord,
   { as = '', body = '' }: Record<string, string> = {},
   reply: FastifyReply,
 ): Promise<FastifyReply> {
   try {
-    const comment = addComment(world, thread, requireRead(world.person(as), thread.repository), body);
+    const comment = addComment(model, thread, requireRead(model.person(as), thread.repository), body);
     return reply.redirect(`${threadPath(thread)}#${commentAnchor(comment)}`, 303);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return sendPage(reply, error.status, await threadPage(world, thread, { as, body, problem: error.message }));
+    return sendPage(reply, error.status, await threadPage(model, thread, { as, body, problem: error.message }));
   }
 }
 

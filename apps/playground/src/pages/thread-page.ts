@@ -1,13 +1,13 @@
-import { threadPath } from '../world/links.js';
-import type { Pull, ThreadRecord } from '../world/records.js';
-import { canWrite, roleOf } from '../world/roles.js';
-import type { World } from '../world/world.js';
+import { threadPath } from '../model/links.js';
+import type { Model } from '../model/model.js';
+import type { Pull, ThreadRecord } from '../model/records.js';
+import { canWrite, roleOf } from '../model/roles.js';
 import { comparisonSections } from './changes.js';
 import { checksSection } from './checks.js';
 import { conversation } from './conversation.js';
+import { count, stateBadge } from './fragments.js';
 import { type Html, html } from './html.js';
 import { layout } from './layout.js';
-import { count, stateBadge } from './phrases.js';
 
 /** What the comment box holds, and why it was refused. */
 export interface Draft {
@@ -16,7 +16,7 @@ export interface Draft {
   problem?: string;
 }
 
-export async function threadPage(world: World, thread: ThreadRecord, draft: Draft = {}): Promise<string> {
+export async function threadPage(model: Model, thread: ThreadRecord, draft: Draft = {}): Promise<string> {
   const { pull, repository } = thread;
   const changes = pull && (await comparisonSections(repository, pull.comparison));
   return layout(
@@ -29,8 +29,8 @@ export async function threadPage(world: World, thread: ThreadRecord, draft: Draf
         ${pull && tabs(thread, pull)}
       </header>
       <section id="conversation" aria-label="Conversation" aria-live="polite" data-live>${conversation(thread)}</section>
-      ${pull && checksSection(world, repository, pull.head.sha, threadPath(thread))}
-      ${commentBox(world, thread, draft)}
+      ${pull && checksSection(model, repository, pull.head.sha, threadPath(thread))}
+      ${commentBox(model, thread, draft)}
       <section id="changes" data-live>${changes}</section>`,
   );
 }
@@ -50,9 +50,9 @@ function tabs(thread: ThreadRecord, { comparison }: Pull): Html {
   </nav>`;
 }
 
-function commentBox(world: World, thread: ThreadRecord, draft: Draft): Html {
+function commentBox(model: Model, thread: ThreadRecord, draft: Draft): Html {
   const { repository } = thread;
-  const people = [...world.accounts.values()].filter(
+  const people = [...model.accounts.values()].filter(
     (account) => account.type === 'User' && roleOf(account, repository) !== 'none',
   );
   const chosen = draft.as ?? people.find((person) => canWrite(person, repository))?.login;
@@ -65,7 +65,7 @@ function commentBox(world: World, thread: ThreadRecord, draft: Draft): Html {
   return html`<form id="comment-box" method="post" action="${threadPath(thread)}/comments">
     <h2><label for="body">Add a comment</label></h2>
     <textarea id="body" name="body" rows="${Math.min(Math.max(text.split('\n').length + 1, 5), 18)}" required
-      spellcheck="false" placeholder="@${world.app.slug} help">${`\n${text}`}</textarea>
+      spellcheck="false" placeholder="@${model.app.slug} help">${`\n${text}`}</textarea>
     <p id="problem" class="problem" role="alert">${draft.problem}</p>
     <footer class="actions">
       <label for="as" class="muted">Comment as</label>

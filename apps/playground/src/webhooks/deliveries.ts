@@ -1,7 +1,7 @@
 import { createHmac, randomBytes, randomUUID } from 'node:crypto';
-import type { Delivery } from '../contract.js';
+import type { Watchers } from '../model/watchers.js';
 import { found } from '../refusal.js';
-import type { Watchers } from '../world/watchers.js';
+import type { Delivery } from '../types.js';
 
 export interface Webhook {
   event: string;

@@ -1,9 +1,9 @@
 import type { Repository } from '@perfbot/contracts/api';
 import { formatCount, plural, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { historyPath } from '../addresses.js';
 import { RepositoryHeading, type RepositoryInput } from '../parts/repository-heading.js';
 import { Empty, Loaded } from '../parts/states.js';
+import { historyPath } from '../urls.js';
 import { useApi } from '../use-api.js';
 import { useQuery } from '../use-query.js';
 import { ChartCard } from './chart-card.js';

@@ -1,6 +1,6 @@
 import type { Repository } from '@perfbot/contracts/api';
 import type { VNode } from 'preact';
-import { historyPath, repositoryPath } from '../addresses.js';
+import { historyPath, repositoryPath } from '../urls.js';
 import { Badge } from './states.js';
 
 export interface RepositoryInput {

@@ -1,3 +1,4 @@
+import { visibleBlock } from '@perfbot/report/wording';
 import type { ComponentChildren, VNode } from 'preact';
 
 /** What may be too wide for its place. The keyboard can scroll it. */
@@ -7,5 +8,13 @@ export function Scroller(props: { label: string; class?: string; children: Compo
     <section class={`scroller ${props.class ?? ''}`} aria-label={props.label} tabIndex={0}>
       {props.children}
     </section>
+  );
+}
+
+export function CodeBlock({ label, text }: { label: string; text: string }): VNode {
+  return (
+    <Scroller label={label} class="code">
+      <pre>{visibleBlock(text)}</pre>
+    </Scroller>
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Asked } from '../use-api.js';
+import type { ApiState } from '../use-api.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
@@ -17,7 +17,7 @@ export function Empty({ title, children }: { title: string; children?: Component
 }
 
 /** Shows a reply, with what went wrong above it, or that it is on its way. */
-export function Loaded<Reply>(props: { asked: Asked<Reply>; children: (reply: Reply) => ComponentChildren }): VNode {
+export function Loaded<Reply>(props: { asked: ApiState<Reply>; children: (reply: Reply) => ComponentChildren }): VNode {
   const { reply, error } = props.asked;
   return (
     <>

@@ -1,7 +1,7 @@
 import type { Repository } from '@perfbot/contracts/api';
 import { type CellStyle, visibleLine, visibleSentence } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { commitUrl } from '../addresses.js';
+import { commitUrl } from '../urls.js';
 
 /** Text needs no escaping here: it only ever becomes a text node. */
 export const PLAIN: CellStyle = { name: visibleLine, sentence: visibleSentence, verdict: String, marks: () => '' };

@@ -2,9 +2,9 @@ import type { Job } from '@perfbot/contracts/api';
 import { formatCount, plural } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { filePath, jobPath } from '../addresses.js';
 import { Loaded } from '../parts/states.js';
 import { Name } from '../parts/text.js';
+import { filePath, jobPath } from '../urls.js';
 import { useApi } from '../use-api.js';
 
 const FIRST_FILES = 8;

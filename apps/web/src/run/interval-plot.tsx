@@ -1,7 +1,7 @@
 import { type Result, type Rule, withThreshold } from '@perfbot/contracts';
 import type { Row } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { VERDICT_TONES } from '../parts/job-words.js';
+import { VERDICT_TONES } from '../parts/job-status.js';
 
 const REACHES = [1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10];
 

@@ -1,7 +1,7 @@
 import type { Job, Run } from '@perfbot/contracts/api';
 import { formatDuration } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { describeJob, describeTimeLeft, isOver, jobName, toneOf } from '../parts/job-words.js';
+import { describeJob, describeTimeLeft, isOver, jobName, toneOf } from '../parts/job-status.js';
 import { Markdown } from '../parts/markdown.js';
 import { Loaded } from '../parts/states.js';
 import { useApi } from '../use-api.js';

@@ -2,10 +2,10 @@ import type { Job, LogWindow } from '@perfbot/contracts/api';
 import { visibleBlock } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { jobPath } from '../addresses.js';
-import { isOver } from '../parts/job-words.js';
+import { isOver } from '../parts/job-status.js';
 import { Scroller } from '../parts/scroller.js';
 import { Badge } from '../parts/states.js';
+import { jobPath } from '../urls.js';
 import { formatBytes } from './downloads.js';
 import { type Log, useLog } from './use-log.js';
 

@@ -1,18 +1,18 @@
 import type { Comparison, Profile, Report } from '@perfbot/contracts';
 import type { Job } from '@perfbot/contracts/api';
-import { visibleLine, visibleSentence } from '@perfbot/report/wording';
+import { profilesOf, visibleLine, visibleSentence } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { filePath } from '../addresses.js';
 import { Choice } from '../parts/states.js';
 import { Name } from '../parts/text.js';
+import { filePath } from '../urls.js';
 import { CounterTable, FunctionTable } from './profile-tables.js';
 
+type Profiled = { profile: Profile; comparison: Comparison };
+
 export function Profiles({ job, report }: { job: Job; report: Report }): VNode | null {
-  const all = report.comparisons.flatMap((comparison) =>
-    (comparison.profiles ?? []).map((profile) => ({ profile, comparison })),
-  );
-  const hasChanged = ({ profile, comparison }: (typeof all)[number]): boolean =>
+  const all = profilesOf(report);
+  const hasChanged = ({ profile, comparison }: Profiled): boolean =>
     comparison.results.some(({ name, verdict }) => name === profile.name && ['worse', 'better'].includes(verdict));
   const [index, setIndex] = useState(() => Math.max(0, all.findIndex(hasChanged)));
   const chosen = all[index];
@@ -47,15 +47,7 @@ export function Profiles({ job, report }: { job: Job; report: Report }): VNode |
   );
 }
 
-function FlameGraphs({
-  job,
-  profile,
-  comparison,
-}: {
-  job: Job;
-  profile: Profile;
-  comparison: Comparison;
-}): VNode | null {
+function FlameGraphs({ job, profile, comparison }: { job: Job } & Profiled): VNode | null {
   const labelOf = (role: 'base' | 'head'): string => visibleLine(comparison[role]?.label ?? role);
   const options = (['differential', 'base', 'head'] as const).flatMap((kind): [string, string][] => {
     const path = profile.graphs[kind];

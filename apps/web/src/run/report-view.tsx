@@ -7,12 +7,11 @@ import {
   groupFailures,
   logSentences,
   plural,
-  visibleBlock,
   visibleSentence,
 } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { Scroller } from '../parts/scroller.js';
+import { CodeBlock } from '../parts/scroller.js';
 import { PLAIN } from '../parts/text.js';
 import { Profiles } from './profiles.js';
 import { ResultsTable } from './results-table.js';
@@ -27,11 +26,7 @@ export function Findings({ job, report }: { job: Job; report: Report }): VNode {
         <section key={index} class="notice bad">
           <h3>{capitalize(failureTitle(group, PLAIN))}</h3>
           <p>{visibleSentence(group.failure.message)}</p>
-          {group.failure.excerpt && (
-            <Scroller label="Output" class="code">
-              <pre>{visibleBlock(group.failure.excerpt)}</pre>
-            </Scroller>
-          )}
+          {group.failure.excerpt && <CodeBlock label="Output" text={group.failure.excerpt} />}
         </section>
       ))}
       {failures.length > MAX_FAILURES && (

@@ -9,13 +9,12 @@ import {
   rowWords,
   scaleFor,
   toneOf,
-  visibleBlock,
   visibleLine,
   visibleSentence,
 } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
-import { VERDICT_TONES } from '../parts/job-words.js';
-import { Scroller } from '../parts/scroller.js';
+import { VERDICT_TONES } from '../parts/job-status.js';
+import { CodeBlock } from '../parts/scroller.js';
 import { Badge, Loaded } from '../parts/states.js';
 import { Name, PLAIN } from '../parts/text.js';
 import { useApi } from '../use-api.js';
@@ -92,11 +91,7 @@ function Detail({ job, row: { result, comparison, position } }: { job: Job; row:
         </p>
       ))}
       {failure && <p>{visibleSentence(failure.message)}</p>}
-      {failure?.excerpt && (
-        <Scroller label="Output" class="code">
-          <pre>{visibleBlock(failure.excerpt)}</pre>
-        </Scroller>
-      )}
+      {failure?.excerpt && <CodeBlock label="Output" text={failure.excerpt} />}
       {!failure && (
         <Loaded asked={asked}>
           {(distribution) => (

@@ -2,11 +2,11 @@ import type { Side } from '@perfbot/contracts';
 import type { Job, Run } from '@perfbot/contracts/api';
 import { visibleBlock } from '@perfbot/report/wording';
 import type { ComponentChildren, VNode } from 'preact';
-import { repositoryPath, runPath } from '../addresses.js';
-import { describeJob, isOver, jobName, Occasion, toneOf } from '../parts/job-words.js';
-import { Scroller } from '../parts/scroller.js';
+import { describeJob, isOver, jobName, RunOrigin, toneOf } from '../parts/job-status.js';
+import { CodeBlock } from '../parts/scroller.js';
 import { Loaded } from '../parts/states.js';
 import { Ago, Commit, Name } from '../parts/text.js';
+import { repositoryPath, runPath } from '../urls.js';
 import { useApi } from '../use-api.js';
 import { useQuery } from '../use-query.js';
 import { JobPanel } from './job-panel.js';
@@ -54,7 +54,7 @@ function RunHeading({ run }: { run: Run }): VNode {
         <span>
           {heads.length === 0 ? [base, ' alone'] : [heads.map((head, at) => [at > 0 && ', ', head]), ' against ', base]}
         </span>
-        <Occasion run={run} />
+        <RunOrigin run={run} />
         <Ago at={run.createdAt} />
       </p>
       {command && (
@@ -63,11 +63,7 @@ function RunHeading({ run }: { run: Run }): VNode {
             <Name text={command.text} />
             {snippet && ' and its snippet'}
           </summary>
-          {snippet && (
-            <Scroller label="Snippet" class="code">
-              <pre>{visibleBlock(snippet.code)}</pre>
-            </Scroller>
-          )}
+          {snippet && <CodeBlock label="Snippet" text={snippet.code} />}
           <a class="small" href={command.url}>
             See the comment
           </a>

@@ -1,7 +1,7 @@
 import type { Job, LogWindow } from '@perfbot/contracts/api';
 import { useEffect, useState } from 'preact/hooks';
 import { callApi } from '../call-api.js';
-import { isOver } from '../parts/job-words.js';
+import { isOver } from '../parts/job-status.js';
 import { RETRY_MS, repeat } from '../use-api.js';
 
 const REFRESH_MS = 700;

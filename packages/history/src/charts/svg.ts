@@ -1,7 +1,7 @@
 import { shorten, visibleLine } from '@perfbot/report/text';
 
-export const WIDTH = 720;
-export const HEIGHT = 280;
+const WIDTH = 720;
+const HEIGHT = 280;
 export const PLOT = { left: 96, right: WIDTH - 20, top: 44, bottom: HEIGHT - 36 };
 export const COLOURS = { text: '#1f2328', faint: '#59636e', grid: '#d1d9e0', old: '#0969da', new: '#bc4c00' };
 

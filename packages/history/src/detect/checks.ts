@@ -2,28 +2,25 @@ import { formatShare } from '../format-change.js';
 import type { Check } from './change.js';
 import { type Shift, type ShiftNoise, sizeOf } from './shift.js';
 
+function passed(name: string, numbers: Check['numbers'], reason: string): Check {
+  return { name, passed: true, numbers, reason };
+}
+
 /** Why a shift is reported. `held` is the number of results from it until the next change, or the end. */
 export function checksOf(shift: Shift, least: number, held: number, minRows: number): Check[] {
   const { noise, isGradual, index, from } = shift;
-  const lasting: Check = {
-    name: 'lasting',
-    passed: true,
-    numbers: { held, minRows },
-    reason: `The new level holds for ${results(held)}. The newest level needs ${minRows}.`,
-  };
-  const gradual: Check = {
-    name: 'gradual',
-    passed: true,
-    numbers: { rows: index - from },
-    reason: `It builds up over ${results(index - from)}, and no single step accounts for it.`,
-  };
-  const exact: Check = {
-    name: 'exact',
-    passed: true,
-    numbers: {},
-    reason: 'The series has no noise, so any move is real.',
-  };
-  return [sizeCheck(shift, least), ...(noise ? noiseChecks(shift, noise) : [exact]), isGradual ? gradual : lasting];
+  const rows = index - from;
+  return [
+    sizeCheck(shift, least),
+    ...(noise ? noiseChecks(shift, noise) : [passed('exact', {}, 'The series has no noise, so any move is real.')]),
+    isGradual
+      ? passed('gradual', { rows }, `It builds up over ${results(rows)}, and no single step accounts for it.`)
+      : passed(
+          'lasting',
+          { held, minRows },
+          `The new level holds for ${results(held)}. The newest level needs ${minRows}.`,
+        ),
+  ];
 }
 
 function results(count: number): string {
@@ -32,11 +29,9 @@ function results(count: number): string {
 
 function sizeCheck(shift: Shift, least: number): Check {
   const size = sizeOf(shift);
-  if (size === Infinity) {
-    return { name: 'size', passed: true, numbers: { least }, reason: 'The level moves to, from or across zero.' };
-  }
+  if (size === Infinity) return passed('size', { least }, 'The level moves to, from or across zero.');
   const reason = `The two levels are ${formatShare(size)} apart, and ${formatShare(least)} is needed.`;
-  return { name: 'size', passed: true, numbers: { size, least }, reason };
+  return passed('size', { size, least }, reason);
 }
 
 function noiseChecks(shift: Shift, { share, memory, humps, spikes, score, neededScore }: ShiftNoise): Check[] {
@@ -48,13 +43,9 @@ function noiseChecks(shift: Shift, { share, memory, humps, spikes, score, needed
   const allowing = allowances.length > 0 ? `, with ${allowances.join(', and ')}` : '';
   const reach = 4 * share + humps;
   const isClear = sizeOf(shift) > reach;
+  const scored = `It scores ${score.toFixed(1)} against chance, and ${neededScore.toFixed(1)} is needed${allowing}.`;
   return [
-    {
-      name: 'significance',
-      passed: true,
-      numbers: { score, neededScore, memory, humps, spikes },
-      reason: `It scores ${score.toFixed(1)} against chance, and ${neededScore.toFixed(1)} is needed${allowing}.`,
-    },
+    passed('significance', { score, neededScore, memory, humps, spikes }, scored),
     {
       name: 'separation',
       passed: isClear,

@@ -1,12 +1,12 @@
-import { clean } from './clean.js';
-import { explain } from './explain.js';
+import { chooseModel } from './choose-model.js';
 import { isFlip, withoutBlips } from './false-steps.js';
 import { type FittedTerm, isStep, shapeOf, withoutTerms } from './fit-terms.js';
+import { toLogScale } from './log-scale.js';
+import { WHITE_NOISE } from './noise-model.js';
 import { average, dot, mapNumbers, type Numbers } from './numbers.js';
-import { scale } from './scale.js';
+import { removeOutliers } from './remove-outliers.js';
 import { scatterOf } from './scatter.js';
 import { type Shift, sizeOf } from './shift.js';
-import { NO_WANDER } from './wander.js';
 
 /** A long series is taken in parts, each with some of its neighbours' rows to judge by. */
 const [PART, MARGIN] = [1000, 250];
@@ -52,15 +52,15 @@ export function noisyShifts(values: Numbers, minRows: number): Shift[] {
 
 function shiftsOfPart(raw: Numbers, minRows: number): Shift[] {
   if (raw.length < Math.max(4, 2 * minRows)) return [];
-  const { scaled, unscale } = scale(raw);
+  const { scaled, unscale } = toLogScale(raw);
   const scatter = scatterOf(raw, scaled);
-  const { values, rows, candidates } = clean(scaled, scatter, minRows);
+  const { values, rows, candidates } = removeOutliers(scaled, scatter, minRows);
   if (candidates.length === 0) return [];
 
   const centre = average(values);
   const centred = mapNumbers(values.length, (place) => (values[place] ?? 0) - centre);
   const deviations = mapNumbers(rows.length, (place) => scatter.deviations[rows[place] ?? 0] ?? 0);
-  const { wander, base, terms } = explain(centred, candidates, deviations, minRows);
+  const { wander, base, terms } = chooseModel(centred, candidates, deviations, minRows);
   const residuals = withoutTerms(centred, base, terms);
   const fitted = (place: number): number =>
     terms.reduce((level, term) => level + term.size * shapeOf(term, place), centre + base);
@@ -74,7 +74,7 @@ function shiftsOfPart(raw: Numbers, minRows: number): Shift[] {
       const { from, to, size, evidence, price } = term;
       const around = (series: Numbers, reach: number): Numbers =>
         series.subarray(Math.max(0, from + 1 - reach), to + reach);
-      const level = fitted(from) + (wander === NO_WANDER ? 0 : average(around(residuals, NEAR)));
+      const level = fitted(from) + (wander === WHITE_NOISE ? 0 : average(around(residuals, NEAR)));
       const before = unscale(level);
       const shareOf = (distance: number): number => sizeOf({ before, after: unscale(level + distance) });
       const near = around(surprises, 2 * NEAR);

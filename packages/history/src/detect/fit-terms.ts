@@ -1,7 +1,7 @@
+import { CrossProducts } from './cross-products.js';
+import type { NoiseModel } from './noise-model.js';
 import { dot, mapNumbers, type Numbers } from './numbers.js';
-import { ProductTable } from './product-table.js';
 import { LEAST_DEVIATION } from './scatter.js';
-import type { Wander } from './wander.js';
 
 /** A rise from 0 at `from` to 1 at `to`. It is a step when they are neighbours. */
 export interface Term {
@@ -18,7 +18,7 @@ export interface FittedTerm extends Term {
 }
 
 export interface Fit {
-  wander: Wander;
+  wander: NoiseModel;
   base: number;
   terms: FittedTerm[];
   /** Of the whitened residuals. */
@@ -57,7 +57,7 @@ export function withoutTerms(values: Numbers, base: number, terms: FittedTerm[])
 }
 
 /** Generalised least squares with all the terms, from which the weakest is taken until each is worth its price. */
-export function fitTerms(values: Numbers, offered: Term[], wander: Wander): Fit {
+export function fitTerms(values: Numbers, offered: Term[], wander: NoiseModel): Fit {
   const table = productsOf(values, offered, wander);
   const active = [...offered];
   const drop = (order: number): void => {
@@ -100,9 +100,9 @@ export function fitTerms(values: Numbers, offered: Term[], wander: Wander): Fit 
 }
 
 /** The products of all whitened columns. Those of steps have a closed form, so steps need no columns of their own. */
-function productsOf(values: Numbers, terms: Term[], wander: Wander): ProductTable {
+function productsOf(values: Numbers, terms: Term[], wander: NoiseModel): CrossProducts {
   const { length } = values;
-  const table = new ProductTable(FIRST_TERM + terms.length);
+  const table = new CrossProducts(FIRST_TERM + terms.length);
   const steps = [{ index: BASE, at: 0 }];
   const columns = [{ index: VALUES, whitened: wander.whiten(values) }];
   for (const [order, term] of terms.entries()) {

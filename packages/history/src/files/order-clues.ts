@@ -30,12 +30,8 @@ const AGE_NAME = /\b(?:age|ago)\b/;
 export function clueIn({ name, cells, dates }: TextColumn, isLabels: boolean): Clue | null {
   const clue = (kind: Clue['kind'], values: Clue['values'], sorts: boolean, trend = trendOf(values)): Clue | null =>
     Number.isNaN(trend) ? null : { name, kind, values, sorts, trend };
-  if (dates)
-    return clue(
-      'date',
-      dates.order.map((time) => (time === null ? null : [time])),
-      true,
-    );
+  const times = dates?.order.map((time) => (time === null ? null : [time]));
+  if (times) return clue('date', times, true);
 
   // Further to the right, a column that seldom changes is such as the compiler's version or the machine's number.
   const ordinals = isLabels || new Set(cells).size >= cells.length / 2 ? readOrdinals(cells) : null;

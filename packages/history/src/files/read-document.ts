@@ -35,13 +35,11 @@ export function readSeries(text: string, options: TableOptions = {}): Table {
   );
   return {
     rows: commits.map(({ commit, at, title }, row) => ({ label: commit, line: row + 1, at, title })),
-    series: series.map((one) => {
-      return {
-        name: [one.benchmark, ...telling.map((key) => one[key])].join(' | '),
-        unit: one.unit,
-        values: one.values,
-      };
-    }),
+    series: series.map((one) => ({
+      name: [one.benchmark, ...telling.map((key) => one[key])].join(' | '),
+      unit: one.unit,
+      values: one.values,
+    })),
     warnings,
   };
 }

@@ -1,6 +1,5 @@
 // Benchmarks that share a name are told apart only by their order, which a change may have shifted.
-import { groupBy } from '@perfbot/formats';
-import { median } from '@perfbot/stats';
+import { groupBy, median } from '@perfbot/stats';
 import type { Samples, Series } from './samples.js';
 
 /** A value has moved to another's place if it is this far from its own, and much nearer to the other's. */

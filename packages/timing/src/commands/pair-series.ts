@@ -2,8 +2,7 @@
 import type { Benchmark } from '@perfbot/config';
 import type { Result } from '@perfbot/contracts';
 import { type Role, StepError } from '@perfbot/contracts';
-import { groupBy } from '@perfbot/formats';
-import { mean, sum } from '@perfbot/stats';
+import { groupBy, mean, sum } from '@perfbot/stats';
 import { unpairedByOrder } from './duplicate-names.js';
 import { haveOneUnit, keyOf, type Samples, type Series, type SeriesId, type Writing } from './samples.js';
 import { isExact, metricsOf } from './variants.js';

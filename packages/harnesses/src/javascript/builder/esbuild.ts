@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { dirname } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BuildFailure, BuildOptions } from 'esbuild';
 
 export type Esbuild = typeof import('esbuild');
@@ -14,6 +15,17 @@ export const FOR_NODE = {
   ignoreAnnotations: true,
   logLevel: 'silent',
 } satisfies BuildOptions;
+
+/** For `define`: what a module at this absolute path is told of where it is, once it lies in a bundle. */
+export function locationOf(path: string): Record<string, string> {
+  const [url, file, folder] = [
+    JSON.stringify(pathToFileURL(path).href),
+    JSON.stringify(path),
+    JSON.stringify(dirname(path)),
+  ];
+  const meta = { 'import.meta.url': url, 'import.meta.filename': file, 'import.meta.dirname': folder };
+  return { ...meta, __filename: file, __dirname: folder };
+}
 
 /**
  * The worker's native esbuild starts ten times as fast. It is named outright, since it also runs in an emulated image,

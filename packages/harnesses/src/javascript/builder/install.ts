@@ -1,14 +1,15 @@
 // Installs the repository's dependencies, and says on descriptor 4 how. With --manager-only, only a pinned manager.
 import { existsSync, readFileSync, writeSync } from 'node:fs';
 import type { Installed } from '../build-packages.js';
+import { blockPublishing } from './block-publishing.js';
 import { INSTALL_SCRIPTS, PREPARE_SCRIPTS } from './build-scripts.js';
-import { guardedVariables } from './guards.js';
+import { installPackageManager, useRegistry } from './install-package-manager.js';
+import { manifestAt } from './installed.js';
 import { pinnedManager } from './manager-pin.js';
 import { choosePackageManager, type PackageManager } from './package-manager.js';
 import { dependencyNames, type Manifest, type Package, readPackage } from './packages.js';
-import { attempt, env, finish } from './programs.js';
-import { provideManager, useRegistry } from './provide-manager.js';
 import { packagesOf, planScripts, readRepository, scriptsAmong, withManifests } from './repository.js';
+import { env, finish, runProgram } from './run-program.js';
 
 const NOTHING: Installed = { isLocked: true, hasScripts: false, substitutes: {} };
 
@@ -28,7 +29,7 @@ const dependsOnFolder = ({ manifest: { dependencies, devDependencies } }: Packag
 function installWith({ name, installs, lockFiles }: PackageManager): boolean | null {
   const readLock = (): string => lockFiles.map((file) => (existsSync(file) ? readFileSync(file, 'utf8') : '')).join('');
   const before = readLock();
-  const way = installs.findIndex((args) => attempt(name, args));
+  const way = installs.findIndex((args) => runProgram(name, args));
   return way < 0 ? null : way === 0 && before !== '' && before === readLock();
 }
 
@@ -47,11 +48,11 @@ function install(): Installed | null {
     return providePinned(manifest);
   }
 
-  const substitutes = provideManager(manifest);
+  const substitutes = installPackageManager(manifest);
   if (!substitutes || !needsInstall) return substitutes && { isLocked: true, hasScripts, substitutes };
   const manager = choosePackageManager(manifest);
   useRegistry(manager);
-  Object.assign(env, guardedVariables(env, manager.name));
+  Object.assign(env, blockPublishing(env, manager.name));
   const isLocked = withManifests([...workspaces, ...(root ? [withoutPrepare(root)] : [])], () => installWith(manager));
   if (isLocked === null) return null;
   return {
@@ -63,21 +64,13 @@ function install(): Installed | null {
 
 /** For commands of the user's own, which may call it. */
 function providePinned(manifest: Manifest): Installed | null {
-  const substitutes = pinnedManager(manifest, 'npm') ? provideManager(manifest) : {};
+  const substitutes = pinnedManager(manifest, 'npm') ? installPackageManager(manifest) : {};
   return substitutes && { ...NOTHING, substitutes };
 }
 
-/** Commands of the user's own may well do without a valid package.json. */
-function manifestIfAny(): Manifest {
-  try {
-    return readPackage('.')?.manifest ?? {};
-  } catch {
-    return {};
-  }
-}
-
 finish(() => {
-  const installed = process.argv.includes('--manager-only') ? providePinned(manifestIfAny()) : install();
+  // Commands of the user's own may well do without a valid package.json.
+  const installed = process.argv.includes('--manager-only') ? providePinned(manifestAt('.') ?? {}) : install();
   if (installed) writeSync(4, JSON.stringify(installed));
   return installed !== null;
 });

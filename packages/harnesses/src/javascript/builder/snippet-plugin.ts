@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
-import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'esbuild';
+import { locationOf } from './esbuild.js';
 
 /** What Node can't load by itself. All else stays out of the bundle, and runs just as its users run it. */
 const BUNDLED = /\.([cm]?ts|[jt]sx|json)$/;
@@ -33,20 +33,8 @@ export function snippetPlugin(format: 'esm' | 'cjs'): Plugin {
       build.onLoad({ filter: /\.[cm]?ts$/, namespace: 'file' }, async ({ path }) => {
         const source = await readFile(path, 'utf8');
         if (!/import\.meta|__dirname|__filename/.test(source)) return undefined;
-        const [file, folder] = [JSON.stringify(path), JSON.stringify(dirname(path))];
-        const define = {
-          'import.meta.url': JSON.stringify(pathToFileURL(path).href),
-          'import.meta.filename': file,
-          'import.meta.dirname': folder,
-          __filename: file,
-          __dirname: folder,
-        };
-        const { code } = await build.esbuild.transform(source, {
-          loader: 'ts',
-          define,
-          sourcefile: path,
-          sourcemap: 'inline',
-        });
+        const options = { loader: 'ts', define: locationOf(path), sourcefile: path, sourcemap: 'inline' } as const;
+        const { code } = await build.esbuild.transform(source, options);
         return { contents: code, loader: 'js' };
       });
     },

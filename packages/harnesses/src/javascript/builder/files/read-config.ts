@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { type Esbuild, FOR_NODE } from '../esbuild.js';
+import { fileURLToPath } from 'node:url';
+import { type Esbuild, FOR_NODE, locationOf } from '../esbuild.js';
 import { REQUIRE, stemOf } from './bundle.js';
 import type { Summary } from './config-summary.js';
 
@@ -12,7 +12,6 @@ const beside = (name: string): string => fileURLToPath(new URL(name, import.meta
 
 async function evaluate(esbuild: Esbuild, path: string, hasOwnHelpers: boolean): Promise<Summary | null> {
   const outfile = resolve(`${stemOf(path)}.mjs`);
-  const [file, folder] = [JSON.stringify(resolve(path)), JSON.stringify(resolve(dirname(path)))];
   const helpers = beside('config-helpers.js');
   try {
     await esbuild.build({
@@ -23,13 +22,7 @@ async function evaluate(esbuild: Esbuild, path: string, hasOwnHelpers: boolean):
       packages: 'external',
       alias: hasOwnHelpers ? { 'vitest/config': helpers, vite: helpers } : {},
       banner: { js: REQUIRE },
-      define: {
-        'import.meta.url': JSON.stringify(pathToFileURL(path).href),
-        'import.meta.filename': file,
-        'import.meta.dirname': folder,
-        __filename: file,
-        __dirname: folder,
-      },
+      define: locationOf(resolve(path)),
     });
     const { output } = spawnSync(process.execPath, [beside('evaluate-config.js'), outfile], {
       cwd: dirname(path),
