@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reportOf, reports, timed } from '../samples/reports.js';
-import { renderCsv } from './index.js';
+import { renderCsv } from './csv.js';
 
 test('golden file', async () => {
   await expect(renderCsv(reports.memory)).toMatchFileSnapshot('../golden/memory.csv');

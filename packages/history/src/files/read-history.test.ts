@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readHistory, writeHistoryCsv, writeHistoryJson } from '../exchange.js';
+import { readHistory, writeHistoryCsv, writeHistoryJson } from '../import-export.js';
 
 const key = { benchmark: 'parse', metric: 'time', unit: 'ns', direction: 'smaller', suite: 's', machine: 'm' };
 

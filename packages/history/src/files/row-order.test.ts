@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readHistory, writeHistoryCsv, writeHistoryJson } from '../exchange.js';
+import { readHistory, writeHistoryCsv, writeHistoryJson } from '../import-export.js';
 import { readSeries } from './read-document.js';
 
 const ROWS = Array.from({ length: 24 }, (_, row) => row);
