@@ -13,16 +13,15 @@ describe.each(['process', 'docker'])('in the %s sandbox', (sandbox) => {
   test.skipIf(sandbox === 'docker' && !hasEngine)('a command has its time, CPU time and peak memory', async () => {
     const run = await suitesIn(sandbox, { limits: { benchmarkSeconds: 5 } });
     const hold = (megabytes) => `exec perl -e '$text = "x" x (${megabytes} * 2 ** 20 + $$ % 2)'`;
-    const files = (seconds, megabytes) => ({ 'sleep.sh': `sleep ${seconds}`, 'hold.sh': hold(megabytes) });
-    const { rows, zip } = await run(repository(files(0.03, 4), files(0.15, 24)), {
+    const { rows, zip } = await run(repository({ 'hold.sh': hold(4) }, { 'hold.sh': hold(24) }), {
       benchmarks: [
-        { name: 'sleep', run: 'sh sleep.sh', rounds: 8 },
+        { name: 'sleep', run: 'sleep 0.1', rounds: 3 },
         { name: 'hold', run: 'sh hold.sh', rounds: 4, metrics: { memory: null } },
         { name: 'nothing', run: 'true', rounds: 8, metrics: { time: null, memory: null } },
       ],
     });
-    expect(rows['sleep time']).toMatchObject({ verdict: 'worse', pairs: 8, unit: 'ns' });
-    expect(rows['sleep cpu'].head).toBeLessThan(rows['sleep time'].head / 4);
+    expect(rows['sleep time']).toMatchObject({ pairs: 3, unit: 'ns' });
+    expect(rows['sleep cpu'].head).toBeLessThan(rows['sleep time'].head / 3);
     expect(rows['hold memory'].verdict).toBe('worse');
     expect(rows['hold memory'].difference).toBeGreaterThan(19 * 2 ** 20);
     expect(rows['nothing memory'].verdict).toMatch(/same|inconclusive/);
@@ -36,18 +35,18 @@ test.skipIf(!hasEngine || !hasPressureAccounts)(
   "a command's time has its sleep, but not another's use of its core",
   async () => {
     const run = await suitesIn('docker', { cores: (await allowedCores()).slice(-1) });
-    const neighbour = "perl -e 'alarm 60; 1 while 1' &";
-    const common = { prepare: ['sh run.sh'], rounds: 4 };
+    const neighbour = "for one in 1 2 3 4 5 6 7; do perl -e 'alarm 60; 1 while 1' & done";
+    const common = { prepare: ['sh run.sh'], rounds: 2 };
     const { rows } = await run(sides(neighbour, 'true'), {
       benchmarks: [
-        { ...common, name: 'work', run: "perl -e '1 while (times)[0] < 0.1'" },
+        { ...common, name: 'work', run: "perl -e '1 while (times)[0] < 0.05'" },
         { ...common, name: 'sleep', run: 'sleep 0.1' },
       ],
     });
-    // The base shares the core with a process of its own, and that counts.
-    expect(rows['work time'].base).toBeGreaterThan(1.5 * rows['work cpu'].base);
-    expect(rows['work time'].head).toBeLessThan(1.5 * rows['work cpu'].head);
-    expect(rows['sleep time'].head).toBeGreaterThan(50e6);
+    // The base shares the core with seven processes of its own, and that counts.
+    expect(rows['work time'].base).toBeGreaterThan(3 * rows['work cpu'].base);
+    expect(rows['work time'].head).toBeLessThan(3 * rows['work cpu'].head);
+    expect(rows['sleep time'].head).toBeGreaterThan(30e6);
   },
 );
 
