@@ -40,9 +40,12 @@ export function installSystemPackages() {
   }
   const offered = wanted.filter((name) => succeeds(['apt-cache', 'show', name]));
   if (offered.length > 0) {
-    run([...apt, 'install', '--yes', '--no-install-recommends', ...offered], {
-      stdio: ['inherit', 'ignore', 'inherit'],
-    });
+    run(
+      [...apt, 'install', '--yes', '--no-install-recommends', '--option=Dpkg::Options::=--force-unsafe-io', ...offered],
+      {
+        stdio: ['inherit', 'ignore', 'inherit'],
+      },
+    );
   }
   return missing();
 }

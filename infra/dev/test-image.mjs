@@ -1,6 +1,6 @@
 // The tests' job image, made from this machine's own distribution and toolchains, so that nothing is pulled.
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { asRoot, capture, findProgram, ROOT, run } from './shell.mjs';
 
 const TEST_IMAGE = 'perfbot-test';
@@ -15,7 +15,7 @@ function bootstrap(name, optionsOf) {
   if (!findProgram('mmdebstrap')) throw new Error('mmdebstrap is not installed');
   const release = /^VERSION_CODENAME=(.+)$/m.exec(readFileSync('/etc/os-release', 'utf8'))[1];
   const sources = APT_SOURCES.map((file) => join('/etc/apt', file)).find((file) => existsSync(file));
-  const partial = join(CACHE, 'partial.tar');
+  const partial = `${tar}.partial.tar`;
   mkdirSync(CACHE, { recursive: true });
   run(asRoot(['mmdebstrap', '--quiet', ...optionsOf(), release, partial, sources]));
   renameSync(partial, tar);
@@ -34,7 +34,7 @@ export const arm64System = () =>
     '--include=nodejs,dash,coreutils,base-files',
   ]);
 
-function packageManagers() {
+export function packageManagers() {
   const prefix = join(CACHE, 'package-managers');
   if (!existsSync(join(prefix, 'bin/pnpm'))) {
     run(['npm', 'install', '--global', '--silent', '--prefix', prefix, 'npm@10', 'pnpm@10', 'yarn@1']);
@@ -42,14 +42,25 @@ function packageManagers() {
   return prefix;
 }
 
+/** Parts of the SDK that no build of a library or a benchmark reads. */
+const UNUSED_BY_BUILDS = ['FSharp', 'DotnetTools', 'TestHostNetFramework', 'templates'];
+
+/** In one import, since each further layer would copy its files twice. */
 export function buildTestImage(socket) {
-  const docker = (...args) => capture(['docker', `--host=unix://${socket}`, ...args]);
-  const container = docker('create', docker('import', baseSystem()), 'true');
-  docker('cp', `${packageManagers()}/.`, `${container}:/usr/local`);
-  docker('cp', realpathSync(process.execPath), `${container}:/usr/local/bin/node`);
-  const dotnet = findProgram('dotnet');
-  if (dotnet) docker('cp', dirname(realpathSync(dotnet)), `${container}:/opt/dotnet`);
-  docker('commit', '--change', 'ENV PATH=/usr/local/bin:/usr/bin:/bin:/opt/dotnet', container, TEST_IMAGE);
-  docker('rm', container);
+  const tar = join(CACHE, `image-${process.pid}.tar`);
+  const add = (path, destination, ...options) =>
+    run(['tar', '-rf', tar, '-C', dirname(path), `--transform=s,^[^/]*,${destination},S`, ...options, basename(path)]);
+  copyFileSync(baseSystem(), tar);
+  try {
+    add(packageManagers(), 'usr/local');
+    add(realpathSync(process.execPath), 'usr/local/bin/node');
+    const dotnet = findProgram('dotnet');
+    if (dotnet)
+      add(dirname(realpathSync(dotnet)), 'opt/dotnet', ...UNUSED_BY_BUILDS.map((name) => `--exclude=${name}`));
+    const path = 'ENV PATH=/usr/local/bin:/usr/bin:/bin:/opt/dotnet';
+    capture(['docker', `--host=unix://${socket}`, 'import', '--change', path, tar, TEST_IMAGE]);
+  } finally {
+    rmSync(tar);
+  }
   return TEST_IMAGE;
 }

@@ -1,4 +1,6 @@
 // `npm run verify [-- --no-skips] [test files]`: installs and starts what the tests need, then runs every check.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, delimiter, join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -29,6 +31,15 @@ async function component(name, provide) {
     lacking.push(`${name}: ${error.message}`);
     return null;
   }
+}
+
+/** Fills `.cache` in another process, meanwhile. What fails there is tried again, and reported, when it is needed. */
+function fetchAhead(module, name) {
+  const script = `(await import('./infra/dev/${module}.mjs')).${name}()`;
+  return once(
+    spawn(process.execPath, ['--input-type=module', '--eval', script], { cwd: ROOT, stdio: 'ignore' }),
+    'exit',
+  );
 }
 
 function check(name, command, env = {}) {
@@ -76,11 +87,18 @@ async function runQuickTestsOnSecondNode() {
 // Ctrl-C reaches the running step too, which fails, so that the engine is still stopped.
 process.on('SIGINT', () => failedChecks.push('interrupted'));
 
+const fetching = [
+  fetchAhead('openapi', 'ensureOpenApi'),
+  fetchAhead('second-node', 'installSecondNode'),
+  fetchAhead('test-image', 'packageManagers'),
+];
 for (const program of (await component('system packages', installSystemPackages)) ?? [])
   lacking.push(`${program}: not installed`);
+fetching.push(fetchAhead('test-image', 'baseSystem'), fetchAhead('test-image', 'arm64System'));
 installAndBuild();
 check('lint', ['npm', 'run', '--silent', 'lint']);
 check('types', ['npm', 'run', '--silent', 'typecheck']);
+await Promise.all(fetching);
 const tests = await runTests();
 if (filters.length === 0) await runQuickTestsOnSecondNode();
 

@@ -44,7 +44,7 @@ export async function keepFiles(
     if (leftOut.length === 0) continue;
     const more = leftOut.length > 1 ? ` and ${leftOut.length - 1} more` : '';
     warnings.push(
-      `The zip missing ${side.label}'s ${leftOut[0]}${more}. It keeps ${MAX_BYTES / 1024 ** 2} MiB and ${MAX_FILES.toLocaleString('en')} files at most.`,
+      `The zip lacks ${side.label}'s ${leftOut[0]}${more}. It keeps ${MAX_BYTES / 1024 ** 2} MiB and ${MAX_FILES.toLocaleString('en')} files at most.`,
     );
   }
   return { files: kept, warnings };

@@ -42,7 +42,7 @@ export interface Surroundings {
 function remedyFor(isFound: boolean, { isContainer, capability }: Surroundings): string {
   const grant = 'set PERFBOT_PROFILE_CAPABILITY on the worker';
   if (!isFound && !isContainer) return 'perf is not installed. Install it (linux-perf on Debian).';
-  if (!isFound) return `the image missing perf. Add it (linux-perf on Debian)${capability ? '' : `, and ${grant}`}.`;
+  if (!isFound) return `the image lacks perf. Add it (linux-perf on Debian)${capability ? '' : `, and ${grant}`}.`;
   if (isContainer && !capability) return `containers may not use perf here. To allow it, ${grant}.`;
   const engine = capability === 'PERFMON' ? ' An engine before Docker 23 needs SYS_ADMIN as the capability.' : '';
   return `perf doesn't run here. It needs kernel.perf_event_paranoid at 2 or less, and a build that suits the kernel.${engine}`;
