@@ -15,6 +15,7 @@ const PACKAGES = {
   dotnet: 'dotnet-sdk-10.0',
   javac: 'default-jdk-headless',
   go: 'golang-go',
+  perlcritic: 'libperl-critic-perl',
   perf: 'linux-perf',
   'git-lfs': 'git-lfs',
   hyperfine: 'hyperfine',

@@ -1,25 +1,36 @@
-// A launch reads one JSON request a line on descriptor 3, and answers each with one line on descriptor 4.
-// It speaks first, with `Loaded`. Any answer may be a `Failed` instead, after which it exits.
+// What a runner speaks. It reads one JSON request a line on descriptor 3, and answers each with one line on descriptor 4:
+//
+//                loaded
+//   select   →   selected
+//   slice    →   timed       many times
+//   finish   →   finished    and it exits
+//
+// That, `call`, and the fields that aren't optional are all that a runner needs. Any answer may be `failed` instead,
+// after which it exits. Between requests it blocks in the read, and it never prints to these descriptors otherwise.
+//
+// A runner reports what it reads, and `timing` works out what that means. Its own work must not disturb the benchmark:
+// it should make little garbage, and give the runtime nothing to compile on another thread.
 import { z } from 'zod';
 
 export type LaunchRequest =
   /** Runs the benchmark's set-up. A launch serves one benchmark. */
-  | { type: 'select'; name: string; isProfiled?: boolean }
+  | { type: 'select'; name: string }
   /** In place of `select`, in a launch that is not timed: sets up, makes the first few calls, cleans up and exits. */
   | { type: 'call'; name: string }
-  /** Calls the benchmark `count` times, or an empty function of the same shape. */
-  | { type: 'slice'; count: number; empty: boolean }
-  /** In place of slices: lets the harness's own engine run its next iteration. */
+  /** Calls the benchmark `count` times, or an empty function of the same shape. `readsAll` asks for the costly readings. */
+  | { type: 'slice'; count: number; empty: boolean; readsAll: boolean }
+  /** In place of slices, where the listing names an `ownEngine`: lets that engine run its next iteration. */
   | { type: 'step' }
   /**
-   * Only in a profiling pass: keeps account of the timed stretches of the slices that follow. A runner may serve more
-   * purposes than the one that is asked. With `switchesPerf`, each stretch begins and ends with a command to perf on
-   * descriptor 5, which answers on descriptor 6.
+   * Only for a profile: meters the timed stretches of the slices that follow, for this purpose at least. With
+   * `switchesPerf`, each stretch begins and ends with a command to perf on descriptor 5, which answers on descriptor 6.
    */
-  | { type: 'watch'; purpose: 'counters' | 'allocations' | 'stacks'; switchesPerf: boolean }
-  | { type: 'unwatch' }
+  | { type: 'start-profile'; purpose: 'counters' | 'allocations' | 'stacks'; switchesPerf: boolean }
+  | { type: 'stop-profile' }
   /** Cleans up and exits. `inspect` asks for the checks that are too slow for every launch. */
   | { type: 'finish'; inspect: boolean };
+
+export type RequestOf<Type extends LaunchRequest['type']> = Extract<LaunchRequest, { type: Type }>;
 
 const nanoseconds = z.number().nonnegative();
 const count = z.number().nonnegative().optional();
@@ -37,12 +48,40 @@ const countsSchema = z.object({
 });
 export type Counts = z.infer<typeof countsSchema>;
 
+/** Linux's counters at one moment. Read the costly ones furthest from the calls. */
+const readingSchema = z.object({
+  /** CPU time of the process, and of the calling thread. */
+  cpuNs: nanoseconds,
+  runNs: nanoseconds,
+  /** How long the calling thread has waited for a core: the second number in its `schedstat`. */
+  waitNs: nanoseconds,
+  /** The process's voluntary context switches. */
+  sleeps: z.number().nonnegative(),
+  /** Costly: the sum of the other threads' `waitNs`, and the minor page faults of the child processes that have ended. */
+  othersWaitNs: count,
+  childFaults: count,
+});
+export type Reading = z.infer<typeof readingSchema>;
+
+const readingsSchema = z.object({
+  /** Just before the clock starts, and just after it stops. */
+  start: readingSchema,
+  end: readingSchema,
+  /** Where untimed work, such as making inputs, comes before the calls. */
+  beforeSetUp: readingSchema.optional(),
+  /** Set-ups and clean-ups divide the slice into timed stretches, so `start`, `end` and `wallNs` are sums over those. */
+  areSums: z.boolean().optional(),
+  /** Costly, and read last: the calling thread's `children` file is not empty. */
+  hasRunningChild: z.boolean().optional(),
+});
+export type Readings = z.infer<typeof readingsSchema>;
+
 export const answerSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('loaded'),
     benchmarks: z.array(z.object({ name: z.string() })),
     /** The names of those that the file declares and switches off. */
-    skipped: z.array(z.string()).default([]),
+    skipped: z.array(z.string()).optional(),
     runtime: z.array(z.string()),
   }),
   z.object({
@@ -68,23 +107,9 @@ export const answerSchema = z.discriminatedUnion('type', [
     counts: countsSchema.optional(),
     wallNs: nanoseconds,
     /** The runtime has more to compile before the benchmark is at its final speed. */
-    compiling: z.boolean(),
-    /** Null where the system keeps no such accounts. */
-    scheduler: z
-      .object({
-        /** CPU time of all threads. */
-        cpuNs: nanoseconds,
-        /** The time that the calling thread ran, and that it waited for a core. */
-        runNs: nanoseconds,
-        waitNs: nanoseconds,
-        othersWaitNs: nanoseconds,
-        /** CPU time of the other threads between the last slice and this one. */
-        backgroundNs: nanoseconds,
-        /** Some thread gave up its core of its own accord. */
-        slept: z.boolean(),
-        hasChildren: z.boolean(),
-      })
-      .nullable(),
+    compiling: z.boolean().optional(),
+    /** Without them the slice goes by the wall clock. A runner that the costly ones don't disturb may always send those. */
+    readings: readingsSchema.optional(),
   }),
   z.object({
     type: z.literal('stepped'),
@@ -97,9 +122,9 @@ export const answerSchema = z.discriminatedUnion('type', [
       })
       .nullable(),
   }),
-  z.object({ type: z.literal('watching') }),
+  z.object({ type: z.literal('profiling') }),
   z.object({
-    type: z.literal('watched'),
+    type: z.literal('profiled'),
     /** Each stretch's start and end, in nanoseconds on the monotonic clock. */
     windows: z.array(z.tuple([nanoseconds, nanoseconds])),
     /** Totals over the stretches. What the runtime can't count truly is left out. */

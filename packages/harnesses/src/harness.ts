@@ -127,7 +127,7 @@ export interface StackSampler {
   /** As the report has it. For `perf`, the wrapped program is run under perf. */
   name: string;
   /** The runner counts allocations in stretches of their own. */
-  watchesAllocations: boolean;
+  metersAllocations: boolean;
   /** `folder` is for the files that the runtime writes. */
   wrap(program: Program, folder: string): Program;
   /** Reads a line of the symbol map that the runtime writes for perf. */
@@ -138,7 +138,7 @@ export interface StackSampler {
 
 export interface SampledLaunch {
   /** Null where the harness's own engine drove it. */
-  watched: AnswerOf<'watched'> | null;
+  profiled: AnswerOf<'profiled'> | null;
   perfSamples: StackSample[];
   /** Of the files in the folder that match, the one with the lowest number in its name. */
   readFirst(glob: string): Promise<Buffer | null>;

@@ -53,7 +53,7 @@ while (my $line = <$requests>) {
     # Their own children come here as they die.
     while (my @left = leftovers()) {
       last unless kill('KILL', @left);
-      select(undef, undef, undef, 0.002);
+      select(undef, undef, undef, 0.002); ## no critic (ProhibitSleepViaSelect) Time::HiRes is not in perl-base.
     }
     syswrite($answers, "0\n");
     next;

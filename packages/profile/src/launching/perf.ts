@@ -34,22 +34,22 @@ export interface Perf {
   notes: string[];
 }
 
-export interface Surroundings {
+export interface PerfAccess {
   isContainer: boolean;
   capability: PerfCapability | null;
 }
 
-function remedyFor(isFound: boolean, { isContainer, capability }: Surroundings): string {
+function remedyFor(isFound: boolean, { isContainer, capability }: PerfAccess): string {
   const grant = 'set PERFBOT_PROFILE_CAPABILITY on the worker';
   if (!isFound && !isContainer) return 'perf is not installed. Install it (linux-perf on Debian).';
-  if (!isFound) return `the image missing perf. Add it (linux-perf on Debian)${capability ? '' : `, and ${grant}`}.`;
+  if (!isFound) return `the image lacks perf. Add it (linux-perf on Debian)${capability ? '' : `, and ${grant}`}.`;
   if (isContainer && !capability) return `containers may not use perf here. To allow it, ${grant}.`;
   const engine = capability === 'PERFMON' ? ' An engine before Docker 23 needs SYS_ADMIN as the capability.' : '';
   return `perf doesn't run here. It needs kernel.perf_event_paranoid at 2 or less, and a build that suits the kernel.${engine}`;
 }
 
 /** Finds out what perf can do, and says what it can't. */
-export async function probePerf(sandbox: JobSandbox, asked: string[], surroundings: Surroundings): Promise<Perf> {
+export async function probePerf(sandbox: JobSandbox, asked: string[], access: PerfAccess): Promise<Perf> {
   const wanted = asked.length > 0 ? asked : HARDWARE_EVENTS;
   const folder = new ProfileFolder(sandbox);
   await folder.empty();
@@ -58,7 +58,7 @@ export async function probePerf(sandbox: JobSandbox, asked: string[], surroundin
   const counted = readPerfStat(answer, [WORKS, ...wanted]).map(({ name }) => name);
   if (!counted.includes(WORKS)) {
     const missing = asked.length > 0 ? `No count of ${asked.join(', ')}` : 'No hardware counters';
-    const note = `${missing}, only software ones: ${remedyFor(path !== '', surroundings)}`;
+    const note = `${missing}, only software ones: ${remedyFor(path !== '', access)}`;
     return { path: null, events: [], notes: [note] };
   }
   const events = wanted.filter((event) => counted.includes(event));
@@ -94,19 +94,8 @@ export function samplingCommand(
   hertz: number,
   command: string[],
 ): string[] {
-  const output = ['--output', `${folder.path}perf.data`];
-  return [
-    path ?? 'perf',
-    ...RECORD,
-    ...SAMPLING,
-    '--call-graph',
-    unwind,
-    '--freq',
-    String(hertz),
-    ...output,
-    '--',
-    ...command,
-  ];
+  const options = ['--call-graph', unwind, '--freq', String(hertz), '--output', `${folder.path}perf.data`];
+  return [path ?? 'perf', ...RECORD, ...SAMPLING, ...options, '--', ...command];
 }
 
 export async function readSamples(

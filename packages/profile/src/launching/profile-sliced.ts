@@ -4,16 +4,16 @@ import type { StackSampler } from '@perfbot/harnesses';
 import type { Program } from '@perfbot/sandbox';
 import type { Count } from '../counters.js';
 import { type Recording, recordingOf, within, withUnseen } from '../recording.js';
+import { type Metered, meterLaunches, type Purpose } from './meter-launches.js';
 import { countingCommand, type Perf, readCounts, readSamples, samplingCommand } from './perf.js';
 import { ProfileFolder } from './profile-folder.js';
-import type { Pass, SlicedSubject } from './subject.js';
-import { type Purpose, type Watch, watchLaunches } from './watch-launches.js';
+import type { Profiling, SlicedSubject } from './subject.js';
 
 const PERF_HERTZ = 3989;
 
 /** Rejects with a `SideError` where a side is at fault. */
-export async function profileSliced({ sides, runner }: SlicedSubject, pass: Pass): Promise<void> {
-  const { perf, data } = pass;
+export async function profileSliced({ sides, runner }: SlicedSubject, profiling: Profiling): Promise<void> {
+  const { perf, data } = profiling;
   const { name = '', ownEngine = null } = sides[0] ?? {};
   const sampler = runner.samplerFor(perf.path !== null);
   if (ownEngine)
@@ -26,20 +26,16 @@ export async function profileSliced({ sides, runner }: SlicedSubject, pass: Pass
     const wrapped = sides.map(({ role, sandbox, program }) => {
       const folder = new ProfileFolder(sandbox);
       const { command, env } = purposes.includes('stacks') ? sampled(program, sampler, folder, perf) : program;
-      return {
-        role,
-        sandbox,
-        folder,
-        program: { command: switchesPerf ? countingCommand(folder, perf, command, true) : command, env },
-      };
+      const counted = switchesPerf ? countingCommand(folder, perf, command, true) : command;
+      return { role, sandbox, folder, program: { command: counted, env } };
     });
     for (const { folder } of wrapped) await folder.empty();
     const hasOwnEngine = ownEngine !== null;
-    const watches = await watchLaunches(wrapped, { name, hasOwnEngine, warmUp: runner.warmUp, purposes, switchesPerf });
+    const found = await meterLaunches(wrapped, { name, hasOwnEngine, warmUp: runner.warmUp, purposes, switchesPerf });
 
     for (const { role, folder } of wrapped) {
-      const { counters, allocations, stacks } = watches.get(role) ?? {};
-      data.notes.push(...(allocations?.watched?.notes ?? []));
+      const { counters, allocations, stacks } = found[role];
+      data.notes.push(...(allocations?.profiled?.notes ?? []));
       if (counters) {
         const events = await readCounts(folder, perf.events, counters.operations);
         data.counts[role].push([...events, ...[allocations, counters].flatMap(countsOf)]);
@@ -51,9 +47,9 @@ export async function profileSliced({ sides, runner }: SlicedSubject, pass: Pass
   }
 
   // A profiler's own work would be counted too, so stacks have a launch of their own.
-  const counting: Purpose[] = sampler.watchesAllocations ? ['counters', 'allocations'] : ['counters'];
+  const counting: Purpose[] = sampler.metersAllocations ? ['counters', 'allocations'] : ['counters'];
   const launches: Purpose[][] = ownEngine ? [['stacks']] : [counting, ['stacks']];
-  await pass.repeat(async () => {
+  await profiling.repeat(async () => {
     for (const purposes of launches) await launchAll(purposes);
   });
 }
@@ -63,24 +59,24 @@ function sampled(program: Program, sampler: StackSampler, folder: ProfileFolder,
   return { command: sampler.name === 'perf' ? samplingCommand(folder, perf, 'fp', PERF_HERTZ, command) : command, env };
 }
 
-async function readStacks(sampler: StackSampler, folder: ProfileFolder, { watched }: Watch): Promise<StackSample[]> {
+async function readStacks(sampler: StackSampler, folder: ProfileFolder, { profiled }: Metered): Promise<StackSample[]> {
   return sampler.read({
-    watched,
+    profiled,
     perfSamples: sampler.name === 'perf' ? await readSamples(folder, sampler.frameOfSymbol) : [],
     readFirst: (glob) => folder.list(glob).then(([first]) => (first ? folder.read(first) : null)),
   });
 }
 
-function record(samples: StackSample[], { watched, operations, costNs }: Watch, { name }: StackSampler): Recording {
-  const recording = recordingOf(watched ? within(samples, watched.windows) : samples, costNs / operations);
-  if (!watched || name !== 'perf') return recording;
-  const { userNs = 0, kernelNs = 0 } = watched.usage;
+function record(samples: StackSample[], { profiled, operations, costNs }: Metered, { name }: StackSampler): Recording {
+  const recording = recordingOf(profiled ? within(samples, profiled.windows) : samples, costNs / operations);
+  if (!profiled || name !== 'perf') return recording;
+  const { userNs = 0, kernelNs = 0 } = profiled.usage;
   const running = withUnseen(recording, '(kernel)', kernelNs / (userNs + kernelNs));
   return withUnseen(running, '(waiting)', 1 - (userNs + kernelNs) / costNs);
 }
 
-function countsOf(watch: Watch | undefined): Count[] {
-  const usage: AnswerOf<'watched'>['usage'] = watch?.watched?.usage ?? {};
+function countsOf(metered: Metered | undefined): Count[] {
+  const usage: AnswerOf<'profiled'>['usage'] = metered?.profiled?.usage ?? {};
   const totals: [name: string, unit: string, total: number | undefined][] = [
     ['allocated', 'B', usage.allocated],
     ['collections', '', usage.collections],
@@ -90,6 +86,6 @@ function countsOf(watch: Watch | undefined): Count[] {
     ['context-switches', '', usage.contextSwitches],
   ];
   return totals.flatMap(([name, unit, total]) =>
-    watch && total !== undefined ? { name, unit, value: total / watch.operations } : [],
+    metered && total !== undefined ? { name, unit, value: total / metered.operations } : [],
   );
 }

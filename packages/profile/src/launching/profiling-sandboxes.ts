@@ -3,7 +3,7 @@ import type { ComparedSide } from '@perfbot/timing';
 import { type Perf, probePerf } from './perf.js';
 import type { ProfileSubject } from './subject.js';
 
-/** The sides again, each in a sandbox of this pass's own. Only these get the operator's capability. */
+/** The sides again, each in a sandbox that serves only for profiling. Only these get the operator's capability. */
 export class ProfilingSandboxes {
   readonly #reopened = new Map<JobSandbox, JobSandbox>();
   #perf: Perf | null = null;
@@ -30,8 +30,8 @@ export class ProfilingSandboxes {
   async perf(): Promise<Perf> {
     const [sandbox] = this.#reopened.values();
     if (this.#refusal !== null || !sandbox) return { path: null, events: [], notes: [this.#refusal ?? []].flat() };
-    const surroundings = { isContainer: this.sandboxes.areContainers, capability: this.capability };
-    this.#perf ??= await probePerf(sandbox, this.events, surroundings);
+    const access = { isContainer: this.sandboxes.areContainers, capability: this.capability };
+    this.#perf ??= await probePerf(sandbox, this.events, access);
     return this.#perf;
   }
 

@@ -25,7 +25,7 @@ export interface CommandSubject {
 /** What gets one profile. */
 export type ProfileSubject = SlicedSubject | CommandSubject;
 
-/** Filled as the pass goes, so that a failure loses nothing that came before it. */
+/** Filled as profiling goes on, so that a failure loses nothing that came before it. */
 export interface ProfileData {
   profiler: Profile['profiler'];
   recordings: Record<Role, Recording[]>;
@@ -34,7 +34,7 @@ export interface ProfileData {
   notes: string[];
 }
 
-export interface Pass {
+export interface Profiling {
   perf: Perf;
   data: ProfileData;
   /** Calls `sample` for each launch that the benchmark has time for. */

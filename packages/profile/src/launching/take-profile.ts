@@ -4,7 +4,7 @@ import { SideError } from '@perfbot/timing';
 import { profileCommand } from './profile-command.js';
 import { profileSliced } from './profile-sliced.js';
 import type { ProfilingSandboxes } from './profiling-sandboxes.js';
-import type { Pass, ProfileData, ProfileSubject } from './subject.js';
+import type { ProfileData, ProfileSubject, Profiling } from './subject.js';
 
 /** For each side. Their spread shows what is noise. */
 const LAUNCHES = 4;
@@ -29,9 +29,9 @@ export async function takeProfile(
     for (let launch = 0; launch === 0 || (launch < LAUNCHES && performance.now() < end); launch++) await sample();
   }
   try {
-    const pass: Pass = { perf: await sandboxes.perf(), data, repeat };
-    data.notes.push(...pass.perf.notes);
-    await (subject.kind === 'sliced' ? profileSliced(subject, pass) : profileCommand(subject, pass));
+    const profiling: Profiling = { perf: await sandboxes.perf(), data, repeat };
+    data.notes.push(...profiling.perf.notes);
+    await (subject.kind === 'sliced' ? profileSliced(subject, profiling) : profileCommand(subject, profiling));
   } catch (error) {
     deadline.signal.throwIfAborted();
     const cause = (error instanceof SideError ? error.cause : error) as Error;

@@ -3,14 +3,13 @@ import { StepError } from '@perfbot/contracts';
 import { decodeText, formatNamed, LIMITS } from '@perfbot/formats';
 import { Output, tryAgain } from '@perfbot/sandbox';
 import type { ComparedSide } from '../built-side.js';
+import { CommandLauncher, inShell } from './command-launcher.js';
 import { mayRunInParallel } from './parallel.js';
-import { Preparation } from './preparation.js';
 import { addPattern, addResults, addSizes, type ResultSource, resultFiles } from './read-metrics.js';
 import type { LaunchResult } from './samples.js';
-import { Timer, type Timing } from './timer.js';
+import type { Timing } from './timer.js';
 import { type CommandVariant, metricsOf, printsFigures } from './variants.js';
 
-export const LAUNCH_SECONDS = 600;
 const LOGGED_BYTES = 16 * 1024;
 
 export interface Turn {
@@ -24,13 +23,11 @@ export interface Turn {
 }
 
 /** One side of a command's comparison. Its methods reject with a `StepError`. */
-export class CommandRunner {
-  readonly preparation: Preparation;
+export class CommandRunner extends CommandLauncher {
   /** What its launches so far suggest. */
   mayRunInParallel = false;
   /** The longest launch of its last turn. */
   launchMs = 0;
-  readonly #timer: Timer;
   readonly #metrics: Map<string, Metric>;
   /** What each variant's first measured launch printed. */
   readonly #printed = new Map<CommandVariant, string>();
@@ -39,17 +36,12 @@ export class CommandRunner {
     private readonly benchmark: Benchmark,
     readonly built: ComparedSide,
   ) {
-    const { limits, isContainer } = built.sandbox.rules;
-    this.#timer = new Timer(built.sandbox);
-    this.#metrics = metricsOf(benchmark);
     const logged = new Set<string>();
-    const runLine = async (line: string, env: Record<string, string>): Promise<void> => {
-      const { exit } = await this.#shell(line, env, 'The preparation', limits.buildSeconds);
-      if (!logged.has(line)) this.#log(line, await this.#timer.output());
+    super(benchmark, built, async (line) => {
+      if (!logged.has(line)) this.#log(line, await this.timer.output());
       logged.add(line);
-      if (exit) throw exit;
-    };
-    this.preparation = new Preparation(benchmark, this.#timer, runLine, isContainer);
+    });
+    this.#metrics = metricsOf(benchmark);
   }
 
   /** For a variant, or for all of them. */
@@ -66,11 +58,8 @@ export class CommandRunner {
         for (let count = 0; count < warmUps; count++)
           await this.#launch(variant, { ...turn, isKept: false, onOutput: undefined }, isLastTry);
         const started = performance.now();
-        const one = await this.#launch(
-          variant,
-          launched.length === 0 ? turn : { ...turn, onOutput: undefined },
-          isLastTry,
-        );
+        const onOutput = launched.length === 0 ? turn.onOutput : undefined;
+        const one = await this.#launch(variant, { ...turn, onOutput }, isLastTry);
         this.launchMs = Math.max(this.launchMs, performance.now() - started);
         return one;
       });
@@ -92,23 +81,22 @@ export class CommandRunner {
     { isKept, parallelCores, onOutput }: Turn,
     isLastTry: boolean,
   ): Promise<LaunchResult> {
-    const { format, timeout = LAUNCH_SECONDS } = this.benchmark;
+    const { format } = this.benchmark;
     const found: LaunchResult = { values: [], missing: [], warnings: [], exit: null };
     const isFirst = isKept && !this.#printed.has(variant);
     const hasFigures = printsFigures(this.benchmark);
     const separatesErrors = this.#separatesErrors(variant);
-    const reset = variant.reset ? await this.#shell(variant.reset, variant.env, 'The reset', timeout) : null;
-    if (reset?.exit) throw reset.exit;
+    await this.reset(variant);
 
     let printed = '';
     for (const { part, run } of variant.steps) {
       await this.#removeResults();
       const subject = part ? `The step ${part}` : 'The command';
-      const timing = await this.#shell(run, variant.env, subject, timeout, separatesErrors);
+      const timing = await this.time(subject, inShell(run), { env: variant.env, separatesErrors });
       if (timing.exit?.code === 'machine' && !isLastTry) throw timing.exit;
       this.mayRunInParallel ||= mayRunInParallel(timing);
-      const output = isFirst || hasFigures || onOutput ? await this.#timer.output() : '';
-      if (isFirst) this.#log(run, separatesErrors ? output + (await this.#timer.errors()) : output);
+      const output = isFirst || hasFigures || onOutput ? await this.timer.output() : '';
+      if (isFirst) this.#log(run, separatesErrors ? output + (await this.timer.errors()) : output);
       printed += output;
       if (format) await this.#addResults(found, { step: part, cores: parallelCores || undefined }, output, timing.exit);
       else if (timing.exit) throw timing.exit;
@@ -128,11 +116,8 @@ export class CommandRunner {
       const isThere = [...found.values, ...found.missing].some((one) => one.metric === metric);
       if (spec.size || isThere) continue;
       const message = spec.pattern ? `No line of the output matches ${spec.pattern}` : `The results have no ${metric}.`;
-      found.missing.push({
-        part: null,
-        metric,
-        error: new StepError(message, this.built.sandbox.errors.excerptOf(printed)),
-      });
+      const error = new StepError(message, this.built.sandbox.errors.excerptOf(printed));
+      found.missing.push({ part: null, metric, error });
     }
     return found;
   }
@@ -142,10 +127,6 @@ export class CommandRunner {
     const bytes = file === undefined ? null : await this.built.sandbox.files.read(file, LIMITS.size);
     const text = file === undefined ? this.#printed.get(variant) : bytes && decodeText(bytes);
     return typeof text === 'string' ? this.#withoutFolders(text) : null;
-  }
-
-  close(): Promise<void> {
-    return this.#timer.close();
   }
 
   #withoutFolders(text: string): string {
@@ -160,29 +141,13 @@ export class CommandRunner {
     return !printsFigures(this.benchmark) && Object.values(logs).every(({ file }) => file);
   }
 
-  #shell(
-    line: string,
-    env: Record<string, string>,
-    subject: string,
-    seconds: number,
-    separatesErrors = false,
-  ): Promise<Timing> {
-    return this.#timer.run({
-      command: ['sh', '-ec', line],
-      env: this.built.variables(env),
-      subject,
-      seconds,
-      separatesErrors,
-    });
-  }
-
   /** A launch that writes no results must not be credited with the last one's. */
   async #removeResults(): Promise<void> {
     const { output } = this.benchmark;
     const paths = output ? (await this.built.sandbox.files.list([output])).map(({ path }) => path) : [];
     if (paths.length === 0) return;
     const command = ['rm', '-f', '--', ...paths];
-    const { exit } = await this.#timer.run({ command, env: {}, subject: 'Removing old results', seconds: 60 });
+    const { exit } = await this.timer.run({ command, env: {}, subject: 'Removing old results', seconds: 60 });
     if (exit) throw exit;
   }
 
@@ -196,9 +161,7 @@ export class CommandRunner {
     const { sandbox } = this.built;
     const texts = benchmark.output ? await resultFiles(benchmark.output, sandbox.files) : [printed];
     if (texts.length === 0)
-      throw (
-        exit ?? new StepError(`The command left no ${benchmark.output}.`, this.built.sandbox.errors.excerptOf(printed))
-      );
+      throw exit ?? new StepError(`The command left no ${benchmark.output}.`, sandbox.errors.excerptOf(printed));
     try {
       addResults(found, texts.join('\n'), { ...source, benchmark, checkout: sandbox.folders.work });
     } catch (error) {

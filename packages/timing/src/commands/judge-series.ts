@@ -5,7 +5,7 @@ import { hasHumps, TWO_HUMPED } from '../slices/sample-warnings.js';
 import type { PairedSeries } from './pair-series.js';
 
 /** The kernel counts a process's pages loosely, and maps more or fewer of a file's by where they lie. */
-const MEMORY_GRAIN_BYTES = 1024 ** 2;
+const MEMORY_RESOLUTION_BYTES = 1024 ** 2;
 /** A harness spreads what is allocated once over all calls, which leaves a fraction of a byte by chance. */
 const BYTES = /^B(?:\/(?:op|iter)\w*)?$/;
 const MIRROR = { better: 'worse', worse: 'better', same: 'same', inconclusive: 'inconclusive' } as const;
@@ -54,8 +54,8 @@ export function judgeSeries(name: string, paired: PairedSeries, judging: Judging
   };
   if (!base || !head) return row;
 
-  const grain = judging.isPeakMemory ? MEMORY_GRAIN_BYTES / Math.min(median(base), median(head)) : 0;
-  const threshold = judging.threshold ?? (isExact ? 0 : grain > judging.rule.changeBound ? grain : null);
+  const resolution = judging.isPeakMemory ? MEMORY_RESOLUTION_BYTES / Math.min(median(base), median(head)) : 0;
+  const threshold = judging.threshold ?? (isExact ? 0 : resolution > judging.rule.changeBound ? resolution : null);
   const rule = withThreshold(judging.rule, threshold);
   const figures = isExact
     ? compareExactly(median(base), median(head), rule.changeBound)
@@ -77,7 +77,7 @@ export function judgeSeries(name: string, paired: PairedSeries, judging: Judging
   if (isHeldBack)
     row.warnings.push(`The change is not beyond its threshold of ${Number((100 * rule.changeBound).toFixed(2))}%.`);
   const gap = Math.abs(median(paired.head ?? head) - median(paired.base ?? base));
-  if (!isExact && figures.verdict !== 'same' && gap > 0 && (isInBytes ? gap < 1 : gap <= paired.grain))
+  if (!isExact && figures.verdict !== 'same' && gap > 0 && (isInBytes ? gap < 1 : gap <= paired.resolution))
     return undecided(TOO_FINE);
   return { ...row, ...figures, threshold, verdict: direction === 'bigger' ? MIRROR[figures.verdict] : figures.verdict };
 }

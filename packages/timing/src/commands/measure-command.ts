@@ -1,8 +1,7 @@
 // What can't be sliced is paired launch by launch.
 
 import type { Benchmark } from '@perfbot/config';
-import type { Result } from '@perfbot/contracts';
-import { failureOf, StepError } from '@perfbot/contracts';
+import { failureOf, type Result, StepError } from '@perfbot/contracts';
 import { dueLook } from '@perfbot/stats';
 import type { ComparedSide } from '../built-side.js';
 import type { Method } from '../method.js';

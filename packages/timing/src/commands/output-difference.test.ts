@@ -4,7 +4,7 @@ import { describeDifference } from './output-difference.js';
 const SIDES = { base: { label: 'base' }, head: { label: 'head' } };
 
 test.each([
-  ['a\n42\n', 'a\n7\n', 'PairedSeries 2 of its output has "42" on base, but "7" on head.'],
+  ['a\n42\n', 'a\n7\n', 'Line 2 of its output has "42" on base, but "7" on head.'],
   ['a\nb\n', 'a\n', '"b" on base, but nothing on head'],
   ['42\n', '42', String.raw`"42\n" on base, but "42" on head`],
   ['42\n', '42\r\n', String.raw`"42" on base, but "42\r" on head`],

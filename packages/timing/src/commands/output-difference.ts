@@ -15,5 +15,5 @@ export function describeDifference(outputs: Record<Role, string>, sides: Partial
     const shown = endsThere ? line + ending : line;
     return `${shown ? JSON.stringify(shown) : 'nothing'} on ${sides[role]?.label}`;
   };
-  return `PairedSeries ${before.split('\n').length} of its output has ${quote('base')}, but ${quote('head')}. Check that both are right.`;
+  return `Line ${before.split('\n').length} of its output has ${quote('base')}, but ${quote('head')}. Check that both are right.`;
 }

@@ -1,11 +1,10 @@
 // Sets two sides' samples beside each other, as the series that become rows.
 import type { Benchmark } from '@perfbot/config';
-import type { Result } from '@perfbot/contracts';
-import { type Role, StepError } from '@perfbot/contracts';
+import { type Result, type Role, StepError } from '@perfbot/contracts';
 import { groupBy } from '@perfbot/formats';
 import { mean, sum } from '@perfbot/stats';
 import { unpairedByOrder } from './duplicate-names.js';
-import { haveOneUnit, keyOf, type Samples, type Series, type SeriesId, type Writing } from './samples.js';
+import { haveOneUnit, keyOf, type Notation, type Samples, type Series, type SeriesId } from './samples.js';
 import { isExact, metricsOf } from './variants.js';
 
 export type SamplesBySide = Partial<Record<Role, Samples>>;
@@ -15,7 +14,7 @@ export interface PairedSeries extends SeriesId {
   direction: Result['direction'];
   isExact: boolean;
   /** A difference up to this may come from the harness's way of counting. */
-  grain: number;
+  resolution: number;
   /** Null where the side doesn't have it. */
   base: number[] | null;
   head: number[] | null;
@@ -79,7 +78,7 @@ function unconvertible(base: Samples, head: Samples, { format }: Benchmark): [st
   });
 }
 
-function noConversion(...values: Writing[]): string {
+function noConversion(...values: Notation[]): string {
   const [one, other] = values.map(({ text, unit }) => (text ? `"${text}"` : unit || 'no unit'));
   return `It is ${one} at one time and ${other} at another, in units that don't convert.`;
 }
@@ -88,7 +87,7 @@ function pairOne(subject: SeriesId, name: string | null, bySide: SamplesBySide, 
   const [head, base] = ROLES.map((role) => bySide[role]?.series.get(keyOf(subject)));
   const first = base ?? head;
   const { unit = 'ns', direction = 'smaller' } = first ?? {};
-  const grain = (base?.grain ?? 0) + (head?.grain ?? 0);
+  const resolution = (base?.resolution ?? 0) + (head?.resolution ?? 0);
   const { metric } = subject;
   const paired: PairedSeries = {
     part: name,
@@ -96,7 +95,7 @@ function pairOne(subject: SeriesId, name: string | null, bySide: SamplesBySide, 
     unit,
     direction,
     isExact,
-    grain,
+    resolution,
     base: null,
     head: null,
     errors: {},
@@ -111,7 +110,10 @@ function pairOne(subject: SeriesId, name: string | null, bySide: SamplesBySide, 
     // Go names a benchmark that fails at once by its short name.
     const error =
       samples &&
-      (samples.fatal ?? samples.errorOf(subject) ?? samples.errorOf(paired) ?? flawOf(series, first, samples, isExact));
+      (samples.fatal ??
+        samples.errorOf(subject) ??
+        samples.errorOf(paired) ??
+        errorOfSeries(series, first, samples, isExact));
     if (error) paired.errors[role] = error;
     else paired[role] = series?.[statistic] ?? null;
     if (!series && (samples?.skips(subject.part) || samples?.skips(name))) paired.skippedOn = role;
@@ -119,7 +121,7 @@ function pairOne(subject: SeriesId, name: string | null, bySide: SamplesBySide, 
   return paired;
 }
 
-function flawOf(
+function errorOfSeries(
   series: Series | undefined,
   first: Series | undefined,
   { exit, rounds }: Samples,
@@ -127,13 +129,13 @@ function flawOf(
 ): StepError | null {
   // A harness that has exited with an error may have left out the benchmark that caused it.
   if (!series) return exit;
-  if (series.misfit) return new StepError(noConversion(series, series.misfit));
+  if (series.otherUnit) return new StepError(noConversion(series, series.otherUnit));
   if (first && !haveOneUnit(first, series)) return new StepError(noConversion(first, series));
   if (isExact || series.values.length === rounds) return null;
   return exit ?? new StepError(`It is missing from ${rounds - series.values.length} of ${rounds} rounds.`);
 }
 
-/** For each metric that has only parts, their whole. A part that one side missing stays out of it. */
+/** For each metric that has only parts, their whole. A part that one side lacks stays out of it. */
 function totalsOf(
   allPaired: PairedSeries[],
   { format, combine, name }: Benchmark,

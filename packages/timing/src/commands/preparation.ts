@@ -23,8 +23,8 @@ export class Preparation {
   constructor(
     private readonly benchmark: Benchmark,
     private readonly timer: Timer,
-    private readonly runLine: RunLine,
     private readonly isIsolated: boolean,
+    private readonly runLine: RunLine,
   ) {}
 
   get startsProcesses(): boolean {

@@ -105,12 +105,12 @@ export function addResults(
   );
   const undirected = new Set<string>();
   for (const row of reading.results) {
-    const { value, unit, mean, isMean, grain } = row;
+    const { value, unit, mean, isMean, grain: resolution } = row;
     const metric = listed.has(row.metric) ? row.metric : (byUnit.get(row.metric) ?? row.metric);
     const spec = listed.get(metric);
     if (benchmark.metrics && !spec) continue;
     const direction = spec?.better ?? row.direction ?? (spec && unit === 'ns' ? 'smaller' : null);
-    const amount = { ...inCommonUnit(value, unit), mean, isMean, grain, text: `${value} ${unit}`.trim() };
+    const amount = { ...inCommonUnit(value, unit), mean, isMean, resolution, text: `${value} ${unit}`.trim() };
     if (direction) found.values.push({ ...partsOf(row), metric, ...amount, direction });
     else undirected.add(metric);
   }

@@ -1,6 +1,5 @@
 import type { Benchmark } from '@perfbot/config';
-import type { Result } from '@perfbot/contracts';
-import { StepError } from '@perfbot/contracts';
+import { type Result, StepError } from '@perfbot/contracts';
 import { matchesFilters } from '@perfbot/contracts/globs';
 import type { Rule } from '@perfbot/stats';
 import type { ComparedSide } from '../built-side.js';
@@ -43,7 +42,7 @@ export class CommandRounds {
   }
 
   get isOver(): boolean {
-    return this.variants.every((variant) => this.#standing(variant).length === 0);
+    return this.variants.every((variant) => this.#unfailed(variant).length === 0);
   }
 
   /** A server's threads are in no launch's accounts. */
@@ -54,7 +53,7 @@ export class CommandRounds {
   async prepare(): Promise<void> {
     for (const runner of this.#runners) {
       await this.#attempt(this.variants, runner, () => runner.prepare(null));
-      for (const variant of this.variants.filter((one) => this.#standing(one).includes(runner))) {
+      for (const variant of this.variants.filter((one) => this.#unfailed(one).includes(runner))) {
         await this.#attempt([variant], runner, () => runner.prepare(variant));
         await runner.preparation.endTurn();
       }
@@ -77,7 +76,7 @@ export class CommandRounds {
       const launched = new Map(this.#runners.map((runner) => [runner, [] as LaunchResult[]]));
       const outputs = isKept && this.#outputs.get(variant)?.isOpen() ? this.#outputs.get(variant) : undefined;
       for (const runner of orders.flat()) {
-        if (!this.#standing(variant).includes(runner)) continue;
+        if (!this.#unfailed(variant).includes(runner)) continue;
         const own = launched.get(runner) ?? [];
         const onOutput =
           outputs && own.length === 0 ? (text: string) => outputs.add(runner.built.role, text) : undefined;
@@ -88,9 +87,9 @@ export class CommandRounds {
         this.launchMs = Math.max(this.launchMs, runner.launchMs);
       }
       if (!isKept) continue;
-      for (const runner of this.#standing(variant))
+      for (const runner of this.#unfailed(variant))
         this.rows.samplesOf(variant, runner.built.role).addRound(launched.get(runner) ?? []);
-      if (this.#keptRounds === 0) await compareLogs(variant, this.#standing(variant), this.found);
+      if (this.#keptRounds === 0) await compareLogs(variant, this.#unfailed(variant), this.found);
     }
     if (isKept) this.#keptRounds++;
   }
@@ -106,10 +105,10 @@ export class CommandRounds {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#runners.map((runner) => runner.close()));
+    await Promise.all(this.#runners.map((runner) => runner.timer.close()));
   }
 
-  #standing(variant: CommandVariant): CommandRunner[] {
+  #unfailed(variant: CommandVariant): CommandRunner[] {
     return this.#runners.filter(({ built }) => !this.rows.samplesOf(variant, built.role).fatal);
   }
 

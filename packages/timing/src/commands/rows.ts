@@ -1,6 +1,5 @@
 import type { Benchmark } from '@perfbot/config';
-import type { Result, Rounds, Side } from '@perfbot/contracts';
-import { failureOf, type Role, type StepError } from '@perfbot/contracts';
+import { failureOf, type Result, type Role, type Rounds, type Side, type StepError } from '@perfbot/contracts';
 import { formatNamed } from '@perfbot/formats';
 import type { Rule } from '@perfbot/stats';
 import { asSkipped } from '../trial-result.js';
@@ -49,7 +48,7 @@ export class Rows {
   }
 
   /** Judges every row that is still undecided, with intervals that each miss at `errorRate`. */
-  look(rule: Rule, errorRate: number, amend = (row: Result, _way: CommandVariant): Result => row): Result[] {
+  look(rule: Rule, errorRate: number, amend = (row: Result, _variant: CommandVariant): Result => row): Result[] {
     const metrics = metricsOf(this.benchmark);
     const isOfProcesses = !this.benchmark.format || Boolean(formatNamed(this.benchmark.format)?.timesProcesses);
     return this.#allPaired().map((paired) => {

@@ -17,7 +17,7 @@ export interface OtherNames {
 }
 
 /** How a number was printed. */
-export interface Writing {
+export interface Notation {
   unit: string;
   /** A word after it that is not understood. */
   suffix?: string;
@@ -25,7 +25,8 @@ export interface Writing {
   text?: string;
 }
 
-export interface Value extends SeriesId, OtherNames, Writing, Pick<Row, 'mean' | 'isMean' | 'grain'> {
+export interface Value extends SeriesId, OtherNames, Notation, Pick<Row, 'mean' | 'isMean'> {
+  resolution?: number;
   direction: Result['direction'];
   value: number;
 }
@@ -53,12 +54,12 @@ export interface Series extends Omit<Value, 'value' | 'mean'> {
   /** The rounds' means, where the harness gives them. `isMean` is set when some round has no median. */
   means: number[];
   /** A value whose unit does not convert to that of the first. */
-  misfit: Writing | null;
+  otherUnit: Notation | null;
 }
 
 /** 1 class and 2 classes are in one unit. */
-export function haveOneUnit(one: Writing, other: Writing): boolean {
-  const kindOf = ({ unit, suffix = '' }: Writing): string => `${unit} ${suffix}`.replace(/(?<=\w{3})[es]+\b/g, '');
+export function haveOneUnit(one: Notation, other: Notation): boolean {
+  const kindOf = ({ unit, suffix = '' }: Notation): string => `${unit} ${suffix}`.replace(/(?<=\w{3})[es]+\b/g, '');
   return kindOf(one) === kindOf(other);
 }
 
@@ -82,12 +83,12 @@ export class Samples {
     for (const { values, missing, skipped = [], warnings, exit } of launches) {
       for (const value of values) {
         const series = this.#seriesOf(value);
-        if (!haveOneUnit(value, series)) series.misfit ??= value;
+        if (!haveOneUnit(value, series)) series.otherUnit ??= value;
         series.isMean ||= value.isMean;
-        series.grain = Math.max(series.grain ?? 0, value.grain ?? 0);
+        series.resolution = Math.max(series.resolution ?? 0, value.resolution ?? 0);
         repeats.set(series, (repeats.get(series) ?? []).concat(value));
       }
-      for (const lack of missing) this.missing.set(keyOf(lack), this.missing.get(keyOf(lack)) ?? lack);
+      for (const one of missing) this.missing.set(keyOf(one), this.missing.get(keyOf(one)) ?? one);
       for (const part of skipped) this.skipped.add(part);
       for (const warning of warnings) this.warnings.add(warning);
       this.exit ??= exit;
@@ -116,7 +117,7 @@ export class Samples {
     const key = keyOf(first);
     let series = this.series.get(key);
     if (!series) {
-      series = { ...first, values: [], means: [], misfit: null };
+      series = { ...first, values: [], means: [], otherUnit: null };
       this.series.set(key, series);
     }
     return series;

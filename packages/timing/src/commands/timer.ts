@@ -1,7 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import { decodeText, LIMITS } from '@perfbot/formats';
-import type { Child } from '@perfbot/sandbox';
-import { type JobSandbox, Output } from '@perfbot/sandbox';
+import { type Child, type JobSandbox, Output } from '@perfbot/sandbox';
 
 const OUTPUT = 'perfbot-output';
 const ERRORS = 'perfbot-errors';
@@ -90,7 +89,7 @@ export class Timer {
     const exit = await child.exited;
     if (answer === undefined) throw sandbox.errors.timedOut(subject, Math.round(seconds), tail);
     if (answer !== null) throw sandbox.errors.exited(subject, { ...exit, status }, tail);
-    if (exit.status === NOT_FOUND) throw new StepError('Timing a command needs perl, which the image missing. Add it.');
+    if (exit.status === NOT_FOUND) throw new StepError('Timing a command needs perl, which the image lacks. Add it.');
     throw sandbox.errors.exited(subject, exit, tail + this.#complaints.tail);
   }
 

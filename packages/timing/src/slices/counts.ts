@@ -4,7 +4,7 @@ import type { Result, Role } from '@perfbot/contracts';
 import type { Counts } from '@perfbot/contracts/launch';
 import { conclude, type Interval, type Judgement, judgeDifference, mean, median, type Rule, sum } from '@perfbot/stats';
 import { emptyResult } from './judge.js';
-import type { Pair } from './pair.js';
+import type { Pair } from './side-launch.js';
 
 interface Metric {
   name: Exclude<keyof Counts, 'operations'>;
@@ -24,14 +24,14 @@ const METRICS: Metric[] = [
 ];
 
 /** One side's values, launch by launch. */
-interface Tally {
+interface SideCounts {
   values: number[];
   level: number;
   /** How far a value may be off although the code is the same. */
-  grain: number;
+  resolution: number;
 }
 
-function tally(pairs: Pair[], role: Role, { name, per }: Metric): Tally | null {
+function countsOf(pairs: Pair[], role: Role, { name, per }: Metric): SideCounts | null {
   const launches = pairs
     .flat()
     .filter((samples) => samples.role === role)
@@ -45,22 +45,22 @@ function tally(pairs: Pair[], role: Role, { name, per }: Metric): Tally | null {
   if (name === 'allocated') {
     // Whole bytes, as BenchmarkDotNet has them. The median leaves out what the runtime itself allocated in some launch.
     const bytes = values.map(Math.round);
-    return { values: bytes, level: Math.round(median(bytes)), grain: 0 };
+    return { values: bytes, level: Math.round(median(bytes)), resolution: 0 };
   }
   // A launch sees one collection more or less by where it starts, and all of a side's launches may start alike.
-  return { values, level: mean(values), grain: per / Math.min(...launches.map(({ operations }) => operations)) };
+  return { values, level: mean(values), resolution: per / Math.min(...launches.map(({ operations }) => operations)) };
 }
 
-/** The grain can explain a difference away, but it never makes one `same`. */
-function judge(base: Tally, head: Tally, [low, high]: Interval, rule: Rule): Judgement {
+/** The resolution can explain a difference away, but it never makes one `same`. */
+function judge(base: SideCounts, head: SideCounts, [low, high]: Interval, rule: Rule): Judgement {
   const level = Math.min(base.level, head.level);
   const difference = head.level - base.level;
   const shown: Interval = [Math.min(low, difference), Math.max(high, difference)];
   const sameBound = (level * rule.sameBound) / (1 + rule.sameBound);
-  return judgeDifference(shown, level * rule.changeBound + base.grain + head.grain, sameBound);
+  return judgeDifference(shown, level * rule.changeBound + base.resolution + head.resolution, sameBound);
 }
 
-function compareRow(row: Result, base: Tally, head: Tally, errorRate: number, rule: Rule): Result {
+function compareRow(row: Result, base: SideCounts, head: SideCounts, errorRate: number, rule: Rule): Result {
   const differences = head.values.map((value, index) => value - (base.values[index] ?? 0));
   const { interval, verdict } = conclude(differences, errorRate, (ends) => judge(base, head, ends, rule));
   const bounds = interval.map((bound) => Math.max(0, 1 + bound / base.level)) as Interval;
@@ -85,8 +85,8 @@ export function hasCounts(pairs: Pair[]): boolean {
 export function countRows(name: string, pairs: Pair[], errorRate: number, rule: Rule): Result[] {
   const all = METRICS.map((metric) => ({
     metric,
-    base: tally(pairs, 'base', metric),
-    head: tally(pairs, 'head', metric),
+    base: countsOf(pairs, 'base', metric),
+    head: countsOf(pairs, 'head', metric),
   }));
   const seen = (wanted: Metric['name']): boolean =>
     all.some(({ metric, base, head }) => metric.name === wanted && Boolean(base?.level || head?.level));

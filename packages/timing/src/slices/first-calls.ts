@@ -4,7 +4,7 @@ import type { AnswerOf } from '@perfbot/contracts/launch';
 import { tryAgain } from '@perfbot/sandbox';
 import { Outputs } from '../outputs.js';
 import { Launch, type Launcher } from './launch.js';
-import type { SideLauncher } from './pair.js';
+import type { SideLauncher } from './side-launch.js';
 
 /** Fewer calls that agree may be a benchmark that goes round a list of inputs. */
 const CALLS_ALIKE = 10;

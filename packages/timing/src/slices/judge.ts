@@ -10,8 +10,8 @@ import {
   overheadFor,
   type Rule,
 } from '@perfbot/stats';
-import type { LaunchSamples, Pair } from './pair.js';
 import { sampleWarnings } from './sample-warnings.js';
+import type { LaunchSamples, Pair } from './side-launch.js';
 import { costPerOperation } from './slice.js';
 
 /** Less than about one cycle, or than the wobble of the call itself, can't be told from nothing. */
@@ -111,7 +111,9 @@ export function compareLevels(bases: number[], heads: number[], errorRate: numbe
   );
   // The two values are set about their common level, so that they agree with the ratio.
   const level = Math.sqrt(median(bases) * median(heads));
-  const [base, head] = [level * Math.exp(-value / 2), level * Math.exp(value / 2)].map(withoutDust) as Interval;
+  const [base, head] = [level * Math.exp(-value / 2), level * Math.exp(value / 2)].map(
+    withoutRoundingError,
+  ) as Interval;
   const [low, high] = interval;
   const isBounded = Number.isFinite(high - low);
   return {
@@ -126,7 +128,7 @@ export function compareLevels(bases: number[], heads: number[], errorRate: numbe
 }
 
 /** A count that is the same in every pair comes back from its logarithm as the whole number that it was. */
-const withoutDust = (value: number): number => Number(value.toPrecision(12));
+const withoutRoundingError = (value: number): number => Number(value.toPrecision(12));
 
 /** The row for a benchmark that was measured on one side only. */
 export function describeAlone(name: string, launches: Pair[], role: Role, rule: Rule): Result {

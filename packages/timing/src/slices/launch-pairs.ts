@@ -2,10 +2,12 @@ import { StepError } from '@perfbot/contracts';
 import type { WarmUp } from '@perfbot/harnesses';
 import { tryAgain } from '@perfbot/sandbox';
 import type { Method } from '../method.js';
-import { measureEnginePair } from './engine-pair.js';
-import { nextPace, withinBudget } from './pace.js';
-import { type LaunchSamples, measurePair, SideError, type SideLauncher } from './pair.js';
+import { nextDurations, withinBudget } from './durations.js';
+import { runOwnEngine } from './own-engine.js';
+import { measurePair } from './pair.js';
 import { runsInParallel } from './parallel.js';
+import { type Pair, SideError, type SideLaunch, type SideLauncher, together, withLaunches } from './side-launch.js';
+import { hasChildren } from './slice.js';
 import type { NextPair } from './take-pairs.js';
 
 export interface Needs {
@@ -18,8 +20,8 @@ export interface Needs {
 /** Launches a benchmark's pairs. The first decides the cores for all. They reject with a `SideError`. */
 export function launchPairs(name: string, launchers: SideLauncher[], needs: Needs, method: Method): NextPair {
   let isParallel: boolean | undefined;
-  async function settleCores(warm: LaunchSamples[]): Promise<boolean> {
-    if (warm.some(({ warmUp }) => warmUp.some(({ hasChildren }) => hasChildren))) await refuseSharedServer(launchers);
+  async function chooseCores(warm: Pair): Promise<boolean> {
+    if (warm.some(({ warmUp }) => hasChildren(warmUp))) await refuseSharedServer(launchers);
     isParallel ??=
       needs.needsSeveralCores || warm.some((samples) => !samples.isSpinning && runsInParallel(samples.warmUp));
     if (!isParallel) await method.cores.narrow();
@@ -29,9 +31,18 @@ export function launchPairs(name: string, launchers: SideLauncher[], needs: Need
 
   return (pairs) => {
     const isFirst = pairs.length === 0;
-    if (needs.hasOwnEngine) return tryAgain(() => measureEnginePair(launchers, name, isFirst), log);
-    const pace = withinBudget(nextPace(pairs, needs.warmUp, method.rule), method.budgetSeconds);
-    return tryAgain(() => measurePair(launchers, { name, pace, isFirst, settleCores }), log);
+    async function measure(sides: SideLaunch[]): Promise<Pair> {
+      if (needs.hasOwnEngine) await runOwnEngine(sides);
+      else {
+        const durations = withinBudget(nextDurations(pairs, needs.warmUp, method.rule), method.budgetSeconds);
+        await measurePair(sides, durations, chooseCores);
+      }
+      await together(sides, async (launch, samples) => {
+        samples.warnings = (await launch.finish(isFirst)).warnings;
+      });
+      return sides.map(({ samples }) => samples);
+    }
+    return tryAgain(() => withLaunches(launchers, name, isFirst, measure), log);
   };
 }
 

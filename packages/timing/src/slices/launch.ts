@@ -1,7 +1,14 @@
 import { StepError } from '@perfbot/contracts';
-import { type Answer, type AnswerOf, answerSchema, type LaunchRequest } from '@perfbot/contracts/launch';
-import type { Child } from '@perfbot/sandbox';
-import { type JobSandbox, Output, type Program } from '@perfbot/sandbox';
+import {
+  type Answer,
+  type AnswerOf,
+  answerSchema,
+  type LaunchRequest,
+  type RequestOf,
+} from '@perfbot/contracts/launch';
+import { type Child, type JobSandbox, Output, type Program } from '@perfbot/sandbox';
+import { AccountKeeper } from './accounts.js';
+import type { TimedSlice } from './slice.js';
 
 const LOGGED_BYTES = 8 * 1024;
 const MAX_ANSWER_BYTES = 32 * 1024 ** 2;
@@ -16,8 +23,8 @@ export interface Launcher {
 
 /** One fresh process of one side, and the driver's end of its channel. Its methods reject with a `StepError`. */
 export class Launch {
-  readonly #launcher: Launcher;
   readonly #output: Output;
+  readonly #accounts = new AccountKeeper();
   #child: Child | null = null;
   #chunks: Buffer[] = [];
   #bytes = 0;
@@ -25,13 +32,15 @@ export class Launch {
   #wake: () => void = () => {};
 
   /** Only a `logged` launch copies its output to the log, since every launch would print the same. */
-  constructor(launcher: Launcher, logged: boolean) {
-    this.#launcher = launcher;
+  constructor(
+    private readonly launcher: Launcher,
+    logged: boolean,
+  ) {
     this.#output = new Output(launcher.sandbox.log, logged ? LOGGED_BYTES : 0);
   }
 
   async start(): Promise<AnswerOf<'loaded'>> {
-    const { sandbox, program } = this.#launcher;
+    const { sandbox, program } = this.launcher;
     this.#child = await sandbox.spawn(program.command, {
       env: program.env,
       onOutput: (bytes) => this.#output.add(bytes),
@@ -45,44 +54,39 @@ export class Launch {
       this.#hasExited = true;
       this.#wake();
     });
-    return this.#expect('loaded', 'Loading the snippet');
+    return this.#ask(null, 'loaded', 'Loading the snippet');
   }
 
-  select(name: string, isProfiled?: boolean): Promise<AnswerOf<'selected'>> {
-    this.#send({ type: 'select', name, isProfiled });
-    return this.#expect('selected', 'The set-up');
+  select(name: string): Promise<AnswerOf<'selected'>> {
+    return this.#ask({ type: 'select', name }, 'selected', 'The set-up');
   }
 
   async call(name: string): Promise<AnswerOf<'called'>> {
-    this.#send({ type: 'call', name });
-    const answer = await this.#expect('called', 'A call of the benchmark');
+    const answer = await this.#ask({ type: 'call', name }, 'called', 'A call of the benchmark');
     await this.#until(() => this.#hasExited, EXIT_MS);
     return answer;
   }
 
-  slice(count: number, empty: boolean): Promise<AnswerOf<'timed'>> {
-    this.#send({ type: 'slice', count, empty });
-    return this.#expect('timed', 'A call of the benchmark');
+  async slice(count: number, empty: boolean): Promise<TimedSlice> {
+    const request = { type: 'slice', count, empty, readsAll: this.#accounts.readsAll } as const;
+    const { type: _, readings, ...timed } = await this.#ask(request, 'timed', 'A call of the benchmark');
+    return { ...timed, accounts: readings && this.#accounts.add(timed.wallNs, readings) };
   }
 
   step(): Promise<AnswerOf<'stepped'>> {
-    this.#send({ type: 'step' });
-    return this.#expect('stepped', 'An iteration of the benchmark');
+    return this.#ask({ type: 'step' }, 'stepped', 'An iteration of the benchmark');
   }
 
-  async watch(request: Extract<LaunchRequest, { type: 'watch' }>): Promise<void> {
-    this.#send(request);
-    await this.#expect('watching', 'Starting the profiler');
+  startProfile(options: Omit<RequestOf<'start-profile'>, 'type'>): Promise<unknown> {
+    return this.#ask({ type: 'start-profile', ...options }, 'profiling', 'Starting the profiler');
   }
 
-  unwatch(): Promise<AnswerOf<'watched'>> {
-    this.#send({ type: 'unwatch' });
-    return this.#expect('watched', 'Stopping the profiler');
+  stopProfile(): Promise<AnswerOf<'profiled'>> {
+    return this.#ask({ type: 'stop-profile' }, 'profiled', 'Stopping the profiler');
   }
 
   async finish(inspect: boolean, exitMs = EXIT_MS): Promise<AnswerOf<'finished'>> {
-    this.#send({ type: 'finish', inspect });
-    const answer = await this.#expect('finished', 'The clean-up');
+    const answer = await this.#ask({ type: 'finish', inspect }, 'finished', 'The clean-up');
     await this.#until(() => this.#hasExited, exitMs);
     return answer;
   }
@@ -92,12 +96,13 @@ export class Launch {
     this.#output.flush();
   }
 
-  #send(request: LaunchRequest): void {
-    this.#child?.send(`${JSON.stringify(request)}\n`);
-  }
-
-  async #expect<Type extends Answer['type']>(type: Type, subject: string): Promise<AnswerOf<Type>> {
-    const { errors, rules } = this.#launcher.sandbox;
+  async #ask<Type extends Answer['type']>(
+    request: LaunchRequest | null,
+    type: Type,
+    subject: string,
+  ): Promise<AnswerOf<Type>> {
+    if (request) this.#child?.send(`${JSON.stringify(request)}\n`);
+    const { errors, rules } = this.launcher.sandbox;
     const { callSeconds } = rules.limits;
     const hasLine = (): boolean => this.#chunks.at(-1)?.includes('\n') ?? false;
     await this.#until(() => hasLine() || this.#hasExited, callSeconds * 1000);

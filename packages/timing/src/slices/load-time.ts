@@ -1,6 +1,6 @@
 import type { Result, Role } from '@perfbot/contracts';
 import { estimate, median } from '@perfbot/stats';
-import type { LaunchSamples, Pair } from './pair.js';
+import type { LaunchSamples, Pair } from './side-launch.js';
 
 const ERROR_RATE = 0.02;
 const LEAST = { ns: 1e6, share: 0.05 };

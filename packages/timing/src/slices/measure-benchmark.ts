@@ -7,7 +7,7 @@ import { checkFirstCalls } from './first-calls.js';
 import { emptyResult } from './judge.js';
 import { launchPairs } from './launch-pairs.js';
 import { warningsOnLoadTime } from './load-time.js';
-import { type Pair, SideError } from './pair.js';
+import { type Pair, SideError } from './side-launch.js';
 import { comparePairs, measureAlone } from './take-pairs.js';
 
 /** A side, with its own copy of a benchmark. */

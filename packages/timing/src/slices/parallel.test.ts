@@ -8,8 +8,8 @@ test.each([
   ['work handed to one other thread', 10, { cpuNs: 10, runNs: 1, waitNs: 0 }, false],
   ['two workers', 10, { cpuNs: 20, runNs: 1, waitNs: 0 }, true],
   ['two workers beside busy neighbours', 20, { cpuNs: 20, runNs: 1, waitNs: 20 }, true],
-])('slices of %s', (_, wallNs, threads, expected) => {
-  expect(runsInParallel(Array(10).fill({ wallNs, costNs: wallNs, threads }))).toBe(expected);
+])('slices of %s', (_, wallNs, accounts, expected) => {
+  expect(runsInParallel(Array(10).fill({ wallNs, costNs: wallNs, accounts }))).toBe(expected);
 });
 
 test.each([

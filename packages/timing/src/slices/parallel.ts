@@ -1,5 +1,5 @@
 import { sum } from '@perfbot/stats';
-import type { Slice } from './slice.js';
+import { hasChildren, type Slice } from './slice.js';
 import { splitOffRecent } from './warm-up.js';
 
 /** Below this, the other threads are taken for the runtime's compiler and collector. */
@@ -10,8 +10,10 @@ const THREADS_AT_ONCE = 1.15;
 export function runsInParallel(warmUp: Slice[]): boolean {
   const [, recent] = splitOffRecent(warmUp);
   // What child processes do is not in the accounts.
-  if (recent.some(({ hasChildren }) => hasChildren)) return true;
-  const total = (name: 'cpuNs' | 'runNs' | 'waitNs'): number => sum(recent.map(({ threads }) => threads?.[name] ?? 0));
+  if (hasChildren(recent)) return true;
+  const total = (name: 'cpuNs' | 'runNs' | 'waitNs' | 'othersWaitNs'): number =>
+    sum(recent.map(({ accounts }) => accounts?.[name] ?? 0));
   const [cpuNs, wallNs] = [total('cpuNs'), sum(recent.map((slice) => slice.wallNs))];
-  return cpuNs - total('runNs') > OTHERS_SHARE * cpuNs && cpuNs + total('waitNs') > THREADS_AT_ONCE * wallNs;
+  const wantedNs = cpuNs + total('waitNs') + total('othersWaitNs');
+  return cpuNs - total('runNs') > OTHERS_SHARE * cpuNs && wantedNs > THREADS_AT_ONCE * wallNs;
 }

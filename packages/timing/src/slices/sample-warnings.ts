@@ -1,12 +1,12 @@
 // What the shape of the samples says about a benchmark. The machine's own speed sways both sides at once, so each sign
 // is looked for in the ratio between them, or in what nearly every launch does.
 import { median } from '@perfbot/stats';
-import type { LaunchSamples, Pair } from './pair.js';
+import type { LaunchSamples, Pair } from './side-launch.js';
 import { costPerOperation, perOperation } from './slice.js';
 
 export const TWO_HUMPED =
   'Its times fall into two humps, so it needs more pairs than most. Seed any randomness and give every call the same work, or use -precise.';
-const UNSETTLED =
+const STILL_WARMING =
   'It was still getting faster when the warm-up ended, so its times may be too high. Warm it up in its set-up.';
 const SLOWING =
   'It gets slower as it runs, so its times depend on how long it ran. Look for something that grows with every call, and reset it.';
@@ -57,11 +57,11 @@ function hasTrend(pairs: Pair[], sign: 1 | -1): boolean {
 }
 
 export function sampleWarnings(pairs: Pair[]): string[] {
-  const unsettled = pairs.filter((pair) => pair.some((samples) => samples.wasStillWarming));
+  const warming = pairs.filter((pair) => pair.some((samples) => samples.wasStillWarming));
   const spinning = pairs.filter((pair) => pair.some((samples) => samples.isSpinning));
   return [
     ...(spinning.length > pairs.length / 2 ? [SPINNING] : []),
-    ...(unsettled.length > pairs.length / 2 || hasTrend(pairs, -1) ? [UNSETTLED] : []),
+    ...(warming.length > pairs.length / 2 || hasTrend(pairs, -1) ? [STILL_WARMING] : []),
     ...(hasTrend(pairs, 1) ? [SLOWING] : []),
     ...(isTwoHumped(pairs) ? [TWO_HUMPED] : []),
   ];

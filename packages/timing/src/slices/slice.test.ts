@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { splitEmpty, toSlice } from './slice.js';
+import { costOf, splitEmpty } from './slice.js';
 
 const QUIET = { cpuNs: 0, runNs: 0, waitNs: 0, othersWaitNs: 0, backgroundNs: 0, slept: false, hasChildren: false };
 
@@ -19,17 +19,17 @@ test.each([
   ['four threads on four cores', 30, { cpuNs: 120, runNs: 30 }, 30],
   ['work that goes on after the slice', 30, { cpuNs: 30, runNs: 30, backgroundNs: 15 }, 45],
 ])('the cost of %s', (_, wallNs, accounts, costNs) => {
-  expect(toSlice({ operations: 1, wallNs, scheduler: { ...QUIET, ...accounts } }).costNs).toBe(costNs);
+  expect(costOf({ operations: 1, wallNs, accounts: { ...QUIET, ...accounts } })).toBe(costNs);
 });
 
 test('without accounts, the cost is the wall time', () => {
-  expect(toSlice({ operations: 1, wallNs: 70, scheduler: null }).costNs).toBe(70);
+  expect(costOf({ operations: 1, wallNs: 70 })).toBe(70);
 });
 
 test.each([
   ['one core', 50, { cpuNs: 50, runNs: 30, waitNs: 20, backgroundNs: 900 }, 920],
   ['two cores', 30, { cpuNs: 60, runNs: 30, backgroundNs: 900 }, 900],
 ])('on %s, other threads are no part of an empty slice', (_, wallNs, accounts, leftOverNs) => {
-  const timed = { operations: 1, wallNs, scheduler: { ...QUIET, ...accounts } };
+  const timed = { operations: 1, wallNs, accounts: { ...QUIET, ...accounts } };
   expect(splitEmpty(timed)).toMatchObject({ empty: { costNs: 30 }, leftOverNs });
 });

@@ -3,7 +3,7 @@ import { dueLook } from '@perfbot/stats';
 import type { Method } from '../method.js';
 import { countRows, hasCounts } from './counts.js';
 import { describeAlone, judgePairs } from './judge.js';
-import type { Pair } from './pair.js';
+import type { Pair } from './side-launch.js';
 
 const LAUNCHES_ALONE = 5;
 

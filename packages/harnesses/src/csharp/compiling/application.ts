@@ -29,7 +29,7 @@ const runtimeConfigSchema = z.object({
 });
 type RuntimeOptions = z.infer<typeof runtimeConfigSchema>['runtimeOptions'];
 
-const surveySchema = z.object({
+const referencesSchema = z.object({
   references: z.array(z.string()),
   local: z.array(z.object({ file: z.string(), version: z.string() })),
   namespaces: z.array(z.string()),
@@ -62,11 +62,11 @@ export async function assembleApplication(
     : [];
   const command = [host, ...properties, `${folder}/${RUNNER}.dll`];
 
-  const survey = (libraries: string[]): Promise<z.infer<typeof surveySchema>> =>
-    askRunner(sandbox, { command: [...command, 'survey', ...libraries], env: {} }, surveySchema);
+  const findReferences = (libraries: string[]): Promise<z.infer<typeof referencesSchema>> =>
+    askRunner(sandbox, { command: [...command, 'references', ...libraries], env: {} }, referencesSchema);
   // On .NET 8, reading namespaces needs a package's newer assembly, which loads only once this file lists it.
-  await writeText(sandbox, `${folder}/${RUNNER}.deps.json`, dependencyFile((await survey([])).local));
-  const { references, namespaces } = await survey(manifest.assemblies);
+  await writeText(sandbox, `${folder}/${RUNNER}.deps.json`, dependencyFile((await findReferences([])).local));
+  const { references, namespaces } = await findReferences(manifest.assemblies);
   return { framework, folder, command, references, namespaces };
 }
 

@@ -5,7 +5,7 @@ import { benchmarkStacks, frameOfPerfMap } from './frames.js';
 
 export const perfSampler: StackSampler = {
   name: 'perf',
-  watchesAllocations: false,
+  metersAllocations: false,
   wrap: ({ command, env }, folder) => ({
     command,
     env: {
@@ -18,12 +18,12 @@ export const perfSampler: StackSampler = {
     },
   }),
   frameOfSymbol: frameOfPerfMap,
-  read: async ({ perfSamples, watched }) => benchmarkStacks(perfSamples, watched !== null),
+  read: async ({ perfSamples, profiled }) => benchmarkStacks(perfSamples, profiled !== null),
 };
 
 export const eventPipeSampler: StackSampler = {
   name: 'eventpipe',
-  watchesAllocations: false,
+  metersAllocations: false,
   wrap: ({ command, env }, folder) => ({
     command,
     env: {
@@ -34,9 +34,9 @@ export const eventPipeSampler: StackSampler = {
       DOTNET_EventPipeConfig: 'Microsoft-DotNETCore-SampleProfiler:0:5',
     },
   }),
-  async read({ readFirst, watched }) {
+  async read({ readFirst, profiled }) {
     const trace = await readFirst('*.nettrace');
     if (!trace) throw new StepError('The runtime wrote no EventPipe trace.');
-    return benchmarkStacks(readEventPipe(trace), watched !== null);
+    return benchmarkStacks(readEventPipe(trace), profiled !== null);
   },
 };

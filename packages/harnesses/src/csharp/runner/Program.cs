@@ -16,7 +16,7 @@ internal static class Program
         switch (args[0])
         {
             case "check": Reply.With(() => CommandOptions.Check(args[1..])); break;
-            case "survey": Reply.With(() => Survey.Take(args[1..])); break;
+            case "references": Reply.With(() => References.Find(args[1..])); break;
             case "plan": Reply.With(() => Planner.Plan(args[1])); break;
             default: Launch.Run(LaunchSettings.Parse(args)); break;
         }

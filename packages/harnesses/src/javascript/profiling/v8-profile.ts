@@ -54,8 +54,8 @@ function benchmarkPart(frames: Frame[]): Frame[] {
 
 export const v8Sampler: StackSampler = {
   name: 'v8',
-  watchesAllocations: true,
+  metersAllocations: true,
   // V8 books much of an inlined function's time to its caller, so only the smallest are still inlined.
   wrap: ({ command, env }) => ({ command: command.toSpliced(1, 0, '--max-inlined-bytecode-size=27'), env }),
-  read: async ({ watched }) => readV8Profile(watched?.cpuProfile),
+  read: async ({ profiled }) => readV8Profile(profiled?.cpuProfile),
 };

@@ -1,10 +1,12 @@
 // One launch: loads a compiled snippet or file of benchmarks, then does as the driver says.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import type { LaunchRequest } from '@perfbot/contracts/launch';
+import type { RequestOf } from '@perfbot/contracts/launch';
 import { receive, send } from './channel.js';
+import type { Meter } from './profiling/meter.js';
 import { type Benchmarks, createBench } from './registry.js';
 import { createSlicer } from './slices.js';
+import { profiling } from './stopwatch.js';
+import { whileBusy } from './while-busy.js';
 
 const snippetFile = process.argv[2] ?? '';
 const hasOwnRuntime = process.argv.includes('--own-runtime');
@@ -31,25 +33,27 @@ async function fail(thrown: unknown): Promise<never> {
   return exit(1);
 }
 
-async function loadSnippet(): Promise<void> {
-  await import(pathToFileURL(snippetFile).href);
-  // CommonJS has no top-level await, so a script may register from a callback.
-  while (benchmarks.size === 0 && process.getActiveResourcesInfo().some((kind) => !/^(Pipe|TTY)/.test(kind)))
-    await sleep(5);
-}
-
 async function load(): Promise<void> {
   Object.assign(globalThis, { bench: createBench(benchmarks) });
   if (fileSettings) {
     const { loadFile } = await import('./files/load-file.js');
     await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, { warnings, skipped });
-  } else await loadSnippet();
+  } else {
+    await import(pathToFileURL(snippetFile).href);
+    await whileBusy(() => benchmarks.size > 0);
+  }
   const { node, v8 } = process.versions;
   const names = [...benchmarks.keys()].map((name) => ({ name }));
   send({ type: 'loaded', benchmarks: names, skipped: [...skipped], runtime: [`Node.js ${node} (V8 ${v8})`] });
 }
 
-async function serve(first: Extract<LaunchRequest, { type: 'select' | 'call' }>): Promise<void> {
+async function createMeter({ purpose, switchesPerf }: RequestOf<'start-profile'>): Promise<Meter> {
+  if (purpose === 'stacks') return (await import('./profiling/stack-meter.js')).createStackMeter(snippetFile, root);
+  if (purpose === 'allocations') return (await import('./profiling/heap-meter.js')).createHeapMeter();
+  return (await import('./profiling/usage-meter.js')).createUsageMeter(switchesPerf);
+}
+
+async function serve(first: RequestOf<'select' | 'call'>): Promise<void> {
   subject = 'The set-up';
   const entry = benchmarks.get(first.name);
   const benchmark = typeof entry === 'function' ? await entry() : entry;
@@ -65,18 +69,20 @@ async function serve(first: Extract<LaunchRequest, { type: 'select' | 'call' }>)
     await benchmark.teardown?.(state);
     return send(called);
   }
-  const watcher = first.isProfiled ? (await import('./profiling/watcher.js')).createWatcher(snippetFile, root) : null;
-  const slice =
-    (await watcher?.slicerOf(benchmark, state)) ?? benchmark.slicer ?? (await createSlicer(benchmark, state));
+  const slice = benchmark.slicer ?? (await createSlicer(benchmark, state));
   send({ type: 'selected', loadNs: (user + system) * 1000 });
 
   subject = 'The benchmark';
   let request = receive();
   for (; request; request = receive()) {
-    if (request.type === 'slice') send(await slice(request.count, request.empty));
-    else if (watcher && request.type === 'watch') send(await watcher.start(request));
-    else if (watcher && request.type === 'unwatch') send(await watcher.stop());
-    else break;
+    if (request.type === 'slice') send(await slice(request));
+    else if (request.type === 'start-profile') {
+      profiling.meter = await createMeter(request);
+      send({ type: 'profiling' });
+    } else if (request.type === 'stop-profile') {
+      send({ type: 'profiled', windows: [], usage: {}, notes: [], ...(await profiling.meter?.finish()) });
+      profiling.meter = undefined;
+    } else break;
   }
 
   subject = 'The teardown';

@@ -10,6 +10,6 @@ export function isMissingApi(thrown: unknown, description: string, compiledFile:
   const { code, message, requireStack } = Object(thrown) as Partial<Record<string, unknown>>;
   if (NOT_FOUND.test(String(code)))
     return String(Array.isArray(requireStack) ? requireStack[0] : message).includes(compiledFile);
-  const place = /^(?:\s+at (?:.*\()?)?(the snippet|[^\n:]+(?=:\d+(?::\d+)?\)?(?: \{)?$))/m.exec(description)?.[1];
-  return LACK.test(String(message)) && /^(snippet\.[jt]s|the snippet)$/.test(place ?? '');
+  const location = /^(?:\s+at (?:.*\()?)?(the snippet|[^\n:]+(?=:\d+(?::\d+)?\)?(?: \{)?$))/m.exec(description)?.[1];
+  return LACK.test(String(message)) && /^(snippet\.[jt]s|the snippet)$/.test(location ?? '');
 }

@@ -1,9 +1,9 @@
 import { inspect } from 'node:util';
-import type { AnswerOf } from '@perfbot/contracts/launch';
+import type { AnswerOf, RequestOf } from '@perfbot/contracts/launch';
 
 type Callback = (argument: unknown) => unknown;
 
-export type Slicer = (count: number, empty: boolean) => Promise<AnswerOf<'timed'>>;
+export type Slicer = (request: RequestOf<'slice'>) => Promise<AnswerOf<'timed'>>;
 
 export interface Benchmark {
   fn: Callback;

@@ -1,9 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { openAccounts, untimed } from './accounts.js';
 import type { Benchmark, Slicer } from './registry.js';
+import { startStopwatch, takeReading } from './stopwatch.js';
 
 const NativePromise = Promise;
-const now = process.hrtime.bigint;
 const nothing = (): void => {};
 const nothingAsync = async (): Promise<void> => {};
 
@@ -57,20 +56,20 @@ export async function createSlicer({ fn, input }: Benchmark, state: unknown): Pr
     return inputs;
   }
 
-  return async (count, empty) => {
-    const inputs = input ? await untimed(() => makeInputs(count, empty)) : null;
+  return async (request) => {
+    const { count, empty } = request;
+    const beforeSetUp = input && takeReading();
+    const inputs = input ? await makeInputs(count, empty) : null;
     const emptyFn = isAsync ? nothingAsync : nothing;
     const takesTurn = !empty || !hasWorkPending();
 
-    const closeAccounts = openAccounts();
-    const start = now();
+    const stop = startStopwatch(request, beforeSetUp);
     const sawPromise = await loop(empty ? emptyFn : timed, count, state, inputs);
     // Work that the calls queued without awaiting it is theirs too.
     if (takesTurn) await nextTurn();
-    const wallNs = Number(now() - start);
-    const scheduler = closeAccounts(wallNs);
+    const answer = stop();
 
     isAsync ||= sawPromise;
-    return { type: 'timed', operations: count, wallNs, compiling: false, scheduler };
+    return answer;
   };
 }

@@ -6,14 +6,14 @@ using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Perfbot.Launching;
 
-internal enum RequestType { Select, Call, Slice, Step, Watch, Unwatch, Finish }
+internal enum RequestType { Select, Call, Slice, Step, StartProfile, StopProfile, Finish }
 
-internal readonly record struct Request(RequestType Type, long Count, bool IsEmpty, bool SwitchesPerf = false);
+internal readonly record struct Request(RequestType Type, long Count = 0, bool IsEmpty = false, bool SwitchesPerf = false);
 
 /// <summary>The runner's end of the launch protocol: requests on descriptor 3, answers on descriptor 4.</summary>
 internal static unsafe class Channel
 {
-    private const int Requests = 3, Answers = 4, Interrupted = 4, Capacity = 1 << 16;
+    private const int Requests = 3, Answers = 4, Capacity = 1 << 16;
 
     private static readonly byte* Buffer = (byte*)NativeMemory.Alloc(Capacity);
     private static int length;
@@ -27,14 +27,14 @@ internal static unsafe class Channel
         {
             nint read = Libc.read(Requests, Buffer + size, Capacity - size);
             if (read > 0) size += read;
-            else if (read == 0 || Marshal.GetLastSystemError() != Interrupted) Environment.Exit(1);
+            else if (read == 0 || Marshal.GetLastSystemError() != Libc.Interrupted) Environment.Exit(1);
         }
-        if (After("\"type\":\"select\""u8, size) != null) return new(RequestType.Select, 0, false);
-        if (After("\"type\":\"call\""u8, size) != null) return new(RequestType.Call, 0, false);
-        if (After("\"type\":\"step\""u8, size) != null) return new(RequestType.Step, 0, false);
-        if (After("\"type\":\"watch\""u8, size) != null) return new(RequestType.Watch, 0, false, After("\"switchesPerf\":true"u8, size) != null);
-        if (After("\"type\":\"unwatch\""u8, size) != null) return new(RequestType.Unwatch, 0, false);
-        if (After("\"type\":\"slice\""u8, size) == null) return new(RequestType.Finish, 0, false);
+        if (After("\"type\":\"select\""u8, size) != null) return new(RequestType.Select);
+        if (After("\"type\":\"call\""u8, size) != null) return new(RequestType.Call);
+        if (After("\"type\":\"step\""u8, size) != null) return new(RequestType.Step);
+        if (After("\"type\":\"start-profile\""u8, size) != null) return new(RequestType.StartProfile, SwitchesPerf: After("\"switchesPerf\":true"u8, size) != null);
+        if (After("\"type\":\"stop-profile\""u8, size) != null) return new(RequestType.StopProfile);
+        if (After("\"type\":\"slice\""u8, size) == null) return new(RequestType.Finish);
 
         long count = 0;
         for (byte* digit = After("\"count\":"u8, size); *digit is >= (byte)'0' and <= (byte)'9'; digit++) count = count * 10 + *digit - '0';
@@ -101,7 +101,7 @@ internal static unsafe class Channel
         {
             nint written = Libc.write(Answers, Buffer + sent, length - sent);
             if (written >= 0) sent += written;
-            else if (Marshal.GetLastSystemError() != Interrupted) Environment.Exit(1);
+            else if (Marshal.GetLastSystemError() != Libc.Interrupted) Environment.Exit(1);
         }
         length = 0;
     }

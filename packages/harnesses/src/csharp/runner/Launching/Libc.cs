@@ -8,6 +8,10 @@ namespace Perfbot.Launching;
 /// </summary>
 internal static unsafe class Libc
 {
+    public const int Interrupted = 4, Self = 0, Children = -1;
+    /// <summary>The size of a `struct rusage`, and indexes into it, in longs.</summary>
+    public const int UsageFields = 18, MinorFaults = 8, MajorFaults = 9, VoluntarySwitches = 16;
+
     [DllImport("libc")] public static extern nint read(int descriptor, byte* buffer, nint count);
     [DllImport("libc")] public static extern nint write(int descriptor, byte* buffer, nint count);
     [DllImport("libc")] public static extern int openat(int folder, byte* path, int flags);

@@ -16,9 +16,9 @@ internal sealed class Slicer
     private readonly long callsPerIteration;
     private readonly bool forcesCollections;
     private readonly Counters counters;
-    private readonly Accounts accounts = new();
-    private readonly JitWatch jit = new();
-    private readonly Nursery nursery = new();
+    private readonly Readings readings = new();
+    private readonly JitMonitor jit = new();
+    private readonly HeapWarmer heap = new();
 
     public Slicer(EngineParameters parameters, LaunchSettings settings, Counters counters)
     {
@@ -33,8 +33,8 @@ internal sealed class Slicer
         this.counters = counters;
     }
 
-    /// <summary>Set only in a profiling pass.</summary>
-    public Watcher? Watcher;
+    /// <summary>Only a profiled launch has one.</summary>
+    public ProfileMeter? Meter;
 
     public bool IsCompiling => jit.IsCompiling;
 
@@ -61,7 +61,7 @@ internal sealed class Slicer
         Channel.Add(",\"operationsPerCall\":"u8, operationsPerInvoke);
         Channel.Add(",\"wallNs\":"u8, wallNs);
         Channel.Add(",\"compiling\":"u8, jit.IsCompiling);
-        accounts.Report();
+        readings.Report(areSums: callsPerIteration > 0);
         counters.Report(operations);
         Channel.Send("}"u8);
     }
@@ -71,11 +71,11 @@ internal sealed class Slicer
     public long Run(long count, bool isEmpty)
     {
         bool isWarmingUp = jit.IsCompiling && !isEmpty;
-        if (isWarmingUp) Rehearse();
+        if (isWarmingUp) WarmUpHarness();
         long wallNs = callsPerIteration == 0 ? Time(count, isEmpty) : Iterate(count, isEmpty);
         if (isWarmingUp) jit.Observe(CallsIn(count), wallNs);
-        if (isWarmingUp && !jit.IsCompiling && callsPerIteration == 0) nursery.FillIfUsed();
-        else if (isWarmingUp) nursery.Mark();
+        if (isWarmingUp && !jit.IsCompiling && callsPerIteration == 0) heap.FillIfUsed();
+        else if (isWarmingUp) heap.Mark();
         return wallNs;
     }
 
@@ -105,32 +105,32 @@ internal sealed class Slicer
         var (single, unrolled) = isEmpty ? (overhead, overheadUnrolled) : (workload, workloadUnrolled);
         long rounds = calls / unrollFactor, rest = calls % unrollFactor;
         counters.Open();
-        accounts.Open(followsSetUp: callsPerIteration > 0);
-        Watcher?.Open();
+        readings.Open();
+        Meter?.Open();
         long start = Stopwatch.GetTimestamp();
         if (rounds > 0) unrolled(rounds);
         if (rest > 0) single(rest);
         long end = Stopwatch.GetTimestamp();
-        Watcher?.Close(start, end);
-        accounts.Close();
+        Meter?.Close(start, end);
+        readings.Close();
         counters.Close();
         return Nanoseconds(end - start);
     }
 
     /// <summary>Lets the empty method and the harness climb the tiers along with the benchmark, not while it is measured.</summary>
     [MethodImpl(AggressiveOptimization)]
-    private void Rehearse()
+    private void WarmUpHarness()
     {
         workload(0);
         workloadUnrolled(0);
         overheadUnrolled(1);
-        overhead(JitWatch.CallsToPromote);
-        for (int call = 0; call < JitWatch.CallsToPromote; call++)
+        overhead(JitMonitor.CallsToPromote);
+        for (int call = 0; call < JitMonitor.CallsToPromote; call++)
         {
             counters.Open();
             counters.Close();
             Stopwatch.GetTimestamp();
-            nursery.Mark();
+            heap.Mark();
             System.Runtime.JitInfo.GetCompiledMethodCount();
         }
         counters.Clear();

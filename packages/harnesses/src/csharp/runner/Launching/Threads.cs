@@ -12,7 +12,7 @@ internal static unsafe class Threads
     private static readonly byte* Text = (byte*)NativeMemory.Alloc(Capacity);
     private static readonly nint Folder = Open();
 
-    public static readonly bool HasAccounts = Folder != 0 && Read(null, "/proc/thread-self/schedstat"u8);
+    public static readonly bool HasSchedstat = Folder != 0 && Read(null, "/proc/thread-self/schedstat"u8);
 
     private static nint Open()
     {

@@ -51,7 +51,7 @@ function withPlace(path: string, isMain: boolean): string | null {
   if (!ASKS_PLACE.test(source)) return null;
   return source
     .replace(/\brequire\.main\s*([!=])==?\s*module\b/g, (_, sign) => String(isMain === (sign === '=')))
-    .replace(PROLOGUE, (prologue) => `${prologue};const ${PLACE} = ${BRIDGE}.place(${JSON.stringify(path)});`);
+    .replace(PROLOGUE, (prologue) => `${prologue};const ${PLACE} = ${BRIDGE}.scopeOf(${JSON.stringify(path)});`);
 }
 
 function filePlugin({ dialect, format, graph, bundled }: Recipe, entries: string[]): Plugin {

@@ -5,7 +5,7 @@ import type { Benchmark } from '../registry.js';
 import { sink } from '../sink.js';
 import { describeValue } from './describe-value.js';
 import { findInputs } from './find-inputs.js';
-import { watchInputs } from './used-up.js';
+import { snapshotInputs } from './used-up.js';
 
 const MOST = { calls: 200, milliseconds: 300 };
 
@@ -16,13 +16,15 @@ export async function makeFirstCalls(benchmark: Benchmark, state: unknown, root:
   async function call(): Promise<void> {
     sink.value = undefined;
     const argument = input ? await input(state) : state;
-    const result = slicer ? void (await slicer(1, false)) : await fn(argument);
+    const result = slicer
+      ? void (await slicer({ type: 'slice', count: 1, empty: false, readsAll: false }))
+      : await fn(argument);
     // One that returns nothing may have left its result with its harness, or in its fresh argument.
     const output = [result, sink.value, input && argument].find((value) => value !== undefined);
     outputs.push(output === undefined ? null : describeValue(output, [root, tmpdir()]));
   }
 
-  const findUsedUp = watchInputs(input || slicer ? new Map() : findInputs(fn, state));
+  const findUsedUp = snapshotInputs(input || slicer ? new Map() : findInputs(fn, state));
   const deadline = performance.now() + MOST.milliseconds;
   await call();
   const usedUp = await findUsedUp(async () => fn(state));

@@ -1,6 +1,6 @@
 import type { Collection } from './find-inputs.js';
 
-/** A pool that shrinks is refilled sooner or later, so a shrinking input is watched for this long. */
+/** A pool that shrinks is refilled sooner or later, so a shrinking input is profiled for this long. */
 const DRAIN_MS = 100;
 const MAX_COPIED = 2 ** 24;
 
@@ -12,18 +12,20 @@ const copyOf = (input: Collection): List =>
   Array.isArray(input) ? [...input] : isList(input) ? Uint8Array.prototype.slice.call(input) : [];
 
 /** Remembers the inputs before the first call. The function that it returns is for after it, and makes more calls. */
-export function watchInputs(inputs: Map<Collection, string>): (call: () => Promise<unknown>) => Promise<string | null> {
-  const watched = [...inputs]
+export function snapshotInputs(
+  inputs: Map<Collection, string>,
+): (call: () => Promise<unknown>) => Promise<string | null> {
+  const profiled = [...inputs]
     .filter(([input]) => sizeOf(input) > 0 && sizeOf(input) <= MAX_COPIED)
     .map(([input, name]) => ({ input, name, size: sizeOf(input), before: copyOf(input) }));
 
   return async (call) => {
-    const shrunk = watched.find(({ input, size }) => sizeOf(input) < size);
-    const rewritten = watched.flatMap(({ input, name, before }) => {
-      const places = isList(input) && input.length === before.length ? changedPlaces(before, input) : [];
+    const shrunk = profiled.find(({ input, size }) => sizeOf(input) < size);
+    const rewritten = profiled.flatMap(({ input, name, before }) => {
+      const indexes = isList(input) && input.length === before.length ? changedPlaces(before, input) : [];
       // What held one value throughout was room for a result.
-      const heldData = places.some((place) => !Object.is(before[place], before[places[0] ?? 0]));
-      return heldData ? [{ input: input as List, name, places, after: copyOf(input) }] : [];
+      const heldData = indexes.some((index) => !Object.is(before[index], before[indexes[0] ?? 0]));
+      return heldData ? [{ input: input as List, name, indexes, after: copyOf(input) }] : [];
     });
     if (shrunk && (await staysDrained(shrunk.input, call))) return shrunk.name;
     if (rewritten.length === 0) return null;
@@ -32,9 +34,9 @@ export function watchInputs(inputs: Map<Collection, string>): (call: () => Promi
     const settled = rewritten.filter(({ input, after }) => changedPlaces(after, input).length === 0);
     if (settled.length === 0) return null;
     // A call that first copies its input from elsewhere puts right what is spoilt here.
-    for (const { input, places, after } of settled) {
-      const other = places.find((place) => !Object.is(after[place], after[places[0] ?? 0]));
-      if (other !== undefined) (input as unknown[])[other] = after[places[0] ?? 0];
+    for (const { input, indexes, after } of settled) {
+      const other = indexes.find((index) => !Object.is(after[index], after[indexes[0] ?? 0]));
+      if (other !== undefined) (input as unknown[])[other] = after[indexes[0] ?? 0];
     }
     await call();
     return settled.find(({ input, after }) => changedPlaces(after, input).length > 0)?.name ?? null;
@@ -42,10 +44,10 @@ export function watchInputs(inputs: Map<Collection, string>): (call: () => Promi
 }
 
 function changedPlaces(before: List, after: List): number[] {
-  const places: number[] = [];
-  for (let place = 0; place < Math.max(before.length, after.length); place++)
-    if (!Object.is(before[place], after[place])) places.push(place);
-  return places;
+  const indexes: number[] = [];
+  for (let index = 0; index < Math.max(before.length, after.length); index++)
+    if (!Object.is(before[index], after[index])) indexes.push(index);
+  return indexes;
 }
 
 async function staysDrained(input: Collection, call: () => Promise<unknown>): Promise<boolean> {

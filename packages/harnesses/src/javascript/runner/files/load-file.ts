@@ -1,16 +1,11 @@
 // Loads one of the repository's files of benchmarks, with our stand-in for the harness that it was written for.
 import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import type { Benchmarks } from '../registry.js';
+import { whileBusy } from '../while-busy.js';
 import { createListing, type Remarks } from './listing.js';
-import { placeOf } from './place.js';
+import { moduleScopeOf } from './module-scope.js';
 import { BRIDGE, type FileSettings } from './settings.js';
-
-/** A file with no top-level await may go on from a callback. */
-async function whileBusy(isDone: () => boolean): Promise<void> {
-  while (!isDone() && process.getActiveResourcesInfo().some((kind) => !/^(Pipe|TTY)/.test(kind))) await sleep(5);
-}
 
 export async function loadFile(
   compiledFile: string,
@@ -26,16 +21,16 @@ export async function loadFile(
   process.argv = [process.execPath, main];
 
   const start = async (api: object, extrasOf = (_isMain: boolean): object => ({})): Promise<void> => {
-    const place = (path: string): object => {
+    const scopeOf = (path: string): object => {
       const isMain = resolve(root, path) === main;
-      return placeOf(resolve(root, path), isMain, extrasOf(isMain));
+      return moduleScopeOf(resolve(root, path), isMain, extrasOf(isMain));
     };
     const apiOf = (harness: string): object => {
       if (harness !== settings.dialect)
         throw new Error(`It imports both ${settings.dialect} and ${harness}. Keep to one`);
       return api;
     };
-    Object.defineProperty(globalThis, BRIDGE, { value: { place, api: apiOf } });
+    Object.defineProperty(globalThis, BRIDGE, { value: { scopeOf, api: apiOf } });
     await import(pathToFileURL(compiledFile).href);
   };
 
@@ -46,7 +41,7 @@ export async function loadFile(
     await collect();
   } else if (settings.dialect === 'mitata') {
     const { loadMitata } = await import('./mitata-runs.js');
-    await loadMitata({ settings, listing, benchmarks, start, whileBusy });
+    await loadMitata({ settings, listing, benchmarks, start });
   } else {
     await start({ bench: Reflect.get(globalThis, 'bench') });
     await whileBusy(() => benchmarks.size > 0);

@@ -1,8 +1,7 @@
 // Turns each of the forms that a mitata benchmark may take into one of ours.
 import { isGeneratorFunction } from 'node:util/types';
-import { openAccounts } from '../accounts.js';
-import { edges } from '../edges.js';
 import type { Benchmark, Slicer } from '../registry.js';
+import { startStopwatch, takeReading } from '../stopwatch.js';
 import type { Args, Body } from './mitata-trial.js';
 
 /** What a generator may yield in place of a function. Its numbered members compute the arguments of each call. */
@@ -59,26 +58,16 @@ function loopSlicer(body: Body, args: Args): Slicer {
   const emptyBody = (state: unknown): void => {
     for (const _ of state as Iterable<unknown>);
   };
-  return async (count, empty) => {
+  return async (request) => {
+    const { count, empty } = request;
+    const beforeSetUp = takeReading();
     let calls = 0;
-    let start = 0n;
-    let closeAccounts: ReturnType<typeof openAccounts> | undefined;
+    let stop: ReturnType<typeof startStopwatch> | undefined;
     let answer: Awaited<ReturnType<Slicer>> | undefined;
     const next = (): { done: boolean } => {
-      if (calls === 0) {
-        edges.open();
-        [closeAccounts, start] = [openAccounts(), process.hrtime.bigint()];
-      }
+      if (calls === 0) stop = startStopwatch(request, beforeSetUp);
       if (calls++ < count) return more;
-      const wallNs = Number(process.hrtime.bigint() - start);
-      answer ??= {
-        type: 'timed',
-        operations: count,
-        wallNs,
-        compiling: false,
-        scheduler: closeAccounts?.(wallNs) ?? null,
-      };
-      edges.close();
+      answer ??= stop?.();
       return { done: true };
     };
     await (empty ? emptyBody : body)({ [Symbol.iterator]: () => ({ next }), get: (name: string) => args[name] });

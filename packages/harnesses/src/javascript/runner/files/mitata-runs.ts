@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Benchmarks } from '../registry.js';
+import { whileBusy } from '../while-busy.js';
 import type { Listing } from './listing.js';
 import { createMitata, type RunOptions } from './mitata.js';
 import type { FileSettings, Rehearsal } from './settings.js';
@@ -10,17 +11,16 @@ import type { FileSettings, Rehearsal } from './settings.js';
 /** How long a rehearsal waits for another `run` in a file that has loaded but keeps something open. */
 const QUIET_MS = 1000;
 
-interface Stage {
+interface MitataFile {
   settings: FileSettings;
   listing: Listing;
   benchmarks: Benchmarks;
   start(api: object): Promise<void>;
-  whileBusy(isDone: () => boolean): Promise<void>;
 }
 
 const noResults = (): object => ({ benchmarks: [], layout: [], context: { cpu: {} } });
 
-async function rehearse({ listing, benchmarks, start, whileBusy }: Stage, output: string): Promise<void> {
+async function rehearse({ listing, benchmarks, start }: MitataFile, output: string): Promise<void> {
   let hasFailed = false;
   let lastRun = Infinity;
   process.on('exit', (status) => {
@@ -41,9 +41,9 @@ async function rehearse({ listing, benchmarks, start, whileBusy }: Stage, output
   process.exit(0);
 }
 
-export async function loadMitata(stage: Stage): Promise<void> {
-  const { settings, listing, benchmarks, start, whileBusy } = stage;
-  if (settings.rehearseTo) return rehearse(stage, settings.rehearseTo);
+export async function loadMitata(file: MitataFile): Promise<void> {
+  const { settings, listing, benchmarks, start } = file;
+  if (settings.rehearseTo) return rehearse(file, settings.rehearseTo);
   let resume: ((results: object) => void) | undefined;
   let onRun = (): void => {};
   const nextRun = (): Promise<void> =>

@@ -1,13 +1,8 @@
-import type { AnswerOf } from '@perfbot/contracts/launch';
+import type { AnswerOf, RequestOf } from '@perfbot/contracts/launch';
 
-export interface Stretch {
-  count: number;
-  isEmpty: boolean;
-}
-
-/** Watches timed stretches for one purpose. */
+/** Measures timed stretches for one purpose of a profile. A timed launch never loads one. */
 export interface Meter {
   /** Returns the function that ends the stretch. */
-  open(stretch: Stretch): () => void;
-  finish(): Promise<Partial<AnswerOf<'watched'>>>;
+  open(slice: RequestOf<'slice'>): () => void;
+  finish(): Promise<Partial<AnswerOf<'profiled'>>>;
 }

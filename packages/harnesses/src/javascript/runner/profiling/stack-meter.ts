@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Runtime } from 'node:inspector';
+import { Session } from 'node:inspector/promises';
 import { SourceMap } from 'node:module';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,13 +8,12 @@ import type { Meter } from './meter.js';
 
 const INTERVAL_MICROSECONDS = 250;
 const HARNESS = fileURLToPath(new URL('..', import.meta.url));
-const CALLERS = /^(slices\.js|profiling\/fed-slicer\.js|files\/)/;
+const CALLERS = /^(slices\.js|files\/)/;
 
 const now = (): number => Number(process.hrtime.bigint());
 
 /** V8's profiler runs throughout, and the windows tell which of its samples count. */
 export async function createStackMeter(compiledFile: string, root: string): Promise<Meter> {
-  const { Session } = await import('node:inspector/promises');
   const session = new Session();
   const windows: [number, number][] = [];
   session.connect();

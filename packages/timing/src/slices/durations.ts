@@ -1,8 +1,8 @@
 import type { WarmUp } from '@perfbot/harnesses';
 import { mean, median, type Rule, variance } from '@perfbot/stats';
-import type { Pace, Pair } from './pair.js';
-import { costPerOperation, perOperation, totalCost } from './slice.js';
-import { asideShare, timeToSettle } from './warm-up.js';
+import type { Pair } from './side-launch.js';
+import { concurrentShare, costPerOperation, perOperation, totalCost } from './slice.js';
+import { timeToSteady, type WarmUpLimits } from './warm-up.js';
 
 /** V8 often has one more function to compile some 30 ms in. */
 const LEAST_WARM_UP_NS = 45e6;
@@ -11,29 +11,38 @@ const PHASE_SHARE = 1 / 16;
 const BLOCK_ROUNDS = 6;
 const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
 
+/** For each side of a pair. */
+export type Durations = WarmUpLimits & { measureNs: number };
+
 /** How long the next pair runs, learnt from the pairs before it. The first is generous, to learn from. */
-export function nextPace(pairs: Pair[], { firstNs, mostNs }: WarmUp, rule: Rule): Pace {
+export function nextDurations(pairs: Pair[], { firstNs, mostNs }: WarmUp, rule: Rule): Durations {
   if (pairs.length === 0) return { leastWarmUpNs: firstNs, mostWarmUpNs: mostNs, measureNs: MEASURE_NS.first };
-  const settleNs = median(pairs.map((pair) => Math.max(...pair.map(({ warmUp }) => timeToSettle(warmUp)))));
+  const steadyNs = median(pairs.map((pair) => Math.max(...pair.map(({ warmUp }) => timeToSteady(warmUp)))));
   // The least of the pairs, since one in which the runtime still compiled would excuse that in the next.
-  const usualAside = Math.min(...pairs.map(asideShareOf));
+  const usualConcurrentShare = Math.min(...pairs.map(concurrentShareOf));
   return {
-    leastWarmUpNs: clamp(1.5 * settleNs, LEAST_WARM_UP_NS, Math.max(firstNs, settleNs)),
+    leastWarmUpNs: clamp(1.5 * steadyNs, LEAST_WARM_UP_NS, Math.max(firstNs, steadyNs)),
     mostWarmUpNs: mostNs,
     measureNs: clamp(timeForPrecision(pairs, rule), MEASURE_NS.least, MEASURE_NS.most),
-    usualAside,
+    usualConcurrentShare,
   };
 }
 
 /** Spinning sides are measured without their other threads, which may take any share. */
-function asideShareOf(pair: Pair): number {
-  return pair.every(({ isSpinning }) => isSpinning) ? 1 : Math.max(...pair.map(({ measured }) => asideShare(measured)));
+function concurrentShareOf(pair: Pair): number {
+  return pair.every(({ isSpinning }) => isSpinning)
+    ? 1
+    : Math.max(...pair.map(({ measured }) => concurrentShare(measured)));
 }
 
-/** A short budget buys more short pairs rather than a few long ones. No warm-up is cut before it has settled. */
-export function withinBudget(pace: Pace, budgetSeconds: number): Pace {
+/** A short budget buys more short pairs rather than a few long ones. No warm-up is cut before it is steady. */
+export function withinBudget(durations: Durations, budgetSeconds: number): Durations {
   const mostNs = Math.max(LEAST_WARM_UP_NS, budgetSeconds * 1e9 * PHASE_SHARE);
-  return { ...pace, leastWarmUpNs: Math.min(pace.leastWarmUpNs, mostNs), measureNs: Math.min(pace.measureNs, mostNs) };
+  return {
+    ...durations,
+    leastWarmUpNs: Math.min(durations.leastWarmUpNs, mostNs),
+    measureNs: Math.min(durations.measureNs, mostNs),
+  };
 }
 
 /** Uneven slices, as from a stall now and then, need a longer pair before their total is fair. */

@@ -1,5 +1,5 @@
 import type { StackSample } from '@perfbot/contracts';
-import { type BuiltSide, LAUNCH_SECONDS, Preparation, Timer, type Timing } from '@perfbot/timing';
+import { type BuiltSide, CommandLauncher, type CommandVariant, inShell } from '@perfbot/timing';
 import type { Count } from '../counters.js';
 import { type Recording, recordingOf, withUnseen } from '../recording.js';
 import { countingCommand, type Perf, readCounts, readSamples, samplingCommand } from './perf.js';
@@ -17,38 +17,32 @@ const REPEAT = `file=$1 left=$2; shift 2
 while [ "$((left -= 1))" -ge 0 ]; do for step; do sh -ec "$step" || exit; done; done
 times > "$file"`;
 
-/** One side's launches of a command, in a profiling pass. Its methods reject with a `StepError`. */
-export class CommandLaunches {
-  readonly #timer: Timer;
-  readonly #preparation: Preparation;
+/** One side's launches of a command, for its profile. Its methods reject with a `StepError`. */
+export class CommandProfiler extends CommandLauncher {
   #cpuNs = 0;
+  readonly #variant: CommandVariant;
   readonly #folder: ProfileFolder;
 
-  constructor(
-    private readonly subject: CommandSubject,
-    private readonly side: BuiltSide,
-  ) {
-    const { limits, isContainer } = side.sandbox.rules;
-    this.#timer = new Timer(side.sandbox);
-    this.#folder = new ProfileFolder(side.sandbox, (what, command) => this.#run(what, command, {}, limits.callSeconds));
-    const runLine = (line: string, env: Record<string, string>): Promise<Timing> =>
-      this.#run('The preparation', ['sh', '-ec', line], env, limits.buildSeconds);
-    this.#preparation = new Preparation(subject.benchmark, this.#timer, runLine, isContainer);
+  constructor({ benchmark, variant }: CommandSubject, side: BuiltSide) {
+    super(benchmark, side);
+    const seconds = side.sandbox.rules.limits.callSeconds;
+    this.#variant = variant;
+    this.#folder = new ProfileFolder(side.sandbox, (subject, command) => this.run(subject, command, { seconds }));
   }
 
   /** It is prepared again, since a later benchmark may have overwritten what this one needs. */
   async takeTurn(work: () => Promise<unknown>): Promise<void> {
-    await this.#preparation.provide(this.subject.variant);
+    await this.preparation.provide(this.#variant);
     await work();
-    await this.#preparation.endTurn();
+    await this.preparation.endTurn();
   }
 
   /** What the kernel counts for any process, with no perf about. */
   async countUsage(): Promise<Count[]> {
     const used = { cpu: 0, pageFaults: 0, contextSwitches: 0 };
-    await this.#reset();
-    for (const { run } of this.subject.variant.steps) {
-      const timing = await this.#launch(['sh', '-ec', run]);
+    await this.reset(this.#variant);
+    for (const { run } of this.#variant.steps) {
+      const timing = await this.#launch(inShell(run));
       for (const name of ['cpu', 'pageFaults', 'contextSwitches'] as const) used[name] += timing[name];
     }
     this.#cpuNs = used.cpu;
@@ -61,10 +55,10 @@ export class CommandLaunches {
 
   async countEvents(perf: Perf): Promise<Count[]> {
     const totals = new Map<string, Count>();
-    await this.#reset();
-    for (const { run } of this.subject.variant.steps) {
+    await this.reset(this.#variant);
+    for (const { run } of this.#variant.steps) {
       await this.#folder.empty();
-      await this.#launch(countingCommand(this.#folder, perf, ['sh', '-ec', run], false));
+      await this.#launch(countingCommand(this.#folder, perf, inShell(run), false));
       for (const count of await readCounts(this.#folder, perf.events, 1))
         totals.set(count.name, { ...count, value: count.value + (totals.get(count.name)?.value ?? 0) });
     }
@@ -73,7 +67,7 @@ export class CommandLaunches {
 
   /** Of the CPU time of one launch. */
   async sample(perf: Perf): Promise<Recording> {
-    const { reset, steps } = this.subject.variant;
+    const { reset, steps } = this.#variant;
     if (this.#cpuNs === 0) await this.countUsage();
     const seconds = Math.max(this.#cpuNs, 1) / 1e9;
     const hertz = Math.round(Math.min(HERTZ.most, Math.max(HERTZ.least, SAMPLES / seconds)));
@@ -84,7 +78,7 @@ export class CommandLaunches {
     const samples: StackSample[] = [];
     let [user, kernel] = [0, 0];
     for (let record = 0; record < records; record++) {
-      await this.#reset();
+      await this.reset(this.#variant);
       await this.#folder.empty();
       await this.#launch(samplingCommand(this.#folder, perf, 'dwarf', hertz, repeated), repeats * steps.length);
       for (const { command, frames, atNs } of await readSamples(this.#folder))
@@ -100,23 +94,7 @@ export class CommandLaunches {
     return withUnseen(recordingOf(samples, userNs / (1 - kernelShare)), '(kernel)', kernelShare);
   }
 
-  close(): Promise<void> {
-    return this.#timer.close();
-  }
-
-  async #reset(): Promise<void> {
-    const { reset } = this.subject.variant;
-    if (reset) await this.#launch(['sh', '-ec', reset]);
-  }
-
-  #launch(command: string[], times = 1): Promise<Timing> {
-    const { benchmark, variant } = this.subject;
-    return this.#run('The command', command, variant.env, times * (benchmark.timeout ?? LAUNCH_SECONDS));
-  }
-
-  async #run(subject: string, command: string[], own: Record<string, string>, seconds: number): Promise<Timing> {
-    const timing = await this.#timer.run({ command, env: this.side.variables(own), subject, seconds });
-    if (timing.exit) throw timing.exit;
-    return timing;
+  #launch(command: string[], times = 1): ReturnType<CommandLauncher['run']> {
+    return this.run('The command', command, { env: this.#variant.env, seconds: times * this.seconds });
   }
 }

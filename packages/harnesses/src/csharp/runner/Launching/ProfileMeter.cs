@@ -4,11 +4,10 @@ using static System.Runtime.CompilerServices.MethodImplOptions;
 
 namespace Perfbot.Launching;
 
-/// <summary>In a profiling pass: when the timed stretches ran, and what they used. It allocates nothing on the managed heap.</summary>
-internal sealed unsafe class Watcher(bool switchesPerf)
+/// <summary>For a profile: when the timed stretches ran, and what they used. It allocates nothing on the managed heap.</summary>
+internal sealed unsafe class ProfileMeter(bool switchesPerf)
 {
-    private const int ToPerf = 5, FromPerf = 6, AcknowledgementBytes = 5, Interrupted = 4;
-    private const int UsageFields = 18, MinorFaults = 8, MajorFaults = 9, VoluntarySwitches = 16;
+    private const int ToPerf = 5, FromPerf = 6, AcknowledgementBytes = 5;
     /// <summary>Later stretches are counted, but their samples are left out.</summary>
     private const int MostWindows = 1 << 16;
 
@@ -16,15 +15,15 @@ internal sealed unsafe class Watcher(bool switchesPerf)
     private int count;
     private long userNs, kernelNs, faults, switches, collections, collectingNs, allocated;
 
-    public static Watcher Start(bool switchesPerf)
+    public static ProfileMeter Start(bool switchesPerf)
     {
         // What these calls load and compile would otherwise fall in the first stretch.
-        var rehearsal = new Watcher(false);
-        rehearsal.Open();
-        rehearsal.Close(0, 0);
-        var watcher = new Watcher(switchesPerf);
-        Channel.Send("""{"type":"watching"}"""u8);
-        return watcher;
+        var dryRun = new ProfileMeter(false);
+        dryRun.Open();
+        dryRun.Close(0, 0);
+        var meter = new ProfileMeter(switchesPerf);
+        Channel.Send("""{"type":"profiling"}"""u8);
+        return meter;
     }
 
     [MethodImpl(AggressiveOptimization)]
@@ -49,7 +48,7 @@ internal sealed unsafe class Watcher(bool switchesPerf)
 
     public void Report()
     {
-        Channel.Add("""{"type":"watched","notes":[],"windows":["""u8);
+        Channel.Add("""{"type":"profiled","notes":[],"windows":["""u8);
         for (int index = 0; index < count; index++)
         {
             Channel.Add(index == 0 ? "["u8 : ",["u8, windows[2 * index]);
@@ -78,12 +77,12 @@ internal sealed unsafe class Watcher(bool switchesPerf)
     [SkipLocalsInit, MethodImpl(AggressiveOptimization)]
     private void ReadUsage(int sign)
     {
-        long* usage = stackalloc long[UsageFields];
-        Libc.getrusage(0, usage);
+        long* usage = stackalloc long[Libc.UsageFields];
+        Libc.getrusage(Libc.Self, usage);
         userNs += sign * (usage[0] * 1_000_000_000 + (int)usage[1] * 1000L);
         kernelNs += sign * (usage[2] * 1_000_000_000 + (int)usage[3] * 1000L);
-        faults += sign * (usage[MinorFaults] + usage[MajorFaults]);
-        switches += sign * usage[VoluntarySwitches];
+        faults += sign * (usage[Libc.MinorFaults] + usage[Libc.MajorFaults]);
+        switches += sign * usage[Libc.VoluntarySwitches];
     }
 
     [SkipLocalsInit, MethodImpl(AggressiveOptimization)]
@@ -92,6 +91,6 @@ internal sealed unsafe class Watcher(bool switchesPerf)
         if (!switchesPerf) return;
         byte* answer = stackalloc byte[AcknowledgementBytes];
         fixed (byte* text = command) Libc.write(ToPerf, text, command.Length);
-        while (Libc.read(FromPerf, answer, AcknowledgementBytes) < 0 && Marshal.GetLastSystemError() == Interrupted) { }
+        while (Libc.read(FromPerf, answer, AcknowledgementBytes) < 0 && Marshal.GetLastSystemError() == Libc.Interrupted) { }
     }
 }

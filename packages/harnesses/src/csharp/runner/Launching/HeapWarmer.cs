@@ -7,7 +7,7 @@ namespace Perfbot.Launching;
 /// Until the first collection, every allocation lands on a page that the process has never touched, and pays for the
 /// fault. A long run pays that once, and a short launch would pay it throughout.
 /// </summary>
-internal sealed class Nursery
+internal sealed class HeapWarmer
 {
     private const int Chunk = 8 * 1024, MostChunks = 32 * 1024;
 

@@ -10,7 +10,7 @@ namespace Perfbot.Launching;
 /// exists only while it has a delay to wait for or a method to compile. So when the benchmark has been called that
 /// often with no such thread about, and nothing was compiled, no method on its path has a tier left to climb.
 /// </summary>
-internal sealed class JitWatch
+internal sealed class JitMonitor
 {
     public const int CallsToPromote = 32;
     /// <summary>Covers the delay where threads can't be seen, and methods that only some calls reach.</summary>

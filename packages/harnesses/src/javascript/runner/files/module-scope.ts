@@ -2,8 +2,8 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-/** What a bundled module would know of its own place, had Node loaded it. */
-export function placeOf(filename: string, isMain: boolean, extras: object): object {
+/** The `require` and `import.meta` that a bundled module would have, had Node loaded it. */
+export function moduleScopeOf(filename: string, isMain: boolean, extras: object): object {
   const url = pathToFileURL(filename).href;
   const require = createRequire(filename);
   const resolve = (specifier: string): string => {

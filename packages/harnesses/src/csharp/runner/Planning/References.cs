@@ -5,11 +5,11 @@ using System.Reflection.PortableExecutable;
 namespace Perfbot.Planning;
 
 /// <summary>Finds the assemblies that a launch will load, so that the snippet is compiled against those very files.</summary>
-internal static class Survey
+internal static class References
 {
     private sealed record Found(string Path, string Name, Version Version);
 
-    public static object Take(string[] libraries)
+    public static object Find(string[] libraries)
     {
         string folder = AppContext.BaseDirectory;
         var platform = ((string)AppContext.GetData("TRUSTED_PLATFORM_ASSEMBLIES")!).Split(Path.PathSeparator, StringSplitOptions.RemoveEmptyEntries);

@@ -1,0 +1,44 @@
+// Every harness runs the same traps, in one job of the real pipeline. A fixture's `side.txt` holds `base` or `head`.
+//
+//   stall     On the head, one call in a thousand does several times the work of all the others together.
+//   thread    On the head, each call gives ten times its own work to another thread.
+//   sleep     A call sleeps for 2 ms on the base, and for 30 ms or more on the head.
+//   chatter   It prints what looks like a runner's answers.
+//   crash     On the head, its process exits with status 3.
+//   only      It has another name on each side, with `base` or `head` in it.
+import { LANGUAGES } from '@perfbot/harnesses';
+import { describe, expect, test } from 'vitest';
+import { WITH_PACKAGES } from '../dotnet/scene.js';
+import { labelsOf, pipelineIn, repository } from '../pipeline/scene.js';
+import { commands } from './fixtures/commands.js';
+import { csharp } from './fixtures/csharp.js';
+import { javascript } from './fixtures/javascript.js';
+
+const FIXTURES = { JavaScript: javascript, 'C#': csharp, commands };
+const HARNESSES = [...LANGUAGES.filter(({ harness }) => harness).map(({ name }) => name), 'commands'];
+
+test('every harness has a fixture', () => {
+  expect(Object.keys(FIXTURES).sort()).toEqual(HARNESSES.toSorted());
+});
+
+describe.each(Object.entries(FIXTURES))('%s', (_, { isAvailable = true, request }) => {
+  test.skipIf(!isAvailable)('falls into no trap', async () => {
+    const { run } = await pipelineIn('process', WITH_PACKAGES);
+    const { rows, failures } = await run(repository({ 'side.txt': 'base' }, { 'side.txt': 'head' }), '', { request });
+    const row = (pattern) => Object.values(rows).find(({ name }) => pattern.test(name));
+    expect(failures).toEqual([]);
+    expect.soft(row(/stall/i).ratio, 'a rare stall counts in full').toBeGreaterThan(2);
+    expect.soft(row(/thread/i).ratio, "another thread's work counts").toBeGreaterThan(2);
+    expect.soft(row(/sleep/i).head, 'sleeping counts').toBeGreaterThan(15e6);
+    expect.soft(row(/sleep/i).ratio, 'sleeping counts').toBeGreaterThan(2);
+    expect.soft(row(/chatter/i)).toMatchObject({ failure: null, ratio: expect.any(Number) });
+    expect.soft(row(/only.*base/i)).toMatchObject({ verdict: 'removed', base: expect.any(Number), head: null });
+    expect.soft(row(/only.*head/i)).toMatchObject({ verdict: 'added', base: null, head: expect.any(Number) });
+    const crash = row(/crash/i);
+    expect(crash).toMatchObject({ verdict: 'failed', base: expect.any(Number), head: null });
+    expect([labelsOf(crash.failure), crash.failure.message]).toEqual([
+      ['PR'],
+      expect.stringContaining('exited with status 3'),
+    ]);
+  });
+});
