@@ -6,6 +6,7 @@ import { buildArm64Image } from './arm64-image.mjs';
 import { unpackCredentialHelper } from './credential-helper.mjs';
 import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
+import { LINTERS } from './linters.mjs';
 import { ensureOpenApi } from './openapi.mjs';
 import { installSecondNode } from './second-node.mjs';
 import { ROOT, run } from './shell.mjs';
@@ -80,6 +81,9 @@ for (const program of (await component('system packages', installSystemPackages)
   lacking.push(`${program}: not installed`);
 installAndBuild();
 check('lint', ['npm', 'run', '--silent', 'lint']);
+for (const [language, commands] of filters.length === 0 ? Object.entries(LINTERS) : [])
+  for (const command of (await component(`the linter of ${language}`, commands)) ?? [])
+    check(`lint ${language}`, command);
 check('types', ['npm', 'run', '--silent', 'typecheck']);
 const tests = await runTests();
 if (filters.length === 0) await runQuickTestsOnSecondNode();

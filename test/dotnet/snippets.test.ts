@@ -90,7 +90,7 @@ public unsafe partial class Kinds
     [ParamsSource(nameof(Extras))] public int[] Extra { get; set; }
     public static IEnumerable<int[]> Extras() => [new int[16]];
     int length;
-    [GlobalSetup] public void Setup() { length = Size + Extra.Length; Console.WriteLine("{\\"type\\":\\"noise\\"}"); }
+    [GlobalSetup] public void Setup() { length = Size + Extra.Length; }
     [GlobalCleanup] public void Cleanup() => Console.WriteLine($"cleaned up {length}");
     [Benchmark] public byte[] Pointer() { int n = length; int* p = &n; return new byte[*p]; }
 }

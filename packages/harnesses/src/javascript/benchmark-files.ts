@@ -41,14 +41,14 @@ export async function compileBenchmarkFiles(
   async function programOf({ program, settings }: CompiledFile): Promise<Program | StepError> {
     if ('errors' in program) return new StepError("The file doesn't compile.", String(program.errors));
     if (settings.runs !== 'unknown') return launch(program.file, settings);
-    const rehearsal = `${program.file}.json`;
+    const dryRunFile = `${program.file}.json`;
     try {
-      await sandbox.call('Loading the file', launch(program.file, { ...settings, rehearseTo: rehearsal }));
+      await sandbox.call('Loading the file', launch(program.file, { ...settings, dryRunTo: dryRunFile }));
     } catch (error) {
-      // A launch will meet the same fault and explain it, or find that the rehearsal came to no end.
+      // A launch will meet the same fault and explain it, or find that the dry run came to no end.
       if (!(error instanceof StepError)) throw error;
     }
-    return launch(program.file, { ...settings, rehearsal });
+    return launch(program.file, { ...settings, dryRunFile });
   }
 
   const list = await sandbox.write(`files-${randomUUID()}.json`, JSON.stringify(paths));

@@ -66,7 +66,7 @@ test('a side just above the resolution is no change from one just below', () => 
   expect(judge([0.28], [0.34]).verdict).toBe('same');
 });
 
-test('launches that never settled are pointed out', () => {
+test('launches that were still warming up are pointed out', () => {
   expect(judge([50], [50], { wasStillWarming: true }).warnings).toEqual([
     expect.stringContaining('still getting faster'),
   ]);

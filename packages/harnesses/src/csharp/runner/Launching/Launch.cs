@@ -102,7 +102,7 @@ internal sealed class Launch(LaunchSettings settings) : SilentHost
         }
     }
 
-    private void Finish()
+    private static void Finish()
     {
         bool lacksServerGc = Environment.GetEnvironmentVariable("DOTNET_gcServer") == "1" && !GCSettings.IsServerGC;
         Channel.Add("""{"type":"finished","warnings":["""u8);

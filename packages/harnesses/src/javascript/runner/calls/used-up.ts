@@ -1,6 +1,6 @@
 import type { Collection } from './find-inputs.js';
 
-/** A pool that shrinks is refilled sooner or later, so a shrinking input is profiled for this long. */
+/** A pool that shrinks is refilled sooner or later, so a shrinking input is checked for this long. */
 const DRAIN_MS = 100;
 const MAX_COPIED = 2 ** 24;
 
@@ -15,14 +15,14 @@ const copyOf = (input: Collection): List =>
 export function snapshotInputs(
   inputs: Map<Collection, string>,
 ): (call: () => Promise<unknown>) => Promise<string | null> {
-  const profiled = [...inputs]
+  const snapshots = [...inputs]
     .filter(([input]) => sizeOf(input) > 0 && sizeOf(input) <= MAX_COPIED)
     .map(([input, name]) => ({ input, name, size: sizeOf(input), before: copyOf(input) }));
 
   return async (call) => {
-    const shrunk = profiled.find(({ input, size }) => sizeOf(input) < size);
-    const rewritten = profiled.flatMap(({ input, name, before }) => {
-      const indexes = isList(input) && input.length === before.length ? changedPlaces(before, input) : [];
+    const shrunk = snapshots.find(({ input, size }) => sizeOf(input) < size);
+    const rewritten = snapshots.flatMap(({ input, name, before }) => {
+      const indexes = isList(input) && input.length === before.length ? changedIndexes(before, input) : [];
       // What held one value throughout was room for a result.
       const heldData = indexes.some((index) => !Object.is(before[index], before[indexes[0] ?? 0]));
       return heldData ? [{ input: input as List, name, indexes, after: copyOf(input) }] : [];
@@ -31,19 +31,19 @@ export function snapshotInputs(
     if (rewritten.length === 0) return null;
 
     await call();
-    const settled = rewritten.filter(({ input, after }) => changedPlaces(after, input).length === 0);
-    if (settled.length === 0) return null;
+    const stable = rewritten.filter(({ input, after }) => changedIndexes(after, input).length === 0);
+    if (stable.length === 0) return null;
     // A call that first copies its input from elsewhere puts right what is spoilt here.
-    for (const { input, indexes, after } of settled) {
+    for (const { input, indexes, after } of stable) {
       const other = indexes.find((index) => !Object.is(after[index], after[indexes[0] ?? 0]));
       if (other !== undefined) (input as unknown[])[other] = after[indexes[0] ?? 0];
     }
     await call();
-    return settled.find(({ input, after }) => changedPlaces(after, input).length > 0)?.name ?? null;
+    return stable.find(({ input, after }) => changedIndexes(after, input).length > 0)?.name ?? null;
   };
 }
 
-function changedPlaces(before: List, after: List): number[] {
+function changedIndexes(before: List, after: List): number[] {
   const indexes: number[] = [];
   for (let index = 0; index < Math.max(before.length, after.length); index++)
     if (!Object.is(before[index], after[index])) indexes.push(index);

@@ -1,14 +1,14 @@
 // A mitata file is held at its call of `run`, because what follows often closes what the benchmarks need.
-// To learn of later calls, the compiler rehearses the file once, with calls that return at once.
+// To learn of later calls, the compiler dry-runs the file once, with calls that return at once.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Benchmarks } from '../registry.js';
 import { whileBusy } from '../while-busy.js';
 import type { Listing } from './listing.js';
 import { createMitata, type RunOptions } from './mitata.js';
-import type { FileSettings, Rehearsal } from './settings.js';
+import type { DryRun, FileSettings } from './settings.js';
 
-/** How long a rehearsal waits for another `run` in a file that has loaded but keeps something open. */
+/** How long a dry run waits for another `run` in a file that has loaded but keeps something open. */
 const QUIET_MS = 1000;
 
 interface MitataFile {
@@ -20,12 +20,12 @@ interface MitataFile {
 
 const noResults = (): object => ({ benchmarks: [], layout: [], context: { cpu: {} } });
 
-async function rehearse({ listing, benchmarks, start }: MitataFile, output: string): Promise<void> {
+async function dryRun({ listing, benchmarks, start }: MitataFile, output: string): Promise<void> {
   let hasFailed = false;
   let lastRun = Infinity;
   process.on('exit', (status) => {
-    const rehearsal: Rehearsal = { names: [...benchmarks.keys()], hasFailed: hasFailed || status !== 0 };
-    writeFileSync(output, JSON.stringify(rehearsal));
+    const found: DryRun = { names: [...benchmarks.keys()], hasFailed: hasFailed || status !== 0 };
+    writeFileSync(output, JSON.stringify(found));
   });
   const { api, flush } = createMitata(listing, async (options) => {
     await nextTurn();
@@ -43,7 +43,7 @@ async function rehearse({ listing, benchmarks, start }: MitataFile, output: stri
 
 export async function loadMitata(file: MitataFile): Promise<void> {
   const { settings, listing, benchmarks, start } = file;
-  if (settings.rehearseTo) return rehearse(file, settings.rehearseTo);
+  if (settings.dryRunTo) return dryRun(file, settings.dryRunTo);
   let resume: ((results: object) => void) | undefined;
   let onRun = (): void => {};
   const nextRun = (): Promise<void> =>
@@ -66,10 +66,10 @@ export async function loadMitata(file: MitataFile): Promise<void> {
     if (!resume) flush();
   });
   await Promise.race([firstRun, ended]);
-  if (!settings.rehearsal) return;
+  if (!settings.dryRunFile) return;
 
-  const { names, hasFailed }: Rehearsal = existsSync(settings.rehearsal)
-    ? JSON.parse(readFileSync(settings.rehearsal, 'utf8'))
+  const { names, hasFailed }: DryRun = existsSync(settings.dryRunFile)
+    ? JSON.parse(readFileSync(settings.dryRunFile, 'utf8'))
     : { names: [], hasFailed: true };
   if (hasFailed)
     listing.warn("fails once run returns without mitata's results. Any benchmarks after that are left out.");

@@ -10,13 +10,13 @@ export interface FileSettings {
   /** How mitata's `run` is called: never, once, or perhaps again with more benchmarks. */
   runs: 'never' | 'once' | 'unknown';
   warnings: string[];
-  /** Go past every `run`, write the `Rehearsal` to this file, and exit. */
-  rehearseTo?: string;
-  /** A file with the `Rehearsal`. */
-  rehearsal?: string;
+  /** Go past every `run`, write the `DryRun` to this file, and exit. */
+  dryRunTo?: string;
+  /** A file with the `DryRun`. */
+  dryRunFile?: string;
 }
 
-export interface Rehearsal {
+export interface DryRun {
   /** Of the benchmarks of every `run`. */
   names: string[];
   hasFailed: boolean;
