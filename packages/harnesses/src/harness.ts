@@ -2,7 +2,7 @@ import type { Frame, StackSample, StepError } from '@perfbot/contracts';
 import type { AnswerOf } from '@perfbot/contracts/launch';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import type { Task } from './task.js';
-import type { Tool } from './tool.js';
+import type { Tool } from './toolchain.js';
 
 export interface BuildSandbox extends StepSandbox {
   /** As `run`, for the repository's own commands, which may call any program and fetch anything. */

@@ -1,12 +1,12 @@
-export { CodeMap } from './code-map.js';
+export { CodeMap } from './shared/code-map.js';
 export { TIMER_FILES } from './commands/harness.js';
-export { googleBenchmarkSuites } from './cpp/suites.js';
-export { findDotnetProjects } from './csharp/find-projects.js';
+export { googleBenchmarkSuites } from './cpp/discovery.js';
+export { findDotnetProjects } from './csharp/discovery/find-projects.js';
 export { frameOfPerfMap } from './csharp/profiling/frames.js';
-export { literalGlob } from './discovery/literal-glob.js';
-export type { RepositoryFiles } from './discovery/repository-files.js';
-export { folderOf, isOwnCode } from './discovery/repository-files.js';
-export { goSuites } from './go/suites.js';
+export { literalGlob } from './shared/literal-glob.js';
+export type { RepositoryFiles } from './shared/repository-files.js';
+export { folderOf, isOwnCode } from './shared/repository-files.js';
+export { goSuites } from './go/discovery.js';
 export type {
   BenchmarkFile,
   BenchmarkList,
@@ -19,13 +19,13 @@ export type {
   StackSampler,
   WarmUp,
 } from './harness.js';
-export { jmhSuites } from './java/suites.js';
+export { jmhSuites } from './java/discovery.js';
 export { findJavascriptFiles } from './javascript/discovery/find-files.js';
 export type { FoundSuite } from './language.js';
 export { commandHarness, LANGUAGES, OUTPUT_SIGNS, SLICING_HARNESSES } from './list.js';
-export { pytestSuites } from './python/suites.js';
-export { criterionSuites } from './rust/suites.js';
-export { readText, shell } from './shell.js';
+export { pytestSuites } from './python/discovery.js';
+export { criterionSuites } from './rust/discovery.js';
+export { readText, shell } from './shared/shell.js';
 export type { Task } from './task.js';
-export type { Installation, Pin, Tool } from './tool.js';
-export { versionPin } from './tool.js';
+export type { Installation, Pin, Tool } from './toolchain.js';
+export { versionPin } from './toolchain.js';

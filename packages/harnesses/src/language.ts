@@ -1,8 +1,8 @@
 import type { OutputSigns, StepSandbox } from '@perfbot/sandbox';
-import type { RepositoryFiles } from './discovery/repository-files.js';
+import type { RepositoryFiles } from './shared/repository-files.js';
 import type { BuildResult, BuildSandbox, SlicingHarness } from './harness.js';
 import type { Task } from './task.js';
-import type { Tool } from './tool.js';
+import type { Tool } from './toolchain.js';
 
 export interface FoundSuite {
   /** It is tidied into a valid name that no other suite has. */

@@ -2,16 +2,16 @@
 
 import type { OutputSigns } from '@perfbot/sandbox';
 import { createCommandHarness } from './commands/harness.js';
-import { cpp } from './cpp/index.js';
-import { csharp } from './csharp/index.js';
-import { go } from './go/index.js';
-import { java } from './java/index.js';
+import { cpp } from './cpp/language.js';
+import { csharp } from './csharp/language.js';
+import { go } from './go/language.js';
+import { java } from './java/language.js';
 import { javascriptHarness } from './javascript/harness.js';
-import { javascript } from './javascript/index.js';
+import { javascript } from './javascript/language.js';
 import type { Language } from './language.js';
-import { python } from './python/index.js';
-import { ruby } from './ruby/index.js';
-import { rust } from './rust/index.js';
+import { python } from './python/language.js';
+import { ruby } from './ruby/language.js';
+import { rust } from './rust/language.js';
 
 export const LANGUAGES: readonly Language[] = [javascript, csharp, go, rust, python, cpp, java, ruby];
 

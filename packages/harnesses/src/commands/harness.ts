@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { runConfiguredBuild } from '../configured-build.js';
+import { runConfiguredBuild } from '../shared/configured-build.js';
 import type { BuildResult, BuildSandbox, Harness } from '../harness.js';
 import type { Language } from '../language.js';
 import type { Task } from '../task.js';

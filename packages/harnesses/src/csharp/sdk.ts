@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../shell.js';
+import { shell } from '../shared/shell.js';
 import type { Task } from '../task.js';
 import { frameworkOf, OLDEST_MAJOR, requestedFrameworks } from './frameworks.js';
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Task } from '../task.js';
-import { inRange, type Pin, type Tool, under, versionPin } from '../tool.js';
+import { inRange, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 import { OLDEST_MAJOR } from './frameworks.js';
 import { PINNED_SDK } from './sdk.js';
 

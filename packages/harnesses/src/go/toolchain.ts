@@ -1,4 +1,4 @@
-import { firstVersion, inRange, type Pin, type Tool, under, versionPin } from '../tool.js';
+import { firstVersion, inRange, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 
 interface ModulePin extends Pin {
   oldest?: string;

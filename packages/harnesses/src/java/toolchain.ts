@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { firstVersion, MAX_VERSION_LENGTH, type Pin, type Tool, under, versionPin } from '../tool.js';
+import { firstVersion, MAX_VERSION_LENGTH, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 
 /** SDKMAN's short names for those whose `java -version` says something else. */
 const VENDORS: Record<string, string> = { amzn: 'corretto', ms: 'microsoft', graalce: 'graalvm', openjdk: 'open' };

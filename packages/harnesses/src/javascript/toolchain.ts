@@ -1,4 +1,4 @@
-import { firstVersion, type Pin, type Tool, under, versionPin } from '../tool.js';
+import { firstVersion, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 import { MANAGER_BIN, MANAGER_TOOL, pinnedManager } from './builder/manager-pin.js';
 import type { Manifest } from './builder/packages.js';
 

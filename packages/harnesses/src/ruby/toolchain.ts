@@ -1,4 +1,4 @@
-import { firstVersion, type Tool, under, versionPin } from '../tool.js';
+import { firstVersion, type Tool, under, versionPin } from '../toolchain.js';
 
 export const RUBY: Tool = {
   name: 'Ruby',

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { parse } from 'smol-toml';
-import { firstVersion, type Pin, type Tool, under, versionPin } from '../tool.js';
+import { firstVersion, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 
 const HOST = /-(x86_64|aarch64|i686|arm\w*|riscv\w*|powerpc\w*|s390x)-.*/;
 

@@ -2,7 +2,7 @@
 
 import type { StepSandbox } from '@perfbot/sandbox';
 import type { BuildResult } from '../../harness.js';
-import { shell } from '../../shell.js';
+import { shell } from '../../shared/shell.js';
 import { OUTPUT_FOLDER } from './manifest.js';
 
 const PROJECT_FILES = `\\( -name '*.*proj' -o -name '*.props' -o -name '*.targets' \\)`;

@@ -2,7 +2,7 @@ import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
 import type { BenchmarkList, ListedBenchmark } from '../../harness.js';
-import { shell } from '../../shell.js';
+import { shell } from '../../shared/shell.js';
 import type { Task } from '../../task.js';
 import { type Manifest, readManifest } from '../building/manifest.js';
 import { findSdk, type Sdk } from '../sdk.js';

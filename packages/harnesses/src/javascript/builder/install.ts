@@ -1,6 +1,6 @@
 // Installs the repository's dependencies, and says on descriptor 4 how. With --manager-only, only a pinned manager.
 import { existsSync, readFileSync, writeSync } from 'node:fs';
-import type { Installed } from '../build-packages.js';
+import type { Installed } from '../building/build-repository.js';
 import { INSTALL_SCRIPTS, PREPARE_SCRIPTS } from './build-scripts.js';
 import { guardedVariables } from './guards.js';
 import { pinnedManager } from './manager-pin.js';

@@ -1,7 +1,7 @@
 // Says on descriptor 4 which packages are installed.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Listing } from '../build-packages.js';
+import type { Listing } from '../building/build-repository.js';
 import { INSTALL_SCRIPTS } from './build-scripts.js';
 import { installedUnder, manifestAt } from './installed.js';
 import { findWorkspaces } from './packages.js';

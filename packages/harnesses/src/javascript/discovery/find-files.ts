@@ -1,7 +1,7 @@
 // Finds files for vitest, mitata and perfbot's own harness. Where there are too many to read, neighbours speak for them.
 
-import { literalGlob } from '../../discovery/literal-glob.js';
-import { folderOf, limitedReader, NOT_FOREIGN, type RepositoryFiles } from '../../discovery/repository-files.js';
+import { literalGlob } from '../../shared/literal-glob.js';
+import { folderOf, limitedReader, NOT_FOREIGN, type RepositoryFiles } from '../../shared/repository-files.js';
 import { importsHarness, recognise, resolveImport } from './recognise.js';
 
 const MAX_READS = 32;

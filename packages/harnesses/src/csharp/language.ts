@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Language } from '../language.js';
-import { findDotnetProjects } from './find-projects.js';
+import { findDotnetProjects } from './discovery/find-projects.js';
 import { csharpHarness } from './harness.js';
 
 /** A whole file, since a bare source would fail on plain HTTP, and on a repository that maps packages to sources. */

@@ -1,6 +1,6 @@
 import type { Language } from '../language.js';
-import { shell } from '../shell.js';
-import { pytestSuites } from './suites.js';
+import { shell } from '../shared/shell.js';
+import { pytestSuites } from './discovery.js';
 import { PYTHON } from './toolchain.js';
 
 export const python: Language = {

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { CONFIG_PATH, StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import type { Task } from './task.js';
+import type { Task } from '../task.js';
 
 /** With no field separators, the shell expands the pattern's stars and nothing else. */
 const EXPAND = 'IFS=; for path in $1; do [ ! -f "$path" ] || [ ! -x "$path" ] || echo "$path" >&4; done';

@@ -1,6 +1,6 @@
 import type { Language } from '../language.js';
-import { shell } from '../shell.js';
-import { criterionSuites } from './suites.js';
+import { shell } from '../shared/shell.js';
+import { criterionSuites } from './discovery.js';
 import { RUST } from './toolchain.js';
 
 const LIST_CRATES = `find . -name Cargo.lock -type f -exec awk -F '"' '/^name = / { name = $2 } /^version = "/ { print name, $2 }' {} + || true`;

@@ -1,5 +1,5 @@
 import type { Language } from '../language.js';
-import { jmhSuites } from './suites.js';
+import { jmhSuites } from './discovery.js';
 import { JAVA } from './toolchain.js';
 
 export const java: Language = {

@@ -1,6 +1,6 @@
-import { sourcesWith, suitesOf, within } from '../discovery/command-suite.js';
-import { literalGlob } from '../discovery/literal-glob.js';
-import type { RepositoryFiles } from '../discovery/repository-files.js';
+import { sourcesWith, suitesOf, within } from '../shared/command-suite.js';
+import { literalGlob } from '../shared/literal-glob.js';
+import type { RepositoryFiles } from '../shared/repository-files.js';
 import type { FoundSuite } from '../language.js';
 
 const FLAGS = '-test.run=NONE -test.bench=. -test.benchtime=100ms -test.benchmem';

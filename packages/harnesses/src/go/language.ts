@@ -1,5 +1,5 @@
 import type { Language } from '../language.js';
-import { goSuites } from './suites.js';
+import { goSuites } from './discovery.js';
 import { GO } from './toolchain.js';
 
 export const go: Language = {

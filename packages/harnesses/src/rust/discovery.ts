@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { type Part, quoted, type Source, sourcesWith, suitesOf, within } from '../discovery/command-suite.js';
-import { literalGlob } from '../discovery/literal-glob.js';
-import type { RepositoryFiles } from '../discovery/repository-files.js';
+import { type Part, quoted, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
+import { literalGlob } from '../shared/literal-glob.js';
+import type { RepositoryFiles } from '../shared/repository-files.js';
 import type { FoundSuite } from '../language.js';
 
 /** Cargo puts a hash in the executable's name, and reports it in a line of JSON. */

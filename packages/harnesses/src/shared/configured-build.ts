@@ -1,4 +1,4 @@
-import type { BuildSandbox } from './harness.js';
+import type { BuildSandbox } from '../harness.js';
 
 /** Runs the `build` commands of a repository's configuration, each in a shell of its own. */
 export async function runConfiguredBuild(sandbox: BuildSandbox, commands: string[]): Promise<void> {

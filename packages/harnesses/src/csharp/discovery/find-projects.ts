@@ -1,4 +1,4 @@
-import { folderOf, limitedReader, type RepositoryFiles } from '../discovery/repository-files.js';
+import { folderOf, limitedReader, type RepositoryFiles } from '../../shared/repository-files.js';
 
 const MAX_PROJECTS = 12;
 const MAX_SHARED_READS = 6;

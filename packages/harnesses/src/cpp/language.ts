@@ -1,4 +1,4 @@
 import type { Language } from '../language.js';
-import { googleBenchmarkSuites } from './suites.js';
+import { googleBenchmarkSuites } from './discovery.js';
 
 export const cpp: Language = { name: 'C++', toolchain: [], suggest: googleBenchmarkSuites };

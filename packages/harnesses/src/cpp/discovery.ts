@@ -1,6 +1,6 @@
-import { argument, sourcesWith, suitesOf } from '../discovery/command-suite.js';
-import { literalGlob } from '../discovery/literal-glob.js';
-import type { RepositoryFiles } from '../discovery/repository-files.js';
+import { argument, sourcesWith, suitesOf } from '../shared/command-suite.js';
+import { literalGlob } from '../shared/literal-glob.js';
+import type { RepositoryFiles } from '../shared/repository-files.js';
 import type { FoundSuite } from '../language.js';
 
 const LINKS_LIBRARY = /target_link_libraries\s*\(\s*([\w.+-]+)\s[^)]*?(?<![\w-])benchmark(::benchmark)?(_main)?[\s)]/gi;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { runConfiguredBuild } from '../configured-build.js';
-import type { BuildResult, BuildSandbox } from '../harness.js';
-import { script } from './script.js';
+import { runConfiguredBuild } from '../../shared/configured-build.js';
+import type { BuildResult, BuildSandbox } from '../../harness.js';
+import { script } from '../script.js';
 
 const texts = z.record(z.string(), z.string());
 const installedSchema = z.object({ isLocked: z.boolean(), hasScripts: z.boolean(), substitutes: texts });

@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
-import type { BenchmarkFile } from '../harness.js';
-import type { CompiledFile } from './builder/files/compile-files.js';
-import type { FileSettings } from './runner/files/settings.js';
+import type { BenchmarkFile } from '../../harness.js';
+import type { CompiledFile } from '../builder/files/compile-files.js';
+import type { FileSettings } from '../runner/files/settings.js';
 
 /** Starts one of the harness's scripts on the Node that is being measured. */
 export type OnNode = (script: string, ...args: string[]) => Program;
