@@ -4,9 +4,16 @@ import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from './input-error.js';
 
-async function git(dir: string, ...args: string[]): Promise<string> {
-  return (await promisify(execFile)('git', ['--no-optional-locks', '-C', dir, ...args])).stdout.trimEnd();
+export async function gitBytes(dir: string, ...args: string[]): Promise<Buffer> {
+  const command = ['--no-optional-locks', '-C', dir, ...args];
+  return (await promisify(execFile)('git', command, { maxBuffer: Infinity, encoding: 'buffer' })).stdout;
 }
+
+const git = async (dir: string, ...args: string[]): Promise<string> => String(await gitBytes(dir, ...args)).trimEnd();
+const gitOrNull = (dir: string, ...args: string[]): Promise<string | null> => git(dir, ...args).catch(() => null);
+
+const revParse = (dir: string, ref: string, ...options: string[]): Promise<string | null> =>
+  gitOrNull(dir, 'rev-parse', '--verify', '--quiet', ...options, '--end-of-options', ref);
 
 /** The top folder of the repository that holds `dir`. */
 export async function findRepository(dir: string): Promise<string> {
@@ -15,31 +22,27 @@ export async function findRepository(dir: string): Promise<string> {
     const isBare = (await git(dir, 'rev-parse', '--is-bare-repository')) === 'true';
     return await git(dir, 'rev-parse', isBare ? '--absolute-git-dir' : '--show-toplevel');
   } catch (error) {
-    const { stderr, message } = error as { stderr?: string; message: string };
-    throw new InputError(`Can't read ${resolve(dir)} as a git repository: ${(stderr || message).trim()}`);
+    const { stderr, message } = error as { stderr?: Buffer; message: string };
+    throw new InputError(`Can't read ${resolve(dir)} as a git repository: ${(stderr?.toString() || message).trim()}`);
   }
 }
 
 export async function resolveCommit(repository: string, ref: string): Promise<string> {
-  try {
-    const object = await git(repository, 'rev-parse', '--verify', '--quiet', '--end-of-options', ref);
-    return await git(repository, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${object}^{commit}`);
-  } catch {
-    throw new InputError(`${ref} is not a commit, branch or tag of ${repository}.`);
-  }
+  const object = await revParse(repository, ref);
+  const commit = object && (await revParse(repository, `${object}^{commit}`));
+  if (!commit) throw new InputError(`${ref} is not a commit, branch or tag of ${repository}.`);
+  return commit;
 }
 
 /** Whether the work tree has edits on top of this commit. */
 export async function hasEditsOn(repository: string, commit: string): Promise<boolean> {
-  try {
-    const isCheckedOut = (await git(repository, 'rev-parse', 'HEAD')) === commit;
-    return isCheckedOut && (await git(repository, 'status', '--porcelain', '--untracked-files=no')) !== '';
-  } catch {
-    return false;
-  }
+  const isCheckedOut = (await revParse(repository, 'HEAD')) === commit;
+  return isCheckedOut && Boolean(await gitOrNull(repository, 'status', '--porcelain', '--untracked-files=no'));
 }
 
-const gitOrNull = (dir: string, ...args: string[]): Promise<string | null> => git(dir, ...args).catch(() => null);
+export async function isIgnored(repository: string, path: string): Promise<boolean> {
+  return (await gitOrNull(repository, 'check-ignore', '--quiet', '--', `./${path}`)) !== null;
+}
 
 /** Null where the two have no common ancestor. */
 export function mergeBase(repository: string, one: string, other: string): Promise<string | null> {
@@ -56,17 +59,7 @@ const branchName = (fullName: string): string | undefined =>
 /** Whether `ref` is the default branch by name, local or remote. `HEAD`, `@{u}` and the like mean a commit. */
 export async function isDefaultBranch(repository: string, ref: string): Promise<boolean> {
   if (/^(HEAD|@)$|@\{/.test(ref)) return false;
-  const name = branchName(
-    (await gitOrNull(
-      repository,
-      'rev-parse',
-      '--verify',
-      '--quiet',
-      '--symbolic-full-name',
-      '--end-of-options',
-      ref,
-    )) ?? '',
-  );
+  const name = branchName((await revParse(repository, ref, '--symbolic-full-name')) ?? '');
   return name !== undefined && (await defaultBranches(repository)).includes(name);
 }
 

@@ -1,17 +1,11 @@
-import { execFile } from 'node:child_process';
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { decodeText } from '@perfbot/formats/decode-text';
 import type { RepositoryFiles } from '@perfbot/harnesses';
 import { InputError } from './input-error.js';
+import { gitBytes as git } from './local-repository.js';
 
 const MAX_SOURCE_BYTES = 1024 * 1024;
-
-async function git(repository: string, ...args: string[]): Promise<Buffer> {
-  const command = ['--no-optional-locks', '-C', repository, ...args];
-  return (await promisify(execFile)('git', command, { maxBuffer: Infinity, encoding: 'buffer' })).stdout;
-}
 
 /** A commit's plain files, without links and submodules. */
 export async function filesOfCommit(repository: string, commit: string): Promise<RepositoryFiles> {
@@ -51,11 +45,4 @@ export async function filesOfWorkTree(repository: string): Promise<RepositoryFil
       return found?.isFile() && found.size <= MAX_SOURCE_BYTES ? decodeText(await readFile(file)) : null;
     },
   };
-}
-
-export function isIgnored(repository: string, path: string): Promise<boolean> {
-  return git(repository, 'check-ignore', '--quiet', '--', `./${path}`).then(
-    () => true,
-    () => false,
-  );
 }

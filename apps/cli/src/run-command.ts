@@ -1,47 +1,26 @@
+import { HARNESS_OPTIONS, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses/syntaxes';
 import { type Command, Option } from 'commander';
 import type { Environment } from './environment.js';
-
-export interface RunOptions {
-  base?: string;
-  head: string[];
-  repo: string;
-  snippet?: string;
-  suite?: string[];
-  param?: string[];
-  sourceCommit?: string;
-  sandbox?: 'docker' | 'process';
-  filter?: string[];
-  env?: string[];
-  precise?: boolean;
-  profile?: boolean;
-  perfEvents?: string[];
-  config?: string;
-  out?: string;
-  failOn?: 'worse';
-  json?: boolean;
-}
+import type { RunOptions } from './run/read-request.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function registerRun(program: Command, env: Environment): void {
+  const owners = listed(HARNESS_OPTIONS.map(({ owner }) => owner));
+  const extensions = listed(SNIPPET_LANGUAGES.flatMap(({ extensions }) => extensions.slice(0, 1)));
+  const snippet = new Option('--snippet <file>', `the benchmarks: a ${extensions} file`);
   program
     .command('run')
     .description('build and compare commits of a local repository, which is left untouched')
-    .usage('--base REF --head REF [--snippet FILE | --suite NAME] [options] [-- BenchmarkDotNet options]')
-    .argument('[harness-options...]', "BenchmarkDotNet's own options, after --")
+    .usage(`--base REF --head REF [--snippet FILE | --suite NAME] [options] [-- ${owners} options]`)
+    .argument('[harness-options...]', `${owners}'s own options, after --`)
     .option(
       '--base <ref>',
       'the commit to compare against, or the default branch for its merge base; without it, the head is measured alone',
     )
     .requiredOption('--head <ref>', 'the commit to judge; may repeat', collect)
     .option('--repo <dir>', 'the repository', '.')
-    .addOption(
-      new Option('--snippet <file>', 'the benchmarks: a .js, .ts or .cs file').conflicts([
-        'suite',
-        'param',
-        'sourceCommit',
-      ]),
-    )
+    .addOption(snippet.conflicts(['suite', 'param', 'sourceCommit']))
     .option('--suite <name>', 'a suite of the configuration; may repeat; default: the default suites', collect)
     .option('--param <name=value>', "a suite's parameter; may repeat", collect)
     .option('--source-commit <hash>', "the commit of the other repository that holds a suite's benchmarks")

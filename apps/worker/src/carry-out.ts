@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { isReleaseTag } from '@perfbot/command';
 import { type Outcome, resultsOf } from '@perfbot/contracts';
 import { type Assignment, MAX_SUBJECT_LENGTH, type Progress } from '@perfbot/contracts/worker';
+import { snippetFileOf } from '@perfbot/harnesses';
 import type { Pipeline } from '@perfbot/pipeline';
 import { artifactFiles, writeZip } from '@perfbot/report';
 import { LogStream, maskSecrets } from './log-stream.js';
@@ -44,7 +45,8 @@ export async function carryOut(
 
     maskOutcome(outcome);
     onProgress({ step: 'upload', subject: '', done: 0, total: 0, secondsLeft: 1 });
-    await writeZip(artifactFiles({ outcome, request, log: log.text, cloneUrl: source.url }), zipPath);
+    const snippetFile = snippetFileOf(request);
+    await writeZip(artifactFiles({ outcome, request, snippetFile, log: log.text, cloneUrl: source.url }), zipPath);
     await persist(() => server.uploadZip(job, zipPath, signal), signal).catch((error: unknown) => {
       if (!(error instanceof ServerError && error.status === 413)) throw error;
       outcome.report.warnings.push('There is no zip: it is larger than the server, or a proxy before it, takes.');

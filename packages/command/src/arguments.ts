@@ -1,7 +1,6 @@
-import { ACTIONS, type Action, type Command, emptyCommand, type Language } from './command.js';
-import { addHarnessOption, isOneOf } from './harness-arguments.js';
-import { findHarnessOption, PROFILERS } from './harness-options.js';
-import { LANGUAGE_NAMES } from './language.js';
+import { HARNESS_OPTIONS, type HarnessOption, snippetLanguage } from '@perfbot/harnesses/syntaxes';
+import { ACTIONS, type Action, type Command, emptyCommand } from './command.js';
+import { addHarnessOption, harnessOptionsFor, isOneOf } from './harness-arguments.js';
 import { LIMITS } from './limits.js';
 import { findOption, type Reading } from './options.js';
 import { codeSpan, Refusal, refuseOverLimit } from './refusal.js';
@@ -15,7 +14,7 @@ export interface Context {
   extraTags: readonly string[];
   repository: string | undefined;
   /** The snippet's, if there is one. */
-  language?: Language;
+  language?: string;
 }
 
 /** The command that the words spell, without its snippet. Throws a `Refusal` at the first mistake. */
@@ -48,40 +47,35 @@ function findAction({ name }: Keyword): Action | undefined {
   return name === 'h' || name === '?' ? 'help' : ACTIONS.find((action) => action === name);
 }
 
-/** perfbot's options come first, then tags, then BenchmarkDotNet's options. */
-function readKeyword(
-  keyword: Keyword,
-  reading: Reading,
-  extraTags: readonly string[],
-  language: Language | undefined,
-): void {
+/** perfbot's options come first, then tags, then the harness's options. */
+function readKeyword(keyword: Keyword, reading: Reading, extraTags: readonly string[], language?: string): void {
   const { typed, name, dashes } = keyword;
   const { command, reader } = reading;
-  const harnessOption = dashes > 0 ? findHarnessOption(name) : undefined;
+  const isTyped = ({ spelling, letter }: HarnessOption): boolean =>
+    dashes > 0 && (letter === name || spelling.toLowerCase() === `--${name}`);
+  const harnessOptions = harnessOptionsFor(language);
+  const [own, any] = [harnessOptions.find(isTyped), HARNESS_OPTIONS.find(isTyped)];
 
-  // Both have a `--profiler`. BenchmarkDotNet's is followed by a profiler's name.
-  const option =
-    name === 'profiler' && harnessOption && isOneOf(PROFILERS, reader.peek()) ? undefined : findOption(name);
-  if (option) {
+  // Where both have an option, as with `--profiler`, the harness's is followed by one of its choices.
+  const option = findOption(name);
+  if (option && !(any && isOneOf(any.choices, reader.peek()))) {
     option.read(reading);
     return;
   }
 
-  // Should an operator's tag be `memory`, two dashes still reach BenchmarkDotNet.
-  const target = harnessOption && dashes === 2 ? null : readTarget(name, extraTags);
+  // Should an operator's tag be `memory`, two dashes still reach the harness.
+  const target = any && dashes === 2 ? null : readTarget(name, extraTags);
   if (target) {
     if (!command.targets.some((earlier) => isSameTarget(earlier, target))) command.targets.push(target);
     return;
   }
 
-  const takesHarnessOptions = language === undefined || language === 'csharp';
-  if (!harnessOption) throw new UnknownWord(keyword, { extraTags, takesHarnessOptions });
-  if (!takesHarnessOptions) {
-    throw new Refusal(
-      `${codeSpan(typed)} is an option of BenchmarkDotNet, for C#, and the snippet is ${LANGUAGE_NAMES[language]}. Remove it.`,
-    );
+  if (!any) throw new UnknownWord(keyword, { extraTags, harnessOptions });
+  if (!own) {
+    const whose = `${codeSpan(typed)} is an option of ${any.owner}, for ${any.syntax.name}`;
+    throw new Refusal(`${whose}, and the snippet is ${snippetLanguage(language)?.name}. Remove it.`);
   }
-  command.harnessArguments = addHarnessOption(command.harnessArguments, harnessOption, reader);
+  command.harnessArguments = addHarnessOption(command.harnessArguments, own, reader);
 }
 
 function chooseAction(actions: ReadonlySet<Action>): Action {

@@ -1,12 +1,7 @@
+import type { Snippet } from '@perfbot/contracts';
+
 export const ACTIONS = ['run', 'rerun', 'cancel', 'status', 'bisect', 'help'] as const;
 export type Action = (typeof ACTIONS)[number];
-
-export type Language = 'csharp' | 'javascript' | 'typescript';
-
-export interface Snippet {
-  language: Language;
-  code: string;
-}
 
 /** What a comment asks for. What it leaves unsaid is null, empty or false. */
 export interface Command {
@@ -29,7 +24,7 @@ export interface Command {
   perfEvents: string[];
   precise: boolean;
   self: boolean;
-  /** BenchmarkDotNet's options in their long spelling, each followed by its values, one word an entry. */
+  /** The harness's options in their long spelling, each followed by its values, one word an entry. */
   harnessArguments: string[];
   snippet: Snippet | null;
 }

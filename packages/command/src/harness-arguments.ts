@@ -1,7 +1,12 @@
-import type { HarnessOption } from './harness-options.js';
+import { HARNESS_OPTIONS, type HarnessOption, snippetLanguage } from '@perfbot/harnesses/syntaxes';
 import { Refusal } from './refusal.js';
 import { missingValue, refuseOptionLike, twoValues, wrongValue } from './values.js';
 import type { WordReader } from './word-reader.js';
+
+/** Those that a snippet in this language takes. With no language, it is those of every harness. */
+export function harnessOptionsFor(language: string | undefined): readonly HarnessOption[] {
+  return language === undefined ? HARNESS_OPTIONS : (snippetLanguage(language)?.syntax.options ?? []);
+}
 
 /** Each option's values, by its spelling. No value starts with a dash, so the flat list can be cut again. */
 export function groupArguments(words: readonly string[]): Map<string, string[]> {
@@ -22,7 +27,7 @@ export function flattenArguments(groups: Iterable<[string, string[]]>): string[]
   return [...groups].flatMap(([spelling, values]) => [spelling, ...values]);
 }
 
-/** The arguments so far and this option, which BenchmarkDotNet wants to see only once. */
+/** The arguments so far and this option, which a harness wants to see only once. */
 export function addHarnessOption(words: readonly string[], option: HarnessOption, reader: WordReader): string[] {
   const groups = groupArguments(words);
   const earlier = groups.get(option.spelling) ?? [];

@@ -1,4 +1,4 @@
-export { type Action, type Command, emptyCommand, type Language, type Snippet } from './command.js';
+export { type Action, type Command, emptyCommand } from './command.js';
 export { formatCommand } from './format-command.js';
 export { LIMITS } from './limits.js';
 export { nearest } from './nearest.js';

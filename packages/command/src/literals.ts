@@ -1,4 +1,4 @@
-/** Comments, strings and regular expressions of C# and JavaScript. One left open runs on, so no text is read twice. */
+/** Comments, strings and regular expressions as the C family writes them. One left open runs on, so no text is read twice. */
 export const LITERAL = [
   /\/\/[^\n]*/,
   /\/\*[\s\S]*?(?:\*\/|$)/,

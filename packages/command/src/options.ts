@@ -104,7 +104,7 @@ function addPairs(
   if (pairs.length === 0) throw missingValue(option, what, example);
   for (const pair of pairs) {
     const [, name, value = ''] = /^([A-Za-z_]\w*)[:=](.*)$/.exec(pair) ?? [];
-    // No JavaScript object on the way to the worker would carry `__proto__` as a plain key.
+    // No object on the way to the worker would carry `__proto__` as a plain key.
     if (name === undefined || name === '__proto__') throw wrongValue(option, pair, what, example);
     const earlier = Object.hasOwn(values, name) ? values[name] : undefined;
     if (earlier !== undefined && earlier !== value) throw twoValues(name, earlier, value);

@@ -15,7 +15,7 @@ export interface PhraseLine {
   argumentsStart: number;
 }
 
-/** `+` and `#` tell C++ from C#. */
+/** `+` and `#` are part of some languages' names. */
 const LETTERS = '\\p{L}\\p{M}\\p{N}+#';
 const WORD = new RegExp(`[${LETTERS}]+`, 'gu');
 const ARGUMENTS = new RegExp(`^[,:;.!]?\\s+(${DASH}{1,2}\\p{L}.*)`, 'u');

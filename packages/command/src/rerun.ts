@@ -1,5 +1,5 @@
 import type { Command } from './command.js';
-import { flattenArguments, groupArguments } from './harness-arguments.js';
+import { flattenArguments, groupArguments, harnessOptionsFor } from './harness-arguments.js';
 import { comparesSeveral } from './revisions.js';
 
 /** The command that `rerun` stands for: the earlier one, with each given argument in place of the old. */
@@ -7,8 +7,10 @@ export function applyRerun(previous: Command, next: Command): Command {
   const namesBenchmarks = next.snippet !== null || next.suites.length > 0;
   const { snippet, suites } = namesBenchmarks ? next : previous;
   const isSnippetAlone = snippet !== null && suites.length === 0;
-  // BenchmarkDotNet's options were for the C# that a new snippet has replaced.
-  const oldArguments = isSnippetAlone && snippet.language !== 'csharp' ? [] : previous.harnessArguments;
+  // A new snippet may be for another harness than the old options were.
+  const options = harnessOptionsFor(isSnippetAlone ? snippet.language : undefined);
+  const stillApply = options.some(({ spelling }) => spelling === previous.harnessArguments[0]);
+  const oldArguments = stillApply ? previous.harnessArguments : [];
   return {
     action: previous.action === 'bisect' ? 'bisect' : 'run',
     targets: givenOr(next.targets, previous.targets),

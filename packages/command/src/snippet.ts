@@ -1,9 +1,9 @@
+import type { Snippet } from '@perfbot/contracts';
+import { listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses/syntaxes';
 import type { CodeBlock, SplitText } from './code-blocks.js';
-import type { Snippet } from './command.js';
 import {
   definesBenchmark,
   detectLanguage,
-  LANGUAGE_NAMES,
   languageOfMistypedTag,
   languageOfTag,
   otherBenchmarkLanguage,
@@ -16,6 +16,7 @@ import { codeSpan, Refusal, refuseOverLimit } from './refusal.js';
 const SHORTEST_RECOGNISED = 7;
 /** Text that turns from prose to code more often than this is a log, and each turn costs time. */
 const MOST_LOOSE_STRETCHES = 200;
+const LANGUAGE_NAMES = listed(SNIPPET_LANGUAGES.map(({ name }) => name).sort());
 /** These show a change or a document, and never a benchmark to run. */
 const QUOTING_TAG = /^(?:diff|patch|suggestion|markdown|md)\b/i;
 
@@ -35,16 +36,14 @@ export function refusePassedOverBenchmark(blocks: readonly CodeBlock[], snippet:
   const orSuites = "To run the repository's suites, add `-suite`.";
   for (const { tag, code } of blocks.filter((block) => !QUOTING_TAG.test(block.tag))) {
     const other = snippet ? undefined : otherBenchmarkLanguage(code);
-    if (other) {
-      throw new Refusal(`The code is a ${other} benchmark, and a snippet is C#, JavaScript or TypeScript. ${orSuites}`);
-    }
+    if (other) throw new Refusal(`The code is a ${other} benchmark, and a snippet is ${LANGUAGE_NAMES}. ${orSuites}`);
     // A log may quote a benchmark's line, but doesn't begin with one.
     const isCandidate = tag !== '' && !tagged(tag, code) && looksLikeCode(code.trimStart().split('\n', 1)[0] ?? '');
     const language = isCandidate && definesBenchmark(code) && detectLanguage(code);
     if (!language) continue;
     throw new Refusal(
-      `The block tagged ${codeSpan(tag)} holds a ${LANGUAGE_NAMES[language]} benchmark. ` +
-        `To run it, tag it \`${language}\`.${snippet ? '' : ` ${orSuites}`}`,
+      `The block tagged ${codeSpan(tag)} holds a ${language.name} benchmark. ` +
+        `To run it, tag it \`${language.id}\`.${snippet ? '' : ` ${orSuites}`}`,
     );
   }
 }
@@ -74,15 +73,14 @@ function findCodeSpan(texts: readonly string[]): Snippet | null {
 function tagged(tag: string, code: string): Snippet | null {
   const language = languageOfTag(tag) ?? languageOfMistypedTag(tag);
   if (!language || code.trim() === '') return null;
-  // A C# benchmark under `js` can only be a slip. TypeScript under `js` can't be told so surely.
+  // Another language's benchmark under the tag can only be a slip. A dialect's can't be told so surely.
   const detected = definesBenchmark(code) ? detectLanguage(code) : undefined;
-  const isMistaken = detected !== undefined && (detected === 'csharp') !== (language === 'csharp');
-  return { language: isMistaken ? detected : language, code };
+  return { language: (detected && detected.syntax !== language.syntax ? detected : language).id, code };
 }
 
 function recognise(code: string): Snippet | null {
   const language = code.length >= SHORTEST_RECOGNISED && detectLanguage(code);
-  return language ? { language, code } : null;
+  return language ? { language: language.id, code } : null;
 }
 
 /** Four spaces before every line are Markdown's other way to mark a code block, not part of the code. */

@@ -1,5 +1,5 @@
+import type { HarnessOption } from '@perfbot/harnesses/syntaxes';
 import { ACTIONS } from './command.js';
-import { HARNESS_OPTIONS } from './harness-options.js';
 import { nearest } from './nearest.js';
 import { OPTION_SPELLINGS } from './options.js';
 import { codeSpan, Refusal } from './refusal.js';
@@ -9,7 +9,7 @@ import type { Keyword } from './word-reader.js';
 
 interface Vocabulary {
   extraTags: readonly string[];
-  takesHarnessOptions: boolean;
+  harnessOptions: readonly HarnessOption[];
 }
 
 const SAMPLE_RELEASES = ['ubuntu2404', 'ubuntu2204', 'debian12', 'alpine320'];
@@ -48,14 +48,13 @@ function probablyMeant({ typed, name, dashes }: Keyword, vocabulary: Vocabulary)
   if (synonym) return synonym;
   if (dashes === 0 && name.length < SHORTEST_SLIP_IN_PROSE) return nearest(name, ACTIONS);
 
-  const { extraTags, takesHarnessOptions } = vocabulary;
+  const { extraTags, harnessOptions } = vocabulary;
   const tags = [...TAG_SPELLINGS, ...extraTags, ...SAMPLE_RELEASES];
-  const harnessOptions = takesHarnessOptions ? HARNESS_OPTIONS.filter(({ takes }) => takes !== 'path') : [];
   const words = [
     ...tags.map((tag) => `-${tag}`),
     ...ACTIONS,
     ...OPTION_SPELLINGS.filter((spelling) => spelling !== '-f'),
-    ...harnessOptions.map(({ spelling }) => spelling),
+    ...harnessOptions.filter(({ takes }) => takes !== 'path').map(({ spelling }) => spelling),
   ];
   return nearestJoinedTarget(name, tags, extraTags) ?? nearest(name, words);
 }

@@ -1,13 +1,12 @@
 // One entry of a suite's `benchmarks`.
 
 import { FORMAT_NAMES } from '@perfbot/formats';
-import { SLICING_HARNESSES, type SlicingHarness } from '@perfbot/harnesses';
+import { listed, SLICING_HARNESSES, type SlicingHarness } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
 import {
   commands,
   count,
-  either,
   flag,
   keys,
   listOf,
@@ -135,7 +134,7 @@ function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
   const runs = hasCommand(benchmark) || variants.some(([, variant]) => hasCommand(variant));
   const metrics = Object.entries(benchmark.metrics ?? {});
   if (!runs && !benchmark.size && !metrics.some(([, { size }]) => size))
-    yield [[], `has nothing to measure. Give it ${either(['run', 'steps', 'size', ...Object.keys(harnessKeys)])}`];
+    yield [[], `has nothing to measure. Give it ${listed(['run', 'steps', 'size', ...Object.keys(harnessKeys)])}`];
   if (benchmark.name === undefined && !benchmark.format) yield [[], 'needs a name'];
   if (benchmark.run && benchmark.steps) yield [['steps'], "doesn't go with run. Make that a step"];
   for (const [name, variant] of variants) {

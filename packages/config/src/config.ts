@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { SLICING_HARNESSES, type SlicingHarness, type Task } from '@perfbot/harnesses';
+import { listed, SLICING_HARNESSES, type SlicingHarness, type Task } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { historySchema } from './history.js';
 import { type Suite, suiteSchema } from './suite.js';
-import { commands, either, keys, list, listOf, named, oneOf, path, paths, repositoryName } from './values.js';
+import { commands, keys, list, listOf, named, oneOf, path, paths, repositoryName } from './values.js';
 import { FILE_ADVICE } from './workflow-advice.js';
 
 const RUNTIMES = SLICING_HARNESSES.flatMap(({ runtimes }) => runtimes).sort();
@@ -20,7 +20,7 @@ const settings = {
   layout: oneOf(['default', 'classic']).describe("The table's columns.").optional(),
   build: commands.describe('Shell commands that replace the automatic install and build.').optional(),
   runtime: path
-    .refine((value) => RUNTIMES.includes(posix.basename(value)), `expected a path that ends in ${either(RUNTIMES)}`)
+    .refine((value) => RUNTIMES.includes(posix.basename(value)), `expected a path that ends in ${listed(RUNTIMES)}`)
     .describe('The executable that build yields, in a repository that is itself a runtime. It may hold *.')
     .optional(),
   ...harnessSettings,

@@ -5,5 +5,5 @@ export { allowsBranch, type EventFilter, pathFilter } from './event-filter.js';
 export { discoverSuites, withDiscoveredSuites, withSuites } from './found-suites.js';
 export { DEFAULT_HISTORY_THRESHOLD, type IssueSettings } from './history.js';
 export { ConfigError, MAX_CONFIG_BYTES, parseConfig, parseYaml } from './parse-config.js';
-export type { DataSet, Suite } from './suite.js';
+export { type DataSet, languageOf, type Suite } from './suite.js';
 export { nextScheduled } from './triggers.js';

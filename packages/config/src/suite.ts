@@ -1,3 +1,5 @@
+import type { Snippet } from '@perfbot/contracts';
+import { LANGUAGES, type Language } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { type Benchmark, benchmarkSchema, slicingOf } from './benchmark.js';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
@@ -46,7 +48,8 @@ function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[]
   for (const [index, benchmark] of benchmarks.entries()) {
     const { name } = benchmark;
     const harness = slicingOf(benchmark)?.harness;
-    if (harness && !harness.runner.files && sliced.length > 1)
+    const rivals = harness?.runner.files ? new Set(sliced.filter(({ runner }) => runner.files)).size : sliced.length;
+    if (harness && rivals > 1)
       yield [[index, harness.entry.key], 'needs a build of its own. Give the project a suite of its own'];
     if (harness) continue;
     if (names.has(name)) yield name ? [[index, 'name'], 'is used twice. Rename one'] : [[index], 'needs a name'];
@@ -81,3 +84,12 @@ export const suiteSchema = keys(
 ).transform(withOneTimeout);
 
 export type Suite = z.infer<typeof suiteSchema> & { name: string };
+
+/** The one whose harness runs it. A suite of commands has none. */
+export function languageOf(subject: Snippet | Suite): Language | undefined {
+  return LANGUAGES.find(({ snippets, harness }) =>
+    'code' in subject
+      ? snippets?.some(({ id }) => id === subject.language)
+      : harness && subject.benchmarks.some((entry) => harness.entry.key in entry),
+  );
+}

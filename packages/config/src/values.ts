@@ -117,6 +117,3 @@ export const pattern = text.check(({ value, issues }) => {
     issues.push({ code: 'custom', input: value, message: (error as Error).message.replace(/^I/, 'i') });
   }
 });
-
-export const either = (words: readonly string[]): string =>
-  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);

@@ -133,7 +133,7 @@ export const reportSchema = z.object({
     })
     .nullable(),
   machine: machineSchema,
-  /** Lines that name the runtime, such as `Node.js 22.11.0 (V8 12.4)`. */
+  /** Lines that name the runtime and its version. */
   runtime: z.array(z.string()),
   rule: z.object({
     /** The least chance that an interval holds, and that no change in the whole report is false. */

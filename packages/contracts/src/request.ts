@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { sideSchema } from './report.js';
 
 export const snippetSchema = z.object({
-  language: z.enum(['javascript', 'typescript', 'csharp']),
+  /** One of the ids that `@perfbot/harnesses` lists. */
+  language: z.string(),
   code: z.string(),
 });
 export type Snippet = z.infer<typeof snippetSchema>;
@@ -28,7 +29,7 @@ export const requestSchema = z.object({
   precise: z.boolean(),
   /** Adds a profiling pass. With no `events` of perf's, the usual ones are counted. */
   profile: z.object({ events: z.array(z.string()) }).optional(),
-  /** BenchmarkDotNet's own options, one word each. */
+  /** The harness's own options, one word each. */
   harnessArguments: z.array(z.string()),
   /** The text of the repository's `.github/perfbot.yml`, where it has one. */
   config: z.string().nullable(),

@@ -86,8 +86,6 @@ export interface SlicingHarness extends Harness {
   readonly entry: { key: string; description: string };
   /** A table of its own in the configuration, with the description of each of its lists of paths. */
   readonly settings?: { key: string; lists: Record<string, string> };
-  /** The languages in which a snippet for it can be written. */
-  readonly snippets: { id: string }[];
   /** The executables that `runtime` may name. */
   readonly runtimes: string[];
   readonly runner: Runner;

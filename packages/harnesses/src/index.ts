@@ -1,31 +1,29 @@
-export { CodeMap } from './shared/code-map.js';
+import type { OutputSigns } from '@perfbot/sandbox';
+import { createCommandHarness } from './commands/harness.js';
+import type { Language } from './language.js';
+import { loadEach } from './list.js';
+
 export { TIMER_FILES } from './commands/harness.js';
-export { googleBenchmarkSuites } from './cpp/discovery.js';
-export { findDotnetProjects } from './csharp/discovery/find-projects.js';
-export { frameOfPerfMap } from './csharp/profiling/frames.js';
-export { literalGlob } from './shared/literal-glob.js';
-export type { RepositoryFiles } from './shared/repository-files.js';
-export { folderOf, isOwnCode } from './shared/repository-files.js';
-export { goSuites } from './go/discovery.js';
-export type {
-  BenchmarkFile,
-  BenchmarkList,
-  BuildResult,
-  BuildSandbox,
-  Harness,
-  ListedBenchmark,
-  Runner,
-  SlicingHarness,
-  StackSampler,
-  WarmUp,
-} from './harness.js';
-export { jmhSuites } from './java/discovery.js';
-export { findJavascriptFiles } from './javascript/discovery/find-files.js';
-export type { FoundSuite } from './language.js';
-export { commandHarness, LANGUAGES, OUTPUT_SIGNS, SLICING_HARNESSES } from './list.js';
-export { pytestSuites } from './python/discovery.js';
-export { criterionSuites } from './rust/discovery.js';
-export { readText, shell } from './shared/shell.js';
+export type * from './harness.js';
+export type { FoundSuite, Language } from './language.js';
+export { CodeMap } from './shared/code-map.js';
+export { isOwnCode, literalGlob, type RepositoryFiles } from './shared/repository-files.js';
+export { listed, SNIPPET_LANGUAGES, snippetFileOf } from './syntaxes.js';
 export type { Task } from './task.js';
-export type { Installation, Pin, Tool } from './toolchain.js';
-export { versionPin } from './toolchain.js';
+export { type Installation, type Pin, type Tool, versionPin } from './toolchain.js';
+
+export const LANGUAGES: readonly Language[] = await loadEach<Language>('language');
+
+export const DEFAULT_LANGUAGE = LANGUAGES[0] as Language & Required<Pick<Language, 'harness' | 'examples'>>;
+
+export const SLICING_HARNESSES = LANGUAGES.flatMap(({ harness }) => harness ?? []);
+
+export const commandHarness = createCommandHarness(LANGUAGES, DEFAULT_LANGUAGE.harness);
+
+/** The libraries whose benchmarks run with no configuration. */
+export const FRAMEWORKS = LANGUAGES.flatMap(({ frameworks }) => frameworks ?? []);
+
+export const OUTPUT_SIGNS: OutputSigns = {
+  outOfMemory: LANGUAGES.flatMap(({ outputSigns }) => outputSigns?.outOfMemory ?? []),
+  noise: LANGUAGES.flatMap(({ outputSigns }) => outputSigns?.noise ?? []),
+};

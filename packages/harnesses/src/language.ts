@@ -1,6 +1,7 @@
 import type { OutputSigns, StepSandbox } from '@perfbot/sandbox';
-import type { RepositoryFiles } from './shared/repository-files.js';
 import type { BuildResult, BuildSandbox, SlicingHarness } from './harness.js';
+import type { RepositoryFiles } from './shared/repository-files.js';
+import type { Syntax } from './syntax.js';
 import type { Task } from './task.js';
 import type { Tool } from './toolchain.js';
 
@@ -12,6 +13,8 @@ export interface FoundSuite {
   comment?: string;
 }
 
+export type FindSuites = (files: RepositoryFiles) => Promise<FoundSuite[]>;
+
 /** How a build reaches the outside. */
 export interface BuildNetwork {
   proxy: URL | null;
@@ -22,25 +25,38 @@ export interface BuildNetwork {
 }
 
 /** All that perfbot knows about one language. */
-export interface Language {
-  readonly name: string;
+export interface Language extends Syntax {
   /** The tools whose versions a repository can pin. */
   readonly toolchain: Tool[];
   /** Without one, its benchmarks run as commands. */
   readonly harness?: SlicingHarness;
   /** The files may be a pull request's, so these suites hold paths and never commands. */
-  discover?(files: RepositoryFiles): Promise<FoundSuite[]>;
+  readonly discover?: FindSuites;
+  /** The libraries whose benchmarks that finds. */
+  readonly frameworks?: string[];
   /** Suites of commands, which `perfbot init` writes for the maintainer to read first. */
-  suggest?(files: RepositoryFiles): Promise<FoundSuite[]>;
+  readonly suggest?: FindSuites;
   /** The names of this machine's variables that its tools need in plain processes. */
   readonly hostVariables?: RegExp;
-  readonly signs?: Partial<OutputSigns>;
+  readonly outputSigns?: Partial<OutputSigns>;
   /** Its package registry, and the operator's variable that names a mirror of it. */
   readonly registry?: { id: string; variable: string };
   /** What its tools need beyond the usual variables, to use the build's network. */
   networkVariables?(network: BuildNetwork, sandbox: StepSandbox): Promise<Record<string, string>>;
   /** For a suite of commands: builds a repository that has its packages, and gives null for any other. */
   buildForCommands?(sandbox: BuildSandbox, task: Task): Promise<BuildResult | null>;
-  /** The versions of the packages that a suite's own build has left in the checkout. */
-  listPackages?(sandbox: StepSandbox): Promise<[name: string, version: string][]>;
+  /** Lists what a suite's own build has left in the checkout. The pattern's groups are a package's name and version. */
+  readonly installedPackages?: { script: string; pattern: RegExp };
+  /** Only the default language needs them. */
+  readonly examples?: {
+    /** The id of their snippet language, and its tag. */
+    id: string;
+    tag: string;
+    /** A snippet that calls the repository's code, one that runs in any repository, and one for measuring noise. */
+    first: string;
+    anywhere: string;
+    noise: string;
+    /** The playground's repository: its files, those that its pull request changes, and a snippet that compares them. */
+    playground(): Promise<{ files: Record<string, string>; change: Record<string, string>; snippet: string }>;
+  };
 }

@@ -1,25 +1,10 @@
-// The one list. A new language is its folder, and its name here.
+/**
+ * The one list. A new language is its folder, and its name at the end.
+ * The first is the default: examples are written in it, and commands run in its image.
+ */
+export const FOLDERS = ['javascript', 'csharp', 'go', 'rust', 'python', 'cpp', 'java', 'ruby'];
 
-import type { OutputSigns } from '@perfbot/sandbox';
-import { createCommandHarness } from './commands/harness.js';
-import { cpp } from './cpp/language.js';
-import { csharp } from './csharp/language.js';
-import { go } from './go/language.js';
-import { java } from './java/language.js';
-import { javascriptHarness } from './javascript/harness.js';
-import { javascript } from './javascript/language.js';
-import type { Language } from './language.js';
-import { python } from './python/language.js';
-import { ruby } from './ruby/language.js';
-import { rust } from './rust/language.js';
-
-export const LANGUAGES: readonly Language[] = [javascript, csharp, go, rust, python, cpp, java, ruby];
-
-export const SLICING_HARNESSES = LANGUAGES.flatMap(({ harness }) => harness ?? []);
-
-export const commandHarness = createCommandHarness(LANGUAGES, javascriptHarness);
-
-export const OUTPUT_SIGNS: OutputSigns = {
-  outOfMemory: LANGUAGES.flatMap(({ signs }) => signs?.outOfMemory ?? []),
-  noise: LANGUAGES.flatMap(({ signs }) => signs?.noise ?? []),
-};
+/** What each folder's file exports under its own name. The two load apart, so that reading a comment loads no build. */
+export function loadEach<Export>(file: 'syntax' | 'language'): Promise<Export[]> {
+  return Promise.all(FOLDERS.map(async (folder) => (await import(/* @vite-ignore */ `./${folder}/${file}.js`))[file]));
+}

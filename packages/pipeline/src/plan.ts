@@ -1,6 +1,6 @@
-import { type Config, parseConfig, type Suite, settingsOf, slicingOf } from '@perfbot/config';
+import { type Config, languageOf, parseConfig, type Suite, settingsOf, slicingOf } from '@perfbot/config';
 import { type Request, StepError } from '@perfbot/contracts';
-import { commandHarness, type Harness, SLICING_HARNESSES, type Task } from '@perfbot/harnesses';
+import { commandHarness, type Harness, type Task } from '@perfbot/harnesses';
 
 /** A request, with its configuration read. */
 export interface Plan {
@@ -14,9 +14,10 @@ export function planOf(request: Request): Plan {
   const config = parseConfig(request.config);
   const suite = request.snippet ? null : suiteOf(request, config);
   const sliced = suite?.benchmarks.flatMap((entry) => slicingOf(entry) ?? []) ?? [];
-  const harness =
-    SLICING_HARNESSES.find(({ snippets }) => snippets.some(({ id }) => id === request.snippet?.language)) ??
-    sliced[0]?.harness;
+  const subject = request.snippet ?? suite;
+  const harness = subject ? languageOf(subject)?.harness : undefined;
+  if (request.snippet && !harness)
+    throw new StepError(`This worker can't run a snippet in ${request.snippet.language}. Upgrade it.`);
   const own = {
     build: suite?.build ?? config.build,
     runtime: config.runtime,

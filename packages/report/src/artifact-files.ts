@@ -2,19 +2,21 @@ import { DISTRIBUTIONS_FILE, type Files, type Outcome, type Request } from '@per
 import { renderCsv, renderRoundsCsv, renderSamplesCsv } from './csv.js';
 import { distributionsOf } from './distributions.js';
 import { renderMarkdown } from './render-comment.js';
-import { CONFIG_FILE, reproduceScript, SNIPPET_FILES } from './reproduce.js';
+import { CONFIG_FILE, reproduceScript } from './reproduce.js';
 import { shorten } from './visible-text.js';
 
 export interface ArtifactInput {
   outcome: Outcome;
   request: Request;
+  /** The name for the request's snippet, if it has one. */
+  snippetFile: string | null;
   log: string;
   /** Null for a local run. */
   cloneUrl: string | null;
 }
 
 /** The zip's contents, by relative path. */
-export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput): Files {
+export function artifactFiles({ outcome, request, snippetFile, log, cloneUrl }: ArtifactInput): Files {
   const { report, samples } = outcome;
   const suite = request.suite && {
     ...request.suite,
@@ -28,9 +30,9 @@ export function artifactFiles({ outcome, request, log, cloneUrl }: ArtifactInput
     [DISTRIBUTIONS_FILE, JSON.stringify(distributionsOf(outcome))],
     ['machine.json', json(report.machine)],
     ['log.txt', log],
-    ['reproduce.sh', reproduceScript({ ...request, suite }, cloneUrl)],
+    ['reproduce.sh', reproduceScript({ ...request, suite }, snippetFile, cloneUrl)],
   ]);
-  if (request.snippet) files.set(SNIPPET_FILES[request.snippet.language], request.snippet.code);
+  if (snippetFile && request.snippet) files.set(snippetFile, request.snippet.code);
   if (request.config !== null) files.set(CONFIG_FILE, request.config);
 
   // Letter case is ignored, as it is by the file systems on which many people unpack.

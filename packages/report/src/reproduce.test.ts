@@ -21,7 +21,7 @@ test('names every part of the request', () => {
     precise: true,
     harnessArguments: ['--iterationCount', '50'],
     config: '',
-  });
+  }, 'snippet.cs');
   expect(command).toBe(
     `perfbot run --base ${main.commit} --head ${pr.commit} --head ${main.commit} --snippet snippet.cs ` +
       "--filter '*Hash*' --filter Copy --env 'MODE=a b' --precise --config perfbot.yml -- --iterationCount 50",
@@ -34,7 +34,7 @@ test('one commit alone has no base', () => {
 
 test('a shell hands every word over unchanged', () => {
   const words = fc.sample(hostileText, { seed: 1, numRuns: 300 }).filter((word) => !/[\0\p{Cs}]/u.test(word));
-  const command = reproduceCommand({ ...request, harnessArguments: words });
+  const command = reproduceCommand({ ...request, harnessArguments: words }, 'snippet.js');
   expect(wordsOf(execFileSync('sh', ['-c', `${PRINT_ARGUMENTS}\n${command}`])).slice(8)).toEqual(words);
 });
 
@@ -61,7 +61,7 @@ test('the script fetches a commit that is on no branch, and can run twice', () =
   git('-C', 'origin', 'commit', '--allow-empty', '-m', 'Start');
   const commit = git('-C', 'origin', 'commit-tree', 'HEAD^{tree}', '-p', 'HEAD', '-m', 'Change');
   git('-C', 'origin', 'update-ref', 'refs/pull/1/head', commit);
-  const script = reproduceScript({ ...request, sides: [{ commit, label: 'PR' }] }, `file://${root}/origin`);
+  const script = reproduceScript({ ...request, sides: [{ commit, label: 'PR' }] }, 'snippet.js', `file://${root}/origin`);
 
   run(script);
   expect(run(script)).toEqual(['run', '--repo', 'repository', '--head', commit, '--snippet', 'snippet.js']);
@@ -70,12 +70,12 @@ test('the script fetches a commit that is on no branch, and can run twice', () =
 
 test("a local run's script asks for the repository's folder", () => {
   const { root, run } = setUp();
-  expect(run(reproduceScript(request, null), '.').slice(0, 3)).toEqual(['run', '--repo', root]);
-  expect(() => run(reproduceScript(request, null))).toThrow(/Usage/);
+  expect(run(reproduceScript(request, 'snippet.js', null), '.').slice(0, 3)).toEqual(['run', '--repo', root]);
+  expect(() => run(reproduceScript(request, 'snippet.js', null))).toThrow(/Usage/);
 });
 
 test('a token in the address stays out of the script', () => {
-  expect(reproduceScript(request, 'https://user:token@github.example/a/b.git')).toContain(
+  expect(reproduceScript(request, 'snippet.js', 'https://user:token@github.example/a/b.git')).toContain(
     'git clone -- https://github.example/a/b.git ',
   );
 });

@@ -1,12 +1,6 @@
-import type { Request, Snippet } from '@perfbot/contracts';
+import type { Request } from '@perfbot/contracts';
 
 export const CONFIG_FILE = 'perfbot.yml';
-
-export const SNIPPET_FILES: Record<Snippet['language'], string> = {
-  javascript: 'snippet.js',
-  typescript: 'snippet.ts',
-  csharp: 'snippet.cs',
-};
 
 function shellWords(words: string[]): string {
   return words
@@ -14,11 +8,11 @@ function shellWords(words: string[]): string {
     .join(' ');
 }
 
-function runArguments(request: Request): string {
-  const { sides, snippet, suite, filters, env, precise, profile, config, harnessArguments } = request;
+function runArguments(request: Request, snippetFile: string | null): string {
+  const { sides, suite, filters, env, precise, profile, config, harnessArguments } = request;
   return shellWords([
     ...sides.flatMap(({ commit }, index) => [index === 0 && sides.length > 1 ? '--base' : '--head', commit]),
-    ...(snippet ? ['--snippet', SNIPPET_FILES[snippet.language]] : []),
+    ...(snippetFile ? ['--snippet', snippetFile] : []),
     ...(suite ? ['--suite', suite.name] : []),
     ...Object.entries(suite?.params ?? {}).flatMap(([key, value]) => ['--param', `${key}=${value}`]),
     ...(suite?.sourceCommit ? ['--source-commit', suite.sourceCommit] : []),
@@ -32,20 +26,20 @@ function runArguments(request: Request): string {
   ]);
 }
 
-/** For a POSIX shell. It names the snippet and the configuration as the zip does. */
-export function reproduceCommand(request: Request): string {
-  return `perfbot run ${runArguments(request)}`;
+/** For a POSIX shell. It names the configuration as the zip does. A suite has no `snippetFile`. */
+export function reproduceCommand(request: Request, snippetFile: string | null = null): string {
+  return `perfbot run ${runArguments(request, snippetFile)}`;
 }
 
 /** A script that repeats the run from the unpacked zip. With no `cloneUrl`, it takes the repository's folder. */
-export function reproduceScript(request: Request, cloneUrl: string | null): string {
+export function reproduceScript(request: Request, snippetFile: string | null, cloneUrl: string | null): string {
   const steps = cloneUrl === null ? localSteps() : cloneSteps(request, cloneUrl);
   return [
     '#!/bin/sh',
     "# Repeats the run. It builds and runs the repository's code and the snippet on this machine.",
     'set -eu',
     ...steps,
-    `perfbot run --repo "$repository" ${runArguments(request)}`,
+    `perfbot run --repo "$repository" ${runArguments(request, snippetFile)}`,
     '',
   ].join('\n');
 }

@@ -1,14 +1,15 @@
-import { execFile } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type Report, resultsOf } from '@perfbot/contracts';
+import { DEFAULT_LANGUAGE } from '@perfbot/harnesses';
 import type { Pipeline } from '@perfbot/pipeline';
 import { type Finding, only } from './check.js';
 
-const SNIPPET = `const words = 'the quick brown fox jumps over the lazy dog'.split(' ');
-bench('noise', () => words.join('-').toUpperCase().split('O').length);`;
+const EMPTY_COMMIT =
+  'git init -q && git -c user.name=perfbot -c user.email=perfbot@example.invalid commit -q --allow-empty -m Empty';
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
@@ -30,26 +31,14 @@ export async function checkNoise(pipeline: Pipeline): Promise<Finding[]> {
 async function compareWithItself(pipeline: Pipeline): Promise<Report> {
   const dir = await mkdtemp(join(tmpdir(), 'perfbot-doctor-'));
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
-  const git = async (...args: string[]): Promise<string> =>
-    (await promisify(execFile)('git', args, { cwd: dir, env })).stdout;
+  const { id: language, noise: code } = DEFAULT_LANGUAGE.examples;
   try {
-    await git('init');
-    await git(
-      '-c',
-      'user.name=perfbot',
-      '-c',
-      'user.email=perfbot@example.invalid',
-      'commit',
-      '--allow-empty',
-      '-m',
-      'Empty',
-    );
-    const commit = (await git('rev-parse', 'HEAD')).trim();
+    const commit = (await promisify(exec)(`${EMPTY_COMMIT} && git rev-parse HEAD`, { cwd: dir, env })).stdout.trim();
     const { report } = await pipeline.run({
       source: { id: dir, url: dir },
       request: {
         sides: ['base', 'head'].map((label) => ({ commit, label })),
-        snippet: { language: 'javascript', code: SNIPPET },
+        snippet: { language, code },
         ...{ suite: null, filters: [], env: {}, precise: false, harnessArguments: [], config: null },
       },
       signal: new AbortController().signal,

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { nearest } from '@perfbot/command';
 import { type Benchmark, type Config, type Suite, slicingOf } from '@perfbot/config';
 import { pathMatcher, rootsOf } from '@perfbot/contracts/globs';
-import { filesOfWorkTree, isIgnored } from '../repository-files.js';
+import { isIgnored } from '../local-repository.js';
+import { filesOfWorkTree } from '../repository-files.js';
 import type { Finding } from './check.js';
 import type { Locate } from './locate.js';
 

@@ -2,7 +2,7 @@ import { ARCHITECTURES, CLOUDS, CPU_FAMILIES, LIMITS, MAKERS, nearest, SYSTEMS }
 import type { Config } from '@perfbot/config';
 import { parseTarget } from '@perfbot/queue';
 import { target } from '../setting-kinds.js';
-import type { Finding } from './check.js';
+import { type Finding, only } from './check.js';
 import type { Locate } from './locate.js';
 
 const KNOWN_TAGS = [...ARCHITECTURES, ...MAKERS, ...SYSTEMS, ...CPU_FAMILIES, ...CLOUDS];
@@ -11,19 +11,15 @@ function checkWord(word: string, place: string): Finding[] {
   const tags = target.safeParse(word).data;
   if (!tags) {
     const fix = 'Join the tags of one machine with _, as in linux_arm64, and give each machine an entry of its own.';
-    return [{ status: 'failed', message: `${place} ${word} can't be a target. ${fix}` }];
+    return only('failed', `${place} ${word} can't be a target. ${fix}`);
   }
   // Only the server knows which tags the operator has given.
-  return tags
-    .filter((tag) => parseTarget(tag, []) === null)
-    .map((tag) => {
-      const meant = nearest(tag, KNOWN_TAGS);
-      const guess = meant ? ` Did you mean ${meant}?` : '';
-      return {
-        status: 'warning',
-        message: `${place} ${tag} is not one of perfbot's tags, so a worker must have it in PERFBOT_TAGS.${guess}`,
-      };
-    });
+  return tags.flatMap((tag) => {
+    if (parseTarget(tag, []) !== null) return [];
+    const meant = nearest(tag, KNOWN_TAGS);
+    const fix = `a worker must have it in PERFBOT_TAGS.${meant ? ` Did you mean ${meant}?` : ''}`;
+    return only('warning', `${place} ${tag} is not one of perfbot's tags, so ${fix}`);
+  });
 }
 
 export function checkTargets({ targets, suites }: Config, locate: Locate): Finding[] {
@@ -33,12 +29,7 @@ export function checkTargets({ targets, suites }: Config, locate: Locate): Findi
   ];
   return lists.flatMap(({ keys, words = [] }): Finding[] =>
     words.length > LIMITS.targets
-      ? [
-          {
-            status: 'failed',
-            message: `${locate(keys, '')} has ${words.length} entries. Keep ${LIMITS.targets} at most.`,
-          },
-        ]
+      ? only('failed', `${locate(keys, '')} has ${words.length} entries. Keep ${LIMITS.targets} at most.`)
       : words.flatMap((word) => checkWord(word, locate(keys, word))),
   );
 }

@@ -5,26 +5,19 @@ import { CONFIG_PATH } from '@perfbot/contracts';
 import { InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { readTextFile } from '../text-file.js';
-import { type Check, type Finding, only, type Subject } from './check.js';
+import { type Check, only, type Subject } from './check.js';
 import { checkPaths } from './check-paths.js';
 import { checkTargets } from './check-targets.js';
 import { locator } from './locate.js';
 
-/** Null where none was named and the working directory is in none. */
-async function repositoryOf({ repo }: Subject): Promise<string | null> {
-  return repo === undefined ? findRepository('.').catch(() => null) : findRepository(repo);
-}
-
 /** Null where no file was named and there is none. */
 export async function configChecks(subject: Subject): Promise<Check[] | null> {
-  const repository = await repositoryOf(subject);
+  // The working directory need not be in a repository.
+  const repository = await (subject.repo === undefined
+    ? findRepository('.').catch(() => null)
+    : findRepository(subject.repo));
   const path = subject.config ?? join(repository ?? '.', CONFIG_PATH);
   const shownPath = subject.config ?? CONFIG_PATH;
-  const mistake = (message: string): Finding[] =>
-    only(
-      'failed',
-      message.replace(CONFIG_PATH, () => shownPath),
-    );
   const name = 'configuration';
   if (subject.config === undefined && !existsSync(path)) return null;
 
@@ -33,15 +26,15 @@ export async function configChecks(subject: Subject): Promise<Check[] | null> {
   try {
     // Twice the limit leaves room for UTF-16.
     text = await readTextFile(path, 2 * MAX_CONFIG_BYTES + 2);
-    config = parseConfig(text);
+    config = parseConfig(text, shownPath);
   } catch (error) {
     if (!(error instanceof ConfigError || error instanceof InputError)) throw error;
-    return [{ name, run: () => mistake(error.message) }];
+    return [{ name, run: () => only('failed', error.message) }];
   }
   const locate = locator(shownPath, text);
   const noRepository = only('skipped', 'This is not a git repository. To check the paths, name one with --repo.');
   return [
-    { name, run: () => config.brokenSuites.flatMap((suite) => mistake(suite.mistake)) },
+    { name, run: () => config.brokenSuites.flatMap((suite) => only('failed', suite.mistake)) },
     { name: 'targets', run: () => checkTargets(config, locate) },
     { name: 'paths', run: () => (repository ? checkPaths(config, repository, locate) : noRepository) },
   ];

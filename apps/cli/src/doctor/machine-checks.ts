@@ -1,5 +1,5 @@
 import { PROXIED } from '@perfbot/build';
-import { commandHarness } from '@perfbot/harnesses';
+import { DEFAULT_LANGUAGE, LANGUAGES } from '@perfbot/harnesses';
 import { createPipeline, defaultImageOf, type Pipeline, type PipelineSettings } from '@perfbot/pipeline';
 import { type AppliedLimits, allowedCores } from '@perfbot/sandbox';
 import type { Environment } from '../environment.js';
@@ -23,7 +23,7 @@ export function machineChecks(env: Environment): Check[] {
   let machine: Machine | null = null;
   let applied: AppliedLimits | null = null;
   const noEngine = only('skipped', 'It needs the engine.');
-  const noImage = only('skipped', 'It needs the engine and the image for JavaScript.');
+  const noImage = only('skipped', `It needs the engine and the image for ${DEFAULT_LANGUAGE.name}.`);
 
   async function checkEngine(): Promise<Finding[]> {
     const { pipeline: settings, systems = {} } = await readWorkerMachine(env);
@@ -35,22 +35,21 @@ export function machineChecks(env: Environment): Check[] {
 
   async function checkImages({ settings: { images }, systems, pipeline, cores }: Machine): Promise<Finding[]> {
     const findings: Finding[] = [];
-    const wanted = {
-      JavaScript: defaultImageOf(commandHarness, images),
-      ...(pipeline.sandbox === 'docker' && { 'C#': images.csharp ?? 'perfbot-dotnet', ...systems }),
-    };
-    for (const [use, image] of Object.entries(wanted)) {
+    const ofLanguages = LANGUAGES.flatMap(({ name, harness }) =>
+      harness ? [[name, defaultImageOf(harness, images)] as const] : [],
+    );
+    const wanted =
+      pipeline.sandbox === 'docker' ? [...ofLanguages, ...Object.entries(systems)] : ofLanguages.slice(0, 1);
+    for (const [use, image] of wanted) {
       try {
         const limits = await pipeline.tryImage(image, cores, AbortSignal.timeout(PULL_MS));
-        if (use === 'JavaScript') applied = limits;
+        if (use === DEFAULT_LANGUAGE.name) applied = limits;
         if (!limits.hasPerl) findings.push(...only('warning', `Add perl to ${image}. Builds and commands need it.`));
       } catch (error) {
-        // A worker may well do without .NET.
-        const status = use === 'C#' ? 'warning' : 'failed';
-        findings.push({
-          status,
-          message: `For ${use}: ${(error as Error).message}\nPull it, or build it from infra/images.`,
-        });
+        // A worker may well do without the other languages.
+        const status = use === DEFAULT_LANGUAGE.name || use in systems ? 'failed' : 'warning';
+        const message = `For ${use}: ${(error as Error).message}\nPull it, or build it from infra/images.`;
+        findings.push({ status, message });
       }
     }
     return findings;

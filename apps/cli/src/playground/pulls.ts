@@ -1,28 +1,22 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { DEFAULT_LANGUAGE } from '@perfbot/harnesses';
 import type { Playground, PullRequest } from '@perfbot/playground';
 
 export const MAINTAINER = 'maintainer';
 export const SAMPLE_BENCHMARKS = ['unique', 'slugify', 'checksum'];
 
 const MAX_BRANCHES = 100;
-const OWN_SNIPPET = `import { bench } from 'perfbot';
-// import { parse } from './index.js';
+const { examples } = DEFAULT_LANGUAGE;
 
-bench('parse', () => JSON.parse('[1, 2, 3]'));
-`;
-
-const sample = (path: string): Promise<string> => readFile(new URL(`../../samples/${path}`, import.meta.url), 'utf8');
-const commandWith = (snippet: string): string => `@perfbot -${process.arch}\n\n\`\`\`js\n${snippet}\`\`\``;
+const commandWith = (snippet: string): string => `@perfbot -${process.arch}\n\n\`\`\`${examples.tag}\n${snippet}\`\`\``;
 
 /** One function gets faster, one slower, and one is left alone. */
 export async function openSamplePull(github: Playground): Promise<{ pull: PullRequest; command: string }> {
-  const files = { 'package.json': await sample('main/package.json'), 'index.js': await sample('main/index.js') };
+  const { files, change, snippet } = await examples.playground();
   const repository = await github.createRepository('sample/textkit', { files, permissions: { [MAINTAINER]: 'admin' } });
   const message = 'Find unique words with a set, and keep accented letters in slugs';
-  const change = { 'index.js': await sample('pull/index.js') };
   await repository.commit({ as: MAINTAINER, branch: 'sets-and-accents', message, files: change });
-  const command = commandWith(await sample('snippet.js'));
+  const command = commandWith(snippet);
   const body = '`unique` should be faster now, and `slugify` has more to do. `checksum` is as it was.';
   const pull = await repository.openPull({ as: MAINTAINER, head: 'sets-and-accents', body, suggestedComment: command });
   return { pull, command };
@@ -38,7 +32,7 @@ export async function offerBranches(github: Playground, dir: string): Promise<st
   const branches = (await repository.branches()).filter((branch) => branch !== repository.defaultBranch);
   const lines = [`Your branches, against ${repository.defaultBranch}: ${repository.url}`];
   for (const head of branches.slice(0, MAX_BRANCHES)) {
-    const opening = repository.openPull({ as: MAINTAINER, head, suggestedComment: commandWith(OWN_SNIPPET) });
+    const opening = repository.openPull({ as: MAINTAINER, head, suggestedComment: commandWith(examples.anywhere) });
     lines.push(
       `  ${head}: ${await opening.then(
         ({ url }) => url,

@@ -1,80 +1,93 @@
-import { type Failure, type Files, type Profile, type Report, resultsOf } from '@perfbot/contracts';
+// `perfbot run` makes a job for each suite and each base, and prints one report.
+import { type Comparison, type Failure, type Files, type Report, resultsOf } from '@perfbot/contracts';
 
 export interface FinishedJob {
   report: Report;
   files(): Files;
 }
 
-/** Several suites as one report, in which each name begins with its suite's. Each suite's files get a folder. */
-export function joinJobs(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
-  const [first] = jobs;
+/** Each job's files get a folder, and its report points there. `merge` joins the parts that don't just add up. */
+function join(
+  jobs: FinishedJob[],
+  folderOf: (report: Report) => string,
+  merge: (reports: Report[], first: Report) => Partial<Report>,
+): FinishedJob {
+  const reports = jobs.map(({ report }) => ({
+    ...report,
+    comparisons: report.comparisons.map((one) => inFolder(folderOf(report), one)),
+  }));
+  const [first] = reports;
   if (!first) throw new Error('There is no job to report.');
-  if (jobs.length === 1 && mistakes.length === 0) return first;
-
-  const reports = jobs.map(({ report }) => ({ ...report, of: (text: string) => `${report.suite?.name}: ${text}` }));
-  const refusal = (message: string): Failure => ({ step: 'prepare', sides: [], cause: 'error', message, excerpt: '' });
-  // A filter is for all of the suites, and need match in only one.
-  const hasMatch = reports.some((one) => resultsOf(one).length > 0);
   const report: Report = {
-    ...first.report,
-    suite: null,
-    machine: {
-      ...first.report.machine,
-      parallelCores: reports.map(({ machine }) => machine.parallelCores).find(Boolean),
-    },
+    ...first,
     seconds: reports.reduce((total, { seconds }) => total + seconds, 0),
     runtime: [...new Set(reports.flatMap(({ runtime }) => runtime))],
-    comparisons: first.report.comparisons.map((comparison, index) => ({
-      ...comparison,
-      results: reports.flatMap(({ comparisons, of }) =>
-        (comparisons[index]?.results ?? []).map((row) => ({ ...row, name: of(row.name) })),
-      ),
-      profiles: reports.some(({ comparisons }) => comparisons[index]?.profiles)
-        ? reports.flatMap(({ comparisons, of, suite }) =>
-            (comparisons[index]?.profiles ?? []).map((one) =>
-              inFolder(`suites/${suite?.name}`, { ...one, name: of(one.name) }),
-            ),
-          )
-        : undefined,
-      logs: reports.flatMap(({ comparisons, of, suite }) =>
-        (comparisons[index]?.logs ?? []).map((log) => ({
-          ...log,
-          name: of(log.name),
-          file: `suites/${suite?.name}/${log.file}`,
-        })),
-      ),
-    })),
-    failures: [
-      ...mistakes.map(refusal),
-      ...reports.flatMap(({ failures, of }) =>
-        failures
-          .filter(({ code }) => !(hasMatch && code === 'no-match'))
-          .map((failure) => ({ ...failure, message: of(failure.message) })),
-      ),
-    ],
-    warnings: reports.flatMap(({ warnings, of, suite }) => [
-      ...warnings.map(of),
-      ...(suite?.sharedFiles.length
-        ? [of(`Every side ran the last commit's copy of ${suite.sharedFiles.join(', ')}.`)]
-        : []),
-    ]),
+    ...merge(reports, first),
   };
   const filesOf = (job: FinishedJob): [string, Files[string]][] =>
-    Object.entries(job.files()).map(([path, content]) => [`suites/${job.report.suite?.name}/${path}`, content]);
+    Object.entries(job.files()).map(([path, content]) => [`${folderOf(job.report)}/${path}`, content]);
+  const files = (): Files => ({
+    'report.json': `${JSON.stringify(report, null, 2)}\n`,
+    ...Object.fromEntries(jobs.flatMap(filesOf)),
+  });
+  return { report, files };
+}
+
+function inFolder(folder: string, comparison: Comparison): Comparison {
+  const moved = (path: string | null): string | null => path && `${folder}/${path}`;
   return {
-    report,
-    files: () => ({
-      'report.json': `${JSON.stringify(report, null, 2)}\n`,
-      ...Object.fromEntries(jobs.flatMap(filesOf)),
-    }),
+    ...comparison,
+    logs: comparison.logs.map((log) => ({ ...log, file: `${folder}/${log.file}` })),
+    profiles: comparison.profiles?.map(({ graphs, raw, ...profile }) => ({
+      ...profile,
+      graphs: { base: moved(graphs.base), head: moved(graphs.head), differential: moved(graphs.differential) },
+      raw: { base: moved(raw.base), head: moved(raw.head) },
+    })),
   };
 }
 
-export function inFolder(folder: string, { graphs, raw, ...profile }: Profile): Profile {
-  const moved = (path: string | null): string | null => path && `${folder}/${path}`;
-  return {
-    ...profile,
-    graphs: { base: moved(graphs.base), head: moved(graphs.head), differential: moved(graphs.differential) },
-    raw: { base: moved(raw.base), head: moved(raw.head) },
-  };
+/** The comparisons of heads with different merge bases. */
+export function joinBases(jobs: FinishedJob[]): FinishedJob {
+  if (jobs[0] && jobs.length === 1) return jobs[0];
+  const folderOf = ({ comparisons }: Report): string => `bases/${comparisons[0]?.base?.commit.slice(0, 7)}`;
+  return join(jobs, folderOf, (reports) => ({
+    comparisons: reports.flatMap(({ comparisons }) => comparisons),
+    failures: reports.flatMap(({ failures }) => failures),
+    warnings: [...new Set(reports.flatMap(({ warnings }) => warnings))],
+  }));
+}
+
+/** Each name and message begins with its suite's name. */
+export function joinSuites(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
+  if (jobs[0] && jobs.length === 1 && mistakes.length === 0) return jobs[0];
+  const folderOf = ({ suite }: Report): string => `suites/${suite?.name}`;
+  const refusal = (message: string): Failure => ({ step: 'prepare', sides: [], cause: 'error', message, excerpt: '' });
+  // A filter is for all of the suites, and need match in only one.
+  const hasMatch = jobs.some(({ report }) => resultsOf(report).length > 0);
+  return join(jobs, folderOf, (reports, { machine, comparisons }) => ({
+    suite: null,
+    machine: { ...machine, parallelCores: reports.map((one) => one.machine.parallelCores).find(Boolean) },
+    comparisons: comparisons.map((comparison, index) => {
+      const gather = <Item extends { name: string }>(pick: (one: Comparison) => Item[] | undefined): Item[] =>
+        reports.flatMap(({ comparisons: { [index]: own }, suite }) =>
+          ((own && pick(own)) ?? []).map((item) => ({ ...item, name: `${suite?.name}: ${item.name}` })),
+        );
+      const isProfiled = reports.some((one) => one.comparisons[index]?.profiles);
+      const profiles = isProfiled ? gather((one) => one.profiles) : undefined;
+      return { ...comparison, results: gather((one) => one.results), profiles, logs: gather((one) => one.logs) };
+    }),
+    failures: [
+      ...mistakes.map(refusal),
+      ...reports.flatMap(({ failures, suite }) =>
+        failures
+          .filter(({ code }) => !(hasMatch && code === 'no-match'))
+          .map((failure) => ({ ...failure, message: `${suite?.name}: ${failure.message}` })),
+      ),
+    ],
+    warnings: reports.flatMap(({ warnings, suite }) => {
+      const shared = suite?.sharedFiles.join(', ');
+      const note = shared ? [`Every side ran the last commit's copy of ${shared}.`] : [];
+      return [...warnings, ...note].map((warning) => `${suite?.name}: ${warning}`);
+    }),
+  }));
 }

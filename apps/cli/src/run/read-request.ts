@@ -4,31 +4,41 @@ import { isPerfEvent, LIMITS } from '@perfbot/command';
 import {
   ConfigError,
   chooseSuites,
+  languageOf,
   MAX_CONFIG_BYTES,
   parseConfig,
   suiteNames,
   withDiscoveredSuites,
 } from '@perfbot/config';
-import type { Request, Side, Snippet } from '@perfbot/contracts';
-import { CONFIG_PATH } from '@perfbot/contracts';
+import { CONFIG_PATH, type Request, type Side, type Snippet } from '@perfbot/contracts';
+import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses';
 import { InputError } from '../input-error.js';
 import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
-import type { RunOptions } from '../run-command.js';
 import { readTextFile } from '../text-file.js';
 import { chooseBases, describeSides, type NamedCommit, refuseEmptyGate } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
-const LANGUAGES = new Map<string, Snippet['language']>([
-  ['.js', 'javascript'],
-  ['.mjs', 'javascript'],
-  ['.cjs', 'javascript'],
-  ['.ts', 'typescript'],
-  ['.mts', 'typescript'],
-  ['.cts', 'typescript'],
-  ['.cs', 'csharp'],
-]);
+export interface RunOptions {
+  base?: string;
+  head: string[];
+  repo: string;
+  snippet?: string;
+  suite?: string[];
+  param?: string[];
+  sourceCommit?: string;
+  sandbox?: 'docker' | 'process';
+  filter?: string[];
+  env?: string[];
+  precise?: boolean;
+  profile?: boolean;
+  perfEvents?: string[];
+  config?: string;
+  out?: string;
+  failOn?: 'worse';
+  json?: boolean;
+}
 
 export interface Requests {
   /** One for the snippet, or one for each suite. */
@@ -56,7 +66,7 @@ export async function readRequests(
     config: await readConfig(repository, options.config),
   };
   if (!snippet) return suiteRequests(repository, options, request);
-  if (snippet.language !== 'csharp') refuseHarnessArguments(request);
+  if (!languageOf(snippet)?.options) refuseHarnessArguments(request);
   return { requests: [request], mistakes: [] };
 }
 
@@ -67,22 +77,16 @@ async function suiteRequests(repository: string, options: RunOptions, request: R
   const config =
     suiteNames(parseConfig(request.config)).length > 0 ? request.config : await discover(repository, request);
   const params = readVariables('--param', options.param);
-  const { suites, mistakes } = naming(options.config, () =>
-    chooseSuites(
-      parseConfig(config),
-      names.flatMap((name) => name.split(',')),
-      params,
-    ),
-  );
-  if (!suites.some(({ suite }) => suite.benchmarks.some((one) => 'benchmarkdotnet' in one)))
-    refuseHarnessArguments(request);
+  const wanted = names.flatMap((name) => name.split(','));
+  const { suites, mistakes } = asInput(() => chooseSuites(parseConfig(config, options.config), wanted, params));
+  if (!suites.some(({ suite }) => languageOf(suite)?.options)) refuseHarnessArguments(request);
   return {
     requests: suites.map(({ suite, params }) => ({
       ...request,
       config,
       suite: { name: suite.name, params, sourceCommit },
     })),
-    mistakes: mistakes.map((mistake) => mistake.replace(CONFIG_PATH, () => options.config ?? CONFIG_PATH)),
+    mistakes,
   };
 }
 
@@ -90,14 +94,18 @@ async function discover(repository: string, { config, sides }: Request): Promise
   const found = await withDiscoveredSuites(config, await filesOfCommit(repository, sides.at(-1)?.commit ?? ''));
   if (found !== null) return found;
   throw new InputError(
-    'The repository has no suite, and no vitest, mitata or BenchmarkDotNet benchmarks. Run `perfbot init`, or use ' +
-      "--snippet FILE with a line such as bench('parse', () => parse(text));",
+    `The repository has no suite, and no ${listed(FRAMEWORKS)} benchmarks. Run \`perfbot init\`, or use ` +
+      `--snippet FILE with a line such as ${DEFAULT_LANGUAGE.harness.runner.example}`,
   );
 }
 
 function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
+  const names = listed(
+    LANGUAGES.flatMap(({ name, options }) => (options ? name : [])),
+    'and',
+  );
   if (first !== undefined)
-    throw new InputError(`Unexpected argument ${first}. Only C# benchmarks take further options.`);
+    throw new InputError(`Unexpected argument ${first}. Only ${names} benchmarks take further options.`);
 }
 
 /** The sides of each job, of which there is one for each base. */
@@ -125,8 +133,9 @@ export async function readSides(repository: string, options: RunOptions): Promis
 
 async function readSnippet(path: string): Promise<Snippet> {
   const code = await readTextFile(path, MAX_SNIPPET_BYTES);
-  const language = LANGUAGES.get(extname(path).toLowerCase());
-  if (!language) throw new InputError(`The name of ${path} must end in one of ${[...LANGUAGES.keys()].join(' ')}`);
+  const language = SNIPPET_LANGUAGES.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()))?.id;
+  const known = SNIPPET_LANGUAGES.flatMap(({ extensions }) => extensions);
+  if (!language) throw new InputError(`The name of ${path} must end in one of ${known.join(' ')}`);
   if (code.trim() === '') throw new InputError(`${path} is empty.`);
   return { language, code };
 }
@@ -157,16 +166,15 @@ async function readConfig(repository: string, given: string | undefined): Promis
   const path = given ?? join(repository, CONFIG_PATH);
   if (given === undefined && !existsSync(path)) return null;
   const text = await readTextFile(path, MAX_CONFIG_BYTES);
-  naming(given, () => parseConfig(text));
+  asInput(() => parseConfig(text, given));
   return text;
 }
 
-/** A mistake in the configuration is bad input, under the name by which the user knows the file. */
-function naming<Value>(file: string | undefined, read: () => Value): Value {
+/** A mistake in the configuration is bad input. */
+function asInput<Value>(read: () => Value): Value {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof ConfigError)) throw error;
-    throw new InputError(error.message.replace(CONFIG_PATH, () => file ?? CONFIG_PATH));
+    throw error instanceof ConfigError ? new InputError(error.message) : error;
   }
 }

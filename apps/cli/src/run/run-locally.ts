@@ -1,6 +1,7 @@
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Files, hasFailed, passesGate, type Report } from '@perfbot/contracts';
+import { snippetFileOf } from '@perfbot/harnesses';
 import { createPipeline, imageOf, type Job, MachineFault, type PipelineSettings } from '@perfbot/pipeline';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
 import type { Environment } from '../environment.js';
@@ -8,12 +9,10 @@ import { InputError } from '../input-error.js';
 import { findRepository, hasEditsOn } from '../local-repository.js';
 import { chooseLocalSandbox } from '../local-sandbox.js';
 import { findEngine, readPipelineSettings } from '../pipeline-settings.js';
-import type { RunOptions } from '../run-command.js';
 import { stopSignal } from '../stop-signal.js';
-import { joinBases } from './join-bases.js';
-import { type FinishedJob, joinJobs } from './join-jobs.js';
+import { type FinishedJob, joinBases, joinSuites } from './join-jobs.js';
 import { progressLine } from './progress-line.js';
-import { type Requests, readRequests, readSides } from './read-request.js';
+import { type Requests, type RunOptions, readRequests, readSides } from './read-request.js';
 import { withOwner } from './with-owner.js';
 
 export async function runLocally(options: RunOptions, harnessArguments: string[], env: Environment): Promise<void> {
@@ -42,7 +41,7 @@ export async function runLocally(options: RunOptions, harnessArguments: string[]
         ),
       );
     }
-    return joinJobs(jobs, mistakes);
+    return joinSuites(jobs, mistakes);
   }
   const finished: FinishedJob[] = [];
   try {
@@ -77,7 +76,8 @@ async function runJob(
   });
   // A worker trims the cache between its jobs. Here nothing else would.
   await pipeline.recover();
-  return { report: outcome.report, files: () => artifactFiles({ outcome, request: job.request, log, cloneUrl: null }) };
+  const input = { outcome, request: job.request, snippetFile: snippetFileOf(job.request), log, cloneUrl: null };
+  return { report: outcome.report, files: () => artifactFiles(input) };
 }
 
 async function sandboxFor(

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Command } from '@perfbot/command';
-import { ConfigError, chooseSuites, type SuiteChoice } from '@perfbot/config';
+import { ConfigError, chooseSuites, languageOf, type SuiteChoice } from '@perfbot/config';
 import { forEachInTurns, type RepositoryReader } from '@perfbot/github';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
@@ -44,13 +44,12 @@ export async function chooseLegs(
   return legs;
 }
 
-/** A suite with a mistake might be C#, and is refused for that mistake. */
-export function mayRunCSharp({ snippet }: Command, legs: Leg[], { config }: RepositoryConfig): boolean {
+/** A suite with a mistake might take a harness's options, and is refused for that mistake. */
+export function mayTakeOptions({ snippet }: Command, legs: Leg[], { config }: RepositoryConfig): boolean {
   const suites = new Map(config.suites.map((suite) => [suite.name, suite]));
   return legs.some(({ name }) => {
-    if (name === null) return snippet?.language === 'csharp';
-    const suite = suites.get(name);
-    return suite?.benchmarks.some((one) => 'benchmarkdotnet' in one) ?? true;
+    const subject = name === null ? snippet : suites.get(name);
+    return !subject || languageOf(subject)?.options;
   });
 }
 

@@ -6,10 +6,10 @@ import type { Leg } from '../runs/legs.js';
 import { triedConfigNote } from '../words/config.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { nothingToRerun } from '../words/refusals.js';
-import { optionNeedsCSharp } from '../words/suites.js';
+import { optionNeedsHarness } from '../words/suites.js';
 import type { Ask } from './ask.js';
 import { chooseConfig } from './choose-config.js';
-import { chooseLegs, mayRunCSharp } from './choose-legs.js';
+import { chooseLegs, mayTakeOptions } from './choose-legs.js';
 import { chooseSides } from './choose-sides.js';
 import { withDiscovery } from './discover.js';
 import { Refusal } from './refusal.js';
@@ -40,11 +40,11 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   const profile = command.profile ? { events: command.perfEvents } : undefined;
   const { snippet, filters, env, params, precise } = command;
   const legs = await chooseLegs(context, reader, command, config);
-  const isForCSharp = mayRunCSharp(command, legs, config);
+  const takesOptions = mayTakeOptions(command, legs, config);
   const [harnessOption] = typed.harnessArguments;
-  if (harnessOption && !isForCSharp) throw new Refusal(optionNeedsCSharp(harnessOption));
+  if (harnessOption && !takesOptions) throw new Refusal(optionNeedsHarness(harnessOption));
   // A rerun of other suites leaves the old options behind.
-  const harnessArguments = isForCSharp ? command.harnessArguments : [];
+  const harnessArguments = takesOptions ? command.harnessArguments : [];
   const changesSuite = [filters, harnessArguments, Object.keys(env), Object.keys(params)].flat().length > 0;
   return {
     pull,

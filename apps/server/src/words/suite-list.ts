@@ -1,4 +1,5 @@
 import type { Config, Suite } from '@perfbot/config';
+import { FRAMEWORKS, listed } from '@perfbot/harnesses';
 import { escapeText, inlineCode } from '@perfbot/report';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import { configName } from './config.js';
@@ -11,7 +12,7 @@ const MAX_PARAMS = 20;
 export function suiteList({ place, config }: RepositoryConfig): string {
   const items = [...config.suites, ...config.brokenSuites];
   if (items.length === 0) {
-    return `There are no suites in ${configName(place)}. With no snippet, I look for vitest, mitata and BenchmarkDotNet benchmarks.`;
+    return `There are no suites in ${configName(place)}. With no snippet, I look for ${listed(FRAMEWORKS, 'and')} benchmarks.`;
   }
   let bytes = 0;
   const shown: string[] = [];

@@ -1,3 +1,4 @@
+import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed } from '@perfbot/harnesses';
 import { codeBlock, escapeText, inlineCode } from '@perfbot/report';
 import type { ConfigPlace } from '@perfbot/store';
 import { configName } from './config.js';
@@ -11,12 +12,11 @@ const SAMPLE_SUITE = `suites:
         run: node cli.js --help`;
 
 export function noBenchmarks(name: string, place: ConfigPlace): string {
+  const { tag, first } = DEFAULT_LANGUAGE.examples;
   return [
-    'There is nothing to run: the repository has no suites, and I found no benchmarks for vitest, mitata or ' +
-      'BenchmarkDotNet. Put a benchmark in a code block under the command:',
-    codeBlock(
-      `@${name}\n\n\`\`\`js\nimport { parse } from './index.js';\n\nbench('parse', () => parse('1.2.3'));\n\`\`\``,
-    ),
+    `There is nothing to run: the repository has no suites, and I found no benchmarks for ${listed(FRAMEWORKS)}. ` +
+      'Put a benchmark in a code block under the command:',
+    codeBlock(`@${name}\n\n\`\`\`${tag}\n${first}\`\`\``),
     `Or add a suite to ${configName(place)}:`,
     codeBlock(SAMPLE_SUITE, 'yaml'),
   ].join('\n\n');
@@ -39,8 +39,10 @@ export function paramNeedsSuite(): string {
   return "Nothing was run: `-param` sets a suite's parameter. Name the suite with `-suite`, or use `--envvars` for a snippet.";
 }
 
-export function optionNeedsCSharp(option: string): string {
-  return `Nothing was run: ${inlineCode(option)} is an option of BenchmarkDotNet, and this would run no C# snippet and no \`benchmarkdotnet\` suite. Remove it.`;
+export function optionNeedsHarness(option: string): string {
+  const { name, harness, options } =
+    LANGUAGES.find((one) => one.options?.some(({ spelling }) => spelling === option)) ?? {};
+  return `Nothing was run: ${inlineCode(option)} is an option of ${options?.[0]?.owner}, and this would run no ${name} snippet and no \`${harness?.entry.key}\` suite. Remove it.`;
 }
 
 export function brokenSuite(place: ConfigPlace, name: string, mistake: string): string {

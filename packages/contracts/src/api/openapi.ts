@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { snippetSchema } from '../request.js';
 import { ENDPOINTS } from './endpoints.js';
 import { API_ROOT, type Operation, PATHS } from './paths.js';
 
@@ -11,11 +12,14 @@ Replies may gain fields.`;
 const errorSchema = z.object({ error: z.string().describe('The cause, as a sentence.') }).meta({ id: 'Error' });
 
 /** The API as an OpenAPI 3.1 document. `root` is the server's public address. */
-export function describeApi(root: string, sessionCookie: string): object {
+export function describeApi(root: string, sessionCookie: string, snippetLanguages: string[]): object {
   const schemas: Record<string, unknown> = {};
+  const override = ({ zodSchema, jsonSchema }: { zodSchema: unknown; jsonSchema: JsonSchema }): void => {
+    if (zodSchema === snippetSchema.shape.language) jsonSchema.enum = snippetLanguages;
+  };
   const content = (schema: z.ZodType): object => {
     // As input, objects stay open to the fields of later versions.
-    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io: 'input' }));
+    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io: 'input', override }));
     const { $defs, properties }: JsonSchema = JSON.parse(text.replaceAll('#/$defs/', '#/components/schemas/'));
     Object.assign(schemas, $defs);
     return { 'application/json': properties };

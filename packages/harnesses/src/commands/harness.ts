@@ -1,8 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import type { StepSandbox } from '@perfbot/sandbox';
-import { runConfiguredBuild } from '../shared/configured-build.js';
 import type { BuildResult, BuildSandbox, Harness } from '../harness.js';
 import type { Language } from '../language.js';
+import { runConfiguredBuild } from '../shared/configured-build.js';
+import { packageVersions } from '../shared/package-versions.js';
+import { shell } from '../shared/shell.js';
 import type { Task } from '../task.js';
 
 const NO_PACKAGES: BuildResult = { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {} };
@@ -21,17 +22,6 @@ export function createCommandHarness(languages: readonly Language[], usual: Harn
     return NO_PACKAGES;
   }
 
-  async function listPackages(sandbox: StepSandbox): Promise<Record<string, string>> {
-    const versions = new Map<string, string[]>();
-    for (const language of languages) {
-      for (const [name, version] of (await language.listPackages?.(sandbox)) ?? []) {
-        const key = `${name} (${language.name})`;
-        versions.set(key, [...(versions.get(key) ?? []), version]);
-      }
-    }
-    return Object.fromEntries([...versions].map(([name, all]) => [name, all.sort().join(', ')]));
-  }
-
   return {
     image: usual.image,
     toolchain: usual.toolchain,
@@ -40,8 +30,12 @@ export function createCommandHarness(languages: readonly Language[], usual: Harn
     recipe: ({ config }) => ['plain', config.build],
     async build(sandbox, task) {
       const result = await buildPackages(sandbox, task);
-      const others = task.config.build ? await listPackages(sandbox) : {};
-      return { ...result, dependencies: { ...result.dependencies, ...others } };
+      const dependencies = { ...result.dependencies };
+      for (const { name, installedPackages: list } of task.config.build ? languages : []) {
+        if (list)
+          Object.assign(dependencies, packageVersions(await shell(sandbox, list.script), list.pattern, ` (${name})`));
+      }
+      return { ...result, dependencies };
     },
   };
 }

@@ -1,7 +1,5 @@
+import type { FindSuites } from '../language.js';
 import { argument, sourcesWith, suitesOf } from '../shared/command-suite.js';
-import { literalGlob } from '../shared/literal-glob.js';
-import type { RepositoryFiles } from '../shared/repository-files.js';
-import type { FoundSuite } from '../language.js';
 
 const LINKS_LIBRARY = /target_link_libraries\s*\(\s*([\w.+-]+)\s[^)]*?(?<![\w-])benchmark(::benchmark)?(_main)?[\s)]/gi;
 const SWITCH = /\boption\s*\(\s*(\w*BENCH\w*)/gi;
@@ -12,7 +10,7 @@ const CMAKE = '.perfbot/tools/cmake/data/bin/cmake';
 const SETTINGS =
   '-DCMAKE_BUILD_TYPE=Release -DCMAKE_BUILD_RPATH_USE_ORIGIN=ON -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/.perfbot/bin"';
 
-export async function googleBenchmarkSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
+export const suggest: FindSuites = async (files) => {
   const lists = await sourcesWith(files, /(^|\/)CMakeLists\.txt$/, /^/);
   const [top] = lists.toSorted((a, b) => a.path.length - b.path.length);
   const text = lists.map((list) => list.text.replace(/#.*/g, '')).join('\n');
@@ -35,7 +33,7 @@ export async function googleBenchmarkSuites(files: RepositoryFiles): Promise<Fou
   const parts = targets.map((name) => ({
     name,
     build,
-    files: sources.map(({ path }) => literalGlob(path)),
+    files: sources.map(({ path }) => path),
     benchmark: {
       run: `.perfbot/bin/${name} --benchmark_format=json --benchmark_min_time=0.1`,
       format: 'google-benchmark',
@@ -48,4 +46,4 @@ export async function googleBenchmarkSuites(files: RepositoryFiles): Promise<Fou
     parts,
     isInstalled ? 'Name an image that has Google Benchmark installed.' : undefined,
   );
-}
+};

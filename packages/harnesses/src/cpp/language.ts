@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
-import { googleBenchmarkSuites } from './discovery.js';
+import { suggest } from './discovery.js';
+import { syntax } from './syntax.js';
 
-export const cpp: Language = { name: 'C++', toolchain: [], suggest: googleBenchmarkSuites };
+export const language: Language = { ...syntax, toolchain: [], suggest };

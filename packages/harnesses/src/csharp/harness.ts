@@ -30,7 +30,6 @@ const runner: Runner = {
 export const csharpHarness: SlicingHarness = {
   entry: { key: 'benchmarkdotnet', description: 'A project that uses BenchmarkDotNet.' },
   settings: { key: 'dotnet', lists: { projects: 'The projects that a C# snippet sees, in place of all libraries.' } },
-  snippets: [{ id: 'csharp' }],
   runtimes: RUNTIMES,
   image: { id: 'csharp', name: 'perfbot-dotnet', variable: 'PERFBOT_DOTNET_IMAGE' },
   toolchain: [DOTNET_SDK],

@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import type { Language } from '../language.js';
-import { findDotnetProjects } from './discovery/find-projects.js';
+import { discover } from './discovery/find-projects.js';
 import { csharpHarness } from './harness.js';
+import { syntax } from './syntax.js';
 
 /** A whole file, since a bare source would fail on plain HTTP, and on a repository that maps packages to sources. */
 function nugetConfig(source: string): string {
@@ -10,20 +10,15 @@ function nugetConfig(source: string): string {
   return `<configuration><packageSources><clear />${mirror}</packageSources></configuration>\n`;
 }
 
-export const csharp: Language = {
-  name: 'C#',
+export const language: Language = {
+  ...syntax,
   toolchain: csharpHarness.toolchain,
   harness: csharpHarness,
+  discover,
+  frameworks: ['BenchmarkDotNet'],
   hostVariables: /^(DOTNET|NUGET)_\w+$/i,
-  signs: { outOfMemory: [/^Out of memory\.$/m] },
+  outputSigns: { outOfMemory: [/^Out of memory\.$/m] },
   registry: { id: 'nuget', variable: 'PERFBOT_NUGET_SOURCE' },
-
-  discover: async (files) =>
-    (await findDotnetProjects(files)).map((project) => ({
-      name: posix.basename(project, '.csproj'),
-      suite: { benchmarks: [{ benchmarkdotnet: project }] },
-    })),
-
   networkVariables: async ({ mirror }, sandbox) => ({
     ...(mirror && { RestoreConfigFile: await sandbox.write('mirror.config', nugetConfig(mirror)) }),
   }),

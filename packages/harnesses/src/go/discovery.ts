@@ -1,11 +1,9 @@
+import type { FindSuites } from '../language.js';
 import { sourcesWith, suitesOf, within } from '../shared/command-suite.js';
-import { literalGlob } from '../shared/literal-glob.js';
-import type { RepositoryFiles } from '../shared/repository-files.js';
-import type { FoundSuite } from '../language.js';
 
 const FLAGS = '-test.run=NONE -test.bench=. -test.benchtime=100ms -test.benchmem';
 
-export async function goSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
+export const suggest: FindSuites = async (files) => {
   const modules = await sourcesWith(files, /(^|\/)go\.mod$/, /^module\s/m);
   if (modules.length === 0) return [];
   const sources = await sourcesWith(files, /_test\.go$/, /^func Benchmark\w*\(\w+ \*testing\.B\)/m);
@@ -15,8 +13,8 @@ export async function goSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
   const parts = [...new Set(sources.map(({ folder }) => folder))].map((folder) => ({
     name: folder,
     build: [within(folder, 'GOPATH="$HOME/go" go test -c -o perfbot.test')],
-    files: sources.filter((source) => source.folder === folder).map(({ path }) => literalGlob(path)),
+    files: sources.filter((source) => source.folder === folder).map(({ path }) => path),
     benchmark: { run: within(folder, `./perfbot.test ${FLAGS}`), format: 'go' },
   }));
   return suitesOf('go', minors.length > 0 ? `golang:1.${Math.max(...minors)}` : 'golang:1', parts);
-}
+};

@@ -1,10 +1,11 @@
 import type { Language } from '../language.js';
-import { goSuites } from './discovery.js';
+import { suggest } from './discovery.js';
+import { syntax } from './syntax.js';
 import { GO } from './toolchain.js';
 
-export const go: Language = {
-  name: 'Go',
+export const language: Language = {
+  ...syntax,
   toolchain: [GO],
-  suggest: goSuites,
+  suggest,
   hostVariables: /^GO(ROOT|PATH|CACHE|MODCACHE|PROXY)$/,
 };

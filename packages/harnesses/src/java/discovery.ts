@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { argument, type Part, quoted, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
-import { literalGlob } from '../shared/literal-glob.js';
-import type { RepositoryFiles } from '../shared/repository-files.js';
-import type { FoundSuite } from '../language.js';
+import type { FindSuites } from '../language.js';
+import { argument, type Part, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
+import { literalGlob } from '../shared/repository-files.js';
+import { quoted } from '../shared/shell.js';
 
 const OUTPUT = 'perfbot-jmh.json';
 const FLAGS = `-f 1 -wi 2 -w 1s -i 2 -r 1s -rf json -rff ${OUTPUT}`;
@@ -12,7 +12,7 @@ const CLASS_PATH = "'target/classes:target/test-classes:target/dependency/*'";
 
 const isIn = (folder: string, path: string): boolean => folder === '.' || path.startsWith(`${folder}/`);
 
-export async function jmhSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
+export const suggest: FindSuites = async (files) => {
   const poms = await sourcesWith(files, /(^|\/)pom\.xml$/, /^/);
   const scripts = await sourcesWith(files, /(^|\/)build\.gradle(\.kts)?$/, /me\.champeau\.(gradle\.)?jmh|plugins\.jmh/);
   if (scripts.length === 0 && !poms.some(({ text }) => text.includes('jmh-core'))) return [];
@@ -20,9 +20,7 @@ export async function jmhSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
 
   /** Only a project with sources of its own has benchmarks. Others just pass the dependency on. */
   function partOf({ folder }: Source, build: string, launch: string): Part[] {
-    const own = sources
-      .filter(({ path }) => isIn(posix.join(folder, 'src'), path))
-      .map(({ path }) => literalGlob(path));
+    const own = sources.filter(({ path }) => isIn(posix.join(folder, 'src'), path)).map(({ path }) => path);
     const output = literalGlob(posix.join(folder, OUTPUT));
     const benchmark = { run: within(folder, `java ${launch} ${FLAGS}`), format: 'jmh', output };
     return own.length > 0 ? [{ name: folder, build: [build], files: own, benchmark }] : [];
@@ -46,4 +44,4 @@ export async function jmhSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
     ),
   );
   return [...suitesOf('jmh', 'maven:3-eclipse-temurin-21', ofMaven), ...suitesOf('jmh', 'gradle:jdk21', ofGradle)];
-}
+};

@@ -1,11 +1,12 @@
 import type { Language } from '../language.js';
-import { jmhSuites } from './discovery.js';
+import { suggest } from './discovery.js';
+import { syntax } from './syntax.js';
 import { JAVA } from './toolchain.js';
 
-export const java: Language = {
-  name: 'Java',
+export const language: Language = {
+  ...syntax,
   toolchain: [JAVA],
-  suggest: jmhSuites,
+  suggest,
   hostVariables: /^(JAVA_HOME|SDKMAN_\w+)$/,
 
   async networkVariables({ proxy }) {

@@ -1,17 +1,23 @@
 import type { Language } from '../language.js';
-import { findJavascriptFiles } from './discovery/find-files.js';
-import { buildForCommands, javascriptHarness } from './harness.js';
+import { buildForCommands } from './building/build-repository.js';
+import { discover } from './discovery/find-files.js';
+import { examples } from './examples.js';
+import { javascriptHarness } from './harness.js';
+import { syntax } from './syntax.js';
 import { NODE_TOOLCHAIN } from './toolchain.js';
 
-export const javascript: Language = {
-  name: 'JavaScript',
+export const language: Language = {
+  ...syntax,
   toolchain: NODE_TOOLCHAIN,
   harness: javascriptHarness,
+  discover,
+  frameworks: ['vitest', 'mitata'],
+  examples,
   buildForCommands,
   hostVariables: /^(npm_config_(registry|cache|cafile|userconfig)|(COREPACK|NVM|FNM|NODENV|VOLTA)_\w+|N_PREFIX)$/i,
   registry: { id: 'npm', variable: 'PERFBOT_NPM_REGISTRY' },
 
-  signs: {
+  outputSigns: {
     outOfMemory: [/JavaScript heap out of memory/],
     noise: [
       /^npm (warn|notice)\b/i,
@@ -21,12 +27,6 @@ export const javascript: Language = {
       /^\s*\d+: 0x[0-9a-f]+ /,
       /^Node\.js v\d/,
     ],
-  },
-
-  async discover(files) {
-    const { globs, unread } = await findJavascriptFiles(files);
-    const comment = unread > 0 ? `Files that might be benchmarks too, but were not read: ${unread}.` : undefined;
-    return globs.length > 0 ? [{ name: 'javascript', suite: { benchmarks: [{ javascript: globs }] }, comment }] : [];
   },
 
   networkVariables: async ({ proxy, mirror, caBundle }) => ({

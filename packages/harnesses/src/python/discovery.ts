@@ -1,13 +1,11 @@
+import type { FindSuites } from '../language.js';
 import { argument, sourcesWith, suitesOf } from '../shared/command-suite.js';
-import { literalGlob } from '../shared/literal-glob.js';
-import type { RepositoryFiles } from '../shared/repository-files.js';
-import type { FoundSuite } from '../language.js';
 
 const PACKAGES = '.perfbot/python';
 const REQUIREMENTS = /^(requirements([-_](dev|test|bench\w*))?|(dev|test)[-_]requirements)\.txt$/;
 const FLAGS = '--benchmark-only --benchmark-max-time=0.2 --benchmark-json=perfbot-pytest.json';
 
-export async function pytestSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
+export const suggest: FindSuites = async (files) => {
   const sources = await sourcesWith(files, /(test|bench).*\.py$/, /^[ \t]*(async )?def test\w*\([^)]*\bbenchmark\b/m);
   if (sources.length === 0) return [];
   const projects = await sourcesWith(files, /^(pyproject\.toml|setup\.py)$/, /^\[(project|tool\.poetry)\]|\bsetup\(/m);
@@ -20,7 +18,7 @@ export async function pytestSuites(files: RepositoryFiles): Promise<FoundSuite[]
   const part = {
     name: 'pytest',
     build: [`python3 -m pip install --target ${PACKAGES} ${wanted.join(' ')}`],
-    files: paths.map(literalGlob),
+    files: paths,
     benchmark: {
       run: `PYTHONPATH="$PWD/${PACKAGES}" python3 -m pytest -q ${paths.map(argument).join(' ')} ${FLAGS}`,
       format: 'pytest-benchmark',
@@ -28,4 +26,4 @@ export async function pytestSuites(files: RepositoryFiles): Promise<FoundSuite[]
     },
   };
   return suitesOf('pytest', 'python:3', [part]);
-}
+};

@@ -1,19 +1,15 @@
 import type { Language } from '../language.js';
-import { shell } from '../shared/shell.js';
-import { pytestSuites } from './discovery.js';
+import { suggest } from './discovery.js';
+import { syntax } from './syntax.js';
 import { PYTHON } from './toolchain.js';
 
-export const python: Language = {
-  name: 'Python',
+export const language: Language = {
+  ...syntax,
   toolchain: [PYTHON],
-  suggest: pytestSuites,
+  suggest,
   hostVariables: /^(VIRTUAL_ENV|PYENV_\w+)$/,
-
-  async listPackages(sandbox) {
-    const listed = await shell(sandbox, "find . -name '*.dist-info' -prune || true");
-    return [...listed.matchAll(/\/([^/\n-]+)-([^/\s]+)\.dist-info$/gm)].map(([, name = '', version = '']) => [
-      name,
-      version,
-    ]);
+  installedPackages: {
+    script: "find . -name '*.dist-info' -prune || true",
+    pattern: /\/([^/\n-]+)-([^/\s]+)\.dist-info$/gm,
   },
 };

@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { syntax } from './syntax.js';
 import { RUBY } from './toolchain.js';
 
-export const ruby: Language = { name: 'Ruby', toolchain: [RUBY], hostVariables: /^RBENV_\w+$/ };
+export const language: Language = { ...syntax, toolchain: [RUBY], hostVariables: /^RBENV_\w+$/ };

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { type Part, quoted, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
-import { literalGlob } from '../shared/literal-glob.js';
+import type { FindSuites } from '../language.js';
+import { type Part, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
 import type { RepositoryFiles } from '../shared/repository-files.js';
-import type { FoundSuite } from '../language.js';
+import { quoted } from '../shared/shell.js';
 
 /** Cargo puts a hash in the executable's name, and reports it in a line of JSON. */
 const FIND_EXECUTABLE = String.raw`sed -n 's/.*"kind":\["bench"\].*"executable":"\([^"]*\)".*/\1/p'`;
@@ -24,7 +24,7 @@ async function partsOf({ folder, text }: Source, files: RepositoryFiles): Promis
     parts.push({
       name: posix.join(folder, name),
       build: [within(folder, `cp "$(${compile} | ${FIND_EXECUTABLE})" ${executable}`)],
-      files: [literalGlob(path)],
+      files: [path],
       benchmark: {
         run: within(folder, `${executable} --bench --noplot --warm-up-time 1 --measurement-time 1`),
         env: { CRITERION_HOME: 'target/criterion' },
@@ -35,7 +35,7 @@ async function partsOf({ folder, text }: Source, files: RepositoryFiles): Promis
   return parts;
 }
 
-export async function criterionSuites(files: RepositoryFiles): Promise<FoundSuite[]> {
+export const suggest: FindSuites = async (files) => {
   const manifests = await sourcesWith(files, /(^|\/)Cargo\.toml$/, /^[^#\n]*\bcriterion\b/m);
   return suitesOf('criterion', 'rust:1', (await Promise.all(manifests.map((one) => partsOf(one, files)))).flat());
-}
+};

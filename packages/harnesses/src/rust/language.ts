@@ -1,18 +1,14 @@
 import type { Language } from '../language.js';
-import { shell } from '../shared/shell.js';
-import { criterionSuites } from './discovery.js';
+import { suggest } from './discovery.js';
+import { syntax } from './syntax.js';
 import { RUST } from './toolchain.js';
 
 const LIST_CRATES = `find . -name Cargo.lock -type f -exec awk -F '"' '/^name = / { name = $2 } /^version = "/ { print name, $2 }' {} + || true`;
 
-export const rust: Language = {
-  name: 'Rust',
+export const language: Language = {
+  ...syntax,
   toolchain: [RUST],
-  suggest: criterionSuites,
+  suggest,
   hostVariables: /^(CARGO_HOME|RUSTUP_\w+)$/,
-
-  async listPackages(sandbox) {
-    const listed = await shell(sandbox, LIST_CRATES);
-    return [...listed.matchAll(/^(\S+) (\S+)$/gm)].map(([, name = '', version = '']) => [name, version]);
-  },
+  installedPackages: { script: LIST_CRATES, pattern: /^(\S+) (\S+)$/gm },
 };

@@ -2,7 +2,8 @@
 // each of them leaves all that it needs in the checkout.
 import { posix } from 'node:path';
 import type { FoundSuite } from '../language.js';
-import type { RepositoryFiles } from './repository-files.js';
+import { literalGlob, type RepositoryFiles } from './repository-files.js';
+import { quoted } from './shell.js';
 
 /** The most that one suite may have. */
 const MAX_BENCHMARKS = 200;
@@ -23,9 +24,6 @@ export async function sourcesWith(files: RepositoryFiles, name: RegExp, content:
   return sources;
 }
 
-export const quoted = (word: string): string =>
-  /^[\w./:+=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-
 /** A path as an argument, which must not look like an option. */
 export const argument = (path: string): string => quoted(path.startsWith('-') ? `./${path}` : path);
 
@@ -36,6 +34,7 @@ export interface Part {
   /** Tells its rows from those of the suite's other parts. */
   name: string;
   build: string[];
+  /** The paths of its benchmarks' sources. */
   files: string[];
   benchmark: Record<string, unknown>;
 }
@@ -43,7 +42,7 @@ export interface Part {
 export function suitesOf(name: string, image: string, parts: Part[], comment?: string): FoundSuite[] {
   return Array.from({ length: Math.ceil(parts.length / MAX_BENCHMARKS) }, (_, index) => {
     const some = parts.slice(index * MAX_BENCHMARKS, (index + 1) * MAX_BENCHMARKS);
-    const files = [...new Set(some.flatMap((part) => part.files))];
+    const files = [...new Set(some.flatMap((part) => part.files))].map(literalGlob);
     const suite = {
       image,
       ...(files.length > 0 ? { files } : {}),

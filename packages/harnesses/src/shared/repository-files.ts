@@ -29,6 +29,11 @@ export const isOwnCode = (path: string): boolean => !FOREIGN.test(path);
 /** With its last slash, and empty for the root. */
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 
+/** A glob for just this path. The configuration has no backslashes, so what brackets can't hold becomes `?`. */
+export function literalGlob(path: string): string {
+  return path.replace(/^!|[\\"\]]|[*?[{}]/g, (character) => ('*?[{}'.includes(character) ? `[${character}]` : '?'));
+}
+
 /** Each read may be a request to GitHub. Past the limit, a file that has not been read yet gives undefined. */
 export type Reader = (path: string) => Promise<string | undefined>;
 

@@ -14,3 +14,6 @@ export function readText(sandbox: StepSandbox, path: string): Promise<string> {
 export async function writeText(sandbox: StepSandbox, path: string, text: string): Promise<void> {
   await shell(sandbox, 'printf %s "$2" > "$1"', path, text);
 }
+
+export const quoted = (word: string): string =>
+  /^[\w./:+=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

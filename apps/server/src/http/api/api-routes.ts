@@ -1,4 +1,5 @@
 import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/contracts/api';
+import { SNIPPET_LANGUAGES } from '@perfbot/harnesses';
 import type { FastifyInstance } from 'fastify';
 import { sendCompressed } from '../send-compressed.js';
 import type { Site } from '../site.js';
@@ -29,7 +30,8 @@ export function addApiRoutes(http: FastifyInstance, site: Site): void {
 
   let description: object | undefined;
   http.get(`${API_ROOT}/openapi.json`, async () => {
-    description ??= describeApi(site.links.root(), site.sessions.cookie.name);
+    const languages = SNIPPET_LANGUAGES.map(({ id }) => id);
+    description ??= describeApi(site.links.root(), site.sessions.cookie.name, languages);
     return description;
   });
 }

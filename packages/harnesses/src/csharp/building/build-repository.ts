@@ -1,7 +1,7 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { runConfiguredBuild } from '../../shared/configured-build.js';
 import type { BuildResult, BuildSandbox } from '../../harness.js';
+import { runConfiguredBuild } from '../../shared/configured-build.js';
 import { findRuntime } from '../../shared/own-runtime.js';
 import { shell } from '../../shared/shell.js';
 import type { Task } from '../../task.js';

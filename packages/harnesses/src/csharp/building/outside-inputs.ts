@@ -2,6 +2,7 @@
 
 import type { StepSandbox } from '@perfbot/sandbox';
 import type { BuildResult } from '../../harness.js';
+import { packageVersions } from '../../shared/package-versions.js';
 import { shell } from '../../shared/shell.js';
 import { OUTPUT_FOLDER } from './manifest.js';
 
@@ -24,11 +25,5 @@ export async function runsPrograms(sandbox: StepSandbox): Promise<boolean> {
 export async function readRestored(sandbox: StepSandbox): Promise<Pick<BuildResult, 'isLocked' | 'dependencies'>> {
   const lines = await search(sandbox, '-name project.assets.json', `${PACKAGE}|${FLOATING}`);
   if (!lines.includes('*')) return { isLocked: true, dependencies: {} };
-  const versions = new Map<string, Set<string>>();
-  for (const [, name = '', version = ''] of lines.matchAll(/^ +"([^"/]+)\/([^"]+)": \{/gm))
-    versions.set(name, (versions.get(name) ?? new Set<string>()).add(version));
-  return {
-    isLocked: false,
-    dependencies: Object.fromEntries([...versions].map(([name, all]) => [name, [...all].sort().join(', ')])),
-  };
+  return { isLocked: false, dependencies: packageVersions(lines, /^ +"([^"/]+)\/([^"]+)": \{/gm) };
 }

@@ -1,4 +1,6 @@
-import { folderOf, limitedReader, type RepositoryFiles } from '../../shared/repository-files.js';
+import { posix } from 'node:path';
+import type { FindSuites } from '../../language.js';
+import { folderOf, limitedReader } from '../../shared/repository-files.js';
 
 const MAX_PROJECTS = 12;
 const MAX_SHARED_READS = 6;
@@ -21,8 +23,8 @@ function sharedFilesOf(project: string, paths: Set<string>): string[] {
   return SHARED_FILES.flatMap((name) => folders.map((folder) => folder + name).find((path) => paths.has(path)) ?? []);
 }
 
-/** The C# projects that use BenchmarkDotNet. */
-export async function findDotnetProjects(files: RepositoryFiles): Promise<string[]> {
+/** A suite for each project that uses BenchmarkDotNet. */
+export const discover: FindSuites = async (files) => {
   const paths = new Set(files.paths);
   const candidates = files.paths
     .filter((path) => path.endsWith('.csproj') && !path.includes('\\'))
@@ -44,5 +46,9 @@ export async function findDotnetProjects(files: RepositoryFiles): Promise<string
   }
   // A library beside a program holds its helpers.
   const programs = found.filter(({ isExecutable }) => isExecutable);
-  return (programs.length > 0 ? programs : found).map(({ path }) => path).sort();
-}
+  const projects = (programs.length > 0 ? programs : found).map(({ path }) => path).sort();
+  return projects.map((path) => ({
+    name: posix.basename(path, '.csproj'),
+    suite: { benchmarks: [{ benchmarkdotnet: path }] },
+  }));
+};

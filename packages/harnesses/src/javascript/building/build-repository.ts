@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import { runConfiguredBuild } from '../../shared/configured-build.js';
 import type { BuildResult, BuildSandbox } from '../../harness.js';
+import { runConfiguredBuild } from '../../shared/configured-build.js';
+import { findRuntime } from '../../shared/own-runtime.js';
+import { shell } from '../../shared/shell.js';
+import type { Task } from '../../task.js';
 import { script } from '../script.js';
 
 const texts = z.record(z.string(), z.string());
@@ -10,7 +13,7 @@ export type Installed = z.infer<typeof installedSchema>;
 export type Listing = z.infer<typeof listingSchema>;
 
 /** Installs and builds a repository's packages, in the usual way or by its own `commands`. */
-export async function buildPackages(sandbox: BuildSandbox, commands: string[] | undefined): Promise<BuildResult> {
+async function buildPackages(sandbox: BuildSandbox, commands: string[] | undefined): Promise<BuildResult> {
   const ask = async (path: string, ...args: string[]): Promise<unknown> =>
     JSON.parse(await sandbox.run(script(sandbox, path, ...args)));
   const { hasScripts, ...installed } = installedSchema.parse(
@@ -20,4 +23,22 @@ export async function buildPackages(sandbox: BuildSandbox, commands: string[] | 
   else if (hasScripts) await sandbox.runScript(script(sandbox, 'builder/build.js'));
   const { dependencies, ranInstallScripts } = listingSchema.parse(await ask('builder/list-dependencies.js'));
   return { ...installed, ranInstallScripts, dependencies: installed.isLocked && !commands ? {} : dependencies };
+}
+
+export async function buildRepository(sandbox: BuildSandbox, { config }: Task): Promise<BuildResult> {
+  const result = await buildPackages(sandbox, config.build);
+  if (config.runtime) await findRuntime(sandbox, config.runtime);
+  else await sandbox.run(script(sandbox, 'builder/link.js'));
+  return result;
+}
+
+/** The image need not have Node. With no build of its own, a package gets the usual one. */
+export async function buildForCommands(sandbox: BuildSandbox, task: Task): Promise<BuildResult | null> {
+  const version = await shell(
+    sandbox,
+    '[ ! -f package.json ] || ! command -v node >/dev/null || node --version 2>/dev/null || true',
+  );
+  if (version && !task.config.build) return buildRepository(sandbox, task);
+  // An image's Node may be too old for perfbot's own programs, and good enough for the commands.
+  return Number.parseInt(version.slice(1), 10) >= 18 ? buildPackages(sandbox, task.config.build) : null;
 }

@@ -2,13 +2,11 @@ import { createHash, randomUUID } from 'node:crypto';
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import type { BenchmarkFile } from '../../harness.js';
+import { quoted } from '../../shared/shell.js';
+import type { Task } from '../../task.js';
 import type { CompiledFile } from '../builder/files/compile-files.js';
 import type { FileSettings } from '../runner/files/settings.js';
-
-/** Starts one of the harness's scripts on the Node that is being measured. */
-export type OnNode = (script: string, ...args: string[]) => Program;
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+import { nodeOf, type OnNode, runnerFlags } from '../script.js';
 
 function ownHarnessOf(
   { vitest: project, settings }: CompiledFile,
@@ -26,14 +24,11 @@ function ownHarnessOf(
   return { name: 'vitest', run, output, format: 'vitest', neededBecause: need };
 }
 
-export async function compileBenchmarkFiles(
-  sandbox: StepSandbox,
-  paths: string[],
-  onNode: OnNode,
-  runnerFlags: string[],
-): Promise<BenchmarkFile[]> {
+export async function compileFiles(sandbox: StepSandbox, task: Task, paths: string[]): Promise<BenchmarkFile[]> {
+  const onNode = await nodeOf(sandbox, task);
+
   function launch(file: string, settings: FileSettings): Program {
-    const { command, env } = onNode('runner/main.js', file, ...runnerFlags, JSON.stringify(settings));
+    const { command, env } = onNode('runner/main.js', file, ...runnerFlags(task), JSON.stringify(settings));
     // mitata's manual has people run it this way, so their files may call `gc`.
     return { command: settings.dialect === 'mitata' ? command.toSpliced(1, 0, '--expose-gc') : command, env };
   }

@@ -1,7 +1,13 @@
 // Finds files for vitest, mitata and perfbot's own harness. Where there are too many to read, neighbours speak for them.
 
-import { literalGlob } from '../../shared/literal-glob.js';
-import { folderOf, limitedReader, NOT_FOREIGN, type RepositoryFiles } from '../../shared/repository-files.js';
+import type { FindSuites } from '../../language.js';
+import {
+  folderOf,
+  limitedReader,
+  literalGlob,
+  NOT_FOREIGN,
+  type RepositoryFiles,
+} from '../../shared/repository-files.js';
 import { importsHarness, recognise, resolveImport } from './recognise.js';
 
 const MAX_READS = 32;
@@ -79,13 +85,7 @@ function globsFor({ pattern, members }: Group, wanted: Set<string>): string[] {
   return [literalGlob(pattern.folder) + pattern.name, ...others.map((path) => `!${literalGlob(path)}`)];
 }
 
-export interface JavascriptFiles {
-  globs: string[];
-  /** How many files might be benchmarks, but were neither read nor taken in. */
-  unread: number;
-}
-
-export async function findJavascriptFiles(files: RepositoryFiles): Promise<JavascriptFiles> {
+export const discover: FindSuites = async (files) => {
   const scripts = files.paths.filter((path) => SCRIPT.test(path) && BENCHMARK_WORD.test(path));
   const groups = groupsOf(scripts);
   const verdicts = await readVerdicts(files, likeliestFirst(groups).slice(0, MAX_READS));
@@ -108,5 +108,7 @@ export async function findJavascriptFiles(files: RepositoryFiles): Promise<Javas
     if (!isTrusted) unread += members.filter((path) => !verdicts.has(path)).length;
     globs.push(...globsFor({ pattern, members }, new Set(wanted)));
   }
-  return { globs: globs.some((glob) => glob.includes('*.')) ? [...globs, NOT_FOREIGN] : globs, unread };
-}
+  if (globs.some((glob) => glob.includes('*.'))) globs.push(NOT_FOREIGN);
+  const comment = unread > 0 ? `Files that might be benchmarks too, but were not read: ${unread}.` : undefined;
+  return globs.length > 0 ? [{ name: 'javascript', suite: { benchmarks: [{ javascript: globs }] }, comment }] : [];
+};

@@ -1,0 +1,7 @@
+import type { Syntax } from '../syntax.js';
+
+export const syntax: Syntax = {
+  name: 'Go',
+  benchmarkSign: /^func Benchmark\w* ?\(\w+ \*testing\.B\)/m,
+  codeSign: /^package [\w.]+$|^func \w+ ?[(<]/m,
+};

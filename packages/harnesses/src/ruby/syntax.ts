@@ -1,0 +1,3 @@
+import type { Syntax } from '../syntax.js';
+
+export const syntax: Syntax = { name: 'Ruby' };
