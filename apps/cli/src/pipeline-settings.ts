@@ -6,96 +6,73 @@ import { LANGUAGES, SLICING_HARNESSES } from '@perfbot/harnesses';
 import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from '@perfbot/pipeline';
 import { engineAnswers, PERF_CAPABILITIES, parseCoreList } from '@perfbot/sandbox';
 import { z } from 'zod';
-import { type Environment, readEnvironment } from './environment.js';
+import type { Environment } from './environment.js';
 import { InputError } from './input-error.js';
 
-const MIB = 1024 ** 2;
 const positive = z.coerce.number('expected a number').positive('expected a number above 0');
 // Timers overflow at about 24 days.
 const seconds = positive.max(7 * 86_400, 'expected a week at most');
-const mirror = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
+const mebibytes = positive.transform((count) => Math.round(count * 1024 ** 2));
+const httpAddress = z.url({ protocol: /^https?$/, error: 'expected an http or https address' });
+const hosts = z.string().transform((list) => list.toLowerCase().match(/[^\s,]+/g) ?? []);
+const cores = z
+  .string()
+  .regex(/^\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*$/, 'expected a list such as 2,3 or 4-7')
+  .transform(parseCoreList)
+  .refine((list) => list.length > 0, 'names no core');
+const capability = z.enum(PERF_CAPABILITIES, `expected ${PERF_CAPABILITIES.join(' or ')}`);
+const existing = z.string().refine(existsSync, 'there is no such file');
+const file = existing.transform((path) => resolve(path));
 
-const schema = z.object({
-  PERFBOT_CACHE_DIR: z.string().optional(),
-  PERFBOT_CACHE_MB: positive.default(DEFAULTS.cacheBytes / MIB),
-  PERFBOT_IMAGES_MB: positive.default(DEFAULTS.imageBytes / MIB),
-  PERFBOT_CACHE_DAYS: positive.default(DEFAULTS.cacheDays),
-  PERFBOT_CONTAINER_RUNTIME: z.string().optional(),
-  PERFBOT_BUILD_NETWORK: z.string().default(DEFAULTS.buildNetwork),
-  PERFBOT_BUILD_HOSTS: z.string().default(''),
-  PERFBOT_CA_BUNDLE: z.string().refine(existsSync, 'there is no such file').optional(),
-  PERFBOT_SUBMODULE_HOSTS: z.string().default(DEFAULTS.submoduleHosts.join(',')),
-  PERFBOT_DATA_HOSTS: z.string().default(''),
-  PERFBOT_CORES: z
-    .string()
-    .regex(/^\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*$/, 'expected a list such as 2,3 or 4-7')
-    .transform(parseCoreList)
-    .refine((cores) => cores.length > 0, 'names no core')
-    .optional(),
-  PERFBOT_PROFILE_CAPABILITY: z.enum(PERF_CAPABILITIES, `expected ${PERF_CAPABILITIES.join(' or ')}`).optional(),
-  PERFBOT_MEMORY_MB: positive.default(DEFAULTS.limits.memoryBytes / MIB),
-  PERFBOT_MAX_PROCESSES: positive.int().default(DEFAULTS.limits.processes),
-  PERFBOT_DISK_MB: positive.default(DEFAULTS.limits.diskBytes / MIB),
-  PERFBOT_SPARE_DISK_MB: positive.default(DEFAULTS.limits.spareBytes / MIB),
-  PERFBOT_OUTPUT_MB: positive.default(DEFAULTS.limits.outputBytes / MIB),
-  PERFBOT_BUILD_SECONDS: seconds.default(DEFAULTS.limits.buildSeconds),
-  PERFBOT_CALL_SECONDS: seconds.default(DEFAULTS.limits.callSeconds),
-  PERFBOT_BENCHMARK_SECONDS: seconds.default(DEFAULTS.limits.benchmarkSeconds),
-  PERFBOT_JOB_SECONDS: seconds.default(DEFAULTS.limits.jobSeconds),
-});
-
-const hostsIn = (list: string): string[] => list.toLowerCase().match(/[^\s,]+/g) ?? [];
-
-/** The variables that the languages name, by their ids. */
-function readEach(
-  named: { id: string; variable: string }[],
-  value: z.ZodType<string>,
-  env: Environment,
-): Record<string, string> {
-  const read = readEnvironment(
-    z.object(Object.fromEntries(named.map(({ variable }) => [variable, value.optional()]))),
-    env,
-  );
-  return Object.fromEntries(named.flatMap(({ id, variable }) => (read[variable] ? [[id, read[variable]]] : [])));
-}
-
+/** Every mistake is told at once. An empty variable counts as unset. */
 export function readPipelineSettings(env: Environment): Omit<PipelineSettings, 'owner' | 'sandbox'> {
-  const read = readEnvironment(schema, env);
-  const registries = LANGUAGES.flatMap(({ registry }) => registry ?? []);
-  const mirrors = readEach(registries, mirror, env);
-  for (const { id, variable } of registries) {
-    if (read.PERFBOT_BUILD_NETWORK !== PROXIED && /^[^/]*\/\/[^/]*@/.test(mirrors[id] ?? ''))
-      throw new InputError(`${variable}: may hold credentials only where PERFBOT_BUILD_NETWORK is ${PROXIED}.`);
+  const mistakes: string[] = [];
+  function read<Value>(variable: string, schema: z.ZodType<Value>): Value | null {
+    const parsed = env[variable] ? schema.safeParse(env[variable]) : null;
+    mistakes.push(...(parsed?.error?.issues ?? []).map(({ message }) => `${variable}: ${message}`));
+    return parsed?.data ?? null;
   }
+  const readEach = (named: { id: string; variable: string }[], schema: z.ZodType<string>): Record<string, string> =>
+    Object.fromEntries(named.map(({ id, variable }) => [id, read(variable, schema)]).filter(([, value]) => value));
+
+  const { limits } = DEFAULTS;
+  const buildNetwork = env.PERFBOT_BUILD_NETWORK || DEFAULTS.buildNetwork;
+  const mirror = httpAddress.refine(
+    (url) => buildNetwork === PROXIED || !/^[^/]*\/\/[^/]*@/.test(url),
+    `may hold credentials only where PERFBOT_BUILD_NETWORK is ${PROXIED}.`,
+  );
   const images = SLICING_HARNESSES.map(({ image }) => image);
-  return {
-    dataDir: resolve(read.PERFBOT_CACHE_DIR ?? join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'perfbot')),
+  const registries = LANGUAGES.flatMap(({ registry }) => registry ?? []);
+  const settings = {
+    dataDir: resolve(env.PERFBOT_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'perfbot')),
     hostEnv: env,
-    cacheBytes: read.PERFBOT_CACHE_MB * MIB,
-    imageBytes: read.PERFBOT_IMAGES_MB * MIB,
-    cacheDays: read.PERFBOT_CACHE_DAYS,
-    containerRuntime: read.PERFBOT_CONTAINER_RUNTIME ?? null,
-    images: readEach(images, z.string(), env),
-    buildNetwork: read.PERFBOT_BUILD_NETWORK,
-    buildHosts: hostsIn(read.PERFBOT_BUILD_HOSTS),
-    caBundle: read.PERFBOT_CA_BUNDLE ? resolve(read.PERFBOT_CA_BUNDLE) : null,
-    mirrors,
-    submoduleHosts: hostsIn(read.PERFBOT_SUBMODULE_HOSTS),
-    dataHosts: hostsIn(read.PERFBOT_DATA_HOSTS),
-    cores: read.PERFBOT_CORES ?? null,
-    profileCapability: read.PERFBOT_PROFILE_CAPABILITY ?? null,
+    cacheBytes: read('PERFBOT_CACHE_MB', mebibytes) ?? DEFAULTS.cacheBytes,
+    imageBytes: read('PERFBOT_IMAGES_MB', mebibytes) ?? DEFAULTS.imageBytes,
+    cacheDays: read('PERFBOT_CACHE_DAYS', positive) ?? DEFAULTS.cacheDays,
+    containerRuntime: env.PERFBOT_CONTAINER_RUNTIME || null,
+    images: readEach(images, z.string()),
+    buildNetwork,
+    buildHosts: read('PERFBOT_BUILD_HOSTS', hosts) ?? [],
+    caBundle: read('PERFBOT_CA_BUNDLE', file),
+    mirrors: readEach(registries, mirror),
+    submoduleHosts: read('PERFBOT_SUBMODULE_HOSTS', hosts) ?? DEFAULTS.submoduleHosts,
+    dataHosts: read('PERFBOT_DATA_HOSTS', hosts) ?? [],
+    cores: read('PERFBOT_CORES', cores),
+    profileCapability: read('PERFBOT_PROFILE_CAPABILITY', capability),
     limits: {
-      memoryBytes: Math.round(read.PERFBOT_MEMORY_MB * MIB),
-      processes: read.PERFBOT_MAX_PROCESSES,
-      diskBytes: read.PERFBOT_DISK_MB * MIB,
-      spareBytes: read.PERFBOT_SPARE_DISK_MB * MIB,
-      outputBytes: read.PERFBOT_OUTPUT_MB * MIB,
-      buildSeconds: read.PERFBOT_BUILD_SECONDS,
-      callSeconds: read.PERFBOT_CALL_SECONDS,
-      benchmarkSeconds: read.PERFBOT_BENCHMARK_SECONDS,
-      jobSeconds: read.PERFBOT_JOB_SECONDS,
+      memoryBytes: read('PERFBOT_MEMORY_MB', mebibytes) ?? limits.memoryBytes,
+      processes: read('PERFBOT_MAX_PROCESSES', positive.int()) ?? limits.processes,
+      diskBytes: read('PERFBOT_DISK_MB', mebibytes) ?? limits.diskBytes,
+      spareBytes: read('PERFBOT_SPARE_DISK_MB', mebibytes) ?? limits.spareBytes,
+      outputBytes: read('PERFBOT_OUTPUT_MB', mebibytes) ?? limits.outputBytes,
+      buildSeconds: read('PERFBOT_BUILD_SECONDS', seconds) ?? limits.buildSeconds,
+      callSeconds: read('PERFBOT_CALL_SECONDS', seconds) ?? limits.callSeconds,
+      benchmarkSeconds: read('PERFBOT_BENCHMARK_SECONDS', seconds) ?? limits.benchmarkSeconds,
+      jobSeconds: read('PERFBOT_JOB_SECONDS', seconds) ?? limits.jobSeconds,
     },
   };
+  if (mistakes.length > 0) throw new InputError(mistakes.join('\n'));
+  return settings;
 }
 
 /** The socket of a container engine that answers, or null. */

@@ -1,6 +1,6 @@
 import { languageOfTag } from './language.js';
 import { LIMITS } from './limits.js';
-import { looksLikeCode } from './loose-code.js';
+import { endOfLine, looksLikeCode } from './loose-code.js';
 
 export interface CodeBlock {
   /** Empty when the block is untagged. */
@@ -117,9 +117,4 @@ function readElement(text: string, opener: string, start: number, lead: string):
     .replace(/^\n|\n$/g, '')
     .replace(/&(?:lt|gt|quot|#39|amp);/g, (entity) => ENTITIES[entity] ?? entity);
   return { block: { tag: /\blang="([^"]*)"/i.exec(opener)?.[1] ?? '', code }, end };
-}
-
-function endOfLine(text: string, from: number): number {
-  const end = text.indexOf('\n', from);
-  return end === -1 ? text.length : end;
 }

@@ -81,7 +81,9 @@ function withoutTrailingProse(code: string): string {
   return lines.slice(0, lines.findLastIndex((line) => /[;{}]\s?$/.test(line) || looksLikeCode(line)) + 1).join('\n');
 }
 
-function lineAt(text: string, start: number): string {
-  const end = text.indexOf('\n', start);
-  return text.slice(start, end === -1 ? text.length : end);
+export function endOfLine(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end === -1 ? text.length : end;
 }
+
+const lineAt = (text: string, start: number): string => text.slice(start, endOfLine(text, start));

@@ -170,11 +170,15 @@ test('an action that measures nothing has no snippet', () => {
   expect(snippetOf(`@perfbot cancel\n${fenced('js', JS)}`)).toBeNull();
 });
 
-test.each(LANGUAGES.filter(({ snippets }) => snippets))("knows $name's example, tagged or not", ({ snippets, harness }) => {
-  const languageUnder = (tag) => parseComment(`@perfbot\n\`\`\`${tag}\n${harness.runner.example}\n\`\`\``).command.snippet.language;
-  expect(languageUnder('')).toBe(snippets[0].id);
-  for (const { id, tags } of snippets) expect(tags.map(languageUnder)).toEqual(tags.map(() => id));
-});
+test.each(LANGUAGES.filter(({ snippets }) => snippets))(
+  "knows $name's example, tagged or not",
+  ({ snippets, harness }) => {
+    const languageUnder = (tag) =>
+      parseComment(`@perfbot\n\`\`\`${tag}\n${harness.runner.example}\n\`\`\``).command.snippet.language;
+    expect(languageUnder('')).toBe(snippets[0].id);
+    for (const { id, tags } of snippets) expect(tags.map(languageUnder)).toEqual(tags.map(() => id));
+  },
+);
 
 test('does not take a static C++ benchmark for C#', () => {
   const { error } = parseComment('@perfbot\n```\nstatic void BM_Copy(benchmark::State& state) {\n}\n```');

@@ -10,6 +10,7 @@ import {
   flag,
   keys,
   listOf,
+  type Mistake,
   matching,
   NAME,
   named,
@@ -18,6 +19,7 @@ import {
   paths,
   pattern,
   percentage,
+  refusing,
   text,
   variables,
 } from './values.js';
@@ -118,8 +120,6 @@ export function slicingOf(benchmark: Benchmark): { harness: SlicingHarness; path
   return harness ? { harness, paths: [named[harness.entry.key] ?? []].flat() } : null;
 }
 
-type Mistake = [path: string[], message: string];
-
 const FOR_EVERY_KIND = ['env', 'since'];
 
 function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
@@ -165,8 +165,4 @@ function* mistakesInMetric(name: string, metric: Metric, { format }: Benchmark, 
   }
 }
 
-export const benchmarkSchema = entrySchema
-  .check(({ value, issues }) => {
-    for (const [at, message] of mistakesIn(value)) issues.push({ code: 'custom', input: value, path: at, message });
-  })
-  .transform(withOneTimeout);
+export const benchmarkSchema = entrySchema.check(refusing(mistakesIn)).transform(withOneTimeout);

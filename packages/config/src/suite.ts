@@ -9,11 +9,13 @@ import {
   keys,
   list,
   listOf,
+  type Mistake,
   matching,
   named,
   oneOf,
   path,
   paths,
+  refusing,
   repositoryName,
   text,
   variables,
@@ -40,7 +42,7 @@ const dataSetSchema = keys({
 });
 export type DataSet = z.infer<typeof dataSetSchema>;
 
-function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[], message: string]> {
+function* mistakesAmong(benchmarks: Benchmark[]): Generator<Mistake> {
   if (benchmarks.length === 0) yield [[], 'is empty. Add a benchmark'];
   if (benchmarks.length > MAX_BENCHMARKS) yield [[], `has more than ${MAX_BENCHMARKS} entries. Split the suite`];
   const sliced = benchmarks.flatMap((benchmark) => slicingOf(benchmark)?.harness ?? []);
@@ -74,10 +76,7 @@ export const suiteSchema = keys(
     on: triggersSchema.describe('When it runs, besides on request.').default({}),
     'fail-on': oneOf(['worse']).describe('Make its check run fail on a regression.').optional(),
     benchmarks: listOf(benchmarkSchema, 'a list of benchmarks, such as - { name: build, run: make }').check(
-      ({ value, issues }) => {
-        for (const [at, message] of mistakesAmong(value))
-          issues.push({ code: 'custom', input: value, path: at, message });
-      },
+      refusing(mistakesAmong),
     ),
   },
   SUITE_ADVICE,

@@ -47,13 +47,7 @@ export function withOneTimeout<Keys extends Timeouts>(
   { issues }: z.core.ParsePayload,
 ): Omit<Keys, 'timeout-minutes'> {
   if (timeout === undefined) return rest;
-  if (rest.timeout !== undefined) {
-    issues.push({
-      code: 'custom',
-      input: timeout,
-      path: ['timeout-minutes'],
-      message: 'is the same as timeout. Keep one',
-    });
-  }
+  const message = 'is the same as timeout. Keep one';
+  if (rest.timeout !== undefined) issues.push({ code: 'custom', input: timeout, path: ['timeout-minutes'], message });
   return { ...rest, timeout };
 }

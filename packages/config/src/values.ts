@@ -28,6 +28,15 @@ export function keys<Shape extends z.ZodRawShape>(
   });
 }
 
+export type Mistake = [path: PropertyKey[], message: string];
+
+/** For a schema's `check`. */
+export function refusing<Value>(mistakesIn: (value: Value) => Iterable<Mistake>): z.core.CheckFn<Value> {
+  return ({ value, issues }) => {
+    for (const [path, message] of mistakesIn(value)) issues.push({ code: 'custom', input: value, path, message });
+  };
+}
+
 export function oneOf<const Words extends readonly string[]>(words: Words): z.ZodEnum<{ [W in Words[number]]: W }> {
   const choice = words.length === 2 ? words.join(' or ') : `one of ${words.join(', ')}`;
   const error = ({ input }: { input?: unknown }): string =>

@@ -7,7 +7,9 @@ import { HARNESS_OPTIONS, listed, SNIPPET_LANGUAGES, SYNTAXES, snippetLanguage }
 const here = (path) => new URL(path, import.meta.url);
 
 test('every folder is listed', () => {
-  const folders = readdirSync(here('.')).filter((name) => !name.includes('.') && !['commands', 'shared'].includes(name));
+  const folders = readdirSync(here('.')).filter(
+    (name) => !name.includes('.') && !['commands', 'shared'].includes(name),
+  );
   expect(folders.sort()).toEqual(FOLDERS.toSorted());
 });
 
@@ -22,7 +24,9 @@ test.each(
     runtime: SLICING_HARNESSES.flatMap(({ runtimes }) => runtimes),
     image: SLICING_HARNESSES.map(({ image }) => image.id),
     registry: LANGUAGES.flatMap(({ registry }) => registry?.id ?? []),
-    variable: LANGUAGES.flatMap(({ harness, registry }) => [harness?.image, registry].flatMap((one) => one?.variable ?? [])),
+    variable: LANGUAGES.flatMap(({ harness, registry }) =>
+      [harness?.image, registry].flatMap((one) => one?.variable ?? []),
+    ),
     tool: LANGUAGES.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
   }),
 )('no %s is used twice', (_, all) => {
@@ -39,41 +43,48 @@ test('the first has a harness, and examples in its own language', async () => {
     expect(code).toMatch(snippetLanguage(examples.id).syntax.benchmarkSign);
 });
 
-describe.each(FOLDERS.map((folder, index) => [folder, LANGUAGES[index], SYNTAXES[index]]))('%s', (folder, language, syntax) => {
-  const { harness, snippets = [], options = [] } = language;
+describe.each(FOLDERS.map((folder, index) => [folder, LANGUAGES[index], SYNTAXES[index]]))(
+  '%s',
+  (folder, language, syntax) => {
+    const { harness, snippets = [], options = [] } = language;
 
-  test('has a syntax that is cheap to load, and signs that keep no state', () => {
-    expect(language).toMatchObject(syntax);
-    expect(readFileSync(here(`${folder}/syntax.ts`), 'utf8').match(/from '.*'/g)).toEqual(["from '../syntax.js'"]);
-    const signs = [syntax.benchmarkSign, syntax.codeSign, ...snippets.flatMap((one) => [one.sign, one.lookalikes])];
-    expect(signs.filter((sign) => sign?.global || sign?.sticky || sign?.test(''))).toEqual([]);
-  });
-
-  test('finds no suite in an empty repository', async () => {
-    const files = { paths: [], read: async () => null };
-    expect([await language.discover?.(files), await language.suggest?.(files)].flat().filter(Boolean)).toEqual([]);
-  });
-
-  if (!harness) {
-    test('has nothing that needs a harness', () => {
-      expect([...snippets, ...options, ...(language.frameworks ?? [])]).toEqual([]);
+    test('has a syntax that is cheap to load, and signs that keep no state', () => {
+      expect(language).toMatchObject(syntax);
+      expect(readFileSync(here(`${folder}/syntax.ts`), 'utf8').match(/from '.*'/g)).toEqual(["from '../syntax.js'"]);
+      const signs = [syntax.benchmarkSign, syntax.codeSign, ...snippets.flatMap((one) => [one.sign, one.lookalikes])];
+      expect(signs.filter((sign) => sign?.global || sign?.sticky || sign?.test(''))).toEqual([]);
     });
-    return;
-  }
 
-  test('has a harness whose names can be typed, and whose files are there', () => {
-    for (const [index, { id, tags, extensions, sign }] of snippets.entries()) {
-      expect(tags).toContain(id);
-      for (const tag of tags) expect(tag).toMatch(/^[a-z][a-z\d#+-]*$/);
-      expect(extensions.join('')).toMatch(/^(\.[a-z\d+]+)+$/);
-      expect(sign !== undefined, 'only a dialect has a sign').toBe(index > 0);
+    test('finds no suite in an empty repository', async () => {
+      const files = { paths: [], read: async () => null };
+      expect([await language.discover?.(files), await language.suggest?.(files)].flat().filter(Boolean)).toEqual([]);
+    });
+
+    if (!harness) {
+      test('has nothing that needs a harness', () => {
+        expect([...snippets, ...options, ...(language.frameworks ?? [])]).toEqual([]);
+      });
+      return;
     }
-    expect(harness.image.variable).toMatch(/^PERFBOT_\w+_IMAGE$/);
-    expect(language.toolchain).toEqual(expect.arrayContaining(harness.toolchain));
-    expect(Object.values(harness.files()).filter((path) => !existsSync(path))).toEqual([]);
-  });
-});
+
+    test('has a harness whose names can be typed, and whose files are there', () => {
+      for (const [index, { id, tags, extensions, sign }] of snippets.entries()) {
+        expect(tags).toContain(id);
+        for (const tag of tags) expect(tag).toMatch(/^[a-z][a-z\d#+-]*$/);
+        expect(extensions.join('')).toMatch(/^(\.[a-z\d+]+)+$/);
+        expect(sign !== undefined, 'only a dialect has a sign').toBe(index > 0);
+      }
+      expect(harness.image.variable).toMatch(/^PERFBOT_\w+_IMAGE$/);
+      expect(language.toolchain).toEqual(expect.arrayContaining(harness.toolchain));
+      expect(Object.values(harness.files()).filter((path) => !existsSync(path))).toEqual([]);
+    });
+  },
+);
 
 test('lists words as a sentence does', () => {
-  expect([listed(['a']), listed(['a', 'b', 'a']), listed(['a', 'b', 'c'], 'and')]).toEqual(['a', 'a or b', 'a, b and c']);
+  expect([listed(['a']), listed(['a', 'b', 'a']), listed(['a', 'b', 'c'], 'and')]).toEqual([
+    'a',
+    'a or b',
+    'a, b and c',
+  ]);
 });

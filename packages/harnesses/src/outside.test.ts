@@ -20,7 +20,12 @@ const names = [
   ...FOLDERS,
   ...FRAMEWORKS,
   ...SNIPPET_LANGUAGES.flatMap(({ id, name }) => [id, name]),
-  ...LANGUAGES.flatMap(({ name, harness, registry }) => [name, harness?.entry.key, harness?.settings?.key, registry?.id]),
+  ...LANGUAGES.flatMap(({ name, harness, registry }) => [
+    name,
+    harness?.entry.key,
+    harness?.settings?.key,
+    registry?.id,
+  ]),
   ...['.NET', 'golang', 'cargo', 'V8'],
 ].filter(Boolean);
 // Two letters, as in `go`, are English unless they are the whole of a string.
@@ -45,6 +50,8 @@ test("no code outside the languages' folders and the list names a language", () 
     .flatMap((folder) => list(`${folder}/src`, { recursive: true }))
     .filter((path) => /(?<!\.test)\.tsx?$/.test(path));
   expect(sources.length).toBeGreaterThan(100);
-  const found = sources.flatMap((path) => namesIn(path, readFileSync(new URL(path, ROOT), 'utf8')).map((name) => `${path}: ${name}`));
+  const found = sources.flatMap((path) =>
+    namesIn(path, readFileSync(new URL(path, ROOT), 'utf8')).map((name) => `${path}: ${name}`),
+  );
   expect(found).toEqual([]);
 });

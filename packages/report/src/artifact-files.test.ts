@@ -13,7 +13,13 @@ const sample = { comparison: 0, pair: 1, side: 'head', phase: 'measure', operati
 
 function filesWith(files, config = null) {
   const outcome = { report: reports.mixed, samples: [{ benchmark: '=a', ...sample }], rounds: [], files };
-  return artifactFiles({ outcome, request: { ...request, config }, snippetFile: 'snippet.js', log: 'Built.\n', cloneUrl: null });
+  return artifactFiles({
+    outcome,
+    request: { ...request, config },
+    snippetFile: 'snippet.js',
+    log: 'Built.\n',
+    cloneUrl: null,
+  });
 }
 
 function temporaryFolder() {

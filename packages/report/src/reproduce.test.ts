@@ -13,15 +13,18 @@ const PRINT_ARGUMENTS = `perfbot() { printf '%s\\0' "$@"; }`;
 const wordsOf = (output) => output.toString().split('\0').slice(0, -1);
 
 test('names every part of the request', () => {
-  const command = reproduceCommand({
-    sides: [main, pr, main],
-    snippet: { language: 'csharp', code: '' },
-    filters: ['*Hash*', 'Copy'],
-    env: { MODE: 'a b' },
-    precise: true,
-    harnessArguments: ['--iterationCount', '50'],
-    config: '',
-  }, 'snippet.cs');
+  const command = reproduceCommand(
+    {
+      sides: [main, pr, main],
+      snippet: { language: 'csharp', code: '' },
+      filters: ['*Hash*', 'Copy'],
+      env: { MODE: 'a b' },
+      precise: true,
+      harnessArguments: ['--iterationCount', '50'],
+      config: '',
+    },
+    'snippet.cs',
+  );
   expect(command).toBe(
     `perfbot run --base ${main.commit} --head ${pr.commit} --head ${main.commit} --snippet snippet.cs ` +
       "--filter '*Hash*' --filter Copy --env 'MODE=a b' --precise --config perfbot.yml -- --iterationCount 50",
@@ -61,7 +64,11 @@ test('the script fetches a commit that is on no branch, and can run twice', () =
   git('-C', 'origin', 'commit', '--allow-empty', '-m', 'Start');
   const commit = git('-C', 'origin', 'commit-tree', 'HEAD^{tree}', '-p', 'HEAD', '-m', 'Change');
   git('-C', 'origin', 'update-ref', 'refs/pull/1/head', commit);
-  const script = reproduceScript({ ...request, sides: [{ commit, label: 'PR' }] }, 'snippet.js', `file://${root}/origin`);
+  const script = reproduceScript(
+    { ...request, sides: [{ commit, label: 'PR' }] },
+    'snippet.js',
+    `file://${root}/origin`,
+  );
 
   run(script);
   expect(run(script)).toEqual(['run', '--repo', 'repository', '--head', commit, '--snippet', 'snippet.js']);

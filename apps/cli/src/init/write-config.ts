@@ -2,7 +2,6 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { discoverSuites, parseConfig, suiteNames, withSuites } from '@perfbot/config';
 import { CONFIG_PATH } from '@perfbot/contracts';
-import type { RepositoryFiles } from '@perfbot/harnesses';
 import { InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { filesOfWorkTree } from '../repository-files.js';
@@ -21,15 +20,11 @@ const EXAMPLE = `${HEADING}# No benchmarks were found. A suite looks like this:
 #         size: program
 `;
 
-export async function firstConfig(files: RepositoryFiles): Promise<string> {
-  const found = await discoverSuites(files, { suggested: true });
-  return found.length > 0 ? `${HEADING}${withSuites(null, found)}` : EXAMPLE;
-}
-
 export async function writeFirstConfig(dir: string, mayReplace: boolean): Promise<{ path: string; suites: string[] }> {
   const repository = await findRepository(dir);
   const path = join(repository, CONFIG_PATH);
-  const text = await firstConfig(await filesOfWorkTree(repository));
+  const found = await discoverSuites(await filesOfWorkTree(repository), { suggested: true });
+  const text = found.length > 0 ? `${HEADING}${withSuites(null, found)}` : EXAMPLE;
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, text, { flag: mayReplace ? 'w' : 'wx' });

@@ -11,11 +11,8 @@ export async function withOwner<Value>(dataDir: string, work: (owner: string) =>
     const lock = join(dataDir, 'jobs', `run-${slot}.lock`);
     try {
       await mkdir(join(dataDir, 'jobs'), { recursive: true, mode: 0o700 });
-      const isTaken = await mkdir(lock).then(
-        () => false,
-        (error) => (error.code === 'EEXIST' ? true : Promise.reject(error)),
-      );
-      if (isTaken) continue;
+      // This gives no path when the folder was there already.
+      if (!(await mkdir(lock, { recursive: true }))) continue;
     } catch (error) {
       throw new InputError(`Can't write to the cache folder ${dataDir}: ${(error as Error).message}`);
     }
