@@ -37,7 +37,7 @@ function summarise(command: Command, name: string): string {
       .map((pair) => pair.join('='))
       .join('  ');
   const switches = (['profile', 'precise', 'self'] as const).filter((flag) => command[flag]);
-  const option = HARNESS_OPTIONS.find(({ spelling }) => spelling === command.harnessArguments[0]);
+  const option = HARNESS_OPTIONS.find(({ spelling }) => spelling === command.harnessArguments[0]) ?? HARNESS_OPTIONS[0];
   const rows: [string, string][] = [
     ['Command', formatCommand(command, name)],
     ['Action', command.action],
