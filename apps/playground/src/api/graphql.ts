@@ -1,9 +1,9 @@
 // Of GraphQL, only who has edited which texts. The answer has the same fields whatever the query selects.
 import { z } from 'zod';
 import { type Json, nodeId, timestamp } from '../json/fields.js';
+import type { Post } from '../model/records.js';
 import { Refusal } from '../refusal.js';
-import type { Post, RepositoryRecord } from '../world/records.js';
-import { roleOf } from '../world/roles.js';
+import { canSee } from './access.js';
 import { type Answer, type Call, decode } from './endpoint.js';
 
 const requestSchema = z.object({
@@ -12,15 +12,10 @@ const requestSchema = z.object({
 });
 
 export function answerGraphql(call: Call): Answer {
-  const { world, caller } = call;
+  const { model, caller } = call;
   if (caller.kind !== 'installation' && caller.kind !== 'user') throw new Refusal(401, 'Requires authentication');
-  const isVisible = (repository: RepositoryRecord): boolean =>
-    !repository.private ||
-    (caller.kind === 'user'
-      ? roleOf(caller.person, repository) !== 'none'
-      : world.tokens.covers(caller.token, repository));
   const posts = new Map<string, Post>();
-  for (const thread of [...world.repositories.values()].filter(isVisible).flatMap(({ threads }) => threads)) {
+  for (const thread of model.threads.filter(({ repository }) => canSee(call, repository))) {
     posts.set(thread.pull ? nodeId('PullRequest', thread.pull.id) : nodeId('Issue', thread.id), thread);
     for (const comment of [...thread.comments, ...thread.wrappingReviews])
       posts.set(nodeId(comment.detail.kind, comment.id), comment);
