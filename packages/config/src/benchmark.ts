@@ -1,16 +1,16 @@
 // One entry of a suite's `benchmarks`.
 
 import { FORMAT_NAMES } from '@perfbot/formats';
-import { SLICING_HARNESSES, type SlicingHarness } from '@perfbot/harnesses';
+import { listed, SLICING_HARNESSES, type SlicingHarness } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
 import {
   commands,
   count,
-  either,
   flag,
   keys,
   listOf,
+  type Mistake,
   matching,
   NAME,
   named,
@@ -19,6 +19,7 @@ import {
   paths,
   pattern,
   percentage,
+  refusing,
   text,
   variables,
 } from './values.js';
@@ -119,8 +120,6 @@ export function slicingOf(benchmark: Benchmark): { harness: SlicingHarness; path
   return harness ? { harness, paths: [named[harness.entry.key] ?? []].flat() } : null;
 }
 
-type Mistake = [path: string[], message: string];
-
 const FOR_EVERY_KIND = ['env', 'since'];
 
 function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
@@ -135,7 +134,7 @@ function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
   const runs = hasCommand(benchmark) || variants.some(([, variant]) => hasCommand(variant));
   const metrics = Object.entries(benchmark.metrics ?? {});
   if (!runs && !benchmark.size && !metrics.some(([, { size }]) => size))
-    yield [[], `has nothing to measure. Give it ${either(['run', 'steps', 'size', ...Object.keys(harnessKeys)])}`];
+    yield [[], `has nothing to measure. Give it ${listed(['run', 'steps', 'size', ...Object.keys(harnessKeys)])}`];
   if (benchmark.name === undefined && !benchmark.format) yield [[], 'needs a name'];
   if (benchmark.run && benchmark.steps) yield [['steps'], "doesn't go with run. Make that a step"];
   for (const [name, variant] of variants) {
@@ -166,8 +165,4 @@ function* mistakesInMetric(name: string, metric: Metric, { format }: Benchmark, 
   }
 }
 
-export const benchmarkSchema = entrySchema
-  .check(({ value, issues }) => {
-    for (const [at, message] of mistakesIn(value)) issues.push({ code: 'custom', input: value, path: at, message });
-  })
-  .transform(withOneTimeout);
+export const benchmarkSchema = entrySchema.check(refusing(mistakesIn)).transform(withOneTimeout);
