@@ -6,6 +6,6 @@ export { FORMAT_NAMES, formatNamed } from './formats/list.js';
 export { LIMITS } from './limits.js';
 export { directionOfLabel, readPattern } from './read-pattern.js';
 export { readResults } from './read-results.js';
-export type { Direction, Naming, Reading, Row } from './reading.js';
+export type { Naming, Reading, Row } from './reading.js';
 export { metricOf } from './units.js';
 export { withinTime } from './within-time.js';

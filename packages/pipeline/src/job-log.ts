@@ -1,6 +1,5 @@
 import type { BuildLog } from '@perfbot/build';
-import type { Side } from '@perfbot/contracts';
-import { type Failure, JobFailure } from '@perfbot/contracts';
+import { type Failure, JobFailure, type Side } from '@perfbot/contracts';
 import type { Job, Progress } from './job.js';
 
 const MAX_CHARACTERS = 32 * 1024 ** 2;

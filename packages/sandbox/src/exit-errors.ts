@@ -1,7 +1,6 @@
 // Puts into words how a program in a sandbox came to a bad end.
 import { constants } from 'node:os';
-import type { Failure } from '@perfbot/contracts';
-import { StepError } from '@perfbot/contracts';
+import { type Failure, StepError } from '@perfbot/contracts';
 import { mebibytes } from './disk-guard.js';
 import { excerptOf } from './excerpt.js';
 import type { Exit } from './sandbox.js';

@@ -1,9 +1,7 @@
-export type { AppliedLimits } from './applied-limits.js';
-export { readLimits } from './applied-limits.js';
+export { type AppliedLimits, readLimits } from './applied-limits.js';
 export { allowedCores, moveTo, parseCoreList } from './cores.js';
 export { Deadline } from './deadline.js';
-export type { DiskLimits } from './disk-guard.js';
-export { freeBytes, guardDisk, mebibytes } from './disk-guard.js';
+export { type DiskLimits, freeBytes, guardDisk, mebibytes } from './disk-guard.js';
 export { createDockerBackend } from './docker-backend.js';
 export { engineAnswers } from './engine.js';
 export { lackOfLimitsAt } from './engine-traits.js';
@@ -11,23 +9,20 @@ export { excerptOf } from './excerpt.js';
 export type { OutputSigns } from './exit-errors.js';
 export { type HostEnvironment, networkVariables } from './host-environment.js';
 export { installTools } from './install-tools.js';
-export type { SandboxEnvironment, SandboxLimits } from './job-sandbox.js';
-export { JobSandbox, plainImage } from './job-sandbox.js';
+export { JobSandbox, plainImage, type SandboxEnvironment, type SandboxLimits } from './job-sandbox.js';
 export { JobSandboxes } from './job-sandboxes.js';
 export { Output } from './output.js';
 export { createProcessBackend } from './process-backend.js';
 export { PulledImages } from './pulled-images.js';
-export type { Program, StepSandbox } from './sandbox.js';
 export {
   type Child,
-  type Exit,
-  type Folders,
   type Image,
   PERF_CAPABILITIES,
   type PerfCapability,
+  type Program,
   type Sandbox,
   type SandboxBackend,
-  type SandboxSpec,
+  type StepSandbox,
 } from './sandbox.js';
 export { SandboxFiles } from './sandbox-files.js';
 export { type PhysicalCore, readTopology } from './topology.js';

@@ -1,6 +1,5 @@
 import type { GitCommit } from '../git/bare-repository.js';
-import type { Comparison } from '../git/diff.js';
-import { type FileChange, totalsOf } from '../git/diff.js';
+import { type Comparison, type FileChange, totalsOf } from '../git/diff.js';
 import type { RepositoryRecord } from '../model/records.js';
 import { commitLink, count } from './fragments.js';
 import { type Html, html } from './html.js';

@@ -1,5 +1,4 @@
-import type { Benchmark } from '@perfbot/config';
-import { slicingOf } from '@perfbot/config';
+import { type Benchmark, slicingOf } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
 import type { BenchmarkFile, BenchmarkList } from '@perfbot/harnesses';
 import type { StepSandbox } from '@perfbot/sandbox';
