@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { bytesOfTree, copyTree, nameFor, removeTree } from '@perfbot/sandbox';
+import { join } from 'node:path';
+import { bytesOfTree, copyTree, removeTree } from '@perfbot/sandbox';
 
 const NOTE = 'note.json';
 
@@ -34,15 +34,6 @@ export class BuildCache {
     }
     await removeTree(destination);
     return false;
-  }
-
-  /** Fills `folder`, which must not exist, from the cache or else by `make`. */
-  async provide(key: unknown, folder: string, make: () => Promise<void>): Promise<void> {
-    await mkdir(dirname(folder), { recursive: true });
-    if (await this.restore(nameFor(key), folder)) return;
-    await mkdir(folder);
-    await make();
-    await this.store(nameFor(key), folder).catch(() => false);
   }
 
   /** As `store`. A full disk or an unreadable file costs the next job a build, and this job nothing. */

@@ -9,7 +9,6 @@ export { pinSource } from './inputs/source-repository.js';
 export { JobBuilds, OutdatedBuilds } from './job-builds.js';
 export { isRejection } from './machine-faults.js';
 export { type NetworkSettings, PROXIED, RELAY_FILES } from './network/build-network.js';
-export type { BuildRecipe } from './recipe.js';
 export { RunnerBuilds } from './runner-builds.js';
 export { type BuildPlan, type Layer, SideBuilder, type SideFolder } from './side-builder.js';
 export { defaultToolchain, type Toolchain, takeInventory } from './toolchains/installations.js';

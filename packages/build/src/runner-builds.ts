@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Plan } from '@perfbot/config';
 import { copyTree, type JobSandbox, type JobSandboxes, nameFor, removeTree } from '@perfbot/sandbox';
 import type { BuildCache } from './build-cache.js';
 import type { BuildLog } from './build-log.js';
 import { retryOnce } from './machine-faults.js';
 import type { NetworkSettings } from './network/build-network.js';
-import type { BuildRecipe } from './recipe.js';
 import { runBuild } from './run-build.js';
 import type { Toolchain } from './toolchains/installations.js';
 
@@ -14,7 +14,7 @@ import type { Toolchain } from './toolchains/installations.js';
 export class RunnerBuilds {
   /** `dir` is the job's folder. */
   constructor(
-    private readonly recipe: BuildRecipe,
+    private readonly job: Plan,
     private readonly dir: string,
     private readonly sandboxes: JobSandboxes,
     private readonly network: NetworkSettings,
@@ -24,7 +24,7 @@ export class RunnerBuilds {
 
   /** Leaves the runner for a toolchain in the job's folder. */
   async provide(toolchain: Toolchain): Promise<void> {
-    const { harness, task } = this.recipe;
+    const { harness, task } = this.job;
     const prebuild = harness.runner?.prebuild;
     const { key, dir, work } = this.#placeOf(toolchain);
     if (!prebuild || existsSync(dir)) return;
@@ -42,15 +42,15 @@ export class RunnerBuilds {
   /** Opens a sandbox with no network on a folder of the job, with its own copy of a runner that has been provided. */
   async openSandbox(dir: string, toolchain: Toolchain, log: (line: string) => void): Promise<JobSandbox> {
     const sandbox = await this.sandboxes.open({ dir, environment: toolchain, log });
-    if (this.recipe.harness.runner?.prebuild)
+    if (this.job.harness.runner?.prebuild)
       await copyTree(this.#placeOf(toolchain).work, join(dir, 'tmp', 'runner-build'));
     return sandbox;
   }
 
   #placeOf({ imageId, installations }: Toolchain): { key: string; dir: string; work: string } {
-    const { harness, task, filesHash } = this.recipe;
+    const { harness, task } = this.job;
     const used = harness.toolchain.map(({ name }) => installations[name]);
-    const key = nameFor(['runner', imageId, used, filesHash, harness.runner?.prebuild?.recipe(task)]);
+    const key = nameFor(['runner', imageId, used, this.sandboxes.tools.hash, harness.runner?.prebuild?.recipe(task)]);
     const dir = join(this.dir, `runner-${key}`);
     return { key, dir, work: join(dir, 'work') };
   }

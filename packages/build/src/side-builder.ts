@@ -1,12 +1,12 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Plan } from '@perfbot/config';
 import type { Side } from '@perfbot/contracts';
 import type { BuildResult } from '@perfbot/harnesses';
 import { type JobSandboxes, nameFor, removeTree } from '@perfbot/sandbox';
 import type { GitRepository } from './git/repository.js';
 import { retryOnce } from './machine-faults.js';
 import type { NetworkSettings } from './network/build-network.js';
-import type { BuildRecipe } from './recipe.js';
 import { type Reach, runBuild } from './run-build.js';
 import type { Toolchain } from './toolchains/installations.js';
 
@@ -36,7 +36,7 @@ export interface Build extends Pick<BuildResult, 'dependencies' | 'substitutes'>
 /** Fetches and builds one side at a time. It knows no cache. */
 export class SideBuilder {
   constructor(
-    private readonly recipe: BuildRecipe,
+    private readonly job: Plan,
     private readonly repository: GitRepository,
     private readonly sandboxes: JobSandboxes,
     private readonly network: NetworkSettings,
@@ -48,14 +48,14 @@ export class SideBuilder {
   }
 
   keyOf({ side, toolchain, layers }: BuildPlan): string {
-    const { harness, task, suite, filesHash } = this.recipe;
-    const tools = [toolchain.imageId, toolchain.installations, filesHash, this.network.mirrors];
-    const inputs = [layers.map((layer) => layer.key), paramsOfBuild(this.recipe), suite?.data ?? {}];
+    const { harness, task, suite } = this.job;
+    const tools = [toolchain.imageId, toolchain.installations, this.sandboxes.tools.hash, this.network.mirrors];
+    const inputs = [layers.map((layer) => layer.key), paramsOfBuild(this.job), suite?.data ?? {}];
     return nameFor([this.repository.source.id, side.commit, tools, harness.recipe(task), inputs]);
   }
 
   async build({ side, dir, toolchain, layers }: BuildPlan): Promise<Build> {
-    const { recipe, repository, sandboxes, network } = this;
+    const { job, repository, sandboxes, network } = this;
     const log = repository.log.of(side);
     const work = join(dir, 'work');
     await mkdir(dir, { recursive: true });
@@ -65,9 +65,9 @@ export class SideBuilder {
     async function build(): Promise<Build> {
       for (const layer of layers) await layer.layOver(work);
       log(`Building ${side.commit}`);
-      const step = { dir, toolchain, subject: 'The build', log, params: paramsOfBuild(recipe) };
+      const step = { dir, toolchain, subject: 'The build', log, params: paramsOfBuild(job) };
       const { result, reach } = await runBuild(sandboxes, network, step, (sandbox) =>
-        recipe.harness.build(sandbox, recipe.task),
+        job.harness.build(sandbox, job.task),
       );
       const { dependencies, substitutes } = result;
       return { dependencies, substitutes, isReproducible: isReproducible(result, reach, sandboxes.areContainers) };
@@ -84,7 +84,7 @@ function isReproducible(result: BuildResult, { mayHaveFetched, hasOpenScripts }:
 }
 
 /** A build gets only the parameters that its commands name, so that changing another one builds nothing. */
-function paramsOfBuild({ task: { config }, suite }: BuildRecipe): Record<string, string> {
+function paramsOfBuild({ task: { config }, suite }: Plan): Record<string, string> {
   const words = new Set(config.build?.join(' ').match(/\w+/g));
   return Object.fromEntries(Object.entries(suite?.params ?? {}).filter(([name]) => words.has(name)));
 }

@@ -131,7 +131,7 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     const { id } = await disk.images.prepare(name, () => {}, signal);
     const dir = disk.jobDir;
     const rules = { limits: settings.limits, deadline: new Deadline(Infinity, 0, signal), signs: OUTPUT_SIGNS };
-    return new JobSandboxes(backend, { tools: dir, data: dir }, rules)
+    return new JobSandboxes(backend, { folder: dir, hash: '' }, dir, rules)
       .open({ dir, environment: plainImage(id), log: () => {} })
       .then((sandbox) => readLimits(sandbox, cores))
       .finally(() => removeTree(dir));

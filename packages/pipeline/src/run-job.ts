@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { defaultToolchain, GitRepository, JobBuilds, RELAY_FILES, RunnerBuilds, SideBuilder } from '@perfbot/build';
+import { planOf } from '@perfbot/config';
 import type { Outcome } from '@perfbot/contracts';
 import { OUTPUT_SIGNS, TIMER_FILES } from '@perfbot/harnesses';
 import { ProfilingSandboxes } from '@perfbot/profile';
@@ -12,7 +13,6 @@ import type { Job } from './job.js';
 import type { JobLog } from './job-log.js';
 import type { Notes } from './notes.js';
 import { addNotes, addTrial } from './outcome.js';
-import { planOf } from './plan.js';
 import type { PipelineSettings } from './settings.js';
 import { buildSides } from './steps/build-sides.js';
 import { checkRequest } from './steps/check-request.js';
@@ -57,26 +57,21 @@ export async function runJob(
   const image = await images.prepare(choice.name, log.line, signal);
   note(describeImage(image, choice));
   const tools = await installTools({ ...plan.harness.files(), ...TIMER_FILES, ...RELAY_FILES }, disk.toolsDir);
-  const recipe = { ...plan, filesHash: tools.hash };
-  const sandboxes = new JobSandboxes(
-    backend,
-    { tools: tools.folder, data: join(dir, 'data') },
-    { limits, deadline, signs: OUTPUT_SIGNS },
-  );
+  const sandboxes = new JobSandboxes(backend, tools, join(dir, 'data'), { limits, deadline, signs: OUTPUT_SIGNS });
   try {
     const usual = await defaultToolchain(sandboxes, dir, image.id, plan.harness.toolchain);
-    const runners = new RunnerBuilds(recipe, dir, sandboxes, settings, cache, log);
+    const runners = new RunnerBuilds(plan, dir, sandboxes, settings, cache, log);
     await runners.provide(usual);
     await checkRequest(plan, runners, usual, dir, log);
 
     // Fetch
-    const repository = new GitRepository(job.source, dir, settings, deadline, log);
-    const { layers, applies } = note(await fetchInputs(plan, repository, cache, settings));
+    const repository = new GitRepository(job.source, dir, settings, cache, deadline, log);
+    const { layers, applies } = note(await fetchInputs(plan, repository));
     const supply = supplyOf(choice, usual, images, sandboxes, repository);
-    const { planned, sharedFiles } = note(await planSides(recipe, layers, repository, cache, supply));
+    const { planned, sharedFiles } = note(await planSides(plan, layers, repository, supply));
 
     // Build
-    const builder = new SideBuilder(recipe, repository, sandboxes, settings);
+    const builder = new SideBuilder(plan, repository, sandboxes, settings);
     const { built } = note(
       await buildSides(planned, (plans) => new JobBuilds(plans, builder, cache, log, job.isSecondStart)),
     );

@@ -15,7 +15,6 @@ export interface PipelineSettings extends NetworkSettings, FetchSettings {
   cores: number[] | null;
   /** Lets perf run in the containers of a profiling pass. No other container gets it. */
   profileCapability: PerfCapability | null;
-  cacheBytes: number;
   /** For the images that it has pulled. */
   imageBytes: number;
   /** A build or a pulled image that goes unused for this long is removed. */

@@ -1,5 +1,6 @@
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Tools } from './install-tools.js';
 import { JobSandbox, type SandboxEnvironment, type SandboxRules } from './job-sandbox.js';
 import type { Folders, PerfCapability, SandboxBackend } from './sandbox.js';
 
@@ -18,7 +19,8 @@ export class JobSandboxes {
 
   constructor(
     private readonly backend: SandboxBackend,
-    private readonly shared: Pick<Folders, 'tools' | 'data'>,
+    readonly tools: Tools,
+    private readonly dataDir: string,
     private readonly rules: Omit<SandboxRules, 'isContainer'>,
   ) {
     rules.deadline.signal.addEventListener('abort', () => void this.closeAll());
@@ -51,7 +53,8 @@ export class JobSandboxes {
   }
 
   #foldersOf({ dir, buildNetwork }: Opening): Folders {
-    return { ...this.shared, work: join(dir, 'work'), scratch: join(dir, buildNetwork ? 'home' : 'tmp') };
+    const scratch = join(dir, buildNetwork ? 'home' : 'tmp');
+    return { work: join(dir, 'work'), scratch, tools: this.tools.folder, data: this.dataDir };
   }
 
   async #start(opening: Opening, capability?: PerfCapability): Promise<JobSandbox> {

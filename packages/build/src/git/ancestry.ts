@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { Side } from '@perfbot/contracts';
-import type { BuildCache } from '../build-cache.js';
 import { isRemote } from './git.js';
 import type { GitRepository } from './repository.js';
 
@@ -9,14 +8,13 @@ export type Applies = (benchmark: { since?: string }, side: Side) => boolean;
 /** Tells whether a side descends from a benchmark's `since`. */
 export async function findWhatApplies(
   repository: GitRepository,
-  cache: BuildCache,
   sides: Side[],
   benchmarks: { since?: string }[],
 ): Promise<Applies> {
   if (!benchmarks.some(({ since }) => since)) return () => true;
   const commits = [...new Set(sides.map(({ commit }) => commit))];
   const { url } = repository.source;
-  const folder = isRemote(url) ? await fetchHistory(repository, cache, commits) : url;
+  const folder = isRemote(url) ? await fetchHistory(repository, commits) : url;
   const git = await repository.git();
   const ancestors = new Map<string, string>();
   for (const commit of commits) ancestors.set(commit, `\n${await git(folder, 'rev-list', commit, '--')}`);
@@ -24,10 +22,10 @@ export async function findWhatApplies(
 }
 
 /** The commits without their files, which is small. A checkout has no history. */
-async function fetchHistory(repository: GitRepository, cache: BuildCache, commits: string[]): Promise<string> {
-  const { id, url } = repository.source;
+async function fetchHistory(repository: GitRepository, commits: string[]): Promise<string> {
+  const { url } = repository.source;
   const dir = join(repository.dir, 'history');
-  await cache.provide(['history', id, commits], dir, async () => {
+  await repository.cached(['history', commits], dir, async () => {
     const git = await repository.git(url);
     await git(dir, 'init', '--quiet', '--bare', '--template=');
     await git(dir, 'remote', 'add', 'origin', url);

@@ -1,23 +1,20 @@
 // A worker's client of the Git LFS batch API. Unlike git-lfs, it checks the address wherever a server's answer points.
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+
+import { createWriteStream } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { StepError } from '@perfbot/contracts';
 import { z } from 'zod';
-import { clear } from '../network/addresses.js';
+import { download, hashOfFile, upTo } from '../network/download.js';
 import { authorizationOf, type GitSource } from './git.js';
 
 const MEDIA_TYPE = 'application/vnd.git-lfs+json';
 const BATCH_SIZE = 100;
 const DOWNLOADS_AT_ONCE = 8;
 const MAX_ANSWER_BYTES = 4 * 1024 ** 2;
-const MAX_REDIRECTS = 10;
-const SILENCE_MS = 120_000;
 
 export interface LfsAccess {
   source: GitSource;
@@ -50,12 +47,6 @@ const batchSchema = z.object({
 export const objectPath = (store: string, oid: string): string =>
   join(store, 'objects', oid.slice(0, 2), oid.slice(2, 4), oid);
 
-export async function hashOfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
-}
-
 /** Puts the objects of the repository at `url` in the store. */
 export async function downloadObjects(access: LfsAccess, url: string, objects: LfsObject[]): Promise<void> {
   const endpoint = new URL(`${url.replace(/(\.git)?\/*$/, '')}.git/info/lfs/objects/batch`);
@@ -86,55 +77,17 @@ type Send = (url: URL, headers: Record<string, string>, body?: string) => Promis
 
 /** The token goes only to the job's own server, and a request's headers only to the origin that they were meant for. */
 function sender({ source, hosts, signal }: LfsAccess, endpoint: URL, authorization: string | null): Send {
-  return async (first, headers, body) => {
-    let url = first;
-    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      if (!isWeb(url)) throw new Error(`the server points to ${url.protocol} in place of HTTP`);
-      const lookup = url.origin === endpoint.origin ? undefined : await clear(url, hosts, 'PERFBOT_DATA_HOSTS');
-      const all = {
+  return (first, own, body) =>
+    download(first, {
+      privateHosts: ({ origin }) => (origin === endpoint.origin ? null : hosts),
+      headers: ({ origin }) => ({
         'user-agent': 'git-lfs (perfbot)',
-        ...(authorization && url.origin === new URL(source.url).origin && { authorization }),
-        ...(url.origin === first.origin && headers),
-      };
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        const options = {
-          method: body ? 'POST' : 'GET',
-          headers: all,
-          lookup,
-          signal,
-          agent: false,
-          timeout: SILENCE_MS,
-        };
-        const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, options);
-        request.on('response', resolve).on('error', reject);
-        request.on('timeout', () => request.destroy(new Error(`${url.host} went silent`))).end(body);
-      });
-      const {
-        statusCode = 0,
-        headers: { location },
-      } = response;
-      if (statusCode === 200) return response;
-      if (statusCode < 300 || statusCode > 399 || !location)
-        throw new Error(`${url.host} answered ${statusCode}${await reasonOf(response)}`);
-      response.destroy();
-      url = new URL(location, url);
-    }
-    throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
-  };
-}
-
-const isWeb = ({ protocol }: URL): boolean => protocol === 'http:' || protocol === 'https:';
-
-/** Such as that the repository is over its quota. */
-async function reasonOf(response: IncomingMessage): Promise<string> {
-  try {
-    const { message } = z
-      .object({ message: z.string() })
-      .parse(JSON.parse(await text(upTo(MAX_ANSWER_BYTES, response))));
-    return `, "${message.slice(0, 200)}"`;
-  } catch {
-    return '';
-  }
+        ...(authorization && origin === new URL(source.url).origin && { authorization }),
+        ...(origin === first.origin && own),
+      }),
+      body,
+      signal,
+    });
 }
 
 async function askFor(send: Send, endpoint: URL, batch: LfsObject[]): Promise<z.infer<typeof batchSchema>['objects']> {
@@ -147,15 +100,6 @@ async function askFor(send: Send, endpoint: URL, batch: LfsObject[]): Promise<z.
     return batchSchema.parse(JSON.parse(answer)).objects;
   } catch {
     throw new Error(`${endpoint.host} doesn't answer as a server of Git LFS does`);
-  }
-}
-
-async function* upTo(maxBytes: number, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let bytes = 0;
-  for await (const chunk of chunks) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) throw new Error(`the server sent more than ${maxBytes} bytes`);
-    yield chunk;
   }
 }
 

@@ -3,8 +3,9 @@ import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, lstat, mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { StepError } from '@perfbot/contracts';
+import { hashOfFile } from '../network/download.js';
 import { type Git, isRemote } from './git.js';
-import { downloadObjects, hashOfFile, type LfsAccess, type LfsObject, objectPath } from './lfs-client.js';
+import { downloadObjects, type LfsAccess, type LfsObject, objectPath } from './lfs-client.js';
 
 const MAX_POINTER_BYTES = 1024;
 const POINTER =

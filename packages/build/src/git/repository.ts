@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Failure, failureOf, type Side } from '@perfbot/contracts';
-import { type Deadline, type HostEnvironment, removeTree } from '@perfbot/sandbox';
+import { type Deadline, type HostEnvironment, nameFor, removeTree } from '@perfbot/sandbox';
+import type { BuildCache } from '../build-cache.js';
 import type { BuildLog } from '../build-log.js';
 import { retryOnce } from '../machine-faults.js';
 import { checkOut } from './checkout.js';
@@ -15,6 +16,7 @@ export interface FetchSettings {
   submoduleHosts: string[];
   /** Hosts with private addresses from which data sets and LFS files may come all the same. */
   dataHosts: string[];
+  cacheBytes: number;
   limits: { buildSeconds: number };
 }
 
@@ -26,7 +28,8 @@ export class GitRepository {
   constructor(
     readonly source: GitSource,
     readonly dir: string,
-    private readonly settings: FetchSettings,
+    readonly settings: FetchSettings,
+    private readonly cache: BuildCache,
     private readonly deadline: Deadline,
     readonly log: BuildLog,
   ) {}
@@ -65,6 +68,16 @@ export class GitRepository {
       this.#failedFetches.set(commit, error);
       throw error;
     });
+  }
+
+  /** Fills a new folder from the cache, or else by `make`. Knowing a key is not enough to read another repository's. */
+  async cached(key: unknown, folder: string, make: () => Promise<void>): Promise<void> {
+    const name = nameFor([this.source.id, key]);
+    await mkdir(dirname(folder), { recursive: true });
+    if (await this.cache.restore(name, folder)) return;
+    await mkdir(folder);
+    await make();
+    await this.cache.store(name, folder).catch(() => false);
   }
 
   failureOf(side: Side): Failure | null {

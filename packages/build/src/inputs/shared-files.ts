@@ -6,7 +6,6 @@ import { type Suite, slicingOf } from '@perfbot/config';
 import { caughtFailure, type Failure } from '@perfbot/contracts';
 import { pathMatcher } from '@perfbot/contracts/globs';
 import { nameFor } from '@perfbot/sandbox';
-import type { BuildCache } from '../build-cache.js';
 import { layInto } from '../git/checkout.js';
 import type { GitRepository } from '../git/repository.js';
 import type { Layer, SideFolder } from '../side-builder.js';
@@ -24,7 +23,6 @@ export interface SharedFilesOfSides {
 
 export async function findSharedFiles(
   repository: GitRepository,
-  cache: BuildCache,
   sides: SideFolder[],
   suite: Suite | null,
 ): Promise<SharedFilesOfSides> {
@@ -32,7 +30,7 @@ export async function findSharedFiles(
   if (globs.length === 0) return { layers: [] };
 
   const listings: (Map<string, string> | Failure)[] = [];
-  for (const side of sides) listings.push(await listDeclared(repository, cache, side, globs).catch(caughtFailure));
+  for (const side of sides) listings.push(await listDeclared(repository, side, globs).catch(caughtFailure));
   // A side that can't be fetched is reported when it would be built.
   const [last, copies] = [listings.at(-1), join(sides.at(-1)?.dir ?? '', 'declared', 'files')];
   const newest = last instanceof Map ? [...last] : [];
@@ -59,13 +57,12 @@ function declaredGlobs({ files, benchmarks }: Suite): string[][] {
 /** The mode and hash of each declared file by its path. Copies are left in `dir/declared/files`, and cached. */
 async function listDeclared(
   repository: GitRepository,
-  cache: BuildCache,
   { side, dir }: SideFolder,
   globs: string[][],
 ): Promise<Map<string, string>> {
   const folder = join(dir, 'declared');
   const listingFile = join(folder, 'listing.json');
-  await cache.provide(['declared', repository.source.id, side.commit, globs], folder, async () => {
+  await repository.cached(['declared', side.commit, globs], folder, async () => {
     const checkout = await repository.checkOut(side, dir);
     const git = await repository.git();
     const matchers = globs.map(pathMatcher);

@@ -1,36 +1,68 @@
-import { get as httpGet, type IncomingMessage } from 'node:http';
-import { get as httpsGet } from 'node:https';
+// Requests to addresses that a repository chose. Every hop of a redirect is checked, which no HTTP client does.
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { text } from 'node:stream/consumers';
 import { clear } from './addresses.js';
 
 const MAX_REDIRECTS = 10;
+const MAX_REFUSAL_BYTES = 64 * 1024;
 const SILENCE_MS = 120_000;
 
-/** The body at an address that a repository chose. Only the `named` hosts may be private. With null, any may. */
-export async function download(first: URL, named: string[] | null, signal: AbortSignal): Promise<IncomingMessage> {
+export interface Download {
+  /** The hosts that may be private for this hop. With null, any may. */
+  privateHosts(url: URL): string[] | null;
+  headers(url: URL): Record<string, string>;
+  /** Makes it a POST. */
+  body?: string;
+  signal: AbortSignal;
+}
+
+export async function download(first: URL, options: Download): Promise<IncomingMessage> {
   let url = first;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    const response = await get(url, named, signal);
+    const response = await send(url, options);
     const { statusCode = 0, headers } = response;
     if (statusCode === 200) return response;
-    response.destroy();
     if (statusCode < 300 || statusCode > 399 || !headers.location)
-      throw new Error(`${url.host} answered ${statusCode}`);
+      throw new Error(`${url.host} answered ${statusCode}${await reasonOf(response)}`);
+    response.destroy();
     url = new URL(headers.location, url);
   }
   throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
 }
 
-async function get(url: URL, named: string[] | null, signal: AbortSignal): Promise<IncomingMessage> {
+async function send(url: URL, { privateHosts, headers, body, signal }: Download): Promise<IncomingMessage> {
+  if (!/^https?:$/.test(url.protocol)) throw new Error(`the server points to ${url.protocol} in place of HTTP`);
+  const named = privateHosts(url);
   const lookup = named ? await clear(url, named, 'PERFBOT_DATA_HOSTS') : undefined;
+  const options = { method: body ? 'POST' : 'GET', headers: headers(url), lookup, signal, timeout: SILENCE_MS };
   return new Promise((resolve, reject) => {
-    const request = (url.protocol === 'https:' ? httpsGet : httpGet)(url, {
-      signal,
-      agent: false,
-      timeout: SILENCE_MS,
-      headers: { 'user-agent': 'perfbot' },
-      lookup,
-    });
+    const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, { ...options, agent: false });
     request.on('response', resolve).on('error', reject);
-    request.on('timeout', () => request.destroy(new Error(`${url.host} went silent`)));
+    request.on('timeout', () => request.destroy(new Error(`${url.host} went silent`))).end(body);
   });
+}
+
+/** Such as that the repository is over its quota. */
+function reasonOf(response: IncomingMessage): Promise<string> {
+  return text(upTo(MAX_REFUSAL_BYTES, response))
+    .then((answer) => `, "${JSON.parse(answer).message.slice(0, 200)}"`)
+    .catch(() => '');
+}
+
+export async function* upTo(maxBytes: number, chunks: AsyncIterable<Buffer>, why?: string): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw new Error(why ?? `the server sent more than ${maxBytes} bytes`);
+    yield chunk;
+  }
+}
+
+export async function hashOfFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest('hex');
 }

@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { JobFailure } from '@perfbot/contracts';
 import { decodeText } from '@perfbot/formats';
 import { SandboxFiles } from '@perfbot/sandbox';
-import type { BuildCache } from '../build-cache.js';
 import type { GitRepository } from '../git/repository.js';
 import type { SideFolder } from '../side-builder.js';
 import { type PinFiles, pinPaths, pinsOf } from './pins.js';
@@ -14,13 +13,12 @@ const MAX_PIN_FILE_BYTES = 16 * 1024 ** 2;
 /** They are cached, so that a cached build needs no fetch. Rejects with a `JobFailure` where a pin can't be read. */
 export async function readPinFiles(
   repository: GitRepository,
-  cache: BuildCache,
   { side, dir }: SideFolder,
   wanted: ToolsOfTask,
 ): Promise<PinFiles> {
   const paths = pinPaths(wanted);
   const copy = join(dir, 'pins', 'files.json');
-  await cache.provide(['pins', repository.source.id, side.commit, paths], dirname(copy), async () => {
+  await repository.cached(['pins', side.commit, paths], dirname(copy), async () => {
     const checkout = new SandboxFiles(await repository.checkOut(side, dir));
     const texts: PinFiles = {};
     for (const path of paths) {

@@ -1,7 +1,6 @@
 // Which pins bear on a job.
-import { slicingOf } from '@perfbot/config';
+import { type Plan, slicingOf } from '@perfbot/config';
 import { LANGUAGES, type Task, type Tool } from '@perfbot/harnesses';
-import type { BuildRecipe } from '../recipe.js';
 
 export const KNOWN_TOOLS = LANGUAGES.flatMap(({ toolchain }) => toolchain);
 
@@ -16,7 +15,7 @@ export interface ToolsOfTask {
   folders: string[];
 }
 
-export function toolsOfTask({ harness, task, suite }: BuildRecipe): ToolsOfTask {
+export function toolsOfTask({ harness, task, suite }: Plan): ToolsOfTask {
   const { config } = task;
   const entries = suite?.benchmarks.filter((entry) => !slicingOf(entry)) ?? [];
   const launches = entries.flatMap((entry) => [entry, ...Object.values(entry.variants ?? {})]);

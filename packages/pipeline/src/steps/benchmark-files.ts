@@ -1,9 +1,8 @@
-import { type Benchmark, slicingOf } from '@perfbot/config';
+import { type Benchmark, type Plan, slicingOf } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
 import type { BenchmarkFile, BenchmarkList } from '@perfbot/harnesses';
 import type { StepSandbox } from '@perfbot/sandbox';
 import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
-import type { Plan } from '../plan.js';
 
 const MAX_FILES = 1000;
 

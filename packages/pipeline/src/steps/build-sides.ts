@@ -1,7 +1,7 @@
 import { type BuildPlan, isRejection, type JobBuilds, judgePins } from '@perfbot/build';
 import { caughtFailure, type Failure } from '@perfbot/contracts';
 import type { Notes } from '../notes.js';
-import { isFailure, type PlannedSide } from './plan-sides.js';
+import { isFailure, isIn, type PlannedSide } from './plan-sides.js';
 
 export interface SideBuild {
   plan: BuildPlan;
@@ -18,9 +18,7 @@ interface SideBuilds extends Notes {
 
 type Sides = ((PlannedSide & { rejected?: string[] }) | Failure)[];
 
-const isPlanned = (one: Sides[number] | undefined): one is PlannedSide => Boolean(one && !isFailure(one));
-const hasComparison = (sides: Sides): boolean =>
-  isPlanned(sides[0]) && (sides.length === 1 || sides.slice(1).some(isPlanned));
+const hasComparison = (sides: Sides): boolean => isIn(sides[0]) && (sides.length === 1 || sides.slice(1).some(isIn));
 
 export async function buildSides(
   planned: (PlannedSide | Failure)[],
@@ -28,7 +26,7 @@ export async function buildSides(
 ): Promise<SideBuilds> {
   const sides: Sides = [...planned];
   dropUnmetPins(sides);
-  const builds = buildsOf(sides.filter(isPlanned).map(({ plan }) => plan));
+  const builds = buildsOf(sides.filter(isIn).map(({ plan }) => plan));
   const isWorthBuilding = hasComparison(sides);
   if (isWorthBuilding) await buildAll(sides, builds);
   // A build can find that a pinned package manager can't be had.
@@ -54,7 +52,7 @@ function dropUnmetPins(sides: Sides): string[] {
   const [base] = sides;
   const warnings: string[] = [];
   for (const [index, head] of sides.entries()) {
-    if (!isPlanned(base) || !isPlanned(head) || (index === 0 && sides.length > 1)) continue;
+    if (!isIn(base) || !isIn(head) || (index === 0 && sides.length > 1)) continue;
     const judged = judgePins(base.pinned, head.pinned);
     if (Array.isArray(judged)) warnings.push(...judged);
     else sides[index] = judged;
@@ -71,10 +69,10 @@ async function buildAll(sides: Sides, builds: JobBuilds): Promise<void> {
   }
   const planned = [...sides];
   await builds.restore();
-  for (const [index, one] of planned.entries()) if (isPlanned(one)) await build(index, one);
+  for (const [index, one] of planned.entries()) if (isIn(one)) await build(index, one);
   for (const [index, one] of planned.entries()) {
     const failure = sides[index];
-    if (isPlanned(one) && one.own && isFailure(failure) && isRejection(failure) && isPlanned(sides.at(-1)))
+    if (isIn(one) && one.own && isFailure(failure) && isRejection(failure) && isIn(sides.at(-1)))
       await build(index, { ...one, plan: one.own.plan, own: null, rejected: one.own.paths });
   }
   await builds.settle();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { RunnerBuilds, Toolchain } from '@perfbot/build';
+import type { Plan } from '@perfbot/config';
 import type { JobLog } from '../job-log.js';
-import type { Plan } from '../plan.js';
 
 /** Lets the harness refuse the request before anything is fetched or built, so that a typo fails in seconds. */
 export async function checkRequest(

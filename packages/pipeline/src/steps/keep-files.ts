@@ -5,7 +5,7 @@ import { type Failure, type Files, fileName } from '@perfbot/contracts';
 import { SandboxFiles } from '@perfbot/sandbox';
 import type { Notes } from '../notes.js';
 import type { ListedSide } from './list-side.js';
-import { isListed } from './list-sides.js';
+import { isIn } from './plan-sides.js';
 
 const MAX_BYTES = 256 * 1024 ** 2;
 const MAX_FILES = 10_000;
@@ -20,7 +20,7 @@ export async function keepFiles(
   // A failed build's files are worth keeping too.
   const sides = folders.flatMap(({ side, dir }, index) => {
     const [one, work] = [listed[index], join(dir, 'work')];
-    return isListed(one)
+    return isIn(one)
       ? { side, files: one.sandbox.files }
       : existsSync(work)
         ? { side, files: new SandboxFiles(work) }

@@ -1,12 +1,11 @@
 import type { BuildPlan, RunnerBuilds } from '@perfbot/build';
-import { slicingOf } from '@perfbot/config';
+import { type Plan, slicingOf } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
 import type { BenchmarkList } from '@perfbot/harnesses';
 import { type Program, type StepSandbox, tryAgain } from '@perfbot/sandbox';
 import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
 import type { JobLog } from '../job-log.js';
 import { describeSystem } from '../machine.js';
-import type { Plan } from '../plan.js';
 import { type LoadedFile, loadFiles } from './benchmark-files.js';
 
 /** A built side, with its benchmarks. */

@@ -1,19 +1,16 @@
 import { type BuildPlan, isRejection, type RunnerBuilds } from '@perfbot/build';
+import type { Plan } from '@perfbot/config';
 import { caughtFailure, type Failure } from '@perfbot/contracts';
 import type { JobLog } from '../job-log.js';
 import type { Notes } from '../notes.js';
-import type { Plan } from '../plan.js';
 import { ownFilesWarning } from '../trials/own-files.js';
 import type { SideBuild } from './build-sides.js';
 import { type ListedSide, listSide } from './list-side.js';
-import { isFailure } from './plan-sides.js';
+import { isFailure, isIn } from './plan-sides.js';
 
 interface ListedSides extends Notes {
   listed: (ListedSide | Failure | null)[];
 }
-
-export const isListed = (one: ListedSide | Failure | null | undefined): one is ListedSide =>
-  Boolean(one && !isFailure(one));
 
 /** Lists every side's benchmarks. One that turns down the last one's benchmark files is built again with its own. */
 export async function listSides(
@@ -22,20 +19,19 @@ export async function listSides(
   runners: RunnerBuilds,
   log: JobLog,
 ): Promise<ListedSides> {
-  const isBuilt = (one: SideBuild | Failure | null): one is SideBuild => Boolean(one && !isFailure(one));
   const list = (build: BuildPlan): Promise<ListedSide | Failure> =>
     listSide(build, plan, runners, log).catch(caughtFailure);
-  for (const one of built.filter(isBuilt)) await runners.provide(one.plan.toolchain);
+  for (const one of built.filter(isIn)) await runners.provide(one.plan.toolchain);
 
   const listed: ListedSides['listed'] = [];
   for (let first = 0; first < built.length; first += 2)
     listed.push(
-      ...(await settleAll(built.slice(first, first + 2).map(async (one) => (isBuilt(one) ? list(one.plan) : one)))),
+      ...(await settleAll(built.slice(first, first + 2).map(async (one) => (isIn(one) ? list(one.plan) : one)))),
     );
 
   const notes: Required<Pick<Notes, 'warnings' | 'unsharedFiles'>> = { warnings: [], unsharedFiles: [] };
   for (const [index, one] of built.entries()) {
-    if (!isBuilt(one) || !isListed(listed.at(-1))) continue;
+    if (!isIn(one) || !isIn(listed.at(-1))) continue;
     const { own } = one;
     let { rejected } = one;
     const first = listed[index];
@@ -44,10 +40,10 @@ export async function listSides(
       withOwn ??= own?.build().then(list, caughtFailure);
       return withOwn;
     }
-    if (own && isListed(first)) first.withOwnFiles = () => listOwn().then((again) => (isListed(again) ? again : null));
+    if (own && isIn(first)) first.withOwnFiles = () => listOwn().then((again) => (isIn(again) ? again : null));
     else if (own && isFailure(first) && isRejection(first))
       [listed[index], rejected] = [(await listOwn()) ?? first, own.paths];
-    if (rejected.length === 0 || !isListed(listed[index])) continue;
+    if (rejected.length === 0 || !isIn(listed[index])) continue;
     notes.warnings.push(ownFilesWarning(one.plan.side, rejected));
     notes.unsharedFiles.push(...rejected);
   }

@@ -1,13 +1,11 @@
 import type { Applies } from '@perfbot/build';
-import type { Suite } from '@perfbot/config';
+import type { Plan, Suite } from '@perfbot/config';
 import type { Failure } from '@perfbot/contracts';
 import type { JobLog } from '../job-log.js';
 import type { Notes } from '../notes.js';
-import type { Plan } from '../plan.js';
 import type { TrialSide } from '../trials/trial.js';
 import { type ListedSide, listsOf } from './list-side.js';
-import { isListed } from './list-sides.js';
-import { isFailure } from './plan-sides.js';
+import { isFailure, isIn } from './plan-sides.js';
 
 interface Comparisons extends Notes {
   /** For each of the report's, the sides that take part, and none where its head is out. Empty where all are out. */
@@ -22,15 +20,15 @@ export function pairSides(
   log: JobLog,
 ): Comparisons {
   const [base, ...heads] = listed.length > 1 ? listed : [null, ...listed];
-  const hasHead = heads.some(isListed);
+  const hasHead = heads.some(isIn);
   // Where the benchmarks use something new, the head's numbers are still wanted.
   const isTooOld = hasHead && isFailure(base) && isNewTo(base, suite, applies);
   const failures = [...(isTooOld ? [] : [base]), ...heads].filter(isFailure);
   if (!hasHead || (isFailure(base) && !isTooOld)) return { comparisons: [], failures };
 
-  const ready = listed.filter(isListed);
+  const ready = listed.filter(isIn);
   const comparisons = heads.map((head): TrialSide[] =>
-    isListed(head) ? [...(isListed(base) ? [{ ...base, role: 'base' as const }] : []), { ...head, role: 'head' }] : [],
+    isIn(head) ? [...(isIn(base) ? [{ ...base, role: 'base' as const }] : []), { ...head, role: 'head' }] : [],
   );
   const warnings = ready.flatMap(listsOf).flatMap((list) => list.warnings);
   if (isTooOld) {

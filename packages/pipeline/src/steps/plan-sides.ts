@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import {
-  type BuildCache,
   type BuildPlan,
-  type BuildRecipe,
   findSharedFiles,
   type GitRepository,
   type Layer,
@@ -16,6 +14,7 @@ import {
   takeInventory,
   toolsOfTask,
 } from '@perfbot/build';
+import type { Plan } from '@perfbot/config';
 import { caughtFailure, type Failure, type Request, type Side } from '@perfbot/contracts';
 import type { JobSandboxes, PulledImages } from '@perfbot/sandbox';
 import type { Notes } from '../notes.js';
@@ -29,6 +28,10 @@ export const sideFolders = ({ sides }: Request, parent: string): SideFolder[] =>
   sides.map((side, index) => ({ side, dir: sideDir(parent, index) }));
 
 export const isFailure = (one: object | null | undefined): one is Failure => Boolean(one && 'step' in one);
+
+/** Whether a side is still in the job. */
+export const isIn = <Side extends object>(one: Side | Failure | null | undefined): one is Side =>
+  Boolean(one && !isFailure(one));
 
 export interface PlannedSide {
   pinned: SideToolchain;
@@ -69,22 +72,19 @@ export function supplyOf(
 
 /** Decides what each side is built with: the toolchain that it pins, and the files that are laid over it. */
 export async function planSides(
-  recipe: BuildRecipe,
+  job: Plan,
   layers: Layer[],
   repository: GitRepository,
-  cache: BuildCache,
   supply: ToolchainSupply,
 ): Promise<PlannedSides> {
-  const folders = sideFolders(recipe.task.request, repository.dir);
-  const wanted = toolsOfTask(recipe);
+  const folders = sideFolders(job.task.request, repository.dir);
+  const wanted = toolsOfTask(job);
   const read: ({ side: Side; files: PinFiles } | Failure)[] = [];
   for (const folder of folders)
-    read.push(
-      await readPinFiles(repository, cache, folder, wanted).then((files) => ({ ...folder, files }), caughtFailure),
-    );
-  const readable = read.flatMap((one) => (isFailure(one) ? [] : [one]));
+    read.push(await readPinFiles(repository, folder, wanted).then((files) => ({ ...folder, files }), caughtFailure));
+  const readable = read.filter((one) => isIn(one));
   const toolchains = await provideToolchains(readable, wanted, supply, repository.log);
-  const shared = await findSharedFiles(repository, cache, folders, recipe.suite);
+  const shared = await findSharedFiles(repository, folders, job.suite);
 
   const planned = read.map((one, index): PlannedSide | Failure => {
     if (isFailure(one)) return one;
@@ -101,7 +101,7 @@ export async function planSides(
   });
   const sharedFiles = [...new Set(shared.layers.flatMap((files) => files?.paths ?? []))];
   const last = planned.at(-1);
-  const { image, toolchain } = (!isFailure(last) && last?.pinned) || {};
+  const { image, toolchain } = isIn(last) ? last.pinned : {};
   return {
     planned,
     sharedFiles,

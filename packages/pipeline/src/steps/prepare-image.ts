@@ -1,9 +1,9 @@
 import type { ToolchainSource } from '@perfbot/build';
+import { type Plan, planOf } from '@perfbot/config';
 import type { Request } from '@perfbot/contracts';
 import type { Harness } from '@perfbot/harnesses';
 import type { Image } from '@perfbot/sandbox';
 import type { Notes } from '../notes.js';
-import { type Plan, planOf } from '../plan.js';
 import type { PipelineSettings } from '../settings.js';
 
 const EMULATED =

@@ -1,9 +1,8 @@
 import type { Applies } from '@perfbot/build';
-import { slicingOf } from '@perfbot/config';
+import { type Plan, slicingOf } from '@perfbot/config';
 import { JobFailure, StepError } from '@perfbot/contracts';
 import { listOfNames, noMatchError } from '@perfbot/contracts/globs';
 import type { Notes } from '../notes.js';
-import type { Plan } from '../plan.js';
 import { type ListedSide, listsOf } from '../steps/list-side.js';
 import { commandTrial } from './command-trial.js';
 import { fileTrials, type PlannedTrials } from './file-trials.js';

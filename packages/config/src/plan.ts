@@ -1,6 +1,9 @@
-import { type Config, languageOf, parseConfig, type Suite, settingsOf, slicingOf } from '@perfbot/config';
 import { type Request, StepError } from '@perfbot/contracts';
 import { commandHarness, type Harness, type Task } from '@perfbot/harnesses';
+import { slicingOf } from './benchmark.js';
+import { type Config, settingsOf } from './config.js';
+import { parseConfig } from './parse-config.js';
+import { languageOf, type Suite } from './suite.js';
 
 /** A request, with its configuration read. */
 export interface Plan {
