@@ -52,12 +52,12 @@ export function buildTestImage(socket) {
     run(['tar', '-rf', tar, '-C', dirname(path), `--transform=s,^[^/]*,${destination},S`, ...options, basename(path)]);
   copyFileSync(baseSystem(), tar);
   try {
-    add(packageManagers(), 'usr/local');
+    add(packageManagers(), 'opt/npm');
     add(realpathSync(process.execPath), 'usr/local/bin/node');
     const dotnet = findProgram('dotnet');
     if (dotnet)
       add(dirname(realpathSync(dotnet)), 'opt/dotnet', ...UNUSED_BY_BUILDS.map((name) => `--exclude=${name}`));
-    const path = 'ENV PATH=/usr/local/bin:/usr/bin:/bin:/opt/dotnet';
+    const path = 'ENV PATH=/usr/local/bin:/usr/bin:/bin:/opt/npm/bin:/opt/dotnet';
     capture(['docker', `--host=unix://${socket}`, 'import', '--change', path, tar, TEST_IMAGE]);
   } finally {
     rmSync(tar);
