@@ -1,12 +1,14 @@
 // A server, its Redis and a worker, against the playground.
+
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PIPELINE_DEFAULTS } from '@perfbot/pipeline';
 import { startPlayground } from '@perfbot/playground';
 import { startServer } from '@perfbot/server';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { startWorker } from '@perfbot/worker';
 import { pino } from 'pino';
+import { appSettings } from '../support/app-settings.mjs';
 import { temporaryFolder } from './repository.mjs';
 
 export const as = 'maintainer';
@@ -24,9 +26,7 @@ export async function withInstallation(machine, work) {
     const token = crypto.randomUUID();
     const server = await startServer({
       dataDir: serverDir,
-      github: { apiUrl: github.apiUrl, appId: github.app.id, privateKey: github.app.privateKey },
-      webhookSecrets: [github.app.webhookSecret],
-      owners: ['acme'],
+      forges: [appSettings(github, ['acme'])],
       workerToken: token,
       log,
     });
@@ -49,7 +49,7 @@ export async function withInstallation(machine, work) {
     async function atRest() {
       const { deliveries, jobs, tracks, searches, findings, messages } = store;
       const pending = () => [
-        ...[deliveries.dueIds(2 ** 50), messages.installationsDue(2 ** 50)],
+        ...[deliveries.dueIds(2 ** 50), messages.accountsDue(2 ** 50)],
         ...[jobs.unfinished(), tracks.due(), searches.idle(), findings.due()],
       ];
       while (store.transaction(pending).flat().length > 0) await sleep(100);

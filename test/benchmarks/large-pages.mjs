@@ -50,7 +50,7 @@ await withInstallation(null, async ({ server, serverDir, store, createRepository
     const repository = await createRepository(`series-${count}`, { '.github/perfbot.yml': CONFIG, 'notes.txt': '1' });
     await repository.commit({ as, files: { 'notes.txt': '2' } });
     await atRest();
-    store.history.import(repository.id, historyOf(count));
+    store.importHistory(repository.id, historyOf(count));
     const shape = `${count.toLocaleString('en')} series of ${(POINTS / count).toLocaleString('en')} points`;
     const open = async (page) => {
       await page.goto(`${server.url}/repos/acme/series-${count}/history`);

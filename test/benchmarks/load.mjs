@@ -8,7 +8,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPlayground } from '@perfbot/playground';
 import { connectRedisQueue } from '@perfbot/queue';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { appSettings } from '../faults/fleet.mjs';
 import { freePort, perfbot, redisAt, Service } from '../faults/service.mjs';
 import { commit, perfbotRun, temporaryFolder } from './repository.mjs';

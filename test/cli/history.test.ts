@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { BIN } from '../support/command.js';
 
@@ -19,7 +19,7 @@ function dataFolder(...names) {
   if (names.length === 0) return dir;
   const store = openStore(join(dir, 'perfbot.db'));
   for (const [id, name] of names.entries()) {
-    store.repositories.save({ id, installationId: 1, owner: 'acme', name, defaultBranch: 'main' });
+    store.repositories.save({ id, forge: 'github', accountId: 1, owner: 'acme', name, defaultBranch: 'main' });
   }
   store.close();
   return dir;

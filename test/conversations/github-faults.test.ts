@@ -1,4 +1,3 @@
-import { connectGitHub } from '@perfbot/github';
 import { expect, test } from 'vitest';
 import { startConversation } from '../support/conversation.js';
 import { command } from '../support/sample-library.js';
@@ -73,25 +72,6 @@ test("a thread that is gone holds up no other's replies", async () => {
   await pull.comment({ as, body: '@perfbot status' });
   const issue = await talk.repository.openIssue({ as, title: 'Busy?', body: '@perfbot status' });
   await talk.expectComment(issue, 'The queue is empty');
-});
-
-test("a marker that the bot has only quoted doesn't pass for the comment that it marks", async () => {
-  const { talk, pull } = await quietPull();
-  const { apiUrl, app } = talk.github;
-  const github = connectGitHub(
-    { apiUrl, appId: app.id, privateKey: app.privateKey },
-    new AbortController().signal,
-    () => {},
-  );
-  const writer = github.writer(await github.findRepository('acme', 'widgets'));
-  const marker = '<!-- perfbot one -->';
-  await pull.comment({ as, body: marker });
-  await writer.createComment(pull.number, `\`${marker}\`\n\n<!-- perfbot another -->`);
-  expect(await writer.findComment(pull.number, marker, 0)).toBeNull();
-  const own = await writer.createComment(pull.number, `Text\n\n${marker}`);
-  expect(await writer.findComment(pull.number, marker, 0)).toEqual(own);
-  await talk.expectComment(pull, 'another');
-  await talk.expectComment(pull, 'Text');
 });
 
 test('in a burst, reactions and status comments leave the write limit to the results', async () => {

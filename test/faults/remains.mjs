@@ -1,6 +1,6 @@
 // What the server's database and its Redis hold just now.
 import { join } from 'node:path';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { Redis } from 'ioredis';
 
 export function inDatabase({ serverDisk }, read) {

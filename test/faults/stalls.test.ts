@@ -1,4 +1,5 @@
 // Nothing that a repository or a comment holds keeps the server from answering. `--reporter=verbose` shows the times.
+
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -7,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startPlayground } from '@perfbot/playground';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { appSettings } from '../support/app-settings.mjs';
 
 /** The aim is 100 ms. On the main thread, these inputs take from seconds to hours. */
 const MOST_MS = 600;
@@ -23,12 +25,9 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
     dir = await mkdtemp(join(tmpdir(), 'perfbot-stalls-'));
     github = await startPlayground({ dataDir: dir });
     github.addUser(as);
-    const { id: appId, privateKey, webhookSecret } = github.app;
     const options = {
       dataDir: join(dir, 'server'),
-      github: { apiUrl: github.apiUrl, appId, privateKey },
-      webhookSecrets: [webhookSecret],
-      owners: [as],
+      forges: [appSettings(github, [as])],
       workerToken: 'the-token-of-no-worker',
       port: 0,
       writesPerMinute: 100_000,

@@ -1,9 +1,11 @@
 // The poller against the playground, a round at a time.
 import { join } from 'node:path';
-import { connectGitHub, decodeEvents } from '@perfbot/github';
-import { openStore } from '@perfbot/store';
+import { FORGES } from '@perfbot/forge';
+import { openStore } from '@perfbot/server/store';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { Forges } from '../../apps/server/src/forges.js';
 import { Poller } from '../../apps/server/src/inbox/poller.js';
+import { appSettings } from '../support/app-settings.mjs';
 import { startConversation } from '../support/conversation.js';
 
 const as = 'maintainer';
@@ -22,14 +24,9 @@ async function startPolling(options = {}) {
   await talk.startServer({ owners: ['nobody'] });
   await talk.stopServer();
 
-  const { apiUrl, app } = talk.github;
-  const github = connectGitHub(
-    { apiUrl, appId: app.id, privateKey: app.privateKey },
-    new AbortController().signal,
-    () => {},
-  );
+  const github = FORGES[0].connect(appSettings(talk.github), new AbortController().signal, () => {});
   const log = { info: vi.fn(), warn: vi.fn() };
-  const poller = new Poller({ github, store, log, settings: { owners: ['acme'], trackingRepository: null } }, () => {});
+  const poller = new Poller({ forges: new Forges([github]), store, log }, github, () => {});
   const usage = { paid: 0, free: 0, refused: 0, remaining: Number.NaN };
   talk.github.observe(({ kind, response }) => {
     if (kind !== 'api' || response.headers['x-ratelimit-resource'] !== 'core') return;
@@ -42,9 +39,9 @@ async function startPolling(options = {}) {
     vi.setSystemTime(Date.now() + minutesLater * MINUTE_MS);
     await poller.step();
     return store.deliveries.dueIds(Number.MAX_SAFE_INTEGER).flatMap((id) => {
-      const { event, payload } = store.deliveries.get(id);
+      const delivery = store.deliveries.get(id);
       store.deliveries.finish(id);
-      return decodeEvents(event, JSON.parse(payload)).flatMap((one) => (one.kind === 'posting' ? one.body : []));
+      return github.decode(delivery).flatMap((one) => (one.kind === 'posting' ? one.body : []));
     });
   }
   return { talk, github, poll, log, usage };

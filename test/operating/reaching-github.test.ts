@@ -25,7 +25,7 @@ async function withToken({ isPrivate = false, hasFetchToken = false } = {}) {
     hasFetchToken ? github.createToken('contributor') : null,
   ];
   const repositories = [{ owner: 'ACME', name: 'Plain' }];
-  await talk.startServer({ github: { apiUrl: github.apiUrl, token, fetchToken, repositories }, signIn: null });
+  await talk.startServer({ token, fetchToken, repositories, signIn: null });
   await talk.startWorker();
   talk.bot = 'colleague';
   return talk;
@@ -114,8 +114,7 @@ test('the server and a worker reach through a proxy the hosts that only it knows
     proxy.close().closeAllConnections();
   });
 
-  const { id: appId, privateKey } = talk.github.app;
-  await talk.startServer({ github: { apiUrl: 'http://github.invalid/api/v3', appId, privateKey } });
+  await talk.startServer({ apiUrl: 'http://github.invalid/api/v3' });
   await talk.startWorker({ serverUrl: 'http://bot.invalid' });
   await talk.expectQuickRun(await talk.repository.openIssue({ as, title: 'Fast?', body: command('', QUICK) }));
   // While the proxy is still there.

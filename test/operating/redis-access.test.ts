@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commandEnvironment } from '../support/command.js';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { expect, test, vi } from 'vitest';
 import { commandEnvironment } from '../support/command.js';
 import { nextSecond, startConversation } from '../support/conversation.js';

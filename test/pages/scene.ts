@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { PATHS } from '@perfbot/contracts/api';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect, vi } from 'vitest';
@@ -33,7 +33,7 @@ export function importHistory(talk, repository, { benchmark = 'parse', length = 
     values: commits.map((_, at) => (at === 7 ? 9000 : (100 + 50 * place + (at % 3)) * (at < length - 100 ? 1 : 1.5))),
   }));
   return withStore(talk, repository, (store) => {
-    store.history.import(repository.id, { branch: 'main', commits, series });
+    store.importHistory(repository.id, { branch: 'main', commits, series });
     return store.history.seriesOf(repository.id).find((one) => one.benchmark === benchmark).id;
   });
 }

@@ -1,4 +1,5 @@
 // A real server and real workers against the playground. A test fails on any comment that it did not expect.
+
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,10 +13,12 @@ import {
   type Thread,
 } from '@perfbot/playground';
 import { type Server, type ServerOptions, startServer } from '@perfbot/server';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { startWorker, type Worker, type WorkerSettings } from '@perfbot/worker';
 import { pino } from 'pino';
 import { expect, onTestFinished, vi } from 'vitest';
+import type { GitHubSettings } from '../../packages/forge/src/github/settings.js';
+import { appSettings } from './app-settings.mjs';
 import { hasOpenApi, watchConformance } from './openapi.js';
 import { library, QUICK_RESULT } from './sample-library.js';
 import { startRedis, testPipelineSettings } from './services.js';
@@ -26,13 +29,20 @@ const PATIENCE_MS = 150_000;
 
 type WorkerOptions = Partial<Omit<WorkerSettings, 'pipeline'>> & { limits?: object };
 
+/** The server's, and beside them those of its one forge. */
+type Settings = Partial<ServerOptions & GitHubSettings>;
+const OF_FORGE =
+  'apiUrl token fetchToken repositories webhookSecrets signIn owners allow deny configDir trackingRepository'.split(
+    ' ',
+  );
+
 interface Options {
   /** The first commit of `acme/widgets`. */
   files?: Record<string, string>;
   isPrivate?: boolean;
   github?: Partial<PlaygroundOptions>;
   /** Null starts none. */
-  server?: Partial<ServerOptions> | null;
+  server?: Settings | null;
   /** Default: one, whatever this machine is. */
   workers?: WorkerOptions[];
   /** A Redis of the test's own, in place of the embedded queue. A list is its options. */
@@ -87,14 +97,12 @@ export class Conversation {
   }
 
   /** A restarted server has the same address and data. */
-  async startServer(options: Partial<ServerOptions> = {}) {
-    const { apiUrl, app } = this.github;
+  async startServer(options: Settings = {}) {
+    const entries = Object.entries({ ...this.options.server, ...options });
+    const part = (isOfForge) => Object.fromEntries(entries.filter(([key]) => OF_FORGE.includes(key) === isOfForge));
     this.server = await startServer({
       dataDir: join(this.dir, 'server'),
-      github: { apiUrl, appId: app.id, privateKey: app.privateKey },
-      webhookSecrets: [app.webhookSecret],
-      signIn: { clientId: app.clientId, clientSecret: app.clientSecret },
-      owners: ['acme'],
+      forges: [{ ...appSettings(this.github), ...part(true) }],
       workerToken: WORKER_TOKEN,
       log: this.log,
       port: this.#port,
@@ -102,8 +110,7 @@ export class Conversation {
       statusSeconds: 0.2,
       writesPerMinute: 100_000,
       writesPerHour: 1_000_000,
-      ...this.options.server,
-      ...options,
+      ...part(false),
     });
     this.#port = Number(new URL(this.server.url).port);
     this.github.setWebhookUrl(this.server.webhookUrl);
@@ -216,7 +223,7 @@ export class Conversation {
     const pending = () => [
       ...store.deliveries.dueIds(Number.MAX_SAFE_INTEGER),
       ...store.messages
-        .installationsDue(Number.MAX_SAFE_INTEGER)
+        .accountsDue(Number.MAX_SAFE_INTEGER)
         .flatMap((id) => store.messages.next(id, Number.MAX_SAFE_INTEGER, { withEdits: false }) ?? []),
     ];
     await vi.waitFor(() => expect(pending()).toEqual([]), { timeout: 20_000, interval: 20 }).finally(store.close);

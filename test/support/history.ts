@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openStore, type Store } from '@perfbot/store';
+import { openStore, type Store } from '@perfbot/server/store';
 import { expect, onTestFinished, vi } from 'vitest';
 import type { Conversation } from './conversation.js';
 

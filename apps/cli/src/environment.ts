@@ -9,6 +9,7 @@ export function readEnvironment<Schema extends z.ZodType>(schema: Schema, env: E
   const parsed = schema.safeParse(given);
   if (parsed.success) return parsed.data;
   const mistakes = parsed.error.issues.map(({ path, message }) => {
+    if (path.length === 0) return message;
     const name = String(path[0]);
     return name in given ? `${name}: ${message}` : `${name} is not set.`;
   });

@@ -18,7 +18,11 @@ export async function runServer(env: Environment): Promise<void> {
   const server = await startServer({ ...settings, workerToken: token, log }).catch(blameInputFor(ServerStartError));
   try {
     log.info(
-      { url: server.url, webhookUrl: `${settings.publicUrl ?? server.url}/webhook`, dataDir: settings.dataDir },
+      {
+        url: server.url,
+        webhookUrl: server.webhookUrl.replace(server.url, settings.publicUrl ?? server.url),
+        dataDir: settings.dataDir,
+      },
       `The server is ready. Jobs go through ${server.queue.description}${machine ? ' to a worker of its own' : ''}.`,
     );
     await (machine

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openStore, type Store } from '@perfbot/store';
+import { openStore, type Store } from '@perfbot/server/store';
 import { dataDirOf } from './data-dir.js';
 import type { Environment } from './environment.js';
 import { InputError } from './input-error.js';

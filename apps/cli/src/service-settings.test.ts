@@ -27,8 +27,11 @@ test('nothing secret has a default, and every missing setting is named at once',
 
 test('signing in takes both of its settings, or neither', () => {
   const client = { PERFBOT_CLIENT_ID: 'Iv23', PERFBOT_CLIENT_SECRET: 'hush' };
-  expect(readServerSettings(REQUIRED).signIn).toBeNull();
-  expect(readServerSettings({ ...REQUIRED, ...client }).signIn).toEqual({ clientId: 'Iv23', clientSecret: 'hush' });
+  expect(readServerSettings(REQUIRED).forges[0].signIn).toBeUndefined();
+  expect(readServerSettings({ ...REQUIRED, ...client }).forges[0].signIn).toEqual({
+    clientId: 'Iv23',
+    clientSecret: 'hush',
+  });
   for (const name of Object.keys(client)) {
     expect(() => readServerSettings({ ...REQUIRED, ...client, [name]: undefined })).toThrow(`${name} is not set.`);
   }
@@ -37,9 +40,8 @@ test('signing in takes both of its settings, or neither', () => {
 test('lists and targets are read as people write them', () => {
   const env = { PERFBOT_DENY: '@stranger acme/interns', PERFBOT_DECLARED_TARGETS: '-ARM_Big,x86_64_ubuntu24' };
   expect(readServerSettings({ ...REQUIRED, ...env })).toMatchObject({
-    owners: ['acme', 'other'],
+    forges: [{ owners: ['acme', 'other'], deny: ['stranger', 'acme/interns'] }],
     publicUrl: 'https://bench.example/bot',
-    deny: ['stranger', 'acme/interns'],
     declaredTargets: [
       ['arm64', 'big'],
       ['x64', 'ubuntu2404'],
@@ -80,7 +82,14 @@ test.each([
 
 test("the operator's guide names every setting of the server and the worker", () => {
   const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
-  const sources = ['service-settings.ts', 'worker-settings.ts', 'service-process.ts'].map(read).join();
+  const sources = [
+    'service-settings.ts',
+    'worker-settings.ts',
+    'service-process.ts',
+    '../../../packages/forge/src/github/settings.ts',
+  ]
+    .map(read)
+    .join();
   const guide = read('../../../docs/operating.md');
   expect(sources.match(/PERFBOT_\w+/g).filter((name) => !guide.includes(`\`${name}\``))).toEqual([]);
 });

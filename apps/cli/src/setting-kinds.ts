@@ -2,9 +2,7 @@ import { tagSchema } from '@perfbot/contracts/worker';
 import { parseTarget } from '@perfbot/queue';
 import { z } from 'zod';
 
-export const httpUrl = z
-  .url({ protocol: /^https?$/, error: 'expected an http or https address' })
-  .transform((url) => new URL(url).href.replace(/\/+$/, ''));
+export { httpUrl, listOf } from '@perfbot/contracts/settings';
 
 export const redisAddress = z
   .string()
@@ -21,11 +19,3 @@ export const target = z.string().transform((word, context) => {
   context.addIssue(`${word} can't be a target: expected tags that one machine can have, and no word of a command`);
   return z.NEVER;
 });
-
-/** Entries with commas or spaces between them. */
-export function listOf<Entry>(entry: z.ZodType<Entry, string>): z.ZodType<Entry[], string> {
-  return z
-    .string()
-    .transform((text) => text.split(/[\s,]+/).filter((word) => word !== ''))
-    .pipe(z.array(entry));
-}

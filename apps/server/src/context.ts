@@ -1,18 +1,18 @@
-import type { GitHub } from '@perfbot/github';
 import type { JobQueue } from '@perfbot/queue';
-import type { Store } from '@perfbot/store';
 import type { Logger } from 'pino';
 import type { Configs } from './config/configs.js';
+import type { Forges } from './forges.js';
 import type { BranchLines } from './history/branch-lines.js';
 import type { Forecaster } from './jobs/forecaster.js';
 import type { Links } from './links.js';
 import type { ServerSettings } from './settings.js';
+import type { Store } from './store/index.js';
 
 /** What the parts of one running server share. */
 export interface Context {
   settings: ServerSettings;
   store: Store;
-  github: GitHub;
+  forges: Forges;
   configs: Configs;
   queue: JobQueue;
   forecaster: Forecaster;
@@ -21,6 +21,8 @@ export interface Context {
   log: Logger;
   /** When this process began to serve. */
   startedAt: number;
-  /** Says that the database has changed, so that the queue and GitHub are brought in line with it at once. */
+  /** Aborted when the server stops. */
+  stopping: AbortSignal;
+  /** Says that the database has changed, so that the queue and the forges are brought in line with it at once. */
   changed(): void;
 }

@@ -1,4 +1,4 @@
-import type { Job, Run } from '@perfbot/store';
+import type { Job, Run } from './store/index.js';
 
 /** The addresses on this server that comments and pages point to. */
 export class Links {

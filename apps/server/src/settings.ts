@@ -1,14 +1,11 @@
-import type { ClientCredentials, GitHubSettings } from '@perfbot/github';
+import type { ForgeSettings } from '@perfbot/forge';
 import type { Logger } from 'pino';
 
 interface Essentials {
   /** Holds the database and the artifacts. */
   dataDir: string;
-  github: GitHubSettings;
-  /** A delivery may be signed with any of them, so that the secret can be changed without losing one. */
-  webhookSecrets: string[];
-  /** The accounts whose installations are served. `*` is all. */
-  owners: string[];
+  /** At most one of each kind. */
+  forges: ForgeSettings[];
   /** A token that any worker may join with, beside those in the database. */
   workerToken: string | null;
   log: Logger;
@@ -22,32 +19,24 @@ interface Choices {
   publicUrl: string | null;
   /** Null links to this server's own copy. */
   manualUrl: string | null;
-  /** Null lets nobody sign in, so that private repositories are in no list. */
-  signIn: ClientCredentials | null;
-  /** How long GitHub's word on who may read a repository is taken to hold. */
+  /** How long a forge's word on who may read a repository is taken to hold. */
   accessSeconds: number;
   /** A URL or the path of a socket. Null starts an embedded queue, which only `Server.queue` reaches. */
   redis: string | null;
   /** The same Redis as workers reach it, where that differs. */
   workerRedis: string | null;
-  /** How often GitHub is asked for news, in place of webhooks. */
+  /** How often the forges are asked what has happened, in place of webhooks. */
   pollSeconds: number | null;
   /** A job's files are removed after this long, or when newer ones take up the room. */
   keepDays: number;
   keepBytes: number;
   /** What follows the `@` in a command. */
   name: string;
-  /** Logins, and teams as `organisation/team`. Denial wins. */
-  allow: string[];
-  deny: string[];
   /** Targets that are accepted even before a worker for them has connected. */
   declaredTargets: string[][];
   /** These two apply where the repository's configuration is silent. No targets means any worker. */
   defaultTargets: string[][];
   layout: 'default' | 'classic';
-  /** Holds `OWNER/NAME.yml` files, each of which takes the place of that repository's configuration. */
-  configDir: string | null;
-  trackingRepository: { owner: string; name: string } | null;
   /** One person's jobs that are queued or running. */
   jobsPerUser: number;
   runsPerUserPerDay: number;
@@ -58,7 +47,7 @@ interface Choices {
   lostSeconds: number;
   /** The least time between two edits of a status comment. */
   statusSeconds: number;
-  /** For each installation. */
+  /** For each account. */
   writesPerMinute: number;
   writesPerHour: number;
 }
@@ -71,7 +60,6 @@ export const SERVER_DEFAULTS: Choices = {
   port: 0,
   publicUrl: null,
   manualUrl: null,
-  signIn: null,
   accessSeconds: 60,
   redis: null,
   workerRedis: null,
@@ -79,13 +67,9 @@ export const SERVER_DEFAULTS: Choices = {
   keepDays: 90,
   keepBytes: 50 * 1024 ** 3,
   name: 'perfbot',
-  allow: [],
-  deny: [],
   declaredTargets: [],
   defaultTargets: [],
   layout: 'default',
-  configDir: null,
-  trackingRepository: null,
   jobsPerUser: 50,
   runsPerUserPerDay: 200,
   maxBenchmarks: 200,

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { openPromise } from 'yauzl';
 import { dataDirOf } from '../data-dir.js';
 import type { Environment } from '../environment.js';

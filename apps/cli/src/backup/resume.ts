@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Store } from '@perfbot/store';
+import type { Store } from '@perfbot/server/store';
 
 /** Clears from a backup what held only at the moment when it was made. */
 export function prepareToResume(store: Store, jobsFolder: string): void {

@@ -1,4 +1,5 @@
 import { CONFIG_PATH } from '@perfbot/contracts';
+import { FORGES } from '@perfbot/forge';
 import type { Environment } from '../environment.js';
 import { type Check, type Outcome, only, outcomeOf, type Subject } from './check.js';
 import { configChecks } from './config-checks.js';
@@ -8,7 +9,7 @@ const skipped = (name: string, why: string): Check => ({ name, run: () => only('
 /** What the settings make this machine decides what is checked. With none, it is the repository, or else the machine. */
 export async function* runChecks(subject: Subject, env: Environment): AsyncGenerator<Outcome> {
   const isNamed = subject.repo !== undefined || subject.config !== undefined;
-  const isServer = !isNamed && Boolean(env.PERFBOT_APP_ID || env.PERFBOT_TOKEN);
+  const isServer = !isNamed && FORGES.some((kind) => kind.isConfigured(env));
   const isWorker = !isNamed && Boolean(env.PERFBOT_SERVER_URL && env.PERFBOT_WORKER_TOKEN);
   const ofConfig = await configChecks(subject);
   const checks = ofConfig ?? [];
@@ -16,7 +17,7 @@ export async function* runChecks(subject: Subject, env: Environment): AsyncGener
     checks.push(skipped('configuration', `There is no ${CONFIG_PATH}. To write a first one, run perfbot init.`));
 
   const isBare = !isNamed && !isServer && !isWorker && !ofConfig;
-  if (isBare) checks.push(skipped('GitHub', 'No server is set up here. To set one up, run perfbot setup.'));
+  if (isBare) checks.push(skipped(FORGES[0].name, 'No server is set up here. To set one up, run perfbot setup.'));
   if (isServer) checks.push(...(await import('./server-checks.js')).serverChecks(env));
   if (isWorker) checks.push(...(await import('./server-checks.js')).joiningChecks(env));
   if (isBare || isWorker || (isServer && !env.PERFBOT_REDIS_URL))

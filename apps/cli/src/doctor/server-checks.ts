@@ -1,3 +1,4 @@
+import { kindOf } from '@perfbot/forge';
 import { fetchByProxy } from '@perfbot/http';
 import { inspectRedis } from '@perfbot/queue';
 import { checkConnection } from '@perfbot/worker';
@@ -8,7 +9,6 @@ import { readServerSettings, type ServerSettings } from '../service-settings.js'
 import { readWorkerConnection } from '../worker-settings.js';
 import { type Check, type Finding, only } from './check.js';
 import { checkDisk } from './check-disk.js';
-import { checkGitHub } from './check-github.js';
 
 const ANSWER_MS = 10_000;
 const healthSchema = z.object({ service: z.literal('perfbot'), publicUrl: z.string() });
@@ -20,9 +20,16 @@ export function serverChecks(env: Environment): Check[] {
   } catch (error) {
     return [{ name: 'settings', run: () => only('failed', (error as Error).message) }];
   }
-  const { redis, dataDir, keepBytes } = settings;
+  const { redis, dataDir, keepBytes, publicUrl, pollSeconds } = settings;
+  const reach = { publicUrl, isPolling: pollSeconds !== null };
   return [
-    { name: 'GitHub', run: () => checkGitHub(settings) },
+    ...settings.forges.map((forge) => ({
+      name: kindOf(forge).name,
+      run: () =>
+        kindOf(forge)
+          .connect(forge, new AbortController().signal, () => {})
+          .diagnose(reach),
+    })),
     { name: 'public address', run: () => checkAddress(settings) },
     { name: 'Redis', run: () => (redis ? checkRedis(redis) : only('skipped', 'The server has a queue of its own.')) },
     { name: "server's disk", run: () => checkDisk(dataDir, keepBytes, 'PERFBOT_KEEP_MB') },
@@ -37,14 +44,15 @@ export function joiningChecks(env: Environment): Check[] {
   return [{ name: 'server, token and Redis', run }];
 }
 
-async function checkAddress({ publicUrl, pollSeconds }: ServerSettings): Promise<Finding[]> {
+async function checkAddress({ publicUrl, pollSeconds, forges }: ServerSettings): Promise<Finding[]> {
   if (publicUrl === null)
     return only('warning', 'Links in comments open only on this machine. Set PERFBOT_PUBLIC_URL.');
   const { protocol, hostname } = new URL(publicUrl);
   const host = hostname.replace(/^\[|\]$/g, '');
   const findings: Finding[] = [];
   if (host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() !== 'unicast')) {
-    const remedy = pollSeconds === null ? ' If GitHub is not among them, set PERFBOT_POLL_SECONDS.' : '';
+    const names = forges.map((forge) => kindOf(forge).name).join(' or ');
+    const remedy = pollSeconds === null ? ` If ${names} is not among them, set PERFBOT_POLL_SECONDS.` : '';
     findings.push(...only('warning', `${host} is a private address, which only some can reach.${remedy}`));
   } else if (protocol !== 'https:') {
     findings.push(

@@ -13,7 +13,7 @@ interface Flags {
   every?: string;
 }
 
-/** The server reads up to thousands of commits from GitHub before it answers. */
+/** The server reads up to thousands of commits from the forge before it answers. */
 const PATIENCE_MS = 300_000;
 
 const settingsSchema = z.object({

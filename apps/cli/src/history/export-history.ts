@@ -1,5 +1,5 @@
 import { writeHistoryCsv, writeHistoryJson } from '@perfbot/history/exchange';
-import type { CommitFacts, Series, Store } from '@perfbot/store';
+import type { CommitFacts, Series, Store } from '@perfbot/server/store';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { spellControls } from '../render-reading.js';

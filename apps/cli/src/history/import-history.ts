@@ -28,7 +28,7 @@ export async function importHistory(file: string, flags: Flags, env: Environment
     for (let start = 0; start < series.length; start += size) {
       // The server asks for its turn only every tenth of a second.
       if (start > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 120);
-      const { stored, measured } = store.history.import(id, {
+      const { stored, measured } = store.importHistory(id, {
         branch,
         commits,
         series: series.slice(start, start + size),

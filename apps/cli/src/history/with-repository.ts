@@ -1,10 +1,9 @@
-import type { Store } from '@perfbot/store';
+import { fullName, isSameName, type Repository } from '@perfbot/forge';
+import type { Store } from '@perfbot/server/store';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { spellControls } from '../render-reading.js';
 import { withStore } from '../server-store.js';
-
-type Repository = ReturnType<Store['repositories']['get']>;
 
 /** With no name, the server must know just one repository. */
 export function withRepository<Result>(
@@ -14,8 +13,7 @@ export function withRepository<Result>(
 ): Result {
   return withStore(env, (store) => {
     const known = store.repositories.all();
-    const fullName = ({ owner, name }: Repository): string => `${owner}/${name}`;
-    const [found, another] = known.filter((one) => !name || fullName(one).toLowerCase() === name.toLowerCase());
+    const [found, another] = known.filter((one) => !name || isSameName(fullName(one), name));
     if (found && (name || !another)) return work(store, found);
     const mistake = name ? `The server has not heard of ${name}.` : 'Name a repository with --repo.';
     const hint = `It knows ${known.map(fullName).join(', ') || 'none'}, and learns of one at its first run.`;

@@ -38,15 +38,12 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
     for (const login of [MAINTAINER, 'stranger']) github.addUser(login);
 
     const token = randomBytes(32).toString('hex');
-    const server = await startServer({
-      dataDir: join(dataDir, 'server'),
-      github: { apiUrl: github.apiUrl, appId: github.app.id, privateKey: github.app.privateKey },
-      webhookSecrets: [github.app.webhookSecret],
-      signIn: { clientId: github.app.clientId, clientSecret: github.app.clientSecret },
-      owners: ['sample', MAINTAINER],
-      workerToken: token,
-      log,
-    }).catch(blameInputFor(ServerStartError));
+    const { id: appId, privateKey, webhookSecret, clientId, clientSecret } = github.app;
+    const app = { apiUrl: github.apiUrl, appId, privateKey, signIn: { clientId, clientSecret } };
+    const forges = [{ forge: 'github', ...app, webhookSecrets: [webhookSecret], owners: ['sample', MAINTAINER] }];
+    const server = await startServer({ dataDir: join(dataDir, 'server'), forges, workerToken: token, log }).catch(
+      blameInputFor(ServerStartError),
+    );
     closers.unshift(server.close);
     github.setWebhookUrl(server.webhookUrl);
     github.setCallbackUrl(server.callbackUrl);

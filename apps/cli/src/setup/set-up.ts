@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { type CreatedApp, manifestOf, redeemManifest } from '@perfbot/github';
+import { type CreatedApp, manifestOf, redeemManifest } from '@perfbot/forge/github';
 import { z } from 'zod';
 import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';

@@ -1,9 +1,9 @@
-import type { Thread } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
 import { ofCommand } from '../outbox/identity.js';
 import { addRun } from '../runs/add-run.js';
 import { checkQuotas } from '../runs/quotas.js';
+import type { Thread } from '../store/index.js';
 import { cancelledBeforeStart } from '../words/cancellation.js';
 import { firstMistakes, nothingCouldRun } from '../words/suites.js';
 import { unservedTargets } from '../words/targets.js';
@@ -32,7 +32,8 @@ export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thr
   ];
   if (legs.length === 0) throw new Refusal(nothingCouldRun(refusals));
   // What a restore has lost comes back all at once, and may have its results already.
-  if (posting.writtenAt > (store.bookmarks.get('restore') ?? 0)) checkQuotas(context, posting.author.login, legs);
+  if (posting.writtenAt > (store.bookmarks.get('restore') ?? 0))
+    checkQuotas(context, reader.repository, posting.author.login, legs);
 
   const { plan, pull } = prepared;
   const statusNotes = [...refusals, ...plan.statusNotes];

@@ -1,17 +1,15 @@
-import type { Repository, RepositoryReader } from '@perfbot/github';
-import type { ServerSettings } from '../settings.js';
+import type { Repository, RepositoryReader } from '@perfbot/forge';
+import { isSameName } from '@perfbot/forge';
+import type { Context } from '../context.js';
 import { deniedTeamMissing } from '../words/refusals.js';
 import { Refusal } from './refusal.js';
 
-export function servesOwner({ owners }: ServerSettings, repository: Pick<Repository, 'owner'>): boolean {
-  return owners.some((owner) => owner === '*' || isSameName(owner, repository.owner));
-}
-
 /** Throws when GitHub can't tell, so that a doubt never lets anyone in. */
-export async function mayCommand(settings: ServerSettings, reader: RepositoryReader, login: string): Promise<boolean> {
-  const [isDenied, canWrite] = await Promise.all([isListed(settings.deny, reader, login), reader.canWrite(login)]);
-  if (isDenied || !(canWrite || (await isListed(settings.allow, reader, login)))) return false;
-  const deniedTeams = teamsOf(settings.deny, reader.repository);
+export async function mayCommand({ forges }: Context, reader: RepositoryReader, login: string): Promise<boolean> {
+  const { allow = [], deny = [] } = forges.of(reader.repository).settings;
+  const [isDenied, canWrite] = await Promise.all([isListed(deny, reader, login), reader.canWrite(login)]);
+  if (isDenied || !(canWrite || (await isListed(allow, reader, login)))) return false;
+  const deniedTeams = teamsOf(deny, reader.repository);
   if ((await Promise.all(deniedTeams.map((team) => reader.hasTeam(team)))).includes(false)) {
     throw new Refusal(deniedTeamMissing());
   }
@@ -24,14 +22,10 @@ async function isListed(list: string[], reader: RepositoryReader, login: string)
   return (await Promise.all(teams.map((team) => reader.isInTeam(team, login)))).includes(true);
 }
 
-/** A team counts only in its own organisation's repositories: no other installation can see who is in it. */
+/** A team counts only in its own organisation's repositories: no other account can see who is in it. */
 function teamsOf(list: string[], { owner }: Repository): string[] {
   return list.flatMap((entry) => {
     const [organisation = '', team] = entry.split('/');
     return team && isSameName(organisation, owner) ? [team] : [];
   });
-}
-
-export function isSameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
 }

@@ -1,5 +1,5 @@
 import type { Command, Phrase } from '@perfbot/command';
-import { fullName, GitHubError, type Posting, type Repository } from '@perfbot/github';
+import { ForgeError, fullName, isSameName, type Posting, type Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
 import { ofCommand } from '../outbox/identity.js';
@@ -11,7 +11,7 @@ import { couldNotProcess, goingQuiet, mistake, notAllowed } from '../words/refus
 import { signReply } from '../words/signature.js';
 import { suiteList } from '../words/suite-list.js';
 import { acceptRun } from './accept-run.js';
-import { isSameName, mayCommand, servesOwner } from './access.js';
+import { mayCommand } from './access.js';
 import type { Answer, Ask, Settlement } from './ask.js';
 import { cancelJobs } from './cancel-jobs.js';
 import { chooseConfig } from './choose-config.js';
@@ -24,11 +24,11 @@ const DAY_MS = 86_400_000;
 
 /** Deals with a new text, once, however often it is delivered. Throws when it is worth trying again. */
 export async function answerPosting(context: Context, posting: Posting, receivedAt: number): Promise<void> {
-  const { settings, store, github, log } = context;
-  if (posting.author.isBot || store.commands.has(posting.key)) return;
+  const { settings, store, forges, log } = context;
+  if (posting.author.isBot || store.commands.has(posting)) return;
   const tracked = store.threads.trackedBy(posting.repository.id, posting.thread.number);
   const repository = tracked?.repository ?? posting.repository;
-  const isServed = servesOwner(settings, repository);
+  const isServed = forges.serves(repository);
   const options = {
     name: settings.name,
     extraTags: knownTags(context.forecaster.fleet()),
@@ -43,10 +43,10 @@ export async function answerPosting(context: Context, posting: Posting, received
   }
   const impliedPull = tracked?.number ?? (posting.thread.isPull ? posting.thread.number : null);
   const unreadCommands = parsed.kind === 'command' ? parsed.unreadCommands : 0;
-  const ask: Ask = { posting, receivedAt, reader: github.reader(repository), impliedPull, unreadCommands };
+  const ask: Ask = { posting, receivedAt, reader: forges.reader(repository), impliedPull, unreadCommands };
 
   try {
-    if (!(await mayCommand(settings, ask.reader, posting.author.login))) {
+    if (!(await mayCommand(context, ask.reader, posting.author.login))) {
       settle(context, ask, (thread) => refusePerson(store.commands.refusedIn(thread.id), posting.author.login));
       return;
     }
@@ -74,7 +74,7 @@ export async function apologiseFor(
   const phrases = await phrasesOf(context, tracked?.repository ?? posting.repository).catch(() => []);
   const options = { name: context.settings.name, phrases };
   if ((await inThread('readComment', { body: posting.body, options })).kind === 'none') return;
-  const reply = couldNotProcess(error instanceof GitHubError ? error.message : null);
+  const reply = couldNotProcess(error instanceof ForgeError ? error.message : null);
   settle(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
     outcome: 'reply',
     reaction: 'confused',
@@ -127,13 +127,12 @@ function settle(
   const { posting, receivedAt } = ask;
   const author = posting.author.login;
   store.transaction(() => {
-    if (store.commands.has(posting.key)) return;
+    if (store.commands.has(posting)) return;
     const now = Date.now();
     const thread = store.threads.ensure(posting.repository, posting.thread.number);
     const fruitless = store.commands.fruitlessSince(thread.id, author, now - DAY_MS);
     const answer = quieten(settlement(thread), fruitless);
-    const { key, writtenAt } = posting;
-    store.commands.add({ key, threadId: thread.id, author, writtenAt, receivedAt, outcome: answer.outcome });
+    store.commands.add(posting, thread.id, receivedAt, answer.outcome);
     if (answer.reaction && posting.reactable) {
       store.messages.add(thread.id, { kind: 'reaction', to: posting.reactable, reaction: answer.reaction }, now);
     }

@@ -1,5 +1,5 @@
-import type { Posting, RepositoryReader } from '@perfbot/github';
-import type { CommandRecord, Thread } from '@perfbot/store';
+import type { Posting, Reaction, RepositoryReader } from '@perfbot/forge';
+import type { CommandOutcome, Thread } from '../store/index.js';
 
 /** A text that holds a command, and what the command is about. */
 export interface Ask {
@@ -14,8 +14,8 @@ export interface Ask {
 }
 
 export interface Answer {
-  outcome: CommandRecord['outcome'];
-  reaction: 'eyes' | 'confused' | '+1' | null;
+  outcome: CommandOutcome;
+  reaction: Reaction | null;
   /** Markdown. */
   reply: string | null;
 }

@@ -1,10 +1,10 @@
 import type { Command } from '@perfbot/command';
-import type { Job, Thread } from '@perfbot/store';
+import { isSameName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { stopJob } from '../jobs/job-endings.js';
+import type { Job, Thread } from '../store/index.js';
 import { cancelled } from '../words/cancellation.js';
 import { cancelledBy } from '../words/checks.js';
-import { isSameName } from './access.js';
 import type { Answer, Ask } from './ask.js';
 
 export function cancelJobs(context: Context, ask: Ask, command: Command, thread: Thread): Answer {

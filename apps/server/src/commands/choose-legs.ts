@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Command } from '@perfbot/command';
 import { ConfigError, chooseSuites, type SuiteChoice } from '@perfbot/config';
-import { forEachInTurns, type RepositoryReader } from '@perfbot/github';
+import { forEachInTurns, type RepositoryReader } from '@perfbot/forge';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { type Leg, planLeg } from '../runs/legs.js';

@@ -1,9 +1,9 @@
 import type { Command } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
-import type { PullRequest, RepositoryReader } from '@perfbot/github';
+import type { PullRequest, RepositoryReader } from '@perfbot/forge';
+import { isSameName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../words/commits.js';
-import { isSameName } from './access.js';
 import type { Ask } from './ask.js';
 import { orderSides } from './commit-order.js';
 import { wasHeadBefore } from './head-proof.js';
@@ -93,8 +93,7 @@ async function isHeadApproved({ store }: Context, { reader, posting }: Ask, pull
   const { author, head } = pull;
   // Anyone can open a pull request from anyone's fork, and it is the fork's owner who can push to it.
   const isOwnBranch =
-    author !== null &&
-    (head.repository?.id === reader.repository.id || isSameName(head.repository?.owner ?? '', author));
+    author !== null && (head.repository?.isFork === false || isSameName(head.repository?.owner ?? '', author));
   if (isOwnBranch && (await reader.canWrite(author))) return true;
 
   const lastPush = await reader.lastPush(head);

@@ -1,5 +1,5 @@
 import type { Side } from '@perfbot/contracts';
-import type { RepositoryReader } from '@perfbot/github';
+import type { RepositoryReader } from '@perfbot/forge';
 import { olderThanBase, turnedRound } from '../words/commits.js';
 
 /** Against a newer base, a slow-down reads as a speed-up. So a list that runs from the newest is turned round. */

@@ -2,7 +2,7 @@ import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Command } from '@perfbot/command';
 import { suiteNames } from '@perfbot/config';
 import type { Side } from '@perfbot/contracts';
-import { forEachInTurns, type RepositoryReader } from '@perfbot/github';
+import { forEachInTurns, type RepositoryReader } from '@perfbot/forge';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { inThread } from '../parsing/in-thread.js';
@@ -31,7 +31,7 @@ export async function withDiscovery(
     const file = await reader.file(path, head);
     return file === null || file === 'unreadable' ? null : file.text;
   });
-  const caveats = isComplete ? [] : [partlySearched()];
+  const caveats = isComplete ? [] : [partlySearched(reader.repository)];
   if (text === null) throw new Refusal([noBenchmarks(settings.name, written.place), ...caveats].join('\n\n'));
   return { config: await decodeConfig(written.place, { text }), notes: [discoveredNote(), ...caveats] };
 }

@@ -1,4 +1,4 @@
-import type { PullRequest, Sighting } from '@perfbot/github';
+import type { PullRequest, Sighting } from '@perfbot/forge';
 
 export interface HeadEvidence {
   pull: Pick<PullRequest, 'updatedAt' | 'closedAt'> & { head: { commit: string } };

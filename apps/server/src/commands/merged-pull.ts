@@ -1,4 +1,4 @@
-import type { Commit, PullRequest, RepositoryReader } from '@perfbot/github';
+import type { Commit, PullRequest, RepositoryReader } from '@perfbot/forge';
 import { mergeNotFound } from '../words/commits.js';
 import { Refusal } from './refusal.js';
 

@@ -1,8 +1,8 @@
 import { applyRerun, type Command, emptyCommand } from '@perfbot/command';
-import type { Repository } from '@perfbot/github';
-import type { Asked, RunPlan } from '@perfbot/store';
+import type { Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import type { Leg } from '../runs/legs.js';
+import type { Asked, RunPlan } from '../store/index.js';
 import { triedConfigNote } from '../words/config.js';
 import { unreadCommandsNote } from '../words/notes.js';
 import { nothingToRerun } from '../words/refusals.js';
@@ -77,10 +77,11 @@ function lastCommand({ store, settings }: Context, { posting }: Ask): Command {
 }
 
 async function findTrackingRepository(context: Context, measured: Repository): Promise<Repository | null> {
-  const wanted = context.settings.trackingRepository;
+  const forge = context.forges.of(measured);
+  const wanted = forge.settings.trackingRepository;
   if (!wanted) return null;
-  const repository = await context.github.findRepository(wanted.owner, wanted.name);
-  if (!repository) context.log.warn(wanted, 'The App is not installed on the tracking repository');
+  const repository = await forge.findRepository(wanted.owner, wanted.name);
+  if (!repository) context.log.warn(wanted, "The tracking repository is out of the bot's reach");
   // A private repository's code and results stay out of public view.
   return measured.isPrivate && !repository?.isPrivate ? null : repository;
 }

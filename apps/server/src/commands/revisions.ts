@@ -1,6 +1,6 @@
 import { type Command, LIMITS } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
-import type { Commit, RepositoryReader } from '@perfbot/github';
+import type { Commit, RepositoryReader } from '@perfbot/forge';
 import { bisectNeedsRange, emptyRange } from '../words/bisection.js';
 import { movingPullRef, noSuchCommit, notARange, rangeTooLong, tooFarBack } from '../words/commits.js';
 import { shortId } from '../words/phrases.js';

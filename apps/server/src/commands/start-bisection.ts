@@ -1,8 +1,8 @@
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
-import type { Thread } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { startSearch } from '../history/search/advance-search.js';
 import type { Leg } from '../runs/legs.js';
+import type { Thread } from '../store/index.js';
 import { bisectionBegun } from '../words/bisection.js';
 import type { Answer, Ask } from './ask.js';
 import type { PreparedRun } from './prepare-run.js';

@@ -1,9 +1,10 @@
 import { CONFIG_PATH } from '@perfbot/contracts';
-import { fullName, type GitHub, type Repository } from '@perfbot/github';
-import type { Store } from '@perfbot/store';
+import { fullName, type Repository } from '@perfbot/forge';
+import type { Logger } from 'pino';
 import { Refusal } from '../commands/refusal.js';
+import type { Forges } from '../forges.js';
 import { inThread } from '../parsing/in-thread.js';
-import type { ServerSettings } from '../settings.js';
+import type { Store } from '../store/index.js';
 import { heldNameOf, listHeldFiles, readHeldFile } from './held-file.js';
 import { decodeConfig, type RepositoryConfig } from './repository-config.js';
 
@@ -16,9 +17,9 @@ export class Configs {
   readonly #copies = new Map<number, Promise<RepositoryConfig>>();
 
   constructor(
-    private readonly settings: ServerSettings,
+    private readonly log: Logger,
     private readonly store: Store,
-    private readonly github: GitHub,
+    private readonly forges: Forges,
   ) {}
 
   /** As it is now. Throws a `Refusal` when it is broken. */
@@ -41,14 +42,14 @@ export class Configs {
 
   /** The name of the operator's file for it. */
   async heldName(repository: Repository): Promise<string | undefined> {
-    const { configDir } = this.settings;
-    return configDir === null ? undefined : heldNameOf(await listHeldFiles(configDir), repository);
+    const { configDir } = this.forges.of(repository).settings;
+    return configDir ? heldNameOf(await listHeldFiles(configDir), repository) : undefined;
   }
 
   async #recall(repository: Repository): Promise<RepositoryConfig> {
-    const { configDir } = this.settings;
+    const { configDir } = this.forges.of(repository).settings;
     const name = await this.heldName(repository);
-    if (configDir === null || name === undefined) return this.#copies.get(repository.id) ?? this.#fetch(repository);
+    if (!configDir || !name) return this.#copies.get(repository.id) ?? this.#fetch(repository);
     // Should the operator's file go, the repository's own schedules must be learned again.
     this.forget(repository);
     const read = await decodeConfig({ kind: 'server', name }, await readHeldFile(configDir, name));
@@ -60,30 +61,22 @@ export class Configs {
     const drop = (): void => {
       if (isLatest()) this.forget(repository);
     };
-    const copy: Promise<RepositoryConfig> = this.github
+    const copy: Promise<RepositoryConfig> = this.forges
       .reader(repository)
       .file(CONFIG_PATH)
       .then((file) => decodeConfig({ kind: 'default-branch' }, file))
       .then((read) => this.#noteSchedules(repository, read, isLatest));
     this.#copies.set(repository.id, copy);
     setTimeout(drop, COPY_LIFE_MS).unref();
+    const warnOf = (mistakes: string[]): void => {
+      const details = { repository: fullName(repository), mistakes: mistakes.slice(0, MAX_LOGGED_MISTAKES) };
+      if (mistakes.length > 0) this.log.warn(details, 'What is broken in a configuration starts nothing');
+    };
     copy.then(
-      ({ config }) =>
-        this.#warnOf(
-          repository,
-          config.brokenSuites.map(({ mistake }) => mistake),
-        ),
-      (error: unknown) => (error instanceof Refusal ? this.#warnOf(repository, [error.message]) : drop()),
+      ({ config }) => warnOf(config.brokenSuites.map(({ mistake }) => mistake)),
+      (error: unknown) => (error instanceof Refusal ? warnOf([error.message]) : drop()),
     );
     return copy;
-  }
-
-  #warnOf(repository: Repository, mistakes: string[]): void {
-    if (mistakes.length === 0) return;
-    this.settings.log.warn(
-      { repository: fullName(repository), mistakes: mistakes.slice(0, MAX_LOGGED_MISTAKES) },
-      'What is broken in a configuration starts nothing',
-    );
   }
 
   /** Every reading tells of the schedules, whatever it was made for. */

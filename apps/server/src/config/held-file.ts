@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAX_CONFIG_BYTES } from '@perfbot/config';
-import { fullName, type Repository } from '@perfbot/github';
+import { fullName, type Repository } from '@perfbot/forge';
 
 /** The operator's files, as `OWNER/NAME.yml`, by the repository's full name in lower case. */
 export async function listHeldFiles(dir: string): Promise<Map<string, string>> {

@@ -1,8 +1,8 @@
 import type { Config } from '@perfbot/config';
 import { CONFIG_PATH } from '@perfbot/contracts';
-import type { ConfigPlace, RunPlan } from '@perfbot/store';
 import { Refusal } from '../commands/refusal.js';
 import { inThread } from '../parsing/in-thread.js';
+import type { ConfigPlace, RunPlan } from '../store/index.js';
 import { badConfig, unreadableConfig } from '../words/config.js';
 
 export interface RepositoryConfig {

@@ -1,7 +1,4 @@
-import type { Job, Store } from '@perfbot/store';
-import type { Context } from '../context.js';
-import { stopJob } from '../jobs/job-endings.js';
-import { backlogCollapsed } from '../words/checks.js';
+import type { Store } from '../store/index.js';
 
 /** What has an anchor of its own. */
 export interface Lane {
@@ -34,28 +31,4 @@ export function moveAnchor({ branches }: Store, { branchId, suite, target }: Lan
   if (position === null || (anchor !== null && (branches.positionOf(branchId, anchor) ?? -Infinity) >= position))
     return;
   branches.setAnchor(branchId, suite, target, commit);
-}
-
-/** Of a lane's pushes that still wait, the newest stands for all whose commits its comparison spans. */
-export function collapseBacklog(context: Context, repositoryId: number, branch: string): void {
-  const { store } = context;
-  const branchId = store.branches.ensure(repositoryId, branch);
-  const lanes = new Map<string, { job: Job; position: number }[]>();
-  for (const job of store.jobs.unfinishedAutomatic(repositoryId)) {
-    if (job.origin !== 'push' || job.branch !== branch || job.state === 'running') continue;
-    const key = [job.suite, ...job.target].join(' ');
-    const position = store.branches.positionOf(branchId, job.head) ?? -Infinity;
-    lanes.set(key, [...(lanes.get(key) ?? []), { job, position }]);
-  }
-  for (const waiting of lanes.values()) {
-    const newest = waiting.reduce((best, one) => (one.position > best.position ? one : best));
-    if (newest.position === -Infinity) continue;
-    const { repository, plan } = store.runs.get(newest.job.runId);
-    const from = store.branches.positionOf(branchId, plan.request.sides[0]?.commit ?? '') ?? Infinity;
-    for (const { job, position } of waiting) {
-      const isSpanned = position > from || position === -Infinity;
-      if (job !== newest.job && isSpanned)
-        stopJob(context, job, 'superseded', backlogCollapsed(repository, newest.job.head));
-    }
-  }
 }

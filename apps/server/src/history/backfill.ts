@@ -1,6 +1,5 @@
 import { type Config, ConfigError, chooseSuites, type Suite } from '@perfbot/config';
 import { z } from 'zod';
-import { servesOwner } from '../commands/access.js';
 import { Refusal } from '../commands/refusal.js';
 import { resolveRevision } from '../commands/revisions.js';
 import type { Context } from '../context.js';
@@ -9,7 +8,7 @@ import { addRun } from '../runs/add-run.js';
 import { planLeg } from '../runs/legs.js';
 import { quietPlan } from '../triggers/automatic-run.js';
 import { branchSides } from '../triggers/branch-sides.js';
-import { backfillTooLarge, noSuitesToBackfill, notInstalled, notOnBranch } from '../words/backfill.js';
+import { backfillTooLarge, noSuitesToBackfill, notOnBranch, notServed } from '../words/backfill.js';
 import { notARange } from '../words/commits.js';
 import { unservedTargets } from '../words/targets.js';
 import { MAX_DEPTH } from './branch-lines.js';
@@ -39,10 +38,11 @@ export interface BackfillAnswer {
 
 /** Queues a range of a branch's past, newest first. It only adds points. Throws a `Refusal`. */
 export async function startBackfill(context: Context, wanted: BackfillRequest): Promise<BackfillAnswer> {
-  const { store, github, settings, configs, lines } = context;
-  const repository = servesOwner(settings, wanted) ? await github.findRepository(wanted.owner, wanted.name) : null;
-  if (!repository) throw new Refusal(notInstalled(wanted));
-  const reader = github.reader(repository);
+  const { store, forges, configs, lines } = context;
+  const forge = forges.all.find(({ kind }) => forges.serves({ forge: kind.key, owner: wanted.owner }));
+  const repository = await forge?.findRepository(wanted.owner, wanted.name);
+  if (!repository) throw new Refusal(notServed(wanted, forges.all));
+  const reader = forges.reader(repository);
   const config = await configs.read(repository);
   const suites = chosenSuites(config.config, wanted.suites);
 

@@ -1,5 +1,5 @@
-import type { Commit, RepositoryReader } from '@perfbot/github';
-import type { CommitFacts, Store } from '@perfbot/store';
+import type { Commit, RepositoryReader } from '@perfbot/forge';
+import type { CommitFacts, Store } from '../store/index.js';
 
 /** How far back a branch is read for a commit that may not be on it. */
 export const MAX_DEPTH = 5000;
@@ -16,7 +16,7 @@ export class BranchLines {
     this.store.repositories.save(reader.repository);
     const id = this.store.branches.ensure(reader.repository.id, branch);
     const work = async (): Promise<void> => {
-      const tip = await reader.commit(`heads/${branch}`);
+      const tip = await reader.tip(branch);
       if (tip) await this.#readNewer(reader, id, tip);
       if (oldest !== null) await this.#readOlder(reader, id, oldest);
     };

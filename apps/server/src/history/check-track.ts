@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
-import type { Measurement, Nomination, Store, Track } from '@perfbot/store';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { suiteOf } from '../jobs/job-request.js';
+import type { Measurement, Nomination, Store, Track } from '../store/index.js';
 import { nominate } from './nominate.js';
 import { leastAmount } from './reading.js';
 import { startSearch } from './search/advance-search.js';

@@ -1,6 +1,6 @@
 import { ARCHITECTURES, SYSTEMS } from '@perfbot/command';
 import { serves } from '@perfbot/contracts/worker';
-import type { Job, Store } from '@perfbot/store';
+import type { Job, Store } from '../store/index.js';
 
 /** The kind of machine that ran a job, as a target: its worker's system and architecture, and all else that it asked for. */
 export function machineOf({ jobs }: Store, { id, target }: Job): string[] {

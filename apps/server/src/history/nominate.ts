@@ -1,5 +1,5 @@
 import { detectChanges } from '@perfbot/history';
-import type { Level, Nomination } from '@perfbot/store';
+import type { Level, Nomination } from '../store/index.js';
 import { anchorCheck } from '../words/reasoning.js';
 import { amountBetween } from './reading.js';
 

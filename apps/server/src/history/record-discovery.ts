@@ -1,4 +1,4 @@
-import type { Cause, Finding, Search, Store, Track } from '@perfbot/store';
+import type { Cause, Finding, Search, Store, Track } from '../store/index.js';
 import { leastAmount } from './reading.js';
 import { shareImprovement } from './recovery.js';
 import type { Discovery } from './search/inquiries.js';

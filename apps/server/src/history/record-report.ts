@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { formatTarget } from '@perfbot/command';
 import type { Config } from '@perfbot/config';
 import type { Report, Result } from '@perfbot/contracts';
-import type { Environment, Job, MeasuredPoint, Run, Store } from '@perfbot/store';
+import type { Environment, Job, MeasuredPoint, Run, Store } from '../store/index.js';
 import { moveAnchor } from './anchors.js';
 import { machineOf } from './machine.js';
 import { type Reading, readingOf } from './reading.js';

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { GitHubError } from '@perfbot/github';
+import { ForgeError } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
 import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
@@ -9,7 +9,7 @@ import { isSameSecret } from './same-secret.js';
 
 export const BACKFILL_PATH = '/operator/backfill';
 
-/** Only the operator has the webhook's secret: workers don't. The token can't stand in for it. */
+/** Only the operator has the first forge's webhook secret: workers don't. The token can't stand in for it. */
 export function operatorToken(webhookSecret: string): string {
   return createHmac('sha256', `operator ${webhookSecret}`).update('perfbot').digest('hex');
 }
@@ -30,13 +30,13 @@ export function addHistoryRoutes(http: FastifyInstance, context: Context): void 
 
   http.post(BACKFILL_PATH, async (request) => {
     const given = request.headers.authorization ?? '';
-    const isOperator = context.settings.webhookSecrets.some((one) =>
+    const isOperator = context.settings.forges[0]?.webhookSecrets.some((one) =>
       isSameSecret(given, `Bearer ${operatorToken(one)}`),
     );
     if (!isOperator) throw new HttpError(401, "PERFBOT_WEBHOOK_SECRET is not the server's.");
     return startBackfill(context, backfillSchema.parse(request.body)).catch((error: unknown) => {
       if (error instanceof Refusal) throw new HttpError(422, error.message);
-      throw error instanceof GitHubError ? new HttpError(502, error.message) : error;
+      throw error instanceof ForgeError ? new HttpError(502, error.message) : error;
     });
   });
 }

@@ -43,7 +43,7 @@ export function addMonitoringRoutes(http: FastifyInstance, context: Context): vo
   });
 }
 
-function serverMetrics({ store, queue, forecaster }: Context): Registry {
+function serverMetrics({ store, queue, forecaster, forges }: Context): Registry {
   const registry = new Registry();
   /** `read` gives the sum for each value of the label, which is empty where there is no label. */
   const add = (name: string, help: string, label: string, read: () => [value: string, amount: number][]): void => {
@@ -76,7 +76,9 @@ function serverMetrics({ store, queue, forecaster }: Context): Registry {
   add('deliveries_pending', 'Webhooks that have yet to be dealt with.', '', () => [
     ['', store.deliveries.countPending()],
   ]);
-  add('messages_pending', 'Writes that GitHub has yet to get.', '', () => [['', store.messages.countPending()]]);
+  add('messages_pending', `Writes that ${forges.names} has yet to get.`, '', () => [
+    ['', store.messages.countPending()],
+  ]);
   add('files_bytes', "The size of ended jobs' files.", '', () => [['', store.keptFiles.totalBytes()]]);
   return registry;
 }

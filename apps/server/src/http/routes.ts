@@ -1,9 +1,9 @@
+import { fastifyCompress } from '@fastify/compress';
 import { WORKER_API } from '@perfbot/contracts/worker';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
 import { addApiRoutes } from './api/api-routes.js';
 import { addArtifactRoutes } from './artifact-routes.js';
-import { guardClaims } from './claim-guard.js';
 import { addHistoryRoutes } from './history-routes.js';
 import { HttpError } from './http-error.js';
 import { addMonitoringRoutes } from './monitoring-routes.js';
@@ -12,7 +12,7 @@ import { addPageRoutes } from './pages/page-routes.js';
 import { guardLinks } from './readers/link-guard.js';
 import { addSignInRoutes } from './readers/sign-in-routes.js';
 import type { Site } from './site.js';
-import { addWebhookRoute } from './webhook-route.js';
+import { addWebhookRoutes } from './webhook-route.js';
 import { addWorkerRoutes } from './worker-routes.js';
 
 // An address may hold a secret link, and a reply may be for one person's eyes.
@@ -23,6 +23,9 @@ const DEFAULT_HEADERS = {
   'cache-control': 'no-store',
   'x-robots-tag': 'noindex',
 };
+
+/** At the quickest level, which gets most of the gain. */
+const COMPRESSION = { encodings: ['gzip' as const], threshold: 8192, zlibOptions: { level: 1 } };
 
 export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => void): void {
   http.addHook('onRequest', async (_request, reply) => {
@@ -40,17 +43,14 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
 
   guardLinks(http, site);
   addMonitoringRoutes(http, site);
-  http.register(async (scope) => addWebhookRoute(scope, site, onDelivery));
-  http.register(
-    async (scope) => {
-      guardClaims(scope, site);
-      addWorkerRoutes(scope, site);
-    },
-    { prefix: WORKER_API },
-  );
+  http.register(async (scope) => addWebhookRoutes(scope, site, onDelivery));
+  http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
   http.register(async (scope) => addSignInRoutes(scope, site));
   addArtifactRoutes(http, site);
   addHistoryRoutes(http, site);
-  addApiRoutes(http, site);
-  addPageRoutes(http, site);
+  http.register(async (scope) => {
+    await scope.register(fastifyCompress, COMPRESSION);
+    addApiRoutes(scope, site);
+    addPageRoutes(scope, site);
+  });
 }

@@ -1,7 +1,7 @@
-import { connectTokenHolder, type UserAuthorization } from '@perfbot/github';
-import type { Job, Run } from '@perfbot/store';
+import type { Forge } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { JobFiles } from '../jobs/job-files.js';
+import type { Job, Run } from '../store/index.js';
 import { filesExpired } from '../words/expiry.js';
 import { HttpError } from './http-error.js';
 import { Assets } from './pages/assets.js';
@@ -13,25 +13,19 @@ const LINK = /^[\da-f]+$/;
 
 /** What the pages and their API share. */
 export interface Site extends Context {
-  /** Null where nobody can sign in. */
-  authorization: UserAuthorization | null;
+  /** The first at which people can sign in. */
+  signInForge: Forge | undefined;
   sessions: Sessions;
   readers: Readers;
   access: ReadAccess;
   assets: Assets;
 }
 
-export function createSite(context: Context, authorization: UserAuthorization | null, signal: AbortSignal): Site {
+export function createSite(context: Context): Site {
+  const signInForge = context.forges.all.find(({ signIn }) => signIn);
   const sessions = new Sessions(context.links);
-  const readers = new Readers(sessions, (token) => connectTokenHolder(token, context.settings.github.apiUrl, signal));
-  return {
-    ...context,
-    authorization,
-    sessions,
-    readers,
-    access: new ReadAccess(context, sessions),
-    assets: new Assets(),
-  };
+  const [readers, access] = [new Readers(sessions, context.forges), new ReadAccess(context, sessions)];
+  return { ...context, signInForge, sessions, readers, access, assets: new Assets() };
 }
 
 export function runAt({ store }: Context, link: string): Run {

@@ -12,15 +12,16 @@ import {
   WORKER_STATUS,
   workerNameSchema,
 } from '@perfbot/contracts/worker';
-import { GitHubError } from '@perfbot/github';
-import type { Job } from '@perfbot/store';
+import { ForgeError } from '@perfbot/forge';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Context } from '../context.js';
-import { finishJob, loseJob } from '../jobs/job-endings.js';
+import { failJob, finishJob, loseJob } from '../jobs/job-endings.js';
 import { JobFiles, TooLargeError } from '../jobs/job-files.js';
-import { createTokenFor } from '../jobs/job-request.js';
+import { createTokenFor, sourceRefusal } from '../jobs/job-request.js';
 import { claimJob, findHeldJob, hearWorker, registerWorker, releaseWorker } from '../jobs/worker-calls.js';
+import type { Job } from '../store/index.js';
+import { sourceUnanswered } from '../words/suites.js';
 import { HttpError } from './http-error.js';
 import { isSameSecret } from './same-secret.js';
 
@@ -99,6 +100,7 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
     const { jobId } = leaseSchema.pick({ jobId: true }).parse(request.params);
     const assignment = claimJob(context, registeredWorker(request), jobId);
     if (!assignment) throw new HttpError(WORKER_STATUS.notHeld, 'That job is not on offer to this worker.');
+    await checkSource(context, store.jobs.get(jobId));
     return assignment;
   });
 
@@ -107,7 +109,7 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
     try {
       return { token: await createTokenFor(context, job) };
     } catch (error) {
-      if (!(error instanceof GitHubError)) throw error;
+      if (!(error instanceof ForgeError)) throw error;
       throw new HttpError(error.isTransient ? 502 : 424, error.message);
     }
   });
@@ -130,6 +132,24 @@ export function addWorkerRoutes(scope: FastifyInstance, context: Context): void 
     else loseJob(context, job, ending);
     return {};
   });
+}
+
+/**
+ * Fails a claimed job whose private source is no longer allowed, before its worker hears of it. To withhold the token
+ * is not enough: a worker that has kept a build with the source in it asks for none.
+ */
+async function checkSource(context: Context, job: Job): Promise<void> {
+  const { jobs, repositories } = context.store;
+  const refusal = await sourceRefusal(context, job).catch((error: unknown) => {
+    if (!(error instanceof ForgeError)) throw error;
+    if (!error.isTransient) return sourceUnanswered(repositories.get(job.repositoryId));
+    // The worker asks again, and is not lost meanwhile.
+    jobs.hear(job.id, null, Date.now());
+    throw new HttpError(502, error.message);
+  });
+  if (refusal === null) return;
+  failJob(context, jobs.get(job.id), refusal);
+  throw new HttpError(WORKER_STATUS.notHeld, "That job's source is no longer allowed.");
 }
 
 async function receive(request: FastifyRequest, write: (bytes: Readable) => Promise<void>): Promise<object> {

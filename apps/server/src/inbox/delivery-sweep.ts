@@ -1,33 +1,36 @@
-import { type GitHubApp, isOfInterest } from '@perfbot/github';
+import type { DeliveryLog, ForgeKind } from '@perfbot/forge';
 import type { Context } from '../context.js';
 
-const DAY_MS = 86_400_000;
-/** GitHub redelivers for three days, and GitHub Enterprise Server for seven. */
-export const WINDOW_MS = 7 * DAY_MS;
-/** A delivery may reach GitHub's log late, and its clock is not ours. */
+/** The longest that any forge keeps a delivery for sending again. */
+export const WINDOW_MS = 7 * 86_400_000;
+/** A delivery may reach the forge's log late, and its clock is not ours. */
 const OVERLAP_MS = 15 * 60_000;
 
-/** GitHub never repeats a failed delivery by itself, so this asks for those that did not arrive. */
-export async function sweepDeliveries({ store, log }: Context, github: GitHubApp): Promise<void> {
+/** A forge never repeats a failed delivery by itself, so this asks for those that did not arrive. */
+export async function redeliverMissed(
+  { store, log }: Context,
+  forge: ForgeKind,
+  deliveries: DeliveryLog,
+): Promise<void> {
   const now = Date.now();
+  const bookmark = `deliveries ${forge.key}`;
   // A new database starts from now: what came before it was another server's to answer.
-  const sweptUntil = store.bookmarks.get('sweep') ?? now;
-  const since = Math.max(sweptUntil - OVERLAP_MS, now - WINDOW_MS);
-  store.bookmarks.set('sweep', sweptUntil);
-
+  const readUntil = store.bookmarks.get(bookmark) ?? now;
+  const since = Math.max(readUntil - OVERLAP_MS, now - WINDOW_MS);
+  store.bookmarks.set(bookmark, readUntil);
   // What the server accepted after its backup was made is no longer in the database.
   const isRestored = (store.bookmarks.get('restore') ?? 0) > since;
+
   const accepted = new Set<string>();
   const missed = new Map<string, string>();
-  for await (const attempt of github.deliveryAttempts()) {
-    if (attempt.at < since) break;
-    if (attempt.wasAccepted && !isRestored) accepted.add(attempt.guid);
-    else if (isOfInterest(attempt.event, attempt.action)) missed.set(attempt.guid, attempt.id);
+  for await (const { id, guid, wasAccepted } of deliveries.attemptsSince(since)) {
+    if (wasAccepted && !isRestored) accepted.add(guid);
+    else missed.set(guid, id);
   }
   for (const [guid, attemptId] of [...missed].reverse()) {
     if (accepted.has(guid) || store.deliveries.has(guid)) continue;
-    log.info({ delivery: guid }, 'Asking GitHub for a delivery that did not arrive');
-    await github.redeliver(attemptId);
+    log.info({ delivery: guid }, `Asking ${forge.name} for a delivery that did not arrive`);
+    await deliveries.redeliver(attemptId);
   }
-  store.bookmarks.set('sweep', now);
+  store.bookmarks.set(bookmark, now);
 }

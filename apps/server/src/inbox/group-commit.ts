@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Store } from '@perfbot/store';
+import type { Store } from '../store/index.js';
 
 /** Writes that come together share one transaction, and so one wait for the disk. They all fail if one does. */
 export function groupCommit(store: Store): <T>(write: () => T) => Promise<T> {

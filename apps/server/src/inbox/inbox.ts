@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
-import { decodeEvents, GitHubError, type GitHubEvent } from '@perfbot/github';
-import type { Delivery } from '@perfbot/store';
+import { ForgeError, type ForgeEvent } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
 import { retryTime } from '../retry-time.js';
+import type { StoredDelivery } from '../store/index.js';
 import { type Task, takeIn } from './tasks.js';
 
 const INTERVAL_MS = 500;
 const LANES_AT_ONCE = 16;
 const DELIVERIES_PER_STEP = 50;
-/** Longer than GitHub's hourly rate limit. */
+/** Longer than an hourly rate limit. */
 const OUTAGE_PATIENCE_MS = 2 * 3600_000;
 const TRIES_FOR_OTHER_FAULTS = 3;
 
@@ -17,27 +17,18 @@ const TRIES_FOR_OTHER_FAULTS = 3;
  * Works through the stored deliveries. Those of a thread or a branch are taken one at a time, in the order of their
  * arrival, but one that has to wait for a retry steps aside.
  */
-export class Inbox {
-  readonly #loop: Loop;
+export class Inbox extends Loop {
   /** By lane, the ids of the deliveries that have been read, oldest first. */
   readonly #waiting = new Map<string, number[]>();
   readonly #taken = new Set<number>();
   readonly #busyLanes = new Map<string, Promise<void>>();
 
   constructor(private readonly context: Context) {
-    this.#loop = new Loop(() => this.#step(), INTERVAL_MS, context.log);
+    super(() => this.#step(), INTERVAL_MS, context.log);
   }
 
-  start(): void {
-    this.#loop.start();
-  }
-
-  wake(): void {
-    this.#loop.wake();
-  }
-
-  async stop(): Promise<void> {
-    await this.#loop.stop();
+  override async stop(): Promise<void> {
+    await super.stop();
     await Promise.all(this.#busyLanes.values());
   }
 
@@ -65,7 +56,7 @@ export class Inbox {
 
   async #drain(lane: string, ids: number[]): Promise<void> {
     const { store, log } = this.context;
-    for (let id = ids.shift(); id !== undefined && this.#loop.isRunning; id = ids.shift()) {
+    for (let id = ids.shift(); id !== undefined && this.isRunning; id = ids.shift()) {
       await setImmediate();
       try {
         await this.#carryOut(store.deliveries.get(id));
@@ -80,26 +71,26 @@ export class Inbox {
     if (this.#waiting.size > 0) this.wake();
   }
 
-  #read(delivery: Delivery): Task[] {
-    let events: GitHubEvent[] = [];
+  #read(delivery: StoredDelivery): Task[] {
+    const forge = this.context.forges.find(delivery);
+    if (!forge) return [];
+    let events: ForgeEvent[] = [];
     try {
-      events = decodeEvents(delivery.event, JSON.parse(delivery.payload));
+      events = forge.decode(delivery);
     } catch (err) {
-      this.context.log.error(
-        { err, delivery: delivery.guid },
-        "A delivery doesn't have the shape of GitHub's webhooks",
-      );
+      const message = `A delivery doesn't have the shape of ${forge.kind.name}'s webhooks`;
+      this.context.log.error({ err, delivery: delivery.guid }, message);
     }
-    return events.flatMap((event) => takeIn(this.context, event, delivery.receivedAt) ?? []);
+    return events.flatMap((event) => takeIn(this.context, forge, event, delivery.receivedAt) ?? []);
   }
 
-  async #carryOut(delivery: Delivery): Promise<void> {
+  async #carryOut(delivery: StoredDelivery): Promise<void> {
     const { store, log } = this.context;
     for (const task of this.#read(delivery)) {
       try {
         await task.run();
       } catch (err) {
-        if (!this.#loop.isRunning) return;
+        if (!this.isRunning) return;
         log.warn({ err, delivery: delivery.guid }, "A delivery couldn't be dealt with");
         if (deservesRetry(err, delivery)) {
           store.deliveries.postpone(delivery.id, retryTime(err, delivery.failures, Date.now()));
@@ -112,7 +103,7 @@ export class Inbox {
   }
 }
 
-function deservesRetry(error: unknown, { failures, receivedAt }: Delivery): boolean {
+function deservesRetry(error: unknown, { failures, receivedAt }: StoredDelivery): boolean {
   if (failures + 1 < TRIES_FOR_OTHER_FAULTS) return true;
-  return error instanceof GitHubError && error.isTransient && Date.now() - receivedAt < OUTAGE_PATIENCE_MS;
+  return error instanceof ForgeError && error.isTransient && Date.now() - receivedAt < OUTAGE_PATIENCE_MS;
 }

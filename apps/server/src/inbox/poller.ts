@@ -1,16 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import {
-  decodeEvents,
+  type Forge,
+  type ForgeError,
+  type ForgeEvent,
   fullName,
-  type GitHubError,
-  type GitHubEvent,
-  type News,
-  type NewsReader,
+  type PolledDelivery,
   type Repository,
-} from '@perfbot/github';
-import type { Store } from '@perfbot/store';
-import { servesOwner } from '../commands/access.js';
+  type RepositoryPoller,
+} from '@perfbot/forge';
 import type { Context } from '../context.js';
+import type { Store } from '../store/index.js';
 import { WINDOW_MS } from './delivery-sweep.js';
 
 const LIST_EVERY_MS = 5 * 60_000;
@@ -18,92 +17,94 @@ const WARN_EVERY_MS = 3600_000;
 
 const bookmarkOf = ({ id }: Repository): string => `poll ${id}`;
 
-/** Asks GitHub what has happened, and puts it in the inbox as if webhooks had brought it. */
+/** Asks a forge what has happened, and puts it in the inbox as if webhooks had brought it. */
 export class Poller {
   /** By repository id, with the one that has waited longest first. */
-  readonly #readers = new Map<number, NewsReader>();
+  readonly #pollers = new Map<number, RepositoryPoller>();
   #listedAt: number | null = null;
   #warnedAt = 0;
 
   constructor(
     private readonly context: Context,
+    private readonly forge: Forge,
     private readonly onDelivery: () => void,
   ) {}
 
   async step(): Promise<void> {
     const { log } = this.context;
-    // An operator who has yet to install the App shouldn't have to wait.
-    if (this.#readers.size === 0 || Date.now() - (this.#listedAt ?? 0) > LIST_EVERY_MS) {
-      await this.#list().catch((err: unknown) => log.warn({ err }, "The installations couldn't be listed"));
+    // An operator who has yet to give the bot a repository shouldn't have to wait.
+    if (this.#pollers.size === 0 || Date.now() - (this.#listedAt ?? 0) > LIST_EVERY_MS) {
+      await this.#list().catch((err: unknown) => log.warn({ err }, "The accounts couldn't be listed"));
     }
-    for (const [id, reader] of [...this.#readers]) {
-      if (reader.refusal) {
-        this.#warnOf(reader.refusal);
+    for (const [id, poller] of [...this.#pollers]) {
+      if (poller.refusal) {
+        this.#warnOf(poller.refusal);
         continue;
       }
-      this.#readers.delete(id);
-      this.#readers.set(id, reader);
-      await this.#poll(reader).catch((err: unknown) => {
-        if (reader.refusal) this.#warnOf(reader.refusal);
-        else log.warn({ err, repository: fullName(reader.repository) }, "A repository's news couldn't be read");
+      this.#pollers.delete(id);
+      this.#pollers.set(id, poller);
+      await this.#poll(poller).catch((err: unknown) => {
+        if (poller.refusal) this.#warnOf(poller.refusal);
+        else log.warn({ err, repository: fullName(poller.repository) }, "A repository couldn't be polled");
       });
     }
   }
 
   async #list(): Promise<void> {
-    const { github, settings, log } = this.context;
+    const { forges, log } = this.context;
+    const { kind, settings } = this.forge;
     const now = Date.now();
     const tracking = settings.trackingRepository && fullName(settings.trackingRepository).toLowerCase();
     let failures = 0;
-    const gone = new Map(this.#readers);
-    for await (const { id, owner } of github.installations()) {
-      if (!servesOwner(settings, { owner }) && !tracking) continue;
+    const gone = new Map(this.#pollers);
+    for await (const { id, owner } of this.forge.accounts()) {
+      if (!forges.serves({ forge: kind.key, owner }) && !tracking) continue;
       try {
-        for await (const repository of github.repositoriesOf(id)) {
-          if (!servesOwner(settings, repository) && fullName(repository).toLowerCase() !== tracking) continue;
+        for await (const repository of this.forge.repositoriesOf(id)) {
+          if (!forges.serves(repository) && fullName(repository).toLowerCase() !== tracking) continue;
           gone.delete(repository.id);
-          // The App may have been installed on it just after the last listing.
+          // The bot may have been given it just after the last listing.
           this.#follow(repository, this.#listedAt ?? now);
           await setImmediate();
         }
       } catch (err) {
-        log.warn({ err, owner }, "An installation's repositories couldn't be listed");
-        for (const { repository } of gone.values()) if (repository.installationId === id) gone.delete(repository.id);
+        log.warn({ err, owner }, "An account's repositories couldn't be listed");
+        for (const { repository } of gone.values()) if (repository.accountId === id) gone.delete(repository.id);
         failures++;
       }
     }
-    for (const id of gone.keys()) this.#readers.delete(id);
+    for (const id of gone.keys()) this.#pollers.delete(id);
     if (failures === 0) this.#listedAt = now;
   }
 
   /** One that is new is read from the time `since`. */
   #follow(repository: Repository, since: number): void {
-    const { github, store } = this.context;
+    const { store } = this.context;
     store.transaction(() => {
       store.repositories.save(repository);
       if (store.bookmarks.get(bookmarkOf(repository)) === null) store.bookmarks.set(bookmarkOf(repository), since);
     });
-    const reader = this.#readers.get(repository.id);
-    if (reader?.repository.installationId === repository.installationId) reader.repository = repository;
-    else this.#readers.set(repository.id, github.news(repository));
+    const poller = this.#pollers.get(repository.id);
+    if (poller?.repository.accountId === repository.accountId) poller.repository = repository;
+    else this.#pollers.set(repository.id, this.forge.poller(repository));
   }
 
-  async #poll(reader: NewsReader): Promise<void> {
+  async #poll(poller: RepositoryPoller): Promise<void> {
     const { store, log } = this.context;
-    const { repository } = reader;
+    const { repository } = poller;
     const guidOf = (key: string): string => `poll-${repository.id}-${key}`;
-    const add = ({ key, event, payload, lostText }: News): void => {
+    const add = ({ lostText, ...found }: PolledDelivery): void => {
       if (lostText) log.info({ url: lostText }, "Passing over an edited text, since its author's own version is lost");
-      else if (decodeEvents(event, payload).every((one) => isKnown(store, one))) return;
-      store.deliveries.add(guidOf(key), event, JSON.stringify(payload), Date.now());
+      else if (this.forge.decode(found).every((one) => isKnown(store, one))) return;
+      store.deliveries.add(repository.forge, { ...found, guid: guidOf(found.guid) }, Date.now());
       this.onDelivery();
     };
     const since = Math.max(store.bookmarks.get(bookmarkOf(repository)) ?? 0, Date.now() - WINDOW_MS);
-    const readUntil = await reader.poll(since, { has: (key) => store.deliveries.has(guidOf(key)), add });
+    const readUntil = await poller.poll(since, { has: (key) => store.deliveries.has(guidOf(key)), add });
     store.bookmarks.set(bookmarkOf(repository), readUntil);
   }
 
-  #warnOf({ message }: GitHubError): void {
+  #warnOf({ message }: ForgeError): void {
     if (Date.now() - this.#warnedAt < WARN_EVERY_MS) return;
     this.#warnedAt = Date.now();
     this.context.log.warn({ reason: message }, 'Polling slows down, so commands are found later');
@@ -111,12 +112,12 @@ export class Poller {
 }
 
 /** What a webhook has told of must not start again a run that has since been cancelled or superseded. */
-function isKnown({ commands, threads, jobs, findings }: Store, event: GitHubEvent): boolean {
+function isKnown({ commands, threads, jobs, findings }: Store, event: ForgeEvent): boolean {
   const wasSeen = (repository: Repository, pull: number, head: string): boolean =>
     threads.headSightings(repository.id, pull).at(-1)?.commit === head;
   switch (event.kind) {
     case 'posting':
-      return commands.has(event.key);
+      return commands.has(event);
     case 'head-move':
       return wasSeen(event.repository, event.pull, event.commit);
     case 'pull-change':

@@ -1,5 +1,4 @@
-import type { GitHubEvent } from '@perfbot/github';
-import { servesOwner } from '../commands/access.js';
+import type { Forge, ForgeEvent } from '@perfbot/forge';
 import { answerPosting, apologiseFor } from '../commands/answer-posting.js';
 import type { Context } from '../context.js';
 import { followIssue } from '../history/issues/tell-of-finding.js';
@@ -7,7 +6,7 @@ import { hasMarker } from '../outbox/marker.js';
 import { followPull } from '../triggers/follow-pull.js';
 import { followPush } from '../triggers/follow-push.js';
 import { repeatChecks } from '../triggers/repeat-checks.js';
-import { readInstallation } from '../triggers/survey.js';
+import { scanAccount } from '../triggers/survey.js';
 
 /** What an event leaves to be done with GitHub's help. Doing it twice has the effect of doing it once. */
 export interface Task {
@@ -18,12 +17,11 @@ export interface Task {
 }
 
 /** Notes at once what later deliveries may depend on, and returns the rest. */
-export function takeIn(context: Context, event: GitHubEvent, receivedAt: number): Task | null {
-  if (event.kind === 'installing') {
-    return { lane: `installation ${event.installationId}`, run: () => readInstallation(context, event) };
+export function takeIn(context: Context, forge: Forge, event: ForgeEvent, receivedAt: number): Task | null {
+  if (event.kind === 'access-grant') {
+    return { lane: `account ${event.accountId}`, run: () => scanAccount(context, forge, event) };
   }
   const { repository } = event;
-  if (!context.github.reaches(repository)) return null;
   if (event.kind === 'posting') {
     if (hasMarker(event.body)) return null;
     return {
@@ -32,7 +30,7 @@ export function takeIn(context: Context, event: GitHubEvent, receivedAt: number)
       giveUp: (error) => apologiseFor(context, event, receivedAt, error),
     };
   }
-  if (!servesOwner(context.settings, repository)) return null;
+  if (!context.forges.serves(repository)) return null;
   switch (event.kind) {
     case 'head-move':
       context.store.threads.addHeadSighting(repository.id, event.pull, event);

@@ -1,5 +1,5 @@
 import { type Failure, passesGate, type Report, resultsOf } from '@perfbot/contracts';
-import type { Conclusion } from '@perfbot/github';
+import type { Conclusion } from '@perfbot/forge';
 
 /** Red is for a head that is broken, and for all that `fail-on` stops: GitHub lets a neutral check pass. */
 export function concludeReport(report: Report, { failsOnWorse }: { failsOnWorse: boolean }): Conclusion {

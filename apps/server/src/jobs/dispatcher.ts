@@ -1,6 +1,6 @@
-import type { Job } from '@perfbot/store';
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
+import type { Job } from '../store/index.js';
 import { noWorkerCame } from '../words/failures.js';
 import { turnTaker } from './forecaster.js';
 import { failJob, loseJob } from './job-endings.js';
@@ -8,38 +8,25 @@ import { failJob, loseJob } from './job-endings.js';
 const REPEAT_OFFER_MS = 2000;
 const FAILURES_PER_STEP = 50;
 
+const idsOf = (jobs: Job[]): number[] => jobs.map(({ id }) => id);
+
 type Offer = Pick<Job, 'id' | 'runId' | 'worker'>;
 
 /** Brings the queue in line with the database: offers jobs to free workers, and takes back those that went silent. */
-export class Dispatcher {
-  readonly #loop: Loop;
+export class Dispatcher extends Loop {
   /** When each open offer last went out. */
   #offeredAt = new Map<number, number>();
-  #startedAt = 0;
 
   constructor(private readonly context: Context) {
-    this.#loop = new Loop(() => this.#step(), 1000, context.log);
-  }
-
-  start(): void {
-    this.#startedAt = Date.now();
-    this.#loop.start();
-  }
-
-  wake(): void {
-    this.#loop.wake();
-  }
-
-  stop(): Promise<void> {
-    return this.#loop.stop();
+    super(() => this.#step(), 1000, context.log);
   }
 
   #step(): void {
-    const { store, forecaster, settings } = this.context;
+    const { store, forecaster, settings, startedAt } = this.context;
     const now = Date.now();
     const { jobs, bookings, isQueueUp } = forecaster.renew();
     // While the server was down, workers had nobody to talk to.
-    const hasListenedLongEnough = now - this.#startedAt >= settings.lostSeconds * 1000;
+    const hasListenedLongEnough = now - startedAt >= settings.lostSeconds * 1000;
     const hasLasted = (since: number | null, seconds: number): boolean =>
       hasListenedLongEnough && since !== null && now - since >= seconds * 1000;
     const queued = jobs.filter(({ state }) => state === 'queued');
@@ -58,14 +45,8 @@ export class Dispatcher {
           loseJob(this.context, job, { kind: job.state === 'offered' ? 'unclaimed' : 'silent' });
         else if (job.state === 'offered') offers.push(job);
       }
-      store.jobs.setUnservedSince(
-        excused.filter((job) => job.unservedSince !== null).map(({ id }) => id),
-        null,
-      );
-      store.jobs.setUnservedSince(
-        unserved.filter((job) => job.unservedSince === null).map(({ id }) => id),
-        now,
-      );
+      store.jobs.setUnservedSince(idsOf(excused.filter((job) => job.unservedSince !== null)), null);
+      store.jobs.setUnservedSince(idsOf(unserved.filter((job) => job.unservedSince === null)), now);
       const overdue = unserved.filter((job) => hasLasted(job.unservedSince, settings.awaySeconds));
       for (const job of overdue.slice(0, FAILURES_PER_STEP))
         failJob(this.context, job, noWorkerCame(settings.awaySeconds));

@@ -1,5 +1,5 @@
 import { serves } from '@perfbot/contracts/worker';
-import type { Worker } from '@perfbot/store';
+import type { Worker } from '../store/index.js';
 
 /** For this long, the targets of a worker that has gone still exist. */
 export const WORKER_MEMORY_MS = 7 * 86_400_000;

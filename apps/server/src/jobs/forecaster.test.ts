@@ -1,13 +1,13 @@
-import { openStore } from '@perfbot/store';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { SERVER_DEFAULTS } from '../settings.js';
+import { openStore } from '../store/index.js';
 import { describeState } from '../words/job-state.js';
 import { Forecaster } from './forecaster.js';
 
 function setScene() {
   const store = openStore(':memory:');
   onTestFinished(store.close);
-  const repository = { id: 1, installationId: 7 };
+  const repository = { forge: 'github', id: 1, accountId: 7 };
   store.repositories.save(repository);
   store.workers.register(
     { name: 'only', session: 'session', isEphemeral: false, token: '', tagSets: [[]] },

@@ -1,6 +1,6 @@
 import type { JobQueue } from '@perfbot/queue';
-import type { Job, Store } from '@perfbot/store';
 import type { ServerSettings } from '../settings.js';
+import type { Job, Store } from '../store/index.js';
 import { type Fleet, WORKER_MEMORY_MS } from './fleet.js';
 import { type Booking, schedule } from './schedule.js';
 

@@ -1,4 +1,4 @@
-import type { Job } from '@perfbot/store';
+import type { Job } from '../store/index.js';
 
 /** A snippet has no check run. Nor have searches and backfills, which would put them on commits long past. */
 export function hasCheck({ suite, origin }: Job): boolean {

@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatTarget } from '@perfbot/command';
 import { hasFailed, type Report } from '@perfbot/contracts';
-import { MAX_SUMMARY_BYTES } from '@perfbot/github';
 import { renderComment } from '@perfbot/report';
-import type { CheckResult, Job, JobEnd, JobSummary, Run } from '@perfbot/store';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
 import { ofJob } from '../outbox/identity.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
+import type { CheckResult, Job, JobEnd, JobSummary, Run } from '../store/index.js';
 import { notMeasured, reportTitle, stopped } from '../words/checks.js';
 import { expiryDate } from '../words/expiry.js';
 import { jobFailed, type Loss, lostTooOften } from '../words/failures.js';
@@ -42,7 +41,7 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
         expireOn: expiryDate(settings, Date.now()),
       },
       notes: [...run.plan.resultNotes, ...(movedTo ? [pullMovedOn(run, movedTo, settings.name)] : [])],
-      maxBytes: Math.min(MAX_TEXT_BYTES, MAX_SUMMARY_BYTES),
+      maxBytes: MAX_TEXT_BYTES,
     });
   const suite = suiteOf(run, job);
   const comment = run.replyThreadId !== null && (run.plan.asked || isNews(report)) ? render(run.requester) : null;
@@ -127,12 +126,12 @@ function endJob(
 
 /** The pull request's head, where that is not the commit that was measured. */
 async function findNewHead(
-  { store, github }: Context,
+  { store, forges }: Context,
   { repository, pull, plan, writtenAt }: Run,
 ): Promise<string | null> {
   if (pull === null || plan.pullHead === null) return null;
   const live = await Promise.race([
-    github
+    forges
       .reader(repository)
       .pull(pull)
       .catch(() => null),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Report } from '@perfbot/contracts';
-import type { Job } from '@perfbot/store';
+import type { Job } from '../store/index.js';
 
 export class TooLargeError extends Error {}
 

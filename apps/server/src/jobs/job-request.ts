@@ -1,8 +1,8 @@
 import type { Request } from '@perfbot/contracts';
-import type { Job, PlannedSuite, Run } from '@perfbot/store';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { findSource } from '../runs/suite-source.js';
+import type { Job, PlannedSuite, Run } from '../store/index.js';
 import { sourceOutOfReach } from '../words/suites.js';
 
 /** Null for the snippet's job. */
@@ -20,7 +20,7 @@ export async function createTokenFor(context: Context, job: Job): Promise<string
   const run = context.store.runs.get(job.runId);
   const sourceId = suiteOf(run, job)?.privateSourceId ?? null;
   const isCovered = sourceId !== null && (await sourceRefusal(context, job)) === null;
-  return context.github.createFetchToken(run.repository, isCovered ? [sourceId] : []);
+  return context.forges.of(run.repository).createFetchToken(run.repository, isCovered ? [sourceId] : []);
 }
 
 /** Why the job may no longer use the private source that it was planned with, in Markdown. Null when it may. */
@@ -30,6 +30,6 @@ export async function sourceRefusal(context: Context, job: Job): Promise<string 
   if (!planned || planned.privateSourceId === null) return null;
   const { config } = await configOfPlan(run.plan);
   const written = config.suites.find(({ name }) => name === job.suite)?.source?.repository ?? '';
-  const source = written ? await findSource(context, context.github.reader(run.repository), written) : null;
+  const source = written ? await findSource(context, context.forges.reader(run.repository), written) : null;
   return source?.repository.id === planned.privateSourceId ? null : sourceOutOfReach(planned.request.name, written);
 }

@@ -1,6 +1,6 @@
 import type { Report } from '@perfbot/contracts';
 import { headline, leadingVerdict, visibleLine, visibleSentence } from '@perfbot/report/wording';
-import type { Job, JobSummary } from '@perfbot/store';
+import type { Job, JobSummary } from '../store/index.js';
 
 const MAX_HEADLINE_LENGTH = 300;
 

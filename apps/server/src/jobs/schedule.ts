@@ -1,5 +1,5 @@
 import { serves } from '@perfbot/contracts/worker';
-import type { Turn } from '@perfbot/store';
+import type { Turn } from '../store/index.js';
 
 export interface WaitingJob {
   id: number;

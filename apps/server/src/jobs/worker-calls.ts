@@ -1,7 +1,7 @@
 import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/contracts/worker';
-import { fullName } from '@perfbot/github';
-import type { Job, Newcomer } from '@perfbot/store';
+import { fullName } from '@perfbot/forge';
 import type { Context } from '../context.js';
+import type { Job, Newcomer } from '../store/index.js';
 import { hasCheck } from './has-check.js';
 import { loseJob } from './job-endings.js';
 import { requestOf } from './job-request.js';

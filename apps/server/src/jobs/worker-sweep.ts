@@ -1,13 +1,16 @@
-import type { Worker } from '@perfbot/store';
 import type { Context } from '../context.js';
+import { Loop } from '../loop.js';
+import type { Worker } from '../store/index.js';
 
 /** Clears away what workers leave in the database and in Redis, however they have gone. */
-export class WorkerSweep {
+export class WorkerSweep extends Loop {
   #isSweeping = false;
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    super(() => this.#step(), 1000, context.log);
+  }
 
-  step(): void {
+  #step(): void {
     const { store, queue, log } = this.context;
     for (const worker of store.workers.seenSince(0)) {
       if (!worker.isEphemeral || this.#isThere(worker) || store.jobs.heldBy(worker.name).length > 0) continue;

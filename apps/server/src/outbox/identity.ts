@@ -1,7 +1,7 @@
 // A restored database hands out its ids again, so a marker is made from what GitHub knows too: the same cause gets the
 // same marker whichever copy of the database meets it, and no other cause does.
 import { createHash } from 'node:crypto';
-import type { Finding, Job, MessageIdentity, Run, Store } from '@perfbot/store';
+import type { Finding, Job, MessageIdentity, Run, Store } from '../store/index.js';
 
 /** A finding has no time on GitHub. Its issue is looked for among those that were touched this long before. */
 const FINDING_LOOKBACK_MS = 30 * 86_400_000;

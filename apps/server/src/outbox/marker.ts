@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES } from '@perfbot/github';
+import { MAX_BODY_BYTES } from '@perfbot/forge';
 
 /** What a message may hold, with room left for its marker. */
 export const MAX_TEXT_BYTES = MAX_BODY_BYTES - 100;

@@ -1,8 +1,8 @@
-import { GitHubError } from '@perfbot/github';
-import type { Message } from '@perfbot/store';
+import { ForgeError } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
 import { retryTime } from '../retry-time.js';
+import type { Message } from '../store/index.js';
 import { trackingFailed } from '../words/tracking.js';
 import { owedWrites } from './owed-writes.js';
 import { sendCheck } from './send-check.js';
@@ -19,32 +19,23 @@ interface Writer {
   work: Promise<void> | null;
 }
 
-/** Brings GitHub in line with the stored messages, with one writer for each installation. */
-export class Outbox {
-  readonly #loop: Loop;
+/** Brings the forges in line with the stored messages, with one writer for each account. */
+export class Outbox extends Loop {
   readonly #writers = new Map<number, Writer>();
   #owed = { writes: new Map<number, number>(), at: 0 };
 
   constructor(private readonly context: Context) {
-    this.#loop = new Loop(() => this.#step(), 500, context.log);
+    super(() => this.#step(), 500, context.log);
   }
 
-  start(): void {
-    this.#loop.start();
-  }
-
-  wake(): void {
-    this.#loop.wake();
-  }
-
-  async stop(): Promise<void> {
-    await this.#loop.stop();
+  override async stop(): Promise<void> {
+    await super.stop();
     await Promise.all([...this.#writers.values()].map((writer) => writer.work));
   }
 
   #step(): void {
     const { store, settings, log } = this.context;
-    for (const id of store.messages.installationsDue(Date.now())) {
+    for (const id of store.messages.accountsDue(Date.now())) {
       const writer = this.#writers.get(id) ?? {
         budget: new WriteBudget(settings.writesPerMinute, settings.writesPerHour),
         pausedUntil: 0,
@@ -59,13 +50,13 @@ export class Outbox {
     }
   }
 
-  async #drain(installationId: number, writer: Writer): Promise<void> {
+  async #drain(accountId: number, writer: Writer): Promise<void> {
     const { budget } = writer;
-    while (this.#loop.isRunning) {
+    while (this.isRunning) {
       const now = Date.now();
-      const allowance = now < writer.pausedUntil ? null : budget.allowance(now, this.#owedBy(installationId, now));
+      const allowance = now < writer.pausedUntil ? null : budget.allowance(now, this.#owedBy(accountId, now));
       if (!allowance) return;
-      const message = this.context.store.messages.next(installationId, now, allowance);
+      const message = this.context.store.messages.next(accountId, now, allowance);
       if (!message) return;
       const spend = (): void => {
         budget.spend(Date.now(), message.content.kind);
@@ -76,8 +67,8 @@ export class Outbox {
           ? sendCheck(this.context, message, spend)
           : sendMessage(this.context, message, spend));
       } catch (error) {
-        if (!this.#loop.isRunning) return;
-        if (error instanceof GitHubError) writer.pausedUntil = error.retryAt ?? 0;
+        if (!this.isRunning) return;
+        if (error instanceof ForgeError) writer.pausedUntil = error.retryAt ?? 0;
         this.#handleFailure(message, error);
       }
       // A status that hasn't changed costs no request, and thousands of them must not hold up the server.
@@ -85,9 +76,9 @@ export class Outbox {
     }
   }
 
-  #owedBy(installationId: number, now: number): number {
+  #owedBy(accountId: number, now: number): number {
     if (now - this.#owed.at > OWED_FRESH_MS) this.#owed = { writes: owedWrites(this.context), at: now };
-    return this.#owed.writes.get(installationId) ?? 0;
+    return this.#owed.writes.get(accountId) ?? 0;
   }
 
   #handleFailure(message: Message, err: unknown): void {
@@ -95,7 +86,7 @@ export class Outbox {
     const now = Date.now();
     const { kind } = message.content;
     const reason = err instanceof Error ? err.message : String(err);
-    const isRefused = err instanceof GitHubError && !err.isTransient;
+    const isRefused = err instanceof ForgeError && !err.isTransient;
     const thread = message.threadId === null ? null : store.threads.get(message.threadId);
     const pullThreadId = thread?.trackedThreadId ?? null;
 
@@ -104,20 +95,21 @@ export class Outbox {
       store.transaction(() => {
         store.threads.giveUpTracking(thread.id);
         store.runs.moveReplies(thread.id, pullThreadId);
-        store.messages.add(pullThreadId, { kind: 'comment', body: trackingFailed(err.status) }, now);
+        store.messages.add(pullThreadId, { kind: 'comment', body: trackingFailed(err.summary) }, now);
         store.messages.divert(thread.id, pullThreadId, now, reason);
       });
       this.wake();
       return;
     }
     // A thread that is locked may be unlocked, and a permission that is missing may be granted.
-    // But an App may do without check runs for good, and their retries would use up the writes that comments need.
-    const mayPass = !isRefused || (err.status === 403 && kind !== 'reaction' && thread !== null);
+    // But the bot may be denied checks for good, and their retries would use up the writes that comments need.
+    const mayPass = !isRefused || (err.reason === 'forbidden' && kind !== 'reaction' && thread !== null);
+    const name = this.context.forges.names;
     if (mayPass && now - message.createdAt < 3 * DAY_MS) {
-      log.warn({ err, kind }, "A message didn't reach GitHub, and will be tried again");
+      log.warn({ err, kind }, `A message didn't reach ${name}, and will be tried again`);
       store.messages.postpone(message, retryTime(err, message.tries, now));
     } else {
-      log.error({ err, kind }, 'A message to GitHub is given up');
+      log.error({ err, kind }, `A message to ${name} is given up`);
       if (kind === 'issue' && thread) store.messages.abandon(thread.id, now, reason);
       else store.messages.finish(message.id, now, reason);
     }

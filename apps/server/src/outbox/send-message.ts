@@ -1,6 +1,6 @@
-import type { Written } from '@perfbot/github';
-import type { ThreadMessage } from '@perfbot/store';
+import type { Written } from '@perfbot/forge';
 import type { Context } from '../context.js';
+import type { ThreadMessage } from '../store/index.js';
 import { TITLE_PREFIX } from '../words/issue.js';
 import { culpritLink } from '../words/issue-news.js';
 import { statusText } from '../words/status.js';
@@ -12,10 +12,10 @@ const CLOCK_SLACK_MS = 3600_000;
 
 /** Sends one message and records that it went. `onWrite` is called when it takes a write to do so. */
 export async function sendMessage(context: Context, message: ThreadMessage, onWrite: () => void): Promise<void> {
-  const { store, github } = context;
+  const { store, forges } = context;
   const { id, content, marker } = message;
   const thread = store.threads.get(message.threadId);
-  const writer = github.writer(thread.repository);
+  const writer = forges.writer(thread.repository);
   const since = message.causedAt - CLOCK_SLACK_MS;
   // An earlier try may have taken effect though no answer came. And what came about before this server started may
   // have been answered from a later state of the database, which a restore has undone.
@@ -59,7 +59,7 @@ export async function sendMessage(context: Context, message: ThreadMessage, onWr
     case 'follow-up': {
       const { number } = thread;
       const issue = number === null ? null : await writer.readIssue(number);
-      if (number === null || issue?.state !== 'open') break;
+      if (number === null || !issue?.isOpen) break;
       const { revised } = content;
       if (revised) {
         onWrite();
@@ -81,7 +81,7 @@ export async function sendMessage(context: Context, message: ThreadMessage, onWr
         () => writer.createIssue({ ...content, body: withMarker(content.body, marker) }),
       );
       store.threads.markOpened(thread.id, issue.id, issue.url);
-      // Links to it may be waiting with another installation's writer.
+      // Links to it may be waiting with another account's writer.
       context.changed();
       break;
     }

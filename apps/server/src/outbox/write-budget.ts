@@ -1,4 +1,4 @@
-import type { Allowance, Message } from '@perfbot/store';
+import type { Allowance, Message } from '../store/index.js';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -39,7 +39,7 @@ class Bucket {
   }
 }
 
-/** One installation's allowance of writes. With GitHub's limits, a long run of writes goes at one a second or less. */
+/** One account's allowance of writes. With the default limits, a long run of writes goes at one a second or less. */
 export class WriteBudget {
   readonly #minute: Bucket;
   /** The times of the last hour's writes. Unlike a bucket, this lets a burst of results have all that is left. */

@@ -1,10 +1,10 @@
-import { fullName } from '@perfbot/github';
-import type { Run, RunPlan } from '@perfbot/store';
+import { fullName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
 import { hasCheck } from '../jobs/has-check.js';
 import { failJob } from '../jobs/job-endings.js';
 import { ofJob } from '../outbox/identity.js';
+import type { Run, RunPlan } from '../store/index.js';
 import { checkName } from '../words/checks.js';
 import { unservedTargets } from '../words/targets.js';
 import type { Leg } from './legs.js';

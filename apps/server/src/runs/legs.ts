@@ -1,9 +1,9 @@
 import type { Suite } from '@perfbot/config';
-import type { RepositoryReader } from '@perfbot/github';
-import type { PlannedSuite } from '@perfbot/store';
+import type { RepositoryReader } from '@perfbot/forge';
 import { Refusal } from '../commands/refusal.js';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import type { PlannedSuite } from '../store/index.js';
 import { pinSource } from './suite-source.js';
 import { defaultTargets } from './targets.js';
 

@@ -1,3 +1,4 @@
+import type { Repository } from '@perfbot/forge';
 import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
 import { tooManyJobs, tooManyRuns } from '../words/refusals.js';
@@ -6,11 +7,11 @@ import type { Leg } from './legs.js';
 const DAY_MS = 86_400_000;
 
 /** Throws a `Refusal` when the person may not start these now. */
-export function checkQuotas({ settings, store }: Context, requester: string, legs: Leg[]): void {
+export function checkQuotas({ settings, store }: Context, { forge }: Repository, requester: string, legs: Leg[]): void {
   const newJobs = legs.flatMap(({ targets }) => targets).length;
-  const unfinished = store.jobs.countUnfinishedOf(requester);
+  const unfinished = store.jobs.countUnfinishedOf(forge, requester);
   if (unfinished + newJobs > settings.jobsPerUser) throw new Refusal(tooManyJobs(settings, unfinished, newJobs));
   const now = Date.now();
-  const blocking = store.runs.timesOf(requester, now - DAY_MS).at(-settings.runsPerUserPerDay);
+  const blocking = store.runs.timesOf(forge, requester, now - DAY_MS).at(-settings.runsPerUserPerDay);
   if (blocking !== undefined) throw new Refusal(tooManyRuns(settings, (blocking + DAY_MS - now) / 1000));
 }

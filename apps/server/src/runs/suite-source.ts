@@ -1,6 +1,5 @@
 import type { Config, Suite } from '@perfbot/config';
-import { fullName, type Repository, type RepositoryReader } from '@perfbot/github';
-import { isSameName } from '../commands/access.js';
+import { fullName, isSameName, type Repository, type RepositoryReader } from '@perfbot/forge';
 import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
 import { sourceOutOfReach, sourceRefMissing } from '../words/suites.js';

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Suite } from '@perfbot/config';
 import type { Side } from '@perfbot/contracts';
-import { fullName, type RepositoryReader } from '@perfbot/github';
-import type { Run } from '@perfbot/store';
+import { fullName, type RepositoryReader } from '@perfbot/forge';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { addRun, type NewRun } from '../runs/add-run.js';
 import { type Leg, planLeg } from '../runs/legs.js';
+import type { Run } from '../store/index.js';
 
 /** Of one repository. Beyond it, the workers will never catch up. */
 const MAX_UNFINISHED_JOBS = 500;

@@ -1,5 +1,5 @@
 import type { EventFilter, Suite } from '@perfbot/config';
-import { fullName, type Repository } from '@perfbot/github';
+import { fullName, type Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { inThread } from '../parsing/in-thread.js';
 import { packPaths } from '../parsing/packed-paths.js';

@@ -1,14 +1,14 @@
-import type { PullChange } from '@perfbot/github';
-import type { Job } from '@perfbot/store';
+import type { PullChange } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { stopJob } from '../jobs/job-endings.js';
+import type { Job } from '../store/index.js';
 import { pullClosed, supersededBy } from '../words/checks.js';
 import { startAutomaticRun } from './automatic-run.js';
 import { suitesOfBranch, touchedSuites } from './filter-suites.js';
 
 /** Brings a pull request's automatic runs in line with its present state, whichever delivery told of a change. */
 export async function followPull(context: Context, change: PullChange): Promise<void> {
-  const { store, github, configs } = context;
+  const { store, forges, configs } = context;
   const { repository } = change;
   // Its code needs a person's look first.
   if (change.isFromFork) return;
@@ -18,7 +18,7 @@ export async function followPull(context: Context, change: PullChange): Promise<
   const candidates = config?.config.suites.filter(({ on }) => on.pull_request) ?? [];
   if (candidates.length === 0 && waitingJobs().length === 0) return;
 
-  const reader = github.reader(repository);
+  const reader = forges.reader(repository);
   const pull = await reader.pull(change.pull);
   if (!pull) return;
   // Deliveries come late and out of order, but the API can also lag behind one.

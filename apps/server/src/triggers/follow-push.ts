@@ -1,6 +1,9 @@
-import type { Push } from '@perfbot/github';
+import type { Push } from '@perfbot/forge';
 import type { Context } from '../context.js';
-import { chooseAnchor, collapseBacklog } from '../history/anchors.js';
+import { chooseAnchor } from '../history/anchors.js';
+import { stopJob } from '../jobs/job-endings.js';
+import type { Job } from '../store/jobs.js';
+import { backlogCollapsed } from '../words/checks.js';
 import { startAutomaticRun } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
 import { suitesOfBranch, touchedSuites } from './filter-suites.js';
@@ -15,7 +18,7 @@ export async function followPush(
   const ofBranch = await suitesOfBranch(context, repository, config?.config.suites ?? [], 'push', branch);
   if (!config || ofBranch.length === 0) return;
 
-  const reader = context.github.reader(repository);
+  const reader = context.forges.reader(repository);
   const base = await chooseBase(reader, before, after);
   const changedPaths = async (): Promise<string[] | null> => (base === null ? null : reader.changedPaths(base, after));
   const suites = await touchedSuites(context, repository, ofBranch, 'push', changedPaths);
@@ -30,4 +33,28 @@ export async function followPush(
       branchSides(chooseAnchor(context.store, { branchId, suite, target }, after, base), after),
   });
   collapseBacklog(context, repository.id, branch);
+}
+
+/** Of a suite and target's pushes that still wait, the newest stands for all whose commits its comparison spans. */
+function collapseBacklog(context: Context, repositoryId: number, branch: string): void {
+  const { store } = context;
+  const branchId = store.branches.ensure(repositoryId, branch);
+  const groups = new Map<string, { job: Job; position: number }[]>();
+  for (const job of store.jobs.unfinishedAutomatic(repositoryId)) {
+    if (job.origin !== 'push' || job.branch !== branch || job.state === 'running') continue;
+    const key = [job.suite, ...job.target].join(' ');
+    const position = store.branches.positionOf(branchId, job.head) ?? -Infinity;
+    groups.set(key, [...(groups.get(key) ?? []), { job, position }]);
+  }
+  for (const waiting of groups.values()) {
+    const newest = waiting.reduce((best, one) => (one.position > best.position ? one : best));
+    if (newest.position === -Infinity) continue;
+    const { repository, plan } = store.runs.get(newest.job.runId);
+    const from = store.branches.positionOf(branchId, plan.request.sides[0]?.commit ?? '') ?? Infinity;
+    for (const { job, position } of waiting) {
+      const isSpanned = position > from || position === -Infinity;
+      if (job !== newest.job && isSpanned)
+        stopJob(context, job, 'superseded', backlogCollapsed(repository, newest.job.head));
+    }
+  }
 }

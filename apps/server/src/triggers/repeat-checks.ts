@@ -1,5 +1,4 @@
-import type { RepositoryReader, RerunRequest } from '@perfbot/github';
-import type { Job, Run } from '@perfbot/store';
+import type { RepositoryReader, RerunRequest } from '@perfbot/forge';
 import { mayCommand } from '../commands/access.js';
 import { Refusal } from '../commands/refusal.js';
 import { configOfPlan } from '../config/repository-config.js';
@@ -7,19 +6,20 @@ import type { Context } from '../context.js';
 import { addRun } from '../runs/add-run.js';
 import { type Leg, planLeg } from '../runs/legs.js';
 import { checkQuotas } from '../runs/quotas.js';
+import type { Job, Run } from '../store/index.js';
 import { configNeedsWrite } from '../words/config.js';
 import { signReply } from '../words/signature.js';
 
 /** Runs checks again, on the commits and with the configuration that they had. */
 export async function repeatChecks(context: Context, request: RerunRequest): Promise<void> {
-  const { store, github, settings, links, log } = context;
+  const { store, forges, links, log } = context;
   const { repository, sender } = request;
   const jobs = jobsToRepeat(context, request);
-  const reader = github.reader(repository);
+  const reader = forges.reader(repository);
   for (const runId of new Set(jobs.map((job) => job.runId))) {
     const run = store.runs.get(runId);
     try {
-      if (!(await mayCommand(settings, reader, sender))) {
+      if (!(await mayCommand(context, reader, sender))) {
         log.info({ run: runId, sender }, 'Ignoring a button, because its sender may not give commands');
         return;
       }
@@ -70,7 +70,7 @@ async function repeat(
     const wishes = { ...earlier, targets: earlier ? targets : targets.filter((target) => target.length > 0) };
     legs.push(await planLeg(context, reader, config, suite, wishes));
   }
-  checkQuotas(context, sender, legs);
+  checkQuotas(context, reader.repository, sender, legs);
   const again = { ...plan, asked: null, request: { ...plan.request, snippet: null } };
   // In GitHub's grain, so that a `cancel` in the same second reaches it.
   const writtenAt = Math.floor(Date.now() / 1000) * 1000;

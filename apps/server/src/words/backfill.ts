@@ -1,8 +1,8 @@
-import { fullName } from '@perfbot/github';
+import { type Forge, fullName } from '@perfbot/forge';
 import { counted, shortId } from './phrases.js';
 
-export function notInstalled(repository: { owner: string; name: string }): string {
-  return `The server doesn't serve ${fullName(repository)}. The App must be installed there, and its owner in PERFBOT_OWNERS.`;
+export function notServed(repository: { owner: string; name: string }, forges: Forge[]): string {
+  return `The server doesn't serve ${fullName(repository)}. ${forges.map(({ kind }) => kind.howToServe).join(' ')}`;
 }
 
 export function notOnBranch(commit: string, branch: string, depth: number): string {

@@ -1,10 +1,11 @@
 import { formatTarget } from '@perfbot/command';
 import { type Failure, type Result, resultsOf } from '@perfbot/contracts';
-import type { Repository } from '@perfbot/github';
+import type { Repository } from '@perfbot/forge';
+import { kindOf } from '@perfbot/forge';
 import { cellCode, codeBlock, escapeText, inlineCode } from '@perfbot/report';
 import { amountFormatter } from '@perfbot/report/text';
-import type { SearchPlan, SearchStep } from '@perfbot/store';
 import type { Discovery, Inquiry, ReportedStep } from '../history/search/inquiries.js';
+import type { SearchPlan, SearchStep } from '../store/index.js';
 import { commitLink, counted, example, shortId, table } from './phrases.js';
 import { doubtText, percent, ratioText } from './reasoning.js';
 
@@ -36,8 +37,8 @@ export function bisectionGivenUp(plan: SearchPlan, failure: Failure | null, stop
   return `${heading(plan)}\n\nI have given it up, for a fault that is no commit's. ${reason}`;
 }
 
-export function diffLink({ url }: Repository, base: string, head: string): string {
-  return `[\`${shortId(base)}...${shortId(head)}\`](${url}/compare/${base}...${head})`;
+export function diffLink(repository: Repository, base: string, head: string): string {
+  return `[\`${shortId(base)}...${shortId(head)}\`](${kindOf(repository).compareUrl(repository, base, head)})`;
 }
 
 export function benchmarkCell(name: string, metric: string): string {

@@ -1,5 +1,5 @@
 import { inlineCode } from '@perfbot/report';
-import type { Job } from '@perfbot/store';
+import type { Job } from '../store/index.js';
 import { counted } from './phrases.js';
 
 /** The jobs are as they were before the cancellation. */

@@ -1,8 +1,8 @@
 import { formatTarget } from '@perfbot/command';
 import { type Report, resultsOf, verdictSchema } from '@perfbot/contracts';
-import type { CheckState, Repository } from '@perfbot/github';
+import type { CheckState, Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
-import type { CheckResult, Job, Run } from '@perfbot/store';
+import type { CheckResult, Job, Run } from '../store/index.js';
 import { commitLink, counted, describeSides } from './phrases.js';
 
 /** GitHub shows only the last check of a name on a commit, so different comparisons have different names. */

@@ -1,6 +1,6 @@
 import type { Command } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
-import { fullName, type PullRequest, type Repository } from '@perfbot/github';
+import { fullName, type PullRequest, type Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
 import { commandBlock, commitLink } from './phrases.js';
 

@@ -1,9 +1,9 @@
 import { LIMITS } from '@perfbot/command';
 import { CONFIG_PATH } from '@perfbot/contracts';
-import type { Repository } from '@perfbot/github';
+import type { Repository } from '@perfbot/forge';
 import { codeBlock, inlineCode } from '@perfbot/report';
-import type { ConfigPlace } from '@perfbot/store';
 import type { Fleet } from '../jobs/fleet.js';
+import type { ConfigPlace } from '../store/index.js';
 import { commitLink, shortId } from './phrases.js';
 import { targetTable } from './targets.js';
 

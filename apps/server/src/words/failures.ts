@@ -1,5 +1,5 @@
 import { codeBlock, formatDuration, inlineCode } from '@perfbot/report';
-import type { Job, Run } from '@perfbot/store';
+import type { Job, Run } from '../store/index.js';
 import { example, targetName } from './phrases.js';
 import { signReply } from './signature.js';
 

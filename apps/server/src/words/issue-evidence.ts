@@ -1,8 +1,8 @@
 import { resultsOf } from '@perfbot/contracts';
 import { histogramSvg, histogramText, historyChartSvg, historyText } from '@perfbot/history';
 import { codeBlock } from '@perfbot/report';
-import type { SearchStep } from '@perfbot/store';
 import type { Dossier, Entry } from '../history/issues/dossier.js';
+import type { SearchStep } from '../store/index.js';
 import { benchmarkCell } from './bisection.js';
 import { commitLink, counted, table } from './phrases.js';
 import { ratioText } from './reasoning.js';

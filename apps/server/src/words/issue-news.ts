@@ -1,7 +1,7 @@
 // What is said about a finding once its issue is open.
 import { inlineCode } from '@perfbot/report';
-import type { Finding } from '@perfbot/store';
 import type { Dossier, Entry } from '../history/issues/dossier.js';
+import type { Finding } from '../store/index.js';
 import { amountCells, benchmarkCell } from './bisection.js';
 import { machineName } from './issue.js';
 import { commitLink, counted, shortId } from './phrases.js';

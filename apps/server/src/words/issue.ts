@@ -1,6 +1,7 @@
 import { ARCHITECTURES } from '@perfbot/command';
 import { resultsOf } from '@perfbot/contracts';
-import type { IssueText } from '@perfbot/github';
+import type { IssueText } from '@perfbot/forge';
+import { kindOf } from '@perfbot/forge';
 import { cellCode, codeBlock, escapeText, inlineCode, reproduceCommand } from '@perfbot/report';
 import { titleOf } from '../history/branch-lines.js';
 import type { Audience } from '../history/issues/audience.js';
@@ -83,7 +84,7 @@ function causeText({ repository, finding, culprit, suspects, entries }: Dossier)
   const author = culprit?.commit.author;
   const login = culprit?.pull?.author ?? author?.login;
   const by = login
-    ? [`by ${login.endsWith('[bot]') ? inlineCode(login) : `@${login}`}`]
+    ? [`by ${kindOf(repository).isBot(login) ? inlineCode(login) : `@${login}`}`]
     : author?.name
       ? [`by ${inlineCode(author.name)}`]
       : [];
@@ -101,14 +102,13 @@ function runText(dossier: Dossier, entries: [Entry, ...Entry[]], isOneOfMany: bo
   const [{ series, change, report, request, links }] = entries;
   const { machine } = report;
   const architecture = series.machine.split('_').find((tag) => ARCHITECTURES.includes(tag)) ?? machine.architecture;
-  const fullLink = (commit: string): string => `[${commit}](${repository.url}/commit/${commit})`;
   const facts = [
     ['Architecture', `${cellCode(architecture)}, ${cellCode(machine.cpu)}`],
     ['OS', cellCode(machine.system)],
     ...(report.runtime.length > 0 ? [['Runtime', report.runtime.slice(0, 3).map(cellCode).join(', ')]] : []),
     ['Suite', cellCode(series.suite)],
-    ['Baseline', fullLink(change.baseCommit)],
-    ['Compare', fullLink(change.headCommit)],
+    ['Baseline', commitLink(repository, change.baseCommit, change.baseCommit)],
+    ['Compare', commitLink(repository, change.headCommit, change.headCommit)],
     ['Diff', diffLink(repository, change.baseCommit, change.headCommit)],
     ['Artifacts', `[Both sides' logs, samples and kept files](${links.zip}) · [Log](${links.log})`],
   ];

@@ -1,7 +1,7 @@
 import type { Progress } from '@perfbot/contracts/worker';
 import { cellCode, formatDuration } from '@perfbot/report';
-import type { Job } from '@perfbot/store';
 import type { Forecast } from '../jobs/forecaster.js';
+import type { Job } from '../store/index.js';
 
 const STEPS: Record<Progress['step'], string> = {
   prepare: 'Preparing',

@@ -1,4 +1,4 @@
-import type { Run } from '@perfbot/store';
+import type { Run } from '../store/index.js';
 import { commitLink, counted, example } from './phrases.js';
 
 export function unreadCommandsNote(count: number): string {

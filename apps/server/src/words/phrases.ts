@@ -1,6 +1,7 @@
 import { type Command, formatCommand, formatTarget } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
-import type { Repository } from '@perfbot/github';
+import type { Repository } from '@perfbot/forge';
+import { kindOf } from '@perfbot/forge';
 import { codeBlock, inlineCode } from '@perfbot/report';
 
 /** Leaves room for the words around an echoed command. */
@@ -14,8 +15,8 @@ export function shortId(commit: string): string {
   return commit.slice(0, 7);
 }
 
-export function commitLink(repository: Repository, commit: string): string {
-  return `[\`${shortId(commit)}\`](${repository.url}/commit/${commit})`;
+export function commitLink(repository: Repository, commit: string, text = `\`${shortId(commit)}\``): string {
+  return `[${text}](${kindOf(repository).commitUrl(repository, commit)})`;
 }
 
 export function targetName(target: string[]): string {

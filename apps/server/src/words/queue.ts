@@ -1,7 +1,8 @@
-import type { Repository } from '@perfbot/github';
+import type { Repository } from '@perfbot/forge';
+import { kindOf } from '@perfbot/forge';
 import { cellCode, inlineCode } from '@perfbot/report';
-import type { Job } from '@perfbot/store';
 import { type Forecast, frontOfQueue } from '../jobs/forecaster.js';
+import type { Job } from '../store/index.js';
 import { describeState, describeTimeLeft } from './job-state.js';
 import { counted, table, targetName } from './phrases.js';
 
@@ -38,7 +39,7 @@ export function queueText(forecast: Forecast, repository: Repository): string {
 function describeRun({ runId, suite, origin, branch, pull, requester }: Job, repository: Repository): string {
   return [
     suite === null ? runId : `${runId}, ${cellCode(suite)}`,
-    ...(pull === null ? [] : [`on [PR ${pull}](${repository.url}/pull/${pull})`]),
+    ...(pull === null ? [] : [`on [PR ${pull}](${kindOf(repository).pullUrl(repository, pull)})`]),
     ...(branch === null ? [] : [`on ${cellCode(branch)}`]),
     `for ${requester === null ? (OCCASIONS[origin] ?? 'a push') : inlineCode(requester)}`,
   ].join(' ');

@@ -2,7 +2,7 @@
 
 import { type Report, type Result, withThreshold } from '@perfbot/contracts';
 import { formatRatio } from '@perfbot/report';
-import type { Doubt, Mark, Nomination } from '@perfbot/store';
+import type { Doubt, Mark, Nomination } from '../store/index.js';
 
 export function percent(share: number): string {
   const size = 100 * Math.abs(share);

@@ -1,8 +1,8 @@
 import { cellCode, formatDuration } from '@perfbot/report';
-import type { Job, Run } from '@perfbot/store';
 import type { Forecast } from '../jobs/forecaster.js';
 import type { Links } from '../links.js';
 import type { ServerSettings } from '../settings.js';
+import type { Job, Run } from '../store/index.js';
 import { describeState, describeTimeLeft } from './job-state.js';
 import { describeSides, example, table, targetName } from './phrases.js';
 

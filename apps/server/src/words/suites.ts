@@ -1,5 +1,6 @@
+import { kindOf, type Repository } from '@perfbot/forge';
 import { codeBlock, escapeText, inlineCode } from '@perfbot/report';
-import type { ConfigPlace } from '@perfbot/store';
+import type { ConfigPlace } from '../store/index.js';
 import { configName } from './config.js';
 import { counted } from './phrases.js';
 
@@ -26,8 +27,8 @@ export function discoveredNote(): string {
   return 'No suite is configured, so these are the benchmarks that I found. `perfbot init` writes them down.';
 }
 
-export function partlySearched(): string {
-  return 'The repository has more files than GitHub lists, so I searched only some of them for benchmarks.';
+export function partlySearched(repository: Repository): string {
+  return `The repository has more files than ${kindOf(repository).name} lists, so I searched only some of them for benchmarks.`;
 }
 
 /** `message` names an unknown suite or parameter, and may list a great many known ones. */
@@ -53,6 +54,10 @@ export function sourceOutOfReach(suite: string, repository: string): string {
     'that I may read for this one. A private source needs me installed, and serves only those private repositories of ' +
     'the same owner that `source-for` names, in the configuration on its default branch.'
   );
+}
+
+export function sourceUnanswered(repository: Repository): string {
+  return `${kindOf(repository).name} didn't say whether this suite's source may be used.`;
 }
 
 export function sourceRefMissing(suite: string, repository: string, ref: string): string {

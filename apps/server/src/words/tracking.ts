@@ -1,6 +1,6 @@
-import { fullName, type Repository } from '@perfbot/github';
+import { fullName, type Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
-import type { Asked, Thread } from '@perfbot/store';
+import type { Asked, Thread } from '../store/index.js';
 import { commandBlock } from './phrases.js';
 
 export function trackingTitle(pull: number, requester: string): string {
@@ -19,6 +19,6 @@ export function trackingLink({ repository, number, url }: Thread, requester: str
   return `The benchmarks for ${inlineCode(requester)} are in [${fullName(repository)}#${number}](${url}).`;
 }
 
-export function trackingFailed(status: number): string {
-  return `I can't write in the tracking issue (GitHub answered ${status}), so my replies come here.`;
+export function trackingFailed(why: string): string {
+  return `I can't write in the tracking issue (${why}), so my replies come here.`;
 }

@@ -1,6 +1,6 @@
 import type { IssueSettings } from '@perfbot/config';
 import { matchesGlob } from '@perfbot/contracts/globs';
-import type { Series } from '@perfbot/store';
+import type { Series } from '../../store/index.js';
 
 export interface Audience {
   labels: string[];

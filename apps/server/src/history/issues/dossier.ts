@@ -1,9 +1,9 @@
 import { type Report, type Request, resultsOf } from '@perfbot/contracts';
-import type { Commit, PullRequest, Repository } from '@perfbot/github';
+import type { Commit, PullRequest, Repository } from '@perfbot/forge';
 import { type HistogramInput, type HistoryInput, noiseOf } from '@perfbot/history';
-import type { BranchCommit, Change, Finding, Nomination, Search, SearchStep, Series } from '@perfbot/store';
 import type { Context } from '../../context.js';
 import { requestOf } from '../../jobs/job-request.js';
+import type { BranchCommit, Change, Finding, Nomination, Search, SearchStep, Series } from '../../store/index.js';
 import { shortId } from '../../words/phrases.js';
 import { markText } from '../../words/reasoning.js';
 

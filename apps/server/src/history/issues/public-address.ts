@@ -5,7 +5,7 @@ const LOCAL_NAME = /^[^.]+$|\.(localhost|local|internal|home\.arpa)$/;
 
 type Resolve = (host: string) => Promise<{ address: string }[]>;
 
-/** Whether Camo, the proxy through which GitHub shows an issue's images, can be expected to reach the server. */
+/** Whether the proxy through which a forge shows an issue's images, can be expected to reach the server. */
 export async function isPublicAddress(
   url: string | null,
   resolve: Resolve = (host) => lookup(host, { all: true }),

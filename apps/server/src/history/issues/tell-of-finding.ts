@@ -1,8 +1,8 @@
 import type { IssueSettings } from '@perfbot/config';
-import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/github';
-import type { Finding, Store } from '@perfbot/store';
+import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/forge';
 import type { Context } from '../../context.js';
 import { ofFinding } from '../../outbox/identity.js';
+import type { Finding, Store } from '../../store/index.js';
 import { issueText } from '../../words/issue.js';
 import { alsoFound, recovered } from '../../words/issue-news.js';
 import { audienceOf } from './audience.js';
@@ -13,7 +13,7 @@ const DAY_MS = 86_400_000;
 
 /** Files a finding, or brings its issue up to date. One that meets the daily cap stays due. */
 export async function tellOfFinding(context: Context, id: number): Promise<void> {
-  const { store, github, configs } = context;
+  const { store, forges, configs } = context;
   const before = store.findings.get(id);
   const repository = store.repositories.get(before.repositoryId);
   const config = await configs.recent(repository);
@@ -29,7 +29,7 @@ export async function tellOfFinding(context: Context, id: number): Promise<void>
   // GitHub's proxy shows an image to anyone who has its address, and to nobody if it can't reach the server.
   const images = wished?.images ?? (!repository.isPrivate && (await isPublicAddress(context.settings.publicUrl)));
   const settings = wished && { ...wished, images };
-  const culprit = await findCulprit(github.reader(repository), before);
+  const culprit = await findCulprit(forges.reader(repository), before);
   store.transaction(() => {
     const finding = store.findings.get(id);
     if (finding.headCommit !== before.headCommit || finding.state !== before.state) return;
@@ -134,7 +134,7 @@ function namesOf(entries: Dossier['entries']): string[] {
 export async function followIssue(context: Context, { repository, number }: IssueChange): Promise<void> {
   const finding = context.store.findings.findByIssue(repository.id, number);
   if (!finding) return;
-  const { state } = await context.github.writer(repository).readIssue(number);
-  context.store.findings.setClosed(finding.id, state === 'closed');
+  const { isOpen } = await context.forges.writer(repository).readIssue(number);
+  context.store.findings.setClosed(finding.id, !isOpen);
   context.changed();
 }

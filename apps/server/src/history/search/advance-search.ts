@@ -1,7 +1,7 @@
-import type { Search, SearchStep } from '@perfbot/store';
 import type { Context } from '../../context.js';
 import { ofCommand } from '../../outbox/identity.js';
 import { addRun } from '../../runs/add-run.js';
+import type { Search, SearchStep } from '../../store/index.js';
 import { branchSides } from '../../triggers/branch-sides.js';
 import { bisectionGivenUp, bisectionResult } from '../../words/bisection.js';
 import { expiryDate } from '../../words/expiry.js';

@@ -3,7 +3,7 @@
 //   confirm the range ─▶ probe a commit in the middle ─▶ go into each half that holds a change ─▶ compare each cause's
 //                           ▲         │ it doesn't build                                          own two commits
 //                           └─────────┘
-import type { Doubt } from '@perfbot/store';
+import type { Doubt } from '../../store/index.js';
 import type { Reading } from '../reading.js';
 
 export interface Bisection {

@@ -1,5 +1,5 @@
 import { type Report, type Result, resultsOf } from '@perfbot/contracts';
-import type { Doubt, Nomination, Search, SearchStep } from '@perfbot/store';
+import type { Doubt, Nomination, Search, SearchStep } from '../../store/index.js';
 import { leastAmount, readingOf } from '../reading.js';
 import { bisect, type Progress } from './bisect.js';
 

@@ -1,4 +1,4 @@
-import type { Nomination, Search, Store, Track, WatchedSeries } from '@perfbot/store';
+import type { Nomination, Search, Store, Track, WatchedSeries } from '../../store/index.js';
 import { moveAnchor } from '../anchors.js';
 import { recordDiscovery } from '../record-discovery.js';
 import type { Inquiry } from './inquiries.js';

@@ -1,6 +1,5 @@
 import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/contracts/api';
 import type { FastifyInstance } from 'fastify';
-import { sendCompressed } from '../send-compressed.js';
 import type { Site } from '../site.js';
 import { type Handlers, StoredJson } from './handler.js';
 import { historyHandlers } from './history-handlers.js';
@@ -18,11 +17,8 @@ export function addApiRoutes(http: FastifyInstance, site: Site): void {
     http.get<{ Params: Fields; Querystring: Fields }>(url, async (request, reply) => {
       const given = input.parse({ ...request.query, ...request.params }) as InputOf<Name>;
       const answer = await HANDLERS[name](site, given, site.readers.of(request));
-      return sendCompressed(
-        reply,
-        'application/json',
-        answer instanceof StoredJson ? answer.text : JSON.stringify(answer),
-      );
+      const json = answer instanceof StoredJson ? answer.text : JSON.stringify(answer);
+      return reply.type('application/json; charset=utf-8').send(json);
     });
   }
   for (const name of Object.keys(ENDPOINTS)) addRoute(name as Operation);

@@ -1,4 +1,4 @@
-import type { Range } from '@perfbot/store';
+import type { Range } from '../../store/index.js';
 
 /** Numbers a branch's commits from 0, closing the gap between the positions of imported ones and of git's. */
 export class CommitAxis {

@@ -1,5 +1,5 @@
 import type { Regression } from '@perfbot/contracts/api';
-import type { Finding, Store } from '@perfbot/store';
+import type { Finding, Store } from '../../store/index.js';
 import { HttpError } from '../http-error.js';
 import type { Handlers } from './handler.js';
 import { readChart } from './read-chart.js';

@@ -1,6 +1,6 @@
 import type { QueuedJob } from '@perfbot/contracts/api';
-import type { Job, Run } from '@perfbot/store';
 import { frontOfQueue } from '../../jobs/forecaster.js';
+import type { Job, Run } from '../../store/index.js';
 import { mayList } from '../readers/read-access.js';
 import type { Handlers } from './handler.js';
 import { jobView, repositoryView, runView, toOptionalTime, toTime } from './views.js';

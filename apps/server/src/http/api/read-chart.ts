@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as api from '@perfbot/contracts/api';
 import { detectChanges } from '@perfbot/history';
-import type { ChartName, ChartPoint, ChartSeries, Store } from '@perfbot/store';
+import type { ChartName, ChartPoint, ChartSeries, Store } from '../../store/index.js';
 import { CommitAxis } from './commit-axis.js';
 import { chartNameView, toOptionalTime } from './views.js';
 

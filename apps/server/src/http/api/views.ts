@@ -1,8 +1,8 @@
 // The store's records as the API shows them. Each field is named, so that none gets out by accident.
 import type * as api from '@perfbot/contracts/api';
-import type { Repository } from '@perfbot/github';
-import type { ChartName, Job, Run } from '@perfbot/store';
+import type { Repository } from '@perfbot/forge';
 import type { Context } from '../../context.js';
+import type { ChartName, Job, Run } from '../../store/index.js';
 import { QUEUE_IS_DOWN } from '../../words/job-state.js';
 
 export const toTime = (at: number): string => new Date(at).toISOString();

@@ -1,7 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { h, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { sendCompressed } from '../send-compressed.js';
 import type { Site } from '../site.js';
 import type { AssetName } from './assets.js';
 
@@ -30,7 +29,7 @@ export interface Page {
 }
 
 /** Sends a page inside what all pages share. */
-export function sendPage(site: Site, reply: FastifyReply, { title, section, main }: Page): Promise<FastifyReply> {
+export function sendPage(site: Site, reply: FastifyReply, { title, section, main }: Page): FastifyReply {
   const { prefix } = site.links;
   const asset = (name: AssetName): string => `${prefix}/assets/${name}?v=${site.assets.get(name).version}`;
   const isRendered = Array.isArray(main);
@@ -62,13 +61,13 @@ export function sendPage(site: Site, reply: FastifyReply, { title, section, main
     h('footer', { class: 'site' }, h('a', { href: `${prefix}/api/v1/openapi.json` }, 'JSON API')),
   ];
   const page = h('html', { lang: 'en', 'data-prefix': prefix }, h('head', null, head), h('body', null, body));
-  reply.header('content-security-policy', POLICY);
-  return sendCompressed(reply, 'text/html', `<!doctype html>${renderToString(page)}`);
+  reply.header('content-security-policy', POLICY).type('text/html; charset=utf-8');
+  return reply.send(`<!doctype html>${renderToString(page)}`);
 }
 
 /** Null for a visitor who can't sign in, or has. */
-export function signInUrl({ links, sessions, authorization }: Site, { request }: FastifyReply): string | null {
-  if (!authorization || sessions.of(request)) return null;
+export function signInUrl({ links, sessions, signInForge }: Site, { request }: FastifyReply): string | null {
+  if (!signInForge || sessions.of(request)) return null;
   const next = request.url.startsWith('/sign-') ? '/' : request.url;
   return `${links.prefix}/sign-in?${new URLSearchParams({ next })}`;
 }

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { fullName } from '@perfbot/github';
+import { fullName } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
 import { targetTable } from '../../words/targets.js';
-import { sendCompressed } from '../send-compressed.js';
+import { repositoryView } from '../api/views.js';
 import { runAt, type Site } from '../site.js';
 import { ASSET_TYPES, type AssetName } from './assets.js';
 import { sendPage, signInUrl } from './frame.js';
@@ -43,9 +43,9 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
     ['history', '/history', 'History'],
   ] as const) {
     http.get<ByRepository>(`/repos/:owner/:name${suffix}`, async (request, reply) => {
-      const { owner, name, url, isPrivate } = await access.require(readers.of(request), request.params);
-      const input = { repository: { owner, name, url, isPrivate }, botName: settings.name };
-      return sendPage(site, reply, { title: `${heading} · ${owner}/${name}`, main: { page, input } });
+      const repository = repositoryView(await access.require(readers.of(request), request.params));
+      const input = { repository, botName: settings.name };
+      return sendPage(site, reply, { title: `${heading} · ${fullName(repository)}`, main: { page, input } });
     });
   }
 
@@ -53,7 +53,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
     http.get<{ Querystring: { v?: string } }>(`/assets/${name}`, (request, reply) => {
       const { bytes, version } = assets.get(name as AssetName);
       if (request.query.v === version) reply.header('cache-control', 'public, max-age=31536000, immutable');
-      return sendCompressed(reply, type, bytes);
+      return reply.type(`${type}; charset=utf-8`).send(bytes);
     });
   }
 }

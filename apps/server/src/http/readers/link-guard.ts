@@ -1,8 +1,10 @@
 // Every route that has a link passes here, so that a new one is private without having to say so.
+
 import { API_ROOT } from '@perfbot/contracts/api';
-import type { Repository } from '@perfbot/github';
-import type { Run } from '@perfbot/store';
+import type { Repository } from '@perfbot/forge';
+import { type Forge, kindOf } from '@perfbot/forge';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Run } from '../../store/index.js';
 import { HttpError } from '../http-error.js';
 import { jobAt, runAt, type Site } from '../site.js';
 import { unanswered } from './read-access.js';
@@ -19,20 +21,21 @@ export function guardLinks(http: FastifyInstance, site: Site): void {
 }
 
 async function guardRun(site: Site, request: FastifyRequest, run: Run): Promise<void> {
-  const { access, authorization, store } = site;
+  const { access, store } = site;
+  const { signIn } = forgeOf(site, run.repository);
   const sourceIds = new Set(run.plan.suites.flatMap(({ privateSourceId }) => privateSourceId ?? []));
-  if (!authorization && sourceIds.size === 0) return;
+  if (!signIn && sourceIds.size === 0) return;
   const isPublic = await access.isPublic(run.repository);
   if (!isPublic) {
-    if (authorization) await requireReader(site, request, run.repository, isPublic);
-    else if (isPublic === null) throw unanswered();
+    if (signIn) await requireReader(site, request, run.repository, isPublic);
+    else if (isPublic === null) throw unanswered(kindOf(run.repository).name);
     return;
   }
   // The repository has been made public since, and the run's links with it. Its source has not.
   const stored = sourceIds.size > 0 ? store.repositories.all() : [];
   for (const id of sourceIds) {
     const source = stored.find((repository) => repository.id === id);
-    if (!source) throw hidden();
+    if (!source) throw hidden(run.repository);
     const isOpen = await access.isPublic(source);
     if (!isOpen) await requireReader(site, request, source, isOpen);
   }
@@ -40,31 +43,42 @@ async function guardRun(site: Site, request: FastifyRequest, run: Run): Promise<
 
 /** GitHub's proxy for images can't sign in, so a repository that asks for images opens its charts to their links. */
 async function guardChart(site: Site, request: FastifyRequest, link: string): Promise<void> {
-  const { access, authorization, configs, store } = site;
+  const { access, configs, store } = site;
   const id = store.findings.repositoryOfChart(link);
-  if (id === null || !authorization) return;
-  const repository = store.repositories.get(id);
+  const repository = id === null ? null : store.repositories.get(id);
+  if (!repository || !forgeOf(site, repository).signIn) return;
   const isPublic = await access.isPublic(repository);
   if (isPublic || (await configs.recent(repository).catch(() => null))?.config.history?.issues?.images) return;
   await requireReader(site, request, repository, isPublic);
 }
 
 async function requireReader(
-  { access, readers, authorization }: Site,
+  site: Site,
   request: FastifyRequest,
   repository: Repository,
   isPublic: false | null,
 ): Promise<void> {
   // An open page asks the API more often than a reader's rate limit would bear.
   const afresh = !request.routeOptions.url?.startsWith(API_ROOT);
-  const permission = await access.permission(readers.of(request), repository, { afresh });
+  const permission = await site.access.permission(site.readers.of(request), repository, { afresh });
   if (permission === 'granted') return;
-  if (permission === 'denied') throw hidden();
-  if (permission === 'unknown' || (isPublic === null && !repository.isPrivate)) throw unanswered();
-  const remedy = 'a valid GitHub token that can read the code, as "Authorization: Bearer TOKEN"';
-  throw new HttpError(401, `This is private. ${authorization ? 'Sign in, or send' : 'Send'} ${remedy}.`);
+  if (permission === 'denied') throw hidden(repository);
+  const { kind, signIn } = forgeOf(site, repository);
+  if (permission === 'unknown' || (isPublic === null && !repository.isPrivate)) throw unanswered(kind.name);
+  const remedy = `a valid ${kind.name} token that can read the code, as "Authorization: Bearer TOKEN"`;
+  throw new HttpError(401, `This is private. ${signIn ? 'Sign in, or send' : 'Send'} ${remedy}.`);
 }
 
-function hidden(): HttpError {
-  return new HttpError(404, 'This link is for those who may read its repository on GitHub, and you may not.');
+/** Without its forge, nobody can tell who may read it. */
+function forgeOf({ forges }: Site, repository: Repository): Forge {
+  const forge = forges.find(repository);
+  if (!forge) throw unanswered(kindOf(repository).name);
+  return forge;
+}
+
+function hidden(repository: Repository): HttpError {
+  return new HttpError(
+    404,
+    `This link is for those who may read its repository on ${kindOf(repository).name}, and you may not.`,
+  );
 }

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
-import type { TokenHolder } from '@perfbot/github';
+import type { TokenHolder } from '@perfbot/forge';
 import type { FastifyRequest } from 'fastify';
+import type { Forges } from '../../forges.js';
 import type { Session, Sessions } from './sessions.js';
 
-/** Only GitHub's own kinds of token: what a proxy puts in the same header must not be sent on to GitHub. */
-const AUTHORIZATION = /^(?:bearer|token) +(gh[opsu]_[\w.-]+|github_pat_\w+|[\da-f]{40})$/i;
-
-/** Someone who has signed in, or a script with a GitHub token. */
+/** Someone who has signed in, or a script with a forge's token. */
 export interface Reader {
   /** The same for each of their requests. */
   id: string;
+  /** The key of the one forge that knows them. */
+  forge: string;
   holder: TokenHolder;
   session: Session | null;
 }
@@ -17,15 +17,18 @@ export interface Reader {
 export class Readers {
   constructor(
     private readonly sessions: Sessions,
-    private readonly connect: (token: string) => TokenHolder,
+    private readonly forges: Forges,
   ) {}
 
   /** Null for an anonymous visitor. */
   of(request: FastifyRequest): Reader | null {
-    const token = AUTHORIZATION.exec(request.headers.authorization ?? '')?.[1];
-    if (token)
-      return { id: createHash('sha256').update(token).digest('hex'), holder: this.connect(token), session: null };
+    const token = /^(?:bearer|token) +([^ ]+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+    for (const forge of this.forges.all) {
+      const holder = forge.tokenHolder(token);
+      if (holder)
+        return { id: createHash('sha256').update(token).digest('hex'), forge: forge.kind.key, holder, session: null };
+    }
     const session = this.sessions.of(request);
-    return session && { id: session.id, holder: session.user, session };
+    return session && { id: session.id, forge: session.forge, holder: session.user, session };
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { GitHubError, type SignInAttempt, type UserAuthorization } from '@perfbot/github';
+import { ForgeError, type ForgeKind, type SignIn, type SignInAttempt } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { HttpError } from '../http-error.js';
@@ -17,7 +17,7 @@ const nextSchema = z
   .catch('/');
 const callbackSchema = z.object({ state: z.string(), code: z.string(), error: z.string() }).partial();
 
-export function addSignInRoutes(scope: FastifyInstance, { links, sessions, authorization, log }: Site): void {
+export function addSignInRoutes(scope: FastifyInstance, { links, sessions, signInForge, log }: Site): void {
   // The page to return to stays in the cookie: it may be a run's link, which GitHub has no need of.
   const pending = new PrivateCookie(links, 'perfbot-sign-in', ATTEMPT_SECONDS);
   const attemptOf = (state: string, verifier: string): SignInAttempt => ({
@@ -25,20 +25,20 @@ export function addSignInRoutes(scope: FastifyInstance, { links, sessions, autho
     state,
     verifier,
   });
-  function requireAuthorization(): UserAuthorization {
-    if (!authorization) throw new HttpError(404, "This server's operator has not set up signing in.");
-    return authorization;
+  function requireSignIn(): { signIn: SignIn; kind: ForgeKind } {
+    if (!signInForge?.signIn) throw new HttpError(404, "This server's operator has not set up signing in.");
+    return { signIn: signInForge.signIn, kind: signInForge.kind };
   }
 
   scope.get<{ Querystring: { next?: unknown } }>('/sign-in', (request, reply) => {
     const attempt = attemptOf(randomText(), randomText());
-    const url = requireAuthorization().authorizeUrl(attempt);
+    const url = requireSignIn().signIn.authorizeUrl(attempt);
     pending.write(reply, [attempt.state, attempt.verifier, nextSchema.parse(request.query.next)].join(' '));
     return reply.redirect(url);
   });
 
   scope.get('/sign-in/callback', async (request, reply) => {
-    const github = requireAuthorization();
+    const { signIn, kind } = requireSignIn();
     const answer = callbackSchema.parse(request.query);
     const [state, verifier, path] = pending.read(request)?.split(' ') ?? [];
     if (!state || !verifier || answer.state !== state) {
@@ -48,16 +48,17 @@ export function addSignInRoutes(scope: FastifyInstance, { links, sessions, autho
     const next = links.prefix + nextSchema.parse(path);
     // Not back to the page, which might send them straight to GitHub again.
     if (answer.error === 'access_denied') return reply.redirect(`${links.prefix}/`);
-    if (!answer.code) throw new HttpError(502, `GitHub didn't sign you in: ${answer.error ?? 'it sent no code'}.`);
+    if (!answer.code)
+      throw new HttpError(502, `${kind.name} didn't sign you in: ${answer.error ?? 'it sent no code'}.`);
 
-    const user = await github.redeem(answer.code, attemptOf(state, verifier)).catch((err: unknown) => {
-      if (!(err instanceof GitHubError)) throw err;
+    const user = await signIn.redeem(answer.code, attemptOf(state, verifier)).catch((err: unknown) => {
+      if (!(err instanceof ForgeError)) throw err;
       log.warn({ err }, 'A sign-in failed');
       throw new HttpError(502, `You couldn't be signed in. ${err.message}`);
     });
     const earlier = sessions.of(request);
     if (earlier) sessions.end(earlier);
-    sessions.begin(user, reply);
+    sessions.begin(kind.key, user, reply);
     return reply.redirect(next);
   });
 

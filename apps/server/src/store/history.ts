@@ -1,0 +1,120 @@
+import type { CommitFacts } from './branches.js';
+import type { Database } from './database.js';
+
+/** One suite's results on one branch and kind of machine. */
+export interface Track {
+  id: number;
+  repositoryId: number;
+  branchId: number;
+  branch: string;
+  suite: string;
+  /** A target: the system, the architecture, and any other tags that the suite asked for, as in `linux_arm64`. */
+  machine: string;
+}
+
+export interface SeriesName {
+  benchmark: string;
+  metric: string;
+  unit: string;
+  /** Which way is better. */
+  direction: 'smaller' | 'bigger';
+}
+
+export interface Series extends SeriesName, Omit<Track, 'id'> {
+  id: number;
+  trackId: number;
+  /** The value of its newest point. */
+  latest: number | null;
+}
+
+export interface Point extends CommitFacts {
+  /** Orders the commits of a branch, across all of its series. It may be negative, and it may change. */
+  position: number;
+  /** The anchor's value times the paired ratio, so that the machine's drift cancels. It starts afresh at a mark. */
+  value: number;
+  /** What the machine gave on the day. Null for an imported point, as are the rest. */
+  measured: number | null;
+  /** Half the width of the paired ratio's interval, as a share. */
+  error: number | null;
+  jobId: number | null;
+}
+
+export type Environment = Record<'cpu' | 'image' | 'benchmark', string>;
+
+/** From this commit on, values can't be compared with earlier ones. `import` is the end of an imported past. */
+export interface Mark {
+  commit: string;
+  position: number;
+  changed: (keyof Environment | 'import')[];
+}
+
+export const TRACK_COLUMNS = 'repository_id AS repositoryId, branch_id AS branchId, name AS branch, suite, machine';
+export const TRACK_TABLES = 'tracks JOIN branches ON branches.id = branch_id';
+
+// CROSS JOIN makes SQLite walk the commits by their index, and so stop at a limit with no sorting.
+const SELECT_SERIES = `
+  SELECT series.id, track_id AS trackId, ${TRACK_COLUMNS}, benchmark, metric, unit, direction,
+         (SELECT value FROM branch_commits AS c CROSS JOIN points ON series_id = series.id AND commit_row = c.id
+          WHERE c.branch_id = tracks.branch_id AND position IS NOT NULL ORDER BY position DESC LIMIT 1) AS latest
+  FROM ${TRACK_TABLES} JOIN series ON track_id = tracks.id`;
+
+type PointRow = [string, string, number | null, number, number, number | null, number | null, number | null];
+
+/** The results of pushes and schedules, to read. Commits that a forced push took away are left out. */
+export class History {
+  constructor(private readonly database: Database) {}
+
+  tracks(repositoryId: number): Track[] {
+    const sql = `SELECT tracks.id, ${TRACK_COLUMNS} FROM ${TRACK_TABLES} WHERE repository_id = ?
+                 ORDER BY name, suite, machine`;
+    return this.database.all(sql, repositoryId);
+  }
+
+  /** All of a repository's, with the machines of one benchmark and metric next to each other. */
+  seriesOf(repositoryId: number): Series[] {
+    const sql = `${SELECT_SERIES} WHERE repository_id = ? ORDER BY name, suite, benchmark, metric, machine`;
+    return this.database.all(sql, repositoryId);
+  }
+
+  findSeries(id: number): Series | null {
+    return this.database.first(`${SELECT_SERIES} WHERE series.id = ?`, id);
+  }
+
+  /** Oldest first. `last` keeps only the newest so many, and `upTo` is the greatest position. */
+  points(series: Pick<Series, 'id' | 'trackId' | 'branchId'>, { last = -1, upTo = 2 ** 50 } = {}): Point[] {
+    const rows = this.database.tuples<PointRow>(
+      `SELECT commit_id, title, at, position, value, measured, error, job_id
+       FROM branch_commits AS c CROSS JOIN points ON series_id = ?1 AND points.commit_row = c.id
+         LEFT JOIN measurements ON track_id = ?2 AND measurements.commit_row = c.id
+       WHERE branch_id = ?3 AND position <= ?4 ORDER BY position DESC LIMIT ?5`,
+      series.id,
+      series.trackId,
+      series.branchId,
+      upTo,
+      last,
+    );
+    return rows.reverse().map(([commit, title, at, position, value, measured, error, jobId]) => {
+      return { commit, title, at, position, value, measured, error, jobId: measured === null ? null : jobId };
+    });
+  }
+
+  /** Oldest first. They hold for every series of the track. */
+  marks(trackId: number): Mark[] {
+    const rows = this.database.all<Omit<Mark, 'changed'> & Record<Mark['changed'][number], number | null>>(
+      `SELECT * FROM (
+         SELECT commit_id AS "commit", position, cpu != lag(cpu) OVER w AS cpu, image != lag(image) OVER w AS image,
+                benchmark != lag(benchmark) OVER w AS benchmark,
+                job_id IS NOT NULL AND lag(job_id IS NULL) OVER w AS import
+         FROM measurements JOIN branch_commits ON id = commit_row
+         WHERE track_id = ? AND position IS NOT NULL WINDOW w AS (ORDER BY position))
+       WHERE cpu OR image OR benchmark OR import ORDER BY position`,
+      trackId,
+    );
+    const kinds = ['cpu', 'image', 'benchmark', 'import'] as const;
+    return rows.map((row) => ({
+      commit: row.commit,
+      position: row.position,
+      changed: kinds.filter((kind) => row[kind]),
+    }));
+  }
+}

@@ -1,0 +1,16 @@
+export type { BranchCommit, CommitFacts } from './branches.js';
+export type { ChartName, ChartPoint, ChartSeries, Range } from './charts.js';
+export type { Check, CheckResult } from './checks.js';
+export type { CommandOutcome } from './commands.js';
+export type { StoredDelivery } from './deliveries.js';
+export type { Cause, Change, Doubt, Finding } from './findings.js';
+export type { Environment, Mark, Point, Series, SeriesName, Track } from './history.js';
+export type { Job, JobEnd } from './jobs.js';
+export type { JobSummary } from './listings.js';
+export type { Allowance, CheckMessage, Message, MessageContent, MessageIdentity, ThreadMessage } from './messages.js';
+export type { Asked, ConfigPlace, Origin, PlannedSuite, Run, RunPlan } from './runs.js';
+export type { Nomination, Search, SearchPlan, SearchStep } from './searches.js';
+export { openStore, type Store } from './store.js';
+export type { Thread } from './threads.js';
+export type { Level, MeasuredPoint, Measurement, WatchedSeries } from './tracks.js';
+export type { Newcomer, Turn, Worker } from './workers.js';

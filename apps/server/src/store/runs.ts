@@ -1,0 +1,146 @@
+import { randomBytes } from 'node:crypto';
+import type { Command } from '@perfbot/command';
+import type { Request } from '@perfbot/contracts';
+import type { Repository } from '@perfbot/forge';
+import type { Database } from './database.js';
+
+/** A command, and the address of the comment that holds it. */
+export interface Asked {
+  command: Command;
+  url: string;
+}
+
+/** Where a configuration was read. A commit's is one that `-config` named. */
+export type ConfigPlace =
+  { kind: 'default-branch' } | { kind: 'commit'; commit: string } | { kind: 'server'; name: string };
+
+export interface PlannedSuite {
+  request: NonNullable<Request['suite']>;
+  /** The private repository that holds its benchmarks, which the job's token must cover. */
+  privateSourceId: number | null;
+  failsOnWorse: boolean;
+}
+
+/** What started a run. One that repeats a check keeps that check's origin. `bisect` is a step of a search. */
+export type Origin = 'comment' | 'pull_request' | 'push' | 'schedule' | 'bisect' | 'backfill';
+
+/** What a run was asked to do, and what that came to when it was accepted. */
+export interface RunPlan {
+  /** A run that no comment asked for is quiet: its check runs are its results. */
+  asked: Asked | null;
+  /** What its jobs share. The snippet is for those with no suite. */
+  request: Omit<Request, 'suite'>;
+  suites: PlannedSuite[];
+  configPlace: ConfigPlace;
+  /** It is not the comparison that the repository has set up, so its check runs must not stand in for those. */
+  isCustom: boolean;
+  layout: 'default' | 'classic';
+  /** The head of the open pull request that is measured, so that a result can say when it has moved on. */
+  pullHead: string | null;
+  /** Markdown for the status comment, a paragraph each. */
+  statusNotes: string[];
+  /** Markdown for each result, a paragraph each. */
+  resultNotes: string[];
+}
+
+export interface Run {
+  id: number;
+  /** The unguessable part of its page's address. */
+  link: string;
+  repository: Repository;
+  origin: Origin;
+  /** That of a push or a schedule. */
+  branch: string | null;
+  /** Where it was asked for, and where the replies go. A push and a schedule have neither. */
+  threadId: number | null;
+  replyThreadId: number | null;
+  pull: number | null;
+  /** Null for a run that started by itself. */
+  requester: string | null;
+  isBackground: boolean;
+  writtenAt: number;
+  createdAt: number;
+  plan: RunPlan;
+}
+
+type Row = Omit<Run, 'repository' | 'plan' | 'isBackground'> & {
+  repository: string;
+  plan: string;
+  isBackground: number;
+};
+
+/** A run belongs to the thread that asked for it, to the one that it replies in, and to that one's pull request. */
+export const RUN_IS_OF_THREAD = `(
+  runs.thread_id = ?1 OR runs.reply_thread_id = ?1
+  OR runs.reply_thread_id IN (SELECT id FROM threads WHERE tracked_thread_id = ?1))`;
+
+/** The same login on two forges is two people. */
+export const IS_OF_PERSON = 'requester = ?2 AND (SELECT forge FROM repositories WHERE id = repository_id) = ?1';
+
+export class Runs {
+  /** A plan never changes. It holds a whole configuration, and is asked for by each of its run's jobs in turn. */
+  #last: { link: string; plan: RunPlan } | null = null;
+
+  constructor(private readonly database: Database) {}
+
+  /** The repository must have been stored. */
+  add(run: Omit<Run, 'id' | 'link'>): Run {
+    const link = randomBytes(20).toString('hex');
+    const { id } = this.database.one<{ id: number }>(
+      `INSERT INTO runs
+         (repository_id, origin, branch, head_commit, thread_id, reply_thread_id, pull, requester, is_background,
+          written_at, created_at, plan, page_link)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+      run.repository.id,
+      run.origin,
+      run.branch,
+      run.plan.request.sides.at(-1)?.commit ?? null,
+      run.threadId,
+      run.replyThreadId,
+      run.pull,
+      run.requester,
+      Number(run.isBackground),
+      run.writtenAt,
+      run.createdAt,
+      JSON.stringify(run.plan),
+      link,
+    );
+    return { ...run, id, link };
+  }
+
+  get(id: number): Run {
+    const row = this.database.one<Row>(
+      `SELECT runs.id, page_link AS link, details AS repository, origin, branch,
+              thread_id AS threadId, reply_thread_id AS replyThreadId,
+              pull, requester, is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt,
+              iif(page_link = ?2, '', plan) AS plan
+       FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?1`,
+      id,
+      this.#last?.link ?? null,
+    );
+    const { link, repository, isBackground } = row;
+    const plan: RunPlan = this.#last?.link === link ? this.#last.plan : JSON.parse(row.plan);
+    this.#last = { link, plan };
+    return { ...row, repository: JSON.parse(repository), plan, isBackground: isBackground === 1 };
+  }
+
+  /** The last that a comment had asked for at that time, or else the last of any. */
+  lastOfThread(threadId: number, writtenBy: number): Run | null {
+    const sql = `SELECT id FROM runs WHERE ${RUN_IS_OF_THREAD} AND written_at <= ?2
+                 ORDER BY plan ->> 'asked' IS NULL, written_at DESC, id DESC LIMIT 1`;
+    const row = this.database.first<{ id: number }>(sql, threadId, writtenBy);
+    return row && this.get(row.id);
+  }
+
+  /** When each of a person's runs since that time was accepted, oldest first. A bisection is one run. */
+  timesOf(forge: string, requester: string, since: number): number[] {
+    const isRecent = `${IS_OF_PERSON} AND created_at > ?3`;
+    const sql = `SELECT created_at AS at FROM runs WHERE ${isRecent} AND origin != 'bisect'
+                 UNION ALL SELECT DISTINCT created_at FROM searches WHERE ${isRecent} ORDER BY at`;
+    return this.database.column(sql, forge, requester, since);
+  }
+
+  moveReplies(fromThreadId: number, toThreadId: number): void {
+    this.database.run('UPDATE runs SET reply_thread_id = ? WHERE reply_thread_id = ?', toThreadId, fromThreadId);
+  }
+}
