@@ -47,10 +47,10 @@ export async function withInstallation(machine, work) {
       github.createRepository(`acme/${name}`, { permissions: { [as]: 'admin' }, files });
     /** Until nothing is left to measure, check, search or say. */
     async function atRest() {
-      const { deliveries, jobs, tracks, searches, findings, messages } = store;
+      const { deliveries, jobs, seriesGroups, bisections, findings, messages } = store;
       const pending = () => [
         ...[deliveries.dueIds(2 ** 50), messages.accountsDue(2 ** 50)],
-        ...[jobs.unfinished(), tracks.due(), searches.idle(), findings.due()],
+        ...[jobs.unfinished(), seriesGroups.due(), bisections.idle(), findings.due()],
       ];
       while (store.transaction(pending).flat().length > 0) await sleep(100);
     }

@@ -10,21 +10,21 @@ import { preparedConfig, preparedLaunches } from './prepared-launches.mjs';
 const [SERIES, POINTS] = [1000, 1000];
 
 /** Puts a noisy past before the first push, none of which has been accounted for yet. */
-function addPast({ history, branches, tracks, transaction }, repositoryId) {
-  const [{ id: trackId, branchId }] = history.tracks(repositoryId);
-  const [first, conditions] = [branches.first(branchId), tracks.lastMeasurement(trackId)];
+function addPast({ history, branches, seriesGroups, transaction }, repositoryId) {
+  const [{ id: groupId, branchId }] = history.seriesGroups(repositoryId);
+  const [first, conditions] = [branches.first(branchId), seriesGroups.lastMeasurement(groupId)];
   const commits = Array.from({ length: POINTS }, () => randomUUID());
   transaction(() => {
     const rows = commits.map((commit, at) =>
       branches.place(branchId, { commit, title: '', at: null }, first.position - POINTS + at),
     );
-    for (const row of rows) tracks.addMeasurement(trackId, row, conditions);
-    for (const { id, settledLevel } of tracks.watched(trackId)) {
+    for (const row of rows) seriesGroups.addMeasurement(groupId, row, conditions);
+    for (const { id, settledLevel } of seriesGroups.watched(groupId)) {
       for (const row of rows) {
         const value = settledLevel * (1 + 0.05 * (Math.random() - 0.5));
-        tracks.addPoint(id, row, { value, measured: value, level: value, error: 0.025 });
+        seriesGroups.addPoint(id, row, { value, measured: value, level: value, error: 0.025 });
       }
-      tracks.settle(id, commits[0], settledLevel);
+      seriesGroups.settle(id, commits[0], settledLevel);
     }
   });
 }
@@ -61,7 +61,7 @@ await withInstallation(null, async (installation) => {
     if (uploadedAt()) waits.push(wait);
   }
   const seconds = (Date.now() - uploadedAt()) / 1000;
-  const nominated = store.searches.get(1).plan.nominations.length;
+  const nominated = store.bisections.get(1).plan.candidates.length;
   const series = store.history.seriesOf(repository.id);
   console.table({
     stored: `${series.length} series of ${store.history.points(series[0]).length} points`,

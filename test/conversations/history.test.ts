@@ -35,7 +35,7 @@ test("history keeps git's order through a backlog, a changed benchmark and a bac
   expect(history.jobs().filter(({ origin }) => origin === 'bisect')).toEqual([]);
   await history.push(grown);
   expect(history.bases('push')).toEqual([start, start, marked]);
-  expect(history.store.history.marks(history.series()[0].trackId)).toMatchObject([
+  expect(history.store.history.marks(history.series()[0].groupId)).toMatchObject([
     { commit: marked, changed: ['benchmark'] },
   ]);
   expect(history.store.findings.openRegressions(repository.id)).toMatchObject([

@@ -66,11 +66,11 @@ test('every operation answers as the OpenAPI description says', async () => {
 
   // The commits that git has placed follow the imported ones with no gap.
   await withStore(talk, talk.repository, (store) => {
-    const { branchId, trackId } = store.history.findSeries(id);
+    const { branchId, groupId } = store.history.findSeries(id);
     for (const [position, cpu] of ['old', 'old', 'new'].entries()) {
       const row = store.branches.place(branchId, { commit: commitAt(5000 + position), title: '', at: null }, position);
-      store.tracks.addMeasurement(trackId, row, { jobId: 1, baseCommit: null, cpu, image: '', benchmark: '' });
-      store.tracks.addPoint(id, row, { value: 1, measured: 1, level: 1, error: 0 });
+      store.seriesGroups.addMeasurement(groupId, row, { jobId: 1, baseCommit: null, cpu, image: '', benchmark: '' });
+      store.seriesGroups.addPoint(id, row, { value: 1, measured: 1, level: 1, error: 0 });
     }
   });
   const [joined] = (await visitor.api('getChart', { ...widgets, id, from: 1499 })).series;

@@ -19,7 +19,12 @@ export function watchHistory(talk: Conversation) {
   /** Waits until nothing is left to measure, check or search. */
   async function atRest() {
     const pending = () =>
-      [store.deliveries.dueIds(2 ** 50), store.jobs.unfinished(), store.tracks.due(), store.searches.idle()].flat();
+      [
+        store.deliveries.dueIds(2 ** 50),
+        store.jobs.unfinished(),
+        store.seriesGroups.due(),
+        store.bisections.idle(),
+      ].flat();
     await vi.waitFor(() => expect(store.transaction(pending)).toEqual([]), { timeout: 150_000, interval: 50 });
   }
 

@@ -2,7 +2,7 @@ import type { JobQueue } from '@perfbot/queue';
 import type { Logger } from 'pino';
 import type { Configs } from './config/configs.js';
 import type { Forges } from './forges.js';
-import type { BranchLines } from './history/branch-lines.js';
+import type { BranchSync } from './history/branch-sync.js';
 import type { Forecaster } from './jobs/forecaster.js';
 import type { Links } from './links.js';
 import type { ServerSettings } from './settings.js';
@@ -16,7 +16,7 @@ export interface Context {
   configs: Configs;
   queue: JobQueue;
   forecaster: Forecaster;
-  lines: BranchLines;
+  branchSync: BranchSync;
   links: Links;
   log: Logger;
   /** When this process began to serve. */

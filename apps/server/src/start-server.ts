@@ -6,33 +6,33 @@ import { fastify } from 'fastify';
 import { Configs } from './config/configs.js';
 import type { Context } from './context.js';
 import { Forges } from './forges.js';
-import { BranchLines } from './history/branch-lines.js';
-import { regressionTracker } from './history/historian.js';
+import { BranchSync } from './history/branch-sync.js';
+import { regressionTracker } from './history/regression-tracker.js';
 import { makeDrainable } from './http/drain.js';
 import { addRoutes } from './http/routes.js';
 import { createSite } from './http/site.js';
-import { redeliverMissed } from './inbox/delivery-sweep.js';
 import { Inbox } from './inbox/inbox.js';
 import { Poller } from './inbox/poller.js';
+import { redeliverMissed } from './inbox/redeliver.js';
 import { Dispatcher } from './jobs/dispatcher.js';
 import { Forecaster } from './jobs/forecaster.js';
 import { JobFiles } from './jobs/job-files.js';
 import { removeOldFiles } from './jobs/retention.js';
-import { WorkerSweep } from './jobs/worker-sweep.js';
+import { WorkerCleanup } from './jobs/worker-cleanup.js';
 import { Links } from './links.js';
 import { Loop } from './loop.js';
 import { Outbox } from './outbox/outbox.js';
 import { SERVER_DEFAULTS, type ServerOptions, type ServerSettings } from './settings.js';
 import { openStore, type Store } from './store/index.js';
+import { ScheduleScan } from './triggers/schedule-scan.js';
 import { scheduler } from './triggers/scheduler.js';
-import { Survey } from './triggers/survey.js';
 
 export interface Server {
   /** Where it listens. */
   url: string;
   /** The first forge's. */
   webhookUrl: string;
-  /** Where GitHub sends people back to when they have signed in. */
+  /** Where the forge sends people back to when they have signed in. */
   callbackUrl: string;
   /** For a worker in the same process. */
   queue: JobQueue;
@@ -89,7 +89,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     forges,
     configs: new Configs(log, store, forges),
     forecaster: new Forecaster(settings, store, queue),
-    lines: new BranchLines(store),
+    branchSync: new BranchSync(store),
     links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
     changed: () => {
       context.forecaster.forget();
@@ -101,8 +101,11 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const loops = [
     inbox,
     ...followers,
-    ...forges.all.flatMap((forge) => [catchingUp(context, forge, () => inbox.wake()), new Survey(context, forge)]),
-    new WorkerSweep(context),
+    ...forges.all.flatMap((forge) => [
+      catchingUp(context, forge, () => inbox.wake()),
+      new ScheduleScan(context, forge),
+    ]),
+    new WorkerCleanup(context),
     new Loop(() => removeOldFiles(context), 60_000, log),
     new Loop(scheduler(context), 1000, log),
   ];

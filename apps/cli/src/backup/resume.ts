@@ -10,7 +10,7 @@ export function prepareToResume(store: Store, jobsFolder: string): void {
     store.jobs.setUnservedSince(unfinished, null);
     // A worker that is unknown drops its job, whose id may now be another's, and registers again.
     for (const { name } of store.workers.seenSince(0)) store.workers.forget(name);
-    store.bookmarks.set('restore', Date.now());
+    store.timestamps.set('restore', Date.now());
   });
   // The files were read after the database, and may be of jobs whose ids it will hand out again.
   for (const id of readdirSync(jobsFolder)) {

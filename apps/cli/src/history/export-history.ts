@@ -49,11 +49,11 @@ function gather(store: Store, chosen: Series[]): Parameters<typeof writeHistoryJ
     return new Map(points.map(({ commit, value }) => [commit, value]));
   });
   const commits = [...known.values()].sort((one, other) => one.position - other.position);
-  const trackIds = new Set(chosen.map(({ trackId }) => trackId));
-  const marks = new Map([...trackIds].map((id) => [id, store.history.marks(id)]));
-  const series = chosen.map(({ benchmark, metric, unit, direction, suite, machine, trackId }, column) => ({
+  const groupIds = new Set(chosen.map(({ groupId }) => groupId));
+  const marks = new Map([...groupIds].map((id) => [id, store.history.marks(id)]));
+  const series = chosen.map(({ benchmark, metric, unit, direction, suite, machine, groupId }, column) => ({
     ...{ benchmark, metric, unit, direction, suite, machine },
-    marks: marks.get(trackId)?.map(({ commit, changed }) => ({ commit, changed })),
+    marks: marks.get(groupId)?.map(({ commit, changed }) => ({ commit, changed })),
     values: commits.map(({ commit }) => columns[column]?.get(commit) ?? null),
   }));
   return { commits, series };

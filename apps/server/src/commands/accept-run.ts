@@ -1,46 +1,46 @@
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
-import { ofCommand } from '../outbox/identity.js';
+import { cancelledBeforeStart } from '../messages/cancellation.js';
+import { firstMistakes, nothingCouldRun } from '../messages/suites.js';
+import { unservedTargets } from '../messages/targets.js';
+import { echoCommand, trackingTitle } from '../messages/tracking.js';
+import { ofCommand } from '../outbox/message-identity.js';
 import { addRun } from '../runs/add-run.js';
 import { checkQuotas } from '../runs/quotas.js';
 import type { Thread } from '../store/index.js';
-import { cancelledBeforeStart } from '../words/cancellation.js';
-import { firstMistakes, nothingCouldRun } from '../words/suites.js';
-import { unservedTargets } from '../words/targets.js';
-import { echoCommand, trackingTitle } from '../words/tracking.js';
-import type { Answer, Ask } from './ask.js';
+import type { Answer, CommandSource } from './command-source.js';
 import type { PreparedRun } from './prepare-run.js';
 import { Refusal } from './refusal.js';
 import { startBisection } from './start-bisection.js';
 
 /** Stores the run and the messages that announce it. A broken suite and an unserved target are refused alone. */
-export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thread: Thread): Answer {
+export function acceptRun(context: Context, source: CommandSource, prepared: PreparedRun, thread: Thread): Answer {
   const { store } = context;
-  const { posting, reader } = ask;
-  const canceller = store.commands.cancelledAfter(thread.id, posting.writtenAt, ask.receivedAt);
+  const { posting, reader } = source;
+  const canceller = store.commands.cancelledAfter(thread.id, posting.writtenAt, source.receivedAt);
   if (canceller) throw new Refusal(cancelledBeforeStart(canceller));
 
   const fleet = context.forecaster.fleet();
-  const sound = prepared.legs.filter(({ mistake }) => mistake === null);
-  const legs = sound
-    .map((leg) => ({ ...leg, targets: leg.targets.filter((target) => isServed(fleet, target)) }))
+  const sound = prepared.workloads.filter(({ mistake }) => mistake === null);
+  const workloads = sound
+    .map((workload) => ({ ...workload, targets: workload.targets.filter((target) => isServed(fleet, target)) }))
     .filter(({ targets }) => targets.length > 0);
   const unserved = sound.flatMap(({ targets }) => targets).filter((target) => !isServed(fleet, target));
   const refusals = [
-    ...firstMistakes(prepared.legs.flatMap(({ mistake }) => mistake ?? [])),
+    ...firstMistakes(prepared.workloads.flatMap(({ mistake }) => mistake ?? [])),
     ...(unserved.length > 0 ? [unservedTargets(unserved, fleet)] : []),
   ];
-  if (legs.length === 0) throw new Refusal(nothingCouldRun(refusals));
+  if (workloads.length === 0) throw new Refusal(nothingCouldRun(refusals));
   // What a restore has lost comes back all at once, and may have its results already.
-  if (posting.writtenAt > (store.bookmarks.get('restore') ?? 0))
-    checkQuotas(context, reader.repository, posting.author.login, legs);
+  if (posting.writtenAt > (store.timestamps.get('restore') ?? 0))
+    checkQuotas(context, reader.repository, posting.author.login, workloads);
 
   const { plan, pull } = prepared;
   const statusNotes = [...refusals, ...plan.statusNotes];
   if (plan.asked.command.action === 'bisect') {
-    return startBisection(context, ask, { ...prepared, plan: { ...plan, statusNotes } }, legs, thread);
+    return startBisection(context, source, { ...prepared, plan: { ...plan, statusNotes } }, workloads, thread);
   }
-  const replyThreadId = openReplyThread(context, ask, prepared, thread);
+  const replyThreadId = openReplyThread(context, source, prepared, thread);
   const run = addRun(
     context,
     {
@@ -54,20 +54,25 @@ export function acceptRun(context: Context, ask: Ask, prepared: PreparedRun, thr
       writtenAt: posting.writtenAt,
       plan: { ...plan, statusNotes },
     },
-    legs,
+    workloads,
   );
   store.messages.add(replyThreadId, { kind: 'status', runId: run.id }, run.createdAt, ofCommand(posting, 'status'));
   return { outcome: 'run', reaction: 'eyes', reply: null };
 }
 
 /** The command's own thread, or the requester's tracking issue for the pull request, with the command echoed in it. */
-function openReplyThread({ store, settings }: Context, ask: Ask, prepared: PreparedRun, thread: Thread): number {
+function openReplyThread(
+  { store, settings }: Context,
+  source: CommandSource,
+  prepared: PreparedRun,
+  thread: Thread,
+): number {
   const { pull, trackingRepository, plan } = prepared;
   if (pull === null || trackingRepository === null || thread.trackedThreadId !== null) return thread.id;
 
   const now = Date.now();
-  const { repository } = ask.reader;
-  const requester = ask.posting.author.login;
+  const { repository } = source.reader;
+  const requester = source.posting.author.login;
   const pullThread = store.threads.ensure(repository, pull);
   const existing = store.threads.findTracking(trackingRepository.id, pullThread.id, requester);
   const tracking = existing ?? store.threads.addTracking(trackingRepository, pullThread.id, requester);
@@ -77,14 +82,14 @@ function openReplyThread({ store, settings }: Context, ask: Ask, prepared: Prepa
     tracking.id,
     existing ? { kind: 'comment', body } : { kind: 'issue', title, body },
     now,
-    ofCommand(ask.posting, 'echo'),
+    ofCommand(source.posting, 'echo'),
   );
   for (const threadId of new Set(existing ? [thread.id] : [thread.id, pullThread.id])) {
     store.messages.add(
       threadId,
       { kind: 'link', trackingThreadId: tracking.id, requester },
       now,
-      ofCommand(ask.posting, 'link'),
+      ofCommand(source.posting, 'link'),
     );
   }
   return tracking.id;

@@ -1,10 +1,10 @@
 import type { Repository, RepositoryReader } from '@perfbot/forge';
 import { isSameName } from '@perfbot/forge';
 import type { Context } from '../context.js';
-import { deniedTeamMissing } from '../words/refusals.js';
+import { deniedTeamMissing } from '../messages/refusals.js';
 import { Refusal } from './refusal.js';
 
-/** Throws when GitHub can't tell, so that a doubt never lets anyone in. */
+/** Throws when the forge can't tell, so that a doubt never lets anyone in. */
 export async function mayCommand({ forges }: Context, reader: RepositoryReader, login: string): Promise<boolean> {
   const { allow = [], deny = [] } = forges.of(reader.repository).settings;
   const [isDenied, canWrite] = await Promise.all([isListed(deny, reader, login), reader.canWrite(login)]);

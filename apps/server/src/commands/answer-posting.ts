@@ -2,19 +2,19 @@ import type { Command, Phrase } from '@perfbot/command';
 import { ForgeError, fullName, isSameName, type Posting, type Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
-import { ofCommand } from '../outbox/identity.js';
+import { helpText } from '../messages/help.js';
+import { unreadCommandsNote } from '../messages/notes.js';
+import { queueText } from '../messages/queue.js';
+import { couldNotProcess, goingQuiet, mistake, notAllowed } from '../messages/refusals.js';
+import { signReply } from '../messages/signature.js';
+import { suiteList } from '../messages/suite-list.js';
+import { ofCommand } from '../outbox/message-identity.js';
 import { inThread } from '../parsing/in-thread.js';
-import { helpText } from '../words/help.js';
-import { unreadCommandsNote } from '../words/notes.js';
-import { queueText } from '../words/queue.js';
-import { couldNotProcess, goingQuiet, mistake, notAllowed } from '../words/refusals.js';
-import { signReply } from '../words/signature.js';
-import { suiteList } from '../words/suite-list.js';
 import { acceptRun } from './accept-run.js';
 import { mayCommand } from './access.js';
-import type { Answer, Ask, Settlement } from './ask.js';
 import { cancelJobs } from './cancel-jobs.js';
 import { chooseConfig } from './choose-config.js';
+import type { Answer, CommandSource, Decision } from './command-source.js';
 import { prepareRun } from './prepare-run.js';
 import { Refusal } from './refusal.js';
 
@@ -43,18 +43,18 @@ export async function answerPosting(context: Context, posting: Posting, received
   }
   const impliedPull = tracked?.number ?? (posting.thread.isPull ? posting.thread.number : null);
   const unreadCommands = parsed.kind === 'command' ? parsed.unreadCommands : 0;
-  const ask: Ask = { posting, receivedAt, reader: forges.reader(repository), impliedPull, unreadCommands };
+  const source: CommandSource = { posting, receivedAt, reader: forges.reader(repository), impliedPull, unreadCommands };
 
   try {
-    if (!(await mayCommand(context, ask.reader, posting.author.login))) {
-      settle(context, ask, (thread) => refusePerson(store.commands.refusedIn(thread.id), posting.author.login));
+    if (!(await mayCommand(context, source.reader, posting.author.login))) {
+      record(context, source, (thread) => refusePerson(store.commands.refusedIn(thread.id), posting.author.login));
       return;
     }
     if (parsed.kind === 'refusal') throw new Refusal(mistake(parsed.error));
-    settle(context, ask, await decide(context, ask, parsed.command));
+    record(context, source, await decide(context, source, parsed.command));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    settle(context, ask, () => ({ outcome: 'reply', reaction: 'confused', reply: error.message }));
+    record(context, source, () => ({ outcome: 'reply', reaction: 'confused', reply: error.message }));
   }
 }
 
@@ -75,17 +75,17 @@ export async function apologiseFor(
   const options = { name: context.settings.name, phrases };
   if ((await inThread('readComment', { body: posting.body, options })).kind === 'none') return;
   const reply = couldNotProcess(error instanceof ForgeError ? error.message : null);
-  settle(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
+  record(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
     outcome: 'reply',
     reaction: 'confused',
     reply,
   }));
 }
 
-async function decide(context: Context, ask: Ask, command: Command): Promise<Settlement> {
+async function decide(context: Context, source: CommandSource, command: Command): Promise<Decision> {
   switch (command.action) {
     case 'help': {
-      const suites = await chooseConfig(context, ask, command.config).then(suiteList, (error: unknown) => {
+      const suites = await chooseConfig(context, source, command.config).then(suiteList, (error: unknown) => {
         if (error instanceof Refusal) return error.message;
         throw error;
       });
@@ -94,16 +94,16 @@ async function decide(context: Context, ask: Ask, command: Command): Promise<Set
     }
     case 'status':
       return () => {
-        const reply = queueText(context.forecaster.current(), ask.reader.repository);
+        const reply = queueText(context.forecaster.current(), source.reader.repository);
         return { outcome: 'reply', reaction: null, reply };
       };
     case 'cancel':
-      return (thread) => cancelJobs(context, ask, command, thread);
+      return (thread) => cancelJobs(context, source, command, thread);
     case 'bisect':
     case 'run':
     case 'rerun': {
-      const prepared = await prepareRun(context, ask, command);
-      return (thread) => acceptRun(context, ask, prepared, thread);
+      const prepared = await prepareRun(context, source, command);
+      return (thread) => acceptRun(context, source, prepared, thread);
     }
   }
 }
@@ -118,26 +118,26 @@ function refusePerson(refusedBefore: string[], login: string): Answer {
 }
 
 /** The command's record, its run and its replies are stored together or not at all. */
-function settle(
+function record(
   context: Context,
-  ask: Pick<Ask, 'posting' | 'receivedAt' | 'unreadCommands'>,
-  settlement: Settlement,
+  source: Pick<CommandSource, 'posting' | 'receivedAt' | 'unreadCommands'>,
+  decision: Decision,
 ): void {
   const { store, links } = context;
-  const { posting, receivedAt } = ask;
+  const { posting, receivedAt } = source;
   const author = posting.author.login;
   store.transaction(() => {
     if (store.commands.has(posting)) return;
     const now = Date.now();
     const thread = store.threads.ensure(posting.repository, posting.thread.number);
     const fruitless = store.commands.fruitlessSince(thread.id, author, now - DAY_MS);
-    const answer = quieten(settlement(thread), fruitless);
+    const answer = quieten(decision(thread), fruitless);
     store.commands.add(posting, thread.id, receivedAt, answer.outcome);
     if (answer.reaction && posting.reactable) {
       store.messages.add(thread.id, { kind: 'reaction', to: posting.reactable, reaction: answer.reaction }, now);
     }
     if (answer.reply) {
-      const notes = ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : [];
+      const notes = source.unreadCommands > 0 ? [unreadCommandsNote(source.unreadCommands)] : [];
       const body = signReply([answer.reply, ...notes].join('\n\n'), author, { manual: links.manual });
       store.messages.add(thread.id, { kind: 'comment', body }, now, ofCommand(posting, 'reply'));
     }

@@ -1,26 +1,26 @@
 import { CONFIG_PATH } from '@perfbot/contracts';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
-import { noSuchCommit } from '../words/commits.js';
-import { configIsHeld, configNeedsWrite, noConfigAt } from '../words/config.js';
-import type { Ask } from './ask.js';
+import { noSuchCommit } from '../messages/commits.js';
+import { configIsOperators, configNeedsWrite, noConfigAt } from '../messages/config.js';
+import type { CommandSource } from './command-source.js';
 import { Refusal } from './refusal.js';
 
 /** The standing configuration, which a pull request can't change, unless `-config` names a commit's. */
 export async function chooseConfig(
   { configs }: Context,
-  { reader, posting }: Ask,
+  { reader, posting }: CommandSource,
   hash: string | null,
 ): Promise<RepositoryConfig> {
   const { repository } = reader;
   if (hash === null) return configs.read(repository);
   // A configuration chooses images and other repositories, which is more than the operator's allow list grants.
   if (!(await reader.canWrite(posting.author.login))) throw new Refusal(configNeedsWrite());
-  const held = await configs.heldName(repository);
-  if (held !== undefined) throw new Refusal(configIsHeld(held));
+  const operators = await configs.operatorFile(repository);
+  if (operators !== undefined) throw new Refusal(configIsOperators(operators));
 
   const commit = (await reader.commit(hash))?.id;
-  // GitHub takes a branch or a tag of that name before a commit.
+  // The forge takes a branch or a tag of that name before a commit.
   if (!commit?.startsWith(hash)) throw new Refusal(noSuchCommit(hash, repository));
   const file = await reader.file(CONFIG_PATH, commit);
   if (file === null) throw new Refusal(noConfigAt(repository, commit));

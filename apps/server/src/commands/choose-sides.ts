@@ -3,8 +3,8 @@ import type { Side } from '@perfbot/contracts';
 import type { PullRequest, RepositoryReader } from '@perfbot/forge';
 import { isSameName } from '@perfbot/forge';
 import type { Context } from '../context.js';
-import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../words/commits.js';
-import type { Ask } from './ask.js';
+import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../messages/commits.js';
+import type { CommandSource } from './command-source.js';
 import { orderSides } from './commit-order.js';
 import { wasHeadBefore } from './head-proof.js';
 import { findMerge } from './merged-pull.js';
@@ -20,12 +20,17 @@ export interface Choice {
 }
 
 /** Pins the commits of a run. `typed` is what the comment said, which for a rerun is less than `command`. */
-export async function chooseSides(context: Context, ask: Ask, command: Command, typed: Command): Promise<Choice> {
-  const { reader } = ask;
+export async function chooseSides(
+  context: Context,
+  source: CommandSource,
+  command: Command,
+  typed: Command,
+): Promise<Choice> {
+  const { reader } = source;
   if (command.action === 'bisect') {
     return { sides: await resolveBisected(reader, command, context.settings.name), pullHead: null };
   }
-  const number = command.pr ?? ask.impliedPull;
+  const number = command.pr ?? source.impliedPull;
   if (number === null && command.at !== null) throw new Refusal(atNeedsPull());
   if (number === null || command.commits.length > 0) {
     const revisions = command.commits.length > 0 ? command.commits : [reader.repository.defaultBranch];
@@ -41,7 +46,7 @@ export async function chooseSides(context: Context, ask: Ask, command: Command, 
   if (command.self) return { sides: againstItself(sides), pullHead: null };
   if (pull.isMerged) return { sides, pullHead: null };
 
-  if (command.at === null && !(await isHeadApproved(context, ask, pull))) {
+  if (command.at === null && !(await isHeadApproved(context, source, pull))) {
     const pinned = { ...typed, at: pull.head.commit };
     throw new Refusal(unprovenHead(reader.repository, pull, pinned, context.settings.name));
   }
@@ -67,7 +72,7 @@ async function pullSides(
   }
 
   const head = at === null ? pull.head.commit : (await resolveRevision(reader, at)).id;
-  // GitHub takes a branch or a tag of that name before a commit.
+  // The forge takes a branch or a tag of that name before a commit.
   if (at !== null && !head.startsWith(at)) throw new Refusal(notOfPull(at, pull));
   // The branch may be gone, and a merged pull request is part of it.
   const mergeBase =
@@ -89,7 +94,11 @@ async function pullSides(
 }
 
 /** Whether the head is code that the commenter could have seen, or that only people with write access can push. */
-async function isHeadApproved({ store }: Context, { reader, posting }: Ask, pull: PullRequest): Promise<boolean> {
+async function isHeadApproved(
+  { store }: Context,
+  { reader, posting }: CommandSource,
+  pull: PullRequest,
+): Promise<boolean> {
   const { author, head } = pull;
   // Anyone can open a pull request from anyone's fork, and it is the fork's owner who can push to it.
   const isOwnBranch =

@@ -1,6 +1,6 @@
 import type { Side } from '@perfbot/contracts';
 import type { RepositoryReader } from '@perfbot/forge';
-import { olderThanBase, turnedRound } from '../words/commits.js';
+import { olderThanBase, turnedRound } from '../messages/commits.js';
 
 /** Against a newer base, a slow-down reads as a speed-up. So a list that runs from the newest is turned round. */
 export async function orderSides(reader: RepositoryReader, sides: Side[]): Promise<{ sides: Side[]; notes: string[] }> {

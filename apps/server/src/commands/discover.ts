@@ -5,10 +5,10 @@ import type { Side } from '@perfbot/contracts';
 import { forEachInTurns, type RepositoryReader } from '@perfbot/forge';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import { discoveredNote, noBenchmarks, partlySearched } from '../messages/suites.js';
 import { inThread } from '../parsing/in-thread.js';
 import { packPaths } from '../parsing/packed-paths.js';
-import { discoveredNote, noBenchmarks, partlySearched } from '../words/suites.js';
-import { wantsSuites } from './choose-legs.js';
+import { wantsSuites } from './choose-workloads.js';
 import { Refusal } from './refusal.js';
 
 const PLAIN_FILE = /^100/;

@@ -11,7 +11,7 @@ export interface HeadEvidence {
 /**
  * Whether the pull request's present head was provably in place before a comment was written, and has stayed.
  *
- * Only times that GitHub noted count, never a commit's own dates. They have a grain of one second, so whatever
+ * Only times that the forge noted count, never a commit's own dates. They have a grain of one second, so whatever
  * happened in the comment's own second may have come after it.
  */
 export function wasHeadBefore(writtenAt: number, { pull, lastPush, sightings }: HeadEvidence): boolean {

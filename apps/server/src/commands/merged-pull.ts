@@ -1,5 +1,5 @@
 import type { Commit, PullRequest, RepositoryReader } from '@perfbot/forge';
-import { mergeNotFound } from '../words/commits.js';
+import { mergeNotFound } from '../messages/commits.js';
 import { Refusal } from './refusal.js';
 
 /** The base branch just before and just after a pull request went in, whether by merge, squash or rebase. */
@@ -25,7 +25,7 @@ async function beforeFastForward(reader: RepositoryReader, pull: PullRequest): P
 }
 
 /**
- * GitHub doesn't say whether it squashed or rebased. A squash adds one commit. A rebase adds a copy of each commit,
+ * The forge doesn't say whether it squashed or rebased. A squash adds one commit. A rebase adds a copy of each commit,
  * which keeps its message and its author's date. So the history is followed back for as long as it holds such copies.
  */
 async function beforeCopies(reader: RepositoryReader, pull: PullRequest, tip: Commit, parent: string): Promise<string> {

@@ -1,16 +1,16 @@
 import { applyRerun, type Command, emptyCommand } from '@perfbot/command';
 import type { Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
-import type { Leg } from '../runs/legs.js';
+import { triedConfigNote } from '../messages/config.js';
+import { unreadCommandsNote } from '../messages/notes.js';
+import { nothingToRerun } from '../messages/refusals.js';
+import { optionNeedsCSharp } from '../messages/suites.js';
+import type { Workload } from '../runs/workloads.js';
 import type { Asked, RunPlan } from '../store/index.js';
-import { triedConfigNote } from '../words/config.js';
-import { unreadCommandsNote } from '../words/notes.js';
-import { nothingToRerun } from '../words/refusals.js';
-import { optionNeedsCSharp } from '../words/suites.js';
-import type { Ask } from './ask.js';
 import { chooseConfig } from './choose-config.js';
-import { chooseLegs, mayRunCSharp } from './choose-legs.js';
 import { chooseSides } from './choose-sides.js';
+import { chooseWorkloads, mayRunCSharp } from './choose-workloads.js';
+import type { CommandSource } from './command-source.js';
 import { withDiscovery } from './discover.js';
 import { Refusal } from './refusal.js';
 
@@ -18,20 +18,20 @@ import { Refusal } from './refusal.js';
 export interface PreparedRun {
   plan: Omit<RunPlan, 'suites'> & { asked: Asked };
   pull: number | null;
-  legs: Leg[];
+  workloads: Workload[];
   /** The repository's least change for a bisection to look for. */
   threshold: number | undefined;
   /** Where a tracking issue would go. */
   trackingRepository: Repository | null;
 }
 
-export async function prepareRun(context: Context, ask: Ask, typed: Command): Promise<PreparedRun> {
-  const { reader } = ask;
-  const command = typed.action === 'rerun' ? applyRerun(lastCommand(context, ask), typed) : typed;
-  const pull = command.pr ?? ask.impliedPull;
+export async function prepareRun(context: Context, source: CommandSource, typed: Command): Promise<PreparedRun> {
+  const { reader } = source;
+  const command = typed.action === 'rerun' ? applyRerun(lastCommand(context, source), typed) : typed;
+  const pull = command.pr ?? source.impliedPull;
   const [{ sides, pullHead, notes: orderNotes = [] }, written, trackingRepository] = await Promise.all([
-    chooseSides(context, ask, command, typed),
-    chooseConfig(context, ask, command.config),
+    chooseSides(context, source, command, typed),
+    chooseConfig(context, source, command.config),
     pull === null ? null : findTrackingRepository(context, reader.repository),
   ]);
   const { config, notes: discoveryNotes } = await withDiscovery(context, reader, command, written, sides);
@@ -39,8 +39,8 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   const notes = [...orderNotes, ...(configCommit === null ? [] : [triedConfigNote(reader.repository, configCommit)])];
   const profile = command.profile ? { events: command.perfEvents } : undefined;
   const { snippet, filters, env, params, precise } = command;
-  const legs = await chooseLegs(context, reader, command, config);
-  const isForCSharp = mayRunCSharp(command, legs, config);
+  const workloads = await chooseWorkloads(context, reader, command, config);
+  const isForCSharp = mayRunCSharp(command, workloads, config);
   const [harnessOption] = typed.harnessArguments;
   if (harnessOption && !isForCSharp) throw new Refusal(optionNeedsCSharp(harnessOption));
   // A rerun of other suites leaves the old options behind.
@@ -48,18 +48,18 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   const changesSuite = [filters, harnessArguments, Object.keys(env), Object.keys(params)].flat().length > 0;
   return {
     pull,
-    legs,
+    workloads,
     threshold: config.config.history?.threshold,
     trackingRepository,
     plan: {
-      asked: { command: { ...command, harnessArguments }, url: ask.posting.url },
+      asked: { command: { ...command, harnessArguments }, url: source.posting.url },
       request: { sides, snippet, filters, env, precise, profile, harnessArguments, config: config.text },
       configPlace: config.place,
       isCustom: pullHead === null || configCommit !== null || changesSuite,
       layout: config.config.layout ?? context.settings.layout,
       pullHead,
       statusNotes: [
-        ...(ask.unreadCommands > 0 ? [unreadCommandsNote(ask.unreadCommands)] : []),
+        ...(source.unreadCommands > 0 ? [unreadCommandsNote(source.unreadCommands)] : []),
         ...discoveryNotes,
         ...notes,
       ],
@@ -68,7 +68,7 @@ export async function prepareRun(context: Context, ask: Ask, typed: Command): Pr
   };
 }
 
-function lastCommand({ store, settings }: Context, { posting }: Ask): Command {
+function lastCommand({ store, settings }: Context, { posting }: CommandSource): Command {
   const thread = store.threads.ensure(posting.repository, posting.thread.number);
   const run = store.runs.lastOfThread(thread.id, posting.writtenAt);
   if (!run) throw new Refusal(nothingToRerun(settings.name));

@@ -1,12 +1,12 @@
 import { type Command, LIMITS } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
 import type { Commit, RepositoryReader } from '@perfbot/forge';
-import { bisectNeedsRange, emptyRange } from '../words/bisection.js';
-import { movingPullRef, noSuchCommit, notARange, rangeTooLong, tooFarBack } from '../words/commits.js';
-import { shortId } from '../words/phrases.js';
+import { bisectNeedsRange, emptyRange } from '../messages/bisection.js';
+import { movingPullRef, noSuchCommit, notARange, rangeTooLong, tooFarBack } from '../messages/commits.js';
+import { shortId } from '../messages/formatting.js';
 import { Refusal } from './refusal.js';
 
-/** Each step back is a request to GitHub. */
+/** Each step back is a request to the forge. */
 const MAX_STEPS_BACK = 100;
 const MAX_BISECTED_COMMITS = 5000;
 

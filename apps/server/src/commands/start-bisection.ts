@@ -1,34 +1,40 @@
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
 import type { Context } from '../context.js';
-import { startSearch } from '../history/search/advance-search.js';
-import type { Leg } from '../runs/legs.js';
+import { addBisection } from '../history/bisection/advance-bisection.js';
+import { bisectionBegun } from '../messages/bisection.js';
+import type { Workload } from '../runs/workloads.js';
 import type { Thread } from '../store/index.js';
-import { bisectionBegun } from '../words/bisection.js';
-import type { Answer, Ask } from './ask.js';
+import type { Answer, CommandSource } from './command-source.js';
 import type { PreparedRun } from './prepare-run.js';
 
-/** One search for each suite, or the snippet, and target. `prepared` has every commit of the range as a side. */
-export function startBisection(context: Context, ask: Ask, prepared: PreparedRun, legs: Leg[], thread: Thread): Answer {
+/** One bisection for each suite, or the snippet, and target. `prepared` has every commit of the range as a side. */
+export function startBisection(
+  context: Context,
+  source: CommandSource,
+  prepared: PreparedRun,
+  workloads: Workload[],
+  thread: Thread,
+): Answer {
   const { plan, pull, threshold = DEFAULT_HISTORY_THRESHOLD } = prepared;
-  const { repository } = ask.reader;
+  const { repository } = source.reader;
   const commits = plan.request.sides.map(({ commit }) => commit);
   const shared = { ...plan, request: { ...plan.request, sides: [] } };
-  const run = { branch: null, threadId: thread.id, pull, writtenAt: ask.posting.writtenAt, plan: shared };
+  const run = { branch: null, threadId: thread.id, pull, writtenAt: source.posting.writtenAt, plan: shared };
   const now = Date.now();
   context.store.repositories.save(repository);
-  for (const { planned: suite, targets } of legs) {
+  for (const { planned: suite, targets } of workloads) {
     for (const target of targets) {
-      const search = {
+      const bisection = {
         commits,
         run,
         suite,
         target,
         threshold: plan.request.precise ? threshold / 2 : threshold,
-        nominations: null,
+        candidates: null,
       };
-      startSearch(
+      addBisection(
         context,
-        { repositoryId: repository.id, trackId: null, requester: ask.posting.author.login, plan: search },
+        { repositoryId: repository.id, groupId: null, requester: source.posting.author.login, plan: bisection },
         now,
       );
     }

@@ -5,7 +5,7 @@ import { Refusal } from '../commands/refusal.js';
 import type { Forges } from '../forges.js';
 import { inThread } from '../parsing/in-thread.js';
 import type { Store } from '../store/index.js';
-import { heldNameOf, listHeldFiles, readHeldFile } from './held-file.js';
+import { listOperatorFiles, operatorFileOf, readOperatorFile } from './operator-files.js';
 import { decodeConfig, type RepositoryConfig } from './repository-config.js';
 
 /** A push to the default branch ends a copy's life at once. This is for when its webhook is late. */
@@ -28,7 +28,7 @@ export class Configs {
     return this.#recall(repository);
   }
 
-  /** For every comment and push, so it seldom asks GitHub. Null when it is broken. */
+  /** For every comment and push, so it seldom asks the forge. Null when it is broken. */
   recent(repository: Repository): Promise<RepositoryConfig | null> {
     return this.#recall(repository).catch((error: unknown) => {
       if (error instanceof Refusal) return null;
@@ -41,18 +41,18 @@ export class Configs {
   }
 
   /** The name of the operator's file for it. */
-  async heldName(repository: Repository): Promise<string | undefined> {
+  async operatorFile(repository: Repository): Promise<string | undefined> {
     const { configDir } = this.forges.of(repository).settings;
-    return configDir ? heldNameOf(await listHeldFiles(configDir), repository) : undefined;
+    return configDir ? operatorFileOf(await listOperatorFiles(configDir), repository) : undefined;
   }
 
   async #recall(repository: Repository): Promise<RepositoryConfig> {
     const { configDir } = this.forges.of(repository).settings;
-    const name = await this.heldName(repository);
+    const name = await this.operatorFile(repository);
     if (!configDir || !name) return this.#copies.get(repository.id) ?? this.#fetch(repository);
     // Should the operator's file go, the repository's own schedules must be learned again.
     this.forget(repository);
-    const read = await decodeConfig({ kind: 'server', name }, await readHeldFile(configDir, name));
+    const read = await decodeConfig({ kind: 'server', name }, await readOperatorFile(configDir, name));
     return this.#noteSchedules(repository, read, () => true);
   }
 

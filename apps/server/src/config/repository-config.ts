@@ -1,9 +1,9 @@
 import type { Config } from '@perfbot/config';
 import { CONFIG_PATH } from '@perfbot/contracts';
 import { Refusal } from '../commands/refusal.js';
+import { badConfig, unreadableConfig } from '../messages/config.js';
 import { inThread } from '../parsing/in-thread.js';
 import type { ConfigPlace, RunPlan } from '../store/index.js';
-import { badConfig, unreadableConfig } from '../words/config.js';
 
 export interface RepositoryConfig {
   place: ConfigPlace;

@@ -1,7 +1,7 @@
 import type { Store } from '../store/index.js';
 
 /** What has an anchor of its own. */
-export interface Lane {
+export interface AnchorKey {
   branchId: number;
   suite: string;
   target: string[];
@@ -11,8 +11,8 @@ export interface Lane {
  * What a commit is paired with: the anchor, which the first commit to ask sets. `previous` stands in for it where the
  * commit is no later than the anchor, or is not on the branch.
  */
-export function chooseAnchor({ branches }: Store, lane: Lane, tip: string, previous: string | null): string | null {
-  const { branchId, suite, target } = lane;
+export function chooseAnchor({ branches }: Store, key: AnchorKey, tip: string, previous: string | null): string | null {
+  const { branchId, suite, target } = key;
   const positionOf = (commit: string | null): number | null => (commit ? branches.positionOf(branchId, commit) : null);
   const position = positionOf(tip);
   if (position === null) return previous;
@@ -25,7 +25,7 @@ export function chooseAnchor({ branches }: Store, lane: Lane, tip: string, previ
 }
 
 /** An anchor never moves back, nor off its branch. */
-export function moveAnchor({ branches }: Store, { branchId, suite, target }: Lane, commit: string): void {
+export function moveAnchor({ branches }: Store, { branchId, suite, target }: AnchorKey, commit: string): void {
   const position = branches.positionOf(branchId, commit);
   const anchor = branches.anchor(branchId, suite, target);
   if (position === null || (anchor !== null && (branches.positionOf(branchId, anchor) ?? -Infinity) >= position))

@@ -4,14 +4,14 @@ import { Refusal } from '../commands/refusal.js';
 import { resolveRevision } from '../commands/revisions.js';
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
+import { backfillTooLarge, noSuitesToBackfill, notOnBranch, notServed } from '../messages/backfill.js';
+import { notARange } from '../messages/commits.js';
+import { unservedTargets } from '../messages/targets.js';
 import { addRun } from '../runs/add-run.js';
-import { planLeg } from '../runs/legs.js';
+import { planWorkload } from '../runs/workloads.js';
 import { quietPlan } from '../triggers/automatic-run.js';
 import { branchSides } from '../triggers/branch-sides.js';
-import { backfillTooLarge, noSuitesToBackfill, notOnBranch, notServed } from '../words/backfill.js';
-import { notARange } from '../words/commits.js';
-import { unservedTargets } from '../words/targets.js';
-import { MAX_DEPTH } from './branch-lines.js';
+import { MAX_DEPTH } from './branch-sync.js';
 
 /** Of one repository, with those that still wait from before. */
 const MAX_JOBS = 500;
@@ -38,7 +38,7 @@ export interface BackfillAnswer {
 
 /** Queues a range of a branch's past, newest first. It only adds points. Throws a `Refusal`. */
 export async function startBackfill(context: Context, wanted: BackfillRequest): Promise<BackfillAnswer> {
-  const { store, forges, configs, lines } = context;
+  const { store, forges, configs, branchSync } = context;
   const forge = forges.all.find(({ kind }) => forges.serves({ forge: kind.key, owner: wanted.owner }));
   const repository = await forge?.findRepository(wanted.owner, wanted.name);
   if (!repository) throw new Refusal(notServed(wanted, forges.all));
@@ -48,7 +48,7 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
 
   const branch = wanted.branch ?? repository.defaultBranch;
   const ends = [(await resolveRevision(reader, wanted.from)).id, (await resolveRevision(reader, wanted.to)).id];
-  const branchId = await lines.update(reader, branch, ends[0]);
+  const branchId = await branchSync.update(reader, branch, ends[0]);
   const [from = 0, to = 0] = ends.map((commit) => {
     const position = store.branches.positionOf(branchId, commit);
     if (position === null) throw new Refusal(notOnBranch(commit, branch, MAX_DEPTH));
@@ -58,16 +58,16 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
   const range = store.branches.between(branchId, from, to).reverse();
   const commits = range.filter((_, index) => index % wanted.every === 0).map(({ commit }) => commit);
 
-  const legs = await Promise.all(suites.map((suite) => planLeg(context, reader, config, suite)));
+  const workloads = await Promise.all(suites.map((suite) => planWorkload(context, reader, config, suite)));
   const fleet = context.forecaster.fleet();
-  const unserved = legs.flatMap(({ targets }) => targets).filter((target) => !isServed(fleet, target));
-  const mistake = legs.find((leg) => leg.mistake !== null)?.mistake;
+  const unserved = workloads.flatMap(({ targets }) => targets).filter((target) => !isServed(fleet, target));
+  const mistake = workloads.find((workload) => workload.mistake !== null)?.mistake;
   if (mistake || unserved.length > 0) throw new Refusal(mistake ?? unservedTargets(unserved, fleet));
 
   const waiting = store.jobs.unfinishedAutomatic(repository.id).filter(({ origin }) => origin === 'backfill');
-  const jobs = legs.flatMap((leg) =>
-    leg.targets.flatMap((target) => {
-      const suite = leg.name ?? '';
+  const jobs = workloads.flatMap((workload) =>
+    workload.targets.flatMap((target) => {
+      const suite = workload.name ?? '';
       const anchor = store.branches.anchor(branchId, suite, target);
       const base = anchor !== null && store.branches.positionOf(branchId, anchor) !== null ? anchor : commits[0];
       const known = new Set([
@@ -79,7 +79,7 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
       // The base gets its point from the others' jobs.
       const heads = commits.filter((commit) => !known.has(commit) && (commit !== base || commits.length === 1));
       return heads.map((head) => ({
-        leg: { ...leg, targets: [target] },
+        workload: { ...workload, targets: [target] },
         sides: branchSides(head === base ? null : (base ?? null), head),
       }));
     }),
@@ -96,8 +96,8 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
     requester: null,
   } as const;
   store.transaction(() => {
-    for (const { leg, sides } of jobs) {
-      addRun(context, { ...run, writtenAt: Date.now(), plan: quietPlan(context, config, sides, null) }, [leg]);
+    for (const { workload, sides } of jobs) {
+      addRun(context, { ...run, writtenAt: Date.now(), plan: quietPlan(context, config, sides, null) }, [workload]);
     }
   });
   return { commits: commits.length, jobs: jobs.length };

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import { HttpError } from './http-error.js';
 
-/** As long as GitHub waits for a webhook's answer. */
+/** As long as the forge waits for a webhook's answer. */
 const PATIENCE_MS = 10_000;
 
 /** Returns the function that refuses new requests, and waits for those under way. */

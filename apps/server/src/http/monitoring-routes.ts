@@ -16,7 +16,7 @@ export function addMonitoringRoutes(http: FastifyInstance, context: Context): vo
   http.get('/readyz', (_request, reply) => {
     let database = true;
     try {
-      store.bookmarks.set('ready', Date.now());
+      store.timestamps.set('ready', Date.now());
     } catch {
       database = false;
     }

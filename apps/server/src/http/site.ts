@@ -1,8 +1,8 @@
 import type { Forge } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { JobFiles } from '../jobs/job-files.js';
+import { filesExpired } from '../messages/expiry.js';
 import type { Job, Run } from '../store/index.js';
-import { filesExpired } from '../words/expiry.js';
 import { HttpError } from './http-error.js';
 import { Assets } from './pages/assets.js';
 import { ReadAccess } from './readers/read-access.js';
@@ -29,7 +29,7 @@ export function createSite(context: Context): Site {
 }
 
 export function runAt({ store }: Context, link: string): Run {
-  const id = LINK.test(link) ? store.listings.runIdOfLink(link) : null;
+  const id = LINK.test(link) ? store.pageQueries.runIdOfLink(link) : null;
   if (id === null) throw new HttpError(404, 'There is no run at this link.');
   return store.runs.get(id);
 }

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { ForgeError, type ForgeEvent } from '@perfbot/forge';
+import { retryTime } from '../backoff.js';
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
-import { retryTime } from '../retry-time.js';
 import type { StoredDelivery } from '../store/index.js';
-import { type Task, takeIn } from './tasks.js';
+import { type Task, taskOf } from './tasks.js';
 
 const INTERVAL_MS = 500;
 const LANES_AT_ONCE = 16;
@@ -81,7 +81,7 @@ export class Inbox extends Loop {
       const message = `A delivery doesn't have the shape of ${forge.kind.name}'s webhooks`;
       this.context.log.error({ err, delivery: delivery.guid }, message);
     }
-    return events.flatMap((event) => takeIn(this.context, forge, event, delivery.receivedAt) ?? []);
+    return events.flatMap((event) => taskOf(this.context, forge, event, delivery.receivedAt) ?? []);
   }
 
   async #carryOut(delivery: StoredDelivery): Promise<void> {

@@ -10,12 +10,12 @@ import {
 } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import type { Store } from '../store/index.js';
-import { WINDOW_MS } from './delivery-sweep.js';
+import { WINDOW_MS } from './redeliver.js';
 
 const LIST_EVERY_MS = 5 * 60_000;
 const WARN_EVERY_MS = 3600_000;
 
-const bookmarkOf = ({ id }: Repository): string => `poll ${id}`;
+const timestampOf = ({ id }: Repository): string => `poll ${id}`;
 
 /** Asks a forge what has happened, and puts it in the inbox as if webhooks had brought it. */
 export class Poller {
@@ -82,7 +82,7 @@ export class Poller {
     const { store } = this.context;
     store.transaction(() => {
       store.repositories.save(repository);
-      if (store.bookmarks.get(bookmarkOf(repository)) === null) store.bookmarks.set(bookmarkOf(repository), since);
+      if (store.timestamps.get(timestampOf(repository)) === null) store.timestamps.set(timestampOf(repository), since);
     });
     const poller = this.#pollers.get(repository.id);
     if (poller?.repository.accountId === repository.accountId) poller.repository = repository;
@@ -99,9 +99,9 @@ export class Poller {
       store.deliveries.add(repository.forge, { ...found, guid: guidOf(found.guid) }, Date.now());
       this.onDelivery();
     };
-    const since = Math.max(store.bookmarks.get(bookmarkOf(repository)) ?? 0, Date.now() - WINDOW_MS);
+    const since = Math.max(store.timestamps.get(timestampOf(repository)) ?? 0, Date.now() - WINDOW_MS);
     const readUntil = await poller.poll(since, { has: (key) => store.deliveries.has(guidOf(key)), add });
-    store.bookmarks.set(bookmarkOf(repository), readUntil);
+    store.timestamps.set(timestampOf(repository), readUntil);
   }
 
   #warnOf({ message }: ForgeError): void {

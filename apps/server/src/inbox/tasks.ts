@@ -1,14 +1,14 @@
 import type { Forge, ForgeEvent } from '@perfbot/forge';
 import { answerPosting, apologiseFor } from '../commands/answer-posting.js';
 import type { Context } from '../context.js';
-import { followIssue } from '../history/issues/tell-of-finding.js';
+import { followIssue } from '../history/issues/report-finding.js';
 import { hasMarker } from '../outbox/marker.js';
 import { followPull } from '../triggers/follow-pull.js';
 import { followPush } from '../triggers/follow-push.js';
 import { repeatChecks } from '../triggers/repeat-checks.js';
-import { scanAccount } from '../triggers/survey.js';
+import { scanAccount } from '../triggers/schedule-scan.js';
 
-/** What an event leaves to be done with GitHub's help. Doing it twice has the effect of doing it once. */
+/** What an event leaves to be done with the forge's help. Doing it twice has the effect of doing it once. */
 export interface Task {
   /** Tasks of one lane are done one at a time. */
   lane: string;
@@ -17,7 +17,7 @@ export interface Task {
 }
 
 /** Notes at once what later deliveries may depend on, and returns the rest. */
-export function takeIn(context: Context, forge: Forge, event: ForgeEvent, receivedAt: number): Task | null {
+export function taskOf(context: Context, forge: Forge, event: ForgeEvent, receivedAt: number): Task | null {
   if (event.kind === 'access-grant') {
     return { lane: `account ${event.accountId}`, run: () => scanAccount(context, forge, event) };
   }

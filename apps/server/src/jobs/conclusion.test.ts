@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { concludeReport, isNews } from './conclusion.js';
+import { concludeReport, isNoteworthy } from './conclusion.js';
 
 const [base, head] = [{ commit: 'base' }, { commit: 'head' }];
 const reportOf = (verdicts, failures = [], logs = []) => ({
@@ -20,10 +20,10 @@ test.each([
   ['a new benchmark', reportOf(['same', 'added']), 'success', 'success', true],
 ])('%s', (_what, report, lenient, strict, news) => {
   const conclusions = [false, true].map((failsOnWorse) => concludeReport(report, { failsOnWorse }));
-  expect([...conclusions, isNews(report)]).toEqual([lenient, strict, news]);
+  expect([...conclusions, isNoteworthy(report)]).toEqual([lenient, strict, news]);
 });
 
 test('other outputs at the same speed are news', () => {
   const results = [{ verdict: 'same', outputsDiffer: true }];
-  expect(isNews({ failures: [], comparisons: [{ results, logs: [] }] })).toBe(true);
+  expect(isNoteworthy({ failures: [], comparisons: [{ results, logs: [] }] })).toBe(true);
 });

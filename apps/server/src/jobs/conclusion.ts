@@ -1,7 +1,7 @@
 import { type Failure, passesGate, type Report, resultsOf } from '@perfbot/contracts';
 import type { Conclusion } from '@perfbot/forge';
 
-/** Red is for a head that is broken, and for all that `fail-on` stops: GitHub lets a neutral check pass. */
+/** Red is for a head that is broken, and for all that `fail-on` stops: the forge lets a neutral check pass. */
 export function concludeReport(report: Report, { failsOnWorse }: { failsOnWorse: boolean }): Conclusion {
   const heads = new Set(report.comparisons.map(({ head }) => head.commit));
   const failures = [
@@ -17,7 +17,7 @@ export function concludeReport(report: Report, { failsOnWorse }: { failsOnWorse:
 }
 
 /** Whether something changed or failed, which a run that nobody asked for may say in a comment. */
-export function isNews(report: Report): boolean {
+export function isNoteworthy(report: Report): boolean {
   return (
     report.failures.length > 0 ||
     resultsOf(report).some(

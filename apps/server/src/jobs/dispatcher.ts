@@ -1,7 +1,7 @@
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
+import { noWorkerCame } from '../messages/failures.js';
 import type { Job } from '../store/index.js';
-import { noWorkerCame } from '../words/failures.js';
 import { turnTaker } from './forecaster.js';
 import { failJob, loseJob } from './job-endings.js';
 

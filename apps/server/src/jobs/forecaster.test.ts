@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { describeState } from '../messages/job-state.js';
 import { SERVER_DEFAULTS } from '../settings.js';
 import { openStore } from '../store/index.js';
-import { describeState } from '../words/job-state.js';
 import { Forecaster } from './forecaster.js';
 
 function setScene() {

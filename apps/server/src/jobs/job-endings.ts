@@ -5,14 +5,14 @@ import { renderComment } from '@perfbot/report';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
-import { ofJob } from '../outbox/identity.js';
+import { notMeasured, reportTitle, stopped } from '../messages/checks.js';
+import { expiryDate } from '../messages/expiry.js';
+import { jobFailed, type Loss, lostTooOften } from '../messages/failures.js';
+import { pullMovedOn } from '../messages/notes.js';
 import { MAX_TEXT_BYTES } from '../outbox/marker.js';
+import { ofJob } from '../outbox/message-identity.js';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '../store/index.js';
-import { notMeasured, reportTitle, stopped } from '../words/checks.js';
-import { expiryDate } from '../words/expiry.js';
-import { jobFailed, type Loss, lostTooOften } from '../words/failures.js';
-import { pullMovedOn } from '../words/notes.js';
-import { concludeReport, isNews } from './conclusion.js';
+import { concludeReport, isNoteworthy } from './conclusion.js';
 import { hasCheck } from './has-check.js';
 import { JobFiles } from './job-files.js';
 import { suiteOf } from './job-request.js';
@@ -44,14 +44,14 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
       maxBytes: MAX_TEXT_BYTES,
     });
   const suite = suiteOf(run, job);
-  const comment = run.replyThreadId !== null && (run.plan.asked || isNews(report)) ? render(run.requester) : null;
+  const comment = run.replyThreadId !== null && (run.plan.asked || isNoteworthy(report)) ? render(run.requester) : null;
   const check = suite && {
     conclusion: concludeReport(report, suite),
     title: reportTitle(report),
     summary: render(null),
   };
   const config = run.branch !== null && report.comparisons.length > 0 ? (await configOfPlan(run.plan)).config : null;
-  // It may have been cancelled or taken back while GitHub was asked.
+  // It may have been cancelled or taken back while the forge was asked.
   const current = store.jobs.find(job.id);
   if (current?.state === 'running' && current.attempt === job.attempt) {
     store.transaction(() => {
@@ -105,7 +105,7 @@ function endJob(
   store.transaction(() => {
     const now = Date.now();
     if (!store.jobs.end(job.id, state, now)) return;
-    store.listings.saveSummary(job.id, summary);
+    store.pageQueries.saveSummary(job.id, summary);
     const run = store.runs.get(job.runId);
     if (comment !== null && run.replyThreadId !== null)
       store.messages.add(

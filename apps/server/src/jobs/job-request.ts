@@ -1,9 +1,9 @@
 import type { Request } from '@perfbot/contracts';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import { sourceOutOfReach } from '../messages/suites.js';
 import { findSource } from '../runs/suite-source.js';
 import type { Job, PlannedSuite, Run } from '../store/index.js';
-import { sourceOutOfReach } from '../words/suites.js';
 
 /** Null for the snippet's job. */
 export function suiteOf({ plan }: Run, job: Job): PlannedSuite | null {

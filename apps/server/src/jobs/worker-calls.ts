@@ -1,7 +1,7 @@
 import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/contracts/worker';
 import { fullName } from '@perfbot/forge';
 import type { Context } from '../context.js';
-import type { Job, Newcomer } from '../store/index.js';
+import type { Job, NewWorker } from '../store/index.js';
 import { hasCheck } from './has-check.js';
 import { loseJob } from './job-endings.js';
 import { requestOf } from './job-request.js';
@@ -10,7 +10,7 @@ import { requestOf } from './job-request.js';
 const BUSY_HEARTBEAT_MS = 1000;
 const IDLE_HEARTBEAT_MS = 5000;
 
-export function registerWorker(context: Context, worker: Newcomer): void {
+export function registerWorker(context: Context, worker: NewWorker): void {
   const { name, tagSets } = worker;
   const { store, log } = context;
   store.transaction(() => {
@@ -31,7 +31,7 @@ export function hearWorker(context: Context, name: string, { isListening, job: l
   const before = store.workers.find(name);
   const job = lease && findHeldJob(context, name, lease);
   const isBusy = lease !== null;
-  store.hastyTransaction(() => {
+  store.unsyncedTransaction(() => {
     store.workers.hear(name, { isListening, isBusy }, now);
     if (job) store.jobs.hear(job.id, lease.progress, now);
     // It won't claim what it has been offered, and others may.

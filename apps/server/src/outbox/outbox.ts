@@ -1,9 +1,9 @@
 import { ForgeError } from '@perfbot/forge';
+import { retryTime } from '../backoff.js';
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
-import { retryTime } from '../retry-time.js';
+import { trackingFailed } from '../messages/tracking.js';
 import type { Message } from '../store/index.js';
-import { trackingFailed } from '../words/tracking.js';
 import { owedWrites } from './owed-writes.js';
 import { sendCheck } from './send-check.js';
 import { sendMessage } from './send-message.js';
@@ -14,7 +14,7 @@ const OWED_FRESH_MS = 1000;
 
 interface Writer {
   budget: WriteBudget;
-  /** The end of a rate limit that GitHub has imposed. */
+  /** The end of a rate limit that the forge has imposed. */
   pausedUntil: number;
   work: Promise<void> | null;
 }

@@ -1,13 +1,13 @@
 import type { Written } from '@perfbot/forge';
 import type { Context } from '../context.js';
+import { TITLE_PREFIX } from '../messages/issue.js';
+import { culpritLink } from '../messages/issue-updates.js';
+import { statusText } from '../messages/status.js';
+import { trackingLink } from '../messages/tracking.js';
 import type { ThreadMessage } from '../store/index.js';
-import { TITLE_PREFIX } from '../words/issue.js';
-import { culpritLink } from '../words/issue-news.js';
-import { statusText } from '../words/status.js';
-import { trackingLink } from '../words/tracking.js';
 import { hidden, withMarker } from './marker.js';
 
-/** How far GitHub's clock may be behind ours. */
+/** How far the forge's clock may be behind ours. */
 const CLOCK_SLACK_MS = 3600_000;
 
 /** Sends one message and records that it went. `onWrite` is called when it takes a write to do so. */

@@ -3,27 +3,27 @@ import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
 import { hasCheck } from '../jobs/has-check.js';
 import { failJob } from '../jobs/job-endings.js';
-import { ofJob } from '../outbox/identity.js';
+import { checkName } from '../messages/checks.js';
+import { unservedTargets } from '../messages/targets.js';
+import { ofJob } from '../outbox/message-identity.js';
 import type { Run, RunPlan } from '../store/index.js';
-import { checkName } from '../words/checks.js';
-import { unservedTargets } from '../words/targets.js';
-import type { Leg } from './legs.js';
+import type { Workload } from './workloads.js';
 
 export type NewRun = Omit<Run, 'id' | 'link' | 'createdAt' | 'isBackground' | 'plan'> & {
   plan: Omit<RunPlan, 'suites'>;
 };
 
-/** Stores a run, a job for each leg and target, and a check run for each job of a suite. A job that can't run fails. */
-export function addRun(context: Context, wanted: NewRun, legs: Leg[]): Run {
+/** Stores a run, a job for each workload and target, and a check run for each job of a suite. A job that can't run fails. */
+export function addRun(context: Context, wanted: NewRun, workloads: Workload[]): Run {
   const { store, settings, log } = context;
   const { repository, origin, requester } = wanted;
   const fleet = context.forecaster.fleet();
   const now = Date.now();
   const run = store.transaction(() => {
     store.repositories.save(repository);
-    const plan = { ...wanted.plan, suites: legs.flatMap(({ planned }) => planned ?? []) };
+    const plan = { ...wanted.plan, suites: workloads.flatMap(({ planned }) => planned ?? []) };
     const added = store.runs.add({ ...wanted, plan, createdAt: now, isBackground: requester === null });
-    for (const { name, targets, mistake } of legs) {
+    for (const { name, targets, mistake } of workloads) {
       for (const target of targets) {
         const job = store.jobs.add(added.id, name, target);
         if (hasCheck(job)) {

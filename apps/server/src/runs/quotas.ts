@@ -1,14 +1,19 @@
 import type { Repository } from '@perfbot/forge';
 import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
-import { tooManyJobs, tooManyRuns } from '../words/refusals.js';
-import type { Leg } from './legs.js';
+import { tooManyJobs, tooManyRuns } from '../messages/refusals.js';
+import type { Workload } from './workloads.js';
 
 const DAY_MS = 86_400_000;
 
 /** Throws a `Refusal` when the person may not start these now. */
-export function checkQuotas({ settings, store }: Context, { forge }: Repository, requester: string, legs: Leg[]): void {
-  const newJobs = legs.flatMap(({ targets }) => targets).length;
+export function checkQuotas(
+  { settings, store }: Context,
+  { forge }: Repository,
+  requester: string,
+  workloads: Workload[],
+): void {
+  const newJobs = workloads.flatMap(({ targets }) => targets).length;
   const unfinished = store.jobs.countUnfinishedOf(forge, requester);
   if (unfinished + newJobs > settings.jobsPerUser) throw new Refusal(tooManyJobs(settings, unfinished, newJobs));
   const now = Date.now();

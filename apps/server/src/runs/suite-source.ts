@@ -2,7 +2,7 @@ import type { Config, Suite } from '@perfbot/config';
 import { fullName, isSameName, type Repository, type RepositoryReader } from '@perfbot/forge';
 import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
-import { sourceOutOfReach, sourceRefMissing } from '../words/suites.js';
+import { sourceOutOfReach, sourceRefMissing } from '../messages/suites.js';
 
 export interface PinnedSource {
   commit: string;
@@ -38,14 +38,15 @@ export async function findSource(
     : null;
 }
 
-/** A job's log and zip show what it fetched. GitHub is asked, because the repository may have been made public. */
+/** A job's log and zip show what it fetched. The forge is asked, because the repository may have been made public. */
 async function maySeePrivate(context: Context, reader: RepositoryReader, source: Repository): Promise<boolean> {
   const user = (await reader.lookUp(reader.repository.owner, reader.repository.name))?.repository;
   if (user?.id !== reader.repository.id || !user.isPrivate || !isSameName(user.owner, source.owner)) return false;
   if (user.id === source.id) return true;
 
-  const held = (await context.configs.heldName(user)) === undefined ? null : await standingConfig(context, user);
-  if (held?.suites.some((suite) => suite.source && names(suite.source.repository, user, source))) return true;
+  const operators =
+    (await context.configs.operatorFile(user)) === undefined ? null : await standingConfig(context, user);
+  if (operators?.suites.some((suite) => suite.source && names(suite.source.repository, user, source))) return true;
   const allowed = (await standingConfig(context, source))?.['source-for'] ?? [];
   return allowed.some((written) => names(written, source, user));
 }

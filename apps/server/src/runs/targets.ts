@@ -5,7 +5,7 @@ import { Refusal } from '../commands/refusal.js';
 import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
-import { tooManyConfigTargets, unknownConfigTarget } from '../words/config.js';
+import { tooManyConfigTargets, unknownConfigTarget } from '../messages/config.js';
 
 /** Where something runs when no target is named: the suite's choice, the repository's, the operator's, or any worker. */
 export function defaultTargets(

@@ -13,7 +13,7 @@ export interface ChartName extends SeriesName {
 
 export interface ChartSeries {
   id: number;
-  trackId: number;
+  groupId: number;
   branchId: number;
   machine: string;
 }
@@ -69,7 +69,7 @@ export class Charts {
   }
 
   seriesOf({ branchId, suite, benchmark, metric, unit }: ChartName): ChartSeries[] {
-    const sql = `SELECT series.id, track_id AS trackId, branch_id AS branchId, machine
+    const sql = `SELECT series.id, track_id AS groupId, branch_id AS branchId, machine
                  FROM tracks JOIN series ON track_id = tracks.id
                  WHERE branch_id = ? AND suite = ? AND benchmark = ? AND metric = ? AND unit = ? ORDER BY machine`;
     return this.database.all(sql, branchId, suite, benchmark, metric, unit);
@@ -109,7 +109,7 @@ export class Charts {
   }
 
   /** As `History.marks`, for one range. Imported commits are not read, however many they are. */
-  marks({ trackId, branchId }: ChartSeries, [from, to]: Range): Omit<Mark, 'commit'>[] {
+  marks({ groupId, branchId }: ChartSeries, [from, to]: Range): Omit<Mark, 'commit'>[] {
     const measured = `branch_commits AS c CROSS JOIN measurements ON track_id = ?1 AND commit_row = c.id
                       WHERE branch_id = ?2`;
     const start = `coalesce((SELECT position FROM ${measured} AND position < ?3 ORDER BY position DESC LIMIT 1), ?3)`;
@@ -121,7 +121,7 @@ export class Charts {
                 benchmark != lag(benchmark) OVER w AS benchmark, job_id IS NOT NULL AND lag(job_id IS NULL) OVER w AS import
          FROM ${measured} AND position BETWEEN ${start} AND ?4 WINDOW w AS (ORDER BY position))
        WHERE cpu OR image OR benchmark OR import ORDER BY position`,
-      trackId,
+      groupId,
       branchId,
       Math.max(from, FIRST_PLACED),
       to,

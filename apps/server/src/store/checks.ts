@@ -13,10 +13,10 @@ export interface Check extends CheckIdentity {
   jobId: number;
   /** Null until the job has ended. */
   result: CheckResult | null;
-  /** A write has been begun, so it may exist on GitHub even while it has no `remoteId`. */
+  /** A write has been begun, so it may exist on the forge even while it has no `remoteId`. */
   wasTried: boolean;
   remoteId: number | null;
-  /** What GitHub is known to show. */
+  /** What the forge is known to show. */
   shown: CheckState['status'] | null;
 }
 
@@ -40,7 +40,7 @@ export class Checks {
     return { ...row, result: JSON.parse(row.result ?? 'null'), wasTried: row.wasTried === 1 };
   }
 
-  /** Oldest first. Of several with one name, GitHub shows the last. */
+  /** Oldest first. Of several with one name, the forge shows the last. */
   ofCommit(repositoryId: number, commit: string): Pick<Check, 'jobId' | 'name' | 'marker'>[] {
     const sql = `SELECT job_id AS jobId, name, marker ${JOINED} WHERE repository_id = ? AND head_commit = ? ORDER BY job_id`;
     return this.database.all(sql, repositoryId, commit);

@@ -31,7 +31,7 @@ test.each([
     expect(() => ours[method](sql)).toThrow('locked');
     expect(ours.all('SELECT name FROM bookmarks')).toEqual([]);
   });
-  ours.hastyTransaction(() => ours.run("INSERT INTO bookmarks VALUES ('ours', 1)"));
+  ours.unsyncedTransaction(() => ours.run("INSERT INTO bookmarks VALUES ('ours', 1)"));
   expect(ours.tuples('SELECT name FROM bookmarks ORDER BY name').flat()).toEqual(['ours', 'theirs']);
   expect(ours.tuples('PRAGMA synchronous')).toEqual([[2]]);
 });

@@ -80,7 +80,7 @@ export class Database {
   }
 
   /** A transaction that doesn't wait for the disk. A power cut may undo it, until the next ordinary one. */
-  hastyTransaction<T>(work: () => T): T {
+  unsyncedTransaction<T>(work: () => T): T {
     if (this.connection.isTransaction) return work();
     this.connection.exec('PRAGMA synchronous = NORMAL');
     try {

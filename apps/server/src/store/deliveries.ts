@@ -36,7 +36,7 @@ export class Deliveries {
 
   /** Dealing with one again does no harm, so this needn't outlive a power cut. */
   finish(id: number): void {
-    this.database.hastyTransaction(() => this.database.run('UPDATE deliveries SET payload = NULL WHERE id = ?', id));
+    this.database.unsyncedTransaction(() => this.database.run('UPDATE deliveries SET payload = NULL WHERE id = ?', id));
   }
 
   postpone(id: number, dueAt: number): void {

@@ -36,7 +36,7 @@ export interface Change {
   findingId: number;
   kind: Finding['kind'];
   seriesId: number;
-  searchId: number;
+  bisectionId: number;
   /** The job that compared the two commits, and its row. */
   jobId: number;
   result: Result;
@@ -76,7 +76,7 @@ export class Findings {
     return this.#select('threads.repository_id = ? AND number = ?', repositoryId, issueNumber)[0] ?? null;
   }
 
-  /** Those of which GitHub has yet to be told something. */
+  /** Those of which the forge has yet to be told something. */
   due(): Finding[] {
     return this.#select('is_due');
   }
@@ -90,10 +90,10 @@ export class Findings {
     return this.#selectChanges('series_id = ?', seriesId);
   }
 
-  /** The regressions of a track that have not been made good. */
-  standingOf(trackId: number): Change[] {
-    const ofTrack = 'series_id IN (SELECT id FROM series WHERE track_id = ?)';
-    return this.#selectChanges(`kind = 'regression' AND recovered_commit IS NULL AND ${ofTrack}`, trackId);
+  /** The regressions of a series group that have not been made good. */
+  standingOf(groupId: number): Change[] {
+    const ofGroup = 'series_id IN (SELECT id FROM series WHERE track_id = ?)';
+    return this.#selectChanges(`kind = 'regression' AND recovered_commit IS NULL AND ${ofGroup}`, groupId);
   }
 
   countFiledSince(repositoryId: number, since: number): number {
@@ -113,10 +113,10 @@ export class Findings {
     this.database.run(sql, baseCommit, headCommit, doubt, id);
   }
 
-  addChange({ findingId, seriesId, searchId, jobId, baseCommit, headCommit, result }: NewChange): void {
+  addChange({ findingId, seriesId, bisectionId, jobId, baseCommit, headCommit, result }: NewChange): void {
     const sql = `INSERT INTO changes (finding_id, series_id, search_id, job_id, base_commit, head_commit, result)
                  VALUES (?, ?, ?, ?, ?, ?, ?)`;
-    this.database.run(sql, findingId, seriesId, searchId, jobId, baseCommit, headCommit, JSON.stringify(result));
+    this.database.run(sql, findingId, seriesId, bisectionId, jobId, baseCommit, headCommit, JSON.stringify(result));
     this.#review(findingId);
   }
 
@@ -153,7 +153,7 @@ export class Findings {
     if (this.database.run(sql, isClosed ? 'closed' : 'open', id) > 0 && !isClosed) this.#review(id);
   }
 
-  /** Returns the unguessable part of its address. A chart never changes, because GitHub keeps copies. */
+  /** Returns the unguessable part of its address. A chart never changes, because the forge keeps copies. */
   addChart(repositoryId: number, svg: string): string {
     const link = randomBytes(CHART_KEY_DIGITS / 2).toString('hex') + repositoryId;
     this.database.run('INSERT INTO charts (link, svg) VALUES (?, ?)', link, svg);
@@ -189,7 +189,7 @@ export class Findings {
 
   #selectChanges(condition: string, value: number): Change[] {
     const sql = `
-      SELECT changes.id, finding_id AS findingId, kind, series_id AS seriesId, search_id AS searchId, job_id AS jobId,
+      SELECT changes.id, finding_id AS findingId, kind, series_id AS seriesId, search_id AS bisectionId, job_id AS jobId,
              result, changes.base_commit AS baseCommit, changes.head_commit AS headCommit, regained,
              recovered_commit AS recoveredCommit, told
       FROM changes JOIN findings ON findings.id = finding_id WHERE ${condition} ORDER BY changes.id`;

@@ -2,7 +2,7 @@ import type { CommitFacts } from './branches.js';
 import type { Database } from './database.js';
 
 /** One suite's results on one branch and kind of machine. */
-export interface Track {
+export interface SeriesGroup {
   id: number;
   repositoryId: number;
   branchId: number;
@@ -20,9 +20,9 @@ export interface SeriesName {
   direction: 'smaller' | 'bigger';
 }
 
-export interface Series extends SeriesName, Omit<Track, 'id'> {
+export interface Series extends SeriesName, Omit<SeriesGroup, 'id'> {
   id: number;
-  trackId: number;
+  groupId: number;
   /** The value of its newest point. */
   latest: number | null;
 }
@@ -48,15 +48,15 @@ export interface Mark {
   changed: (keyof Environment | 'import')[];
 }
 
-export const TRACK_COLUMNS = 'repository_id AS repositoryId, branch_id AS branchId, name AS branch, suite, machine';
-export const TRACK_TABLES = 'tracks JOIN branches ON branches.id = branch_id';
+export const GROUP_COLUMNS = 'repository_id AS repositoryId, branch_id AS branchId, name AS branch, suite, machine';
+export const GROUP_TABLES = 'tracks JOIN branches ON branches.id = branch_id';
 
 // CROSS JOIN makes SQLite walk the commits by their index, and so stop at a limit with no sorting.
 const SELECT_SERIES = `
-  SELECT series.id, track_id AS trackId, ${TRACK_COLUMNS}, benchmark, metric, unit, direction,
+  SELECT series.id, track_id AS groupId, ${GROUP_COLUMNS}, benchmark, metric, unit, direction,
          (SELECT value FROM branch_commits AS c CROSS JOIN points ON series_id = series.id AND commit_row = c.id
           WHERE c.branch_id = tracks.branch_id AND position IS NOT NULL ORDER BY position DESC LIMIT 1) AS latest
-  FROM ${TRACK_TABLES} JOIN series ON track_id = tracks.id`;
+  FROM ${GROUP_TABLES} JOIN series ON track_id = tracks.id`;
 
 type PointRow = [string, string, number | null, number, number, number | null, number | null, number | null];
 
@@ -64,8 +64,8 @@ type PointRow = [string, string, number | null, number, number, number | null, n
 export class History {
   constructor(private readonly database: Database) {}
 
-  tracks(repositoryId: number): Track[] {
-    const sql = `SELECT tracks.id, ${TRACK_COLUMNS} FROM ${TRACK_TABLES} WHERE repository_id = ?
+  seriesGroups(repositoryId: number): SeriesGroup[] {
+    const sql = `SELECT tracks.id, ${GROUP_COLUMNS} FROM ${GROUP_TABLES} WHERE repository_id = ?
                  ORDER BY name, suite, machine`;
     return this.database.all(sql, repositoryId);
   }
@@ -81,14 +81,14 @@ export class History {
   }
 
   /** Oldest first. `last` keeps only the newest so many, and `upTo` is the greatest position. */
-  points(series: Pick<Series, 'id' | 'trackId' | 'branchId'>, { last = -1, upTo = 2 ** 50 } = {}): Point[] {
+  points(series: Pick<Series, 'id' | 'groupId' | 'branchId'>, { last = -1, upTo = 2 ** 50 } = {}): Point[] {
     const rows = this.database.tuples<PointRow>(
       `SELECT commit_id, title, at, position, value, measured, error, job_id
        FROM branch_commits AS c CROSS JOIN points ON series_id = ?1 AND points.commit_row = c.id
          LEFT JOIN measurements ON track_id = ?2 AND measurements.commit_row = c.id
        WHERE branch_id = ?3 AND position <= ?4 ORDER BY position DESC LIMIT ?5`,
       series.id,
-      series.trackId,
+      series.groupId,
       series.branchId,
       upTo,
       last,
@@ -98,8 +98,8 @@ export class History {
     });
   }
 
-  /** Oldest first. They hold for every series of the track. */
-  marks(trackId: number): Mark[] {
+  /** Oldest first. They hold for every series of the series group. */
+  marks(groupId: number): Mark[] {
     const rows = this.database.all<Omit<Mark, 'changed'> & Record<Mark['changed'][number], number | null>>(
       `SELECT * FROM (
          SELECT commit_id AS "commit", position, cpu != lag(cpu) OVER w AS cpu, image != lag(image) OVER w AS image,
@@ -108,7 +108,7 @@ export class History {
          FROM measurements JOIN branch_commits ON id = commit_row
          WHERE track_id = ? AND position IS NOT NULL WINDOW w AS (ORDER BY position))
        WHERE cpu OR image OR benchmark OR import ORDER BY position`,
-      trackId,
+      groupId,
     );
     const kinds = ['cpu', 'image', 'benchmark', 'import'] as const;
     return rows.map((row) => ({

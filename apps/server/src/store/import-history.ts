@@ -1,7 +1,7 @@
 import { Branches, type CommitFacts, FIRST_IMPORTED, FIRST_PLACED } from './branches.js';
 import type { Database } from './database.js';
 import type { SeriesName } from './history.js';
-import { Tracks } from './tracks.js';
+import { SeriesGroups } from './series-groups.js';
 
 export interface ImportedHistory {
   branch: string;
@@ -23,31 +23,31 @@ export interface ImportCount {
 }
 
 export function importHistory(database: Database, repositoryId: number, imported: ImportedHistory): ImportCount {
-  const tracks = new Tracks(database);
+  const seriesGroups = new SeriesGroups(database);
   const branchId = new Branches(database).ensure(repositoryId, imported.branch);
   const rows = placeCommits(database, branchId, imported.commits);
   const count = { stored: 0, measured: 0 };
-  const rowsOfTrack = new Map<number, Set<number>>();
+  const rowsOfGroup = new Map<number, Set<number>>();
   for (const { suite, machine, values, ...name } of imported.series) {
-    const trackId = tracks.ensure(branchId, suite, machine);
+    const groupId = seriesGroups.ensure(branchId, suite, machine);
     const points = new Map(
       rows.flatMap((row, index) => (Number.isFinite(values[index]) ? [[row, values[index]]] : [])),
     );
     const stored = database.run(
       `INSERT INTO points (series_id, commit_row, value) SELECT ?, one.value ->> 0, one.value ->> 1 FROM json_each(?) AS one
        WHERE true ON CONFLICT DO UPDATE SET value = excluded.value WHERE measured IS NULL`,
-      tracks.ensureSeries(trackId, name),
+      seriesGroups.ensureSeries(groupId, name),
       JSON.stringify([...points]),
     );
     count.stored += stored;
     count.measured += points.size - stored;
-    const ofTrack = rowsOfTrack.get(trackId) ?? new Set();
-    for (const row of points.keys()) ofTrack.add(row);
-    rowsOfTrack.set(trackId, ofTrack);
+    const ofGroup = rowsOfGroup.get(groupId) ?? new Set();
+    for (const row of points.keys()) ofGroup.add(row);
+    rowsOfGroup.set(groupId, ofGroup);
   }
-  for (const [trackId, ofTrack] of rowsOfTrack) {
+  for (const [groupId, ofGroup] of rowsOfGroup) {
     const sql = 'INSERT OR IGNORE INTO measurements (track_id, commit_row) SELECT ?, value FROM json_each(?)';
-    database.run(sql, trackId, JSON.stringify([...ofTrack]));
+    database.run(sql, groupId, JSON.stringify([...ofGroup]));
   }
   return count;
 }

@@ -5,20 +5,20 @@ export class KeptFiles {
   constructor(private readonly database: Database) {}
 
   /** The ids of ended jobs that have not been weighed. */
-  unweighed(limit: number): number[] {
+  unsized(limit: number): number[] {
     const sql = `SELECT id FROM jobs WHERE ended_at IS NOT NULL
                    AND NOT EXISTS (SELECT 1 FROM job_files WHERE job_id = jobs.id) LIMIT ?`;
     return this.database.column(sql, limit);
   }
 
-  weigh(sizes: { jobId: number; bytes: number }[]): void {
+  addSizes(sizes: { jobId: number; bytes: number }[]): void {
     const sql = "INSERT INTO job_files (job_id, bytes) SELECT value ->> 'jobId', value ->> 'bytes' FROM json_each(?)";
     this.database.run(sql, JSON.stringify(sizes));
   }
 
   /**
    * The jobs that ended before that time, or for which the newer ones leave no room, oldest first. Those that show an open
-   * regression, or belong to a search under way, are never among them.
+   * regression, or belong to a bisection under way, are never among them.
    */
   surplus(endedBefore: number, maxBytes: number): number[] {
     const sql = `

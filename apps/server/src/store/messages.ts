@@ -8,7 +8,7 @@ export type MessageContent =
   | { kind: 'comment'; body: string; isResult?: true }
   /** Opens the message's own thread. */
   | ({ kind: 'issue' } & IssueText)
-  /** News for a filed issue: a comment, with a new text for the issue or its closing. It is dropped if that is closed. */
+  /** An update for a filed issue: a comment, with a new text for the issue or its closing. It is dropped if that is closed. */
   | { kind: 'follow-up'; body: string; revised: IssueText | null; closes: boolean }
   /** Points from a culprit's pull request to its issue, once that is open. */
   | { kind: 'culprit'; trackingThreadId: number; findingId: number }
@@ -64,7 +64,7 @@ const DUE = `
     JOIN repositories ON repositories.id = coalesce(threads.repository_id, messages.repository_id)
   WHERE done_at IS NULL AND due_at <= ?1`;
 
-/** The outbox: what is to be written on GitHub. */
+/** The outbox: what is to be written on the forge. */
 export class Messages {
   constructor(private readonly database: Database) {}
 
@@ -147,7 +147,7 @@ export class Messages {
     return this.database.value(sql);
   }
 
-  /** By installation, the results that have yet to be written. */
+  /** By account, the results that have yet to be written. */
   countResults(): Map<number, number> {
     const sql = `SELECT account_id, count(*) ${DUE} AND rank = 0 GROUP BY account_id`;
     return new Map(this.database.tuples<[number, number]>(sql, Number.MAX_SAFE_INTEGER));

@@ -49,6 +49,6 @@ test.each(MIGRATIONS.map((_, index) => index + 1))('what version %i stored opens
   expect(store.deliveries.dueIds(1)).toEqual([1]);
   expect(store.messages.next(7, 1, { withEdits: true }).content.body).toBe('Hello');
   expect(store.history.seriesOf(1).map(({ latest }) => latest)).toEqual(version >= 2 ? [42] : []);
-  expect(store.listings.summaryOf(1)?.headline).toBe(version >= 3 ? '1 larger' : undefined);
+  expect(store.pageQueries.summaryOf(1)?.headline).toBe(version >= 3 ? '1 larger' : undefined);
   expect([store.workerTokens.all().length, store.keptFiles.totalBytes()]).toEqual(version >= 4 ? [1, 99] : [0, 0]);
 });

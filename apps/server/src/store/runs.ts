@@ -21,7 +21,7 @@ export interface PlannedSuite {
   failsOnWorse: boolean;
 }
 
-/** What started a run. One that repeats a check keeps that check's origin. `bisect` is a step of a search. */
+/** What started a run. One that repeats a check keeps that check's origin. `bisect` is a step of a bisection. */
 export type Origin = 'comment' | 'pull_request' | 'push' | 'schedule' | 'bisect' | 'backfill';
 
 /** What a run was asked to do, and what that came to when it was accepted. */

@@ -1,4 +1,4 @@
-import { Bookmarks } from './bookmarks.js';
+import { Bisections } from './bisections.js';
 import { Branches } from './branches.js';
 import { Charts } from './charts.js';
 import { Checks } from './checks.js';
@@ -10,14 +10,14 @@ import { History } from './history.js';
 import { type ImportedHistory, importHistory } from './import-history.js';
 import { Jobs } from './jobs.js';
 import { KeptFiles } from './kept-files.js';
-import { Listings } from './listings.js';
 import { Messages } from './messages.js';
+import { PageQueries } from './page-queries.js';
 import { Repositories } from './repositories.js';
 import { Runs } from './runs.js';
 import { Schedules } from './schedules.js';
-import { Searches } from './searches.js';
+import { SeriesGroups } from './series-groups.js';
 import { Threads } from './threads.js';
-import { Tracks } from './tracks.js';
+import { Timestamps } from './timestamps.js';
 import { WorkerTokens } from './worker-tokens.js';
 import { Workers } from './workers.js';
 
@@ -37,20 +37,20 @@ export function openStore(path: string) {
     workers: new Workers(database),
     workerTokens: new WorkerTokens(database),
     keptFiles: new KeptFiles(database),
-    bookmarks: new Bookmarks(database),
+    timestamps: new Timestamps(database),
     messages: new Messages(database),
     branches: new Branches(database),
     history: new History(database),
-    tracks: new Tracks(database),
+    seriesGroups: new SeriesGroups(database),
     findings: new Findings(database),
-    searches: new Searches(database),
-    listings: new Listings(database),
+    bisections: new Bisections(database),
+    pageQueries: new PageQueries(database),
     charts: new Charts(database),
     /** Adds points that no run of this server made, all or none. The repository must have been stored. */
     importHistory: (repositoryId: number, imported: ImportedHistory) =>
       database.transaction(() => importHistory(database, repositoryId, imported)),
     transaction: database.transaction.bind(database),
-    hastyTransaction: database.hastyTransaction.bind(database),
+    unsyncedTransaction: database.unsyncedTransaction.bind(database),
     /** Writes the database as it is at one moment to a new file, while others go on using it. */
     copyTo: (copy: string) => void database.run('VACUUM INTO ?', copy),
     /** Reads all of it. Null where nothing is wrong. */

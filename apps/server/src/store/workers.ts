@@ -17,7 +17,7 @@ export interface Worker {
   lostJobAt: number;
 }
 
-export type Newcomer = Pick<Worker, 'name' | 'session' | 'token' | 'tagSets' | 'isEphemeral'>;
+export type NewWorker = Pick<Worker, 'name' | 'session' | 'token' | 'tagSets' | 'isEphemeral'>;
 
 /** When a person's job last went to a worker. */
 export interface Turn {
@@ -36,7 +36,7 @@ type Row = Omit<Worker, 'tagSets' | 'isEphemeral' | 'isListening' | 'isBusy'> & 
 export class Workers {
   constructor(private readonly database: Database) {}
 
-  register({ name, session, token, tagSets, isEphemeral }: Newcomer, now: number): void {
+  register({ name, session, token, tagSets, isEphemeral }: NewWorker, now: number): void {
     this.database.run(
       `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at, token, is_ephemeral)
        VALUES (?1, ?2, ?3, 1, 0, ?4, ?5, ?6)

@@ -1,8 +1,8 @@
 import type { PullChange } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { stopJob } from '../jobs/job-endings.js';
+import { pullClosed, supersededBy } from '../messages/checks.js';
 import type { Job } from '../store/index.js';
-import { pullClosed, supersededBy } from '../words/checks.js';
 import { startAutomaticRun } from './automatic-run.js';
 import { suitesOfBranch, touchedSuites } from './filter-suites.js';
 

@@ -2,8 +2,8 @@ import type { Push } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { chooseAnchor } from '../history/anchors.js';
 import { stopJob } from '../jobs/job-endings.js';
+import { backlogCollapsed } from '../messages/checks.js';
 import type { Job } from '../store/jobs.js';
-import { backlogCollapsed } from '../words/checks.js';
 import { startAutomaticRun } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
 import { suitesOfBranch, touchedSuites } from './filter-suites.js';
@@ -22,7 +22,7 @@ export async function followPush(
   const base = await chooseBase(reader, before, after);
   const changedPaths = async (): Promise<string[] | null> => (base === null ? null : reader.changedPaths(base, after));
   const suites = await touchedSuites(context, repository, ofBranch, 'push', changedPaths);
-  const branchId = await context.lines.update(reader, branch, base ?? after);
+  const branchId = await context.branchSync.update(reader, branch, base ?? after);
   await startAutomaticRun(context, reader, config, suites, {
     origin: 'push',
     branch,

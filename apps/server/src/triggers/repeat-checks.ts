@@ -3,12 +3,12 @@ import { mayCommand } from '../commands/access.js';
 import { Refusal } from '../commands/refusal.js';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import { configNeedsWrite } from '../messages/config.js';
+import { signReply } from '../messages/signature.js';
 import { addRun } from '../runs/add-run.js';
-import { type Leg, planLeg } from '../runs/legs.js';
 import { checkQuotas } from '../runs/quotas.js';
+import { planWorkload, type Workload } from '../runs/workloads.js';
 import type { Job, Run } from '../store/index.js';
-import { configNeedsWrite } from '../words/config.js';
-import { signReply } from '../words/signature.js';
 
 /** Runs checks again, on the commits and with the configuration that they had. */
 export async function repeatChecks(context: Context, request: RerunRequest): Promise<void> {
@@ -61,18 +61,18 @@ async function repeat(
   const { plan } = run;
   if (plan.configPlace.kind === 'commit' && !(await reader.canWrite(sender))) throw new Refusal(configNeedsWrite());
   const config = await configOfPlan(plan);
-  const legs: Leg[] = [];
+  const workloads: Workload[] = [];
   for (const suite of config.config.suites) {
     const targets = jobs.filter((job) => job.suite === suite.name).map(({ target }) => target);
     if (targets.length === 0) continue;
     // A suite that had a mistake was never planned, and what was wrong may have been put right.
     const earlier = plan.suites.find(({ request }) => request.name === suite.name)?.request;
-    const wishes = { ...earlier, targets: earlier ? targets : targets.filter((target) => target.length > 0) };
-    legs.push(await planLeg(context, reader, config, suite, wishes));
+    const overrides = { ...earlier, targets: earlier ? targets : targets.filter((target) => target.length > 0) };
+    workloads.push(await planWorkload(context, reader, config, suite, overrides));
   }
-  checkQuotas(context, reader.repository, sender, legs);
+  checkQuotas(context, reader.repository, sender, workloads);
   const again = { ...plan, asked: null, request: { ...plan.request, snippet: null } };
-  // In GitHub's grain, so that a `cancel` in the same second reaches it.
+  // In the forge's grain, so that a `cancel` in the same second reaches it.
   const writtenAt = Math.floor(Date.now() / 1000) * 1000;
-  addRun(context, { ...run, repository: reader.repository, requester: sender, writtenAt, plan: again }, legs);
+  addRun(context, { ...run, repository: reader.repository, requester: sender, writtenAt, plan: again }, workloads);
 }

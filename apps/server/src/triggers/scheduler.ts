@@ -1,9 +1,9 @@
 import type { Repository } from '@perfbot/forge';
+import { Backoff } from '../backoff.js';
 import type { Context } from '../context.js';
 import { chooseAnchor } from '../history/anchors.js';
 import { inThread } from '../parsing/in-thread.js';
-import { Backoff } from '../retry-time.js';
-import { type Occasion, startAutomaticRun } from './automatic-run.js';
+import { startAutomaticRun, type Trigger } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
 
 /** Starts the suites whose time has come. However many times were missed, a suite runs once. */
@@ -39,8 +39,8 @@ async function startDue(context: Context, known: Repository): Promise<void> {
       .some((job) => job.origin === 'schedule' && job.suite === name);
     if (config && suite && tip && !isBehind) {
       const base = await chooseBase(reader, store.jobs.lastScheduledCommit(repository.id, name), tip);
-      const branchId = await context.lines.update(reader, branch, base);
-      const occasion: Occasion = {
+      const branchId = await context.branchSync.update(reader, branch, base);
+      const trigger: Trigger = {
         origin: 'schedule',
         branch,
         pull: null,
@@ -48,7 +48,7 @@ async function startDue(context: Context, known: Repository): Promise<void> {
         head: tip,
         sidesOf: (_, target) => branchSides(chooseAnchor(store, { branchId, suite: name, target }, tip, base), tip),
       };
-      await startAutomaticRun(context, reader, config, [suite], occasion);
+      await startAutomaticRun(context, reader, config, [suite], trigger);
     }
     const [dueAt = 0] = await inThread('nextTimes', { schedules: [lines], after: Date.now() });
     // After a crash just before this, the run is found to be there already.

@@ -45,7 +45,7 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
   async listRepositories({ access, store }, _input, reader) {
     const { repositories, isComplete } = await access.readable(reader, () => true);
     const dated = repositories
-      .map((repository) => ({ repository, at: store.listings.lastRunAt(repository.id) }))
+      .map((repository) => ({ repository, at: store.pageQueries.lastRunAt(repository.id) }))
       .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || a.repository.name.localeCompare(b.repository.name));
     return {
       repositories: dated.map(({ repository, at }) => ({
@@ -59,7 +59,7 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
   async listRuns(site, { before = Number.MAX_SAFE_INTEGER, ...name }, reader) {
     const { store } = site;
     const repository = await site.access.require(reader, name);
-    const ids = store.listings.runIdsBefore(repository.id, before, RUNS_PER_PAGE + 1);
+    const ids = store.pageQueries.runIdsBefore(repository.id, before, RUNS_PER_PAGE + 1);
     const runs = ids.slice(0, RUNS_PER_PAGE).map((id) => store.runs.get(id));
     return {
       repository: repositoryView(repository),

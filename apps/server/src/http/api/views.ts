@@ -2,8 +2,8 @@
 import type * as api from '@perfbot/contracts/api';
 import type { Repository } from '@perfbot/forge';
 import type { Context } from '../../context.js';
+import { QUEUE_IS_DOWN } from '../../messages/job-state.js';
 import type { ChartName, Job, Run } from '../../store/index.js';
-import { QUEUE_IS_DOWN } from '../../words/job-state.js';
 
 export const toTime = (at: number): string => new Date(at).toISOString();
 export const toOptionalTime = (at: number | null): string | null => (at === null ? null : toTime(at));
@@ -25,7 +25,7 @@ export function runView(run: Run, repository: Repository): api.RunReference {
 export function jobView({ store, forecaster }: Context, job: Job): api.Job {
   const { id, link, suite, target, state, worker, attempt, progress } = job;
   const forecast = job.endedAt === null ? forecaster.current([job]) : null;
-  const summary = forecast ? null : store.listings.summaryOf(id);
+  const summary = forecast ? null : store.pageQueries.summaryOf(id);
   const secondsLeft = forecast?.secondsLeft.get(id);
   return {
     id,

@@ -36,7 +36,7 @@ export function renderManual(markdown: string, name: string, targets: string): V
   return [h('div', { class: 'manual' }, parts) as VNode];
 }
 
-/** As GitHub makes them, so that a link to a section works in both places. */
+/** As forges make them, so that a link to a section works in both places. */
 function toAnchor(heading: string): string {
   return heading
     .toLowerCase()

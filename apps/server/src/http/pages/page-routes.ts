@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { fullName } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
-import { targetTable } from '../../words/targets.js';
+import { targetTable } from '../../messages/targets.js';
 import { repositoryView } from '../api/views.js';
 import { runAt, type Site } from '../site.js';
 import { ASSET_TYPES, type AssetName } from './assets.js';

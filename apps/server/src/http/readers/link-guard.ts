@@ -41,7 +41,7 @@ async function guardRun(site: Site, request: FastifyRequest, run: Run): Promise<
   }
 }
 
-/** GitHub's proxy for images can't sign in, so a repository that asks for images opens its charts to their links. */
+/** The forge's proxy for images can't sign in, so a repository that asks for images opens its charts to their links. */
 async function guardChart(site: Site, request: FastifyRequest, link: string): Promise<void> {
   const { access, configs, store } = site;
   const id = store.findings.repositoryOfChart(link);

@@ -6,12 +6,12 @@ import { HttpError } from '../http-error.js';
 import type { Reader } from './readers.js';
 import type { Session, Sessions } from './sessions.js';
 
-/** Null where GitHub didn't answer. */
+/** Null where the forge didn't answer. */
 type Ids = Set<number> | null;
 
 type Account = Pick<Repository, 'forge' | 'accountId'>;
 
-/** `anonymous` is also a reader whose token is void. `unknown` is where GitHub didn't answer. */
+/** `anonymous` is also a reader whose token is void. `unknown` is where the forge didn't answer. */
 export type Permission = 'granted' | 'denied' | 'anonymous' | 'unknown';
 
 /** Each question is asked at most once in a while, however many callers want it. A failure is an answer too. */
@@ -25,12 +25,12 @@ function recentAnswers<Answer>(seconds: number): RecentAnswers<Answer> {
 
 export interface Readable {
   repositories: Repository[];
-  /** False when some were left out only because GitHub didn't answer. */
+  /** False when some were left out only because the forge didn't answer. */
   isComplete: boolean;
 }
 
 /**
- * Who may see which repository. GitHub is asked even about one that is stored as public, since it may have been made
+ * Who may see which repository. The forge is asked even about one that is stored as public, since it may have been made
  * private with no word to us. Without an answer, it stays hidden.
  */
 export class ReadAccess {
@@ -67,7 +67,7 @@ export class ReadAccess {
     throw new HttpError(404, 'There is no such repository here, or it is private and you may not read it.');
   }
 
-  /** Null where GitHub didn't say. */
+  /** Null where the forge didn't say. */
   async isPublic(repository: Repository): Promise<boolean | null> {
     return (await this.#recentPublicIds(repository))?.has(repository.id) ?? null;
   }

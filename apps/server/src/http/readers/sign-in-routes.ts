@@ -18,7 +18,7 @@ const nextSchema = z
 const callbackSchema = z.object({ state: z.string(), code: z.string(), error: z.string() }).partial();
 
 export function addSignInRoutes(scope: FastifyInstance, { links, sessions, signInForge, log }: Site): void {
-  // The page to return to stays in the cookie: it may be a run's link, which GitHub has no need of.
+  // The page to return to stays in the cookie: it may be a run's link, which the forge has no need of.
   const pending = new PrivateCookie(links, 'perfbot-sign-in', ATTEMPT_SECONDS);
   const attemptOf = (state: string, verifier: string): SignInAttempt => ({
     callbackUrl: links.signInCallback,
@@ -46,7 +46,7 @@ export function addSignInRoutes(scope: FastifyInstance, { links, sessions, signI
     }
     pending.clear(reply);
     const next = links.prefix + nextSchema.parse(path);
-    // Not back to the page, which might send them straight to GitHub again.
+    // Not back to the page, which might send them straight to the forge again.
     if (answer.error === 'access_denied') return reply.redirect(`${links.prefix}/`);
     if (!answer.code)
       throw new HttpError(502, `${kind.name} didn't sign you in: ${answer.error ?? 'it sent no code'}.`);

@@ -1,0 +1,145 @@
+import type { IssueSettings } from '@perfbot/config';
+import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/forge';
+import type { Context } from '../../context.js';
+import { issueText } from '../../messages/issue.js';
+import { alsoFound, recovered } from '../../messages/issue-updates.js';
+import { ofFinding } from '../../outbox/message-identity.js';
+import type { Finding, Store } from '../../store/index.js';
+import { gatherIssueContent, type IssueContent } from './issue-content.js';
+import { isPublicAddress } from './public-address.js';
+import { triageOf } from './triage.js';
+
+const DAY_MS = 86_400_000;
+
+/** Files a finding, or brings its issue up to date. One that meets the daily cap stays due. */
+export async function reportFinding(context: Context, id: number): Promise<void> {
+  const { store, forges, configs } = context;
+  const before = store.findings.get(id);
+  const repository = store.repositories.get(before.repositoryId);
+  const config = await configs.recent(repository);
+  // While the configuration is broken, nobody knows whether to file.
+  if (!config) return;
+  const wished = config.config.history?.issues;
+  const isNew = before.threadId === null;
+  if (before.state === 'closed' || (isNew && !deservesIssue(store, before, wished))) {
+    return store.findings.markTold(id, { wasSaid: false });
+  }
+  if (isNew && store.findings.countFiledSince(repository.id, Date.now() - DAY_MS) >= (wished?.['per-day'] ?? 0)) return;
+
+  // The forge's proxy shows an image to anyone who has its address, and to nobody if it can't reach the server.
+  const images = wished?.images ?? (!repository.isPrivate && (await isPublicAddress(context.settings.publicUrl)));
+  const settings = wished && { ...wished, images };
+  const culprit = await findCulprit(forges.reader(repository), before);
+  store.transaction(() => {
+    const finding = store.findings.get(id);
+    if (finding.headCommit !== before.headCommit || finding.state !== before.state) return;
+    const content = gatherIssueContent(context, finding, culprit);
+    const threadId = finding.threadId ?? store.threads.addIssue(repository.id);
+    const now = Date.now();
+    if (isNew) {
+      store.findings.markFiled(id, threadId, now);
+      store.messages.add(
+        threadId,
+        { kind: 'issue', ...write(context, content, settings) },
+        now,
+        ofFinding(finding, 'issue'),
+      );
+    } else followUp(context, content, settings, threadId);
+    if (culprit?.pull && finding.pull === null) {
+      store.findings.setPull(id, culprit.pull.number);
+      const pullThread = store.threads.ensure(repository, culprit.pull.number);
+      store.messages.add(
+        pullThread.id,
+        { kind: 'culprit', trackingThreadId: threadId, findingId: id },
+        now,
+        ofFinding(finding, 'culprit'),
+      );
+    }
+    store.findings.markTold(id, { wasSaid: true });
+  });
+  context.changed();
+}
+
+/** An improvement that mends a regression is told of in that one's issue. */
+function deservesIssue({ findings, branches }: Store, finding: Finding, settings: IssueSettings | undefined): boolean {
+  const isThere = branches.positionOf(finding.branchId, finding.headCommit) !== null;
+  if (!settings || finding.state !== 'open' || !isThere) return false;
+  if (finding.kind === 'regression') return true;
+  return (
+    settings.improvements &&
+    findings
+      .changesOf(finding.id)
+      .some(({ seriesId, headCommit }) =>
+        findings.changesOfSeries(seriesId).every((one) => one.recoveredCommit !== headCommit),
+      )
+  );
+}
+
+async function findCulprit(reader: RepositoryReader, { headCommit, doubt }: Finding): Promise<IssueContent['culprit']> {
+  const commit = doubt === null ? await reader.commit(headCommit) : null;
+  return commit && { commit, pull: await reader.pullOf(headCommit) };
+}
+
+function write({ store, links }: Context, content: IssueContent, settings: IssueSettings | undefined): IssueText {
+  const changed = content.entries.map(({ series }) => series);
+  const triage = settings ? triageOf(settings, changed) : { labels: [], mention: [] };
+  const publish = settings?.images
+    ? (svg: string): string => links.chart(store.findings.addChart(content.repository.id, svg))
+    : null;
+  return issueText(content, triage, { manual: links.manual, publish });
+}
+
+function followUp(
+  context: Context,
+  content: IssueContent,
+  settings: IssueSettings | undefined,
+  threadId: number,
+): void {
+  const { store } = context;
+  const now = Date.now();
+  const fresh = content.entries.filter(({ change }) => change.told === null);
+  if (fresh.length > 0) {
+    const told = content.entries.filter((entry) => !fresh.includes(entry)).map(({ series }) => series);
+    const tagged = settings && told.length > 0 ? triageOf(settings, told).mention : [];
+    const all = settings
+      ? triageOf(
+          settings,
+          content.entries.map(({ series }) => series),
+        ).mention
+      : [];
+    const body = alsoFound(content, fresh, told.length > 0 ? all.filter((name) => !tagged.includes(name)) : []);
+    store.messages.add(
+      threadId,
+      { kind: 'follow-up', body, revised: write(context, content, settings), closes: false },
+      now,
+      ofFinding(content.finding, 'found', namesOf(fresh)),
+    );
+  }
+  const mended = content.entries.filter(({ change }) => change.recoveredCommit !== null && change.told !== 'recovered');
+  if (mended.length === 0) return;
+  const isGone = store.branches.positionOf(content.finding.branchId, content.finding.headCommit) === null;
+  const body = recovered(content, mended, { isGone });
+  store.messages.add(
+    threadId,
+    { kind: 'follow-up', body, revised: null, closes: content.finding.state === 'recovered' },
+    now,
+    ofFinding(content.finding, 'recovered', namesOf(mended)),
+  );
+}
+
+function namesOf(entries: IssueContent['entries']): string[] {
+  return entries
+    .map(({ series, change }) =>
+      [series.suite, series.machine, series.benchmark, series.metric, change.recoveredCommit].join(),
+    )
+    .sort();
+}
+
+/** The forge is asked, because deliveries come out of order. */
+export async function followIssue(context: Context, { repository, number }: IssueChange): Promise<void> {
+  const finding = context.store.findings.findByIssue(repository.id, number);
+  if (!finding) return;
+  const { isOpen } = await context.forges.writer(repository).readIssue(number);
+  context.store.findings.setClosed(finding.id, !isOpen);
+  context.changed();
+}

@@ -1,0 +1,36 @@
+import { codeBlock, formatDuration, inlineCode } from '@perfbot/report';
+import type { Job, Run } from '../store/index.js';
+import { example, targetName } from './formatting.js';
+import { signReply } from './signature.js';
+
+/** How a worker came to lose a job. */
+export type Loss = { kind: 'silent' | 'restarted' | 'unclaimed' } | { kind: 'fault'; reason: string };
+
+const LOSSES = {
+  silent: 'its worker stopped answering',
+  restarted: 'its worker was restarted',
+  unclaimed: 'its worker never picked it up',
+};
+
+export function lostTooOften(tries: number, loss: Loss): string {
+  const opening = `The job was tried ${tries} times. The last time,`;
+  if (loss.kind === 'fault') return `${opening} its worker failed:\n\n${codeBlock(loss.reason)}`;
+  return `${opening} ${LOSSES[loss.kind]}.`;
+}
+
+export function noWorkerCame(seconds: number): string {
+  return `The workers for this target are away, and none came back within ${formatDuration(seconds)}.`;
+}
+
+export function jobFailed(
+  { plan }: Run,
+  job: Job,
+  reason: string,
+  name: string,
+  links: { page: string; log: string | null; manual: string; expireOn: string },
+): string {
+  const subject = job.suite === null ? 'Failed' : `${inlineCode(job.suite)} failed`;
+  const retry = plan.asked ? example(name, 'rerun') : '**Re-run** on its check';
+  const text = [`❌ **${subject} on ${targetName(job.target)}.** ${reason}`, `${retry} tries again.`];
+  return signReply(text.join('\n\n'), job.requester, links);
+}

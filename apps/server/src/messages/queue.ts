@@ -1,0 +1,46 @@
+import type { Repository } from '@perfbot/forge';
+import { kindOf } from '@perfbot/forge';
+import { cellCode, inlineCode } from '@perfbot/report';
+import { type Forecast, frontOfQueue } from '../jobs/forecaster.js';
+import type { Job } from '../store/index.js';
+import { counted, table, targetName } from './formatting.js';
+import { describeState, describeTimeLeft } from './job-state.js';
+
+const MAX_ROWS = 25;
+const TRIGGERS: Partial<Record<Job['origin'], string>> = {
+  schedule: 'its schedule',
+  bisect: 'a bisection',
+  backfill: 'a backfill',
+};
+
+/** The reply to `status`. Other repositories may be private, so their jobs are shown without names. */
+export function queueText(forecast: Forecast, repository: Repository): string {
+  const { jobs, fleet } = forecast;
+  const present = fleet.workers.filter((worker) => worker.isPresent).length;
+  const workers = `${counted(present, 'worker')} connected`;
+  if (jobs.length === 0) return `The queue is empty, with ${workers}.`;
+
+  const isOurs = (job: Job): boolean => job.repositoryId === repository.id;
+  const shown = frontOfQueue(forecast, MAX_ROWS, isOurs);
+  const rows = shown.map((job) => [
+    isOurs(job) ? describeRun(job, repository) : 'another repository',
+    targetName(job.target),
+    describeState(job, forecast, { namesSide: isOurs(job) }),
+    describeTimeLeft(job, forecast),
+  ]);
+  const queued = jobs.filter((job) => job.state === 'queued').length;
+  return [
+    `${counted(jobs.length - queued, 'job')} running and ${queued} queued, with ${workers}.`,
+    table(['Run', 'Target', 'Status', 'Time left'], rows),
+    ...(jobs.length > shown.length ? [`And ${jobs.length - shown.length} more.`] : []),
+  ].join('\n\n');
+}
+
+function describeRun({ runId, suite, origin, branch, pull, requester }: Job, repository: Repository): string {
+  return [
+    suite === null ? runId : `${runId}, ${cellCode(suite)}`,
+    ...(pull === null ? [] : [`on [PR ${pull}](${kindOf(repository).pullUrl(repository, pull)})`]),
+    ...(branch === null ? [] : [`on ${cellCode(branch)}`]),
+    `for ${requester === null ? (TRIGGERS[origin] ?? 'a push') : inlineCode(requester)}`,
+  ].join(' ');
+}

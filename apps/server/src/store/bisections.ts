@@ -1,0 +1,93 @@
+import type { Report } from '@perfbot/contracts';
+import type { Database } from './database.js';
+import type { PlannedSuite, Run } from './runs.js';
+
+/** A series that seems to have changed, and why it is thought so. */
+export interface Candidate {
+  seriesId: number;
+  benchmark: string;
+  metric: string;
+  /** The log of the ratio that its history shows. */
+  amount: number;
+  checks: { name: string; passed: boolean; reason: string }[];
+}
+
+export interface BisectionPlan {
+  /** First parents, oldest first. */
+  commits: string[];
+  /** What each step's run is made from. */
+  run: Pick<Run, 'branch' | 'threadId' | 'pull' | 'writtenAt'> & { plan: Omit<Run['plan'], 'suites'> };
+  /** Null for the snippet. */
+  suite: PlannedSuite | null;
+  target: string[];
+  /** The least change to look for, as a share. */
+  threshold: number;
+  /** Null looks at every benchmark. */
+  candidates: Candidate[] | null;
+}
+
+/** Confirms a change over a range of commits, and bisects it. All of its state is its plan and its steps. */
+export interface Bisection {
+  id: number;
+  repositoryId: number;
+  /** Null for one that a person asked for. */
+  groupId: number | null;
+  requester: string | null;
+  plan: BisectionPlan;
+}
+
+/** One comparison. `base` and `head` are indexes into the commits. */
+export interface BisectionStep {
+  jobId: number;
+  base: number;
+  head: number;
+  /** Null until its job has ended, and where that gave none. */
+  report: Report | null;
+}
+
+export class Bisections {
+  constructor(private readonly database: Database) {}
+
+  add(bisection: Omit<Bisection, 'id'>, now: number): Bisection {
+    const { repositoryId, groupId, requester, plan } = bisection;
+    const sql = `INSERT INTO searches (repository_id, track_id, requester, plan, created_at) VALUES (?, ?, ?, ?, ?)
+                 RETURNING id`;
+    const { id } = this.database.one<{ id: number }>(sql, repositoryId, groupId, requester, JSON.stringify(plan), now);
+    return { ...bisection, id };
+  }
+
+  get(id: number): Bisection {
+    const sql =
+      'SELECT id, repository_id AS repositoryId, track_id AS groupId, requester, plan FROM searches WHERE id = ?';
+    const row = this.database.one<Omit<Bisection, 'plan'> & { plan: string }>(sql, id);
+    return { ...row, plan: JSON.parse(row.plan) };
+  }
+
+  /** The ids of those that are unfinished, and have no job to wait for. */
+  idle(): number[] {
+    const sql = `SELECT id FROM searches WHERE ended_at IS NULL AND NOT EXISTS (
+                   SELECT 1 FROM search_steps JOIN jobs ON jobs.id = job_id
+                   WHERE search_id = searches.id AND jobs.ended_at IS NULL)`;
+    return this.database.column(sql);
+  }
+
+  /** Oldest first. */
+  steps(id: number): BisectionStep[] {
+    const sql = 'SELECT job_id AS jobId, base, head, report FROM search_steps WHERE search_id = ? ORDER BY job_id';
+    const rows = this.database.all<Omit<BisectionStep, 'report'> & { report: string | null }>(sql, id);
+    return rows.map((row) => ({ ...row, report: JSON.parse(row.report ?? 'null') }));
+  }
+
+  addStep(id: number, { jobId, base, head }: Omit<BisectionStep, 'report'>): void {
+    const sql = 'INSERT INTO search_steps (job_id, search_id, base, head) VALUES (?, ?, ?, ?)';
+    this.database.run(sql, jobId, id, base, head);
+  }
+
+  setReport(jobId: number, report: Report): void {
+    this.database.run('UPDATE search_steps SET report = ? WHERE job_id = ?', JSON.stringify(report), jobId);
+  }
+
+  end(id: number, now: number): void {
+    this.database.run('UPDATE searches SET ended_at = ? WHERE id = ?', now, id);
+  }
+}
