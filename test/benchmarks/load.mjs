@@ -143,7 +143,7 @@ async function queue({ url, redisUrl, server, store, deliver, workerCalls }) {
     for (let number = 0; number < 5500; number++) {
       const run = store.runs.add({ ...first, requester: `person-${number % 200}` });
       for (const offset of [0, 1]) store.jobs.add(run.id, null, [`kind${(number + offset) % 10}`]);
-      store.messages.add(first.threadId, { kind: 'status', runId: run.id }, Date.now());
+      store.messages.add(first.threadId, { kind: 'status', runId: run.id });
     }
   });
   await server.start();

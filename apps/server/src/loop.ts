@@ -7,8 +7,7 @@ const PAUSE_FACTOR = 3;
 /** Runs a step at an interval, and at once when woken. Steps never overlap, and one that throws is only logged. */
 export class Loop {
   #isRunning = false;
-  #isWoken = false;
-  #interrupt: (() => void) | null = null;
+  #woken = new AbortController();
   #finished: Promise<void> = Promise.resolve();
 
   constructor(
@@ -27,8 +26,8 @@ export class Loop {
   }
 
   wake(): void {
-    this.#isWoken = true;
-    this.#interrupt?.();
+    // A reason spares the making of an error.
+    this.#woken.abort('woken');
   }
 
   stop(): Promise<void> {
@@ -39,7 +38,7 @@ export class Loop {
 
   async #run(): Promise<void> {
     while (this.#isRunning) {
-      this.#isWoken = false;
+      this.#woken = new AbortController();
       const start = performance.now();
       let heldMs = 0;
       try {
@@ -50,20 +49,9 @@ export class Loop {
         if (this.#isRunning) this.log.error({ err }, 'A background step failed, and will be tried again');
       }
       if (heldMs > 5 && this.#isRunning) await sleep(Math.min(PAUSE_FACTOR * heldMs, this.intervalMs));
-      await this.#rest();
+      await sleep(this.intervalMs, null, { signal: this.#woken.signal }).catch(() => {});
+      // Requests get their turn, and the wakes that they bring fall into one step.
+      await setImmediate();
     }
-  }
-
-  async #rest(): Promise<void> {
-    let timer: NodeJS.Timeout | undefined;
-    if (!this.#isWoken) {
-      await new Promise<void>((resolve) => {
-        this.#interrupt = resolve;
-        timer = setTimeout(resolve, this.intervalMs);
-      });
-    }
-    clearTimeout(timer);
-    // Requests get their turn, and the wakes that they bring fall into one step.
-    await setImmediate();
   }
 }

@@ -1,13 +1,14 @@
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
-import { cancelledBeforeStart } from '../messages/cancellation.js';
+import { cancelledBeforeStart } from '../messages/queue.js';
 import { firstMistakes, nothingCouldRun } from '../messages/suites.js';
 import { unservedTargets } from '../messages/targets.js';
 import { echoCommand, trackingTitle } from '../messages/tracking.js';
-import { ofCommand } from '../outbox/message-identity.js';
+import { ofCommand } from '../outbox/marker.js';
 import { addRun } from '../runs/add-run.js';
 import { checkQuotas } from '../runs/quotas.js';
 import type { Thread } from '../store/index.js';
+import type { MessageContent } from '../store/messages.js';
 import type { Answer, CommandSource } from './command-source.js';
 import type { PreparedRun } from './prepare-run.js';
 import { Refusal } from './refusal.js';
@@ -41,22 +42,10 @@ export function acceptRun(context: Context, source: CommandSource, prepared: Pre
     return startBisection(context, source, { ...prepared, plan: { ...plan, statusNotes } }, workloads, thread);
   }
   const replyThreadId = openReplyThread(context, source, prepared, thread);
-  const run = addRun(
-    context,
-    {
-      repository: reader.repository,
-      origin: 'comment',
-      branch: null,
-      threadId: thread.id,
-      replyThreadId,
-      pull,
-      requester: posting.author.login,
-      writtenAt: posting.writtenAt,
-      plan: { ...plan, statusNotes },
-    },
-    workloads,
-  );
-  store.messages.add(replyThreadId, { kind: 'status', runId: run.id }, run.createdAt, ofCommand(posting, 'status'));
+  const where = { repository: reader.repository, threadId: thread.id, replyThreadId, pull };
+  const who = { origin: 'comment', requester: posting.author.login, writtenAt: posting.writtenAt } as const;
+  const run = addRun(context, { ...where, ...who, plan: { ...plan, statusNotes } }, workloads);
+  store.messages.add(replyThreadId, { kind: 'status', runId: run.id }, ofCommand(posting, 'status'));
   return { outcome: 'run', reaction: 'eyes', reply: null };
 }
 
@@ -70,7 +59,6 @@ function openReplyThread(
   const { pull, trackingRepository, plan } = prepared;
   if (pull === null || trackingRepository === null || thread.trackedThreadId !== null) return thread.id;
 
-  const now = Date.now();
   const { repository } = source.reader;
   const requester = source.posting.author.login;
   const pullThread = store.threads.ensure(repository, pull);
@@ -78,19 +66,11 @@ function openReplyThread(
   const tracking = existing ?? store.threads.addTracking(trackingRepository, pullThread.id, requester);
   const body = echoCommand(plan.asked, repository, pull, settings.name);
   const title = trackingTitle(pull, requester);
-  store.messages.add(
-    tracking.id,
-    existing ? { kind: 'comment', body } : { kind: 'issue', title, body },
-    now,
-    ofCommand(source.posting, 'echo'),
-  );
+  const echo: MessageContent = existing ? { kind: 'comment', body } : { kind: 'issue', title, body };
+  store.messages.add(tracking.id, echo, ofCommand(source.posting, 'echo'));
+  const link: MessageContent = { kind: 'link', trackingThreadId: tracking.id, requester };
   for (const threadId of new Set(existing ? [thread.id] : [thread.id, pullThread.id])) {
-    store.messages.add(
-      threadId,
-      { kind: 'link', trackingThreadId: tracking.id, requester },
-      now,
-      ofCommand(source.posting, 'link'),
-    );
+    store.messages.add(threadId, link, ofCommand(source.posting, 'link'));
   }
   return tracking.id;
 }

@@ -2,13 +2,13 @@ import type { Command, Phrase } from '@perfbot/command';
 import { ForgeError, fullName, isSameName, type Posting, type Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { knownTags } from '../jobs/fleet.js';
+import { signReply } from '../messages/formatting.js';
 import { helpText } from '../messages/help.js';
-import { unreadCommandsNote } from '../messages/notes.js';
 import { queueText } from '../messages/queue.js';
 import { couldNotProcess, goingQuiet, mistake, notAllowed } from '../messages/refusals.js';
-import { signReply } from '../messages/signature.js';
+import { unreadCommandsNote } from '../messages/status.js';
 import { suiteList } from '../messages/suite-list.js';
-import { ofCommand } from '../outbox/message-identity.js';
+import { ofCommand } from '../outbox/marker.js';
 import { inThread } from '../parsing/in-thread.js';
 import { acceptRun } from './accept-run.js';
 import { mayCommand } from './access.js';
@@ -54,8 +54,12 @@ export async function answerPosting(context: Context, posting: Posting, received
     record(context, source, await decide(context, source, parsed.command));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    record(context, source, () => ({ outcome: 'reply', reaction: 'confused', reply: error.message }));
+    record(context, source, refusing(error.message));
   }
+}
+
+function refusing(reply: string): Decision {
+  return () => ({ outcome: 'reply', reaction: 'confused', reply });
 }
 
 async function phrasesOf({ configs }: Context, repository: Repository): Promise<Phrase[]> {
@@ -75,11 +79,7 @@ export async function apologiseFor(
   const options = { name: context.settings.name, phrases };
   if ((await inThread('readComment', { body: posting.body, options })).kind === 'none') return;
   const reply = couldNotProcess(error instanceof ForgeError ? error.message : null);
-  record(context, { posting, receivedAt, unreadCommands: 0 }, () => ({
-    outcome: 'reply',
-    reaction: 'confused',
-    reply,
-  }));
+  record(context, { posting, receivedAt, unreadCommands: 0 }, refusing(reply));
 }
 
 async function decide(context: Context, source: CommandSource, command: Command): Promise<Decision> {
@@ -134,12 +134,12 @@ function record(
     const answer = quieten(decision(thread), fruitless);
     store.commands.add(posting, thread.id, receivedAt, answer.outcome);
     if (answer.reaction && posting.reactable) {
-      store.messages.add(thread.id, { kind: 'reaction', to: posting.reactable, reaction: answer.reaction }, now);
+      store.messages.add(thread.id, { kind: 'reaction', to: posting.reactable, reaction: answer.reaction });
     }
     if (answer.reply) {
       const notes = source.unreadCommands > 0 ? [unreadCommandsNote(source.unreadCommands)] : [];
       const body = signReply([answer.reply, ...notes].join('\n\n'), author, { manual: links.manual });
-      store.messages.add(thread.id, { kind: 'comment', body }, now, ofCommand(posting, 'reply'));
+      store.messages.add(thread.id, { kind: 'comment', body }, ofCommand(posting, 'reply'));
     }
   });
   context.changed();

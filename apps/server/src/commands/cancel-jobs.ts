@@ -2,8 +2,8 @@ import type { Command } from '@perfbot/command';
 import { isSameName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { stopJob } from '../jobs/job-endings.js';
-import { cancelled } from '../messages/cancellation.js';
 import { cancelledBy } from '../messages/checks.js';
+import { cancelled } from '../messages/queue.js';
 import type { Job, Thread } from '../store/index.js';
 import type { Answer, CommandSource } from './command-source.js';
 

@@ -5,11 +5,10 @@ import { isSameName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../messages/commits.js';
 import type { CommandSource } from './command-source.js';
-import { orderSides } from './commit-order.js';
 import { wasHeadBefore } from './head-proof.js';
 import { findMerge } from './merged-pull.js';
 import { Refusal } from './refusal.js';
-import { resolveBisected, resolveCommits, resolveRevision } from './revisions.js';
+import { orderSides, resolveBisected, resolveCommits, resolveRevision } from './revisions.js';
 
 export interface Choice {
   sides: Side[];

@@ -22,22 +22,10 @@ export function startBisection(
   const run = { branch: null, threadId: thread.id, pull, writtenAt: source.posting.writtenAt, plan: shared };
   const now = Date.now();
   context.store.repositories.save(repository);
+  const asker = { repositoryId: repository.id, groupId: null, requester: source.posting.author.login };
+  const range = { commits, run, threshold: plan.request.precise ? threshold / 2 : threshold, candidates: null };
   for (const { planned: suite, targets } of workloads) {
-    for (const target of targets) {
-      const bisection = {
-        commits,
-        run,
-        suite,
-        target,
-        threshold: plan.request.precise ? threshold / 2 : threshold,
-        candidates: null,
-      };
-      addBisection(
-        context,
-        { repositoryId: repository.id, groupId: null, requester: source.posting.author.login, plan: bisection },
-        now,
-      );
-    }
+    for (const target of targets) addBisection(context, { ...asker, plan: { ...range, suite, target } }, now);
   }
   const reply = [bisectionBegun(repository, commits, context.settings.name), ...plan.statusNotes].join('\n\n');
   return { outcome: 'run', reaction: 'eyes', reply };

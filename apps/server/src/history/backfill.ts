@@ -86,15 +86,7 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
   );
   if (waiting.length + jobs.length > MAX_JOBS)
     throw new Refusal(backfillTooLarge(jobs.length, waiting.length, MAX_JOBS));
-  const run = {
-    repository,
-    origin: 'backfill',
-    branch,
-    pull: null,
-    threadId: null,
-    replyThreadId: null,
-    requester: null,
-  } as const;
+  const run = { repository, origin: 'backfill', branch } as const;
   store.transaction(() => {
     for (const { workload, sides } of jobs) {
       addRun(context, { ...run, writtenAt: Date.now(), plan: quietPlan(context, config, sides, null) }, [workload]);

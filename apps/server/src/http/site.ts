@@ -1,12 +1,10 @@
 import type { Forge } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { JobFiles } from '../jobs/job-files.js';
-import { filesExpired } from '../messages/expiry.js';
+import { filesExpired } from '../messages/failures.js';
 import type { Job, Run } from '../store/index.js';
 import { HttpError } from './http-error.js';
-import { Assets } from './pages/assets.js';
 import { ReadAccess } from './readers/read-access.js';
-import { Readers } from './readers/readers.js';
 import { Sessions } from './readers/sessions.js';
 
 const LINK = /^[\da-f]+$/;
@@ -16,16 +14,13 @@ export interface Site extends Context {
   /** The first at which people can sign in. */
   signInForge: Forge | undefined;
   sessions: Sessions;
-  readers: Readers;
   access: ReadAccess;
-  assets: Assets;
 }
 
 export function createSite(context: Context): Site {
   const signInForge = context.forges.all.find(({ signIn }) => signIn);
   const sessions = new Sessions(context.links);
-  const [readers, access] = [new Readers(sessions, context.forges), new ReadAccess(context, sessions)];
-  return { ...context, signInForge, sessions, readers, access, assets: new Assets() };
+  return { ...context, signInForge, sessions, access: new ReadAccess(context, sessions) };
 }
 
 export function runAt({ store }: Context, link: string): Run {

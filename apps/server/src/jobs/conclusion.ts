@@ -1,5 +1,7 @@
 import { type Failure, passesGate, type Report, resultsOf } from '@perfbot/contracts';
 import type { Conclusion } from '@perfbot/forge';
+import { headline, leadingVerdict, visibleLine, visibleSentence } from '@perfbot/report/wording';
+import type { Job, JobSummary } from '../store/index.js';
 
 /** Red is for a head that is broken, and for all that `fail-on` stops: the forge lets a neutral check pass. */
 export function concludeReport(report: Report, { failsOnWorse }: { failsOnWorse: boolean }): Conclusion {
@@ -25,4 +27,26 @@ export function isNoteworthy(report: Report): boolean {
     ) ||
     report.comparisons.some(({ logs }) => logs.some(({ added, removed }) => added + removed > 0))
   );
+}
+
+/** A snippet has no check run. Nor have bisections and backfills, which would put them on commits long past. */
+export function hasCheck({ suite, origin }: Job): boolean {
+  return suite !== null && origin !== 'bisect' && origin !== 'backfill';
+}
+
+const MAX_HEADLINE_LENGTH = 300;
+
+export function summaryOfReport(report: Report): JobSummary {
+  const step = report.failures[0]?.step ?? null;
+  return {
+    headline: headline(report, { name: visibleLine, sentence: visibleSentence }).slice(0, MAX_HEADLINE_LENGTH),
+    verdict: leadingVerdict(report),
+    reason: null,
+    stoppedAt: step === 'load' ? 'compile' : step,
+  };
+}
+
+/** For a job that ends with no report. `reason` is Markdown. */
+export function summaryOfStop({ progress }: Job, reason: string): JobSummary {
+  return { headline: null, verdict: null, reason, stoppedAt: progress?.step ?? null };
 }

@@ -6,17 +6,13 @@ import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
 import { notMeasured, reportTitle, stopped } from '../messages/checks.js';
-import { expiryDate } from '../messages/expiry.js';
-import { jobFailed, type Loss, lostTooOften } from '../messages/failures.js';
-import { pullMovedOn } from '../messages/notes.js';
-import { MAX_TEXT_BYTES } from '../outbox/marker.js';
-import { ofJob } from '../outbox/message-identity.js';
+import { expiryDate, jobFailed, type Loss, lostTooOften } from '../messages/failures.js';
+import { pullMovedOn } from '../messages/status.js';
+import { MAX_TEXT_BYTES, ofJob } from '../outbox/marker.js';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '../store/index.js';
-import { concludeReport, isNoteworthy } from './conclusion.js';
-import { hasCheck } from './has-check.js';
+import { concludeReport, hasCheck, isNoteworthy, summaryOfReport, summaryOfStop } from './conclusion.js';
 import { JobFiles } from './job-files.js';
 import { suiteOf } from './job-request.js';
-import { summaryOfReport, summaryOfStop } from './job-summary.js';
 
 const MAX_LOSSES = 3;
 /** A result doesn't wait longer than this to learn whether its pull request has moved on. */
@@ -108,15 +104,10 @@ function endJob(
     store.pageQueries.saveSummary(job.id, summary);
     const run = store.runs.get(job.runId);
     if (comment !== null && run.replyThreadId !== null)
-      store.messages.add(
-        run.replyThreadId,
-        { kind: 'comment', body: comment, isResult: true },
-        now,
-        ofJob(store, run, job),
-      );
+      store.messages.add(run.replyThreadId, { kind: 'comment', body: comment, isResult: true }, ofJob(store, run, job));
     if (check && hasCheck(job)) {
       store.checks.conclude(job.id, check);
-      store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id }, now);
+      store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id });
     }
     store.messages.hurryStatus(job.runId);
     log.info({ run: job.runId, job: job.id, state }, 'A job has ended');

@@ -2,7 +2,7 @@ import type { Assignment, Heartbeat, HeartbeatAnswer, Lease } from '@perfbot/con
 import { fullName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import type { Job, NewWorker } from '../store/index.js';
-import { hasCheck } from './has-check.js';
+import { hasCheck } from './conclusion.js';
 import { loseJob } from './job-endings.js';
 import { requestOf } from './job-request.js';
 
@@ -62,7 +62,7 @@ export function claimJob(context: Context, worker: string, jobId: number): Assig
     const isNew = store.jobs.claim(jobId, worker, Date.now());
     const claimed = store.jobs.find(jobId);
     if (isNew && claimed && hasCheck(claimed))
-      store.messages.addCheck(claimed.repositoryId, { kind: 'progress', jobId }, Date.now());
+      store.messages.addCheck(claimed.repositoryId, { kind: 'progress', jobId });
     return claimed;
   });
   if (job?.state !== 'running' || job.worker !== worker) return null;

@@ -1,7 +1,7 @@
 import { codeBlock, formatDuration, inlineCode } from '@perfbot/report';
+import type { ServerSettings } from '../settings.js';
 import type { Job, Run } from '../store/index.js';
-import { example, targetName } from './formatting.js';
-import { signReply } from './signature.js';
+import { counted, example, signReply, targetName } from './formatting.js';
 
 /** How a worker came to lose a job. */
 export type Loss = { kind: 'silent' | 'restarted' | 'unclaimed' } | { kind: 'fault'; reason: string };
@@ -33,4 +33,17 @@ export function jobFailed(
   const retry = plan.asked ? example(name, 'rerun') : '**Re-run** on its check';
   const text = [`❌ **${subject} on ${targetName(job.target)}.** ${reason}`, `${retry} tries again.`];
   return signReply(text.join('\n\n'), job.requester, links);
+}
+
+const dateOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+export function expiryDate({ keepDays }: ServerSettings, now: number): string {
+  return dateOf(now + keepDays * 86_400_000);
+}
+
+export function filesExpired({ keepDays, name }: ServerSettings, removedAt: number): string {
+  return (
+    `This job's files were removed on ${dateOf(removedAt)}. They are kept for ${counted(keepDays, 'day')}, or less when ` +
+    `room is short. To measure again, comment @${name} rerun in its thread.`
+  );
 }

@@ -1,10 +1,10 @@
 import { ForgeError } from '@perfbot/forge';
 import { retryTime } from '../backoff.js';
 import type { Context } from '../context.js';
+import { hasCheck } from '../jobs/conclusion.js';
 import { Loop } from '../loop.js';
 import { trackingFailed } from '../messages/tracking.js';
 import type { Message } from '../store/index.js';
-import { owedWrites } from './owed-writes.js';
 import { sendCheck } from './send-check.js';
 import { sendMessage } from './send-message.js';
 import { WriteBudget } from './write-budget.js';
@@ -95,7 +95,7 @@ export class Outbox extends Loop {
       store.transaction(() => {
         store.threads.giveUpTracking(thread.id);
         store.runs.moveReplies(thread.id, pullThreadId);
-        store.messages.add(pullThreadId, { kind: 'comment', body: trackingFailed(err.summary) }, now);
+        store.messages.add(pullThreadId, { kind: 'comment', body: trackingFailed(err.summary) });
         store.messages.divert(thread.id, pullThreadId, now, reason);
       });
       this.wake();
@@ -114,4 +114,19 @@ export class Outbox extends Loop {
       else store.messages.finish(message.id, now, reason);
     }
   }
+}
+
+const HOUR_SECONDS = 3600;
+
+/** By account, the writes that results will take within the hour. A job with no forecast may end at any time. */
+function owedWrites({ store, forecaster }: Context): Map<number, number> {
+  const { jobs, secondsLeft } = forecaster.current();
+  const accounts = new Map<number, number>();
+  const owed = store.messages.countResults();
+  for (const job of jobs.filter(({ id }) => (secondsLeft.get(id) ?? 0) <= HOUR_SECONDS)) {
+    const id = accounts.get(job.repositoryId) ?? store.repositories.get(job.repositoryId).accountId;
+    accounts.set(job.repositoryId, id);
+    owed.set(id, (owed.get(id) ?? 0) + Number(job.origin === 'comment') + Number(hasCheck(job)));
+  }
+  return owed;
 }

@@ -50,17 +50,13 @@ export class Bisections {
 
   add(bisection: Omit<Bisection, 'id'>, now: number): Bisection {
     const { repositoryId, groupId, requester, plan } = bisection;
-    const sql = `INSERT INTO searches (repository_id, track_id, requester, plan, created_at) VALUES (?, ?, ?, ?, ?)
-                 RETURNING id`;
-    const { id } = this.database.one<{ id: number }>(sql, repositoryId, groupId, requester, JSON.stringify(plan), now);
-    return { ...bisection, id };
+    const row = { repository_id: repositoryId, track_id: groupId, requester, plan, created_at: now };
+    return { ...bisection, id: this.database.insert('searches', row) };
   }
 
   get(id: number): Bisection {
-    const sql =
-      'SELECT id, repository_id AS repositoryId, track_id AS groupId, requester, plan FROM searches WHERE id = ?';
-    const row = this.database.one<Omit<Bisection, 'plan'> & { plan: string }>(sql, id);
-    return { ...row, plan: JSON.parse(row.plan) };
+    const columns = 'id, repository_id AS repositoryId, track_id AS groupId, requester, plan AS "plan:json"';
+    return this.database.one(`SELECT ${columns} FROM searches WHERE id = ?`, id);
   }
 
   /** The ids of those that are unfinished, and have no job to wait for. */
@@ -73,18 +69,16 @@ export class Bisections {
 
   /** Oldest first. */
   steps(id: number): BisectionStep[] {
-    const sql = 'SELECT job_id AS jobId, base, head, report FROM search_steps WHERE search_id = ? ORDER BY job_id';
-    const rows = this.database.all<Omit<BisectionStep, 'report'> & { report: string | null }>(sql, id);
-    return rows.map((row) => ({ ...row, report: JSON.parse(row.report ?? 'null') }));
+    const columns = 'job_id AS jobId, base, head, report AS "report:json"';
+    return this.database.all(`SELECT ${columns} FROM search_steps WHERE search_id = ? ORDER BY job_id`, id);
   }
 
   addStep(id: number, { jobId, base, head }: Omit<BisectionStep, 'report'>): void {
-    const sql = 'INSERT INTO search_steps (job_id, search_id, base, head) VALUES (?, ?, ?, ?)';
-    this.database.run(sql, jobId, id, base, head);
+    this.database.insert('search_steps', { job_id: jobId, search_id: id, base, head });
   }
 
   setReport(jobId: number, report: Report): void {
-    this.database.run('UPDATE search_steps SET report = ? WHERE job_id = ?', JSON.stringify(report), jobId);
+    this.database.run('UPDATE search_steps SET report = ? WHERE job_id = ?', report, jobId);
   }
 
   end(id: number, now: number): void {

@@ -89,7 +89,7 @@ export class Branches {
                    JOIN jobs ON jobs.id = job_id JOIN branch_commits ON branch_commits.id = commit_row
                  WHERE tracks.branch_id = ? AND tracks.suite = ? AND target = ? AND position IS NOT NULL
                  ORDER BY position DESC`;
-    return this.database.column(sql, branchId, suite, JSON.stringify(target));
+    return this.database.column(sql, branchId, suite, target);
   }
 }
 

@@ -1,6 +1,6 @@
 import { FIRST_IMPORTED, FIRST_PLACED } from './branches.js';
 import type { Database } from './database.js';
-import type { Mark, SeriesName } from './history.js';
+import type { SeriesName } from './history.js';
 
 /** The series that differ only in their machine. */
 export interface ChartName extends SeriesName {
@@ -56,7 +56,7 @@ export class Charts {
         AND NOT EXISTS (SELECT 1 FROM json_each(?) AS word
                         WHERE instr(lower(suite || ' ' || benchmark || ' ' || metric), lower(word.value)) = 0)
       GROUP BY suite, benchmark, metric, unit`;
-    const values = [repositoryId, branch, JSON.stringify(words)];
+    const values = [repositoryId, branch, words];
     const page = `${matching} ORDER BY suite, benchmark, metric != 'time', metric, unit LIMIT ? OFFSET ?`;
     const { count } = this.database.one<{ count: number }>(`SELECT count(*) AS count FROM (${matching})`, ...values);
     return [this.database.all(page, ...values, limit, offset), count];
@@ -106,26 +106,5 @@ export class Charts {
     const sql = `SELECT min(value) AS low, avg(value) AS mean, max(value) AS high FROM ${POINTS_IN_RANGE}
                  HAVING low IS NOT NULL`;
     return this.database.first(sql, id, branchId, ...range);
-  }
-
-  /** As `History.marks`, for one range. Imported commits are not read, however many they are. */
-  marks({ groupId, branchId }: ChartSeries, [from, to]: Range): Omit<Mark, 'commit'>[] {
-    const measured = `branch_commits AS c CROSS JOIN measurements ON track_id = ?1 AND commit_row = c.id
-                      WHERE branch_id = ?2`;
-    const start = `coalesce((SELECT position FROM ${measured} AND position < ?3 ORDER BY position DESC LIMIT 1), ?3)`;
-    const kinds = ['cpu', 'image', 'benchmark', 'import'] as const;
-    if (to < FIRST_PLACED) return [];
-    const rows = this.database.tuples<[number, ...(number | null)[]]>(
-      `SELECT * FROM (
-         SELECT position, cpu != lag(cpu) OVER w AS cpu, image != lag(image) OVER w AS image,
-                benchmark != lag(benchmark) OVER w AS benchmark, job_id IS NOT NULL AND lag(job_id IS NULL) OVER w AS import
-         FROM ${measured} AND position BETWEEN ${start} AND ?4 WINDOW w AS (ORDER BY position))
-       WHERE cpu OR image OR benchmark OR import ORDER BY position`,
-      groupId,
-      branchId,
-      Math.max(from, FIRST_PLACED),
-      to,
-    );
-    return rows.map(([position, ...flags]) => ({ position, changed: kinds.filter((_, index) => flags[index]) }));
   }
 }

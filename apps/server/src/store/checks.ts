@@ -20,8 +20,6 @@ export interface Check extends CheckIdentity {
   shown: CheckState['status'] | null;
 }
 
-type Row = Omit<Check, 'result' | 'wasTried'> & { result: string | null; wasTried: number };
-
 const JOINED = 'FROM checks JOIN jobs ON jobs.id = job_id JOIN runs ON runs.id = run_id';
 
 export class Checks {
@@ -32,12 +30,9 @@ export class Checks {
   }
 
   get(jobId: number): Check {
-    const row = this.database.one<Row>(
-      `SELECT job_id AS jobId, name, head_commit AS "commit", marker, result, was_tried AS wasTried,
-              remote_id AS remoteId, shown ${JOINED} WHERE job_id = ?`,
-      jobId,
-    );
-    return { ...row, result: JSON.parse(row.result ?? 'null'), wasTried: row.wasTried === 1 };
+    const sql = `SELECT job_id AS jobId, name, head_commit AS "commit", marker, result AS "result:json",
+                   was_tried AS "wasTried:bool", remote_id AS remoteId, shown ${JOINED} WHERE job_id = ?`;
+    return this.database.one(sql, jobId);
   }
 
   /** Oldest first. Of several with one name, the forge shows the last. */
@@ -47,7 +42,7 @@ export class Checks {
   }
 
   conclude(jobId: number, result: CheckResult): void {
-    this.database.run('UPDATE checks SET result = ? WHERE job_id = ?', JSON.stringify(result), jobId);
+    this.database.run('UPDATE checks SET result = ? WHERE job_id = ?', result, jobId);
   }
 
   beginTry(jobId: number): void {

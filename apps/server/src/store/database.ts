@@ -3,6 +3,8 @@ import { MIGRATIONS } from './migrations.js';
 
 /** The driver cuts a string at a zero byte, so text that people wrote goes in as JSON. */
 type Value = string | number | null;
+/** An object is stored as JSON, and a boolean as 0 or 1. */
+type Input = Value | boolean | object;
 
 export function openDatabase(path: string): Database {
   let database: Database | undefined;
@@ -20,7 +22,9 @@ export function openDatabase(path: string): Database {
 }
 
 /** The driver would bind a number this close to 0 as 0. A REAL column turns the text back into the number. */
-function bindable(value: Value): Value {
+function bindable(value: Input): Value {
+  if (typeof value === 'boolean') return Number(value);
+  if (typeof value === 'object') return value && JSON.stringify(value);
   return typeof value === 'number' && value > 0 && value < Number.EPSILON ? String(value) : (value ?? null);
 }
 
@@ -29,38 +33,53 @@ export class Database {
 
   constructor(private readonly connection: DatabaseSyncInstance) {}
 
-  all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#rows(sql, values, false) as Row[];
+  /** A column named `x:json` or `x:bool` is decoded, and becomes `x`. */
+  all<Row>(sql: string, ...values: Input[]): Row[] {
+    const rows = this.#rows(sql, values, false) as Record<string, unknown>[];
+    for (const column of Object.keys(rows[0] ?? {})) {
+      const [name = '', type] = column.split(':');
+      for (const row of type ? rows : []) {
+        row[name] = type === 'json' ? JSON.parse(String(row[column])) : row[column] === 1;
+        delete row[column];
+      }
+    }
+    return rows as Row[];
   }
 
   /** As `all`, with each row as an array, which is several times as quick for many rows. */
-  tuples<Row extends Value[]>(sql: string, ...values: Value[]): Row[] {
+  tuples<Row extends Value[]>(sql: string, ...values: Input[]): Row[] {
     return this.#rows(sql, values, true) as Row[];
   }
 
-  first<Row>(sql: string, ...values: Value[]): Row | null {
+  first<Row>(sql: string, ...values: Input[]): Row | null {
     return this.all<Row>(sql, ...values)[0] ?? null;
   }
 
   /** For a statement that always yields a row. */
-  one<Row>(sql: string, ...values: Value[]): Row {
+  one<Row>(sql: string, ...values: Input[]): Row {
     const row = this.first<Row>(sql, ...values);
     if (row === null) throw new Error(`No row came of: ${sql}`);
     return row;
   }
 
   /** The first column of each row. */
-  column<Cell extends Value>(sql: string, ...values: Value[]): Cell[] {
+  column<Cell extends Value>(sql: string, ...values: Input[]): Cell[] {
     return this.tuples<[Cell]>(sql, ...values).map(([cell]) => cell);
   }
 
   /** The first column of the first row. `Cell` must allow null where there may be no row. */
-  value<Cell extends Value>(sql: string, ...values: Value[]): Cell {
+  value<Cell extends Value>(sql: string, ...values: Input[]): Cell {
     return (this.column<Cell>(sql, ...values)[0] ?? null) as Cell;
   }
 
+  /** Returns the new row's id. */
+  insert(table: string, row: Record<string, Input>): number {
+    const [columns, values] = [Object.keys(row), Object.values(row)];
+    return this.value(`INSERT INTO ${table} (${columns}) VALUES (${values.map(() => '?')}) RETURNING rowid`, ...values);
+  }
+
   /** Returns how many rows changed. */
-  run(sql: string, ...values: Value[]): number {
+  run(sql: string, ...values: Input[]): number {
     return Number(this.#prepare(sql).run(...values.map(bindable)).changes);
   }
 
@@ -115,7 +134,7 @@ export class Database {
     return version;
   }
 
-  #rows(sql: string, values: Value[], asArrays: boolean): unknown[] {
+  #rows(sql: string, values: Input[], asArrays: boolean): unknown[] {
     const statement = this.#prepare(sql);
     statement.setReturnArrays(asArrays);
     return statement.all(...values.map(bindable));

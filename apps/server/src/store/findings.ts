@@ -103,9 +103,8 @@ export class Findings {
   }
 
   add(branchId: number, kind: Finding['kind'], { baseCommit, headCommit, doubt }: Cause, now: number): number {
-    const sql = `INSERT INTO findings (branch_id, kind, base_commit, head_commit, doubt, found_at)
-                 VALUES (?, ?, ?, ?, ?, ?) RETURNING id`;
-    return this.database.value(sql, branchId, kind, baseCommit, headCommit, doubt, now);
+    const row = { branch_id: branchId, kind, base_commit: baseCommit, head_commit: headCommit, doubt, found_at: now };
+    return this.database.insert('findings', row);
   }
 
   setCause(id: number, { baseCommit, headCommit, doubt }: Cause): void {
@@ -116,7 +115,7 @@ export class Findings {
   addChange({ findingId, seriesId, bisectionId, jobId, baseCommit, headCommit, result }: NewChange): void {
     const sql = `INSERT INTO changes (finding_id, series_id, search_id, job_id, base_commit, head_commit, result)
                  VALUES (?, ?, ?, ?, ?, ?, ?)`;
-    this.database.run(sql, findingId, seriesId, bisectionId, jobId, baseCommit, headCommit, JSON.stringify(result));
+    this.database.run(sql, findingId, seriesId, bisectionId, jobId, baseCommit, headCommit, result);
     this.#review(findingId);
   }
 
@@ -190,10 +189,9 @@ export class Findings {
   #selectChanges(condition: string, value: number): Change[] {
     const sql = `
       SELECT changes.id, finding_id AS findingId, kind, series_id AS seriesId, search_id AS bisectionId, job_id AS jobId,
-             result, changes.base_commit AS baseCommit, changes.head_commit AS headCommit, regained,
+             result AS "result:json", changes.base_commit AS baseCommit, changes.head_commit AS headCommit, regained,
              recovered_commit AS recoveredCommit, told
       FROM changes JOIN findings ON findings.id = finding_id WHERE ${condition} ORDER BY changes.id`;
-    const rows = this.database.all<Omit<Change, 'result'> & { result: string }>(sql, value);
-    return rows.map((row) => ({ ...row, result: JSON.parse(row.result) }));
+    return this.database.all(sql, value);
   }
 }

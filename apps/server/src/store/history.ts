@@ -1,4 +1,5 @@
 import type { CommitFacts } from './branches.js';
+import { FIRST_PLACED } from './branches.js';
 import type { Database } from './database.js';
 
 /** One suite's results on one branch and kind of machine. */
@@ -98,23 +99,21 @@ export class History {
     });
   }
 
-  /** Oldest first. They hold for every series of the series group. */
-  marks(groupId: number): Mark[] {
-    const rows = this.database.all<Omit<Mark, 'changed'> & Record<Mark['changed'][number], number | null>>(
-      `SELECT * FROM (
-         SELECT commit_id AS "commit", position, cpu != lag(cpu) OVER w AS cpu, image != lag(image) OVER w AS image,
-                benchmark != lag(benchmark) OVER w AS benchmark,
-                job_id IS NOT NULL AND lag(job_id IS NULL) OVER w AS import
-         FROM measurements JOIN branch_commits ON id = commit_row
-         WHERE track_id = ? AND position IS NOT NULL WINDOW w AS (ORDER BY position))
-       WHERE cpu OR image OR benchmark OR import ORDER BY position`,
-      groupId,
-    );
+  /** Oldest first, within two positions. They hold for every series of the group. Imported commits are not read. */
+  marks(groupId: number, [from, to] = [FIRST_PLACED, Number.MAX_SAFE_INTEGER]): Mark[] {
+    if (to < FIRST_PLACED) return [];
+    const measured = `branch_commits AS c CROSS JOIN measurements ON track_id = ?1 AND commit_row = c.id
+                      WHERE branch_id = (SELECT branch_id FROM tracks WHERE id = ?1)`;
+    const start = `coalesce((SELECT position FROM ${measured} AND position < ?2 ORDER BY position DESC LIMIT 1), ?2)`;
+    const sql = `
+      SELECT * FROM (
+        SELECT commit_id, position, cpu != lag(cpu) OVER w AS cpu, image != lag(image) OVER w AS image,
+               benchmark != lag(benchmark) OVER w AS benchmark, job_id IS NOT NULL AND lag(job_id IS NULL) OVER w AS import
+        FROM ${measured} AND position BETWEEN ${start} AND ?3 WINDOW w AS (ORDER BY position))
+      WHERE cpu OR image OR benchmark OR import ORDER BY position`;
     const kinds = ['cpu', 'image', 'benchmark', 'import'] as const;
-    return rows.map((row) => ({
-      commit: row.commit,
-      position: row.position,
-      changed: kinds.filter((kind) => row[kind]),
-    }));
+    return this.database
+      .tuples<[string, number, ...(number | null)[]]>(sql, groupId, Math.max(from, FIRST_PLACED), to)
+      .map(([commit, position, ...flags]) => ({ commit, position, changed: kinds.filter((_, index) => flags[index]) }));
   }
 }

@@ -63,9 +63,8 @@ export class Jobs {
   constructor(private readonly database: Database) {}
 
   add(runId: number, suite: string | null, target: string[]): Job {
-    const sql = "INSERT INTO jobs (run_id, suite, target, link, state) VALUES (?, ?, ?, ?, 'queued') RETURNING id";
     const link = randomBytes(20).toString('hex');
-    return this.get(this.database.value<number>(sql, runId, suite, JSON.stringify(target), link));
+    return this.get(this.database.insert('jobs', { run_id: runId, suite, target, link, state: 'queued' }));
   }
 
   get(id: number): Job {
@@ -89,13 +88,11 @@ export class Jobs {
   /** Oldest first, as are all lists of jobs. */
   unfinished(): Job[] {
     const sql = `SELECT json_group_array(${VERSION}) FROM (SELECT * FROM jobs WHERE ended_at IS NULL ORDER BY id)`;
-    const versions: string[] = JSON.parse(this.database.tuples<[string]>(sql)[0]?.[0] ?? '[]');
+    const versions: string[] = JSON.parse(this.database.value<string>(sql));
     const known = this.#unfinished;
     const changed = versions.filter((version) => !known.has(version));
-    const read = this.#select(
-      `jobs.id ${IN_LIST}`,
-      JSON.stringify(changed.map((version) => Number.parseInt(version, 10))),
-    );
+    const ids = changed.map((version) => Number.parseInt(version, 10));
+    const read = this.#select(`jobs.id ${IN_LIST}`, ids);
     for (const [index, job] of read.entries()) known.set(changed[index] ?? '', job);
     this.#unfinished = new Map(versions.map((version) => [version, known.get(version) as Job]));
     return [...this.#unfinished.values()];
@@ -153,7 +150,7 @@ export class Jobs {
   countEarlierLike({ id, repositoryId, head, origin, suite, target }: Job): number {
     const sql = `SELECT count(*) FROM jobs JOIN runs ON runs.id = run_id
                  WHERE repository_id = ? AND head_commit = ? AND origin = ? AND suite IS ? AND target = ? AND jobs.id < ?`;
-    return this.database.value(sql, repositoryId, head, origin, suite, JSON.stringify(target), id);
+    return this.database.value(sql, repositoryId, head, origin, suite, target, id);
   }
 
   countUnfinishedOf(forge: string, requester: string): number {
@@ -183,17 +180,17 @@ export class Jobs {
 
   hear(id: number, progress: Progress | null, now: number): void {
     const sql = 'UPDATE jobs SET progress = ?, heard_at = ? WHERE id = ?';
-    this.database.run(sql, progress && JSON.stringify(progress), now, id);
+    this.database.run(sql, progress, now, id);
   }
 
   requeue(id: number, { wasLost }: { wasLost: boolean }): void {
     const sql = `UPDATE jobs SET state = 'queued', worker = NULL, progress = NULL, started_at = NULL, losses = losses + ?
                  WHERE id = ? AND ended_at IS NULL`;
-    this.database.run(sql, Number(wasLost), id);
+    this.database.run(sql, wasLost, id);
   }
 
   setUnservedSince(ids: number[], since: number | null): void {
-    this.database.run(`UPDATE jobs SET unserved_since = ? WHERE id ${IN_LIST}`, since, JSON.stringify(ids));
+    this.database.run(`UPDATE jobs SET unserved_since = ? WHERE id ${IN_LIST}`, since, ids);
   }
 
   /** False when it has ended already. */
@@ -203,7 +200,7 @@ export class Jobs {
   }
 
   /** One text for each row is several times as quick to get from the driver as twenty columns. */
-  #select(condition: string, ...values: (string | number)[]): Job[] {
+  #select(condition: string, ...values: (string | number | number[])[]): Job[] {
     const sql = `SELECT ${AS_JSON} FROM jobs JOIN runs ON runs.id = run_id WHERE ${condition} ORDER BY jobs.id`;
     return this.database.tuples<[string]>(sql, ...values).map(([json]) => JSON.parse(json));
   }

@@ -13,7 +13,7 @@ export class KeptFiles {
 
   addSizes(sizes: { jobId: number; bytes: number }[]): void {
     const sql = "INSERT INTO job_files (job_id, bytes) SELECT value ->> 'jobId', value ->> 'bytes' FROM json_each(?)";
-    this.database.run(sql, JSON.stringify(sizes));
+    this.database.run(sql, sizes);
   }
 
   /**

@@ -54,10 +54,8 @@ export interface ThreadMessage extends MessageIdentity {
 const IN_ORDER = "('comment', 'issue', 'status', 'follow-up')";
 const EDITS = "('edit', 'progress')";
 
-const COLUMNS = `messages.id, thread_id AS threadId, content, marker, created_at AS createdAt,
+const COLUMNS = `messages.id, thread_id AS threadId, content AS "content:json", marker, created_at AS createdAt,
   coalesce(caused_at, created_at) AS causedAt, tries`;
-
-type Row = Omit<Message, 'content'> & { content: string };
 
 const DUE = `
   FROM messages LEFT JOIN threads ON threads.id = thread_id
@@ -68,15 +66,14 @@ const DUE = `
 export class Messages {
   constructor(private readonly database: Database) {}
 
-  add(threadId: number, content: MessageContent, now: number, identity?: MessageIdentity): void {
+  add(threadId: number, content: MessageContent, identity?: MessageIdentity): void {
+    const now = Date.now();
     const { marker, causedAt } = identity ?? { marker: randomUUID(), causedAt: now };
-    const sql = 'INSERT INTO messages (thread_id, content, marker, created_at, caused_at) VALUES (?, ?, ?, ?, ?)';
-    this.database.run(sql, threadId, JSON.stringify(content), marker, now, causedAt);
+    this.database.insert('messages', { thread_id: threadId, content, marker, created_at: now, caused_at: causedAt });
   }
 
-  addCheck(repositoryId: number, content: CheckMessage['content'], now: number): void {
-    const sql = "INSERT INTO messages (repository_id, content, marker, created_at) VALUES (?, ?, '', ?)";
-    this.database.run(sql, repositoryId, JSON.stringify(content), now);
+  addCheck(repositoryId: number, content: CheckMessage['content']): void {
+    this.database.insert('messages', { repository_id: repositoryId, content, marker: '', created_at: Date.now() });
   }
 
   accountsDue(now: number): number[] {
@@ -93,7 +90,7 @@ export class Messages {
     const lastRank = !withReplies ? 0 : !withAcknowledgements ? 1 : withEdits ? 4 : 3;
     const ahead = (alias: string): string =>
       `${alias}.done_at IS NULL AND ${alias}.kind IN ${IN_ORDER} AND (?3 > 1 OR ${alias}.kind != 'status')`;
-    const row = this.database.first<Row>(
+    return this.database.first(
       `SELECT ${COLUMNS} FROM messages WHERE id = (
          SELECT coalesce((
              SELECT min(first.id) FROM messages AS first
@@ -110,7 +107,6 @@ export class Messages {
       accountId,
       lastRank,
     );
-    return row && { ...row, content: JSON.parse(row.content) };
   }
 
   beginTry(id: number): void {
@@ -125,7 +121,7 @@ export class Messages {
   /** After a success, for a message that has more to do. */
   continueAs(id: number, content: MessageContent, dueAt: number): void {
     const sql = 'UPDATE messages SET content = ?, due_at = ?, tries = 0 WHERE id = ?';
-    this.database.run(sql, JSON.stringify(content), dueAt, id);
+    this.database.run(sql, content, dueAt, id);
   }
 
   /** Makes a run's status comment due at once, unless it is waiting out a failure. */
@@ -167,11 +163,7 @@ export class Messages {
 
   /** Drops all that was to go to a thread, or to point to it. */
   abandon(threadId: number, now: number, error: string): void {
-    this.database.run(
-      'UPDATE messages SET done_at = ?1, error = ?2 WHERE done_at IS NULL AND ?3 IN (thread_id, tracking_thread_id)',
-      now,
-      error,
-      threadId,
-    );
+    const isOfThread = 'done_at IS NULL AND ? IN (thread_id, tracking_thread_id)';
+    this.database.run(`UPDATE messages SET done_at = ?, error = ? WHERE ${isOfThread}`, now, error, threadId);
   }
 }

@@ -34,7 +34,7 @@ export class PageQueries {
 
   saveSummary(jobId: number, summary: JobSummary): void {
     const sql = 'INSERT OR REPLACE INTO job_summaries (job_id, summary) VALUES (?, ?)';
-    this.database.run(sql, jobId, JSON.stringify(summary));
+    this.database.run(sql, jobId, summary);
   }
 
   summaryOf(jobId: number): JobSummary | null {

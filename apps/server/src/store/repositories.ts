@@ -8,13 +8,9 @@ export class Repositories {
 
   /** Adds it, or refreshes what is known of it: it may have been renamed. */
   save(repository: Repository): void {
-    this.database.run(
-      `INSERT INTO repositories (id, account_id, details) VALUES (?1, ?2, ?3)
-       ON CONFLICT DO UPDATE SET account_id = ?2, details = ?3 WHERE details != ?3`,
-      repository.id,
-      repository.accountId,
-      JSON.stringify(repository),
-    );
+    const sql = `INSERT INTO repositories (id, account_id, details) VALUES (?1, ?2, ?3)
+                 ON CONFLICT DO UPDATE SET account_id = ?2, details = ?3 WHERE details != ?3`;
+    this.database.run(sql, repository.id, repository.accountId, repository);
   }
 
   get(id: number): Repository {

@@ -57,17 +57,10 @@ export interface Run {
   pull: number | null;
   /** Null for a run that started by itself. */
   requester: string | null;
-  isBackground: boolean;
   writtenAt: number;
   createdAt: number;
   plan: RunPlan;
 }
-
-type Row = Omit<Run, 'repository' | 'plan' | 'isBackground'> & {
-  repository: string;
-  plan: string;
-  isBackground: number;
-};
 
 /** A run belongs to the thread that asked for it, to the one that it replies in, and to that one's pull request. */
 export const RUN_IS_OF_THREAD = `(
@@ -86,42 +79,32 @@ export class Runs {
   /** The repository must have been stored. */
   add(run: Omit<Run, 'id' | 'link'>): Run {
     const link = randomBytes(20).toString('hex');
-    const { id } = this.database.one<{ id: number }>(
-      `INSERT INTO runs
-         (repository_id, origin, branch, head_commit, thread_id, reply_thread_id, pull, requester, is_background,
-          written_at, created_at, plan, page_link)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-      run.repository.id,
-      run.origin,
-      run.branch,
-      run.plan.request.sides.at(-1)?.commit ?? null,
-      run.threadId,
-      run.replyThreadId,
-      run.pull,
-      run.requester,
-      Number(run.isBackground),
-      run.writtenAt,
-      run.createdAt,
-      JSON.stringify(run.plan),
-      link,
-    );
+    const id = this.database.insert('runs', {
+      repository_id: run.repository.id,
+      origin: run.origin,
+      branch: run.branch,
+      head_commit: run.plan.request.sides.at(-1)?.commit ?? null,
+      thread_id: run.threadId,
+      reply_thread_id: run.replyThreadId,
+      pull: run.pull,
+      requester: run.requester,
+      is_background: run.requester === null,
+      written_at: run.writtenAt,
+      created_at: run.createdAt,
+      plan: run.plan,
+      page_link: link,
+    });
     return { ...run, id, link };
   }
 
   get(id: number): Run {
-    const row = this.database.one<Row>(
-      `SELECT runs.id, page_link AS link, details AS repository, origin, branch,
-              thread_id AS threadId, reply_thread_id AS replyThreadId,
-              pull, requester, is_background AS isBackground, written_at AS writtenAt, created_at AS createdAt,
-              iif(page_link = ?2, '', plan) AS plan
-       FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?1`,
-      id,
-      this.#last?.link ?? null,
-    );
-    const { link, repository, isBackground } = row;
-    const plan: RunPlan = this.#last?.link === link ? this.#last.plan : JSON.parse(row.plan);
-    this.#last = { link, plan };
-    return { ...row, repository: JSON.parse(repository), plan, isBackground: isBackground === 1 };
+    const sql = `SELECT runs.id, page_link AS link, details AS "repository:json", origin, branch, pull, requester,
+                   thread_id AS threadId, reply_thread_id AS replyThreadId, written_at AS writtenAt, created_at AS createdAt,
+                   iif(page_link = ?2, NULL, plan) AS "plan:json"
+                 FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?1`;
+    const run = this.database.one<Run>(sql, id, this.#last?.link ?? null);
+    if (this.#last?.link !== run.link) this.#last = { link: run.link, plan: run.plan };
+    return { ...run, plan: this.#last.plan };
   }
 
   /** The last that a comment had asked for at that time, or else the last of any. */

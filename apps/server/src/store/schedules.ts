@@ -14,15 +14,12 @@ export class Schedules {
   /** Replaces a stored repository's. One whose lines are as they were keeps its time, even if that has passed. */
   replace(repositoryId: number, schedules: Schedule[]): void {
     this.database.transaction(() => {
-      this.database.run(
-        'DELETE FROM schedules WHERE repository_id = ? AND suite NOT IN (SELECT value FROM json_each(?))',
-        repositoryId,
-        JSON.stringify(schedules.map(({ suite }) => suite)),
-      );
+      const others = "repository_id = ? AND suite NOT IN (SELECT value ->> 'suite' FROM json_each(?))";
+      this.database.run(`DELETE FROM schedules WHERE ${others}`, repositoryId, schedules);
       for (const { suite, lines, dueAt } of schedules) {
         const sql = `INSERT INTO schedules (repository_id, suite, lines, due_at) VALUES (?1, ?2, ?3, ?4)
                      ON CONFLICT DO UPDATE SET lines = ?3, due_at = ?4 WHERE lines != ?3`;
-        this.database.run(sql, repositoryId, suite, JSON.stringify(lines), dueAt);
+        this.database.run(sql, repositoryId, suite, lines, dueAt);
       }
     });
   }
@@ -33,17 +30,12 @@ export class Schedules {
   }
 
   due(repositoryId: number, now: number): Omit<Schedule, 'dueAt'>[] {
-    const sql = 'SELECT suite, lines FROM schedules WHERE repository_id = ? AND due_at <= ? ORDER BY suite';
-    const rows = this.database.all<{ suite: string; lines: string }>(sql, repositoryId, now);
-    return rows.map(({ suite, lines }) => ({ suite, lines: JSON.parse(lines) }));
+    const sql = 'SELECT suite, lines AS "lines:json" FROM schedules WHERE repository_id = ? AND due_at <= ? ORDER BY 1';
+    return this.database.all(sql, repositoryId, now);
   }
 
   advance(repositoryId: number, suite: string, dueAt: number): void {
-    this.database.run(
-      'UPDATE schedules SET due_at = ? WHERE repository_id = ? AND suite = ?',
-      dueAt,
-      repositoryId,
-      suite,
-    );
+    const sql = 'UPDATE schedules SET due_at = ? WHERE repository_id = ? AND suite = ?';
+    this.database.run(sql, dueAt, repositoryId, suite);
   }
 }

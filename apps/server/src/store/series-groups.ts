@@ -108,18 +108,10 @@ export class SeriesGroups {
 
   /** A commit keeps its first measurement, since later points are reckoned from it. Only an imported one gives way. */
   addMeasurement(groupId: number, row: number, one: Omit<Measurement, 'commit' | 'position'>): void {
-    this.database.run(
-      `INSERT INTO measurements (track_id, commit_row, job_id, base_commit, cpu, image, benchmark)
-       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
-       SET job_id = ?3, base_commit = ?4, cpu = ?5, image = ?6, benchmark = ?7 WHERE job_id IS NULL`,
-      groupId,
-      row,
-      one.jobId,
-      one.baseCommit,
-      one.cpu,
-      one.image,
-      one.benchmark,
-    );
+    const sql = `INSERT INTO measurements (track_id, commit_row, job_id, base_commit, cpu, image, benchmark)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+                 SET job_id = ?3, base_commit = ?4, cpu = ?5, image = ?6, benchmark = ?7 WHERE job_id IS NULL`;
+    this.database.run(sql, groupId, row, one.jobId, one.baseCommit, one.cpu, one.image, one.benchmark);
   }
 
   point(seriesId: number, row: number): MeasuredPoint | null {

@@ -54,7 +54,7 @@ test('a newer database, and a file that is none, are refused by name', () => {
 test('a transaction that throws leaves nothing, not even of one inside it', () => {
   const store = open();
   const work = () => {
-    store.messages.add(store.threads.ensure(repository, 1).id, { kind: 'comment', body: 'a' }, 0);
+    store.messages.add(store.threads.ensure(repository, 1).id, { kind: 'comment', body: 'a' });
     throw new Error('refused');
   };
   expect(() => store.transaction(work)).toThrow('refused');
@@ -64,19 +64,19 @@ test('a transaction that throws leaves nothing, not even of one inside it', () =
 test("people's text comes back whole", () => {
   const store = open();
   const body = "a\0b \ud800 '; DROP TABLE messages; -- 𝒳";
-  store.messages.add(store.threads.ensure(repository, 1).id, { kind: 'comment', body }, 0);
+  store.messages.add(store.threads.ensure(repository, 1).id, { kind: 'comment', body });
   expect(drain(store)).toEqual([body]);
 });
 
 test("a comment that waits holds up its own thread's later ones, and nothing else", () => {
   const store = open();
   const [one, two] = [1, 2].map((number) => store.threads.ensure(repository, number).id);
-  store.messages.add(one, { kind: 'comment', body: 'stuck' }, 0);
+  store.messages.add(one, { kind: 'comment', body: 'stuck' });
   store.messages.postpone(store.messages.next(7, 0, { withEdits: true }), 100);
-  store.messages.add(one, { kind: 'edit', runId: 1, commentId: 1, shown: '' }, 0);
-  store.messages.add(one, { kind: 'comment', body: 'behind' }, 0);
-  store.messages.add(two, { kind: 'comment', body: 'elsewhere' }, 0);
-  store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' }, 0);
+  store.messages.add(one, { kind: 'edit', runId: 1, commentId: 1, shown: '' });
+  store.messages.add(one, { kind: 'comment', body: 'behind' });
+  store.messages.add(two, { kind: 'comment', body: 'elsewhere' });
+  store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' });
 
   expect(drain(store, 0)).toEqual(['elsewhere', 'reaction', 'edit']);
   expect(drain(store, 100)).toEqual(['stuck', 'behind']);
@@ -86,13 +86,13 @@ test('results go first, with what their thread has before them, and pass a statu
   const filled = () => {
     const store = open();
     const [one, two, three] = [1, 2, 3].map((number) => store.threads.ensure(repository, number).id);
-    store.messages.add(one, { kind: 'edit', runId: 1, commentId: 1, shown: '' }, 0);
-    store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' }, 0);
-    store.messages.add(two, { kind: 'comment', body: 'refusal' }, 0);
-    store.messages.add(three, { kind: 'comment', body: 'echo' }, 0);
-    store.messages.add(three, { kind: 'status', runId: 2 }, 0);
-    store.messages.add(three, { kind: 'comment', body: 'result', isResult: true }, 0);
-    store.messages.addCheck(repository.id, { kind: 'conclusion', jobId: 1 }, 0);
+    store.messages.add(one, { kind: 'edit', runId: 1, commentId: 1, shown: '' });
+    store.messages.add(one, { kind: 'reaction', to: { kind: 'issue', id: 1 }, reaction: 'eyes' });
+    store.messages.add(two, { kind: 'comment', body: 'refusal' });
+    store.messages.add(three, { kind: 'comment', body: 'echo' });
+    store.messages.add(three, { kind: 'status', runId: 2 });
+    store.messages.add(three, { kind: 'comment', body: 'result', isResult: true });
+    store.messages.addCheck(repository.id, { kind: 'conclusion', jobId: 1 });
     return store;
   };
   expect(drain(filled())).toEqual(['echo', 'status', 'result', 'conclusion', 'refusal', 'reaction', 'edit']);
@@ -120,7 +120,7 @@ test('a tracking issue that was commented in before it was known to be open beco
   const store = open();
   const pull = store.threads.ensure(repository, 1);
   const tracking = store.threads.addTracking(repository, pull.id, 'maintainer');
-  store.messages.add(store.threads.ensure(repository, 2).id, { kind: 'comment', body: 'early' }, 0);
+  store.messages.add(store.threads.ensure(repository, 2).id, { kind: 'comment', body: 'early' });
   store.threads.markOpened(tracking.id, 2, 'https://github.example/acme/widgets/issues/2');
 
   expect(store.threads.trackedBy(repository.id, 2)).toEqual(pull);

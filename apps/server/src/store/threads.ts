@@ -15,7 +15,7 @@ export interface Thread {
 }
 
 const SELECT = `
-  SELECT threads.id, details AS repository, number, url, tracked_thread_id AS trackedThreadId
+  SELECT threads.id, details AS "repository:json", number, url, tracked_thread_id AS trackedThreadId
   FROM threads JOIN repositories ON repositories.id = repository_id`;
 
 const THREAD_REFERENCES = [
@@ -25,12 +25,6 @@ const THREAD_REFERENCES = [
   ['runs', 'thread_id'],
   ['runs', 'reply_thread_id'],
 ];
-
-type Row = Omit<Thread, 'repository'> & { repository: string };
-
-function toThread(row: Row): Thread {
-  return { ...row, repository: JSON.parse(row.repository) };
-}
 
 export class Threads {
   constructor(
@@ -43,36 +37,34 @@ export class Threads {
     return this.database.transaction(() => {
       this.repositories.save(repository);
       this.database.run('INSERT OR IGNORE INTO threads (repository_id, number) VALUES (?, ?)', repository.id, number);
-      return toThread(this.database.one(`${SELECT} WHERE repository_id = ? AND number = ?`, repository.id, number));
+      return this.database.one(`${SELECT} WHERE repository_id = ? AND number = ?`, repository.id, number);
     });
   }
 
   get(id: number): Thread {
-    return toThread(this.database.one(`${SELECT} WHERE threads.id = ?`, id));
+    return this.database.one(`${SELECT} WHERE threads.id = ?`, id);
   }
 
   /** The pull request that an issue stands for, if it is a tracking issue. */
   trackedBy(repositoryId: number, number: number): Thread | null {
     const sql = `${SELECT} WHERE threads.id = (SELECT tracked_thread_id FROM threads WHERE repository_id = ? AND number = ?)`;
-    const row = this.database.first<Row>(sql, repositoryId, number);
-    return row && toThread(row);
+    return this.database.first(sql, repositoryId, number);
   }
 
   findTracking(repositoryId: number, pullThreadId: number, requester: string): Thread | null {
     const sql = `${SELECT} WHERE repository_id = ? AND tracked_thread_id = ? AND tracked_for = ?`;
-    const row = this.database.first<Row>(sql, repositoryId, pullThreadId, requester);
-    return row && toThread(row);
+    return this.database.first(sql, repositoryId, pullThreadId, requester);
   }
 
   addTracking(repository: Repository, pullThreadId: number, requester: string): Thread {
     this.repositories.save(repository);
-    const sql = 'INSERT INTO threads (repository_id, tracked_thread_id, tracked_for) VALUES (?, ?, ?) RETURNING id';
-    return this.get(this.database.value<number>(sql, repository.id, pullThreadId, requester));
+    const row = { repository_id: repository.id, tracked_thread_id: pullThreadId, tracked_for: requester };
+    return this.get(this.database.insert('threads', row));
   }
 
   /** For an issue that has yet to be opened. The repository must have been stored. */
   addIssue(repositoryId: number): number {
-    return this.database.value('INSERT INTO threads (repository_id) VALUES (?) RETURNING id', repositoryId);
+    return this.database.insert('threads', { repository_id: repositoryId });
   }
 
   markOpened(id: number, number: number, url: string): void {

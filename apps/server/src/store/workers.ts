@@ -26,29 +26,14 @@ export interface Turn {
   at: number;
 }
 
-type Row = Omit<Worker, 'tagSets' | 'isEphemeral' | 'isListening' | 'isBusy'> & {
-  isEphemeral: number;
-  tagSets: string;
-  isListening: number;
-  isBusy: number;
-};
-
 export class Workers {
   constructor(private readonly database: Database) {}
 
   register({ name, session, token, tagSets, isEphemeral }: NewWorker, now: number): void {
-    this.database.run(
-      `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at, token, is_ephemeral)
-       VALUES (?1, ?2, ?3, 1, 0, ?4, ?5, ?6)
-       ON CONFLICT DO UPDATE SET
-         session = ?2, tag_sets = ?3, is_listening = 1, is_busy = 0, seen_at = ?4, token = ?5, is_ephemeral = ?6`,
-      name,
-      session,
-      JSON.stringify(tagSets),
-      now,
-      token,
-      Number(isEphemeral),
-    );
+    const sql = `INSERT INTO workers (name, session, tag_sets, is_listening, is_busy, seen_at, token, is_ephemeral)
+                 VALUES (?1, ?2, ?3, 1, 0, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+                 SET session = ?2, tag_sets = ?3, is_listening = 1, is_busy = 0, seen_at = ?4, token = ?5, is_ephemeral = ?6`;
+    this.database.run(sql, name, session, tagSets, now, token, isEphemeral);
   }
 
   /** What it offered and whom it served are kept, under no name: targets and fairness must outlast it. */
@@ -93,7 +78,7 @@ export class Workers {
 
   hear(name: string, { isListening, isBusy }: Pick<Worker, 'isListening' | 'isBusy'>, now: number): void {
     const sql = 'UPDATE workers SET is_listening = ?, is_busy = ?, seen_at = ? WHERE name = ?';
-    this.database.run(sql, Number(isListening), Number(isBusy), now, name);
+    this.database.run(sql, isListening, isBusy, now, name);
   }
 
   noteLoss(name: string, now: number): void {
@@ -109,15 +94,9 @@ export class Workers {
   }
 
   #select(condition: string, value: string | number): Worker[] {
-    const sql = `SELECT name, session, token, tag_sets AS tagSets, is_listening AS isListening, is_busy AS isBusy,
-                        seen_at AS seenAt, lost_job_at AS lostJobAt, is_ephemeral AS isEphemeral
+    const sql = `SELECT name, session, token, tag_sets AS "tagSets:json", seen_at AS seenAt, lost_job_at AS lostJobAt,
+                   is_listening AS "isListening:bool", is_busy AS "isBusy:bool", is_ephemeral AS "isEphemeral:bool"
                  FROM workers WHERE ${condition} ORDER BY name`;
-    return this.database.all<Row>(sql, value).map((row) => ({
-      ...row,
-      tagSets: JSON.parse(row.tagSets),
-      isEphemeral: row.isEphemeral === 1,
-      isListening: row.isListening === 1,
-      isBusy: row.isBusy === 1,
-    }));
+    return this.database.all(sql, value);
   }
 }

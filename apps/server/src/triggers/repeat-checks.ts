@@ -4,7 +4,7 @@ import { Refusal } from '../commands/refusal.js';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { configNeedsWrite } from '../messages/config.js';
-import { signReply } from '../messages/signature.js';
+import { signReply } from '../messages/formatting.js';
 import { addRun } from '../runs/add-run.js';
 import { checkQuotas } from '../runs/quotas.js';
 import { planWorkload, type Workload } from '../runs/workloads.js';
@@ -18,24 +18,19 @@ export async function repeatChecks(context: Context, request: RerunRequest): Pro
   const reader = forges.reader(repository);
   for (const runId of new Set(jobs.map((job) => job.runId))) {
     const run = store.runs.get(runId);
+    const ofRun = jobs.filter((job) => job.runId === runId);
     try {
       if (!(await mayCommand(context, reader, sender))) {
         log.info({ run: runId, sender }, 'Ignoring a button, because its sender may not give commands');
         return;
       }
-      await repeat(
-        context,
-        reader,
-        run,
-        jobs.filter((job) => job.runId === runId),
-        sender,
-      );
+      await repeat(context, reader, run, ofRun, sender);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       log.info({ run: runId, sender, reason: error.message }, 'A check is not run again');
       if (run.replyThreadId === null) continue;
       const body = signReply(error.message, sender, { manual: links.manual });
-      store.messages.add(run.replyThreadId, { kind: 'comment', body }, Date.now());
+      store.messages.add(run.replyThreadId, { kind: 'comment', body });
       context.changed();
     }
   }

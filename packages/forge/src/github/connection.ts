@@ -29,30 +29,21 @@ export class Connection {
     private readonly identity: 'app' | 'installation' | 'user',
   ) {}
 
-  async request<Schema extends z.ZodType>(
-    route: string,
-    parameters: Fields,
-    schema: Schema,
-  ): Promise<z.output<Schema>> {
+  async request<Value>(route: string, parameters: Fields, schema: z.ZodType<Value>): Promise<Value> {
     return schema.parse((await this.send(route, parameters)).data);
   }
 
   /** Every item of a list. A page is fetched only when the one before has been used up. Some lists are in a `field`. */
-  async *list<Schema extends z.ZodType>(
-    route: string,
-    parameters: Fields,
-    item: Schema,
-    field?: string,
-  ): AsyncGenerator<z.output<Schema>> {
+  async *list<Item>(route: string, fields: Fields, item: z.ZodType<Item>, field?: string): AsyncGenerator<Item> {
     let position: Fields | null = {};
     while (position) {
-      const page = await this.send(route, { per_page: 100, ...parameters, ...position });
+      const page = await this.send(route, { per_page: 100, ...fields, ...position });
       yield* item.array().parse(field ? z.record(z.string(), z.unknown()).parse(page.data)[field] : page.data);
       position = nextPage(page);
     }
   }
 
-  async graphql<Schema extends z.ZodType>(query: string, variables: Fields, schema: Schema): Promise<z.output<Schema>> {
+  async graphql<Value>(query: string, variables: Fields, schema: z.ZodType<Value>): Promise<Value> {
     // An Enterprise Server has it beside the REST API, not under it.
     const baseUrl = (await this.octokit).request.endpoint.DEFAULTS.baseUrl.replace(/\/api\/v3\/?$/, '/api');
     const { data, errors } = await this.request('POST /graphql', { baseUrl, query, variables }, graphqlSchema);

@@ -89,12 +89,8 @@ export class GitHubApp extends GitHub<AppSettings> implements Forge {
   }
 
   async redeliver(delivery_id: string): Promise<void> {
-    await orNull(
-      this.#connection.send('POST /app/hook/deliveries/{delivery_id}/attempts', { delivery_id }),
-      400,
-      404,
-      422,
-    );
+    const route = 'POST /app/hook/deliveries/{delivery_id}/attempts';
+    await orNull(this.#connection.send(route, { delivery_id }), 400, 404, 422);
   }
 
   diagnose(server: Parameters<Forge['diagnose']>[0]): Promise<Diagnosis[]> {

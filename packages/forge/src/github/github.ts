@@ -67,11 +67,8 @@ export abstract class GitHub<Settings extends CommonSettings> {
   }
 
   protected async readRepository(accountId: number, owner: string, repo: string): Promise<Repository> {
-    const { value } = await this.listingOf(accountId).get(
-      'GET /repos/{owner}/{repo}',
-      { owner, repo },
-      repositorySchema,
-    );
+    const listing = this.listingOf(accountId);
+    const { value } = await listing.get('GET /repos/{owner}/{repo}', { owner, repo }, repositorySchema);
     return toRepository(value, { forge: this.kind.key, accountId });
   }
 }

@@ -85,11 +85,7 @@ export class GitHubReader extends RepositoryClient implements RepositoryReader {
     let page = new Map<string, Commit>();
     for (let next: string | undefined = id; next !== undefined; ) {
       if (!page.has(next)) {
-        const listed: Commit[] = await this.request(
-          'GET /commits',
-          { sha: next, per_page: 100 },
-          z.array(commitSchema),
-        );
+        const listed: Commit[] = await this.request('GET /commits', { sha: next, per_page: 100 }, commitSchema.array());
         page = new Map(listed.map((commit) => [commit.id, commit]));
       }
       const commit: Commit | undefined = page.get(next);

@@ -1,9 +1,9 @@
 import type { Context } from '../../context.js';
 import { bisectionGivenUp, bisectionResult } from '../../messages/bisection.js';
-import { expiryDate } from '../../messages/expiry.js';
-import { signReply } from '../../messages/signature.js';
-import { ofCommand } from '../../outbox/message-identity.js';
-import { addRun } from '../../runs/add-run.js';
+import { expiryDate } from '../../messages/failures.js';
+import { signReply } from '../../messages/formatting.js';
+import { ofCommand } from '../../outbox/marker.js';
+import { addRun, type NewRun } from '../../runs/add-run.js';
 import type { Bisection, BisectionStep } from '../../store/index.js';
 import { branchSides } from '../../triggers/branch-sides.js';
 import { machineOf } from '../machine.js';
@@ -38,7 +38,7 @@ export function advanceBisection(context: Context, bisection: Bisection): void {
   const { run, suite, target } = bisection.plan;
   const command = run.plan.asked && { url: run.plan.asked.url, writtenAt: run.writtenAt };
   const identity = command ? ofCommand(command, 'bisection', suite?.request.name, target) : undefined;
-  store.messages.add(threadId, { kind: 'comment', body, isResult: true }, now, identity);
+  store.messages.add(threadId, { kind: 'comment', body, isResult: true }, identity);
 }
 
 /** Null while the bisection goes on. */
@@ -87,35 +87,20 @@ function addStep(context: Context, bisection: Bisection, steps: ReportedStep[], 
   const filters = filtersFor(open.map(({ benchmark }) => benchmark));
   // Where the machine can count instructions, the issue shows them for the culprit.
   const isCounted = head - base === 1 && candidates?.some(({ metric }) => metric === 'time');
-  const added = addRun(
-    context,
-    {
-      ...run,
-      repository: store.repositories.get(bisection.repositoryId),
-      origin: 'bisect',
-      replyThreadId: null,
-      requester: bisection.requester,
-      plan: {
-        ...run.plan,
-        request: {
-          ...request,
-          sides: branchSides(commits[base] ?? '', commits[head] ?? ''),
-          filters: filters.length > 0 ? filters : request.filters,
-          precise: request.precise || attempt > 0,
-          ...(isCounted && { profile: { events: [] } }),
-        },
-      },
-    },
-    [
-      {
-        name: suite?.request.name ?? null,
-        planned: suite,
-        // Comparisons add up only on one kind of machine.
-        targets: [first ? machineOf(store, store.jobs.get(first.jobId)) : target],
-        mistake: null,
-      },
-    ],
-  );
+  const step = {
+    ...request,
+    sides: branchSides(commits[base] ?? '', commits[head] ?? ''),
+    filters: filters.length > 0 ? filters : request.filters,
+    precise: request.precise || attempt > 0,
+    ...(isCounted && { profile: { events: [] } }),
+  };
+  // Comparisons add up only on one kind of machine.
+  const targets = [first ? machineOf(store, store.jobs.get(first.jobId)) : target];
+  const [repository, { requester }] = [store.repositories.get(bisection.repositoryId), bisection];
+  const wanted: NewRun = { ...run, repository, origin: 'bisect', requester, plan: { ...run.plan, request: step } };
+  const added = addRun(context, wanted, [
+    { name: suite?.request.name ?? null, planned: suite, targets, mistake: null },
+  ]);
   for (const { id } of store.jobs.ofRun(added.id)) store.bisections.addStep(bisection.id, { jobId: id, base, head });
   return true;
 }

@@ -3,13 +3,17 @@ import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/forge';
 import type { Context } from '../../context.js';
 import { issueText } from '../../messages/issue.js';
 import { alsoFound, recovered } from '../../messages/issue-updates.js';
-import { ofFinding } from '../../outbox/message-identity.js';
+import { ofFinding } from '../../outbox/marker.js';
+import type { Change } from '../../store/findings.js';
 import type { Finding, Store } from '../../store/index.js';
 import { gatherIssueContent, type IssueContent } from './issue-content.js';
 import { isPublicAddress } from './public-address.js';
 import { triageOf } from './triage.js';
 
 const DAY_MS = 86_400_000;
+
+/** Undefined where the repository asks for no issues. */
+type Settings = IssueSettings | undefined;
 
 /** Files a finding, or brings its issue up to date. One that meets the daily cap stays due. */
 export async function reportFinding(context: Context, id: number): Promise<void> {
@@ -35,25 +39,19 @@ export async function reportFinding(context: Context, id: number): Promise<void>
     if (finding.headCommit !== before.headCommit || finding.state !== before.state) return;
     const content = gatherIssueContent(context, finding, culprit);
     const threadId = finding.threadId ?? store.threads.addIssue(repository.id);
-    const now = Date.now();
     if (isNew) {
-      store.findings.markFiled(id, threadId, now);
+      store.findings.markFiled(id, threadId, Date.now());
       store.messages.add(
         threadId,
         { kind: 'issue', ...write(context, content, settings) },
-        now,
         ofFinding(finding, 'issue'),
       );
     } else followUp(context, content, settings, threadId);
     if (culprit?.pull && finding.pull === null) {
       store.findings.setPull(id, culprit.pull.number);
       const pullThread = store.threads.ensure(repository, culprit.pull.number);
-      store.messages.add(
-        pullThread.id,
-        { kind: 'culprit', trackingThreadId: threadId, findingId: id },
-        now,
-        ofFinding(finding, 'culprit'),
-      );
+      const link = { kind: 'culprit', trackingThreadId: threadId, findingId: id } as const;
+      store.messages.add(pullThread.id, link, ofFinding(finding, 'culprit'));
     }
     store.findings.markTold(id, { wasSaid: true });
   });
@@ -61,18 +59,13 @@ export async function reportFinding(context: Context, id: number): Promise<void>
 }
 
 /** An improvement that mends a regression is told of in that one's issue. */
-function deservesIssue({ findings, branches }: Store, finding: Finding, settings: IssueSettings | undefined): boolean {
+function deservesIssue({ findings, branches }: Store, finding: Finding, settings: Settings): boolean {
   const isThere = branches.positionOf(finding.branchId, finding.headCommit) !== null;
   if (!settings || finding.state !== 'open' || !isThere) return false;
   if (finding.kind === 'regression') return true;
-  return (
-    settings.improvements &&
-    findings
-      .changesOf(finding.id)
-      .some(({ seriesId, headCommit }) =>
-        findings.changesOfSeries(seriesId).every((one) => one.recoveredCommit !== headCommit),
-      )
-  );
+  const mendsNothing = ({ seriesId, headCommit }: Change): boolean =>
+    findings.changesOfSeries(seriesId).every((one) => one.recoveredCommit !== headCommit);
+  return settings.improvements && findings.changesOf(finding.id).some(mendsNothing);
 }
 
 async function findCulprit(reader: RepositoryReader, { headCommit, doubt }: Finding): Promise<IssueContent['culprit']> {
@@ -80,51 +73,32 @@ async function findCulprit(reader: RepositoryReader, { headCommit, doubt }: Find
   return commit && { commit, pull: await reader.pullOf(headCommit) };
 }
 
-function write({ store, links }: Context, content: IssueContent, settings: IssueSettings | undefined): IssueText {
-  const changed = content.entries.map(({ series }) => series);
-  const triage = settings ? triageOf(settings, changed) : { labels: [], mention: [] };
+function write({ store, links }: Context, content: IssueContent, settings: Settings): IssueText {
   const publish = settings?.images
     ? (svg: string): string => links.chart(store.findings.addChart(content.repository.id, svg))
     : null;
-  return issueText(content, triage, { manual: links.manual, publish });
+  return issueText(content, triageOf(settings, content.entries), { manual: links.manual, publish });
 }
 
-function followUp(
-  context: Context,
-  content: IssueContent,
-  settings: IssueSettings | undefined,
-  threadId: number,
-): void {
+function followUp(context: Context, content: IssueContent, settings: Settings, threadId: number): void {
   const { store } = context;
-  const now = Date.now();
-  const fresh = content.entries.filter(({ change }) => change.told === null);
+  const { finding, entries } = content;
+  const fresh = entries.filter(({ change }) => change.told === null);
   if (fresh.length > 0) {
-    const told = content.entries.filter((entry) => !fresh.includes(entry)).map(({ series }) => series);
-    const tagged = settings && told.length > 0 ? triageOf(settings, told).mention : [];
-    const all = settings
-      ? triageOf(
-          settings,
-          content.entries.map(({ series }) => series),
-        ).mention
-      : [];
-    const body = alsoFound(content, fresh, told.length > 0 ? all.filter((name) => !tagged.includes(name)) : []);
-    store.messages.add(
-      threadId,
-      { kind: 'follow-up', body, revised: write(context, content, settings), closes: false },
-      now,
-      ofFinding(content.finding, 'found', namesOf(fresh)),
-    );
+    const told = entries.filter((entry) => !fresh.includes(entry));
+    const tagged = triageOf(settings, told).mention;
+    const untagged = triageOf(settings, entries).mention.filter((name) => !tagged.includes(name));
+    const body = alsoFound(content, fresh, told.length > 0 ? untagged : []);
+    const update = { kind: 'follow-up', body, revised: write(context, content, settings), closes: false } as const;
+    store.messages.add(threadId, update, ofFinding(finding, 'found', namesOf(fresh)));
   }
-  const mended = content.entries.filter(({ change }) => change.recoveredCommit !== null && change.told !== 'recovered');
+
+  const mended = entries.filter(({ change }) => change.recoveredCommit !== null && change.told !== 'recovered');
   if (mended.length === 0) return;
-  const isGone = store.branches.positionOf(content.finding.branchId, content.finding.headCommit) === null;
+  const isGone = store.branches.positionOf(finding.branchId, finding.headCommit) === null;
   const body = recovered(content, mended, { isGone });
-  store.messages.add(
-    threadId,
-    { kind: 'follow-up', body, revised: null, closes: content.finding.state === 'recovered' },
-    now,
-    ofFinding(content.finding, 'recovered', namesOf(mended)),
-  );
+  const update = { kind: 'follow-up', body, revised: null, closes: finding.state === 'recovered' } as const;
+  store.messages.add(threadId, update, ofFinding(finding, 'recovered', namesOf(mended)));
 }
 
 function namesOf(entries: IssueContent['entries']): string[] {

@@ -9,14 +9,15 @@ export interface Triage {
 }
 
 /** Everyone's, then that of each architecture and area that has a change. */
-export function triageOf(settings: IssueSettings, changed: Pick<Series, 'machine' | 'suite' | 'benchmark'>[]): Triage {
+export function triageOf(settings: IssueSettings | undefined, entries: { series: Series }[]): Triage {
+  const changed = entries.map(({ series }) => series);
   const matches = (name: string, globs?: string[]): boolean => globs?.some((glob) => matchesGlob(name, glob)) ?? true;
   const groups = [
     settings,
-    ...Object.entries(settings.architectures ?? {})
+    ...Object.entries(settings?.architectures ?? {})
       .filter(([architecture]) => changed.some(({ machine }) => machine.split('_').includes(architecture)))
       .map(([, group]) => group),
-    ...(settings.areas ?? []).filter(({ suites, benchmarks }) =>
+    ...(settings?.areas ?? []).filter(({ suites, benchmarks }) =>
       changed.some(({ suite, benchmark }) => matches(suite, suites) && matches(benchmark, benchmarks)),
     ),
   ];

@@ -1,5 +1,6 @@
 import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/contracts/api';
 import type { FastifyInstance } from 'fastify';
+import { readerOf } from '../readers/readers.js';
 import type { Site } from '../site.js';
 import { type Handlers, StoredJson } from './handler.js';
 import { historyHandlers } from './history-handlers.js';
@@ -16,7 +17,7 @@ export function addApiRoutes(http: FastifyInstance, site: Site): void {
     const url = API_ROOT + PATHS[name].replace(/\{(\w+)\}/g, ':$1');
     http.get<{ Params: Fields; Querystring: Fields }>(url, async (request, reply) => {
       const given = input.parse({ ...request.query, ...request.params }) as InputOf<Name>;
-      const answer = await HANDLERS[name](site, given, site.readers.of(request));
+      const answer = await HANDLERS[name](site, given, readerOf(site, request));
       const json = answer instanceof StoredJson ? answer.text : JSON.stringify(answer);
       return reply.type('application/json; charset=utf-8').send(json);
     });

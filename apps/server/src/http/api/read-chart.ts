@@ -50,8 +50,8 @@ export async function readChart(
       changes: [...detectedChanges(view, name, points), ...confirmedChanges(view, one)].sort(
         (a, b) => a.index - b.index,
       ),
-      marks: store.charts
-        .marks(one, axis.range(from, to))
+      marks: store.history
+        .marks(one.groupId, axis.range(from, to))
         .map(({ position, changed }) => ({ index: axis.indexOf(position), changed })),
     });
   }

@@ -3,6 +3,7 @@ import { h, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Site } from '../site.js';
 import type { AssetName } from './assets.js';
+import { assetOf } from './assets.js';
 
 const POLICY = [
   "default-src 'none'",
@@ -31,7 +32,7 @@ export interface Page {
 /** Sends a page inside what all pages share. */
 export function sendPage(site: Site, reply: FastifyReply, { title, section, main }: Page): FastifyReply {
   const { prefix } = site.links;
-  const asset = (name: AssetName): string => `${prefix}/assets/${name}?v=${site.assets.get(name).version}`;
+  const asset = (name: AssetName): string => `${prefix}/assets/${name}?v=${assetOf(name).version}`;
   const isRendered = Array.isArray(main);
   const head = [
     h('meta', { charset: 'utf-8' }),

@@ -3,8 +3,9 @@ import { fullName } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
 import { targetTable } from '../../messages/targets.js';
 import { repositoryView } from '../api/views.js';
+import { readerOf } from '../readers/readers.js';
 import { runAt, type Site } from '../site.js';
-import { ASSET_TYPES, type AssetName } from './assets.js';
+import { ASSET_TYPES, type AssetName, assetOf } from './assets.js';
 import { sendPage, signInUrl } from './frame.js';
 import { renderManual } from './manual-page.js';
 
@@ -14,7 +15,7 @@ type ByRepository = { Params: { owner: string; name: string } };
 
 /** Each page is refused here as its data would be by the API, which the page's script then reads. */
 export function addPageRoutes(http: FastifyInstance, site: Site): void {
-  const { settings, forecaster, access, readers, assets } = site;
+  const { settings, forecaster, access } = site;
 
   http.get('/', (_request, reply) => {
     const input = { botName: settings.name, signInUrl: signInUrl(site, reply) };
@@ -43,7 +44,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
     ['history', '/history', 'History'],
   ] as const) {
     http.get<ByRepository>(`/repos/:owner/:name${suffix}`, async (request, reply) => {
-      const repository = repositoryView(await access.require(readers.of(request), request.params));
+      const repository = repositoryView(await access.require(readerOf(site, request), request.params));
       const input = { repository, botName: settings.name };
       return sendPage(site, reply, { title: `${heading} · ${fullName(repository)}`, main: { page, input } });
     });
@@ -51,7 +52,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
 
   for (const [name, type] of Object.entries(ASSET_TYPES)) {
     http.get<{ Querystring: { v?: string } }>(`/assets/${name}`, (request, reply) => {
-      const { bytes, version } = assets.get(name as AssetName);
+      const { bytes, version } = assetOf(name as AssetName);
       if (request.query.v === version) reply.header('cache-control', 'public, max-age=31536000, immutable');
       return reply.type(`${type}; charset=utf-8`).send(bytes);
     });

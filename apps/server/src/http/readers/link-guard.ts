@@ -8,6 +8,7 @@ import type { Run } from '../../store/index.js';
 import { HttpError } from '../http-error.js';
 import { jobAt, runAt, type Site } from '../site.js';
 import { unanswered } from './read-access.js';
+import { readerOf } from './readers.js';
 
 export function guardLinks(http: FastifyInstance, site: Site): void {
   http.addHook<{ Params: { link?: string } }>('preHandler', async (request) => {
@@ -60,7 +61,7 @@ async function requireReader(
 ): Promise<void> {
   // An open page asks the API more often than a reader's rate limit would bear.
   const afresh = !request.routeOptions.url?.startsWith(API_ROOT);
-  const permission = await site.access.permission(site.readers.of(request), repository, { afresh });
+  const permission = await site.access.permission(readerOf(site, request), repository, { afresh });
   if (permission === 'granted') return;
   if (permission === 'denied') throw hidden(repository);
   const { kind, signIn } = forgeOf(site, repository);

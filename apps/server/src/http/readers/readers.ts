@@ -14,21 +14,17 @@ export interface Reader {
   session: Session | null;
 }
 
-export class Readers {
-  constructor(
-    private readonly sessions: Sessions,
-    private readonly forges: Forges,
-  ) {}
-
-  /** Null for an anonymous visitor. */
-  of(request: FastifyRequest): Reader | null {
-    const token = /^(?:bearer|token) +([^ ]+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-    for (const forge of this.forges.all) {
-      const holder = forge.tokenHolder(token);
-      if (holder)
-        return { id: createHash('sha256').update(token).digest('hex'), forge: forge.kind.key, holder, session: null };
-    }
-    const session = this.sessions.of(request);
-    return session && { id: session.id, forge: session.forge, holder: session.user, session };
+/** Null for an anonymous visitor. */
+export function readerOf(
+  { forges, sessions }: { forges: Forges; sessions: Sessions },
+  request: FastifyRequest,
+): Reader | null {
+  const token = /^(?:bearer|token) +([^ ]+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+  for (const forge of forges.all) {
+    const holder = forge.tokenHolder(token);
+    if (holder)
+      return { id: createHash('sha256').update(token).digest('hex'), forge: forge.kind.key, holder, session: null };
   }
+  const session = sessions.of(request);
+  return session && { id: session.id, forge: session.forge, holder: session.user, session };
 }
