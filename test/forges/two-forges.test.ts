@@ -19,20 +19,23 @@ test('the same name and number on two forges is two repositories, each with its 
   onTestFinished(() => void FORGES.pop());
   const talk = await startConversation({ server: null });
   const twins = [];
-  for (const _ of [1, 2]) {
+  for (const installed of [false, true]) {
     const host = await atOneTime(() => startPlayground({ dataDir: talk.dir }));
     onTestFinished(host.close);
     host.addOrganization('acme');
     for (const login of [as, 'guest']) host.addUser(login);
     const options = { files: withSuites({ size: {} }), permissions: { [as]: 'admin', guest: 'read' }, private: true };
-    const repository = await host.createRepository('acme/widgets', options);
+    const repository = await host.createRepository('acme/widgets', { ...options, installed, hasWebhook: !installed });
     await repository.commit({ as, branch: 'change', files: GROWN });
     twins.push({ host, repository, pull: await repository.openPull({ as, head: 'change' }) });
   }
   const [first, second] = twins;
+  // Octokit would mix up the tokens of two Apps whose installations have one number.
+  const [token, fetchToken] = [as, 'guest'].map((login) => first.host.createToken(login));
+  const withToken = { token, fetchToken, repositories: [{ owner: 'acme', name: 'widgets' }] };
   await talk.startServer({
     forges: [
-      { ...appSettings(first.host), allow: ['guest'] },
+      { ...appSettings(first.host), ...withToken, allow: ['guest'] },
       { ...appSettings(second.host), forge: 'other' },
     ],
   });
@@ -40,6 +43,9 @@ test('the same name and number on two forges is two repositories, each with its 
   first.host.setWebhookUrl(talk.server.webhookUrl);
   second.host.setWebhookUrl(`${talk.server.url}/webhook/other`);
 
+  // An installation and its webhooks have used up more ids on the second.
+  const [behind, ahead] = await Promise.all(twins.map(({ pull }) => pull.comment({ as, body: 'Hello' })));
+  for (let id = behind.id; id < ahead.id; id++) first.host.addUser(`spare-${id}`);
   const comments = await Promise.all(twins.map(({ pull }) => pull.comment({ as, body: '@perfbot' })));
   expect([second.repository.id, comments[1].id]).toEqual([first.repository.id, comments[0].id]);
   const said = ({ host, pull }, text) =>
@@ -59,4 +65,5 @@ test('the same name and number on two forges is two repositories, each with its 
   const logs = await Promise.all(results.map((body) => fetch(/http[^)]*log\.txt/.exec(body)[0], { headers })));
   expect(logs.map(({ status }) => status)).toEqual([200, 401]);
   expect(await logs[1].text()).toContain('a valid Other token');
+  await talk.expectSilence();
 });
