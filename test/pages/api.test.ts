@@ -82,3 +82,14 @@ test('every operation answers as the OpenAPI description says', async () => {
 
   expect([...visitor.answered].sort()).toEqual(Object.keys(PATHS).sort());
 });
+
+test('a large reply is compressed for those who take that', async () => {
+  const { server } = await startConversation({ workers: [] });
+  const encodingOf = async (path, accepted) => {
+    const reply = await fetch(server.url + path, { headers: { 'accept-encoding': accepted } });
+    return [reply.headers.get('content-encoding'), (await reply.text()).length > 8192];
+  };
+  for (const path of ['/manual', '/assets/app.js']) expect(await encodingOf(path, 'gzip')).toEqual(['gzip', true]);
+  for (const accepted of ['identity', 'gzip;q=0']) expect(await encodingOf('/manual', accepted)).toEqual([null, true]);
+  expect(await encodingOf('/api/v1/queue', 'gzip')).toEqual([null, false]);
+});

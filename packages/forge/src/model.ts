@@ -107,7 +107,14 @@ export const MAX_BODY_BYTES = 65_535;
 const IDS_PER_FORGE = 1e14;
 
 /** Each forge has a range of ids. Unlike a row's number, such an id is the same in every copy of the database. */
-export const idOn = (forge: { number: number }, remoteId: number): number => forge.number * IDS_PER_FORGE + remoteId;
+export function idOn(forge: { number: number }, remoteId: number): number {
+  if (remoteId < 0 || remoteId >= IDS_PER_FORGE) throw new RangeError(`The id ${remoteId} is out of range.`);
+  return forge.number * IDS_PER_FORGE + remoteId;
+}
+
+/** As `idOn`, for the forge that another id is of. */
+export const idBeside = (id: number, remoteId: number): number =>
+  idOn({ number: Math.floor(id / IDS_PER_FORGE) }, remoteId);
 /** The forge's own number for it. */
 export const remoteIdOf = (id: number): number => id % IDS_PER_FORGE;
 

@@ -44,3 +44,7 @@ test("a push is a branch's, and neither a tag nor a deletion", () => {
   expect(pushed('refs/tags/main', one, two)).toEqual([]);
   expect(pushed('refs/heads/main', one, none)).toEqual([]);
 });
+
+test.each([-1, 1e14])("a repository numbered %d, which would be another forge's, is refused", (id) => {
+  expect(() => opened({ repository: { ...repository, id } })).toThrow('out of range');
+});

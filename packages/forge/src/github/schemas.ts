@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Commit, PullRequest, Repository } from '../model.js';
-import { remoteIdOf } from '../model.js';
+import { idBeside } from '../model.js';
 
 export const timeSchema = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
 export const commitIdSchema = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);
@@ -26,8 +26,7 @@ export function toRepository(
   { forge, accountId }: Pick<Repository, 'forge' | 'accountId'>,
 ): Repository {
   return {
-    // In the same forge's range as its account.
-    id: accountId - remoteIdOf(accountId) + found.id,
+    id: idBeside(accountId, found.id),
     forge,
     accountId,
     owner: found.owner.login,
