@@ -1,13 +1,12 @@
-import { z } from 'zod';
-import type { Role } from '../contract.js';
 import { accountJson } from '../json/account.js';
 import { activityJson, fullRepositoryJson } from '../json/repository.js';
+import type { Team } from '../model/records.js';
+import { roleOf } from '../model/roles.js';
+import { grants } from '../model/tokens.js';
 import { found } from '../refusal.js';
-import type { Team } from '../world/records.js';
-import { roleOf } from '../world/roles.js';
-import { grants } from '../world/tokens.js';
+import type { Role } from '../types.js';
 import { notAccessible, readableRepository, requirePermission, requireToken, visibleRepository } from './access.js';
-import { type Call, decode, type Endpoints } from './endpoint.js';
+import type { Call, Endpoints } from './endpoint.js';
 import { listAnswer, pageAfter, pageOf } from './paging.js';
 
 const permissionOfRole: Record<Role, string> = {
@@ -19,62 +18,46 @@ const permissionOfRole: Record<Role, string> = {
   none: 'none',
 };
 
-const periodDays = { day: 1, week: 7, month: 30, quarter: 90, year: 365 };
-const activityQuery = z.object({
-  direction: z.enum(['asc', 'desc']).default('desc'),
-  ref: z.string().optional(),
-  actor: z.string().optional(),
-  activity_type: z.string().optional(),
-  time_period: z.enum(['day', 'week', 'month', 'quarter', 'year']).optional(),
-});
-
 export const repositoryEndpoints: Endpoints = {
-  'GET /repos/:owner/:repo': (call) => ({ body: fullRepositoryJson(call.world, visibleRepository(call)) }),
+  'GET /repos/:owner/:repo': (call) => ({ body: fullRepositoryJson(call.model, visibleRepository(call)) }),
 
   'GET /repos/:owner/:repo/collaborators/:login/permission': (call) => {
-    const { world, param } = call;
+    const { model, param } = call;
     const repository = visibleRepository(call);
     requirePermission(call, repository, 'read', 'metadata');
-    const person = world.person(param('login'));
+    const person = model.person(param('login'));
     const role = roleOf(person, repository);
     const role_name = role === 'none' ? '' : role;
     return {
-      body: { permission: permissionOfRole[role], role_name, user: { ...accountJson(world, person), role_name } },
+      body: { permission: permissionOfRole[role], role_name, user: { ...accountJson(model, person), role_name } },
     };
   },
 
   'GET /repos/:owner/:repo/activity': (call) => {
-    const repository = readableRepository(call, 'contents');
-    const { direction, ref, actor, activity_type, time_period } = decode(activityQuery, call.query);
-    const since = time_period ? Date.now() - periodDays[time_period] * 86_400_000 : 0;
-    const matching = repository.activity.filter(
-      (activity) =>
-        (!ref || activity.ref === ref || activity.ref === `refs/heads/${ref}`) &&
-        (!actor || activity.actor === call.world.account(actor)) &&
-        (!activity_type || activity.type === activity_type) &&
-        activity.createdAt.getTime() >= since,
-    );
-    const page = pageAfter(call, direction === 'desc' ? matching.reverse() : matching, 'after');
-    return listAnswer(page, (activity) => activityJson(call.world, activity));
+    const { activity: all } = readableRepository(call, 'contents');
+    const { ref } = call.query;
+    const matching = all.filter((activity) => !ref || activity.ref === ref || activity.ref === `refs/heads/${ref}`);
+    const page = pageAfter(call, matching.reverse(), 'after');
+    return listAnswer(page, (activity) => activityJson(call.model, activity));
   },
 
   'GET /orgs/:org/teams/:slug/members': (call) => {
     const members = [...readableTeam(call).members].filter(([, state]) => state === 'active');
-    return listAnswer(pageOf(call, members), ([person]) => accountJson(call.world, person));
+    return listAnswer(pageOf(call, members), ([person]) => accountJson(call.model, person));
   },
 
   'GET /orgs/:org/teams/:slug/memberships/:login': (call) => {
-    const { world, param } = call;
+    const { model, param } = call;
     const team = readableTeam(call);
-    const person = world.person(param('login'));
-    const url = `${world.apiUrl}/teams/${team.id}/memberships/${encodeURIComponent(person.login)}`;
+    const person = model.person(param('login'));
+    const url = `${model.apiUrl}/teams/${team.id}/memberships/${encodeURIComponent(person.login)}`;
     return { body: { url, role: 'member', state: found(team.members.get(person)) } };
   },
 };
 
 function readableTeam(call: Call): Team {
   const token = requireToken(call);
-  const organization = found(call.world.account(call.param('org')));
+  const organization = found(call.model.account(call.param('org')));
   if (token.installation.account !== organization || !grants(token.permissions, 'members', 'read')) {
     throw notAccessible('read', 'members');
   }
