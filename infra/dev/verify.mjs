@@ -8,6 +8,7 @@ import { buildArm64Image } from './arm64-image.mjs';
 import { unpackCredentialHelper } from './credential-helper.mjs';
 import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
+import { LINTERS } from './linters.mjs';
 import { ensureOpenApi } from './openapi.mjs';
 import { installSecondNode } from './second-node.mjs';
 import { ROOT, run } from './shell.mjs';
@@ -97,6 +98,9 @@ for (const program of (await component('system packages', installSystemPackages)
 fetching.push(fetchAhead('test-image', 'baseSystem'), fetchAhead('test-image', 'arm64System'));
 installAndBuild();
 check('lint', ['npm', 'run', '--silent', 'lint']);
+for (const [language, commands] of filters.length === 0 ? Object.entries(LINTERS) : [])
+  for (const command of (await component(`the linter of ${language}`, commands)) ?? [])
+    check(`lint ${language}`, command);
 check('types', ['npm', 'run', '--silent', 'typecheck']);
 await Promise.all(fetching);
 const tests = await runTests();

@@ -1,3 +1,5 @@
+import type { Snippet } from '@perfbot/contracts';
+import { LANGUAGES, type Language } from '@perfbot/harnesses';
 import { z } from 'zod';
 import { type Benchmark, benchmarkSchema, slicingOf } from './benchmark.js';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
@@ -7,11 +9,13 @@ import {
   keys,
   list,
   listOf,
+  type Mistake,
   matching,
   named,
   oneOf,
   path,
   paths,
+  refusing,
   repositoryName,
   text,
   variables,
@@ -38,7 +42,7 @@ const dataSetSchema = keys({
 });
 export type DataSet = z.infer<typeof dataSetSchema>;
 
-function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[], message: string]> {
+function* mistakesAmong(benchmarks: Benchmark[]): Generator<Mistake> {
   if (benchmarks.length === 0) yield [[], 'is empty. Add a benchmark'];
   if (benchmarks.length > MAX_BENCHMARKS) yield [[], `has more than ${MAX_BENCHMARKS} entries. Split the suite`];
   const sliced = benchmarks.flatMap((benchmark) => slicingOf(benchmark)?.harness ?? []);
@@ -46,7 +50,8 @@ function* mistakesAmong(benchmarks: Benchmark[]): Generator<[path: PropertyKey[]
   for (const [index, benchmark] of benchmarks.entries()) {
     const { name } = benchmark;
     const harness = slicingOf(benchmark)?.harness;
-    if (harness && !harness.runner.files && sliced.length > 1)
+    const rivals = harness?.runner.files ? new Set(sliced.filter(({ runner }) => runner.files)).size : sliced.length;
+    if (harness && rivals > 1)
       yield [[index, harness.entry.key], 'needs a build of its own. Give the project a suite of its own'];
     if (harness) continue;
     if (names.has(name)) yield name ? [[index, 'name'], 'is used twice. Rename one'] : [[index], 'needs a name'];
@@ -71,13 +76,19 @@ export const suiteSchema = keys(
     on: triggersSchema.describe('When it runs, besides on request.').default({}),
     'fail-on': oneOf(['worse']).describe('Make its check run fail on a regression.').optional(),
     benchmarks: listOf(benchmarkSchema, 'a list of benchmarks, such as - { name: build, run: make }').check(
-      ({ value, issues }) => {
-        for (const [at, message] of mistakesAmong(value))
-          issues.push({ code: 'custom', input: value, path: at, message });
-      },
+      refusing(mistakesAmong),
     ),
   },
   SUITE_ADVICE,
 ).transform(withOneTimeout);
 
 export type Suite = z.infer<typeof suiteSchema> & { name: string };
+
+/** The one whose harness runs it. A suite of commands has none. */
+export function languageOf(subject: Snippet | Suite): Language | undefined {
+  return LANGUAGES.find(({ snippets, harness }) =>
+    'code' in subject
+      ? snippets?.some(({ id }) => id === subject.language)
+      : harness && subject.benchmarks.some((entry) => harness.entry.key in entry),
+  );
+}

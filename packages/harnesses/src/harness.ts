@@ -2,7 +2,7 @@ import type { Frame, StackSample, StepError } from '@perfbot/contracts';
 import type { AnswerOf } from '@perfbot/contracts/launch';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import type { Task } from './task.js';
-import type { Tool } from './tool.js';
+import type { Tool } from './toolchain.js';
 
 export interface BuildSandbox extends StepSandbox {
   /** As `run`, for the repository's own commands, which may call any program and fetch anything. */
@@ -86,8 +86,6 @@ export interface SlicingHarness extends Harness {
   readonly entry: { key: string; description: string };
   /** A table of its own in the configuration, with the description of each of its lists of paths. */
   readonly settings?: { key: string; lists: Record<string, string> };
-  /** The languages in which a snippet for it can be written. */
-  readonly snippets: { id: string }[];
   /** The executables that `runtime` may name. */
   readonly runtimes: string[];
   readonly runner: Runner;
@@ -127,7 +125,7 @@ export interface StackSampler {
   /** As the report has it. For `perf`, the wrapped program is run under perf. */
   name: string;
   /** The runner counts allocations in stretches of their own. */
-  watchesAllocations: boolean;
+  metersAllocations: boolean;
   /** `folder` is for the files that the runtime writes. */
   wrap(program: Program, folder: string): Program;
   /** Reads a line of the symbol map that the runtime writes for perf. */
@@ -138,7 +136,7 @@ export interface StackSampler {
 
 export interface SampledLaunch {
   /** Null where the harness's own engine drove it. */
-  watched: AnswerOf<'watched'> | null;
+  profiled: AnswerOf<'profiled'> | null;
   perfSamples: StackSample[];
   /** Of the files in the folder that match, the one with the lowest number in its name. */
   readFirst(glob: string): Promise<Buffer | null>;

@@ -1,5 +1,5 @@
 import type { Failure, Report, Request, Result, Side } from '@perfbot/contracts';
-import type { CommentContext } from '../src/index.js';
+import type { CommentContext } from '../src/comment-context.js';
 
 export const main: Side = { commit: '3f9a1c7e5b2d48f0a6c1e9b7d3f5a2c4e6b8d0f1', label: 'main' };
 export const pr: Side = { commit: 'b84e2d0c9a7f41e3b5d6c8a0f2e4b6d8a1c3e5f7', label: 'PR' };

@@ -4,12 +4,12 @@ import type { Context } from '../context.js';
 import { triedConfigNote } from '../messages/config.js';
 import { nothingToRerun } from '../messages/refusals.js';
 import { unreadCommandsNote } from '../messages/status.js';
-import { optionNeedsCSharp } from '../messages/suites.js';
+import { optionNeedsHarness } from '../messages/suites.js';
 import type { Workload } from '../runs/workloads.js';
 import type { Asked, RunPlan } from '../store/index.js';
 import { chooseConfig } from './choose-config.js';
 import { chooseSides } from './choose-sides.js';
-import { chooseWorkloads, mayRunCSharp } from './choose-workloads.js';
+import { chooseWorkloads, mayTakeOptions } from './choose-workloads.js';
 import type { CommandSource } from './command-source.js';
 import { withDiscovery } from './discover.js';
 import { Refusal } from './refusal.js';
@@ -40,11 +40,11 @@ export async function prepareRun(context: Context, source: CommandSource, typed:
   const profile = command.profile ? { events: command.perfEvents } : undefined;
   const { snippet, filters, env, params, precise } = command;
   const workloads = await chooseWorkloads(context, reader, command, config);
-  const isForCSharp = mayRunCSharp(command, workloads, config);
+  const takesOptions = mayTakeOptions(command, workloads, config);
   const [harnessOption] = typed.harnessArguments;
-  if (harnessOption && !isForCSharp) throw new Refusal(optionNeedsCSharp(harnessOption));
+  if (harnessOption && !takesOptions) throw new Refusal(optionNeedsHarness(harnessOption));
   // A rerun of other suites leaves the old options behind.
-  const harnessArguments = isForCSharp ? command.harnessArguments : [];
+  const harnessArguments = takesOptions ? command.harnessArguments : [];
   const changesSuite = [filters, harnessArguments, Object.keys(env), Object.keys(params)].flat().length > 0;
   return {
     pull,

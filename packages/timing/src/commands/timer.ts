@@ -1,7 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import { decodeText, LIMITS } from '@perfbot/formats';
-import type { Child } from '@perfbot/sandbox';
-import { type JobSandbox, Output } from '@perfbot/sandbox';
+import { type Child, type JobSandbox, Output } from '@perfbot/sandbox';
 
 const OUTPUT = 'perfbot-output';
 const ERRORS = 'perfbot-errors';
