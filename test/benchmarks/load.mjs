@@ -8,7 +8,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPlayground } from '@perfbot/playground';
 import { connectRedisQueue } from '@perfbot/queue';
-import { openStore } from '@perfbot/store';
+import { openStore } from '@perfbot/server/store';
 import { appSettings } from '../faults/fleet.mjs';
 import { freePort, perfbot, redisAt, Service } from '../faults/service.mjs';
 import { commit, perfbotRun, temporaryFolder } from './repository.mjs';
@@ -143,7 +143,7 @@ async function queue({ url, redisUrl, server, store, deliver, workerCalls }) {
     for (let number = 0; number < 5500; number++) {
       const run = store.runs.add({ ...first, requester: `person-${number % 200}` });
       for (const offset of [0, 1]) store.jobs.add(run.id, null, [`kind${(number + offset) % 10}`]);
-      store.messages.add(first.threadId, { kind: 'status', runId: run.id }, Date.now());
+      store.messages.add(first.threadId, { kind: 'status', runId: run.id });
     }
   });
   await server.start();

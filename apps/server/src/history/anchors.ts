@@ -1,10 +1,7 @@
-import type { Job, Store } from '@perfbot/store';
-import type { Context } from '../context.js';
-import { stopJob } from '../jobs/job-endings.js';
-import { backlogCollapsed } from '../words/checks.js';
+import type { Store } from '../store/index.js';
 
 /** What has an anchor of its own. */
-export interface Lane {
+export interface AnchorKey {
   branchId: number;
   suite: string;
   target: string[];
@@ -14,8 +11,8 @@ export interface Lane {
  * What a commit is paired with: the anchor, which the first commit to ask sets. `previous` stands in for it where the
  * commit is no later than the anchor, or is not on the branch.
  */
-export function chooseAnchor({ branches }: Store, lane: Lane, tip: string, previous: string | null): string | null {
-  const { branchId, suite, target } = lane;
+export function chooseAnchor({ branches }: Store, key: AnchorKey, tip: string, previous: string | null): string | null {
+  const { branchId, suite, target } = key;
   const positionOf = (commit: string | null): number | null => (commit ? branches.positionOf(branchId, commit) : null);
   const position = positionOf(tip);
   if (position === null) return previous;
@@ -28,34 +25,10 @@ export function chooseAnchor({ branches }: Store, lane: Lane, tip: string, previ
 }
 
 /** An anchor never moves back, nor off its branch. */
-export function moveAnchor({ branches }: Store, { branchId, suite, target }: Lane, commit: string): void {
+export function moveAnchor({ branches }: Store, { branchId, suite, target }: AnchorKey, commit: string): void {
   const position = branches.positionOf(branchId, commit);
   const anchor = branches.anchor(branchId, suite, target);
   if (position === null || (anchor !== null && (branches.positionOf(branchId, anchor) ?? -Infinity) >= position))
     return;
   branches.setAnchor(branchId, suite, target, commit);
-}
-
-/** Of a lane's pushes that still wait, the newest stands for all whose commits its comparison spans. */
-export function collapseBacklog(context: Context, repositoryId: number, branch: string): void {
-  const { store } = context;
-  const branchId = store.branches.ensure(repositoryId, branch);
-  const lanes = new Map<string, { job: Job; position: number }[]>();
-  for (const job of store.jobs.unfinishedAutomatic(repositoryId)) {
-    if (job.origin !== 'push' || job.branch !== branch || job.state === 'running') continue;
-    const key = [job.suite, ...job.target].join(' ');
-    const position = store.branches.positionOf(branchId, job.head) ?? -Infinity;
-    lanes.set(key, [...(lanes.get(key) ?? []), { job, position }]);
-  }
-  for (const waiting of lanes.values()) {
-    const newest = waiting.reduce((best, one) => (one.position > best.position ? one : best));
-    if (newest.position === -Infinity) continue;
-    const { repository, plan } = store.runs.get(newest.job.runId);
-    const from = store.branches.positionOf(branchId, plan.request.sides[0]?.commit ?? '') ?? Infinity;
-    for (const { job, position } of waiting) {
-      const isSpanned = position > from || position === -Infinity;
-      if (job !== newest.job && isSpanned)
-        stopJob(context, job, 'superseded', backlogCollapsed(repository, newest.job.head));
-    }
-  }
 }

@@ -1,23 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatTarget } from '@perfbot/command';
 import { hasFailed, type Report } from '@perfbot/contracts';
-import { MAX_SUMMARY_BYTES } from '@perfbot/github';
 import { renderComment } from '@perfbot/report';
-import type { CheckResult, Job, JobEnd, JobSummary, Run } from '@perfbot/store';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
-import { ofJob } from '../outbox/identity.js';
-import { MAX_TEXT_BYTES } from '../outbox/marker.js';
-import { notMeasured, reportTitle, stopped } from '../words/checks.js';
-import { expiryDate } from '../words/expiry.js';
-import { jobFailed, type Loss, lostTooOften } from '../words/failures.js';
-import { pullMovedOn } from '../words/notes.js';
-import { concludeReport, isNews } from './conclusion.js';
-import { hasCheck } from './has-check.js';
+import { notMeasured, reportTitle, stopped } from '../messages/checks.js';
+import { expiryDate, jobFailed, type Loss, lostTooOften } from '../messages/failures.js';
+import { pullMovedOn } from '../messages/status.js';
+import { MAX_TEXT_BYTES, ofJob } from '../outbox/marker.js';
+import type { CheckResult, Job, JobEnd, JobSummary, Run } from '../store/index.js';
+import { concludeReport, hasCheck, isNoteworthy, summaryOfReport, summaryOfStop } from './conclusion.js';
 import { JobFiles } from './job-files.js';
 import { suiteOf } from './job-request.js';
-import { summaryOfReport, summaryOfStop } from './job-summary.js';
 
 const MAX_LOSSES = 3;
 /** A result doesn't wait longer than this to learn whether its pull request has moved on. */
@@ -42,17 +37,17 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
         expireOn: expiryDate(settings, Date.now()),
       },
       notes: [...run.plan.resultNotes, ...(movedTo ? [pullMovedOn(run, movedTo, settings.name)] : [])],
-      maxBytes: Math.min(MAX_TEXT_BYTES, MAX_SUMMARY_BYTES),
+      maxBytes: MAX_TEXT_BYTES,
     });
   const suite = suiteOf(run, job);
-  const comment = run.replyThreadId !== null && (run.plan.asked || isNews(report)) ? render(run.requester) : null;
+  const comment = run.replyThreadId !== null && (run.plan.asked || isNoteworthy(report)) ? render(run.requester) : null;
   const check = suite && {
     conclusion: concludeReport(report, suite),
     title: reportTitle(report),
     summary: render(null),
   };
   const config = run.branch !== null && report.comparisons.length > 0 ? (await configOfPlan(run.plan)).config : null;
-  // It may have been cancelled or taken back while GitHub was asked.
+  // It may have been cancelled or taken back while the forge was asked.
   const current = store.jobs.find(job.id);
   if (current?.state === 'running' && current.attempt === job.attempt) {
     store.transaction(() => {
@@ -106,18 +101,13 @@ function endJob(
   store.transaction(() => {
     const now = Date.now();
     if (!store.jobs.end(job.id, state, now)) return;
-    store.listings.saveSummary(job.id, summary);
+    store.pageQueries.saveSummary(job.id, summary);
     const run = store.runs.get(job.runId);
     if (comment !== null && run.replyThreadId !== null)
-      store.messages.add(
-        run.replyThreadId,
-        { kind: 'comment', body: comment, isResult: true },
-        now,
-        ofJob(store, run, job),
-      );
+      store.messages.add(run.replyThreadId, { kind: 'comment', body: comment, isResult: true }, ofJob(store, run, job));
     if (check && hasCheck(job)) {
       store.checks.conclude(job.id, check);
-      store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id }, now);
+      store.messages.addCheck(job.repositoryId, { kind: 'conclusion', jobId: job.id });
     }
     store.messages.hurryStatus(job.runId);
     log.info({ run: job.runId, job: job.id, state }, 'A job has ended');
@@ -127,12 +117,12 @@ function endJob(
 
 /** The pull request's head, where that is not the commit that was measured. */
 async function findNewHead(
-  { store, github }: Context,
+  { store, forges }: Context,
   { repository, pull, plan, writtenAt }: Run,
 ): Promise<string | null> {
   if (pull === null || plan.pullHead === null) return null;
   const live = await Promise.race([
-    github
+    forges
       .reader(repository)
       .pull(pull)
       .catch(() => null),

@@ -1,41 +1,36 @@
-import type { RepositoryReader, RerunRequest } from '@perfbot/github';
-import type { Job, Run } from '@perfbot/store';
+import type { RepositoryReader, RerunRequest } from '@perfbot/forge';
 import { mayCommand } from '../commands/access.js';
 import { Refusal } from '../commands/refusal.js';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import { configNeedsWrite } from '../messages/config.js';
+import { signReply } from '../messages/formatting.js';
 import { addRun } from '../runs/add-run.js';
-import { type Leg, planLeg } from '../runs/legs.js';
 import { checkQuotas } from '../runs/quotas.js';
-import { configNeedsWrite } from '../words/config.js';
-import { signReply } from '../words/signature.js';
+import { planWorkload, type Workload } from '../runs/workloads.js';
+import type { Job, Run } from '../store/index.js';
 
 /** Runs checks again, on the commits and with the configuration that they had. */
 export async function repeatChecks(context: Context, request: RerunRequest): Promise<void> {
-  const { store, github, settings, links, log } = context;
+  const { store, forges, links, log } = context;
   const { repository, sender } = request;
   const jobs = jobsToRepeat(context, request);
-  const reader = github.reader(repository);
+  const reader = forges.reader(repository);
   for (const runId of new Set(jobs.map((job) => job.runId))) {
     const run = store.runs.get(runId);
+    const ofRun = jobs.filter((job) => job.runId === runId);
     try {
-      if (!(await mayCommand(settings, reader, sender))) {
+      if (!(await mayCommand(context, reader, sender))) {
         log.info({ run: runId, sender }, 'Ignoring a button, because its sender may not give commands');
         return;
       }
-      await repeat(
-        context,
-        reader,
-        run,
-        jobs.filter((job) => job.runId === runId),
-        sender,
-      );
+      await repeat(context, reader, run, ofRun, sender);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       log.info({ run: runId, sender, reason: error.message }, 'A check is not run again');
       if (run.replyThreadId === null) continue;
       const body = signReply(error.message, sender, { manual: links.manual });
-      store.messages.add(run.replyThreadId, { kind: 'comment', body }, Date.now());
+      store.messages.add(run.replyThreadId, { kind: 'comment', body });
       context.changed();
     }
   }
@@ -61,18 +56,18 @@ async function repeat(
   const { plan } = run;
   if (plan.configPlace.kind === 'commit' && !(await reader.canWrite(sender))) throw new Refusal(configNeedsWrite());
   const config = await configOfPlan(plan);
-  const legs: Leg[] = [];
+  const workloads: Workload[] = [];
   for (const suite of config.config.suites) {
     const targets = jobs.filter((job) => job.suite === suite.name).map(({ target }) => target);
     if (targets.length === 0) continue;
     // A suite that had a mistake was never planned, and what was wrong may have been put right.
     const earlier = plan.suites.find(({ request }) => request.name === suite.name)?.request;
-    const wishes = { ...earlier, targets: earlier ? targets : targets.filter((target) => target.length > 0) };
-    legs.push(await planLeg(context, reader, config, suite, wishes));
+    const overrides = { ...earlier, targets: earlier ? targets : targets.filter((target) => target.length > 0) };
+    workloads.push(await planWorkload(context, reader, config, suite, overrides));
   }
-  checkQuotas(context, sender, legs);
+  checkQuotas(context, reader.repository, sender, workloads);
   const again = { ...plan, asked: null, request: { ...plan.request, snippet: null } };
-  // In GitHub's grain, so that a `cancel` in the same second reaches it.
+  // In the forge's grain, so that a `cancel` in the same second reaches it.
   const writtenAt = Math.floor(Date.now() / 1000) * 1000;
-  addRun(context, { ...run, repository: reader.repository, requester: sender, writtenAt, plan: again }, legs);
+  addRun(context, { ...run, repository: reader.repository, requester: sender, writtenAt, plan: again }, workloads);
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as api from '@perfbot/contracts/api';
 import { detectChanges } from '@perfbot/history';
-import type { ChartName, ChartPoint, ChartSeries, Store } from '@perfbot/store';
+import type { ChartName, ChartPoint, ChartSeries, Store } from '../../store/index.js';
 import { CommitAxis } from './commit-axis.js';
 import { chartNameView, toOptionalTime } from './views.js';
 
@@ -50,8 +50,8 @@ export async function readChart(
       changes: [...detectedChanges(view, name, points), ...confirmedChanges(view, one)].sort(
         (a, b) => a.index - b.index,
       ),
-      marks: store.charts
-        .marks(one, axis.range(from, to))
+      marks: store.history
+        .marks(one.groupId, axis.range(from, to))
         .map(({ position, changed }) => ({ index: axis.indexOf(position), changed })),
     });
   }
