@@ -1,5 +1,4 @@
-import type { Repository, RepositoryReader } from '@perfbot/forge';
-import { isSameName } from '@perfbot/forge';
+import { isSameName, type Repository, type RepositoryReader } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { deniedTeamMissing } from '../messages/refusals.js';
 import { Refusal } from './refusal.js';

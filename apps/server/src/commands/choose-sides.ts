@@ -1,7 +1,6 @@
 import type { Command } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
-import type { PullRequest, RepositoryReader } from '@perfbot/forge';
-import { isSameName } from '@perfbot/forge';
+import { isSameName, type PullRequest, type RepositoryReader } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { atNeedsPull, noCommonHistory, noSuchPull, notOfPull, unprovenHead } from '../messages/commits.js';
 import type { CommandSource } from './command-source.js';

@@ -1,7 +1,6 @@
 import { formatTarget } from '@perfbot/command';
 import { type Failure, type Result, resultsOf } from '@perfbot/contracts';
-import type { Repository } from '@perfbot/forge';
-import { kindOf } from '@perfbot/forge';
+import { kindOf, type Repository } from '@perfbot/forge';
 import { cellCode, codeBlock, escapeText, inlineCode } from '@perfbot/report';
 import { amountFormatter } from '@perfbot/report/text';
 import type { FoundChange, ReportedStep, SeriesOutcome } from '../history/bisection/series-outcomes.js';

@@ -1,7 +1,6 @@
 import { type Command, formatCommand, formatTarget } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
-import type { Repository } from '@perfbot/forge';
-import { kindOf } from '@perfbot/forge';
+import { kindOf, type Repository } from '@perfbot/forge';
 import { codeBlock, inlineCode } from '@perfbot/report';
 
 /** Leaves room for the words around an echoed command. */

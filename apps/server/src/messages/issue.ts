@@ -1,7 +1,6 @@
 import { ARCHITECTURES } from '@perfbot/command';
 import { resultsOf } from '@perfbot/contracts';
-import type { IssueText } from '@perfbot/forge';
-import { kindOf } from '@perfbot/forge';
+import { type IssueText, kindOf } from '@perfbot/forge';
 import { cellCode, codeBlock, escapeText, inlineCode, reproduceCommand } from '@perfbot/report';
 import { titleOf } from '../history/branch-sync.js';
 import type { Entry, IssueContent } from '../history/issues/issue-content.js';

@@ -1,5 +1,4 @@
-import type { Repository } from '@perfbot/forge';
-import { kindOf } from '@perfbot/forge';
+import { kindOf, type Repository } from '@perfbot/forge';
 import { cellCode, inlineCode } from '@perfbot/report';
 import { type Forecast, frontOfQueue } from '../jobs/forecaster.js';
 import type { Job } from '../store/index.js';

@@ -1,5 +1,4 @@
-import type { CommitFacts } from './branches.js';
-import { FIRST_PLACED } from './branches.js';
+import { type CommitFacts, FIRST_PLACED } from './branches.js';
 import type { Database } from './database.js';
 
 /** One suite's results on one branch and kind of machine. */

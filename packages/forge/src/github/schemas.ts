@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Commit, PullRequest, Repository } from '../model.js';
-import { idBeside } from '../model.js';
+import { type Commit, idBeside, type PullRequest, type Repository } from '../model.js';
 
 export const timeSchema = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
 export const commitIdSchema = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);

@@ -2,8 +2,7 @@ import type { FastifyReply } from 'fastify';
 import { h, type VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Site } from '../site.js';
-import type { AssetName } from './assets.js';
-import { assetOf } from './assets.js';
+import { type AssetName, assetOf } from './assets.js';
 
 const POLICY = [
   "default-src 'none'",

@@ -1,8 +1,7 @@
 // Every route that has a link passes here, so that a new one is private without having to say so.
 
 import { API_ROOT } from '@perfbot/contracts/api';
-import type { Repository } from '@perfbot/forge';
-import { type Forge, kindOf } from '@perfbot/forge';
+import { type Forge, kindOf, type Repository } from '@perfbot/forge';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Run } from '../../store/index.js';
 import { HttpError } from '../http-error.js';
