@@ -1,12 +1,25 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+
+/** These take minutes. Started last, one of them would keep the other cores waiting. */
+const LONGEST = /test\/(faults|dotnet|harnesses|profiles|pipeline)\//;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files) {
+    const isLong = ({ moduleId }) => Number(LONGEST.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 export default defineConfig({
   ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
   test: {
-    // Most tests wait for other processes, so every core can take a file.
-    maxWorkers: '100%',
+    // Most tests spend some of their time waiting, so there are more files under way than cores.
+    maxWorkers: Math.ceil(1.5 * availableParallelism()),
     // Loading the modules afresh for each file would take longer than most files' tests.
     isolate: false,
+    sequence: { sequencer: LongestFirst },
     projects: [
       {
         extends: true,

@@ -5,7 +5,7 @@ import { MachineFault } from '@perfbot/pipeline';
 import { allowedCores, createDockerBackend } from '@perfbot/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../apps/cli/src/input-error.js';
-import { readWorkerMachine } from '../../apps/cli/src/worker-settings.js';
+import { readWorkerMachine } from '../../apps/cli/src/settings/worker-settings.js';
 import { startPodman } from '../../infra/dev/podman.mjs';
 import { findProgram, hasEngine } from '../support/services.js';
 import { pipelineIn } from './scene.js';

@@ -1,7 +1,7 @@
 import type { PipelineSettings } from '@perfbot/pipeline';
 import { createDockerBackend, lackOfLimitsAt } from '@perfbot/sandbox';
-import type { Environment } from './environment.js';
-import { findEngine } from './pipeline-settings.js';
+import type { Environment } from './settings/environment.js';
+import { findEngine } from './settings/pipeline-settings.js';
 
 export interface SandboxChoice {
   sandbox: PipelineSettings['sandbox'];

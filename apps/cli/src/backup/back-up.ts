@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
-import { dataDirOf } from '../data-dir.js';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { withStore } from '../server-store.js';
+import { withStore } from '../services/server-store.js';
+import { dataDirOf } from '../settings/data-dir.js';
+import type { Environment } from '../settings/environment.js';
 
 export async function backUp(file: string, env: Environment): Promise<void> {
   if (existsSync(file)) throw new InputError(`${file} is there already. Name a new file.`);

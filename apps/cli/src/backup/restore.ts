@@ -5,10 +5,10 @@ import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { openStore } from '@perfbot/server/store';
 import { openPromise } from 'yauzl';
-import { dataDirOf } from '../data-dir.js';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { spellControls } from '../render-reading.js';
+import { spellControls } from '../read/render-reading.js';
+import { dataDirOf } from '../settings/data-dir.js';
+import type { Environment } from '../settings/environment.js';
 import { prepareToResume } from './resume.js';
 
 const OF_A_BACKUP = /^(perfbot\.db|jobs\/\d+\/\w[\w.-]*)$/;

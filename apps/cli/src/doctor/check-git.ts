@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import type { Environment } from '../environment.js';
+import type { Environment } from '../settings/environment.js';
 import { type Finding, only } from './check.js';
 
 export function checkGit({ PATH }: Environment): Finding[] {

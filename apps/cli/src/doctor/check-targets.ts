@@ -1,7 +1,7 @@
 import { ARCHITECTURES, CLOUDS, CPU_FAMILIES, LIMITS, MAKERS, nearest, SYSTEMS } from '@perfbot/command';
 import type { Config } from '@perfbot/config';
 import { parseTarget } from '@perfbot/queue';
-import { target } from '../setting-kinds.js';
+import { target } from '../settings/setting-kinds.js';
 import { type Finding, only } from './check.js';
 import type { Locate } from './locate.js';
 

@@ -1,13 +1,14 @@
 import { CONFIG_PATH } from '@perfbot/contracts';
 import { FORGES } from '@perfbot/forge';
-import type { Environment } from '../environment.js';
+import { spellControls } from '../read/render-reading.js';
+import type { Environment } from '../settings/environment.js';
 import { type Check, type Outcome, only, outcomeOf, type Subject } from './check.js';
 import { configChecks } from './config-checks.js';
 
 const skipped = (name: string, why: string): Check => ({ name, run: () => only('skipped', why) });
 
 /** What the settings make this machine decides what is checked. With none, it is the repository, or else the machine. */
-export async function* runChecks(subject: Subject, env: Environment): AsyncGenerator<Outcome> {
+async function* runChecks(subject: Subject, env: Environment): AsyncGenerator<Outcome> {
   const isNamed = subject.repo !== undefined || subject.config !== undefined;
   const isServer = !isNamed && FORGES.some((kind) => kind.isConfigured(env));
   const isWorker = !isNamed && Boolean(env.PERFBOT_SERVER_URL && env.PERFBOT_WORKER_TOKEN);
@@ -23,4 +24,22 @@ export async function* runChecks(subject: Subject, env: Environment): AsyncGener
   if (isBare || isWorker || (isServer && !env.PERFBOT_REDIS_URL))
     checks.push(...(await import('./machine-checks.js')).machineChecks(env));
   for (const check of checks) yield await outcomeOf(check);
+}
+
+export async function doctor({ json, ...subject }: Subject & { json?: boolean }, env: Environment): Promise<void> {
+  const print = (lines: string[]): void => console.log(lines.map(spellControls).join('\n'));
+  const checks: Outcome[] = [];
+  for await (const outcome of runChecks(subject, env)) {
+    checks.push(outcome);
+    if (!json) print(linesOf(outcome));
+  }
+  if (json) print(JSON.stringify({ checks }, null, 2).split('\n'));
+  if (checks.some(({ status }) => status === 'failed')) process.exitCode = 2;
+}
+
+function linesOf({ name, status, findings }: Outcome): string[] {
+  return [
+    `${status.padEnd(8)}${name}`,
+    ...findings.flatMap(({ message }) => message.split('\n').map((line) => `        ${line}`)),
+  ];
 }

@@ -4,9 +4,9 @@ import { inspectRedis } from '@perfbot/queue';
 import { checkConnection } from '@perfbot/worker';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import type { Environment } from '../environment.js';
-import { readServerSettings, type ServerSettings } from '../service-settings.js';
-import { readWorkerConnection } from '../worker-settings.js';
+import type { Environment } from '../settings/environment.js';
+import { readServerSettings, type ServerSettings } from '../settings/service-settings.js';
+import { readWorkerConnection } from '../settings/worker-settings.js';
 import { type Check, type Finding, only } from './check.js';
 import { checkDisk } from './check-disk.js';
 

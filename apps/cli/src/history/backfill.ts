@@ -1,10 +1,10 @@
 import { fetchByProxy } from '@perfbot/http';
 import { BACKFILL_PATH, type BackfillRequest, operatorToken } from '@perfbot/server';
 import { z } from 'zod';
-import { type Environment, readEnvironment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { spellControls } from '../render-reading.js';
-import { httpUrl } from '../setting-kinds.js';
+import { spellControls } from '../read/render-reading.js';
+import { type Environment, readEnvironment } from '../settings/environment.js';
+import { httpUrl } from '../settings/setting-kinds.js';
 
 interface Flags {
   repo: string;

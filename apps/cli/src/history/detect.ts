@@ -1,6 +1,6 @@
 import { detectChanges, formatShare, historyText, noiseOf, readSeries, type Table } from '@perfbot/history';
 import { InputError } from '../input-error.js';
-import { asJson, spellControls } from '../render-reading.js';
+import { asJson, spellControls } from '../read/render-reading.js';
 import { readFile } from './read-file.js';
 
 interface Flags {

@@ -1,8 +1,8 @@
 import { writeHistoryCsv, writeHistoryJson } from '@perfbot/history/import-export';
 import type { CommitFacts, Series, Store } from '@perfbot/server/store';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { spellControls } from '../render-reading.js';
+import { spellControls } from '../read/render-reading.js';
+import type { Environment } from '../settings/environment.js';
 import { withRepository } from './with-repository.js';
 
 interface Flags {

@@ -1,7 +1,7 @@
 import { type ReadHistoryOptions, readHistory } from '@perfbot/history/import-export';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { spellControls } from '../render-reading.js';
+import { spellControls } from '../read/render-reading.js';
+import type { Environment } from '../settings/environment.js';
 import { readFile } from './read-file.js';
 import { withRepository } from './with-repository.js';
 

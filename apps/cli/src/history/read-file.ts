@@ -1,7 +1,7 @@
 import { FormatError } from '@perfbot/formats/quantities';
 import { TABLE_LIMITS } from '@perfbot/history';
 import { InputError } from '../input-error.js';
-import { spellControls } from '../render-reading.js';
+import { spellControls } from '../read/render-reading.js';
 import { readTextFile } from '../text-file.js';
 
 /** `-` is standard input. A file that `read` refuses is the user's mistake. */

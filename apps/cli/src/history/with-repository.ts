@@ -1,9 +1,9 @@
 import { fullName, isSameName, type Repository } from '@perfbot/forge';
 import type { Store } from '@perfbot/server/store';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { spellControls } from '../render-reading.js';
-import { withStore } from '../server-store.js';
+import { spellControls } from '../read/render-reading.js';
+import { withStore } from '../services/server-store.js';
+import type { Environment } from '../settings/environment.js';
 
 /** With no name, the server must know just one repository. */
 export function withRepository<Result>(

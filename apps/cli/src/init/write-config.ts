@@ -20,7 +20,7 @@ const EXAMPLE = `${HEADING}# No benchmarks were found. A suite looks like this:
 #         size: program
 `;
 
-export async function writeFirstConfig(dir: string, mayReplace: boolean): Promise<{ path: string; suites: string[] }> {
+async function writeFirstConfig(dir: string, mayReplace: boolean): Promise<{ path: string; suites: string[] }> {
   const repository = await findRepository(dir);
   const path = join(repository, CONFIG_PATH);
   const found = await discoverSuites(await filesOfWorkTree(repository), { suggested: true });
@@ -36,4 +36,22 @@ export async function writeFirstConfig(dir: string, mayReplace: boolean): Promis
     );
   }
   return { path, suites: suiteNames(parseConfig(text)) };
+}
+
+export async function init({
+  repo,
+  force = false,
+  json,
+}: {
+  repo: string;
+  force?: boolean;
+  json?: boolean;
+}): Promise<void> {
+  const { path, suites } = await writeFirstConfig(repo, force);
+  if (json) console.log(JSON.stringify({ path, suites }, null, 2));
+  else if (suites.length === 0) console.log(`Found no benchmarks, so ${path} has an example to start from.`);
+  else {
+    console.log(`Wrote ${path}, with ${suites.length === 1 ? 'the suite' : 'the suites'} ${suites.join(', ')}.`);
+    console.log(`Commit it, and try: perfbot run --base HEAD~1 --head HEAD --suite ${suites[0]}`);
+  }
 }

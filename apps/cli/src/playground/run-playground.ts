@@ -8,12 +8,12 @@ import { defaultImageOf, type PipelineSettings } from '@perfbot/pipeline';
 import { type Playground, type PullRequest, startPlayground } from '@perfbot/playground';
 import { ServerStartError, startServer } from '@perfbot/server';
 import { startWorker, WorkerStartError } from '@perfbot/worker';
-import type { Environment } from '../environment.js';
 import { blameInputFor, InputError } from '../input-error.js';
 import { findRepository } from '../local-repository.js';
 import { chooseLocalSandbox } from '../local-sandbox.js';
-import { readPipelineSettings } from '../pipeline-settings.js';
-import { createServiceLog } from '../service-process.js';
+import { createServiceLog } from '../services/service-process.js';
+import type { Environment } from '../settings/environment.js';
+import { readPipelineSettings } from '../settings/pipeline-settings.js';
 import { stopSignal } from '../stop-signal.js';
 import { MAINTAINER, offerBranches, openSamplePull, SAMPLE_BENCHMARKS } from './pulls.js';
 

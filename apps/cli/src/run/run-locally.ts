@@ -4,11 +4,11 @@ import { type Files, hasFailed, passesGate, type Report } from '@perfbot/contrac
 import { snippetFileOf } from '@perfbot/harnesses';
 import { createPipeline, imageOf, type Job, MachineFault, type PipelineSettings } from '@perfbot/pipeline';
 import { artifactFiles, renderTerminal, writeZip } from '@perfbot/report';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
 import { findRepository, hasEditsOn } from '../local-repository.js';
 import { chooseLocalSandbox } from '../local-sandbox.js';
-import { findEngine, readPipelineSettings } from '../pipeline-settings.js';
+import type { Environment } from '../settings/environment.js';
+import { findEngine, readPipelineSettings } from '../settings/pipeline-settings.js';
 import { stopSignal } from '../stop-signal.js';
 import { type FinishedJob, joinBases, joinSuites } from './join-jobs.js';
 import { progressLine } from './progress-line.js';

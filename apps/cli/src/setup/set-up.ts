@@ -4,10 +4,10 @@ import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type CreatedApp, manifestOf, redeemManifest } from '@perfbot/forge/github';
 import { z } from 'zod';
-import type { Environment } from '../environment.js';
 import { InputError } from '../input-error.js';
-import { httpUrl } from '../setting-kinds.js';
-import { settingsPathOf } from '../settings-file.js';
+import type { Environment } from '../settings/environment.js';
+import { httpUrl } from '../settings/setting-kinds.js';
+import { settingsPathOf } from '../settings/settings-file.js';
 import { throughBrowser } from './through-browser.js';
 
 const POLL_SECONDS = 30;

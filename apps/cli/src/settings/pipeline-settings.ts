@@ -6,8 +6,8 @@ import { LANGUAGES, SLICING_HARNESSES } from '@perfbot/harnesses';
 import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from '@perfbot/pipeline';
 import { engineAnswers, PERF_CAPABILITIES, parseCoreList } from '@perfbot/sandbox';
 import { z } from 'zod';
+import { InputError } from '../input-error.js';
 import type { Environment } from './environment.js';
-import { InputError } from './input-error.js';
 
 const positive = z.coerce.number('expected a number').positive('expected a number above 0');
 // Timers overflow at about 24 days.

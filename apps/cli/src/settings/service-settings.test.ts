@@ -85,11 +85,11 @@ test("the operator's guide names every setting of the server and the worker", ()
   const sources = [
     'service-settings.ts',
     'worker-settings.ts',
-    'service-process.ts',
-    '../../../packages/forge/src/github/settings.ts',
+    '../services/service-process.ts',
+    '../../../../packages/forge/src/github/settings.ts',
   ]
     .map(read)
     .join();
-  const guide = read('../../../docs/operating.md');
+  const guide = read('../../../../docs/operating.md');
   expect(sources.match(/PERFBOT_\w+/g).filter((name) => !guide.includes(`\`${name}\``))).toEqual([]);
 });

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type Logger, pino } from 'pino';
 import { z } from 'zod';
-import { type Environment, readEnvironment } from './environment.js';
-import { stopSignal } from './stop-signal.js';
+import { type Environment, readEnvironment } from '../settings/environment.js';
+import { stopSignal } from '../stop-signal.js';
 
 const schema = z.object({
   PERFBOT_LOG_LEVEL: z

@@ -1,8 +1,8 @@
 import { workerNameSchema } from '@perfbot/contracts/worker';
 import { removeRedisUsers } from '@perfbot/queue';
-import type { Environment } from './environment.js';
-import { InputError } from './input-error.js';
-import { spellControls } from './render-reading.js';
+import { InputError } from '../input-error.js';
+import { spellControls } from '../read/render-reading.js';
+import type { Environment } from '../settings/environment.js';
 import { withStore } from './server-store.js';
 
 export function addToken(name: string, env: Environment): void {

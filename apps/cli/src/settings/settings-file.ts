@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import { readTextFile } from '../text-file.js';
 import type { Environment } from './environment.js';
-import { readTextFile } from './text-file.js';
 
 const MAX_BYTES = 1024 ** 2;
 

@@ -3,8 +3,8 @@ import { workerNameSchema } from '@perfbot/contracts/worker';
 import { lackOfLimitsAt } from '@perfbot/sandbox';
 import type { WorkerSettings } from '@perfbot/worker';
 import { z } from 'zod';
+import { InputError } from '../input-error.js';
 import { type Environment, readEnvironment } from './environment.js';
-import { InputError } from './input-error.js';
 import { findEngine, readPipelineSettings } from './pipeline-settings.js';
 import { httpUrl, listOf, redisAddress, target, workerToken } from './setting-kinds.js';
 

@@ -1,11 +1,11 @@
 import { HARNESS_OPTIONS, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses/syntaxes';
 import { type Command, Option } from 'commander';
-import type { Environment } from './environment.js';
-import type { RunOptions } from './run/read-request.js';
+import type { Environment } from '../settings/environment.js';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function registerRun(program: Command, env: Environment): void {
+/** The commands for a local repository. */
+export function addRepositoryCommands(program: Command, env: Environment): void {
   const owners = listed(HARNESS_OPTIONS.map(({ owner }) => owner));
   const extensions = listed(SNIPPET_LANGUAGES.flatMap(({ extensions }) => extensions.slice(0, 1)));
   const snippet = new Option('--snippet <file>', `the benchmarks: a ${extensions} file`);
@@ -39,8 +39,23 @@ export function registerRun(program: Command, env: Environment): void {
       ).choices(['worse']),
     )
     .option('--json', 'print the report as JSON')
-    .action(async (harnessArguments: string[], options: RunOptions) => {
-      const { runLocally } = await import('./run/run-locally.js');
-      await runLocally(options, harnessArguments, env);
-    });
+    .action(async (harnessArguments, options) =>
+      (await import('../run/run-locally.js')).runLocally(options, harnessArguments, env),
+    );
+
+  program
+    .command('init')
+    .description('write a first .github/perfbot.yml from the benchmarks that a repository holds')
+    .option('--repo <dir>', 'the repository', '.')
+    .option('--force', 'replace a configuration that is already there')
+    .option('--json', 'print one JSON document')
+    .action(async (flags) => (await import('../init/write-config.js')).init(flags));
+
+  program
+    .command('doctor')
+    .description("check a repository's configuration, or this server or worker, and say what to mend")
+    .option('--repo <dir>', 'the repository (default: the one that holds the working directory)')
+    .option('--config <file>', 'a configuration to check in place of .github/perfbot.yml')
+    .option('--json', 'print one JSON document')
+    .action(async (flags) => (await import('../doctor/checks.js')).doctor(flags, env));
 }

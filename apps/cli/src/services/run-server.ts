@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { ServerStartError, startServer } from '@perfbot/server';
-import type { Environment } from './environment.js';
-import { blameInputFor } from './input-error.js';
+import { blameInputFor } from '../input-error.js';
+import type { Environment } from '../settings/environment.js';
+import { readServerSettings } from '../settings/service-settings.js';
+import { readWorkerMachine } from '../settings/worker-settings.js';
 import { runWorker } from './run-worker.js';
 import { createServiceLog, listenForStop } from './service-process.js';
-import { readServerSettings } from './service-settings.js';
-import { readWorkerMachine } from './worker-settings.js';
 
 /** Serves until told to stop. With no Redis of the operator's, no other worker can join, so it runs its own. */
 export async function runServer(env: Environment): Promise<void> {

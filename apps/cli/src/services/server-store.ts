@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { openStore, type Store } from '@perfbot/server/store';
-import { dataDirOf } from './data-dir.js';
-import type { Environment } from './environment.js';
-import { InputError } from './input-error.js';
+import { InputError } from '../input-error.js';
+import { dataDirOf } from '../settings/data-dir.js';
+import type { Environment } from '../settings/environment.js';
 
 /** Opens the server's database, which may be in use. */
 export function withStore<Result>(env: Environment, work: (store: Store) => Result): Result {

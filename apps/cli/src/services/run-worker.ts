@@ -1,6 +1,9 @@
 import { startWorker, type WorkerSettings, WorkerStartError } from '@perfbot/worker';
-import { blameInputFor } from './input-error.js';
+import { blameInputFor } from '../input-error.js';
+import type { Environment } from '../settings/environment.js';
+import { readWorkerConnection, readWorkerMachine } from '../settings/worker-settings.js';
 import type { Stop } from './service-process.js';
+import { createServiceLog, listenForStop } from './service-process.js';
 
 /** Works until told to stop, or until the server dismisses the worker, which is a failure. */
 export async function runWorker(settings: WorkerSettings, stop: Stop): Promise<void> {
@@ -19,4 +22,10 @@ export async function runWorker(settings: WorkerSettings, stop: Stop): Promise<v
     log.error(dismissal);
     process.exitCode = 1;
   }
+}
+
+/** `perfbot worker`, with its settings from the variables. */
+export async function joinServer(once: boolean | undefined, env: Environment): Promise<void> {
+  const settings = { ...readWorkerConnection(env), ...(await readWorkerMachine(env)), log: createServiceLog(env) };
+  await runWorker({ ...settings, once }, listenForStop());
 }
