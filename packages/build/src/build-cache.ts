@@ -10,17 +10,14 @@ const NOTE = 'note.json';
  * alter an entry. Entries appear and vanish by renaming, so several processes may share the folder with no lock.
  */
 export class BuildCache {
-  readonly #dir: string;
-  readonly #maxBytes: number;
-
-  constructor(dir: string, maxBytes: number) {
-    this.#dir = dir;
-    this.#maxBytes = maxBytes;
-  }
+  constructor(
+    private readonly dir: string,
+    private readonly maxBytes: number,
+  ) {}
 
   /** Copies an entry to `destination`, which must not exist. False when there is none. */
   async restore(key: string, destination: string): Promise<boolean> {
-    const entry = join(this.#dir, key);
+    const entry = join(this.dir, key);
     const before = await stat(entry).catch(() => null);
     if (!before) return false;
     try {
@@ -47,7 +44,7 @@ export class BuildCache {
 
   /** What was stored with an entry. Null when there is none. */
   async noteOf<Note>(key: string): Promise<Note | null> {
-    return readFile(join(this.#dir, key, NOTE), 'utf8')
+    return readFile(join(this.dir, key, NOTE), 'utf8')
       .then(JSON.parse)
       .catch(() => null);
   }
@@ -58,27 +55,27 @@ export class BuildCache {
    */
   async store(key: string, tree: string, note: unknown = null): Promise<boolean> {
     const bytes = await bytesOfTree(tree);
-    if (bytes > this.#maxBytes) return false;
-    await mkdir(this.#dir, { recursive: true, mode: 0o700 });
+    if (bytes > this.maxBytes) return false;
+    await mkdir(this.dir, { recursive: true, mode: 0o700 });
     const staging = `${tree}-${randomUUID()}`;
     await this.#evict(key, staging);
-    await this.#shrinkTo(this.#maxBytes - bytes, staging);
+    await this.#shrinkTo(this.maxBytes - bytes, staging);
     await mkdir(staging);
     await copyTree(tree, join(staging, 'tree'));
     await writeFile(join(staging, 'bytes'), String(bytes));
     await writeFile(join(staging, NOTE), JSON.stringify(note));
     // It fails when another process has just stored the same build.
-    await rename(staging, join(this.#dir, key)).catch(() => removeTree(staging));
+    await rename(staging, join(this.dir, key)).catch(() => removeTree(staging));
     return true;
   }
 
   /** Removes what has gone unused since then. `bin` is a path on the same disk that doesn't exist. */
   dropUnusedSince(time: number, bin: string): Promise<void> {
-    return this.#shrinkTo(this.#maxBytes, bin, time);
+    return this.#shrinkTo(this.maxBytes, bin, time);
   }
 
   async #shrinkTo(maxBytes: number, bin: string, usedSince = 0): Promise<void> {
-    const entries = await Promise.all((await readdir(this.#dir).catch(() => [])).map((key) => this.#describe(key)));
+    const entries = await Promise.all((await readdir(this.dir).catch(() => [])).map((key) => this.#describe(key)));
     let kept = 0;
     for (const { key, bytes, usedAt } of entries.sort((a, b) => b.usedAt - a.usedAt)) {
       kept += bytes;
@@ -88,7 +85,7 @@ export class BuildCache {
 
   async #describe(key: string): Promise<{ key: string; bytes: number; usedAt: number }> {
     try {
-      const entry = join(this.#dir, key);
+      const entry = join(this.dir, key);
       return { key, bytes: Number(await readFile(join(entry, 'bytes'), 'utf8')), usedAt: (await stat(entry)).mtimeMs };
     } catch {
       return { key, bytes: Infinity, usedAt: 0 };
@@ -96,7 +93,7 @@ export class BuildCache {
   }
 
   async #evict(key: string, bin: string): Promise<void> {
-    await rename(join(this.#dir, key), bin).catch(() => {});
+    await rename(join(this.dir, key), bin).catch(() => {});
     await removeTree(bin);
   }
 }

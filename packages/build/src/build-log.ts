@@ -1,7 +1,7 @@
 import type { Failure, Side } from '@perfbot/contracts';
 
 export interface BuildLog {
-  line(text: string): void;
+  readonly line: (text: string) => void;
   /** The log for what one side's programs print. */
   of(side: Side): (line: string) => void;
   /** Announces a step, and turns its error into a `JobFailure`. */

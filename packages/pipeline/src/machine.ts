@@ -1,20 +1,14 @@
-import { readFile } from 'node:fs/promises';
 import { cpus, release, totalmem, type } from 'node:os';
 import type { Machine } from '@perfbot/contracts';
-import type { StepSandbox } from '@perfbot/sandbox';
+import { readTopology, type StepSandbox } from '@perfbot/sandbox';
 
 export async function describeHardware(): Promise<Omit<Machine, 'system' | 'sandbox' | 'image' | 'pinnedCores'>> {
   const cores = cpus();
-  const siblings = await Promise.all(
-    cores.map((_, index) =>
-      readFile(`/sys/devices/system/cpu/cpu${index}/topology/thread_siblings_list`, 'utf8').catch(() => index),
-    ),
-  );
   return {
     architecture: process.arch,
     cpu: cores[0]?.model.trim() || 'unknown',
     logicalCores: cores.length,
-    physicalCores: new Set(siblings).size,
+    physicalCores: (await readTopology([...cores.keys()])).length,
     memoryBytes: totalmem(),
     kernel: `${type()} ${release()}`,
   };

@@ -21,7 +21,7 @@ import { keepFiles } from './steps/keep-files.js';
 import { listSides } from './steps/list-sides.js';
 import { checkFilters, type MeasuredTrial, measureTrials, methodOf } from './steps/measure-trials.js';
 import { pairSides } from './steps/pair-sides.js';
-import { planSides, sideFolders, supplyOf } from './steps/plan-sides.js';
+import { planSides, sideFolders } from './steps/plan-sides.js';
 import { chooseImage, describeImage } from './steps/prepare-image.js';
 import { profileTrials } from './steps/profile-trials.js';
 import { checkCount, planTrials } from './trials/plan-trials.js';
@@ -67,7 +67,7 @@ export async function runJob(
     // Fetch
     const repository = new GitRepository(job.source, dir, settings, cache, deadline, log);
     const { layers, applies } = note(await fetchInputs(plan, repository));
-    const supply = supplyOf(choice, usual, images, sandboxes, repository);
+    const supply = { source: choice.source, usual, images, sandboxes };
     const { planned, sharedFiles } = note(await planSides(plan, layers, repository, supply));
 
     // Build

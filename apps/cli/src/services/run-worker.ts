@@ -2,8 +2,7 @@ import { startWorker, type WorkerSettings, WorkerStartError } from '@perfbot/wor
 import { blameInputFor } from '../input-error.js';
 import type { Environment } from '../settings/environment.js';
 import { readWorkerConnection, readWorkerMachine } from '../settings/worker-settings.js';
-import type { Stop } from './service-process.js';
-import { createServiceLog, listenForStop } from './service-process.js';
+import { createServiceLog, listenForStop, type Stop } from './service-process.js';
 
 /** Works until told to stop, or until the server dismisses the worker, which is a failure. */
 export async function runWorker(settings: WorkerSettings, stop: Stop): Promise<void> {

@@ -89,7 +89,7 @@ export class GitRepository {
   async git(url?: string): Promise<Git> {
     const source = url ? this.source : { ...this.source, token: undefined };
     const git = await gitFor(source, this.settings.hostEnv, this.timeLimit(), url);
-    return (...args) => retryOnce(() => git(...args), { log: (line) => this.log.line(line) });
+    return (...args) => retryOnce(() => git(...args), { log: this.log.line });
   }
 
   /** For one download. */

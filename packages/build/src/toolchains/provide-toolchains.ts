@@ -1,13 +1,17 @@
 // Gives each side the tools that it pins.
 
 import { join } from 'node:path';
-import type { Side } from '@perfbot/contracts';
+import type { Plan } from '@perfbot/config';
+import { caughtFailure, type Failure, type Side } from '@perfbot/contracts';
 import type { Installation, Tool } from '@perfbot/harnesses';
+import { type JobSandboxes, type PulledImages, plainImage } from '@perfbot/sandbox';
 import semver from 'semver';
-import type { BuildLog } from '../build-log.js';
-import { chooseInstallation, fingerprintOf, type Inventory, type Toolchain } from './installations.js';
+import type { GitRepository } from '../git/repository.js';
+import type { SideFolder } from '../side-builder.js';
+import { chooseInstallation, fingerprintOf, type Inventory, type Toolchain, takeInventory } from './installations.js';
 import { type FilePin, otherTools, type PinFiles, pinsOfSides } from './pins.js';
-import { KNOWN_TOOLS, type ToolsOfTask } from './tools-of-task.js';
+import { readPinFiles } from './read-pin-files.js';
+import { KNOWN_TOOLS, toolsOfTask } from './tools-of-task.js';
 import type { SideToolchain, ToolchainSource } from './unmet-pins.js';
 
 /** Where a job's toolchains can come from. */
@@ -15,55 +19,64 @@ export interface ToolchainSupply {
   source: ToolchainSource;
   /** For a side that pins nothing. */
   usual: Toolchain;
-  /** The id of another image, which is pulled if need be. Null where it can't be had. */
-  imageIdOf(name: string): Promise<string | null>;
-  inventoryOf(imageId: string, tools: Tool[]): Promise<Inventory>;
+  images: PulledImages;
+  sandboxes: JobSandboxes;
 }
 
+/** Each side's toolchain, or why its pins can't be read. */
 export async function provideToolchains(
-  sides: { side: Side; files: PinFiles }[],
-  wanted: ToolsOfTask,
+  plan: Plan,
+  sides: SideFolder[],
+  repository: GitRepository,
   supply: ToolchainSupply,
-  log: BuildLog,
-): Promise<SideToolchain[]> {
-  const files = sides.map((one) => one.files);
+): Promise<(SideToolchain | Failure)[]> {
+  const wanted = toolsOfTask(plan);
+  const read: ({ files: PinFiles } | Failure)[] = [];
+  for (const side of sides)
+    read.push(await readPinFiles(repository, side, wanted).then((files) => ({ files }), caughtFailure));
+  const files = read.flatMap((one) => ('files' in one ? [one.files] : []));
   const tools = [...wanted.tools, ...(wanted.hasCommands ? otherTools(files) : [])];
   const everywhere = new Map(tools.map((tool) => [tool, pinsOfSides(tool, files, wanted.folders, wanted.task)]));
   const pinned = tools.filter((tool) => everywhere.get(tool)?.some((pins) => pins.length > 0));
   const inventories = new Map<string, Promise<Inventory>>();
   function inventoryOf(imageId: string): Promise<Inventory> {
-    const taken = inventories.get(imageId) ?? supply.inventoryOf(imageId, pinned);
+    const taken = inventories.get(imageId) ?? takeInventory(supply.sandboxes, repository.dir, imageId, pinned);
     inventories.set(imageId, taken);
     return taken;
   }
 
-  const provided: SideToolchain[] = [];
-  for (const [index, { side }] of sides.entries()) {
-    const pins = new Map(pinned.map((tool) => [tool, everywhere.get(tool)?.[index] ?? []]));
-    const image = await chooseImage({ ...supply, inventoryOf }, wanted.main, pins);
+  async function provide(side: Side, own: PinFiles): Promise<SideToolchain> {
+    const pins = new Map(pinned.map((tool) => [tool, everywhere.get(tool)?.[files.indexOf(own)] ?? []]));
+    const image = await chooseImage(supply, wanted.main, pins, inventoryOf, repository);
     const imageId = image?.id ?? supply.usual.imageId;
-    const assembled = assemble(supply, pins, imageId, await inventoryOf(imageId), log.of(side));
-    provided.push({ side, pins, source: supply.source, image: image?.name ?? null, ...assembled });
+    const assembled = assemble(supply, pins, imageId, await inventoryOf(imageId), repository.log.of(side));
+    return { side, pins, source: supply.source, image: image?.name ?? null, ...assembled };
   }
+  const provided: (SideToolchain | Failure)[] = [];
+  for (const [index, one] of read.entries())
+    provided.push('files' in one ? await provide((sides[index] as SideFolder).side, one.files) : one);
   return provided;
 }
 
 /** The official image that has the main tool as the side pins it, where the default image has not. */
 async function chooseImage(
-  { source, usual, imageIdOf, inventoryOf }: ToolchainSupply,
+  { source, usual, images }: ToolchainSupply,
   tool: Tool | undefined,
   pins: Map<Tool, FilePin[]>,
+  inventoryOf: (imageId: string) => Promise<Inventory>,
+  repository: GitRepository,
 ): Promise<{ name: string; id: string } | null> {
   const own = (tool && pins.get(tool)) ?? [];
   const tag = own[0]?.tag;
   if (!tool || !tag || source !== 'official image') return null;
   if (semver.validRange(tag) && !semver.intersects(tag, tool.supported ?? '*')) return null;
   const has = async (imageId: string): Promise<boolean> =>
-    Boolean(chooseInstallation(tool, own, (await inventoryOf(imageId, [tool])).installed.get(tool) ?? []));
+    Boolean(chooseInstallation(tool, own, (await inventoryOf(imageId)).installed.get(tool) ?? []));
   if (await has(usual.imageId)) return null;
   for (const name of tool.images?.(tag) ?? []) {
-    const id = await imageIdOf(name);
-    if (id && (await has(id))) return { name, id };
+    const { line } = repository.log;
+    const image = await images.prepare(name, line, repository.timeLimit()).catch((error) => line(error.message));
+    if (image && (await has(image.id))) return { name, id: image.id };
   }
   return null;
 }
@@ -75,13 +88,7 @@ function assemble(
   { path, installed }: Inventory,
   log: (line: string) => void,
 ): Pick<SideToolchain, 'toolchain' | 'substitutes'> {
-  const toolchain: Toolchain = {
-    imageId,
-    installations: { ...usual.installations },
-    bins: [],
-    path,
-    env: {},
-  };
+  const toolchain: Toolchain = { ...plainImage(imageId), path, installations: { ...usual.installations } };
   const substitutes: Record<string, string> = {};
   for (const [tool, all] of installed) {
     const own = pins.get(tool) ?? [];

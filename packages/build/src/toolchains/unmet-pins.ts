@@ -1,6 +1,6 @@
 // What a job says of a pin that can't be had.
 
-import type { Failure, Side } from '@perfbot/contracts';
+import { type Failure, failureOf, type Side, StepError } from '@perfbot/contracts';
 import type { Tool } from '@perfbot/harnesses';
 import semver from 'semver';
 import type { Toolchain } from './installations.js';
@@ -50,13 +50,8 @@ function unmetPinFailure(tool: Tool, pair: [SidePin, SidePin], source: Toolchain
   const unmet = pair.flatMap(({ pins: [pin], substitute }) => (pin && substitute !== null ? [pin] : []));
   const lacking = [...new Set(unmet.map(({ version }) => version))].join(' and ');
   const remedies = [...new Set(unmet.map((pin) => remedy(tool, pin, source)))].join(' ');
-  return {
-    step: 'prepare',
-    sides: pair.map(({ side }) => side),
-    cause: 'error',
-    message: `The sides need their own versions of ${tool.name}: ${wishes.join(', ')}, and ${lacking} can't be had here. ${remedies}`,
-    excerpt: '',
-  };
+  const message = `The sides need their own versions of ${tool.name}: ${wishes.join(', ')}, and ${lacking} can't be had here. ${remedies}`;
+  return failureOf('prepare', [pair[0].side, pair[1].side], new StepError(message));
 }
 
 /** A pin that can't be had ends a comparison unless both sides have one version in its place. Then it is a warning. */

@@ -4,21 +4,14 @@ import {
   findSharedFiles,
   type GitRepository,
   type Layer,
-  type PinFiles,
   provideToolchains,
-  readPinFiles,
   type SideFolder,
   type SideToolchain,
-  type Toolchain,
   type ToolchainSupply,
-  takeInventory,
-  toolsOfTask,
 } from '@perfbot/build';
 import type { Plan } from '@perfbot/config';
-import { caughtFailure, type Failure, type Request, type Side } from '@perfbot/contracts';
-import type { JobSandboxes, PulledImages } from '@perfbot/sandbox';
+import type { Failure, Request } from '@perfbot/contracts';
 import type { Notes } from '../notes.js';
-import type { ImageChoice } from './prepare-image.js';
 
 /** Paths of one length, since even that can shift a program's memory, and so its speed. */
 const sideDir = (parent: string, index: number): string => join(parent, String(index).padStart(3, '0'));
@@ -47,29 +40,6 @@ interface PlannedSides extends Notes {
   sharedFiles: string[];
 }
 
-export function supplyOf(
-  { source }: ImageChoice,
-  usual: Toolchain,
-  images: PulledImages,
-  sandboxes: JobSandboxes,
-  repository: GitRepository,
-): ToolchainSupply {
-  const log = (line: string): void => repository.log.line(line);
-  return {
-    source,
-    usual,
-    inventoryOf: (imageId, tools) => takeInventory(sandboxes, repository.dir, imageId, tools),
-    imageIdOf: (name) =>
-      images.prepare(name, log, repository.timeLimit()).then(
-        ({ id }) => id,
-        (error: Error) => {
-          log(error.message);
-          return null;
-        },
-      ),
-  };
-}
-
 /** Decides what each side is built with: the toolchain that it pins, and the files that are laid over it. */
 export async function planSides(
   job: Plan,
@@ -78,25 +48,19 @@ export async function planSides(
   supply: ToolchainSupply,
 ): Promise<PlannedSides> {
   const folders = sideFolders(job.task.request, repository.dir);
-  const wanted = toolsOfTask(job);
-  const read: ({ side: Side; files: PinFiles } | Failure)[] = [];
-  for (const folder of folders)
-    read.push(await readPinFiles(repository, folder, wanted).then((files) => ({ ...folder, files }), caughtFailure));
-  const readable = read.filter((one) => isIn(one));
-  const toolchains = await provideToolchains(readable, wanted, supply, repository.log);
+  const toolchains = await provideToolchains(job, folders, repository, supply);
   const shared = await findSharedFiles(repository, folders, job.suite);
 
-  const planned = read.map((one, index): PlannedSide | Failure => {
-    if (isFailure(one)) return one;
-    const pinned = toolchains[readable.indexOf(one)] as SideToolchain;
-    const plan = { side: one.side, dir: sideDir(repository.dir, index), toolchain: pinned.toolchain, layers };
+  const planned = toolchains.map((pinned, index): PlannedSide | Failure => {
+    if (isFailure(pinned)) return pinned;
+    const plan = { side: pinned.side, dir: sideDir(repository.dir, index), toolchain: pinned.toolchain, layers };
     const files = shared.layers[index];
     const own = files
       ? { paths: files.paths, plan: { ...plan, dir: sideDir(repository.dir, OWN_FILES_OFFSET + index) } }
       : null;
     // Without both commits, it is unknown which of the benchmark's files differ.
     return (
-      repository.failureOf(one.side) ?? { pinned, plan: files ? { ...plan, layers: [...layers, files] } : plan, own }
+      repository.failureOf(pinned.side) ?? { pinned, plan: files ? { ...plan, layers: [...layers, files] } : plan, own }
     );
   });
   const sharedFiles = [...new Set(shared.layers.flatMap((files) => files?.paths ?? []))];
