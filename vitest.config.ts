@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
@@ -15,8 +14,8 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
   test: {
-    // Most tests spend some of their time waiting, so there are more files under way than cores.
-    maxWorkers: Math.ceil(1.5 * availableParallelism()),
+    // Most tests wait for other processes, so every core can take a file.
+    maxWorkers: '100%',
     // Loading the modules afresh for each file would take longer than most files' tests.
     isolate: false,
     sequence: { sequencer: LongestFirst },
@@ -27,7 +26,13 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: 'system', include: ['test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 120_000 },
+        test: {
+          name: 'system',
+          include: ['test/**/*.test.ts'],
+          globalSetup: 'test/support/shared-cache.ts',
+          testTimeout: 180_000,
+          hookTimeout: 120_000,
+        },
       },
     ],
   },

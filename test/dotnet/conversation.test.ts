@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { downloadReport } from '../support/artifacts.js';
 import { startConversation } from '../support/conversation.js';
 import { hasDotnet, hasEngine, testPipelineSettings } from '../support/services.js';
-import { WITH_PACKAGES } from './scene.js';
+import { SHARED_CACHE } from './scene.js';
 
 // It reaches into the runtime, and uses nothing of the repository, which has no .NET project.
 const SNIPPET = `using System;
@@ -29,11 +29,11 @@ public unsafe class Probe
 }`;
 
 describe.skipIf(!hasDotnet || !hasEngine)('C# in a container', () => {
-  test('a comment gets its table, with the packages restored while building', async () => {
+  test('a comment gets its table', async () => {
     const talk = await startConversation({ sandbox: 'docker', workers: [] });
     const defaults = testPipelineSettings(join(talk.dir, 'cache'), 'docker');
     await talk.startWorker({
-      pipeline: { ...defaults, ...WITH_PACKAGES, limits: { ...defaults.limits, benchmarkSeconds: 3 } },
+      pipeline: { ...defaults, ...SHARED_CACHE, limits: { ...defaults.limits, benchmarkSeconds: 3 } },
     });
     const { pull } = await talk.openPull();
 

@@ -3,14 +3,12 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { repository, runOnce } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, sharedPipeline, widgets } from './scene.js';
+import { arrayOf, project, run, widgets } from './scene.js';
 
 const BROKEN = 'this is not C#';
 const snippet = (body) => `[MemoryDiagnoser] public class Bench { [Benchmark] public object Make() => ${body}; }`;
 
 describe.skipIf(!hasDotnet)('.NET repositories', () => {
-  const run = sharedPipeline();
-
   test('only the libraries are built, whatever the repository asks of its own builds', async () => {
     const files = {
       'global.json': { sdk: { version: '6.0.100', rollForward: 'disable' } },

@@ -1,30 +1,23 @@
-// One build cache for each test file, since BenchmarkDotNet and the runner take longer to build than most tests to run.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 import { pipelineIn } from '../pipeline/scene.js';
 
 /** Lets a container restore packages. The tests' engine has no network of its own. */
-export const WITH_PACKAGES = { buildNetwork: 'host', caBundle: process.env.SSL_CERT_FILE ?? null };
+const WITH_PACKAGES = { buildNetwork: 'host', caBundle: process.env.SSL_CERT_FILE ?? null };
+/** One build cache for all files, since BenchmarkDotNet and the runner take longer to build than most tests to run. */
+export const SHARED_CACHE = { ...WITH_PACKAGES, dataDir: inject('sharedCache'), owner: `tests ${process.pid}` };
 
-export function sharedPipeline() {
-  const dataDir = mkdtempSync(join(tmpdir(), 'perfbot-dotnet-'));
-  afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
-
-  return async function run(repository, code, { sandbox = 'process', settings, ...request } = {}) {
-    const pipeline = await pipelineIn(sandbox, { dataDir, owner: dataDir, ...WITH_PACKAGES, ...settings });
-    const snippet = code === null ? null : { language: 'csharp', code };
-    // Tests that name the same commits share their builds.
-    const source = { id: 'acme/widgets', url: repository.dir };
-    const outcome = await pipeline.run(repository, '', { source, request: { snippet, ...request } });
-    const rowsOf = (metric) =>
-      Object.fromEntries(
-        outcome.comparisons[0].results.filter((row) => row.metric === metric).map((row) => [row.name, row]),
-      );
-    const bytes = Object.fromEntries(Object.values(rowsOf('allocated')).map(({ name, head }) => [name, head]));
-    return { ...outcome, rowsOf, times: rowsOf('time'), bytes, said: outcome.warnings.join('\n') };
-  };
+export async function run(repository, code, { sandbox = 'process', settings, ...request } = {}) {
+  const pipeline = await pipelineIn(sandbox, { ...SHARED_CACHE, ...settings });
+  const snippet = code === null ? null : { language: 'csharp', code };
+  // Tests that name the same commits share their builds.
+  const source = { id: 'acme/widgets', url: repository.dir };
+  const outcome = await pipeline.run(repository, '', { source, request: { snippet, ...request } });
+  const rowsOf = (metric) =>
+    Object.fromEntries(
+      outcome.comparisons[0].results.filter((row) => row.metric === metric).map((row) => [row.name, row]),
+    );
+  const bytes = Object.fromEntries(Object.values(rowsOf('allocated')).map(({ name, head }) => [name, head]));
+  return { ...outcome, rowsOf, times: rowsOf('time'), bytes, said: outcome.warnings.join('\n') };
 }
 
 /** The size of `new byte[length]`. Allocations are exact where times are not, so benchmarks report through them. */

@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { git, labelsOf, writeFiles } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, sharedPipeline, widgets } from './scene.js';
+import { arrayOf, project, run, widgets } from './scene.js';
 
 describe.skipIf(!hasDotnet)('C# snippets', () => {
-  const run = sharedPipeline();
   const both = { dir: '', commits: [] };
   const headAlone = () => ({ dir: both.dir, commits: both.commits.slice(1) });
 

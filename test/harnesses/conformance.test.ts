@@ -8,7 +8,7 @@
 //   only      It has another name on each side, with `base` or `head` in it.
 import { LANGUAGES } from '@perfbot/harnesses';
 import { describe, expect, test } from 'vitest';
-import { WITH_PACKAGES } from '../dotnet/scene.js';
+import { SHARED_CACHE } from '../dotnet/scene.js';
 import { labelsOf, pipelineIn, repository } from '../pipeline/scene.js';
 import { commands } from './fixtures/commands.js';
 import { csharp } from './fixtures/csharp.js';
@@ -23,7 +23,7 @@ test('every harness has a fixture', () => {
 
 describe.each(Object.entries(FIXTURES))('%s', (_, { isAvailable = true, request }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
-    const { run } = await pipelineIn('process', WITH_PACKAGES);
+    const { run } = await pipelineIn('process', SHARED_CACHE);
     const { rows, failures } = await run(repository({ 'side.txt': 'base' }, { 'side.txt': 'head' }), '', { request });
     const row = (pattern) => Object.values(rows).find(({ name }) => pattern.test(name));
     expect(failures).toEqual([]);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { arrayOf, project, sharedPipeline } from '../dotnet/scene.js';
+import { arrayOf, project, run } from '../dotnet/scene.js';
 import { repository } from '../pipeline/scene.js';
 import { hasDotnet, hasEngine } from '../support/services.js';
 import { countersOf, expectPlanted, namesIn, perfPath } from './scene.js';
@@ -18,8 +18,6 @@ const code = `using BenchmarkDotNet.Attributes; using Acme;
   }`;
 
 describe.skipIf(!hasDotnet)('a planted C# method leads the profile', () => {
-  const run = sharedPipeline();
-
   async function profileIn(sandbox) {
     const commits = repository(library(10), library(40_000));
     const { comparisons, files, times } = await run(commits, code, { sandbox, profile: { events: ['task-clock'] } });

@@ -105,16 +105,19 @@ export async function startPlayground(options: PlaygroundOptions) {
   };
 }
 
+/** Making a key takes longer than all the rest of a start, so a process makes only one. */
+let keys: Promise<{ publicKey: string; privateKey: string }> | undefined;
+
 async function createApp(options: PlaygroundOptions): Promise<App> {
   const { appSlug: slug = 'perfbot', appPermissions = defaultPermissions, appPrivateTo: privateTo = null } = options;
-  const { publicKey, privateKey } = await promisify(generateKeyPair)('rsa', {
+  keys ??= promisify(generateKeyPair)('rsa', {
     modulusLength: 2048,
     publicKeyEncoding: { type: 'spki', format: 'pem' },
     privateKeyEncoding: { type: 'pkcs1', format: 'pem' },
   });
   const bot: Account = { id: appId, login: `${slug}[bot]`, type: 'Bot', teams: new Map() };
   const permissions: AppPermissions = { metadata: 'read', ...appPermissions };
-  return { id: appId, slug, bot, permissions, events, privateTo, publicKey, privateKey, createdAt: new Date() };
+  return { id: appId, slug, bot, permissions, events, privateTo, ...(await keys), createdAt: new Date() };
 }
 
 function addTeam(model: Model, organization: string, slug: string, active: string[], pending: string[]): void {
