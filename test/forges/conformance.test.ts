@@ -71,7 +71,7 @@ describe.each(FORGES)('$name', (kind) => {
 
   test('commits and files', async () => {
     const base = (await reader.tip('main')).id;
-    const one = await host.commit('work', { 'src/a.txt': 'ä' });
+    const one = await host.commit('work', { 'src/a.txt': Buffer.from('\ufeffä', 'utf16le') });
     const two = await host.commit('work', { 'b.txt': 'b' });
     await heard({ kind: 'push', repository, branch: 'work', before: null, after: one });
     await heard({ kind: 'push', branch: 'work', before: one, after: two });

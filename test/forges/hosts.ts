@@ -13,7 +13,7 @@ import { appSettings } from '../support/app-settings.mjs';
 export interface Host {
   settings: ForgeSettings;
   /** Pushed by `writer`. A new branch starts from `main`. Resolves with the commit's id. */
-  commit(branch: string, files: Record<string, string>): Promise<string>;
+  commit(branch: string, files: Record<string, string | Buffer>): Promise<string>;
   /** These two resolve with the thread's number. */
   openPull(as: string, branch: string, body: string): Promise<number>;
   openIssue(as: string, body: string): Promise<number>;

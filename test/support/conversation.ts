@@ -203,7 +203,10 @@ export class Conversation {
   async expectIssue(repository: Repository, title: string): Promise<Thread> {
     const issue = await this.github.waitFor(() => this.#unexpectedIssues(repository)[0], { timeoutMs: PATIENCE_MS });
     this.#expected.add(issue.url);
-    expect(issue.title).toBe(title);
+    // Midnight may pass during a test.
+    const yesterday = new Date(Date.now() - 86_400_000).toISOString().slice(0, 10);
+    const asToday = (text) => text.replace(yesterday, new Date().toISOString().slice(0, 10));
+    expect(asToday(issue.title)).toBe(asToday(title));
     return issue;
   }
 

@@ -2,6 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAX_CONFIG_BYTES } from '@perfbot/config';
 import { fullName, type Repository } from '@perfbot/forge';
+import { decodeText } from '@perfbot/formats/decode-text';
 
 /** The operator's files, as `OWNER/NAME.yml`, by the repository's full name in lower case. */
 export async function listOperatorFiles(dir: string): Promise<Map<string, string>> {
@@ -27,6 +28,6 @@ export function operatorFileOf(files: Map<string, string>, repository: Repositor
 export async function readOperatorFile(dir: string, name: string): Promise<{ text: string } | 'unreadable'> {
   const entry = await stat(join(dir, name));
   return entry.isFile() && entry.size <= MAX_CONFIG_BYTES
-    ? { text: await readFile(join(dir, name), 'utf8') }
+    ? { text: decodeText(await readFile(join(dir, name))) }
     : 'unreadable';
 }

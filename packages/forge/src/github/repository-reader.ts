@@ -1,3 +1,4 @@
+import { decodeText } from '@perfbot/formats/decode-text';
 import { z } from 'zod';
 import { readJsonInTurns } from '../in-turns.js';
 import type { Commit, Comparison, FileList, PullRequest, Sighting } from '../model.js';
@@ -144,6 +145,6 @@ export class GitHubReader extends RepositoryClient implements RepositoryReader {
     const entry = await orNull(this.request('GET /contents/{path}', { path, ...(ref && { ref }) }, z.unknown()), 404);
     if (entry === null) return null;
     const file = fileSchema.safeParse(entry);
-    return file.success ? { text: Buffer.from(file.data.content, 'base64').toString() } : 'unreadable';
+    return file.success ? { text: decodeText(Buffer.from(file.data.content, 'base64')) } : 'unreadable';
   }
 }
