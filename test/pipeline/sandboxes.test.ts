@@ -57,6 +57,19 @@ describe.for(['process', 'docker'])('the %s sandbox', (kind) => {
     else await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 10_000);
   });
 
+  it('takes a cancelled build for no fault of the machine', async () => {
+    const { run } = await pipelineIn(kind);
+    const cancel = new AbortController();
+    let log = '';
+    const onLog = (line) => {
+      log += line;
+      if (line.endsWith('] waiting\n')) cancel.abort(new Error('Cancelled'));
+    };
+    const job = { request: { config: 'build: echo waiting; sleep 600' }, signal: cancel.signal, onLog };
+    await expect(run(repository({ a: '' }), '', job)).rejects.toThrow('Cancelled');
+    expect(log).not.toContain('tried again');
+  });
+
   it('outlasts endless output', async () => {
     const { run } = await pipelineIn(kind, { limits: { callSeconds: 2 } });
     const code =

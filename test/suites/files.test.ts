@@ -121,7 +121,8 @@ describe('a data set', () => {
     const server = createServer((request, response) => {
       if (request.url === '/moved') return response.writeHead(302, { location: '/corpus' }).end();
       requests++;
-      response.writeHead(request.url === '/corpus' ? 200 : 404).end(content);
+      if (request.url === '/corpus') return response.end(content);
+      response.writeHead(404).end('{"message":"not for the report"}');
     }).listen(0, '127.0.0.1');
     await once(server, 'listening');
     onTestFinished(() => server.close());
@@ -149,7 +150,7 @@ describe('a data set', () => {
     expect(await failureWith({ url: `${origin}/corpus`, sha256: 'f'.repeat(64) })).toContain(
       `has the SHA-256 ${sha256}`,
     );
-    expect(await failureWith({ url: `${origin}/gone`, sha256 })).toContain('answered 404');
+    expect(await failureWith({ url: `${origin}/gone`, sha256 })).toMatch(/answered 404\.$/);
     const remote = { source: { id: 'owner/name', url: `${origin}/owner/name.git` } };
     expect(await failureWith({ url: `${origin}/corpus`, sha256 }, remote)).toMatch(
       /private address.*PERFBOT_DATA_HOSTS/,

@@ -22,10 +22,10 @@ export function isRejection({ step, cause, code, message, excerpt }: Failure): b
 /** Does the work once more if the machine broke it. `clear` removes what the first try has left. */
 export function retryOnce<Value>(
   work: () => Promise<Value>,
-  { log, clear }: { log: (line: string) => void; clear?: () => Promise<void> },
+  { signal, log, clear }: { signal: AbortSignal; log: (line: string) => void; clear?: () => Promise<void> },
 ): Promise<Value> {
   const isFault = ({ reason, message, excerpt }: StepError): boolean =>
-    reason === 'error' && tellsOfMachine(`${message}\n${excerpt}`);
+    !signal.aborted && reason === 'error' && tellsOfMachine(`${message}\n${excerpt}`);
   const onFault = async (line: string): Promise<void> => {
     log(line);
     await clear?.();

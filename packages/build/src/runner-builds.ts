@@ -35,7 +35,8 @@ export class RunnerBuilds {
     const step = { dir, toolchain, subject: 'Building the harness', log };
     const build = (): Promise<unknown> =>
       runBuild(this.sandboxes, this.network, step, (sandbox) => prebuild.build(sandbox, task));
-    await this.log.step('prepare', [], () => retryOnce(build, { log, clear: () => removeTree(work) }));
+    const { signal } = this.sandboxes.rules.deadline;
+    await this.log.step('prepare', [], () => retryOnce(build, { signal, log, clear: () => removeTree(work) }));
     await this.cache.keep(key, work, log);
   }
 

@@ -72,8 +72,9 @@ export class SideBuilder {
       const { dependencies, substitutes } = result;
       return { dependencies, substitutes, isReproducible: isReproducible(result, reach, sandboxes.areContainers) };
     }
+    const { signal } = repository.deadline;
     const clear = (): Promise<void> => removeTree(work).then(() => repository.fetchSide(side, work));
-    return repository.log.step('build', [side], () => retryOnce(build, { log, clear }));
+    return repository.log.step('build', [side], () => retryOnce(build, { signal, log, clear }));
   }
 }
 

@@ -21,7 +21,7 @@ export class JobSandboxes {
     private readonly backend: SandboxBackend,
     readonly tools: Tools,
     private readonly dataDir: string,
-    private readonly rules: Omit<SandboxRules, 'isContainer'>,
+    readonly rules: Omit<SandboxRules, 'isContainer'>,
   ) {
     rules.deadline.signal.addEventListener('abort', () => void this.closeAll());
   }

@@ -86,8 +86,16 @@ function sender({ source, hosts, signal }: LfsAccess, endpoint: URL, authorizati
         ...(origin === first.origin && own),
       }),
       body,
+      reasonOf,
       signal,
     });
+}
+
+/** Such as that the repository is over its quota. */
+function reasonOf(response: IncomingMessage): Promise<string> {
+  return text(upTo(MAX_ANSWER_BYTES, response))
+    .then((answer) => `, "${JSON.parse(answer).message.slice(0, 200)}"`)
+    .catch(() => '');
 }
 
 async function askFor(send: Send, endpoint: URL, batch: LfsObject[]): Promise<z.infer<typeof batchSchema>['objects']> {

@@ -30,7 +30,7 @@ export class GitRepository {
     readonly dir: string,
     readonly settings: FetchSettings,
     private readonly cache: BuildCache,
-    private readonly deadline: Deadline,
+    readonly deadline: Deadline,
     readonly log: BuildLog,
   ) {}
 
@@ -64,7 +64,7 @@ export class GitRepository {
         throw error;
       }
     };
-    await retryOnce(fetch, { log }).catch((error) => {
+    await retryOnce(fetch, { signal: this.deadline.signal, log }).catch((error) => {
       this.#failedFetches.set(commit, error);
       throw error;
     });
@@ -89,7 +89,7 @@ export class GitRepository {
   async git(url?: string): Promise<Git> {
     const source = url ? this.source : { ...this.source, token: undefined };
     const git = await gitFor(source, this.settings.hostEnv, this.timeLimit(), url);
-    return (...args) => retryOnce(() => git(...args), { log: this.log.line });
+    return (...args) => retryOnce(() => git(...args), { signal: this.deadline.signal, log: this.log.line });
   }
 
   /** For one download. */

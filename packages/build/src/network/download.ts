@@ -3,11 +3,9 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { text } from 'node:stream/consumers';
 import { clear } from './addresses.js';
 
 const MAX_REDIRECTS = 10;
-const MAX_REFUSAL_BYTES = 64 * 1024;
 const SILENCE_MS = 120_000;
 
 export interface Download {
@@ -16,6 +14,8 @@ export interface Download {
   headers(url: URL): Record<string, string>;
   /** Makes it a POST. */
   body?: string;
+  /** What to quote of a refusal. */
+  reasonOf?(response: IncomingMessage): Promise<string>;
   signal: AbortSignal;
 }
 
@@ -25,10 +25,11 @@ export async function download(first: URL, options: Download): Promise<IncomingM
     const response = await send(url, options);
     const { statusCode = 0, headers } = response;
     if (statusCode === 200) return response;
-    if (statusCode < 300 || statusCode > 399 || !headers.location)
-      throw new Error(`${url.host} answered ${statusCode}${await reasonOf(response)}`);
+    const location = statusCode >= 300 && statusCode <= 399 && headers.location;
+    const reason = location ? '' : ((await options.reasonOf?.(response)) ?? '');
     response.destroy();
-    url = new URL(headers.location, url);
+    if (!location) throw new Error(`${url.host} answered ${statusCode}${reason}`);
+    url = new URL(location, url);
   }
   throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
 }
@@ -43,13 +44,6 @@ async function send(url: URL, { privateHosts, headers, body, signal }: Download)
     request.on('response', resolve).on('error', reject);
     request.on('timeout', () => request.destroy(new Error(`${url.host} went silent`))).end(body);
   });
-}
-
-/** Such as that the repository is over its quota. */
-function reasonOf(response: IncomingMessage): Promise<string> {
-  return text(upTo(MAX_REFUSAL_BYTES, response))
-    .then((answer) => `, "${JSON.parse(answer).message.slice(0, 200)}"`)
-    .catch(() => '');
 }
 
 export async function* upTo(maxBytes: number, chunks: AsyncIterable<Buffer>, why?: string): AsyncGenerator<Buffer> {

@@ -64,7 +64,7 @@ async function chooseImage(
   tool: Tool | undefined,
   pins: Map<Tool, FilePin[]>,
   inventoryOf: (imageId: string) => Promise<Inventory>,
-  repository: GitRepository,
+  { log, deadline }: GitRepository,
 ): Promise<{ name: string; id: string } | null> {
   const own = (tool && pins.get(tool)) ?? [];
   const tag = own[0]?.tag;
@@ -74,8 +74,8 @@ async function chooseImage(
     Boolean(chooseInstallation(tool, own, (await inventoryOf(imageId)).installed.get(tool) ?? []));
   if (await has(usual.imageId)) return null;
   for (const name of tool.images?.(tag) ?? []) {
-    const { line } = repository.log;
-    const image = await images.prepare(name, line, repository.timeLimit()).catch((error) => line(error.message));
+    const image = await images.prepare(name, log.line, deadline.signal).catch((error) => log.line(error.message));
+    deadline.signal.throwIfAborted();
     if (image && (await has(image.id))) return { name, id: image.id };
   }
   return null;
