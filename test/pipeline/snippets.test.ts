@@ -244,3 +244,12 @@ describe('a failure explains itself', () => {
     expect(rows.a).toMatchObject({ verdict: 'failed', failure: { cause: 'time' } });
   });
 });
+
+test('an exception outside the call fails a benchmark that is too slow for many slices', async () => {
+  const code = `bench('late', () => {
+    process.nextTick(() => { throw new Error('thrown later'); });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+  });`;
+  const { rows } = await runOnce(repository({ a: '' }), code);
+  expect(rows.late).toMatchObject({ verdict: 'failed', failure: { excerpt: expect.stringContaining('thrown later') } });
+});

@@ -19,6 +19,9 @@ const { cpuUsage } = process;
 const usageAtStart = cpuUsage();
 let subject = fileSettings ? 'The file' : 'The snippet';
 
+/** Describing an exception takes some turns of the event loop, in which no slice may be answered as if all were well. */
+let failing: Promise<never> | undefined;
+
 async function fail(thrown: unknown): Promise<never> {
   try {
     const { describeError } = await import('./describe-error.js');
@@ -75,8 +78,11 @@ async function serve(first: RequestOf<'select' | 'call'>): Promise<void> {
   subject = 'The benchmark';
   let request = receive();
   for (; request; request = receive()) {
-    if (request.type === 'slice') send(await slice(request));
-    else if (request.type === 'start-profile') {
+    if (request.type === 'slice') {
+      const timed = await slice(request);
+      if (failing) await failing;
+      send(timed);
+    } else if (request.type === 'start-profile') {
       profiling.meter = await createMeter(request);
       send({ type: 'profiling' });
     } else if (request.type === 'stop-profile') {
@@ -95,7 +101,9 @@ async function serve(first: RequestOf<'select' | 'call'>): Promise<void> {
   send({ type: 'finished', warnings: [...warnings] });
 }
 
-process.on('uncaughtException', fail);
+process.on('uncaughtException', (thrown) => {
+  failing ??= fail(thrown);
+});
 process.on('beforeExit', () => {
   send({ type: 'failed', message: `${subject} waits for a promise that never settles.`, excerpt: '' });
   exit(1);
