@@ -4,10 +4,10 @@ import type { Language } from './language.js';
 import { loadEach } from './list.js';
 
 export { TIMER_FILES } from './commands/harness.js';
+export { CodeMap } from './common/code-map.js';
+export { isOwnCode, literalGlob, type RepositoryFiles } from './common/repository-files.js';
 export type * from './harness.js';
 export type { FoundSuite, Language } from './language.js';
-export { CodeMap } from './shared/code-map.js';
-export { isOwnCode, literalGlob, type RepositoryFiles } from './shared/repository-files.js';
 export { listed, SNIPPET_LANGUAGES, snippetFileOf } from './syntaxes.js';
 export type { Task } from './task.js';
 export { type Installation, type Pin, type Tool, versionPin } from './toolchain.js';

@@ -1,6 +1,6 @@
 import type { OutputSigns, StepSandbox } from '@perfbot/sandbox';
+import type { RepositoryFiles } from './common/repository-files.js';
 import type { BuildResult, BuildSandbox, SlicingHarness } from './harness.js';
-import type { RepositoryFiles } from './shared/repository-files.js';
 import type { Syntax } from './syntax.js';
 import type { Task } from './task.js';
 import type { Tool } from './toolchain.js';

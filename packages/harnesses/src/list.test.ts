@@ -8,7 +8,7 @@ const here = (path) => new URL(path, import.meta.url);
 
 test('every folder is listed', () => {
   const folders = readdirSync(here('.')).filter(
-    (name) => !name.includes('.') && !['commands', 'shared'].includes(name),
+    (name) => !name.includes('.') && !['commands', 'common'].includes(name),
   );
   expect(folders.sort()).toEqual(FOLDERS.toSorted());
 });

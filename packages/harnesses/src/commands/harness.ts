@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
+import { runConfiguredBuild } from '../common/configured-build.js';
+import { packageVersions } from '../common/package-versions.js';
+import { shell } from '../common/shell.js';
 import type { BuildResult, BuildSandbox, Harness } from '../harness.js';
 import type { Language } from '../language.js';
-import { runConfiguredBuild } from '../shared/configured-build.js';
-import { packageVersions } from '../shared/package-versions.js';
-import { shell } from '../shared/shell.js';
 import type { Task } from '../task.js';
 
 const NO_PACKAGES: BuildResult = { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {} };

@@ -1,5 +1,5 @@
+import { argument, sourcesWith, suitesOf } from '../common/command-suite.js';
 import type { FindSuites } from '../language.js';
-import { argument, sourcesWith, suitesOf } from '../shared/command-suite.js';
 
 const LINKS_LIBRARY = /target_link_libraries\s*\(\s*([\w.+-]+)\s[^)]*?(?<![\w-])benchmark(::benchmark)?(_main)?[\s)]/gi;
 const SWITCH = /\boption\s*\(\s*(\w*BENCH\w*)/gi;

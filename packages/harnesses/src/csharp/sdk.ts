@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../shared/shell.js';
+import { shell } from '../common/shell.js';
 import type { Task } from '../task.js';
 import { frameworkOf, OLDEST_MAJOR, requestedFrameworks } from './frameworks.js';
 

@@ -1,5 +1,5 @@
+import { sourcesWith, suitesOf, within } from '../common/command-suite.js';
 import type { FindSuites } from '../language.js';
-import { sourcesWith, suitesOf, within } from '../shared/command-suite.js';
 
 const FLAGS = '-test.run=NONE -test.bench=. -test.benchtime=100ms -test.benchmem';
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { argument, type Part, type Source, sourcesWith, suitesOf, within } from '../common/command-suite.js';
+import { literalGlob } from '../common/repository-files.js';
+import { quoted } from '../common/shell.js';
 import type { FindSuites } from '../language.js';
-import { argument, type Part, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
-import { literalGlob } from '../shared/repository-files.js';
-import { quoted } from '../shared/shell.js';
 
 const OUTPUT = 'perfbot-jmh.json';
 const FLAGS = `-f 1 -wi 2 -w 1s -i 2 -r 1s -rf json -rff ${OUTPUT}`;

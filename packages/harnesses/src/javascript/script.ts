@@ -1,5 +1,5 @@
 import type { Program, StepSandbox } from '@perfbot/sandbox';
-import { findRuntime } from '../shared/own-runtime.js';
+import { findRuntime } from '../common/own-runtime.js';
 import type { Task } from '../task.js';
 
 /** One of the harness's own programs. */

@@ -1,5 +1,5 @@
+import { argument, sourcesWith, suitesOf } from '../common/command-suite.js';
 import type { FindSuites } from '../language.js';
-import { argument, sourcesWith, suitesOf } from '../shared/command-suite.js';
 
 const PACKAGES = '.perfbot/python';
 const REQUIREMENTS = /^(requirements([-_](dev|test|bench\w*))?|(dev|test)[-_]requirements)\.txt$/;

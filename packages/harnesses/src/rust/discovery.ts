@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { type Part, type Source, sourcesWith, suitesOf, within } from '../common/command-suite.js';
+import type { RepositoryFiles } from '../common/repository-files.js';
+import { quoted } from '../common/shell.js';
 import type { FindSuites } from '../language.js';
-import { type Part, type Source, sourcesWith, suitesOf, within } from '../shared/command-suite.js';
-import type { RepositoryFiles } from '../shared/repository-files.js';
-import { quoted } from '../shared/shell.js';
 
 /** Cargo puts a hash in the executable's name, and reports it in a line of JSON. */
 const FIND_EXECUTABLE = String.raw`sed -n 's/.*"kind":\["bench"\].*"executable":"\([^"]*\)".*/\1/p'`;

@@ -1,9 +1,9 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
+import { runConfiguredBuild } from '../../common/configured-build.js';
+import { findRuntime } from '../../common/own-runtime.js';
+import { shell } from '../../common/shell.js';
 import type { BuildResult, BuildSandbox } from '../../harness.js';
-import { runConfiguredBuild } from '../../shared/configured-build.js';
-import { findRuntime } from '../../shared/own-runtime.js';
-import { shell } from '../../shared/shell.js';
 import type { Task } from '../../task.js';
 import { findSdk, type Sdk } from '../sdk.js';
 import {

@@ -1,5 +1,5 @@
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../shared/shell.js';
+import { shell } from '../../common/shell.js';
 import type { Task } from '../../task.js';
 import { findSdk } from '../sdk.js';
 import { msbuild } from './msbuild.js';

@@ -1,6 +1,6 @@
 import type { StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
-import { readText, writeText } from '../../shared/shell.js';
+import { readText, writeText } from '../../common/shell.js';
 
 /** In the checkout. It holds the manifest, and one folder of assemblies for each framework. */
 export const OUTPUT_FOLDER = '.perfbot';

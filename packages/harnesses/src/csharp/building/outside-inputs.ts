@@ -1,9 +1,9 @@
 // What a build of projects takes from outside its commit.
 
 import type { StepSandbox } from '@perfbot/sandbox';
+import { packageVersions } from '../../common/package-versions.js';
+import { shell } from '../../common/shell.js';
 import type { BuildResult } from '../../harness.js';
-import { packageVersions } from '../../shared/package-versions.js';
-import { shell } from '../../shared/shell.js';
 import { OUTPUT_FOLDER } from './manifest.js';
 
 const PROJECT_FILES = `\\( -name '*.*proj' -o -name '*.props' -o -name '*.targets' \\)`;

@@ -1,5 +1,5 @@
 import type { StepSandbox } from '@perfbot/sandbox';
-import { readText, shell } from '../../shared/shell.js';
+import { readText, shell } from '../../common/shell.js';
 import type { Sdk } from '../sdk.js';
 import { listProjects, msbuild } from './msbuild.js';
 

@@ -1,7 +1,7 @@
 import type { StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
-import { findRuntime } from '../../shared/own-runtime.js';
-import { readText, shell, writeText } from '../../shared/shell.js';
+import { findRuntime } from '../../common/own-runtime.js';
+import { readText, shell, writeText } from '../../common/shell.js';
 import type { Task } from '../../task.js';
 import { type Manifest, OUTPUT_FOLDER } from '../building/manifest.js';
 import { frameworkOf, OLDEST_MAJOR } from '../frameworks.js';

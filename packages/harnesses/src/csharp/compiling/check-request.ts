@@ -1,6 +1,6 @@
 import type { StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
-import { checkRuntimeKind } from '../../shared/own-runtime.js';
+import { checkRuntimeKind } from '../../common/own-runtime.js';
 import type { Task } from '../../task.js';
 import { findSdk } from '../sdk.js';
 import { defineSymbols, SNIPPET_FILE, snippetError } from './compile-snippet.js';

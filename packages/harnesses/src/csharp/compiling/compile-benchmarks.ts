@@ -1,8 +1,8 @@
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
+import { shell } from '../../common/shell.js';
 import type { BenchmarkList, ListedBenchmark } from '../../harness.js';
-import { shell } from '../../shared/shell.js';
 import type { Task } from '../../task.js';
 import { type Manifest, readManifest } from '../building/manifest.js';
 import { findSdk, type Sdk } from '../sdk.js';

@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell, writeText } from '../../shared/shell.js';
+import { shell, writeText } from '../../common/shell.js';
 import { PROJECTS_SETTING } from '../building/choose-projects.js';
 import { majorOf } from '../frameworks.js';
 import type { Sdk } from '../sdk.js';

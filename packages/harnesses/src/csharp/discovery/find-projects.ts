@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { folderOf, limitedReader } from '../../common/repository-files.js';
 import type { FindSuites } from '../../language.js';
-import { folderOf, limitedReader } from '../../shared/repository-files.js';
 
 const MAX_PROJECTS = 12;
 const MAX_SHARED_READS = 6;

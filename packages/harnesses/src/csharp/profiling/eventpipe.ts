@@ -1,5 +1,5 @@
 import type { Frame, StackSample } from '@perfbot/contracts';
-import { CodeMap } from '../../shared/code-map.js';
+import { CodeMap } from '../../common/code-map.js';
 import { methodFrame } from './frames.js';
 import { readNettrace, type TraceEvent } from './nettrace.js';
 

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
+import { quoted } from '../../common/shell.js';
 import type { BenchmarkFile } from '../../harness.js';
-import { quoted } from '../../shared/shell.js';
 import type { Task } from '../../task.js';
 import type { CompiledFile } from '../builder/files/compile-files.js';
 import type { FileSettings } from '../runner/files/settings.js';

@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
-import { checkRuntimeKind } from '../../shared/own-runtime.js';
+import { checkRuntimeKind } from '../../common/own-runtime.js';
 import type { Task } from '../../task.js';
 import type { Compiled } from '../builder/compile.js';
 import { nodeOf, runnerFlags, script } from '../script.js';

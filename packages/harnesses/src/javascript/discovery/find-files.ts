@@ -1,13 +1,13 @@
 // Finds files for vitest, mitata and perfbot's own harness. Where there are too many to read, neighbours speak for them.
 
-import type { FindSuites } from '../../language.js';
 import {
   folderOf,
   limitedReader,
   literalGlob,
   NOT_FOREIGN,
   type RepositoryFiles,
-} from '../../shared/repository-files.js';
+} from '../../common/repository-files.js';
+import type { FindSuites } from '../../language.js';
 import { importsHarness, recognise, resolveImport } from './recognise.js';
 
 const MAX_READS = 32;

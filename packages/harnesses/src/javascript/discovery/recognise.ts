@@ -1,6 +1,6 @@
 // Tells a file of benchmarks from its text.
 import { posix } from 'node:path';
-import { folderOf } from '../../shared/repository-files.js';
+import { folderOf } from '../../common/repository-files.js';
 
 const HARNESS = /^(npm:)?(vitest|mitata|perfbot)(@[^/]*)?$/;
 const IMPORTS_HARNESS = /\b(from|require\(|import\(?)\s*['"](npm:)?(vitest|mitata|perfbot)(@[^'"/]*)?['"]/;
