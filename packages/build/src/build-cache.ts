@@ -1,9 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { bytesOfTree, copyTree, removeTree } from '@perfbot/sandbox';
 
 const NOTE = 'note.json';
+
+const succeeds = (work: Promise<unknown>): Promise<boolean> =>
+  work.then(
+    () => true,
+    () => false,
+  );
 
 /**
  * Finished builds, of which the least recently used go when they outgrow the limit. Jobs get copies, so none can
@@ -42,6 +48,11 @@ export class BuildCache {
     if (why) log(`The build is not cached: ${why}`);
   }
 
+  /** As `keep`, for an entry with no files. It is staged under `parent`. */
+  async keepNote(key: string, parent: string, note: unknown): Promise<void> {
+    await this.keep(key, await mkdtemp(join(parent, 'note-')), () => {}, note);
+  }
+
   /** What was stored with an entry. Null when there is none. */
   async noteOf<Note>(key: string): Promise<Note | null> {
     return readFile(join(this.dir, key, NOTE), 'utf8')
@@ -67,6 +78,31 @@ export class BuildCache {
     // It fails when another process has just stored the same build.
     await rename(staging, join(this.dir, key)).catch(() => removeTree(staging));
     return true;
+  }
+
+  /** Where an entry's files are, for reading. */
+  treeOf(key: string): string {
+    return join(this.dir, key, 'tree');
+  }
+
+  /** Moves a copy of the entry `original` into the cache, under the first of these keys that is free. */
+  async put(keys: string[], tree: string, original: string): Promise<void> {
+    const { bytes } = await this.#describe(original);
+    // Copies must not push out what they are copies of.
+    if (bytes * (keys.length + 1) > this.maxBytes) return;
+    const staging = `${tree}-${randomUUID()}`;
+    await this.#shrinkTo(this.maxBytes - bytes, staging);
+    await mkdir(staging);
+    await rename(tree, join(staging, 'tree'));
+    await writeFile(join(staging, 'bytes'), String(bytes));
+    for (const key of keys) if (await succeeds(rename(staging, join(this.dir, key)))) return;
+  }
+
+  /** Moves what `put` has left out of the cache, to `destination`. False when there is none. */
+  async take(key: string, destination: string, original: string): Promise<boolean> {
+    const taken = `${destination}-${randomUUID()}`;
+    await utimes(join(this.dir, original), new Date(), new Date()).catch(() => {});
+    return (await succeeds(rename(join(this.dir, key), taken))) && succeeds(rename(join(taken, 'tree'), destination));
   }
 
   /** Removes what has gone unused since then. `bin` is a path on the same disk that doesn't exist. */

@@ -6,6 +6,7 @@ export { type FetchSettings, GitRepository } from './git/repository.js';
 export { provideDataSets } from './inputs/data-sets.js';
 export { findSharedFiles } from './inputs/shared-files.js';
 export { pinSource } from './inputs/source-repository.js';
+export { JobInstalls } from './installs/job-installs.js';
 export { JobBuilds, OutdatedBuilds } from './job-builds.js';
 export { isRejection } from './machine-faults.js';
 export { type NetworkSettings, PROXIED, RELAY_FILES } from './network/build-network.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import type { BuildSandbox } from '@perfbot/harnesses';
-import { type JobSandboxes, removeTree } from '@perfbot/sandbox';
+import { type JobSandboxes, type Program, removeTree, type StepSandbox } from '@perfbot/sandbox';
 import { tellsOfFullDisk, tellsOfMachine } from './machine-faults.js';
 import { connectBuild, type NetworkSettings, PROXIED } from './network/build-network.js';
 import type { Toolchain } from './toolchains/installations.js';
@@ -13,6 +13,8 @@ export interface BuildStep {
   subject: string;
   log: (line: string) => void;
   params?: Record<string, string>;
+  /** The request's. */
+  variables?: Record<string, string>;
 }
 
 /** What a build could reach beside its commit and its image. */
@@ -26,8 +28,8 @@ export interface Reach {
 export async function runBuild<Result>(
   sandboxes: JobSandboxes,
   network: NetworkSettings,
-  { dir, toolchain, subject, log, params }: BuildStep,
-  build: (sandbox: BuildSandbox) => Promise<Result>,
+  { dir, toolchain, subject, log, params, variables }: BuildStep,
+  build: (sandbox: Omit<BuildSandbox, 'install'>) => Promise<Result>,
 ): Promise<{ result: Result; reach: Reach }> {
   const isProxied = sandboxes.areContainers && network.buildNetwork === PROXIED;
   const isWatched = isProxied || (sandboxes.areContainers && network.buildNetwork === 'none');
@@ -42,7 +44,13 @@ export async function runBuild<Result>(
   try {
     const plain = opened.forStep({ subject, env: { ...params, PERFBOT_DATA: opened.folders.data } });
     const proxy = isProxied ? { folder: join(dir, 'home'), log } : null;
-    const { sandbox, requests, close } = await connectBuild(network, plain, proxy);
+    const { sandbox: connected, requests, close } = await connectBuild(network, plain, proxy);
+    const withVariables = ({ command, env }: Program): Program => ({ command, env: { ...variables, ...env } });
+    const sandbox: StepSandbox = {
+      ...connected,
+      run: (program) => connected.run(withVariables(program)),
+      call: (called, program) => connected.call(called, withVariables(program)),
+    };
     let hasOpenScripts = false;
     const runScript: BuildSandbox['runScript'] = async (program) => {
       const before = requests();
@@ -50,7 +58,7 @@ export async function runBuild<Result>(
       hasOpenScripts ||= !isWatched || requests() > before;
       return answer;
     };
-    const result = await build({ ...sandbox, runScript }).finally(close);
+    const result = await build({ ...sandbox, runScript, inspect: connected.run, files: opened.files }).finally(close);
     // A script can pass over a file that it could not write.
     if (fullDisk) throw new StepError(`${subject} met a full disk.`, fullDisk);
     return { result, reach: { mayHaveFetched: !isWatched || requests() > 0, hasOpenScripts } };

@@ -2,12 +2,14 @@ import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Plan } from '@perfbot/config';
 import type { Side } from '@perfbot/contracts';
-import type { BuildResult } from '@perfbot/harnesses';
-import { type JobSandboxes, nameFor, removeTree } from '@perfbot/sandbox';
+import type { BuildResult, BuildSandbox, Install } from '@perfbot/harnesses';
+import { type JobSandboxes, nameFor, removeTree, type SandboxFiles } from '@perfbot/sandbox';
 import type { GitRepository } from './git/repository.js';
+import { hashesOf, readInputs, removeInputs, writeInputs } from './installs/install-folder.js';
+import type { Installed, JobInstalls } from './installs/job-installs.js';
 import { retryOnce } from './machine-faults.js';
 import type { NetworkSettings } from './network/build-network.js';
-import { type Reach, runBuild } from './run-build.js';
+import { type BuildStep, type Reach, runBuild } from './run-build.js';
 import type { Toolchain } from './toolchains/installations.js';
 
 /** Files that are laid over a commit before it is built. */
@@ -29,63 +31,108 @@ export interface BuildPlan extends SideFolder {
 }
 
 export interface Build extends Pick<BuildResult, 'dependencies' | 'substitutes'> {
-  /** Its key holds all that went into it, so that building it again would give the same. */
+  /** Its key and its install hold all that went into it, so that building it again would give the same. */
   isReproducible: boolean;
+  /** Outside a container a script may write down its own path, which in another place would lead to another side's files. */
+  isRelocatable: boolean;
+  install: Installed | null;
+  warnings: string[];
 }
 
-/** Fetches and builds one side at a time. It knows no cache. */
+/** Fetches and builds one side at a time. It caches no build. */
 export class SideBuilder {
   constructor(
     private readonly job: Plan,
     private readonly repository: GitRepository,
     private readonly sandboxes: JobSandboxes,
     private readonly network: NetworkSettings,
+    readonly installs: JobInstalls,
   ) {}
 
-  /** Outside a container a build may hold its own path, which in another place would lead to another side's files. */
-  get isRelocatable(): boolean {
+  /** An image fixes every program, and the path of the checkout. */
+  get hasImage(): boolean {
     return this.sandboxes.areContainers;
   }
 
   keyOf({ side, toolchain, layers }: BuildPlan): string {
     const { harness, task, suite } = this.job;
-    const tools = [toolchain.imageId, toolchain.installations, this.sandboxes.tools.hash, this.network.mirrors];
-    const inputs = [layers.map((layer) => layer.key), paramsOfBuild(this.job), suite?.data ?? {}];
-    return nameFor([this.repository.source.id, side.commit, tools, harness.recipe(task), inputs]);
+    const inputs = [layers.map((layer) => layer.key), suite?.data ?? {}];
+    return nameFor([this.#surroundings(toolchain), side.commit, harness.recipe(task), inputs]);
   }
 
-  async build({ side, dir, toolchain, layers }: BuildPlan): Promise<Build> {
-    const { job, repository, sandboxes, network } = this;
+  /** `outdated` is the id of an install that it must not use again. */
+  async build({ side, dir, toolchain, layers }: BuildPlan, outdated?: string): Promise<Build> {
+    const { job, repository, sandboxes, network, hasImage } = this;
     const log = repository.log.of(side);
     const work = join(dir, 'work');
     await mkdir(dir, { recursive: true });
     await removeTree(work);
     await rename(await repository.checkOut(side, dir), work);
 
-    async function build(): Promise<Build> {
+    const build = async (): Promise<Build> => {
       for (const layer of layers) await layer.layOver(work);
       log(`Building ${side.commit}`);
-      const step = { dir, toolchain, subject: 'The build', log, params: paramsOfBuild(job) };
-      const { result, reach } = await runBuild(sandboxes, network, step, (sandbox) =>
-        job.harness.build(sandbox, job.task),
-      );
-      const { dependencies, substitutes } = result;
-      return { dependencies, substitutes, isReproducible: isReproducible(result, reach, sandboxes.areContainers) };
-    }
+      const step = { dir, toolchain, subject: 'The build', log, ...variablesOfBuild(job) };
+      const made: { install: Installed | null } = { install: null };
+      const { result, reach } = await runBuild(sandboxes, network, step, (sandbox) => {
+        const install: BuildSandbox['install'] = async (wanted) => {
+          made.install = await this.#install(wanted, sandbox.files, step, outdated);
+        };
+        return job.harness.build({ ...sandbox, install }, job.task);
+      });
+      const { install } = made;
+      return {
+        install,
+        dependencies: result.dependencies,
+        substitutes: { ...install?.substitutes, ...result.substitutes },
+        warnings: [...(install?.warnings ?? []), ...(result.warnings ?? [])],
+        isReproducible: isReproducible(result, reach, hasImage),
+        isRelocatable: hasImage || !reach.hasOpenScripts,
+      };
+    };
     const { signal } = repository.deadline;
     const clear = (): Promise<void> => removeTree(work).then(() => repository.fetchSide(side, work));
     return repository.log.step('build', [side], () => retryOnce(build, { signal, log, clear }));
   }
+
+  /** What a build or an install gets from outside the commit. */
+  #surroundings({ imageId, installations }: Toolchain): unknown {
+    const tools = [imageId, installations, this.sandboxes.tools.hash, this.network.mirrors];
+    return [this.repository.source.id, tools, variablesOfBuild(this.job)];
+  }
+
+  /** Its key has every byte that it sees, so a pull request can make only the install that any commit with those would get. */
+  async #install(install: Install, files: SandboxFiles, step: BuildStep, outdated?: string): Promise<Installed> {
+    const inputs = await readInputs(install, files);
+    const key = nameFor(['install', this.#surroundings(step.toolchain), hashesOf(inputs), install.recipe]);
+    return this.installs.provide(key, join(step.dir, 'work'), { outdated, log: step.log }, async (dir) => {
+      await writeInputs(inputs, join(dir, 'work'));
+      const { result, reach } = await runBuild(
+        this.sandboxes,
+        this.network,
+        { ...step, dir, subject: 'The install' },
+        install.run,
+      );
+      await removeInputs(inputs, install, join(dir, 'work'));
+      return { ...result, isLocked: result.isLocked || !reach.mayHaveFetched };
+    });
+  }
 }
 
-/** An image fixes every program. Outside one, any script can call a compiler that has changed behind its name. */
+/** An image fixes every program. Outside one, a script can call a compiler that has changed behind its name. */
 function isReproducible(result: BuildResult, { mayHaveFetched, hasOpenScripts }: Reach, hasImage: boolean): boolean {
-  if (hasOpenScripts || Object.keys(result.substitutes).length > 0) return false;
+  if (hasOpenScripts && (hasImage || !result.isSelfContained)) return false;
+  if (Object.keys(result.substitutes).length > 0) return false;
   return (result.isLocked || !mayHaveFetched) && (hasImage || !result.ranInstallScripts);
 }
 
-/** A build gets only the parameters that its commands name, so that changing another one builds nothing. */
-function paramsOfBuild({ task: { config }, suite }: Plan): Record<string, string> {
+/**
+ * A build gets only the parameters that its commands name, so that changing another one builds nothing. So it is with
+ * the request's variables where a runtime is built, since those are mostly that runtime's switches.
+ */
+function variablesOfBuild({ task: { config, request }, suite }: Plan): Pick<BuildStep, 'params' | 'variables'> {
   const words = new Set(config.build?.join(' ').match(/\w+/g));
-  return Object.fromEntries(Object.entries(suite?.params ?? {}).filter(([name]) => words.has(name)));
+  const named = (all: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(all).filter(([name]) => words.has(name)));
+  return { params: named(suite?.params ?? {}), variables: config.runtime ? named(request.env) : request.env };
 }

@@ -28,7 +28,12 @@ export function planOf(request: Request): Plan {
   };
   return {
     harness: harness ?? commandHarness,
-    task: { request, config: own, paths: sliced.flatMap(({ paths }) => paths) },
+    task: {
+      request,
+      config: own,
+      paths: sliced.flatMap(({ paths }) => paths),
+      hasCommands: sliced.length < (suite?.benchmarks.length ?? 0),
+    },
     suite,
   };
 }

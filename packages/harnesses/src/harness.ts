@@ -1,12 +1,34 @@
 import type { Frame, StackSample, StepError } from '@perfbot/contracts';
 import type { AnswerOf } from '@perfbot/contracts/launch';
-import type { Program, StepSandbox } from '@perfbot/sandbox';
+import type { Program, SandboxFiles, StepSandbox } from '@perfbot/sandbox';
 import type { Task } from './task.js';
 import type { Tool } from './toolchain.js';
 
+/** Its programs get the request's variables, with which any of them may be made to run the repository's code. */
 export interface BuildSandbox extends StepSandbox {
+  readonly files: SandboxFiles;
+  /** As `run`, without those variables, for a program that only reads the checkout. */
+  inspect(program: Program): Promise<string>;
+  /** Adds what an install leaves to the checkout. It comes once at most, and after no program but those of `inspect`. */
+  install(install: Install): Promise<void>;
   /** As `run`, for the repository's own commands, which may call any program and fetch anything. */
   runScript(program: Program): Promise<string>;
+}
+
+/** It runs in a folder that holds nothing but its inputs, so it can serve every commit that has the same. */
+export interface Install {
+  /** The paths of the checkout's files that it reads. */
+  files: string[];
+  /** Files that it reads in another form than the checkout's, by path. */
+  texts: Record<string, string>;
+  /** All else that `run` depends on. */
+  recipe: unknown;
+  run(sandbox: StepSandbox): Promise<InstallResult>;
+}
+
+export interface InstallResult extends BuildResult {
+  /** Another job would do better to install again, as after a script has failed. */
+  isForOneJob: boolean;
 }
 
 /** What a build took from outside its commit. It decides where the build may be used again. */
@@ -19,6 +41,9 @@ export interface BuildResult {
   dependencies: Record<string, string>;
   /** For each tool whose pinned version the build could not install, the version that it used instead. */
   substitutes: Record<string, string>;
+  /** What ran in `runScript` was seen to open no connection, and to call no compiler but those that were installed. */
+  isSelfContained?: boolean;
+  warnings?: string[];
 }
 
 export interface ListedBenchmark {

@@ -7,4 +7,6 @@ export interface Task {
   config: { build?: string[]; runtime?: string; settings?: Record<string, string[] | undefined> };
   /** What the suite's entries for this harness name. */
   paths: string[];
+  /** The suite has commands or sizes, which may need all that the repository builds. */
+  hasCommands: boolean;
 }

@@ -1,7 +1,15 @@
 // A job, from top to bottom. Each step takes what it needs and returns what it made. Only this file fills the outcome.
 
 import { join } from 'node:path';
-import { defaultToolchain, GitRepository, JobBuilds, RELAY_FILES, RunnerBuilds, SideBuilder } from '@perfbot/build';
+import {
+  defaultToolchain,
+  GitRepository,
+  JobBuilds,
+  JobInstalls,
+  RELAY_FILES,
+  RunnerBuilds,
+  SideBuilder,
+} from '@perfbot/build';
 import { planOf } from '@perfbot/config';
 import type { Outcome } from '@perfbot/contracts';
 import { OUTPUT_SIGNS, TIMER_FILES } from '@perfbot/harnesses';
@@ -58,6 +66,7 @@ export async function runJob(
   note(describeImage(image, choice));
   const tools = await installTools({ ...plan.harness.files(), ...TIMER_FILES, ...RELAY_FILES }, disk.toolsDir);
   const sandboxes = new JobSandboxes(backend, tools, join(dir, 'data'), { limits, deadline, signs: OUTPUT_SIGNS });
+  const installs = new JobInstalls(cache, dir, !sandboxes.areContainers);
   try {
     const usual = await defaultToolchain(sandboxes, dir, image.id, plan.harness.toolchain);
     const runners = new RunnerBuilds(plan, dir, sandboxes, settings, cache, log);
@@ -71,7 +80,7 @@ export async function runJob(
     const { planned, sharedFiles } = note(await planSides(plan, layers, repository, supply));
 
     // Build
-    const builder = new SideBuilder(plan, repository, sandboxes, settings);
+    const builder = new SideBuilder(plan, repository, sandboxes, settings, installs);
     const { built } = note(
       await buildSides(planned, (plans) => new JobBuilds(plans, builder, cache, log, job.isSecondStart)),
     );
@@ -105,5 +114,6 @@ export async function runJob(
     for (const [index, comparison] of report.comparisons.entries()) comparison.profiles = profiles[index] ?? [];
   } finally {
     await sandboxes.closeAll();
+    await installs.handBack();
   }
 }

@@ -34,7 +34,10 @@ function withParents(folders: string[]): string[] {
 export function pinPaths({ tools, folders, task }: ToolsOfTask): string[] {
   const names = new Set([...tools.flatMap(({ pinFiles }) => Object.keys(pinFiles)), ...MANAGER_FILES]);
   const stated = withParents(folders).flatMap((folder) => [...names].map((name) => posix.join(folder, name)));
-  return [...stated, ...tools.flatMap(({ implied }) => implied?.paths(task) ?? [])];
+  return [
+    ...stated,
+    ...tools.flatMap(({ implied, required }) => [implied?.paths(task) ?? [], required?.file ?? []].flat()),
+  ];
 }
 
 /** The first version of each plugin, which is the one that runs. */
@@ -101,6 +104,13 @@ export function otherTools(sides: PinFiles[]): Tool[] {
 /** Each side's pins of the tool, the one that must be met first. */
 export function pinsOfSides(tool: Tool, sides: PinFiles[], folders: string[], task: Task): FilePin[][] {
   const stated = sides.map((files) => pinsOf(tool, files, folders));
+  const { required } = tool;
+  const text = required && sides.at(-1)?.[required.file];
+  // A raised minimum is no change of toolchain, and must not be measured as one.
+  if (text && stated.every((pins) => pins.length === 0)) {
+    const pin = reading(required.file, () => required.read(text));
+    if (pin) return sides.map(() => [{ ...pin, file: required.file }]);
+  }
   const implied = sides.map((files) =>
     (tool.implied?.paths(task) ?? [])
       .flatMap((file) => {

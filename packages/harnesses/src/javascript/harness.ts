@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Runner, SlicingHarness } from '../harness.js';
-import { buildRepository } from './building/build-repository.js';
+import { benchmarkGlobs, buildRepository } from './building/build-repository.js';
 import { compileFiles } from './compiling/compile-files.js';
 import { checkSyntax, compileSnippet, RUNTIMES } from './compiling/compile-snippet.js';
 import { v8Sampler } from './profiling/v8-profile.js';
@@ -39,6 +39,6 @@ export const javascriptHarness: SlicingHarness = {
     ...Object.fromEntries(LIBRARIES.map((name) => [`node_modules/${name}`, library(name)])),
   }),
 
-  recipe: ({ config }) => [config.build, config.runtime],
+  recipe: (task) => [task.config.build, task.config.runtime, benchmarkGlobs(task)],
   build: buildRepository,
 };

@@ -14,7 +14,7 @@ export const language: Language = {
   frameworks: ['vitest', 'mitata'],
   examples,
   buildForCommands,
-  hostVariables: /^(npm_config_(registry|cache|cafile|userconfig)|(COREPACK|NVM|FNM|NODENV|VOLTA)_\w+|N_PREFIX)$/i,
+  hostVariables: /^(p?npm_config_(registry|cache|cafile|userconfig)|(COREPACK|NVM|FNM|NODENV|VOLTA)_\w+|N_PREFIX)$/i,
   registry: { id: 'npm', variable: 'PERFBOT_NPM_REGISTRY' },
 
   outputSigns: {
@@ -36,7 +36,7 @@ export const language: Language = {
       YARN_HTTPS_PROXY: proxy.origin,
       YARN_UNSAFE_HTTP_WHITELIST: '*.mirror.invalid',
     }),
-    ...(mirror && { npm_config_registry: mirror }),
+    ...(mirror && { npm_config_registry: mirror, pnpm_config_registry: mirror, BUN_CONFIG_REGISTRY: mirror }),
     ...(caBundle && { NODE_EXTRA_CA_CERTS: caBundle }),
   }),
 };

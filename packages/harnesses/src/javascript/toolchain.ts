@@ -1,7 +1,9 @@
+import semver from 'semver';
 import { firstVersion, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 import { MANAGER_BIN, MANAGER_TOOL, pinnedManager } from './builder/manager-pin.js';
 import type { Manifest } from './builder/packages.js';
 
+const SUPPORTED = '>=18';
 /** The names of the long-term releases, which are the even ones from 4 on. */
 const CODE_NAMES = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton lithium'.split(' ');
 const majorOf = (index: number): number => 4 + 2 * index;
@@ -22,6 +24,18 @@ function manifestPin(text: string): Pin | null {
   return nodePin(volta?.node ?? runtime?.version ?? '');
 }
 
+/** A range that every supported version meets asks for nothing, and one that none meets is a relic. */
+function enginesPin(text: string): Pin | null {
+  const { engines }: Manifest = JSON.parse(text);
+  const range = semver.validRange(engines?.node ?? '*');
+  if (!range || semver.subset(SUPPORTED, range) || !semver.intersects(SUPPORTED, range)) return null;
+  const pin = versionPin(engines?.node ?? '');
+  const longTerm = CODE_NAMES.map((_, index) => majorOf(index)).find(
+    (major) => major >= 18 && semver.intersects(`${major}`, range),
+  );
+  return pin && { ...pin, tag: longTerm ? String(longTerm) : pin.tag };
+}
+
 const NODE: Tool = {
   name: 'Node',
   programs: ['node', 'npm', 'npx', 'pnpm', 'yarn'],
@@ -31,6 +45,7 @@ const NODE: Tool = {
     '.node-version': (text) => nodePin(firstVersion(text)),
     'package.json': manifestPin,
   },
+  required: { file: 'package.json', read: enginesPin },
   pinOf: nodePin,
   search: {
     homes: [
@@ -43,7 +58,7 @@ const NODE: Tool = {
       '"$RUNNER_TOOL_CACHE"/node/*/*',
     ],
   },
-  supported: '>=18',
+  supported: SUPPORTED,
   images: (tag) => [`node:${tag}-bookworm`, `node:${tag}`],
 };
 

@@ -25,12 +25,13 @@ export async function buildSides(
   buildsOf: (plans: BuildPlan[]) => JobBuilds,
 ): Promise<SideBuilds> {
   const sides: Sides = [...planned];
-  dropUnmetPins(sides);
+  // These may explain why a build fails.
+  const ofPins = dropUnmetPins(sides);
   const builds = buildsOf(sides.filter(isIn).map(({ plan }) => plan));
   const isWorthBuilding = hasComparison(sides);
   if (isWorthBuilding) await buildAll(sides, builds);
   // A build can find that a pinned package manager can't be had.
-  const warnings = isWorthBuilding ? dropUnmetPins(sides) : [];
+  const warnings = isWorthBuilding ? [...ofPins, ...dropUnmetPins(sides), ...builds.warnings] : [];
 
   const built = sides.map((one): SideBuild | Failure | null => {
     if (isFailure(one)) return one;

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
 const PUBLISHING = 'publish|unpublish|dist-tag|deprecate';
-const REFUSED = { git: 'push|tag', npm: PUBLISHING, pnpm: PUBLISHING, yarn: `${PUBLISHING}|tag` };
+const REFUSED = { git: 'push|tag', npm: PUBLISHING, pnpm: PUBLISHING, bun: 'publish', yarn: `${PUBLISHING}|tag` };
 
 /** The first word that is no option, nor an option's value, is the subcommand. */
 const guard = (program: string, refused: string): string => `#!/bin/sh
@@ -22,11 +22,11 @@ exec "$(PATH=$PERFBOT_UNGUARDED_PATH; command -v ${program} || echo ${program}-i
 `;
 
 /** With these variables, git and the package managers neither publish, push nor tag. */
-export function blockPublishing({ PATH = '' }: NodeJS.ProcessEnv, manager: string): NodeJS.ProcessEnv {
+export function blockPublishing({ PATH = '' }: NodeJS.ProcessEnv, managers: string[]): NodeJS.ProcessEnv {
   const folder = join(tmpdir(), 'guards');
   mkdirSync(folder, { recursive: true });
   for (const [program, refused] of Object.entries(REFUSED)) {
-    if (['git', 'npm', manager].includes(program))
+    if (['git', 'npm', ...managers].includes(program))
       writeFileSync(join(folder, program), guard(program, refused), { mode: 0o755 });
   }
   return { PATH: [folder, PATH].join(delimiter), PERFBOT_UNGUARDED_PATH: PATH };

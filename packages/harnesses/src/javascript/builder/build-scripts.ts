@@ -1,5 +1,5 @@
 // A package's scripts, with nothing left in them but what builds it.
-import picomatch from 'picomatch';
+import { load } from './packages.js';
 
 type Scripts = Record<string, string>;
 
@@ -9,6 +9,7 @@ export const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 export const PREPARE_SCRIPTS = ['prepublish', 'prepare'];
 /** What runs before a package is packed for its registry, in npm's order. */
 export const PACK_SCRIPTS = ['prepublishOnly', 'prepack', 'prepare'];
+export const BENCHMARK_SCRIPTS = ['bench', 'benchmark', 'benchmarks', 'perf'];
 
 const NOTHING = 'true';
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})(?![\\w./-])`;
@@ -34,7 +35,7 @@ const CHECKERS = `
   eslint tslint oxlint xo standard jshint stylelint publint attw size-limit commitlint`;
 const RELEASERS = `
   np release-it semantic-release standard-version bumpp gh-pages gh clean-publish safe-publish-latest
-  husky simple-git-hooks lefthook`;
+  husky simple-git-hooks lefthook only-allow puppeteer`;
 const SKIPPED = new RegExp(
   `^(?:${[
     PUBLISHES,
@@ -78,6 +79,8 @@ export function reachedFrom(names: string[], packages: Scripts[]): Set<string> {
   const reached = new Set(names);
   // A set's loop also visits what is added to it meanwhile.
   for (const name of reached) {
+    if (!known.includes(name)) continue;
+    const picomatch: typeof import('picomatch') = load('picomatch');
     const words = packages.flatMap((scripts) => scripts[name]?.match(/[\w:.*-]+/g) ?? []);
     const patterns = words.map((word) => word.replace(/^(npm|pnpm|yarn):/, '')).filter((word) => /\w/.test(word));
     const isNamed = picomatch([`pre${name}`, `post${name}`, ...patterns, ...(words.includes('t') ? ['test'] : [])]);
@@ -88,7 +91,7 @@ export function reachedFrom(names: string[], packages: Scripts[]): Set<string> {
 
 /** Each package's scripts, in which any command that would test or publish does nothing. Those that no build reaches stay. */
 export function onlyBuilding(packages: Scripts[]): Scripts[] {
-  const ofBuild = reachedFrom([...BUILD_SCRIPTS, ...INSTALL_SCRIPTS], packages);
+  const ofBuild = reachedFrom([...BUILD_SCRIPTS, ...INSTALL_SCRIPTS, ...packages.flatMap(preparationsIn)], packages);
   const reached = reachedFrom([...ofBuild, ...PREPARE_SCRIPTS, ...PACK_SCRIPTS], packages);
   function edit(name: string, script: string): string {
     if (!reached.has(name)) return script;
@@ -108,3 +111,22 @@ export function onlyBuilding(packages: Scripts[]): Scripts[] {
 }
 
 export const doesSomething = (script = ''): boolean => /\w/.test(script.replaceAll(NOTHING, ''));
+
+/** The scripts that a package's own way to run its benchmarks runs first, but for the usual build. */
+export function preparationsIn(scripts: Scripts): string[] {
+  const name = BENCHMARK_SCRIPTS.find((one) => scripts[one]);
+  if (!name) return [];
+  const calls = String(scripts[name]).matchAll(
+    /\b(?:npm run|(?:pnpm|yarn|bun)(?: run)?|run-s) ((?:build|compile|bundle)[\w:.-]*)/g,
+  );
+  const called = [...calls].map(([, one = '']) => one).filter((one) => !BUILD_SCRIPTS.includes(one));
+  return [`pre${name}`, ...called].filter((one) => scripts[one]);
+}
+
+/** Whether the script, or one that it runs, plainly makes or changes code. */
+export function makesCode(scripts: Scripts, name: string): boolean {
+  const commands = [...reachedFrom([name], [scripts])].flatMap((one) => scripts[one]?.match(COMMAND) ?? []);
+  return commands
+    .map((command) => command.trim().replace(LAUNCHERS, ''))
+    .some((command) => BUILDS.test(command) || /\b(build|compile|patch|gyp|make|cmake|generate|cp)\b/.test(command));
+}

@@ -1,30 +1,42 @@
-import { existsSync } from 'node:fs';
-import { MANAGER_BIN, MANAGER_PREFIX, MANAGER_TOOL, pinnedManager } from './manager-pin.js';
-import { choosePackageManager, type PackageManager } from './package-manager.js';
-import type { Manifest } from './packages.js';
-import { env, outputOf, runProgram } from './run-program.js';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { MANAGER_TOOL } from './manager-pin.js';
+import type { PackageManager } from './package-manager.js';
+import { env, managerBin, outputOf, runProgram } from './run-program.js';
 
-/** Yarn has a default registry of its own, which an operator's mirror must replace too. */
+/** The other managers have defaults and variables of their own, which the mirror that npm knows must replace too. */
 export function useRegistry({ name, version }: PackageManager): void {
+  const known = env.npm_config_registry ?? env.NPM_CONFIG_REGISTRY;
+  if (known) Object.assign(env, { pnpm_config_registry: known, BUN_CONFIG_REGISTRY: known });
   if (name !== 'yarn') return;
-  const registry = outputOf('npm', ['config', 'get', 'registry']) ?? undefined;
+  const registry = known ?? outputOf('npm', ['config', 'get', 'registry']) ?? undefined;
   Object.assign(env, { npm_config_registry: registry, YARN_NPM_REGISTRY_SERVER: registry });
   if (version?.startsWith('1')) env.YARN_REGISTRY = registry;
 }
 
-function provide({ name, version, package: provider }: PackageManager): boolean {
+function provide({ name, version, packages }: PackageManager): boolean {
   if (name === 'npm' && version === null) return true;
   const installed = outputOf(name, ['--version']);
   if (installed && (version === null || `${installed}.`.startsWith(`${version}.`))) return true;
-  const patience = ['--fetch-retries=1', '--fetch-retry-mintimeout=1000'];
-  const wanted = `${provider}@${version ?? '1'}`;
-  return runProgram('npm', ['install', '--prefix', MANAGER_PREFIX, ...patience, wanted]) && existsSync(MANAGER_BIN);
+  const prefix = dirname(dirname(managerBin));
+  // Some put their program in place with a script, whatever the user's settings say of scripts.
+  const flags = ['--ignore-scripts=false', '--fetch-retries=1', '--fetch-retry-mintimeout=1000'];
+  return packages.some((provider) => {
+    const args = ['install', '--prefix', prefix, ...flags, `${provider}@${version ?? '1'}`];
+    // One that needs a newer Node is refused before it is fetched.
+    const isThere = runProgram('npm', [...args, '--engine-strict']) && existsSync(join(managerBin, name));
+    if (isThere && outputOf(name, ['--version'])) return true;
+    rmSync(prefix, { recursive: true, force: true });
+    return false;
+  });
 }
 
 /** Puts the package manager on the path. Returns the version that stands in for a pinned one, or null for a failure. */
-export function installPackageManager(manifest: Manifest): Record<string, string> | null {
-  const manager = choosePackageManager(manifest);
+export function installPackageManager(
+  manager: PackageManager,
+  unpinned: PackageManager | null,
+): Record<string, string> | null {
   if (provide(manager)) return {};
-  if (!pinnedManager(manifest, manager.name) || !provide(choosePackageManager(manifest, false))) return null;
+  if (!unpinned || !provide(unpinned)) return null;
   return { [MANAGER_TOOL]: `${manager.name}@${outputOf(manager.name, ['--version'])}` };
 }

@@ -1,76 +1,56 @@
-// Installs the repository's dependencies, and says on descriptor 4 how. With --manager-only, only a pinned manager.
-import { existsSync, readFileSync, writeSync } from 'node:fs';
-import type { Installed } from '../building/build-repository.js';
+// Installs the projects' dependencies, in a folder that holds only their manifests, lock files and settings.
+import type { InstallResult } from '../../harness.js';
 import { blockPublishing } from './block-publishing.js';
-import { INSTALL_SCRIPTS, PREPARE_SCRIPTS } from './build-scripts.js';
+import { runDependencyScripts } from './dependency-scripts.js';
 import { installPackageManager, useRegistry } from './install-package-manager.js';
-import { manifestAt } from './installed.js';
-import { pinnedManager } from './manager-pin.js';
-import { choosePackageManager, type PackageManager } from './package-manager.js';
-import { dependencyNames, type Manifest, type Package, readPackage } from './packages.js';
-import { packagesOf, planScripts, readRepository, scriptsAmong, withManifests } from './repository.js';
-import { env, finish, runProgram } from './run-program.js';
-
-const NOTHING: Installed = { isLocked: true, hasScripts: false, substitutes: {} };
-
-/** The root's run after the install, where what they fetch can be told from what the lock file names. */
-function withoutPrepare({ dir, manifest }: Package): Package {
-  const scripts = Object.entries(manifest.scripts ?? {}).filter(([name]) => !PREPARE_SCRIPTS.includes(name));
-  return { dir, manifest: { ...manifest, ...(manifest.scripts && { scripts: Object.fromEntries(scripts) }) } };
-}
-
-/** A lock file holds only the path of a folder outside the repository. */
-const dependsOnFolder = ({ manifest: { dependencies, devDependencies } }: Package): boolean =>
-  Object.values({ ...dependencies, ...devDependencies }).some((range) =>
-    /^(file:|link:|portal:)?[/~]\/?[a-z]/i.test(range),
-  );
+import { installedVersions } from './installed-versions.js';
+import { type PackageManager, textOf } from './package-manager.js';
+import { within } from './packages.js';
+import type { ProjectInstall } from './plan-build.js';
+import { answer, env, runProgram } from './run-program.js';
 
 /** Whether the lock file held, or null for a failure. */
-function installWith({ name, installs, lockFiles }: PackageManager): boolean | null {
-  const readLock = (): string => lockFiles.map((file) => (existsSync(file) ? readFileSync(file, 'utf8') : '')).join('');
+function installWith({ name, installs, lockFiles }: PackageManager, dir: string): boolean | null {
+  const readLock = (): string => within(dir, () => lockFiles.map(textOf).join(''));
   const before = readLock();
-  const way = installs.findIndex((args) => runProgram(name, args));
+  const way = installs.findIndex((args) => runProgram(name, args, dir));
   return way < 0 ? null : way === 0 && before !== '' && before === readLock();
 }
 
-function install(): Installed | null {
-  const repository = readRepository();
-  const { root, workspaces } = repository;
-  const manifest = readPackage('.')?.manifest ?? {};
-  const runsScripts =
-    packagesOf(repository).some((one) => scriptsAmong(INSTALL_SCRIPTS, one).length > 0) ||
-    workspaces.some((one) => scriptsAmong(PREPARE_SCRIPTS, one).length > 0) ||
-    (root !== null && existsSync('binding.gyp'));
-  const needsInstall = workspaces.length > 0 || dependencyNames(manifest).length > 0 || runsScripts;
-  const hasScripts = planScripts(repository).length > 0;
-  if (!needsInstall && !hasScripts) {
-    console.log('Nothing to install or build.');
-    return providePinned(manifest);
-  }
-
-  const substitutes = installPackageManager(manifest);
-  if (!substitutes || !needsInstall) return substitutes && { isLocked: true, hasScripts, substitutes };
-  const manager = choosePackageManager(manifest);
-  useRegistry(manager);
-  Object.assign(env, blockPublishing(env, manager.name));
-  const isLocked = withManifests([...workspaces, ...(root ? [withoutPrepare(root)] : [])], () => installWith(manager));
-  if (isLocked === null) return null;
-  return {
-    isLocked: isLocked && !runsScripts && !packagesOf(repository).some(dependsOnFolder),
-    hasScripts,
-    substitutes,
+await answer((projects: ProjectInstall[]): InstallResult | null => {
+  const result = {
+    isLocked: true,
+    ranInstallScripts: false,
+    isForOneJob: false,
+    substitutes: {},
+    warnings: [] as string[],
   };
-}
+  Object.assign(env, blockPublishing(env, []));
+  for (const { dir, manager, unpinned, packages } of projects) {
+    const substitutes = installPackageManager(manager, unpinned);
+    if (!substitutes) {
+      console.log(
+        `error: ${manager.name}@${manager.version} can't be installed on Node ${process.versions.node}. Pin another version in package.json's packageManager, or use a newer Node.`,
+      );
+      // Commands of the user's own may do without it.
+      if (packages) return null;
+    }
+    if (dir === '.') Object.assign(result.substitutes, substitutes);
+    result.isForOneJob ||= !substitutes || Object.keys(substitutes).length > 0;
+    if (!packages) continue;
 
-/** For commands of the user's own, which may call it. */
-function providePinned(manifest: Manifest): Installed | null {
-  const substitutes = pinnedManager(manifest, 'npm') ? installPackageManager(manifest) : {};
-  return substitutes && { ...NOTHING, substitutes };
-}
-
-finish(() => {
-  // Commands of the user's own may well do without a valid package.json.
-  const installed = process.argv.includes('--manager-only') ? providePinned(manifestAt('.') ?? {}) : install();
-  if (installed) writeSync(4, JSON.stringify(installed));
-  return installed !== null;
+    useRegistry(manager);
+    const isLocked = installWith(manager, dir);
+    if (isLocked === null) return null;
+    const { ran, failed } = runDependencyScripts(dir, manager, packages);
+    result.isLocked &&= isLocked && !packages.hasOutsideFolder;
+    result.ranInstallScripts ||= ran.length > 0;
+    result.isForOneJob ||= failed.length > 0 || packages.hasOutsideFolder;
+    result.warnings.push(
+      ...failed.map(
+        (name) => `The install script of ${name} failed, and the build went on without it. The log has its output.`,
+      ),
+    );
+  }
+  return { ...result, dependencies: installedVersions(projects.map(({ dir }) => dir)) };
 });

@@ -12,13 +12,13 @@ export interface InstalledPackage {
 
 const entriesOf = (dir: string): string[] => (existsSync(dir) && lstatSync(dir).isDirectory() ? readdirSync(dir) : []);
 
-/** All that lies in `dir/node_modules`, at any depth and in pnpm's store. Links to the repository's own folders are left out. */
+/** All that lies in `dir/node_modules`, at any depth and in pnpm's or Bun's store. Links to the repository's own folders are left out. */
 export function installedUnder(dir: string): InstalledPackage[] {
   const modules = join(dir, 'node_modules');
   const names = entriesOf(modules)
     .filter((name) => !name.startsWith('.'))
     .flatMap((name) => (name.startsWith('@') ? entriesOf(join(modules, name)).map((one) => `${name}/${one}`) : [name]));
-  const store = join(modules, '.pnpm');
+  const stores = ['.pnpm', '.bun'].map((name) => join(modules, name));
   return [
     ...names.flatMap((name) => {
       const path = join(modules, name);
@@ -26,7 +26,9 @@ export function installedUnder(dir: string): InstalledPackage[] {
       if (!manifest || !/^\.\.\/|(^|\/)node_modules\//.test(relative('.', realpathSync(path)))) return [];
       return [{ name, path, manifest }, ...(lstatSync(path).isDirectory() ? installedUnder(path) : [])];
     }),
-    ...entriesOf(store).flatMap((name) => installedUnder(name === 'node_modules' ? store : join(store, name))),
+    ...stores.flatMap((store) =>
+      entriesOf(store).flatMap((name) => installedUnder(name === 'node_modules' ? store : join(store, name))),
+    ),
   ];
 }
 

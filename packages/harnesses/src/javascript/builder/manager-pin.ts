@@ -5,11 +5,41 @@ export const MANAGER_TOOL = 'the package manager';
 export const MANAGER_PREFIX = '.git/package-manager';
 export const MANAGER_BIN = `${MANAGER_PREFIX}/node_modules/.bin`;
 
-const NAMES = ['pnpm', 'yarn', 'npm'] as const;
-type Name = (typeof NAMES)[number];
+/** pnpm reads the first prefix up to version 10, and the second from 11 on. */
+const pnpmSettings = (settings: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(settings).flatMap(([name, value]) =>
+      ['npm', 'pnpm'].map((prefix) => [`${prefix}_config_${name}`, value]),
+    ),
+  );
+
+export const MANAGER_VARIABLES = {
+  ...pnpmSettings({
+    // The build is copied elsewhere, so it must share no file with a store.
+    package_import_method: 'copy',
+    // Node and the manager have been chosen, and it must not fetch or demand others.
+    manage_package_manager_versions: 'false',
+    package_manager_strict: 'false',
+    engine_strict: 'false',
+    update_notifier: 'false',
+  }),
+  pnpm_config_pm_on_fail: 'ignore',
+  pnpm_config_runtime_on_fail: 'ignore',
+  pnpm_config_enable_global_virtual_store: 'false',
+  // It would take packages that were installed in another folder for outdated.
+  pnpm_config_verify_deps_before_run: 'false',
+  // Plug'n'Play would need Yarn's loader in every launch.
+  YARN_NODE_LINKER: 'node-modules',
+};
+
+const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;
+export type ManagerName = (typeof NAMES)[number];
 
 /** Volta can pin several, of which `preferred` is then taken. */
-export function pinnedManager(manifest: Manifest, preferred: Name): { name: Name; version: string } | null {
+export function pinnedManager(
+  manifest: Manifest,
+  preferred: ManagerName,
+): { name: ManagerName; version: string } | null {
   const [, named, exact] = /^\^?(\w+)@([^+]*)/.exec(manifest.packageManager ?? '') ?? [];
   const wishes = [
     { name: named, version: exact },

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import picomatch from 'picomatch';
-import { parse } from 'yaml';
+import { createRequire } from 'node:module';
+import { join, relative, resolve } from 'node:path';
+
+/** Most builds need none of the libraries, and loading them takes as long as Node's start. */
+export const load = createRequire(import.meta.url);
 
 interface Engine {
   name?: string;
@@ -13,6 +15,9 @@ export interface Manifest {
   version?: string;
   private?: boolean;
   type?: string;
+  bin?: string | Record<string, string>;
+  engines?: { node?: string };
+  trustedDependencies?: string[];
   packageManager?: string;
   volta?: Record<string, string>;
   devEngines?: Partial<Record<'runtime' | 'packageManager', Engine | Engine[]>>;
@@ -51,18 +56,20 @@ export function findWorkspaces(root: Package | null): Package[] {
   const included = patterns.filter((pattern) => pattern !== '' && !pattern.startsWith('!'));
   if (included.length === 0) return [];
   const ignore = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  const picomatch: typeof import('picomatch') = load('picomatch');
   const isWorkspace = picomatch(included, { ignore });
   const dirs = foldersUnder('.').filter((dir) => isWorkspace(dir));
   return dependenciesFirst(dirs.flatMap((dir) => readPackage(dir) ?? []));
 }
 
 function workspacePatterns(root: Package | null): string[] {
-  if (existsSync('pnpm-workspace.yaml')) return parse(readFileSync('pnpm-workspace.yaml', 'utf8'))?.packages ?? [];
+  if (existsSync('pnpm-workspace.yaml'))
+    return load('yaml').parse(readFileSync('pnpm-workspace.yaml', 'utf8'))?.packages ?? [];
   const workspaces = root?.manifest.workspaces;
   return Array.isArray(workspaces) ? workspaces : (workspaces?.packages ?? []);
 }
 
-function foldersUnder(dir: string): string[] {
+export function foldersUnder(dir: string): string[] {
   return readdirSync(dir, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && entry.name !== 'node_modules' && entry.name !== '.git')
     .flatMap(({ name }) => [join(dir, name), ...foldersUnder(join(dir, name))]);
@@ -80,4 +87,29 @@ function dependenciesFirst(packages: Package[]): Package[] {
   };
   packages.forEach(visit);
   return ordered;
+}
+
+/** Does the work with that folder as the working directory. */
+export function within<Value>(dir: string, work: () => Value): Value {
+  const before = process.cwd();
+  process.chdir(dir);
+  try {
+    return work();
+  } finally {
+    process.chdir(before);
+  }
+}
+
+/** Both are relative to the repository's root. */
+export const isUnder = (path: string, dir: string): boolean =>
+  dir === '.' ? !/^\.\.(\/|$)/.test(path) : `${path}/`.startsWith(`${dir}/`);
+
+/** The dependencies that are folders or files, each with its path from the repository's root. */
+export function localDependencies({ dir, manifest }: Package): { name: string; path: string }[] {
+  const { dependencies, devDependencies, optionalDependencies } = manifest;
+  return Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies }).flatMap(([name, range]) => {
+    const path = /^(?:file:|link:|portal:|(?=\.\.?(?:\/|$)|~?\/))(.*)/.exec(String(range))?.[1];
+    if (path === undefined) return [];
+    return [{ name, path: path.startsWith('~') ? `../${path}` : relative('.', resolve(dir, path)) || '.' }];
+  });
 }

@@ -1,25 +1,24 @@
 // Runs a build's programs.
 import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { delimiter, resolve } from 'node:path';
-import { MANAGER_BIN } from './manager-pin.js';
+import { delimiter, join, resolve } from 'node:path';
+import { MANAGER_BIN, MANAGER_VARIABLES } from './manager-pin.js';
+
+const home = resolve(process.execPath, '../..');
+export const managerBin = resolve(MANAGER_BIN);
 
 export const env: NodeJS.ProcessEnv = {
   ...process.env,
-  PATH: [resolve(MANAGER_BIN), process.env.PATH].join(delimiter),
+  ...MANAGER_VARIABLES,
+  PATH: [managerBin, process.env.PATH].join(delimiter),
   CI: 'true',
   HUSKY: '0',
   NO_COLOR: '1',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
-  npm_config_update_notifier: 'false',
-  // The build is copied elsewhere, so it must share no file with a store.
-  npm_config_package_import_method: 'copy',
-  // The manager has been chosen, and must not fetch or demand another.
-  npm_config_manage_package_manager_versions: 'false',
-  npm_config_package_manager_strict: 'false',
-  // Plug'n'Play would need Yarn's loader in every launch.
-  YARN_NODE_LINKER: 'node-modules',
+  // node-gyp would download the headers that most installations of Node have.
+  ...(existsSync(join(home, 'include/node/node.h')) && { npm_config_nodedir: home }),
   YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
   YARN_ENABLE_TELEMETRY: 'false',
 };
@@ -40,10 +39,12 @@ export function outputOf(program: string, args: string[]): string | null {
   return status === 0 ? stdout.trim() : null;
 }
 
-/** Gives the exit status of a step, and its error as one line. */
-export function finish(step: () => boolean): void {
+/** Runs a step on the JSON file that the argument names, and answers on descriptor 4. Null is a failure that has been told. */
+export async function answer<Input>(step: (input: Input) => unknown): Promise<void> {
   try {
-    process.exitCode = step() ? 0 : 1;
+    const result = await step(JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')));
+    if (result === null) process.exitCode = 1;
+    else writeFileSync(4, JSON.stringify(result));
   } catch (error) {
     console.log(`error: ${(error as Error).message}`);
     process.exitCode = 1;

@@ -1,0 +1,89 @@
+// Follows the imports of files through the repository's own code, before anything is installed or built.
+import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Plugin } from 'esbuild';
+import { type Esbuild, FOR_NODE } from '../esbuild.js';
+import { isUnder } from '../packages.js';
+
+export const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
+export const PACKAGE_NAME = /^(@[\w-][\w.-]*\/)?[\w-][\w.-]*$/;
+
+export interface Import {
+  importer: string;
+  specifier: string;
+  /** `missing` is a path, or a package of the repository, that leads to no file. */
+  kind: 'file' | 'package' | 'missing';
+  /** A path from the repository's root, or a package's name. */
+  target: string;
+}
+
+export interface Resolution {
+  /** The folders of the repository's own packages, by the names that lead there. */
+  own: Map<string, string>;
+  /** Whether that importer gets a published copy all the same. */
+  isPublished(name: string, importer: string): boolean;
+  heedsTsconfig: boolean;
+}
+
+const OWN_RESOLUTION = 'perfbot';
+
+function recorder({ own, isPublished }: Resolution, imports: Import[]): Plugin {
+  return {
+    name: 'perfbot',
+    setup(build) {
+      build.onResolve({ filter: /^/ }, async ({ path: specifier, kind, importer: from, resolveDir, pluginData }) => {
+        if (pluginData === OWN_RESOLUTION || kind === 'entry-point') return undefined;
+        if (isBuiltin(specifier) || /^(perfbot$|data:)/.test(specifier)) return { external: true };
+        const importer = relative('.', from);
+        const name = /^(?:npm:)?((?:@[^/]*\/)?[^./][^/@]*)/.exec(specifier)?.[1];
+        const found = await build.resolve(specifier, { kind, resolveDir, pluginData: OWN_RESOLUTION });
+        const path = found.errors.length === 0 && !found.external ? relative('.', found.path) : '..';
+        const isOwn = !name || !isPublished(name, importer);
+        if (isOwn && isUnder(path, '.') && !path.includes('node_modules/')) {
+          imports.push({ importer, specifier, kind: 'file', target: path });
+          return SCRIPT.test(path) ? { path: found.path } : { external: true };
+        }
+        const place = name ? isOwn && own.get(name) : relative('.', resolve(resolveDir, specifier)) || '.';
+        if (place) imports.push({ importer, specifier, kind: 'missing', target: place });
+        else imports.push({ importer, specifier, kind: 'package', target: name ?? specifier });
+        return { external: true };
+      });
+    },
+  };
+}
+
+/** Null where a file can't be parsed, and so may import anything. */
+export async function followImports(
+  esbuild: Esbuild,
+  files: string[],
+  resolution: Resolution,
+): Promise<Import[] | null> {
+  const links = mkdtempSync(join(tmpdir(), 'packages-'));
+  for (const [name, dir] of resolution.own) {
+    if (!PACKAGE_NAME.test(name)) continue;
+    mkdirSync(dirname(join(links, name)), { recursive: true });
+    symlinkSync(resolve(dir), join(links, name));
+  }
+  const imports: Import[] = [];
+  try {
+    await esbuild.build({
+      ...FOR_NODE,
+      target: 'esnext',
+      entryPoints: files.map((path, index) => ({ in: `./${path}`, out: String(index) })),
+      format: 'esm',
+      splitting: true,
+      outdir: '.perfbot',
+      write: false,
+      nodePaths: [links],
+      ...(!resolution.heedsTsconfig && { tsconfigRaw: {} }),
+      plugins: [recorder(resolution, imports)],
+    });
+  } catch (error) {
+    const { errors } = error as { errors?: { text: string }[] };
+    // These come once every file has been read.
+    if (!errors?.every(({ text }) => /^No matching export|top-level await/i.test(text))) return null;
+  }
+  return imports;
+}

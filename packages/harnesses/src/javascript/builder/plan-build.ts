@@ -1,0 +1,187 @@
+// Decides what is installed and which scripts run, from the checkout's files alone.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type InstallInputs, installInputs } from './install-inputs.js';
+import { manifestAt } from './installed.js';
+import { type ManagerName, pinnedManager } from './manager-pin.js';
+import { findNeeds, missingFiles, type Needs, projectsOf } from './needs/find-needs.js';
+import { isGenerated } from './needs/is-generated.js';
+import { wantedPackages } from './needs/wanted-packages.js';
+import { choosePackageManager, type PackageManager } from './package-manager.js';
+import {
+  dependencyNames,
+  foldersUnder,
+  isUnder,
+  localDependencies,
+  type Manifest,
+  type Package,
+  readPackage,
+  within,
+} from './packages.js';
+import { buildScripts, installScripts, preparationScripts, type Script } from './plan-scripts.js';
+import { forBuilding, type Project, packagesOf, readProject } from './project.js';
+
+export interface PlanRequest {
+  /** The files that are all that will run. Null where anything may. */
+  benchmarks: string[] | null;
+  hasOwnBuild: boolean;
+  /** The names of the repository's packages are to lead to its own code. */
+  isLinked: boolean;
+}
+
+export interface ProjectInstall {
+  dir: string;
+  manager: PackageManager;
+  /** What stands in for a pinned manager. Null where none is pinned. */
+  unpinned: PackageManager | null;
+  /** Null where only the manager is wanted. */
+  packages: {
+    imported: string[];
+    /** Not only what those lead to may be loaded, so any package's install script may matter. */
+    isAnyLoaded: boolean;
+    /** A lock file holds only the path of a folder outside the repository. */
+    hasOutsideFolder: boolean;
+  } | null;
+}
+
+export interface Step extends Script {
+  manager: ManagerName;
+  /** It is left out if, by then, the benchmarks lack no file. */
+  isOnlyForMissing?: boolean;
+}
+
+export interface BuildSteps extends PlanRequest {
+  /** The folders of the projects. */
+  projects: string[];
+  steps: Step[];
+  links: Needs['links'];
+}
+
+export interface BuildPlan {
+  install: (InstallInputs & { recipe: ProjectInstall[] }) | null;
+  /** Null where nothing is left to do. */
+  build: BuildSteps | null;
+}
+
+/** These need no other package of the project, as a peer or a plugin. */
+const HARNESSES = ['benchmark', 'tinybench', 'mitata'];
+
+function managerOf(dir: string, manifest: Manifest): Omit<ProjectInstall, 'packages'> {
+  return within(dir, () => {
+    const manager = choosePackageManager(manifest);
+    return { dir, manager, unpinned: pinnedManager(manifest, manager.name) && choosePackageManager(manifest, false) };
+  });
+}
+
+const isProvided = ({ manager }: Pick<ProjectInstall, 'manager'>): boolean =>
+  manager.name !== 'npm' || manager.version !== null;
+
+/** Commands of the user's own may well do without a valid package.json. */
+function planOwnBuild(request: PlanRequest): BuildPlan {
+  const only = { ...managerOf('.', manifestAt('.') ?? {}), packages: null };
+  return {
+    install: isProvided(only) ? { files: [], texts: {}, recipe: [only] } : null,
+    build: { ...request, projects: ['.'], steps: [], links: {} },
+  };
+}
+
+/** Each path that a build must make, or make again. */
+function unbuiltPaths(needs: Needs, packages: Package[]): { missing: string[]; stale: string[] } {
+  const ownersOf = (file: string): Package[] =>
+    packages.filter(({ dir }) => isUnder(file, dir)).sort((a, b) => b.dir.length - a.dir.length);
+  return { missing: missingFiles(needs), stale: needs.files.filter((file) => isGenerated(file, ownersOf(file))) };
+}
+
+function planScripts(project: Project, all: Project[], needs: Needs | null): Omit<Step, 'manager'>[] {
+  const packages = packagesOf(project);
+  const build = buildScripts(project);
+  if (!needs) return [...packages.flatMap(installScripts), ...build];
+
+  const isOwn = (path: string): boolean =>
+    all.findLast((one) => isUnder(path, one.dir) && (one.dir === '.' || buildScripts(one).length > 0)) === project;
+  const { missing, stale } =
+    build.length > 0 ? unbuiltPaths(needs, all.flatMap(packagesOf)) : { missing: [], stale: [] };
+  const isStale = build.length > 0 && (needs.mayLoadAnyFile || stale.some(isOwn));
+  const isBuilt = isStale || missing.some(isOwn);
+  const used = packages.filter(({ dir }) => needs.files.some((file) => isUnder(file, dir)));
+  const preparations = used.flatMap(preparationScripts);
+  if (build.length > 0 && !isBuilt)
+    console.log(`The benchmarks load only source, so ${join(project.dir, 'package.json')} needs no build.`);
+  return [
+    ...(isBuilt || needs.mayLoadAnyFile ? packages : used).flatMap(installScripts),
+    ...preparations,
+    ...(isBuilt ? build : []).map((script) => ({ ...script, isOnlyForMissing: !isStale && preparations.length > 0 })),
+  ];
+}
+
+/** With no lock file to keep to, dev dependencies can be left out. */
+function withOnly({ root, ...project }: Project, names: string[]): Project {
+  const kept = Object.entries(root?.manifest.devDependencies ?? {}).filter(([name]) => names.includes(name));
+  return {
+    ...project,
+    root: root && { ...root, manifest: { ...root.manifest, devDependencies: Object.fromEntries(kept) } },
+  };
+}
+
+function planInstall(
+  project: Project,
+  needs: Needs | null,
+  hasScripts: boolean,
+  own: Package[],
+): (InstallInputs & { recipe: ProjectInstall }) | null {
+  const chosen = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {});
+  const packages = packagesOf(project);
+  const { names, mayNeedOthers } = needs ? wantedPackages(project, needs) : { names: [], mayNeedOthers: true };
+  const isAnyLoaded = !needs || needs.mayImportAnyPackage || hasScripts;
+  const hasPackages =
+    project.workspaces.length > 0 || packages.some(({ manifest }) => dependencyNames(manifest).length > 0);
+  if (!hasPackages || !(isAnyLoaded || mayNeedOthers || names.length > 0))
+    return (hasScripts || !needs) && isProvided(chosen)
+      ? { files: [], texts: {}, recipe: { ...chosen, packages: null } }
+      : null;
+
+  // Those that the packages themselves depend on go without saying, so that a new import of one changes nothing.
+  const imported = names.filter((name) => !packages.some(({ manifest }) => manifest.dependencies?.[name]));
+  const { lockFiles } = chosen.manager;
+  const isLocked = lockFiles.some((name) => existsSync(join(project.dir, name)));
+  const isPruned = !isLocked && !isAnyLoaded && !mayNeedOthers && imported.every((name) => HARNESSES.includes(name));
+  const hasOutsideFolder = packages.flatMap(localDependencies).some(({ path }) => !isUnder(path, '.'));
+  return {
+    ...installInputs(isPruned ? withOnly(project, imported) : project, lockFiles, own),
+    recipe: { ...chosen, packages: { imported, isAnyLoaded, hasOutsideFolder } },
+  };
+}
+
+export async function planBuild(request: PlanRequest): Promise<BuildPlan> {
+  if (request.hasOwnBuild) return planOwnBuild(request);
+  const { benchmarks } = request;
+  const root = readProject('.');
+  const isBare = ({ manifest }: Package): boolean => !manifest.scripts && dependencyNames(manifest).length === 0;
+  const mayNeedAny = benchmarks && (!packagesOf(root).every(isBare) || hasInnerManifest());
+  const needs = mayNeedAny ? await findNeeds(root, benchmarks) : null;
+  const projects = (needs?.projects ?? projectsOf(root, benchmarks ?? [])).map(forBuilding);
+  const own = projects.flatMap(packagesOf);
+
+  const planned = projects.map((project) => {
+    const scripts = planScripts(project, projects, needs);
+    const manager = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {}).manager.name;
+    return {
+      steps: scripts.map((script) => ({ ...script, manager })),
+      install: planInstall(project, needs, scripts.length > 0, own),
+    };
+  });
+  const installs = planned.flatMap(({ install }) => install ?? []);
+  const texts = Object.assign({}, ...installs.toReversed().map((one) => one.texts));
+  const files = [...new Set(installs.flatMap((one) => one.files))].filter((path) => !(path in texts));
+  return {
+    install: installs.length > 0 ? { files, texts, recipe: installs.map(({ recipe }) => recipe) } : null,
+    build: {
+      ...request,
+      projects: projects.map(({ dir }) => dir),
+      steps: planned.flatMap(({ steps }) => steps),
+      links: needs?.links ?? {},
+    },
+  };
+}
+
+const hasInnerManifest = (): boolean => foldersUnder('.').some((dir) => existsSync(join(dir, 'package.json')));
