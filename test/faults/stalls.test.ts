@@ -1,6 +1,7 @@
 // Nothing that a repository or a comment holds keeps the server from answering. `--reporter=verbose` shows the times.
 
 import { execFileSync, fork } from 'node:child_process';
+import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
@@ -19,7 +20,7 @@ const suites = (count, keys) =>
   `suites:\n${times(count, (i) => ` s${i}: {benchmarks: {name: a, run: x}${keys(i)}}\n`)}`;
 
 describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on answering', () => {
-  let [dir, github, server, count] = [null, null, null, 0];
+  let [dir, github, server, webhookUrl, count] = [null, null, null, null, 0];
 
   beforeAll(async () => {
     dir = await mkdtemp(join(tmpdir(), 'perfbot-stalls-'));
@@ -31,11 +32,13 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
       workerToken: 'the-token-of-no-worker',
       port: 0,
       writesPerMinute: 100_000,
+      writesPerHour: 100_000,
     };
     server = fork(join(import.meta.dirname, '../support/watched-server.mjs'), [JSON.stringify(options)], {
       execArgv: [],
     });
-    github.setWebhookUrl((await once(server, 'message'))[0]);
+    [webhookUrl] = await once(server, 'message');
+    github.setWebhookUrl(webhookUrl);
     await replyTo(await repositoryWith({}), '@perfbot help');
     await longestStall();
   });
@@ -87,11 +90,14 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
     await expectNoStall(context);
   });
 
-  test('with a push that starts hundreds of suites of a large file', async (context) => {
-    const config = suites(480, () => `, on: push, description: ${'x'.repeat(450)}`);
-    const repository = await repositoryWith({ files: { [CONFIG]: config } });
-    await repository.commit({ as, files: { 'a.txt': '' } });
-    await github.waitFor(() => repository.checkRuns().length > 20, { timeoutMs: 60_000 });
+  test('with the largest webhook', async (context) => {
+    const added = Array.from({ length: 500 }, (_, index) => `src/folder/file-${index}.js`);
+    const body = JSON.stringify({ ref: 'refs/tags/a', commits: Array(2048).fill({ added }) });
+    expect(body.length).toBeGreaterThan(24e6);
+    const signature = `sha256=${createHmac('sha256', github.app.webhookSecret).update(body).digest('hex')}`;
+    const headers = { 'x-github-event': 'push', 'x-github-delivery': 'large', 'x-hub-signature-256': signature };
+    expect((await fetch(webhookUrl, { method: 'POST', body, headers })).status).toBe(202);
+    await replyTo(await repositoryWith({}), '@perfbot help');
     await expectNoStall(context);
   });
 
@@ -104,6 +110,27 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
     execFileSync('git', ['fast-import', '--quiet'], { cwd: importFrom, input });
     // Only a suite that was found can lack a worker.
     expect(await replyTo(await repositoryWith({ importFrom }), '@perfbot -arm')).toMatch(/worker|target/);
+    await expectNoStall(context);
+  });
+
+  // These come last, since their check runs keep the server busy for long.
+  test('with pushes that start and supersede hundreds of suites of a large file', async (context) => {
+    const config = suites(250, () => `, on: push, description: ${'x'.repeat(900)}`);
+    const repository = await repositoryWith({ files: { [CONFIG]: config } });
+    await repository.commit({ as, files: { 'a.txt': '' } });
+    await repository.commit({ as, files: { 'b.txt': '' } });
+    await github.waitFor(() => repository.checkRuns().some(({ conclusion }) => conclusion), { timeoutMs: 60_000 });
+    await expectNoStall(context);
+  });
+
+  test("with a pull request's hundreds of suites, which a command cancels", async (context) => {
+    const config = suites(480, () => `, on: pull_request, description: ${'x'.repeat(440)}`);
+    const repository = await repositoryWith({ files: { [CONFIG]: config } });
+    await repository.commit({ as, branch: 'change', files: { 'a.txt': '' } });
+    const pull = await repository.openPull({ as, head: 'change', title: 'A change' });
+    await github.waitFor(() => repository.checkRuns().length > 0, { timeoutMs: 60_000 });
+    await pull.comment({ as, body: '@perfbot cancel' });
+    await github.waitFor(() => repository.checkRuns().some(({ conclusion }) => conclusion), { timeoutMs: 60_000 });
     await expectNoStall(context);
   });
 });

@@ -26,12 +26,15 @@ describe.each(FORGES)('$name', (kind) => {
   const received = [];
   const server = createServer(async (request, response) => {
     const body = await buffer(request);
-    if (!isDown) received.push({ body, header: (name) => String(request.headers[name] ?? '') });
+    if (!isDown) received.push({ body, headers: request.headers });
     response.writeHead(isDown ? 503 : 202).end();
   });
   const connect = (changes = {}, signal = new AbortController().signal) =>
     kind.connect({ ...host.settings, ...changes }, signal, () => {});
-  const events = () => received.flatMap(({ body, header }) => forge.decode(forge.openWebhook(body, header)));
+  const events = () =>
+    received.flatMap(({ body, headers }) =>
+      forge.decode(kind.openWebhook(body, headers, host.settings.webhookSecrets)),
+    );
   const heard = (event) => soon(() => expect(events()).toContainEqual(expect.objectContaining(event)));
 
   beforeAll(async () => {
@@ -116,13 +119,13 @@ describe.each(FORGES)('$name', (kind) => {
   test('a webhook is opened only with its signature, under any of the secrets', async () => {
     await host.openIssue('reader', 'Signed');
     await heard({ body: 'Signed', author: { login: 'reader', isBot: false } });
-    const { body, header } = received.at(-1);
-    const open = (webhookSecrets, bytes = body) => connect({ webhookSecrets }).openWebhook(bytes, header);
+    const { body, headers } = received.at(-1);
+    const open = (secrets, bytes = body) => kind.openWebhook(bytes, headers, secrets);
     const { webhookSecrets } = host.settings;
     expect(open(['new', ...webhookSecrets])).toHaveProperty('guid');
     expect(open(['new'])).toMatchObject({ refusal: 'unsigned' });
     expect(open(webhookSecrets, Buffer.concat([body, Buffer.from(' ')]))).toMatchObject({ refusal: 'unsigned' });
-    expect(forge.openWebhook(body, () => '')).toMatchObject({ refusal: 'unsigned' });
+    expect(kind.openWebhook(body, {}, webhookSecrets)).toMatchObject({ refusal: 'unsigned' });
   });
 
   test('what a missed webhook told of is found by polling, and in the log where there is one', async () => {

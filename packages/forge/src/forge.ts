@@ -19,6 +19,8 @@ export interface ForgeKind {
   compareUrl(repository: Repository, base: string, head: string): string;
   pullUrl(repository: Repository, number: number): string;
   isBot(login: string): boolean;
+  /** Checks the signature on the bytes as they were sent, and leaves out whatever is large and of no use. */
+  openWebhook(body: Uint8Array, headers: Record<string, unknown>, secrets: string[]): Delivery | WebhookRefusal;
   isConfigured(env: Record<string, string | undefined>): boolean;
   /** Turns the operator's variables into what `connect` takes. */
   settingsSchema(env: Record<string, string | undefined>): z.ZodType<ForgeSettings>;
@@ -59,8 +61,6 @@ export interface Forge {
   /** For a worker: it can read these repositories' code, and write nothing. It is empty where none is needed. */
   createFetchToken(repository: Repository, otherIds: number[]): Promise<string>;
 
-  /** Checks the signature on the bytes as they were sent. */
-  openWebhook(body: Buffer, header: (name: string) => string): Delivery | WebhookRefusal;
   /** What a delivery tells this bot, which may be nothing. Throws when a payload of interest has the wrong shape. */
   decode(delivery: Omit<Delivery, 'guid'>): ForgeEvent[];
   /** Null where missed webhooks can't be had again, so that polling must find what they told of. */

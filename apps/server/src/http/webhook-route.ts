@@ -1,9 +1,12 @@
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
 import { groupCommit } from '../inbox/group-commit.js';
+import { inThread } from '../parsing/in-thread.js';
 import { HttpError } from './http-error.js';
 
 const MAX_PAYLOAD_BYTES = 25 * 1024 ** 2;
+/** A usual one mustn't wait for a thread. */
+const SMALL_BYTES = 1024 ** 2;
 
 /** Verifies, stores and answers. Everything else is the inbox's work, because a forge waits only a few seconds. */
 export function addWebhookRoutes(
@@ -15,11 +18,15 @@ export function addWebhookRoutes(
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
-  for (const forge of forges.all) {
-    scope.post<{ Body?: Buffer }>(forge.kind.webhookPath, { bodyLimit: MAX_PAYLOAD_BYTES }, async (request, reply) => {
-      const opened = forge.openWebhook(request.body ?? Buffer.of(), (name) => String(request.headers[name] ?? ''));
+  for (const { kind, settings } of forges.all) {
+    scope.post<{ Body?: Buffer }>(kind.webhookPath, { bodyLimit: MAX_PAYLOAD_BYTES }, async (request, reply) => {
+      const { body = Buffer.of(), headers } = request;
+      const opened =
+        body.length < SMALL_BYTES
+          ? kind.openWebhook(body, headers, settings.webhookSecrets)
+          : await inThread('openWebhook', [kind.key, body, headers, settings.webhookSecrets]);
       if ('refusal' in opened) throw new HttpError(opened.refusal === 'unsigned' ? 401 : 400, opened.message);
-      const isNew = await commit(() => store.deliveries.add(forge.kind.key, opened, Date.now())).catch((err) => {
+      const isNew = await commit(() => store.deliveries.add(kind.key, opened, Date.now())).catch((err) => {
         log.error({ err, delivery: opened.guid }, "A delivery couldn't be stored");
         throw new HttpError(503, "The delivery couldn't be stored. It will be asked for again.");
       });

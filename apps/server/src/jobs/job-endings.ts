@@ -102,8 +102,8 @@ function endJob(
     const now = Date.now();
     if (!store.jobs.end(job.id, state, now)) return;
     store.pageQueries.saveSummary(job.id, summary);
-    const run = store.runs.get(job.runId);
-    if (comment !== null && run.replyThreadId !== null)
+    const run = comment === null ? null : store.runs.get(job.runId);
+    if (comment !== null && run?.replyThreadId)
       store.messages.add(run.replyThreadId, { kind: 'comment', body: comment, isResult: true }, ofJob(store, run, job));
     if (check && hasCheck(job)) {
       store.checks.conclude(job.id, check);

@@ -13,6 +13,7 @@ import {
   pathFilter,
   withDiscoveredSuites,
 } from '@perfbot/config';
+import type { Delivery, ForgeKind, WebhookRefusal } from '@perfbot/forge';
 import { unpackPaths } from './packed-paths.js';
 
 /** Far beyond what the largest sound input takes on a busy machine. */
@@ -94,4 +95,12 @@ export function discover({
       return file;
     },
   });
+}
+
+export async function openWebhook([forge, ...webhook]: [string, ...Parameters<ForgeKind['openWebhook']>]): Promise<
+  Delivery | WebhookRefusal
+> {
+  // Loading it would delay every thread's first answer.
+  const { kindOf } = await import('@perfbot/forge');
+  return kindOf({ forge }).openWebhook(...webhook);
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Command } from '@perfbot/command';
 import type { Request } from '@perfbot/contracts';
 import type { Repository } from '@perfbot/forge';
+import { LRUCache } from 'lru-cache';
 import type { Database } from './database.js';
 
 /** A command, and the address of the comment that holds it. */
@@ -72,7 +73,7 @@ export const IS_OF_PERSON = 'requester = ?2 AND (SELECT forge FROM repositories 
 
 export class Runs {
   /** A plan never changes. It holds a whole configuration, and is asked for by each of its run's jobs in turn. */
-  #last: { link: string; plan: RunPlan } | null = null;
+  readonly #recent = new LRUCache<number, Pick<Run, 'link' | 'plan'>>({ max: 32 });
 
   constructor(private readonly database: Database) {}
 
@@ -102,9 +103,12 @@ export class Runs {
                    thread_id AS threadId, reply_thread_id AS replyThreadId, written_at AS writtenAt, created_at AS createdAt,
                    iif(page_link = ?2, NULL, plan) AS "plan:json"
                  FROM runs JOIN repositories ON repositories.id = repository_id WHERE runs.id = ?1`;
-    const run = this.database.one<Run>(sql, id, this.#last?.link ?? null);
-    if (this.#last?.link !== run.link) this.#last = { link: run.link, plan: run.plan };
-    return { ...run, plan: this.#last.plan };
+    // An id is used again after a rollback, and a link never.
+    const known = this.#recent.get(id);
+    const run = this.database.one<Run>(sql, id, known?.link ?? null);
+    if (known?.link === run.link) return { ...run, plan: known.plan };
+    this.#recent.set(id, run);
+    return run;
   }
 
   /** The last that a comment had asked for at that time, or else the last of any. */

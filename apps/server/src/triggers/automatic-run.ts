@@ -6,6 +6,7 @@ import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { addRun, type NewRun } from '../runs/add-run.js';
 import { planWorkload, type Workload } from '../runs/workloads.js';
+import { inBatches } from '../store/in-batches.js';
 import type { Run } from '../store/index.js';
 
 /** Of one repository. Beyond it, the workers will never catch up. */
@@ -47,10 +48,10 @@ export async function startAutomaticRun(
 
   const threadId = trigger.pull === null ? null : store.threads.ensure(repository, trigger.pull).id;
   const run = { ...trigger, repository, threadId, replyThreadId: threadId, requester: null };
-  store.transaction(() => {
+  await inBatches(store, workloads, (batch) => {
     // A run has one base, and suites and targets may each have their own.
     const byBase = new Map<string | undefined, { sides: Side[]; workloads: Map<Workload, string[][]> }>();
-    for (const workload of workloads) {
+    for (const workload of batch) {
       for (const target of workload.targets) {
         const sides = sidesOf(workload.name ?? '', target);
         const group = byBase.get(sides[0]?.commit) ?? { sides, workloads: new Map<Workload, string[][]>() };

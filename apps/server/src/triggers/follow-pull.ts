@@ -2,6 +2,7 @@ import type { PullChange } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { stopJob } from '../jobs/job-endings.js';
 import { pullClosed, supersededBy } from '../messages/checks.js';
+import { inBatches } from '../store/in-batches.js';
 import type { Job } from '../store/index.js';
 import { startAutomaticRun } from './automatic-run.js';
 import { suitesOfBranch, touchedSuites } from './filter-suites.js';
@@ -24,10 +25,12 @@ export async function followPull(context: Context, change: PullChange): Promise<
   // Deliveries come late and out of order, but the API can also lag behind one.
   const { head, isClosed } =
     change.at > pull.updatedAt ? change : { head: pull.head.commit, isClosed: pull.closedAt !== null };
-  for (const job of waitingJobs()) {
-    if (isClosed) stopJob(context, job, 'cancelled', pullClosed());
-    else if (job.head !== head) stopJob(context, job, 'superseded', supersededBy(repository, head));
-  }
+  await inBatches(store, waitingJobs(), (jobs) => {
+    for (const job of jobs) {
+      if (isClosed) stopJob(context, job, 'cancelled', pullClosed());
+      else if (job.head !== head) stopJob(context, job, 'superseded', supersededBy(repository, head));
+    }
+  });
 
   const { branch } = pull.base;
   const ofBase = await suitesOfBranch(context, repository, candidates, 'pull_request', branch);

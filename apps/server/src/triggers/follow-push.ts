@@ -3,6 +3,7 @@ import type { Context } from '../context.js';
 import { chooseAnchor } from '../history/anchors.js';
 import { stopJob } from '../jobs/job-endings.js';
 import { backlogCollapsed } from '../messages/checks.js';
+import { inBatches } from '../store/in-batches.js';
 import type { Job } from '../store/jobs.js';
 import { startAutomaticRun } from './automatic-run.js';
 import { branchSides, chooseBase } from './branch-sides.js';
@@ -32,11 +33,11 @@ export async function followPush(
     sidesOf: (suite, target) =>
       branchSides(chooseAnchor(context.store, { branchId, suite, target }, after, base), after),
   });
-  collapseBacklog(context, repository.id, branch);
+  await collapseBacklog(context, repository.id, branch);
 }
 
 /** Of a suite and target's pushes that still wait, the newest stands for all whose commits its comparison spans. */
-function collapseBacklog(context: Context, repositoryId: number, branch: string): void {
+async function collapseBacklog(context: Context, repositoryId: number, branch: string): Promise<void> {
   const { store } = context;
   const branchId = store.branches.ensure(repositoryId, branch);
   const groups = new Map<string, { job: Job; position: number }[]>();
@@ -46,9 +47,9 @@ function collapseBacklog(context: Context, repositoryId: number, branch: string)
     const position = store.branches.positionOf(branchId, job.head) ?? -Infinity;
     groups.set(key, [...(groups.get(key) ?? []), { job, position }]);
   }
-  for (const waiting of groups.values()) {
+  function collapse(waiting: { job: Job; position: number }[]): void {
     const newest = waiting.reduce((best, one) => (one.position > best.position ? one : best));
-    if (newest.position === -Infinity) continue;
+    if (newest.position === -Infinity) return;
     const { repository, plan } = store.runs.get(newest.job.runId);
     const from = store.branches.positionOf(branchId, plan.request.sides[0]?.commit ?? '') ?? Infinity;
     for (const { job, position } of waiting) {
@@ -57,4 +58,5 @@ function collapseBacklog(context: Context, repositoryId: number, branch: string)
         stopJob(context, job, 'superseded', backlogCollapsed(repository, newest.job.head));
     }
   }
+  await inBatches(store, [...groups.values()], (batch) => batch.forEach(collapse));
 }

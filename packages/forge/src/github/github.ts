@@ -12,7 +12,6 @@ import { repositorySchema, toRepository } from './schemas.js';
 import type { CommonSettings } from './settings.js';
 import { signInOf, tokenHolderOf } from './sign-in.js';
 import { GitHubWriter } from './thread-writer.js';
-import { openWebhook } from './webhook.js';
 
 const PERSONAL_TOKEN = /^(gh[opsu]_[\w.-]+|github_pat_\w+|[\da-f]{40})$/i;
 
@@ -44,10 +43,6 @@ export abstract class GitHub<Settings extends CommonSettings> {
 
   poller(repository: Repository): forge.RepositoryPoller {
     return new GitHubPoller(this.connectionOf(repository.accountId), repository);
-  }
-
-  openWebhook(body: Buffer, header: (name: string) => string): forge.Delivery | forge.WebhookRefusal {
-    return openWebhook(body, header, this.settings.webhookSecrets);
   }
 
   decode({ event, payload }: Omit<forge.Delivery, 'guid'>): ForgeEvent[] {

@@ -3,6 +3,7 @@ import { GitHubApp } from './github-app.js';
 import { GitHubToken } from './github-token.js';
 import { isBot } from './schemas.js';
 import { type GitHubSettings, settingsSchema } from './settings.js';
+import { openWebhook } from './webhook.js';
 
 export { type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
 export type { GitHubSettings };
@@ -17,6 +18,7 @@ export const github: ForgeKind = {
   compareUrl: ({ url }, base, head) => `${url}/compare/${base}...${head}`,
   pullUrl: ({ url }, number) => `${url}/pull/${number}`,
   isBot,
+  openWebhook,
   isConfigured: (env) => Boolean(env.PERFBOT_APP_ID || env.PERFBOT_TOKEN),
   settingsSchema,
   connect(settings: GitHubSettings, signal, warn) {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { openWebhook } from './webhook.js';
 
 const open = (body, signature, secrets) =>
-  openWebhook(body, (name) => (name === 'x-hub-signature-256' ? signature : 'one'), secrets);
+  openWebhook(body, { 'x-hub-signature-256': signature, 'x-github-delivery': 'one', 'x-github-event': 'one' }, secrets);
 const sign = (body: Buffer) => `sha256=${createHmac('sha256', 'secret').update(body).digest('hex')}`;
 
 test("GitHub's published signature is accepted, though its body is no JSON", () => {
