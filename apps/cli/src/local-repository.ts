@@ -4,10 +4,19 @@ import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from './input-error.js';
 
-export async function gitBytes(dir: string, ...args: string[]): Promise<Buffer> {
-  const command = ['--no-optional-locks', '-C', dir, ...args];
-  return (await promisify(execFile)('git', command, { maxBuffer: Infinity, encoding: 'buffer' })).stdout;
+export async function gitWith(
+  { env, input }: { env?: Record<string, string>; input?: string },
+  dir: string,
+  ...args: string[]
+): Promise<Buffer> {
+  const options = { env: { ...process.env, ...env }, maxBuffer: Infinity, encoding: 'buffer' } as const;
+  const running = promisify(execFile)('git', ['--no-optional-locks', '-C', dir, ...args], options);
+  // Its exit status tells of a git that has stopped reading.
+  running.child.stdin?.on('error', () => {}).end(input);
+  return (await running).stdout;
 }
+
+export const gitBytes = (dir: string, ...args: string[]): Promise<Buffer> => gitWith({}, dir, ...args);
 
 const git = async (dir: string, ...args: string[]): Promise<string> => String(await gitBytes(dir, ...args)).trimEnd();
 const gitOrNull = (dir: string, ...args: string[]): Promise<string | null> => git(dir, ...args).catch(() => null);
@@ -44,9 +53,9 @@ export async function isIgnored(repository: string, path: string): Promise<boole
   return (await gitOrNull(repository, 'check-ignore', '--quiet', '--', `./${path}`)) !== null;
 }
 
-/** Null where the two have no common ancestor. */
-export function mergeBase(repository: string, one: string, other: string): Promise<string | null> {
-  return gitOrNull(repository, 'merge-base', one, other);
+/** The latest ancestor that a commit has in common with any of the others, or null. */
+export function mergeBase(repository: string, commit: string, others: string[]): Promise<string | null> {
+  return gitOrNull(repository, 'merge-base', commit, ...others);
 }
 
 export async function isShallow(repository: string): Promise<boolean> {
@@ -60,17 +69,30 @@ const branchName = (fullName: string): string | undefined =>
 export async function isDefaultBranch(repository: string, ref: string): Promise<boolean> {
   if (/^(HEAD|@)$|@\{/.test(ref)) return false;
   const name = branchName((await revParse(repository, ref, '--symbolic-full-name')) ?? '');
-  return name !== undefined && (await defaultBranches(repository)).includes(name);
+  return name !== undefined && (await defaultBranches(repository)).some((branch) => branch.name === name);
+}
+
+const OWN_REF = /^refs\/(heads|remotes\/(origin|upstream))\//;
+
+export interface DefaultBranch {
+  name: string;
+  /** Here, and on the remotes that the project lives on. Any of them may be behind. */
+  tips: string[];
 }
 
 /** What the remotes' HEADs name. With none, the first of the usual names that exists. */
-async function defaultBranches(repository: string): Promise<string[]> {
-  const listed = await git(repository, 'for-each-ref', '--format=%(refname) %(symref)', 'refs/heads', 'refs/remotes');
+export async function defaultBranches(repository: string): Promise<DefaultBranch[]> {
+  const format = '--format=%(refname) %(objectname) %(symref)';
+  const listed = await git(repository, 'for-each-ref', format, 'refs/heads', 'refs/remotes');
   const refs = listed.split('\n').map((line) => line.split(' '));
-  const ofRemotes = refs.flatMap(([name = '', target = '']) => (name.endsWith('/HEAD') && branchName(target)) || []);
-  if (ofRemotes.length > 0) return ofRemotes;
-  const names = refs.map(([name = '']) => branchName(name));
+  const heads = refs.flatMap(([ref = '', , target]) => (ref.endsWith('/HEAD') && target) || []);
+  function branchOf(name: string): DefaultBranch {
+    const named = refs.filter(([ref = '']) => branchName(ref) === name);
+    const own = named.filter(([ref = '']) => heads.includes(ref) || OWN_REF.test(ref));
+    return { name, tips: (own.length > 0 ? own : named).map(([, tip = '']) => tip) };
+  }
+  if (heads.length > 0) return heads.map((ref) => branchOf(branchName(ref) ?? ''));
   const configured = await gitOrNull(repository, 'config', 'init.defaultBranch');
-  const usual = ['main', 'master', configured ?? '', 'trunk', 'develop'].find((name) => names.includes(name));
-  return usual ? [usual] : [];
+  const usual = ['main', 'master', configured ?? '', 'trunk', 'develop'].map(branchOf);
+  return usual.filter(({ tips }) => tips.length > 0).slice(0, 1);
 }

@@ -17,6 +17,8 @@ export const sideSchema = z.object({
   commit: z.string(),
   /** What a reader calls it: `main`, `PR`, or a short commit id. */
   label: z.string(),
+  /** The commit was made of a local repository's uncommitted files, and exists nowhere. */
+  isWorkTree: z.boolean().optional(),
 });
 export type Side = z.infer<typeof sideSchema>;
 
@@ -27,9 +29,9 @@ export const failureSchema = z.object({
   cause: z.enum(['error', 'time', 'memory']),
   /**
    * Set where the code under test is not at fault: the machine broke the step, the side lacks something that the
-   * benchmarks use, or the filters chose nothing.
+   * benchmarks use, the filters chose nothing, or the user stopped a local run.
    */
-  code: z.enum(['machine', 'missing-api', 'no-match']).optional(),
+  code: z.enum(['machine', 'missing-api', 'no-match', 'stopped']).optional(),
   /** One plain sentence. It may hold users' text. */
   message: z.string(),
   /** The lines of output that matter, or nothing. */

@@ -1,5 +1,5 @@
 import type { GitSource } from '@perfbot/build';
-import type { Outcome, Request } from '@perfbot/contracts';
+import type { Outcome, Report, Request } from '@perfbot/contracts';
 import type { AppliedLimits } from '@perfbot/sandbox';
 
 export interface Progress {
@@ -21,8 +21,14 @@ export interface Job {
   maxBenchmarks?: number;
   /** How many jobs will be read as one report, and so share its error rate. The default is 1. */
   jobsInReport?: number;
+  /** It ends once the benchmarks' names are known. */
+  onlyLists?: boolean;
   /** Stops every process and container of the job. `run` then rejects with the signal's reason. */
   signal: AbortSignal;
+  /** `run` resolves all the same when it is stopped, with what has been measured. */
+  keepsPartial?: boolean;
+  /** Gets a report of the rows that have just been decided. */
+  onRows?: (rows: Report) => void;
   onProgress: (progress: Progress) => void;
   /** The job's log, in whole lines that end with a line break. */
   onLog: (text: string) => void;

@@ -1,4 +1,4 @@
-import type { Failure, Machine, Outcome, Report, Request } from '@perfbot/contracts';
+import { type Failure, type Machine, type Outcome, type Report, type Request, resultsOf } from '@perfbot/contracts';
 import { PRECISE_RULE, STANDARD_RULE } from '@perfbot/stats';
 import { emptyTrialResult } from '@perfbot/timing';
 import { describeHardware } from './machine.js';
@@ -20,7 +20,7 @@ export async function blankOutcome(request: Request, sandbox: Machine['sandbox']
     failures: [],
     warnings: [],
   };
-  return { report, samples: [], rounds: [], files: {} };
+  return { report, planned: [], samples: [], rounds: [], files: {} };
 }
 
 export function addNotes({ report, files }: Outcome, notes: Notes): void {
@@ -47,6 +47,21 @@ export function addTrial(outcome: Outcome, trial: MeasuredTrial): void {
   logs.push(...trial.logs);
   outcome.rounds.push(...trial.rounds);
   addNotes(outcome, trial);
+}
+
+export function reportOfTrial(report: Report, { comparison, results }: MeasuredTrial): Report {
+  const comparisons = report.comparisons.map((one, index) => ({
+    ...one,
+    results: index === comparison ? results : [],
+  }));
+  return { ...report, comparisons };
+}
+
+/** A stop breaks the step that it meets, which says nothing of the code. */
+export function markStopped({ report }: Outcome, step: Failure['step']): void {
+  const message =
+    resultsOf(report).length > 0 ? 'The report has what was measured until then.' : 'Nothing was measured.';
+  report.failures = [{ step, sides: [], cause: 'error', code: 'stopped', message, excerpt: '' }];
 }
 
 /** Says once what failed in the same way on several sides. */

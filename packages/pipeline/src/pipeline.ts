@@ -18,7 +18,7 @@ import {
 } from '@perfbot/sandbox';
 import type { Job, Pipeline } from './job.js';
 import { JobLog } from './job-log.js';
-import { blankOutcome, mergeFailures } from './outcome.js';
+import { blankOutcome, markStopped, mergeFailures } from './outcome.js';
 import { runJob } from './run-job.js';
 import type { PipelineSettings } from './settings.js';
 import { WorkerDisk } from './worker-disk.js';
@@ -109,7 +109,8 @@ export async function createPipeline(settings: PipelineSettings): Promise<Pipeli
     try {
       const { outcome, log } = await runWithinDisk(job);
       hasLeftovers = !(await engine.isUnbroken());
-      job.signal.throwIfAborted();
+      if (job.signal.aborted && job.keepsPartial) markStopped(outcome, log.currentStep);
+      else job.signal.throwIfAborted();
       if (hasLeftovers) throw new MachineFault('The container engine stopped during the job.');
       const { report } = outcome;
       // With its own files gone, it is not the job that fills the disk.

@@ -12,7 +12,7 @@ import { disassemblyFiles } from './disassembly.js';
 import type { Job } from './job.js';
 import type { JobLog } from './job-log.js';
 import type { Notes } from './notes.js';
-import { addNotes, addTrial } from './outcome.js';
+import { addNotes, addTrial, reportOfTrial } from './outcome.js';
 import type { PipelineSettings } from './settings.js';
 import { buildSides } from './steps/build-sides.js';
 import { checkRequest } from './steps/check-request.js';
@@ -25,6 +25,7 @@ import { planSides, sideFolders } from './steps/plan-sides.js';
 import { chooseImage, describeImage } from './steps/prepare-image.js';
 import { profileTrials } from './steps/profile-trials.js';
 import { checkCount, planTrials } from './trials/plan-trials.js';
+import { namesOf } from './trials/trial.js';
 import type { WorkerDisk } from './worker-disk.js';
 
 interface Worker {
@@ -81,6 +82,8 @@ export async function runJob(
     const { comparisons } = note(pairSides(listed, plan, applies, log));
     const { trials } = note(await planTrials(comparisons, plan, applies));
     if (comparisons.length > 0) checkCount(trials, comparisons.flat(), plan, job.maxBenchmarks);
+    outcome.planned = [...new Set(trials.flatMap(namesOf))];
+    if (job.onlyLists) return void note({ failures: trials.flatMap(({ failure }) => failure ?? []) });
     note({ files: disassemblyFiles(trials) });
 
     // Measure
@@ -88,6 +91,7 @@ export async function runJob(
     const method = methodOf(trials, report.rule, job, limits, deadline);
     for await (const trial of measureTrials(trials, method, settings.cores, sharedFiles, log)) {
       addTrial(outcome, trial);
+      job.onRows?.(reportOfTrial(report, trial));
       measured.push(trial);
     }
     note(checkFilters(measured, request.filters));

@@ -43,7 +43,7 @@ export function failureTitle({ failure, names }: FailureGroup, quoting: Quoting)
   return [
     doing,
     names.length > 0 ? listOf(names, quoting.name, MAX_LISTED) : object,
-    CAUSES[failure.cause],
+    failure.code === 'stopped' ? 'was stopped' : CAUSES[failure.cause],
     labels.length > 0 ? `on ${listOf(labels, quoting.name, MAX_LISTED)}` : '',
   ]
     .filter(Boolean)

@@ -3,6 +3,7 @@ export { formatDuration } from './format-duration.js';
 export { formatRatio } from './format-ratio.js';
 export { cellCode, codeBlock, escapeText, inlineCode } from './markdown-text.js';
 export { renderComment, renderMarkdown } from './render-comment.js';
-export { renderTerminal } from './render-terminal.js';
+export { renderFailures, renderRows, renderTerminal, type TerminalOptions } from './render-terminal.js';
 export { reproduceCommand } from './reproduce.js';
+export { visibleLine } from './visible-text.js';
 export { writeZip } from './write-zip.js';

@@ -2,7 +2,7 @@ import type { Report, Verdict } from '@perfbot/contracts';
 import stringWidth from 'string-width';
 import { capitalize } from './english.js';
 import { environmentFacts, legend, sidesOf } from './environment.js';
-import { type FailureGroup, failureTitle, groupFailures } from './failure-text.js';
+import { failureTitle, groupFailures } from './failure-text.js';
 import { headline } from './headline.js';
 import { type PlainTable, profileNotes, profileViews } from './profile-tables.js';
 import type { Quoting } from './quoting.js';
@@ -32,33 +32,48 @@ const QUOTING: Quoting = { name: visibleLine, sentence: visibleSentence };
 const GAP = '  ';
 const MAX_FUNCTIONS = 10;
 
+const painter =
+  (color: boolean): Paint =>
+  (ink, text) =>
+    color && ink && text !== '' ? `\x1b[${CODES[ink]}m${text}\x1b[0m` : text;
+
+const cellStyle = (paint: Paint): CellStyle => ({
+  ...QUOTING,
+  verdict: (words, verdict) => paint(INKS[verdict], words),
+  marks: (numbers) => `[${numbers.join(', ')}]`,
+});
+
+/** A line for each row, to show while others are still measured. */
+export function renderRows(report: Report, color: boolean): string[] {
+  const table = tableOf(report, 'default', cellStyle(painter(color)));
+  return rankRows(report).flatMap((row) => table.lines([row], () => []).map((cells) => cells.join(GAP)));
+}
+
+export function renderFailures(report: Report, { color, columns }: TerminalOptions): string[] {
+  return groupFailures(report).map((group) => {
+    const title = painter(color)('red', `${capitalize(failureTitle(group, QUOTING))}.`);
+    const excerpt = visibleBlock(group.failure.excerpt).trimEnd();
+    const quoted = excerpt === '' ? [] : excerpt.split('\n').map((line) => `  │ ${line}`.trimEnd());
+    return [wrapWords(`${title} ${visibleSentence(group.failure.message)}`, columns, 0), ...quoted].join('\n');
+  });
+}
+
 /** The verdict comes last, because the end is what stays on the screen. */
 export function renderTerminal(report: Report, { color, columns }: TerminalOptions): string {
-  const paint: Paint = (ink, text) => (color && ink && text !== '' ? `\x1b[${CODES[ink]}m${text}\x1b[0m` : text);
+  const paint = painter(color);
   const wrap = (text: string, indent = 0): string => wrapWords(text, columns, indent);
-  const style: CellStyle = {
-    ...QUOTING,
-    verdict: (words, verdict) => paint(INKS[verdict], words),
-    marks: (numbers) => `[${numbers.join(', ')}]`,
-  };
-  const table = tableOf(report, 'default', style);
+  const table = tableOf(report, 'default', cellStyle(paint));
   const { compared, oneSided } = setApart(groupRows(rankRows(report)));
   const groups = [...compared, ...oneSided];
   const warnings = numberWarnings(groups.flat());
   const lines = groups.flatMap((group) => table.lines(group, warnings.marksOf));
   const facts = [
     ...environmentFacts(report, QUOTING),
-    ...sidesOf(report).map(({ commit, label }) => ({
+    ...sidesOf(report).map(({ commit, label, isWorkTree }) => ({
       label: 'Commit',
-      text: visibleLine(commit.startsWith(label) ? commit : `${commit} (${label})`),
+      text: visibleLine(commit.startsWith(label) ? commit : `${isWorkTree ? 'the work tree' : commit} (${label})`),
     })),
   ];
-  const explain = (group: FailureGroup): string => {
-    const title = paint('red', `${capitalize(failureTitle(group, QUOTING))}.`);
-    const excerpt = visibleBlock(group.failure.excerpt).trimEnd();
-    const quoted = excerpt === '' ? [] : excerpt.split('\n').map((line) => `  │ ${line}`.trimEnd());
-    return [wrap(`${title} ${visibleSentence(group.failure.message)}`), ...quoted].join('\n');
-  };
 
   const aligned = (plain: PlainTable): string =>
     plain.lines.length > 0 ? alignTable(plain.columns, plain.lines, columns, paint) : '';
@@ -77,7 +92,7 @@ export function renderTerminal(report: Report, { color, columns }: TerminalOptio
     logSentences(report, QUOTING)
       .map((sentence) => wrap(sentence, 2))
       .join('\n'),
-    ...groupFailures(report).map(explain),
+    ...renderFailures(report, { color, columns }),
     ...profiles,
     profileNotes(report, QUOTING)
       .map((note) => wrap(note, 2))

@@ -11,7 +11,9 @@ function shellWords(words: string[]): string {
 function runArguments(request: Request, snippetFile: string | null): string {
   const { sides, suite, filters, env, precise, profile, config, harnessArguments } = request;
   return shellWords([
-    ...sides.flatMap(({ commit }, index) => [index === 0 && sides.length > 1 ? '--base' : '--head', commit]),
+    ...sides.flatMap(({ commit, isWorkTree }, index) =>
+      isWorkTree ? [] : [index === 0 && sides.length > 1 ? '--base' : '--head', commit],
+    ),
     ...(snippetFile ? ['--snippet', snippetFile] : []),
     ...(suite ? ['--suite', suite.name] : []),
     ...Object.entries(suite?.params ?? {}).flatMap(([key, value]) => ['--param', `${key}=${value}`]),

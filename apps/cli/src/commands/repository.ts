@@ -11,14 +11,17 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
   const snippet = new Option('--snippet <file>', `the benchmarks: a ${extensions} file`);
   program
     .command('run')
-    .description('build and compare commits of a local repository, which is left untouched')
-    .usage(`--base REF --head REF [--snippet FILE | --suite NAME] [options] [-- ${owners} options]`)
+    .description('compare the work tree, or commits, of a local repository, which is left untouched')
+    .usage(`[--base REF] [--head REF] [--snippet FILE | --suite NAME] [options] [-- ${owners} options]`)
     .argument('[harness-options...]', `${owners}'s own options, after --`)
     .option(
       '--base <ref>',
-      'the commit to compare against, or the default branch for its merge base; without it, the head is measured alone',
+      'the commit to compare against, or the default branch for its merge base; default: that branch, or with --head none',
     )
-    .requiredOption('--head <ref>', 'the commit to judge; may repeat', collect)
+    .option('--head <ref>', 'the commit to judge; may repeat; default: the work tree', collect)
+    .addOption(
+      new Option('--list', "print the names of the head's benchmarks, and measure none").conflicts(['failOn', 'out']),
+    )
     .option('--repo <dir>', 'the repository', '.')
     .addOption(snippet.conflicts(['suite', 'param', 'sourceCommit']))
     .option('--suite <name>', 'a suite of the configuration; may repeat; default: the default suites', collect)

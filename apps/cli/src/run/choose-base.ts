@@ -1,10 +1,19 @@
 import { InputError } from '../input-error.js';
-import { isDefaultBranch, isShallow, mergeBase, resolveCommit } from '../local-repository.js';
+import {
+  type DefaultBranch,
+  defaultBranches,
+  isDefaultBranch,
+  isShallow,
+  mergeBase,
+  resolveCommit,
+} from '../local-repository.js';
 
 export interface NamedCommit {
   /** As the user typed it. */
   ref: string;
   commit: string;
+  /** For the work tree: the repository that has its commit. */
+  snapshot?: string;
 }
 
 /** A base, and the heads that are compared with it. */
@@ -15,34 +24,48 @@ export interface Group {
 
 const short = (commit: string): string => commit.slice(0, 7);
 
-/** The default branch stands for its merge base with each head, so that what it has gained since is not held against them. */
-export async function chooseBases(repository: string, ref: string, heads: NamedCommit[]): Promise<Group[]> {
-  const tip = await resolveCommit(repository, ref);
-  const isBranch = await isDefaultBranch(repository, ref);
+/**
+ * The default branch stands for its merge base with each head, so that what it has gained since is not held against
+ * them. With no `ref`, that branch is taken.
+ */
+export async function chooseBases(repository: string, ref: string | undefined, heads: NamedCommit[]): Promise<Group[]> {
+  const { name, tips } =
+    ref === undefined ? await defaultBranch(repository) : { name: ref, tips: [await resolveCommit(repository, ref)] };
+  const isBranch = ref === undefined || (await isDefaultBranch(repository, ref));
   const groups = new Map<string, Group>();
   for (const head of heads) {
-    const commit = isBranch ? await forkOf(repository, { ref, commit: tip }, head) : tip;
-    const group = groups.get(commit) ?? { base: { ref, commit, isMergeBase: commit !== tip }, heads: [] };
+    const commit = (!isBranch && tips[0]) || (await forkOf(repository, { name, tips }, head));
+    const group = groups.get(commit) ?? {
+      base: { ref: name, commit, isMergeBase: tips.some((tip) => tip !== commit) },
+      heads: [],
+    };
     group.heads.push(head);
     groups.set(commit, group);
   }
   return [...groups.values()];
 }
 
-async function forkOf(repository: string, { ref, commit: tip }: NamedCommit, head: NamedCommit): Promise<string> {
-  const exactly = `To compare with the tip of ${ref}, give --base ${ref}~0.`;
-  const commit = await mergeBase(repository, tip, head.commit);
+async function defaultBranch(repository: string): Promise<DefaultBranch> {
+  const [branch] = await defaultBranches(repository);
+  if (!branch)
+    throw new InputError(`${repository} has no default branch, such as main. Give --base, such as --base HEAD.`);
+  return branch;
+}
+
+async function forkOf(repository: string, { name, tips }: DefaultBranch, head: NamedCommit): Promise<string> {
+  const exactly = `To compare with the tip of ${name}, give --base ${name}~0.`;
+  const commit = await mergeBase(head.snapshot ?? repository, head.commit, tips);
   if (!commit) {
     const why = (await isShallow(repository))
       ? 'in this shallow clone. Run `git fetch --unshallow`.'
       : 'since they share no commit.';
-    throw new InputError(`${ref} and ${head.ref} have no merge base ${why} ${exactly}`);
+    throw new InputError(`${name} and ${head.ref} have no merge base ${why} ${exactly}`);
   }
   return commit;
 }
 
-const named = ({ ref, commit }: NamedCommit): string =>
-  commit.startsWith(ref) ? short(commit) : `${ref} (${short(commit)})`;
+const named = ({ ref, commit, snapshot }: NamedCommit): string =>
+  snapshot ? ref : commit.startsWith(ref) ? short(commit) : `${ref} (${short(commit)})`;
 
 /** The first line of the output. */
 export function describeSides(groups: Group[]): string {

@@ -1,8 +1,10 @@
 // `perfbot run` makes a job for each suite and each base, and prints one report.
-import { type Comparison, type Failure, type Files, type Report, resultsOf } from '@perfbot/contracts';
+import type { Comparison, Failure, Files, Report } from '@perfbot/contracts';
 
 export interface FinishedJob {
   report: Report;
+  /** Of the benchmarks that were to be measured. */
+  names: string[];
   files(): Files;
 }
 
@@ -30,7 +32,8 @@ function join(
     'report.json': `${JSON.stringify(report, null, 2)}\n`,
     ...Object.fromEntries(jobs.flatMap(filesOf)),
   });
-  return { report, files };
+  const names = jobs.flatMap((job) => job.names.map((name) => `${job.report.suite?.name}: ${name}`));
+  return { report, names, files };
 }
 
 function inFolder(folder: string, comparison: Comparison): Comparison {
@@ -63,7 +66,9 @@ export function joinSuites(jobs: FinishedJob[], mistakes: string[]): FinishedJob
   const folderOf = ({ suite }: Report): string => `suites/${suite?.name}`;
   const refusal = (message: string): Failure => ({ step: 'prepare', sides: [], cause: 'error', message, excerpt: '' });
   // A filter is for all of the suites, and need match in only one.
-  const hasMatch = jobs.some(({ report }) => resultsOf(report).length > 0);
+  const hasMatch = jobs.some(
+    ({ report, names }) => names.length > 0 && !report.failures.some(({ code }) => code === 'no-match'),
+  );
   return join(jobs, folderOf, (reports, { machine, comparisons }) => ({
     suite: null,
     machine: { ...machine, parallelCores: reports.map((one) => one.machine.parallelCores).find(Boolean) },

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import type { GitSource } from '@perfbot/build';
 import { isPerfEvent, LIMITS } from '@perfbot/command';
 import {
   ConfigError,
@@ -13,16 +14,15 @@ import {
 import { CONFIG_PATH, type Request, type Side, type Snippet } from '@perfbot/contracts';
 import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses';
 import { InputError } from '../input-error.js';
-import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import { readTextFile } from '../text-file.js';
-import { chooseBases, describeSides, type NamedCommit, refuseEmptyGate } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
 export interface RunOptions {
   base?: string;
-  head: string[];
+  head?: string[];
+  list?: boolean;
   repo: string;
   snippet?: string;
   suite?: string[];
@@ -48,7 +48,7 @@ export interface Requests {
 }
 
 export async function readRequests(
-  repository: string,
+  source: GitSource,
   options: RunOptions,
   sides: Side[],
   harnessArguments: string[],
@@ -63,9 +63,9 @@ export async function readRequests(
     precise: options.precise ?? false,
     profile: readProfile(options),
     harnessArguments,
-    config: await readConfig(repository, options.config),
+    config: await readConfig(source.url, options.config),
   };
-  if (!snippet) return suiteRequests(repository, options, request);
+  if (!snippet) return suiteRequests(source.snapshot?.url ?? source.url, options, request);
   if (!languageOf(snippet)?.options) refuseHarnessArguments(request);
   return { requests: [request], mistakes: [] };
 }
@@ -106,29 +106,6 @@ function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
   );
   if (first !== undefined)
     throw new InputError(`Unexpected argument ${first}. Only ${names} benchmarks take further options.`);
-}
-
-/** The sides of each job, of which there is one for each base. */
-export async function readSides(repository: string, options: RunOptions): Promise<{ jobs: Side[][]; heading: string }> {
-  if (options.base === undefined && options.head.length > 1)
-    throw new InputError('Several commits need a --base to compare them with.');
-  const heads = await Promise.all(
-    options.head.map(async (ref) => ({ ref, commit: await resolveCommit(repository, ref) })),
-  );
-  const groups =
-    options.base === undefined ? [{ base: null, heads }] : await chooseBases(repository, options.base, heads);
-  if (options.failOn) refuseEmptyGate(groups);
-  const sideOf = ({ commit }: NamedCommit, role: string): Side => ({
-    commit,
-    label: heads.length > 1 ? commit.slice(0, 7) : role,
-  });
-  return {
-    jobs: groups.map(({ base, heads }) => [
-      ...(base ? [sideOf(base, 'base')] : []),
-      ...heads.map((head) => sideOf(head, 'head')),
-    ]),
-    heading: describeSides(groups),
-  };
 }
 
 async function readSnippet(path: string): Promise<Snippet> {

@@ -13,8 +13,8 @@ export async function findWhatApplies(
 ): Promise<Applies> {
   if (!benchmarks.some(({ since }) => since)) return () => true;
   const commits = [...new Set(sides.map(({ commit }) => commit))];
-  const { url } = repository.source;
-  const folder = isRemote(url) ? await fetchHistory(repository, commits) : url;
+  const { url, snapshot } = repository.source;
+  const folder = isRemote(url) ? await fetchHistory(repository, commits) : (snapshot?.url ?? url);
   const git = await repository.git();
   const ancestors = new Map<string, string>();
   for (const commit of commits) ancestors.set(commit, `\n${await git(folder, 'rev-list', commit, '--')}`);

@@ -19,9 +19,22 @@ export interface Fetcher {
 /** Lays one commit, with its submodules and LFS files, into an empty folder. The source is only read. */
 export async function checkOut(fetcher: Fetcher, url: string, commit: string, dir: string, depth = 0): Promise<void> {
   const { git, log } = fetcher;
+  const { snapshot } = fetcher.lfs.source;
+  const holderOf = (folder: string, wanted: string): string =>
+    snapshot?.commits.includes(wanted) ? snapshot.url : folder;
   if (depth > MAX_SUBMODULE_DEPTH) throw new StepError(`Submodules are nested more than ${MAX_SUBMODULE_DEPTH} deep.`);
   await git(dir, 'init', '--quiet', '--template=', ...(commit.length === 64 ? ['--object-format=sha256'] : []));
-  await git(dir, 'fetch', '--quiet', '--depth=1', '--no-tags', '--no-recurse-submodules', '--', url, commit);
+  await git(
+    dir,
+    'fetch',
+    '--quiet',
+    '--depth=1',
+    '--no-tags',
+    '--no-recurse-submodules',
+    '--',
+    holderOf(url, commit),
+    commit,
+  );
   await git(dir, 'checkout', '--quiet', '--detach', commit);
   await replacePointers(fetcher, url, commit, dir);
 
@@ -30,7 +43,7 @@ export async function checkOut(fetcher: Fetcher, url: string, commit: string, di
     // A local repository's own clone of it needs no network, but may not have this commit.
     const clone = join(url, submodule.path);
     const hasCommit = (): Promise<boolean> =>
-      git(clone, 'cat-file', '-e', submodule.commit).then(
+      git(holderOf(clone, submodule.commit), 'cat-file', '-e', submodule.commit).then(
         () => true,
         () => false,
       );

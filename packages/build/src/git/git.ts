@@ -10,6 +10,8 @@ export interface GitSource {
   url: string;
   /** Asked for at each fetch, and never when the builds are cached. It is empty where none is needed. */
   token?: () => Promise<string>;
+  /** For a local folder: a repository that has its history, and these commits of its uncommitted files. */
+  snapshot?: { url: string; commits: string[] };
 }
 
 export type Git = (dir: string, ...args: string[]) => Promise<string>;

@@ -11,14 +11,28 @@ export interface Trial {
   sides: TrialSide[];
   /** It could end in a false verdict, and so takes a share of the report's error rate. */
   isUncertain: boolean;
+  /** Why it can't be measured at all. */
+  failure?: Failure;
   /** What a profiling pass can launch again. */
   subjects?: ProfileSubject[];
   /** Never rejects for a broken benchmark. `sides` may hold another build of the same side. */
   measure(sides: TrialSide[], method: Method): Promise<TrialResult>;
 }
 
+/** Those of its benchmarks, as far as they are known before it is measured. */
+export function namesOf({ name, subjects = [], failure }: Trial): string[] {
+  if (failure) return [];
+  return subjects.length > 0 ? subjects.map((subject) => subject.name) : [name];
+}
+
 export function failedTrial(name: string, failure: Failure): Trial {
-  return { name, sides: [], isUncertain: false, measure: async () => failedResult(name, failure) };
+  return {
+    name,
+    sides: [],
+    isUncertain: false,
+    failure: { ...failure, message: `${name}: ${failure.message}` },
+    measure: async () => failedResult(name, failure),
+  };
 }
 
 /** For a head whose base has the benchmark, and could not load it. The head still gets its numbers. */
