@@ -13,8 +13,12 @@ import { runProgram } from './run-program.js';
 const UNRELATED =
   /^(@(playwright|puppeteer|scarf|evilmartians|arkweid)\/.*|puppeteer.*|playwright.*|cypress|electron.*|chromium|\w*(chrome|gecko|edge|ie)driver|phantomjs.*|sauce-connect.*|saucelabs|husky|simple-git-hooks|lefthook|yorkie|ghooks|@fastify\/pre-commit|pre-commit|pre-push|core-js.*|es5-ext|fsevents)$/;
 
-const hasScript = ({ path, manifest }: InstalledPackage): boolean =>
-  INSTALL_SCRIPTS.some((name) => manifest.scripts?.[name]) || existsSync(join(path, 'binding.gyp'));
+/** Their scripts only check the program that one of their optional dependencies has brought. */
+const PREBUILT = /^(esbuild|@swc\/core|unrs-resolver|@parcel\/watcher|@tailwindcss\/oxide|@biomejs\/biome|nx)$/;
+
+const hasScript = ({ name, path, manifest }: InstalledPackage): boolean =>
+  !(PREBUILT.test(name) && manifest.optionalDependencies) &&
+  (INSTALL_SCRIPTS.some((one) => manifest.scripts?.[one]) || existsSync(join(path, 'binding.gyp')));
 
 const loadedBy = ({ dependencies, optionalDependencies, peerDependencies }: Manifest): string[] =>
   Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { MANAGER_TOOL } from './manager-pin.js';
+import { join } from 'node:path';
+import { MANAGER_PREFIX, MANAGER_TOOL } from './manager-pin.js';
 import type { PackageManager } from './package-manager.js';
 import { env, managerBin, outputOf, runProgram } from './run-program.js';
 
@@ -18,15 +18,14 @@ function provide({ name, version, packages }: PackageManager): boolean {
   if (name === 'npm' && version === null) return true;
   const installed = outputOf(name, ['--version']);
   if (installed && (version === null || `${installed}.`.startsWith(`${version}.`))) return true;
-  const prefix = dirname(dirname(managerBin));
   // Some put their program in place with a script, whatever the user's settings say of scripts.
   const flags = ['--ignore-scripts=false', '--fetch-retries=1', '--fetch-retry-mintimeout=1000'];
   return packages.some((provider) => {
-    const args = ['install', '--prefix', prefix, ...flags, `${provider}@${version ?? '1'}`];
+    const args = ['install', `${provider}@${version ?? '1'}`, '--prefix', MANAGER_PREFIX, ...flags];
     // One that needs a newer Node is refused before it is fetched.
     const isThere = runProgram('npm', [...args, '--engine-strict']) && existsSync(join(managerBin, name));
     if (isThere && outputOf(name, ['--version'])) return true;
-    rmSync(prefix, { recursive: true, force: true });
+    rmSync(MANAGER_PREFIX, { recursive: true, force: true });
     return false;
   });
 }

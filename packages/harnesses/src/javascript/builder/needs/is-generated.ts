@@ -17,7 +17,7 @@ const BUILD_CONFIG =
 
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
-/** The text of a package's build scripts, of the files that they name, and of its bundlers' configurations. */
+/** The text of a package's build scripts, of the files that they name, and of its bundlers' configurations, less their inputs. */
 function buildText({ dir, manifest: { scripts = {} } }: Package): string {
   const names = reachedFrom([...BUILD_SCRIPTS, ...PACK_SCRIPTS, ...PREPARE_SCRIPTS], [scripts]);
   const commands = [...names].map((name) => scripts[name] ?? '').join('\n');
@@ -31,7 +31,8 @@ function buildText({ dir, manifest: { scripts = {} } }: Package): string {
           .match(/"out(Dir|File)".*/g)
           ?.join('\n') ?? '')
       : textOf(file);
-  return [commands, ...files.filter(isFile).map(settings)].join('\n');
+  const text = [commands, ...files.filter(isFile).map(settings)].join('\n');
+  return text.replace(/\b(input|entry|entryPoints)['"]?\s*:\s*(\[[^\]]*\]|(['"]).*?\3)/g, '');
 }
 
 /** `owners` are the packages that hold the file, the innermost first. */

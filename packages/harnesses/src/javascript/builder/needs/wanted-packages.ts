@@ -26,7 +26,7 @@ export function wantedPackages(project: Project, { projects, files, imports, may
     const provider = projects.findLast((one) => isUnder(importer, one.dir) && declares(one, target));
     // What nobody declares may come with any other package.
     if (!provider) mayNeedOthers = true;
-    if (!provider || provider === project) names.add(target);
+    if (!provider || provider.dir === project.dir) names.add(target);
   }
   return { names: [...names].sort(), mayNeedOthers };
 }
