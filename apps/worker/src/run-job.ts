@@ -20,6 +20,8 @@ export interface WorkerResources {
   zipPath: string;
 }
 
+const shown = (output: string): string => maskSecrets(output).slice(0, MAX_SUBJECT_LENGTH);
+
 /** Runs one job and hands in its log, zip and report. Rejects when the signal aborts, or the worker itself fails. */
 export async function runJob(
   { name, server, pipeline, systems, zipPath }: WorkerResources,
@@ -38,7 +40,7 @@ export async function runJob(
       maxBenchmarks: job.maxBenchmarks,
       signal,
       // A benchmark's name can be of any length, and must not sink the heartbeat that carries it.
-      onProgress: (progress) => onProgress({ ...progress, subject: progress.subject.slice(0, MAX_SUBJECT_LENGTH) }),
+      onProgress: ({ output, ...progress }) => onProgress({ ...progress, subject: progress.subject.slice(0, MAX_SUBJECT_LENGTH), ...(output && { output: { command: shown(output.command), line: shown(output.line) } }) }),
       onLog: (lines) => log.write(lines),
     });
 

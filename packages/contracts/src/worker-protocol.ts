@@ -64,6 +64,8 @@ export const progressSchema = z.object({
   done: z.number(),
   total: z.number(),
   secondsLeft: z.number().nullable(),
+  /** A build's command, and its last line. */
+  output: z.object({ command: z.string().max(MAX_SUBJECT_LENGTH), line: z.string().max(MAX_SUBJECT_LENGTH) }).optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
 

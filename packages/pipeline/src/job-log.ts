@@ -3,6 +3,7 @@ import { type Failure, JobFailure, type Side } from '@perfbot/contracts';
 import type { Job, Progress } from './job.js';
 
 const MAX_CHARACTERS = 32 * 1024 ** 2;
+const MAX_OUTPUT_LENGTH = 1000;
 
 /** Tells how a job goes: its progress, its log with the time on every line, and each side's part of that for the zip. */
 export class JobLog implements BuildLog {
@@ -10,6 +11,7 @@ export class JobLog implements BuildLog {
   /** The one that was announced last. */
   currentStep: Failure['step'] = 'prepare';
   #characters = 0;
+  #building: Required<Progress> | null = null;
 
   constructor(
     private readonly job: Pick<Job, 'onLog' | 'onProgress' | 'signal'>,
@@ -18,6 +20,7 @@ export class JobLog implements BuildLog {
 
   progress(progress: Progress): void {
     this.currentStep = progress.step === 'profile' ? 'measure' : progress.step;
+    this.#building = progress.step === 'build' ? { output: { command: '', line: '' }, ...progress } : null;
     this.job.onProgress(progress);
   }
 
@@ -51,19 +54,22 @@ export class JobLog implements BuildLog {
       const text = this.#characters > MAX_CHARACTERS ? '(The log is full. Further output is left out.)' : line;
       this.files[file] = `${this.files[file] ?? ''}${text}\n`;
       this.line(`[${label}] ${text}`);
+      if (this.#building?.subject === label) this.#tellOutput(this.#building, text.trim().slice(0, MAX_OUTPUT_LENGTH));
     };
+  }
+
+  #tellOutput(building: Required<Progress>, line: string): void {
+    const { command } = building.output;
+    if (line.startsWith('$ ')) this.progress({ ...building, output: { command: line.slice(2), line: '' } });
+    else if (command && line) this.progress({ ...building, output: { command, line } });
   }
 }
 
-/** The progress of a list whose items take about as long as each other. */
-export function progressOf(
-  step: Progress['step'],
-  total: number,
-  typicalSeconds: number,
-): (subject: string, done: number) => Progress {
+/** The progress of a list whose items take about as long as each other. Until one is done, no time is known. */
+export function progressOf(step: Progress['step'], total: number): (subject: string, done: number) => Progress {
   const startedAt = Date.now();
   return (subject, done) => {
-    const each = done > 0 ? (Date.now() - startedAt) / 1000 / done : typicalSeconds;
-    return { step, subject, done, total, secondsLeft: Math.ceil(each * (total - done)) };
+    const secondsLeft = done > 0 ? Math.ceil((((Date.now() - startedAt) / 1000) * (total - done)) / done) : null;
+    return { step, subject, done, total, secondsLeft };
   };
 }

@@ -10,6 +10,8 @@ export interface Progress {
   done: number;
   total: number;
   secondsLeft: number | null;
+  /** While a side is built: the command that runs, and the last line that it has printed, if any. */
+  output?: { command: string; line: string };
 }
 
 export interface Job {

@@ -10,9 +10,46 @@ const VERBS = {
   profile: 'Profiling',
 };
 
-export function progressLine({ step, subject, done, total, secondsLeft }: Progress): string {
-  // A benchmark's name must not steer the terminal.
-  const line = `${VERBS[step]} ${subject.replace(/\p{C}/gu, ' ')}`.trimEnd();
+/** Where a line can't be rewritten, a command's output is shown this often. */
+const OUTPUT_EVERY_MS = 5000;
+const COMMAND_LENGTH = 60;
+
+const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+/** A benchmark's name or a build's output must not steer the terminal. */
+const plain = (text: string): string => text.replace(/\p{C}/gu, ' ');
+
+function progressLine({ step, subject, done, total, secondsLeft }: Progress): string {
+  const line = `${VERBS[step]} ${plain(subject)}`.trimEnd();
   if (total === 0) return line;
   return `${line} (${done + 1} of ${total}${secondsLeft === null ? '' : `, about ${formatDuration(secondsLeft)} left`})`;
+}
+
+/** Prints each step and each of a build's commands, and under that the command's last line. */
+export function progressPrinter(
+  stream: Pick<NodeJS.WriteStream, 'write' | 'isTTY' | 'columns'>,
+): { print(progress: Progress): void; end(): void } {
+  let timer: NodeJS.Timeout | undefined;
+  let last = '';
+
+  function showLast(): void {
+    timer = undefined;
+    const line = `    ${cut(plain(last), (stream.columns || 120) - 5)}`;
+    // With wrapping off, wide characters can't spill into a row that would stay.
+    stream.write(stream.isTTY ? `\x1b[?7l\r\x1b[K${line}\x1b[?7h\r` : `${line}\n`);
+  }
+  function end(): void {
+    clearTimeout(timer);
+    if (stream.isTTY && last) stream.write('\x1b[K');
+    [timer, last] = [undefined, ''];
+  }
+  function print({ output, ...progress }: Progress): void {
+    if (output?.line) {
+      last = output.line;
+      timer ??= setTimeout(showLast, stream.isTTY ? 50 : OUTPUT_EVERY_MS).unref();
+      return;
+    }
+    end();
+    stream.write(`${output ? `  $ ${cut(plain(output.command), COMMAND_LENGTH)}` : progressLine(progress)}\n`);
+  }
+  return { print, end };
 }

@@ -11,7 +11,7 @@ import { findEngine, readPipelineSettings } from '../settings/pipeline-settings.
 import { stopSignal } from '../stop-signal.js';
 import { type FinishedJob, joinBases, joinSuites } from './join-jobs.js';
 import { checkWritable, printNames, printReport, printRows } from './output.js';
-import { progressLine } from './progress-line.js';
+import { progressPrinter } from './progress-line.js';
 import { type RunOptions, readRequests } from './read-request.js';
 import { readSides } from './read-sides.js';
 import { withOwner } from './with-owner.js';
@@ -56,15 +56,18 @@ async function runJob(
 ): Promise<FinishedJob> {
   let log = '';
   const pipeline = await createPipeline(settings);
-  const outcome = await pipeline.run({
-    ...job,
-    keepsPartial: true,
-    onProgress: (progress) => console.error(progressLine(progress)),
-    onRows: (rows) => printRows(rows, env),
-    onLog: (text) => {
-      log += text;
-    },
-  });
+  const progress = progressPrinter(process.stderr);
+  const outcome = await pipeline
+    .run({
+      ...job,
+      keepsPartial: true,
+      onProgress: progress.print,
+      onRows: (rows) => printRows(rows, env),
+      onLog: (text) => {
+        log += text;
+      },
+    })
+    .finally(progress.end);
   // A worker trims the cache between its jobs. Here nothing else would.
   await pipeline.recover();
   const input = { outcome, request: job.request, snippetFile: snippetFileOf(job.request), log, cloneUrl: null };

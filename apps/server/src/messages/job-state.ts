@@ -16,6 +16,8 @@ const STEPS: Record<Progress['step'], string> = {
 export const QUEUE_IS_DOWN = "Waiting: the server can't use its queue (Redis)";
 
 /** For a table's cell. Without `namesSide`, it holds no word from the repository. */
+const MAX_OUTPUT_LENGTH = 80;
+
 export function describeState(job: Job, forecast: Forecast, { namesSide }: { namesSide: boolean }): string {
   const retry = job.losses > 0 ? ` (try ${job.losses + 1}: a worker was lost)` : '';
   switch (job.state) {
@@ -39,17 +41,21 @@ export function describeState(job: Job, forecast: Forecast, { namesSide }: { nam
   }
 }
 
-function describeStep(job: Job, { step, subject, done, total }: Progress, namesSide: boolean): string {
+function describeStep(job: Job, { step, subject, done, total, output }: Progress, namesSide: boolean): string {
   if (step === 'compile' && job.suite !== null) return 'Compiling the benchmarks';
   if (total > 0) return `${STEPS[step]}, ${done} of ${total} done`;
   const isOfSide = namesSide && subject !== '' && (step === 'fetch' || step === 'build');
-  return isOfSide ? `${STEPS[step]} ${cellCode(subject)}` : STEPS[step];
+  if (!isOfSide) return STEPS[step];
+  const said = [output?.command, output?.line].flatMap((text) => (text ? cellCode(text.slice(0, MAX_OUTPUT_LENGTH)) : []));
+  return [`${STEPS[step]} ${cellCode(subject)}`, ...said].join(': ');
 }
 
 /** Coarse on purpose: it is an estimate, and each change of it costs an edit. */
 export function describeTimeLeft(job: Job, forecast: Forecast): string {
   const seconds = forecast.secondsLeft.get(job.id);
   if (seconds === undefined || job.endedAt !== null) return '';
+  // Other jobs' times say little of a build, or of a benchmark that has yet to be run.
+  if (job.state === 'running' && (job.progress?.secondsLeft ?? null) === null) return '';
   if (seconds < 60) return 'under a minute';
   const grain = seconds < 15 * 60 ? 60 : seconds < 2 * 3600 ? 5 * 60 : 30 * 60;
   return `about ${formatDuration(Math.round(seconds / grain) * grain)}`;

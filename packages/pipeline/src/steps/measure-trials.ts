@@ -19,12 +19,11 @@ import type { ComparisonTrial } from '../trials/plan-trials.js';
 import type { Trial, TrialSide } from '../trials/trial.js';
 
 const PRECISE_TIME_FACTOR = 4;
-const TYPICAL_BENCHMARK_SECONDS = 6;
 const UNPINNED = 'The benchmarks could not be pinned to cores, so they were noisier than they need be.';
 
 export type MeasuredTrial = TrialResult & Notes & Pick<ComparisonTrial, 'comparison' | 'subjects'>;
 
-type JobMethod = Omit<Method, 'cores'> & { typicalSeconds: number };
+type JobMethod = Omit<Method, 'cores'>;
 
 export function methodOf(
   trials: Trial[],
@@ -38,7 +37,6 @@ export function methodOf(
     rule,
     errorRate: errorRateOfTrial(rule, job.jobsInReport ?? 1, trials.filter(({ isUncertain }) => isUncertain).length),
     budgetSeconds: limits.benchmarkSeconds * factor,
-    typicalSeconds: TYPICAL_BENCHMARK_SECONDS * factor,
     deadline,
   };
 }
@@ -56,7 +54,7 @@ export async function* measureTrials(
   const cores = await takeMeasuringCores(namedCores, deadline.signal, log.line);
   try {
     log.line('Measuring');
-    const progress = progressOf('measure', trials.length, method.typicalSeconds);
+    const progress = progressOf('measure', trials.length);
     for (const [done, trial] of trials.entries()) {
       log.progress(progress(trial.name, done));
       const message = `The job reached its time limit of ${deadline.seconds} s before this benchmark. Use a filter.`;

@@ -15,7 +15,6 @@ import type { Notes } from '../notes.js';
 import type { MeasuredTrial } from './measure-trials.js';
 
 const MAX_PROFILES = 20;
-const TYPICAL_SECONDS = 10;
 const FOLDER_NAME_LENGTH = 50;
 
 interface Candidate {
@@ -39,7 +38,7 @@ export async function profileTrials(
   // On the measuring cores, whose lock keeps this pass from another job's timing too.
   const cores = await takeMeasuringCores(namedCores, deadline.signal, log.line);
   try {
-    const progress = progressOf('profile', chosen.length, TYPICAL_SECONDS);
+    const progress = progressOf('profile', chosen.length);
     for (const { subject, comparison, rows } of chosen) {
       if (deadline.secondsWithin(1) === 0) throw new Error(`The job reached its time limit of ${deadline.seconds} s.`);
       log.progress(progress(subject.name, done));

@@ -110,12 +110,13 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
       const followed = imports.filter(({ importer }) => importer === file).map(({ specifier }) => specifier);
       const literals = literalsOf(code).filter((text) => !followed.includes(text));
       mayLoadAnyFile ||= literals.some((text) => NAMES_OUTPUT.test(text) && !text.includes('node_modules'));
-      if (!isComputed) continue;
+      mayImportAnyPackage ||= isComputed;
+      // The library's own code that computes a name loads plugins, or files like itself.
+      if (!isComputed || !(entries.has(file) || BENCHMARK_FOLDER.test(file) || FOR_TESTS.test(file))) continue;
       // A benchmark that computes a name, and names nothing outside its folder, loads that folder's files.
       const home = BENCHMARK_FOLDER.exec(file)?.[0];
       const leaves = (text: string): boolean =>
         own.has(text) || (text.startsWith('.') && !isUnder(join(dirname(file), text), home ?? '.'));
-      mayImportAnyPackage = true;
       mayLoadAnyFile ||= !home || literals.some(leaves) || code.includes('process.cwd');
       for (const folder of home ? [home, ...foldersUnder(home)] : []) {
         folders.add(folder);

@@ -50,7 +50,7 @@ export function isGenerated(file: string, owners: Package[]): boolean {
     return true;
   const [top = ''] = path.split('/');
   if (SOURCE_FOLDERS.includes(top) || FOR_BENCHMARKS.test(file)) return false;
-  if (SOURCE_FOLDERS.some((name) => existsSync(join(dir, name)))) return true;
+  if (!path.endsWith('.json') && SOURCE_FOLDERS.some((name) => existsSync(join(dir, name)))) return true;
   // Only a build that never names the file or its folder is taken not to make it.
   return owners.some((owner) => {
     const words = buildText(owner).split(/[^\w.-]+/);
