@@ -51,6 +51,8 @@ export interface BenchmarkFile {
   path: string;
   /** Speaks the launch protocol. An error is why it doesn't compile. */
   program: Program | StepError;
+  /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
+  lister?: Program;
   /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
   ownHarness: {
     name: string;

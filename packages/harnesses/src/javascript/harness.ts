@@ -26,7 +26,10 @@ const runner: Runner = {
 };
 
 export const javascriptHarness: SlicingHarness = {
-  entry: { key: 'javascript', description: "Globs of files for perfbot's harness, vitest or mitata." },
+  entry: {
+    key: 'javascript',
+    description: "Globs of files for perfbot's harness, vitest, mitata, benchmark.js or tinybench.",
+  },
   runtimes: RUNTIMES,
   image: { id: 'javascript', name: 'node:22-bookworm', variable: 'PERFBOT_NODE_IMAGE' },
   toolchain: NODE_TOOLCHAIN,

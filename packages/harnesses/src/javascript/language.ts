@@ -11,7 +11,7 @@ export const language: Language = {
   toolchain: NODE_TOOLCHAIN,
   harness: javascriptHarness,
   discover,
-  frameworks: ['vitest', 'mitata'],
+  frameworks: ['vitest', 'mitata', 'benchmark.js', 'tinybench'],
   examples,
   buildForCommands,
   hostVariables: /^(npm_config_(registry|cache|cafile|userconfig)|(COREPACK|NVM|FNM|NODENV|VOLTA)_\w+|N_PREFIX)$/i,

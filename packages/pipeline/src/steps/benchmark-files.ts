@@ -1,7 +1,7 @@
 import { type Benchmark, type Plan, slicingOf } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
 import type { BenchmarkFile, BenchmarkList } from '@perfbot/harnesses';
-import type { StepSandbox } from '@perfbot/sandbox';
+import type { Program, StepSandbox } from '@perfbot/sandbox';
 import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
 
 const MAX_FILES = 1000;
@@ -33,12 +33,14 @@ export async function loadFiles(
   if (entries.size > MAX_FILES) throw new StepError(`The suite has ${entries.size} files. The limit is ${MAX_FILES}.`);
 
   const loaded: LoadedFile[] = [];
-  for (const { path, program, ownHarness } of await files.compile(compiler, task, [...entries.keys()])) {
+  for (const { path, program, lister, ownHarness } of await files.compile(compiler, task, [...entries.keys()])) {
     const entry = entries.get(path) ?? {};
     const load = async (): Promise<BenchmarkList> => {
       if (program instanceof StepError) throw program;
-      const env = { ...program.env, ...variables(entry.env) };
-      return listBenchmarks({ sandbox, program: { ...program, env } }, task.request.filters, prefixOf(path));
+      const withVariables = (one: Program): Program => ({ ...one, env: { ...one.env, ...variables(entry.env) } });
+      const launcher = { sandbox, program: withVariables(lister ?? program) };
+      const list = await listBenchmarks(launcher, task.request.filters, prefixOf(path));
+      return { ...list, benchmarks: list.benchmarks.map((one) => ({ ...one, program: withVariables(program) })) };
     };
     const list = await load().catch((error: unknown) => {
       if (error instanceof StepError) return error;

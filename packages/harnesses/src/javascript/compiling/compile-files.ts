@@ -29,8 +29,11 @@ export async function compileFiles(sandbox: StepSandbox, task: Task, paths: stri
 
   function launch(file: string, settings: FileSettings): Program {
     const { command, env } = onNode('runner/main.js', file, ...runnerFlags(task), JSON.stringify(settings));
-    // mitata's manual has people run it this way, so their files may call `gc`.
-    return { command: settings.dialect === 'mitata' ? command.toSpliced(1, 0, '--expose-gc') : command, env };
+    // The libraries' manuals have people run them this way, so their files may call `gc`.
+    return {
+      command: settings.dialect === 'mitata' || settings.script ? command.toSpliced(1, 0, '--expose-gc') : command,
+      env,
+    };
   }
 
   async function programOf({ program, settings }: CompiledFile): Promise<Program | StepError> {
@@ -46,13 +49,23 @@ export async function compileFiles(sandbox: StepSandbox, task: Task, paths: stri
     return launch(program.file, { ...settings, dryRunFile });
   }
 
+  function listerOf({ program, settings }: CompiledFile): Program | undefined {
+    if ('errors' in program || !settings.script) return undefined;
+    return launch(program.file, { ...settings, script: { ...settings.script, isListing: true } });
+  }
+
   const list = await sandbox.write(`files-${randomUUID()}.json`, JSON.stringify(paths));
   const compiled: CompiledFile[] = JSON.parse(await sandbox.run(onNode('builder/files/compile-files.js', list)));
   const files: BenchmarkFile[] = [];
   for (const [index, path] of paths.entries()) {
     const one = compiled[index];
     if (!one) throw new StepError(`The compiler gave no answer for ${path}.`);
-    files.push({ path, program: await programOf(one), ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work) });
+    files.push({
+      path,
+      program: await programOf(one),
+      lister: listerOf(one),
+      ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work),
+    });
   }
   return files;
 }

@@ -17,6 +17,7 @@ const benchmarks: Benchmarks = new Map();
 const [warnings, skipped] = [new Set<string>(), new Set<string>()];
 const { cpuUsage } = process;
 const usageAtStart = cpuUsage();
+let runUpTo: ((name: string) => Promise<void>) | undefined;
 let subject = fileSettings ? 'The file' : 'The snippet';
 
 /** Describing an exception takes some turns of the event loop, in which no slice may be answered as if all were well. */
@@ -40,7 +41,7 @@ async function load(): Promise<void> {
   Object.assign(globalThis, { bench: createBench(benchmarks) });
   if (fileSettings) {
     const { loadFile } = await import('./files/load-file.js');
-    await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, { warnings, skipped });
+    runUpTo = await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, { warnings, skipped });
   } else {
     await import(pathToFileURL(snippetFile).href);
     await whileBusy(() => benchmarks.size > 0);
@@ -57,6 +58,7 @@ async function createMeter({ purpose, switchesPerf }: RequestOf<'start-profile'>
 }
 
 async function serve(first: RequestOf<'select' | 'call'>): Promise<void> {
+  await runUpTo?.(first.name);
   subject = 'The set-up';
   const entry = benchmarks.get(first.name);
   const benchmark = typeof entry === 'function' ? await entry() : entry;

@@ -13,6 +13,8 @@ export interface Benchmark {
   /** Makes a fresh argument for each call of `fn`. */
   input?: Callback;
   teardown?: Callback;
+  /** Runs untimed, and gives the function for that many calls in place of `fn`. */
+  beforeSlice?(count: number): Callback;
   /** For a benchmark that has a loop of its own. */
   slicer?: Slicer;
 }

@@ -40,7 +40,7 @@ function isForeignPromise(value: unknown): boolean {
 const hasWorkPending = (): boolean =>
   process.getActiveResourcesInfo?.().some((kind) => kind !== 'PipeWrap' && kind !== 'TTYWrap') ?? false;
 
-export async function createSlicer({ fn, input }: Benchmark, state: unknown): Promise<Slicer> {
+export async function createSlicer({ fn, input, beforeSlice }: Benchmark, state: unknown): Promise<Slicer> {
   await trainLoop();
   let isAsync = false;
   // Looking for `then` on every result would slow the loop, so the first call decides.
@@ -58,7 +58,12 @@ export async function createSlicer({ fn, input }: Benchmark, state: unknown): Pr
 
   return async (request) => {
     const { count, empty } = request;
-    const beforeSetUp = input && takeReading();
+    const beforeSetUp = (input || beforeSlice) && takeReading();
+    if (beforeSlice && !empty) {
+      const next = beforeSlice(count);
+      if (timed === fn) timed = next;
+      fn = next;
+    }
     const inputs = input ? await makeInputs(count, empty) : null;
     const emptyFn = isAsync ? nothingAsync : nothing;
     const takesTurn = !empty || !hasWorkPending();

@@ -6,6 +6,7 @@ import { describeFailure, loadEsbuild } from '../esbuild.js';
 import { bundle, extensionOf, type Recipe, stemOf, withoutPlaces } from './bundle.js';
 import { addToGraph, type Graph, modulesOf } from './module-graph.js';
 import { configReader } from './read-config.js';
+import { isScript, scriptSettingsOf, writePlaceholder } from './script-file.js';
 import { dialectOf, needInSource, runsOf } from './source-needs.js';
 import { findVitestProject, type VitestProject } from './vitest-project.js';
 import { whatToBundle } from './what-to-bundle.js';
@@ -47,6 +48,13 @@ function readOr<Value>(read: () => Value, fallback: Value): Value {
 async function examine(path: string): Promise<Omit<CompiledFile, 'program'> & Pick<Recipe, 'format'>> {
   const source = readOr(() => readFileSync(path, 'utf8'), '');
   const modules = modulesOf(graph, path);
+  const format = modules[0]?.format === 'cjs' ? 'cjs' : 'esm';
+  if (isScript(source, modules)) {
+    const settings = scriptSettingsOf(path, source, modules, whatToBundle(graph, false).has(path));
+    // Node may well run what the compiler can't follow, and says why where it can't.
+    if (settings.script?.isNative) errors.delete(path);
+    return { settings, format, vitest: null };
+  }
   // A file that needs a plugin may not have got as far as the graph.
   const named = errors.has(path) ? (/['"]vitest['"]|\bdescribe\(/.test(source) ? 'vitest' : null) : dialectOf(modules);
   const project = named === null || named === 'vitest' ? await findVitestProject(path, readConfig) : null;
@@ -63,7 +71,7 @@ async function examine(path: string): Promise<Omit<CompiledFile, 'program'> & Pi
       runs: dialect === 'mitata' ? runsOf(modules) : 'never',
       warnings,
     },
-    format: modules[0]?.format === 'cjs' ? 'cjs' : 'esm',
+    format,
     vitest,
   };
 }
@@ -79,7 +87,11 @@ for (const dialect of new Set(files.map(({ settings }) => settings.dialect))) {
   const bundled = whatToBundle(graph, dialect === 'vitest');
   for (const format of ['esm', 'cjs'] as const) {
     const alike = files.filter((one) => one.settings.dialect === dialect && one.format === format);
-    const paths = [...new Set(alike.map(({ settings }) => settings.path))].filter((path) => !errors.has(path));
+    const native = alike.flatMap(({ settings }) => (settings.script?.isNative ? settings.path : []));
+    for (const path of native) writePlaceholder(stemOf(path) + extensionOf(format));
+    const paths = [...new Set(alike.map(({ settings }) => settings.path))].filter(
+      (path) => !errors.has(path) && !native.includes(path),
+    );
     await buildEach(paths, (some) => bundle(esbuild, { dialect, format, graph, bundled }, some));
   }
 }

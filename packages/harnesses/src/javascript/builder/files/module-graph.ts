@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { relative } from 'node:path';
 import type { ImportKind, Plugin } from 'esbuild';
+import { libraryOf } from '../../runner/files/libraries.js';
 import { type Esbuild, FOR_NODE } from '../esbuild.js';
 
 export const HARNESS = /^(?:npm:)?(perfbot|vitest|mitata)(?:@[^/]*)?$/;
@@ -34,7 +35,7 @@ function stopAtPackages(installed: Map<string, Import>): Plugin {
     setup(build) {
       build.onResolve({ filter: /^/ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
         if (pluginData === OWN_RESOLUTION || kind === 'entry-point') return undefined;
-        if (HARNESS.test(path) || isBuiltin(path)) return { path, external: true };
+        if (HARNESS.test(path) || libraryOf(path) || isBuiltin(path)) return { path, external: true };
         if (path.startsWith('.') && kind === 'import-statement' && !path.includes('node_modules')) return undefined;
         const found = await build.resolve(path, { kind, importer, resolveDir, pluginData: OWN_RESOLUTION });
         // A call may never be reached.

@@ -17,7 +17,8 @@ export interface Remarks {
 
 /** Where another harness's benchmarks become ours. */
 export interface Listing {
-  add(titles: string[], prepare: () => Promise<Benchmark>): void;
+  /** Gives the name. */
+  add(titles: string[], prepare: () => Promise<Benchmark>): string;
   /** A title may be given as a function, which stands for its name. */
   titleOf(title: unknown): string;
   warn(text: string): void;
@@ -48,8 +49,9 @@ export function createListing(
 
   return {
     add(titles, prepare) {
-      benchmarks.set(distinctName(nameOf(titles), benchmarks), prepare);
-      refuseTooMany(benchmarks.size);
+      const name = distinctName(nameOf(titles), benchmarks);
+      refuseTooMany(benchmarks.set(name, prepare).size);
+      return name;
     },
     titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
     warn: (text) => void warnings.add(`${path} ${text}`),

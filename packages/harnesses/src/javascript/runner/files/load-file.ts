@@ -7,12 +7,13 @@ import { createListing, type Remarks } from './listing.js';
 import { moduleScopeOf } from './module-scope.js';
 import { BRIDGE, type FileSettings } from './settings.js';
 
+/** Where a file runs only once a benchmark is selected, this gives the function that runs it as far as that one. */
 export async function loadFile(
   compiledFile: string,
   settings: FileSettings,
   benchmarks: Benchmarks,
   remarks: Remarks,
-): Promise<void> {
+): Promise<((name: string) => Promise<void>) | undefined> {
   const root = process.cwd();
   const main = resolve(settings.path);
   const listing = createListing(compiledFile, settings.path, benchmarks, remarks);
@@ -20,21 +21,30 @@ export async function loadFile(
   process.chdir(settings.folder);
   process.argv = [process.execPath, main];
 
-  const start = async (api: object, extrasOf = (_isMain: boolean): object => ({})): Promise<void> => {
+  const bridge = (api: object, extrasOf = (_isMain: boolean): object => ({})): void => {
     const scopeOf = (path: string): object => {
       const isMain = resolve(root, path) === main;
       return moduleScopeOf(resolve(root, path), isMain, extrasOf(isMain));
     };
     const apiOf = (harness: string): object => {
-      if (harness !== settings.dialect)
+      if (harness !== settings.dialect && !settings.script)
         throw new Error(`It imports both ${settings.dialect} and ${harness}. Keep to one`);
       return api;
     };
     Object.defineProperty(globalThis, BRIDGE, { value: { scopeOf, api: apiOf } });
+  };
+  const start = async (...args: Parameters<typeof bridge>): Promise<void> => {
+    bridge(...args);
     await import(pathToFileURL(compiledFile).href);
   };
 
-  if (settings.dialect === 'vitest') {
+  if (settings.script) {
+    const { loadScript, mitataInScript } = await import('./load-script.js');
+    const file = { root, main, compiledFile, settings: settings.script, listing, benchmarks };
+    bridge(mitataInScript(listing));
+    if (!settings.script.isListing) return (name) => loadScript(file, name);
+    await loadScript(file, null);
+  } else if (settings.dialect === 'vitest') {
     const { createVitest } = await import('./vitest.js');
     const { api, env, collect } = createVitest(listing);
     await start(api, (isMain) => ({ env, vitest: isMain ? api : undefined }));
@@ -47,4 +57,5 @@ export async function loadFile(
     await whileBusy(() => benchmarks.size > 0);
   }
   if (benchmarks.size === 0) listing.warn('has no benchmarks to run.');
+  return undefined;
 }

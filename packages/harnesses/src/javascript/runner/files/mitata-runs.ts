@@ -18,7 +18,7 @@ interface MitataFile {
   start(api: object): Promise<void>;
 }
 
-const noResults = (): object => ({ benchmarks: [], layout: [], context: { cpu: {} } });
+export const noResults = (): object => ({ benchmarks: [], layout: [], context: { cpu: {} } });
 
 async function dryRun({ listing, benchmarks, start }: MitataFile, output: string): Promise<void> {
   let hasFailed = false;

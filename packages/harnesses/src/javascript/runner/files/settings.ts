@@ -1,4 +1,15 @@
-export type Dialect = 'perfbot' | 'vitest' | 'mitata';
+export type Dialect = 'perfbot' | 'vitest' | 'mitata' | 'script';
+
+/** For a script that runs itself, with benchmark.js or tinybench. */
+export interface ScriptSettings {
+  /** Node can run it as it is, so only a placeholder was compiled. */
+  isNative: boolean;
+  /** It may reach the library by `import`, and not only by `require`. */
+  hasImports: boolean;
+  mayOverrideDurations: boolean;
+  /** This launch runs it to its end for the names. Any other runs it only once a benchmark is selected. */
+  isListing?: boolean;
+}
 
 /** What a launch needs to know about its file. */
 export interface FileSettings {
@@ -14,6 +25,7 @@ export interface FileSettings {
   dryRunTo?: string;
   /** A file with the `DryRun`. */
   dryRunFile?: string;
+  script?: ScriptSettings;
 }
 
 export interface DryRun {
