@@ -84,6 +84,7 @@ const entrySchema = keys(
       .describe("The rows' name.")
       .optional(),
     ...harnessKeys,
+    optional: flag.describe('A file of benchmarks that loads on no side is a warning, where others load.').optional(),
     ...launching,
     variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
       .describe('Ways to run the same thing, which take turns in every round.')
@@ -120,10 +121,12 @@ export function slicingOf(benchmark: Benchmark): { harness: SlicingHarness; path
   return harness ? { harness, paths: [named[harness.entry.key] ?? []].flat() } : null;
 }
 
-const FOR_EVERY_KIND = ['env', 'since'];
+const FOR_EVERY_KIND = ['env', 'since', 'optional'];
 
 function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
-  const kind = slicingOf(benchmark)?.harness.entry.key;
+  const { entry, runner } = slicingOf(benchmark)?.harness ?? {};
+  const kind = entry?.key;
+  if (benchmark.optional !== undefined && !runner?.files) yield [['optional'], 'goes only with files of benchmarks'];
   if (kind) {
     for (const key of Object.keys(benchmark).filter((one) => one !== kind && !FOR_EVERY_KIND.includes(one)))
       yield [[key], `doesn't go with ${kind}. Make it a benchmark of its own`];

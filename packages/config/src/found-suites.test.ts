@@ -2,7 +2,7 @@ import { pathMatcher } from '@perfbot/contracts/globs';
 import { literalGlob } from '@perfbot/harnesses';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withDiscoveredSuites } from './index.js';
+import { discoverBenchmarks } from './index.js';
 import { parseConfig } from './parse-config.js';
 
 const VITEST = "import { bench, describe } from 'vitest';\nbench('a', () => {});";
@@ -13,14 +13,17 @@ const EXE = '<OutputType>Exe</OutputType>';
 async function discover(files, config = null) {
   const reads = [];
   const paths = Object.keys(files);
-  const text = await withDiscoveredSuites(config, { paths, read: async (path) => reads.push(path) && files[path] });
+  const { config: text, scripts } = await discoverBenchmarks(config, {
+    paths,
+    read: async (path) => reads.push(path) && files[path],
+  });
   const { suites, brokenSuites } = parseConfig(text);
   expect(brokenSuites).toEqual([]);
   const matches = pathMatcher(suites.flatMap((suite) => suite.benchmarks.flatMap((one) => one.javascript ?? [])));
   const projects = suites.flatMap(({ name, benchmarks: [one] }) =>
     one.benchmarkdotnet ? [[name, one.benchmarkdotnet]] : [],
   );
-  return { text, reads, matches, projects, chosen: () => paths.filter(matches) };
+  return { text, scripts, suites, reads, matches, projects, chosen: () => paths.filter(matches) };
 }
 
 test('files with conventional names get one glob, which leaves out what is not the repository’s own', async () => {
@@ -41,7 +44,6 @@ test('files for other harnesses, and helpers, are left out', async () => {
   const { chosen, matches } = await discover({
     'a/one.bench.ts': VITEST,
     'b/deno.bench.ts': "Deno.bench('a', () => {});",
-    'b/tiny.bench.ts': "import { Bench } from 'tinybench';\nconst bench = new Bench();\nbench.add('a', () => {});",
     'b/nano.bench.js': "const bench = require('nanobench');\nbench('a', () => {});",
     'bench/[id] {x}.mjs': MITATA,
     'bench/own.cjs': "const { bench } = require('perfbot');\nbench('a', () => {});",

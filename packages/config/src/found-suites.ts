@@ -1,15 +1,19 @@
-import { type FoundSuite, isOwnCode, LANGUAGES, type RepositoryFiles } from '@perfbot/harnesses';
+import { type FoundScript, type FoundSuite, isOwnCode, LANGUAGES, type RepositoryFiles } from '@perfbot/harnesses';
 import { type Document, isMap } from 'yaml';
 import { suiteNames } from './choose-suites.js';
 import { parseConfig, parseYaml } from './parse-config.js';
 
-/** The suites that can run with no configuration, and with `suggested` those of commands too. */
-export async function discoverSuites(all: RepositoryFiles, { suggested = false } = {}): Promise<FoundSuite[]> {
+function ownFiles(all: RepositoryFiles, isForCommands: boolean): RepositoryFiles {
   // The configuration can't spell a path with a line break, nor a command with a backslash in a path.
   const paths = all.paths.filter(
-    (path) => isOwnCode(path) && !/\p{Cc}/u.test(path) && !(suggested && path.includes('\\')),
+    (path) => isOwnCode(path) && !/\p{Cc}/u.test(path) && !(isForCommands && path.includes('\\')),
   );
-  const files: RepositoryFiles = { paths, read: (path) => all.read(path) };
+  return { paths, read: (path) => all.read(path) };
+}
+
+/** The suites that can run with no configuration, and with `suggested` those of commands too. */
+export async function discoverSuites(all: RepositoryFiles, { suggested = false } = {}): Promise<FoundSuite[]> {
+  const files = ownFiles(all, suggested);
   const finders = LANGUAGES.flatMap(({ discover, suggest }) => discover ?? (suggested ? (suggest ?? []) : []));
   return (await Promise.all(finders.map((find) => find(files)))).flat();
 }
@@ -38,8 +42,29 @@ export function withSuites(configText: string | null, found: FoundSuite[]): stri
   return document.toString({ lineWidth: 0 });
 }
 
-/** The configuration with suites for the repository's own benchmarks. Null if it has none. */
-export async function withDiscoveredSuites(configText: string | null, files: RepositoryFiles): Promise<string | null> {
+export interface Discovery {
+  /** The configuration with suites for the repository's own benchmarks. Null if it has none. */
+  config: string | null;
+  /** The benchmarks that could only run as commands. */
+  scripts: FoundScript[];
+}
+
+export async function discoverBenchmarks(configText: string | null, all: RepositoryFiles): Promise<Discovery> {
+  const texts = new Map<string, Promise<string | null>>();
+  function readOnce(path: string): Promise<string | null> {
+    const text = texts.get(path) ?? all.read(path);
+    texts.set(path, text);
+    return text;
+  }
+  const files = { paths: all.paths, read: readOnce };
   const found = await discoverSuites(files);
-  return found.length > 0 ? withSuites(configText, found) : null;
+  const forCommands = ownFiles(files, true);
+  const scripts = await Promise.all(LANGUAGES.map(({ findScripts }) => findScripts?.(forCommands) ?? []));
+  return { config: found.length > 0 ? withSuites(configText, found) : null, scripts: scripts.flat() };
+}
+
+/** A suite that times shell commands, each under its own text. */
+export function suiteOfCommands(commands: string[]): FoundSuite {
+  const benchmarks = commands.map((run) => ({ name: run.trim().replace(/\s+/g, ' ').slice(0, 200), run }));
+  return { name: 'command', suite: { benchmarks } };
 }

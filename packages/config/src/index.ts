@@ -2,7 +2,7 @@ export { type Benchmark, COMMAND_METRICS, type LogSpec, type Metric, slicingOf, 
 export { chooseSuites, type SuiteChoice, suiteNames } from './choose-suites.js';
 export { type Config, configJsonSchema } from './config.js';
 export { allowsBranch, type EventFilter, pathFilter } from './event-filter.js';
-export { discoverSuites, withDiscoveredSuites, withSuites } from './found-suites.js';
+export { type Discovery, discoverBenchmarks, discoverSuites, suiteOfCommands, withSuites } from './found-suites.js';
 export { DEFAULT_HISTORY_THRESHOLD, type IssueSettings } from './history.js';
 export { ConfigError, MAX_CONFIG_BYTES, parseConfig, parseYaml } from './parse-config.js';
 export { type Plan, planOf } from './plan.js';

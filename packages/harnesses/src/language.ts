@@ -15,6 +15,15 @@ export interface FoundSuite {
 
 export type FindSuites = (files: RepositoryFiles) => Promise<FoundSuite[]>;
 
+/** A file that is plainly a benchmark, but that no harness can slice. */
+export interface FoundScript {
+  path: string;
+  /** The shell command that starts it at the root of the checkout. */
+  run: string;
+}
+
+export type FindScripts = (files: RepositoryFiles) => Promise<FoundScript[]>;
+
 /** How a build reaches the outside. */
 export interface BuildNetwork {
   proxy: URL | null;
@@ -32,6 +41,8 @@ export interface Language extends Syntax {
   readonly harness?: SlicingHarness;
   /** The files may be a pull request's, so these suites hold paths and never commands. */
   readonly discover?: FindSuites;
+  /** These are only named, and never run unasked. A file that `discover` has read costs nothing to read again. */
+  readonly findScripts?: FindScripts;
   /** The libraries whose benchmarks that finds. */
   readonly frameworks?: string[];
   /** Suites of commands, which `perfbot init` writes for the maintainer to read first. */

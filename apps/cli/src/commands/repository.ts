@@ -21,6 +21,11 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
     .requiredOption('--head <ref>', 'the commit to judge; may repeat', collect)
     .option('--repo <dir>', 'the repository', '.')
     .addOption(snippet.conflicts(['suite', 'param', 'sourceCommit']))
+    .addOption(
+      new Option('--command <command>', 'a shell command to time on each side; may repeat')
+        .argParser(collect)
+        .conflicts(['snippet', 'suite', 'param', 'sourceCommit']),
+    )
     .option('--suite <name>', 'a suite of the configuration; may repeat; default: the default suites', collect)
     .option('--param <name=value>', "a suite's parameter; may repeat", collect)
     .option('--source-commit <hash>', "the commit of the other repository that holds a suite's benchmarks")

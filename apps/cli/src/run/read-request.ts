@@ -4,11 +4,13 @@ import { isPerfEvent, LIMITS } from '@perfbot/command';
 import {
   ConfigError,
   chooseSuites,
+  discoverBenchmarks,
   languageOf,
   MAX_CONFIG_BYTES,
   parseConfig,
   suiteNames,
-  withDiscoveredSuites,
+  suiteOfCommands,
+  withSuites,
 } from '@perfbot/config';
 import { CONFIG_PATH, type Request, type Side, type Snippet } from '@perfbot/contracts';
 import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses';
@@ -16,6 +18,7 @@ import { InputError } from '../input-error.js';
 import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import { readTextFile } from '../text-file.js';
+import { adviceOnScripts } from './advice-on-scripts.js';
 import { chooseBases, describeSides, type NamedCommit, refuseEmptyGate } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
@@ -25,6 +28,7 @@ export interface RunOptions {
   head: string[];
   repo: string;
   snippet?: string;
+  command?: string[];
   suite?: string[];
   param?: string[];
   sourceCommit?: string;
@@ -65,6 +69,13 @@ export async function readRequests(
     harnessArguments,
     config: await readConfig(repository, options.config),
   };
+  if (options.command) {
+    if (options.command.some((one) => one.trim() === '')) throw new InputError('--command expects a shell command.');
+    const config = withSuites(request.config, [suiteOfCommands(options.command)]);
+    const configured = suiteNames(parseConfig(request.config));
+    const suite = suiteNames(parseConfig(config)).filter((name) => !configured.includes(name));
+    return suiteRequests(repository, { ...options, suite }, { ...request, config });
+  }
   if (!snippet) return suiteRequests(repository, options, request);
   if (!languageOf(snippet)?.options) refuseHarnessArguments(request);
   return { requests: [request], mistakes: [] };
@@ -75,7 +86,7 @@ async function suiteRequests(repository: string, options: RunOptions, request: R
   if (sourceCommit !== null && !/^([\da-f]{40}|[\da-f]{64})$/.test(sourceCommit))
     throw new InputError(`--source-commit expects a full hash, not ${sourceCommit}.`);
   const config =
-    suiteNames(parseConfig(request.config)).length > 0 ? request.config : await discover(repository, request);
+    suiteNames(parseConfig(request.config)).length > 0 ? request.config : await discover(repository, options, request);
   const params = readVariables('--param', options.param);
   const wanted = names.flatMap((name) => name.split(','));
   const { suites, mistakes } = asInput(() => chooseSuites(parseConfig(config, options.config), wanted, params));
@@ -90,13 +101,15 @@ async function suiteRequests(repository: string, options: RunOptions, request: R
   };
 }
 
-async function discover(repository: string, { config, sides }: Request): Promise<string> {
-  const found = await withDiscoveredSuites(config, await filesOfCommit(repository, sides.at(-1)?.commit ?? ''));
-  if (found !== null) return found;
-  throw new InputError(
-    `The repository has no suite, and no ${listed(FRAMEWORKS)} benchmarks. Run \`perfbot init\`, or use ` +
-      `--snippet FILE with a line such as ${DEFAULT_LANGUAGE.harness.runner.example}`,
-  );
+async function discover(repository: string, options: RunOptions, { config, sides }: Request): Promise<string> {
+  const found = await discoverBenchmarks(config, await filesOfCommit(repository, sides.at(-1)?.commit ?? ''));
+  const advice = adviceOnScripts(found.scripts, options);
+  if (found.config === null) {
+    const others = `Run \`perfbot init\`, or use --snippet FILE with a line such as ${DEFAULT_LANGUAGE.harness.runner.example}`;
+    throw new InputError(`The repository has no suite, and no ${listed(FRAMEWORKS)} benchmarks. ${advice ?? others}`);
+  }
+  if (advice) console.error(advice);
+  return found.config;
 }
 
 function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {

@@ -1,11 +1,11 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Command } from '@perfbot/command';
-import { suiteNames } from '@perfbot/config';
+import { type Discovery, suiteNames } from '@perfbot/config';
 import type { Side } from '@perfbot/contracts';
 import { forEachInTurns, type RepositoryReader } from '@perfbot/forge';
 import { decodeConfig, type RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
-import { discoveredNote, noBenchmarks, partlySearched } from '../messages/suites.js';
+import { discoveredNote, noBenchmarks, partlySearched, scriptsNote } from '../messages/suites.js';
 import { inThread } from '../parsing/in-thread.js';
 import { packPaths } from '../parsing/packed-paths.js';
 import { wantsSuites } from './choose-workloads.js';
@@ -27,11 +27,14 @@ export async function withDiscovery(
   const { entries, isComplete } = await reader.files(head);
   const paths: string[] = [];
   await forEachInTurns(entries, ([path, { mode }]) => PLAIN_FILE.test(mode) && paths.push(path));
-  const text = await discoverInThread(written.text, paths, async (path) => {
+  const { config: text, scripts } = await discoverInThread(written.text, paths, async (path) => {
     const file = await reader.file(path, head);
     return file === null || file === 'unreadable' ? null : file.text;
   });
-  const caveats = isComplete ? [] : [partlySearched(reader.repository)];
+  const caveats = [
+    ...(scripts.length > 0 ? [scriptsNote(scripts, written.place)] : []),
+    ...(isComplete ? [] : [partlySearched(reader.repository)]),
+  ];
   if (text === null) throw new Refusal([noBenchmarks(settings.name, written.place), ...caveats].join('\n\n'));
   return { config: await decodeConfig(written.place, { text }), notes: [discoveredNote(), ...caveats] };
 }
@@ -40,7 +43,7 @@ async function discoverInThread(
   text: string | null,
   paths: string[],
   read: (path: string) => Promise<string | null>,
-): Promise<string | null> {
+): Promise<Discovery> {
   const { port1, port2: port } = new MessageChannel();
   let failure: unknown;
   port1.on('message', async ({ path, reply }: { path: string; reply: MessagePort }) => {

@@ -1,11 +1,12 @@
 import { kindOf, type Repository } from '@perfbot/forge';
-import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed } from '@perfbot/harnesses';
+import { DEFAULT_LANGUAGE, type FoundScript, FRAMEWORKS, LANGUAGES, listed } from '@perfbot/harnesses';
 import { codeBlock, escapeText, inlineCode } from '@perfbot/report';
 import type { ConfigPlace } from '../store/index.js';
 import { configName } from './config.js';
 import { counted } from './formatting.js';
 
 const MAX_MISTAKES = 5;
+const MAX_SCRIPTS = 5;
 const SAMPLE_SUITE = `suites:
   startup:
     benchmarks:
@@ -20,6 +21,18 @@ export function noBenchmarks(name: string, place: ConfigPlace): string {
     codeBlock(`@${name}\n\n\`\`\`${tag}\n${first}\`\`\``),
     `Or add a suite to ${configName(place)}:`,
     codeBlock(SAMPLE_SUITE, 'yaml'),
+  ].join('\n\n');
+}
+
+export function scriptsNote(scripts: FoundScript[], place: ConfigPlace): string {
+  const named = scripts.slice(0, MAX_SCRIPTS);
+  const more = scripts.length > named.length ? [counted(scripts.length - named.length, 'more script')] : [];
+  const paths = listed([...named.map(({ path }) => inlineCode(path.slice(0, 200))), ...more], 'and');
+  const { path = '', run = '' } = scripts[0] ?? {};
+  const [name, command] = [JSON.stringify(path.slice(-200)), JSON.stringify(run)];
+  return [
+    `${paths} can't be run in slices. To time ${scripts.length > 1 ? 'the first' : 'it'} as a whole, put this line in ${configName(place)}:`,
+    codeBlock(`suites: { script: { benchmarks: { name: ${name}, run: ${command} } } }`, 'yaml'),
   ].join('\n\n');
 }
 

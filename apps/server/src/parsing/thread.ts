@@ -7,11 +7,12 @@ import {
   allowsBranch,
   type Config,
   ConfigError,
+  type Discovery,
+  discoverBenchmarks,
   type EventFilter,
   nextScheduled,
   parseConfig,
   pathFilter,
-  withDiscoveredSuites,
 } from '@perfbot/config';
 import { unpackPaths } from './packed-paths.js';
 
@@ -74,7 +75,7 @@ export function matchPaths({ filters, packed }: { filters: EventFilter[]; packed
   return within(MATCHING_SECONDS, () => filters.map(pathFilter).map((counts) => !counts || paths.some(counts)));
 }
 
-/** As `withDiscoveredSuites`. A path that is sent to the port is answered with that file's text. */
+/** As `discoverBenchmarks`. A path that is sent to the port is answered with that file's text. */
 export function discover({
   text,
   packed,
@@ -83,8 +84,8 @@ export function discover({
   text: string | null;
   packed: string[];
   port: MessagePort;
-}): Promise<string | null> {
-  return withDiscoveredSuites(text, {
+}): Promise<Discovery> {
+  return discoverBenchmarks(text, {
     paths: unpackPaths(packed),
     async read(path) {
       const { port1, port2 } = new MessageChannel();

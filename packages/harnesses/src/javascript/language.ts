@@ -1,6 +1,7 @@
 import type { Language } from '../language.js';
 import { buildForCommands } from './building/build-repository.js';
 import { discover } from './discovery/find-files.js';
+import { findScripts } from './discovery/find-scripts.js';
 import { examples } from './examples.js';
 import { javascriptHarness } from './harness.js';
 import { syntax } from './syntax.js';
@@ -11,6 +12,7 @@ export const language: Language = {
   toolchain: NODE_TOOLCHAIN,
   harness: javascriptHarness,
   discover,
+  findScripts,
   frameworks: ['vitest', 'mitata', 'benchmark.js', 'tinybench'],
   examples,
   buildForCommands,

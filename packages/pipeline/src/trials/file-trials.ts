@@ -9,6 +9,8 @@ import { ownFilesWarning } from './own-files.js';
 import { slicedTrials } from './sliced-trials.js';
 import { failedTrial, type Trial, type TrialSide, withFailedBase } from './trial.js';
 
+const MAX_CAUSE = 300;
+
 export interface PlannedTrials extends Notes {
   trials: Trial[];
 }
@@ -19,6 +21,23 @@ const fileOf = (side: ListedSide, path: string): LoadedFile | undefined =>
 function loadErrorOf(side: ListedSide, path: string): StepError | null {
   const list = fileOf(side, path)?.list;
   return list instanceof StepError ? list : null;
+}
+
+const hasBenchmarks = (list: LoadedFile['list']): boolean =>
+  !(list instanceof StepError) && list.benchmarks.length + list.unmatched.length > 0;
+
+/** A file that no side can load is not the head's fault, unless the base can load its own copy. */
+async function leftOut(path: string, having: TrialSide[]): Promise<PlannedTrials | null> {
+  const errors = having.map((side) => loadErrorOf(side, path));
+  const last = errors.at(-1);
+  if (!last || errors.some((error) => !error || error.code === 'machine')) return null;
+  for (const side of having) {
+    const own = await side.withOwnFiles?.();
+    if (own && !loadErrorOf(own, path)) return null;
+  }
+  const lines = last.excerpt.trim().split('\n');
+  const cause = (lines.find((line) => /error\b/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, MAX_CAUSE);
+  return { trials: [], warnings: [`${path} was left out, since no side can load it. ${last.message} ${cause}`.trim()] };
 }
 
 /** The trials of each file that one entry of a suite names. */
@@ -35,7 +54,12 @@ export async function fileTrials(
   const planned: PlannedTrials[] = [];
   for (const path of new Set(files.map((file) => file.path))) {
     const having = sides.filter((side) => fileOf(side, path));
-    planned.push(inOwnHarness(path, having, filters) ?? (await inSlices(path, having, runner)));
+    const mayLeaveOut = entry.optional && files.some(({ list }) => hasBenchmarks(list));
+    planned.push(
+      inOwnHarness(path, having, filters) ??
+        (mayLeaveOut ? await leftOut(path, having) : null) ??
+        (await inSlices(path, having, runner)),
+    );
   }
   return planned;
 }

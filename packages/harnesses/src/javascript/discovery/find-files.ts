@@ -1,80 +1,28 @@
-// Finds files for vitest, mitata and perfbot's own harness. Where there are too many to read, neighbours speak for them.
-
-import {
-  folderOf,
-  limitedReader,
-  literalGlob,
-  NOT_FOREIGN,
-  type RepositoryFiles,
-} from '../../common/repository-files.js';
+// Finds the files of benchmarks. Where there are too many to read, neighbours speak for them.
+import { literalGlob, NOT_FOREIGN } from '../../common/repository-files.js';
 import type { FindSuites } from '../../language.js';
-import { importsHarness, recognise, resolveImport } from './recognise.js';
+import {
+  CONVENTIONAL_NAME,
+  candidatesOf,
+  type Group,
+  groupsOf,
+  HELPER,
+  hasBenchmarkWord,
+  MAX_READS,
+  readOutlines,
+} from './candidates.js';
+import { CONVENTIONAL } from './outline.js';
+import { type Roles, rolesOf } from './roles.js';
 
-const MAX_READS = 32;
-const MAX_WRAPPER_READS = 4;
-
-const EXTENSIONS = '{js,ts,mjs,mts,cjs,cts,jsx,tsx}';
-/** What vitest looks for. */
-const CONVENTIONAL_NAME = `*.{bench,benchmark}.${EXTENSIONS}`;
-const CONVENTIONAL = /[^/]\.bench(mark)?\.\w+$/;
-const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
-const BENCHMARK_WORD = /(^|[^a-z])((micro)?bench(es|marks?|marking)?|perf(ormance)?|mitata)([^a-z]|$)/i;
-const BENCHMARK_FOLDER = /(^|\/)_*(bench(es|marks?)?|perf)_*\//i;
-const HELPER =
-  /(^|\/)(_[^/]*|[^/]*\.(d|config|min)\.\w+|(utils?|helpers?|common|shared|data|setup|fixtures?|index|runner|types)\.\w+)$/;
-
-interface Group {
-  /** Matches its members, and any like them that another commit has. Null where that would be too bold. */
-  pattern: { folder: string; name: string } | null;
-  members: string[];
-}
-
-function groupsOf(candidates: string[]): Group[] {
-  const groups = new Map<string, Group>();
-  // `*.ts` would also match `a.bench.ts`, which is judged with another group.
-  const mixed = new Set(candidates.filter((path) => CONVENTIONAL.test(path)).map(folderOf));
-  for (const path of candidates) {
-    const [folder, isConventional] = [folderOf(path), CONVENTIONAL.test(path)];
-    const name = isConventional ? CONVENTIONAL_NAME : `*${path.slice(path.lastIndexOf('.'))}`;
-    const pattern = isConventional || (BENCHMARK_FOLDER.test(folder) && !mixed.has(folder)) ? { folder, name } : null;
-    const group = groups.get(folder + name) ?? { pattern, members: [] };
-    groups.set(folder + name, group);
-    group.members.push(path);
-  }
-  return [...groups.values()];
-}
-
-/** The kinds take turns, the likelier more often, so that thousands of one kind don't hide the others. */
-function likeliestFirst(groups: Group[]): string[] {
-  const doubtOf = (path: string): number => (CONVENTIONAL.test(path) ? 1 : /bench|mitata/i.test(path) ? 1.1 : 8);
-  const taken = new Map<number, number>();
-  return groups
-    .flatMap(({ members }) =>
-      // Within a kind, every group's first file comes before any group's second.
-      members.map((path, turn) => ({ path, order: (HELPER.test(path) ? 100 : turn) + path.split('/').length / 100 })),
-    )
-    .sort((a, b) => a.order - b.order)
-    .map(({ path }) => {
-      const doubt = doubtOf(path);
-      const rank = (taken.get(doubt) ?? 0) + doubt;
-      taken.set(doubt, rank);
-      return { path, rank };
-    })
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ path }) => path);
-}
-
-async function readVerdicts(files: RepositoryFiles, chosen: string[]): Promise<Map<string, boolean>> {
-  const readWrapper = limitedReader(files, MAX_WRAPPER_READS);
-  const all = new Set(files.paths);
-  const sources = await Promise.all(chosen.map((path) => files.read(path)));
-  const verdicts = new Map<string, boolean>();
-  for (const [index, path] of chosen.entries()) {
-    const found = recognise(sources[index] ?? '', CONVENTIONAL.test(path));
-    const wrapper = typeof found === 'string' ? resolveImport(path, found, all) : undefined;
-    verdicts.set(path, wrapper ? importsHarness((await readWrapper(wrapper)) ?? '') : found === true);
-  }
-  return verdicts;
+/** Both sides must run one copy of these too. What the benchmarks measure is never among them. */
+function helpersOf(benchmarks: string[], { partsOf, reachesLibrary }: Roles): string[] {
+  const helpers = benchmarks.flatMap((path) => {
+    const folder = /^(.*\/)?_*bench(es|marks?)?_*\//i.exec(path)?.[0];
+    return partsOf(path).filter(
+      (part) => (folder && part.startsWith(folder)) || (hasBenchmarkWord(part) && reachesLibrary(part)),
+    );
+  });
+  return [...new Set(helpers)].filter((path) => !benchmarks.includes(path));
 }
 
 /** A glob lets a file that only the base has show as removed. Among helpers, that file could as well be one of them. */
@@ -86,11 +34,16 @@ function globsFor({ pattern, members }: Group, wanted: Set<string>): string[] {
 }
 
 export const discover: FindSuites = async (files) => {
-  const scripts = files.paths.filter((path) => SCRIPT.test(path) && BENCHMARK_WORD.test(path));
+  const scripts = candidatesOf(files);
   const groups = groupsOf(scripts);
-  const verdicts = await readVerdicts(files, likeliestFirst(groups).slice(0, MAX_READS));
+  const outlines = await readOutlines(files, groups);
+  const roles = rolesOf(outlines);
+  const verdicts = new Map([...outlines.keys()].map((path) => [path, roles.roleOf(path) === 'benchmark']));
+  const helpers = new Set(
+    [...outlines.keys()].filter((path) => roles.roleOf(path) === 'helper' && !CONVENTIONAL.test(path)),
+  );
   const allAgree = (paths: string[], least: number): boolean => {
-    const read = paths.filter((path) => verdicts.has(path) && !HELPER.test(path));
+    const read = paths.filter((path) => verdicts.has(path) && !HELPER.test(path) && !helpers.has(path));
     return read.length >= least && read.every((path) => verdicts.get(path));
   };
 
@@ -110,5 +63,12 @@ export const discover: FindSuites = async (files) => {
   }
   if (globs.some((glob) => glob.includes('*.'))) globs.push(NOT_FOREIGN);
   const comment = unread > 0 ? `Files that might be benchmarks too, but were not read: ${unread}.` : undefined;
-  return globs.length > 0 ? [{ name: 'javascript', suite: { benchmarks: [{ javascript: globs }] }, comment }] : [];
+  if (globs.length === 0) return [];
+  const shared = helpersOf(
+    scripts.filter((path) => verdicts.get(path)),
+    roles,
+  ).map(literalGlob);
+  // The configuration is written as text, in which this is a boolean.
+  const suite = { ...(shared.length > 0 && { files: shared }), benchmarks: [{ javascript: globs, optional: 'true' }] };
+  return [{ name: 'javascript', suite, comment }];
 };

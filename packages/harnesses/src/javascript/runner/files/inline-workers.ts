@@ -26,7 +26,10 @@ class Port extends EventEmitter {
     setImmediate(() => script.isHeld || this.other.emit('message', value));
   }
 
-  close(): void {}
+  close(): void {
+    this.removeAllListeners('message');
+  }
+
   ref(): void {}
   unref(): void {}
   terminate = async (): Promise<number> => 0;
@@ -59,7 +62,7 @@ export function inlineWorkers(countRuns: () => number): { isInside(): boolean } 
     process.argv = ownArguments;
     Object.assign(threads, { isMainThread: true, parentPort: null, workerData: null });
     syncBuiltinESMExports();
-    worker.emit('exit', 0);
+    if (worker.other.listenerCount('message') === 0) worker.emit('exit', 0);
   }
 
   const Worker = new Proxy(threads.Worker, {

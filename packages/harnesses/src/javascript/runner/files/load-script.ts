@@ -78,8 +78,8 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
     if (names.length > MAX_RUNS)
       for (const repeat of [...namesOfRuns.values()].flatMap((all) => all.slice(1))) benchmarks.delete(repeat);
     if (names.at(-1) === wanted || names.length > MAX_RUNS) hold();
-    stopIfHeld();
     guard.raise();
+    stopIfHeld();
   }
   function endIfQuiet(): void {
     const isListing = wanted === null && namesOfRuns.size > 0;
@@ -104,6 +104,7 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
   const workers = inlineWorkers(() => namesOfRuns.size);
   process.exit = (status) => {
     if (namesOfRuns.size === 0) return exit(status);
+    if (status) onError(`exit status ${status}`);
     if (!workers.isInside()) hold();
     throw HELD;
   };
@@ -124,6 +125,7 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
   for (const one of handBack) one();
   process.exit = exit;
   if (wanted !== null) guard.lower();
+  process.prependListener('exit', guard.raise);
 
   const [error] = errors;
   const isMissed = wanted === null ? namesOfRuns.size === 0 : !benchmarks.has(wanted);

@@ -44,14 +44,13 @@ export function guardOutput(root: string, compiledFile: string): { raise(): void
     return true;
   };
   function raise(): void {
-    if (!isRaised) Object.assign(process.stdout, { write: muted });
+    for (const stream of [process.stdout, process.stderr]) Object.assign(stream, { write: muted });
     isRaised = true;
   }
-  process.prependListener('exit', raise);
   return {
     raise,
     lower() {
-      if (isRaised) Reflect.deleteProperty(process.stdout, 'write');
+      for (const stream of [process.stdout, process.stderr]) Reflect.deleteProperty(stream, 'write');
       isRaised = false;
     },
   };

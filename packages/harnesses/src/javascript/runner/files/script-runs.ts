@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Benchmark } from '../registry.js';
 
 /** Thrown through the script, which is the only way to stop it within a run that is not asynchronous. */
-export const HELD = Symbol('perfbot holds the script here');
+export const HELD = new Error('perfbot holds the script here');
 
 /** What each benchmark is said to take. */
 export const MADE_UP = { seconds: 0.001, samples: 10 };

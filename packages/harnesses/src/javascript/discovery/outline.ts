@@ -1,0 +1,76 @@
+// What a file's text shows of its part in a repository's benchmarks.
+import { posix } from 'node:path';
+import { leadsToLibrary, specifiersIn } from '../runner/files/libraries.js';
+import { CALLS_BENCH, recognise, resolveImport, withoutComments } from './recognise.js';
+
+/** What vitest looks for. */
+export const CONVENTIONAL = /[^/]\.bench(mark)?\.\w+$/;
+
+const HARNESS = /^(npm:)?(vitest|mitata|perfbot)(@[^/]*)?$/;
+const OTHER_HARNESS = /^(?!\.).*(bench|cronometro|autocannon|perf_hooks)/;
+const READS_CLOCK = /\b(console\.time\(|hrtime\b|performance\.now\(|Date\.now\(|new Date\b)/;
+const EXPORTS = /^export\b(?! (type|interface)\b| \{\};?$)|\bmodule\.exports\b|^exports\.\w+\s*=/m;
+/** A statement at the top level that declares nothing. */
+const ACTS =
+  /^(?!(?:import|export|function|if|module|exports|Object|require)\b)(await |void |new )?[\w$][\w$.]*\s*(\(|\n\s*\.)|^[;(]|\b(require\.main|import\.meta\.main|module\.parent)\b/m;
+const COMPUTED_IMPORT = /\b(require|import)\((?!\s*(['"][^'"\n]*['"]|`[^`$\n]*`)\s*[,)])/;
+const FILE_NAME = /['"`]([\w./-]{1,200}\.[cm]?[jt]s)['"`]/g;
+
+export interface Outline {
+  /** It has benchmarks for vitest, mitata or perfbot, or has them if the file that this names takes `bench` from one. */
+  hasBench: boolean | string;
+  importsHarness: boolean;
+  /** It imports benchmark.js, tinybench or mitata, which run the benchmarks when a script tells them to. */
+  importsLibrary: boolean;
+  /** The repository's files that it imports, and those that it may start in worker threads. */
+  imports: string[];
+  workers: string[];
+  /** It finds modules by looking through folders. */
+  isLoader: boolean;
+  exports: boolean;
+  acts: boolean;
+  adds: boolean;
+  runs: boolean;
+  /** It needs what its starter gives it. */
+  isWorker: boolean;
+  /** It starts itself again, in a thread or a process that perfbot can't reach. */
+  startsItself: boolean;
+  isForBrowser: boolean;
+  isTest: boolean;
+  /** It reads a clock, or has a harness that perfbot can't slice. */
+  times: boolean;
+  /** It leaves the work to other processes. */
+  spawns: boolean;
+  needsGc: boolean;
+}
+
+export function outlineOf(path: string, source: string, paths: Set<string>): Outline {
+  const code = withoutComments(source).replace(/^import type\b.*$/gm, '');
+  const specifiers = specifiersIn(code);
+  const find = (names: string[]): string[] => names.flatMap((name) => resolveImport(path, name, paths) ?? []);
+  const imports = find(specifiers.filter((name) => name.startsWith('.')));
+  const named = /\bnew [\w.]*Worker\(/.test(code) ? [...code.matchAll(FILE_NAME)].map(([, name = '']) => name) : [];
+  const found = recognise(source, CONVENTIONAL.test(path));
+  return {
+    hasBench: typeof found === 'string' ? (find([found])[0] ?? false) : found,
+    importsHarness: specifiers.some((name) => HARNESS.test(name)),
+    importsLibrary: specifiers.some((name) => leadsToLibrary(name) || HARNESS.exec(name)?.[2] === 'mitata'),
+    imports,
+    workers: find([...named, ...named.map((name) => posix.basename(name))]).filter((one) => !imports.includes(one)),
+    isLoader: COMPUTED_IMPORT.test(code) && /readdir|glob|\b(require|import)\(\s*[`'"]\.\//i.test(code),
+    exports: EXPORTS.test(code),
+    acts: ACTS.test(code),
+    adds: /\.add\(/.test(code),
+    runs: /(?<![\w$])run(Sync)?\(/.test(code),
+    isWorker: /\b(workerData|parentPort|process\.send)\b/.test(code) && !/\bWorker\(|\bfork\(/.test(code),
+    startsItself:
+      /\b(Worker|fork)\(\s*(__filename|(new URL|fileURLToPath)\(import\.meta\.url|import\.meta\.filename)|\bcluster\.fork\(/.test(
+        code,
+      ),
+    isForBrowser: /browser/i.test(path) && /\b(window|document)\./.test(code),
+    isTest: /\.(test|spec)\.\w+$/.test(path) || /^(describe|test|it)\(/m.test(code),
+    times: READS_CLOCK.test(code) || CALLS_BENCH.test(code) || specifiers.some((name) => OTHER_HARNESS.test(name)),
+    spawns: specifiers.some((name) => /^((node:)?child_process|execa)$/.test(name)),
+    needsGc: /\bgc\(\)/.test(code),
+  };
+}
