@@ -37,7 +37,7 @@ export async function compile(dir, paths) {
       return join(folder, name);
     },
   };
-  const files = await javascriptHarness.runner.files.compile(sandbox, { config: {} }, paths);
+  const files = await javascriptHarness.runner.files.compile(sandbox, { config: {} }, paths, {});
   return Object.fromEntries(files.map((file) => [file.path, file]));
 }
 

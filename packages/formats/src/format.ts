@@ -52,6 +52,8 @@ export interface Format {
   usesBothStreams?: boolean;
   /** Its `memory` is a whole process's peak. */
   timesProcesses?: boolean;
+  /** Its names may hold groups, as in `file > group > benchmark`. */
+  hasGroups?: boolean;
   json?: JsonReader;
   log?: LogReader;
 }

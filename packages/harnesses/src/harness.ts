@@ -51,15 +51,22 @@ export interface BenchmarkFile {
   path: string;
   /** Speaks the launch protocol. An error is why it doesn't compile. */
   program: Program | StepError;
+  /** What the program would list, where compiling has found that out. */
+  listed?: { names: string[]; skipped: string[]; runtime: string[]; warnings: string[] };
   /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
   ownHarness: {
     name: string;
-    /** A shell command for the root of the checkout, the file that it writes there, and that file's format. */
-    run: string;
+    /** Speaks as much of the launch protocol as listing takes. */
+    lister: Program;
+    /** A shell command for the root of the checkout, which runs the chosen benchmarks, or else all. */
+    run(chosen?: string[]): string;
+    /** The file that it writes there, and that file's format. */
     output: string;
     format: string;
-    /** Set where slices would load it but run it wrongly. It follows "because", as in "its config has plugins". */
+    /** Set where slices would load it but run it wrongly. It follows "because", as in "it runs in a browser". */
     neededBecause: string | null;
+    /** Its compiler made `program`. Two compilers may make code of different speeds from one source. */
+    hasCompiled: boolean;
   } | null;
 }
 
@@ -112,8 +119,13 @@ export interface Runner {
   readonly files?: {
     pattern: RegExp;
     skippedFolders: string[];
-    /** A broken one doesn't stop the others. */
-    compile(sandbox: StepSandbox, task: Task, paths: string[]): Promise<BenchmarkFile[]>;
+    /** A broken one doesn't stop the others. `variables` are those that its launches will get. */
+    compile(
+      sandbox: StepSandbox,
+      task: Task,
+      paths: string[],
+      variables: Record<string, string>,
+    ): Promise<BenchmarkFile[]>;
   };
   /** Globs of the benchmarks' own files, given what an entry names. Both sides run the head's copy. */
   sourcesOf(paths: string[]): string[];

@@ -1,11 +1,16 @@
 export type { BuiltSide, ComparedSide } from './built-side.js';
 export { CommandLauncher, inShell } from './commands/command-launcher.js';
 export { measureCommand } from './commands/measure-command.js';
-export { type CommandVariant, isAllExact, metricsOf, rowName, variantsOf } from './commands/variants.js';
+export {
+  type CommandVariant,
+  chosenVariants,
+  isAllExact,
+  metricsOf,
+} from './commands/variants.js';
 export { type MeasuringCores, takeMeasuringCores } from './cores/measuring-cores.js';
 export { errorRateOfTrial, type Method } from './method.js';
 export { unpairedDuplicates } from './slices/duplicate-names.js';
-export { listBenchmarks } from './slices/list-benchmarks.js';
+export { chooseBenchmarks, listBenchmarks } from './slices/list-benchmarks.js';
 export { measureBenchmark, type SlicedSide } from './slices/measure-benchmark.js';
 export { runOwnEngine } from './slices/own-engine.js';
 export * from './slices/side-launch.js';

@@ -9,6 +9,17 @@ export function matchesFilters(name: string, globs: string[]): boolean {
   return globs.length === 0 || globs.some((glob) => names.some((one) => matchesGlob(one, glob)));
 }
 
+/** Whether the globs may match a name of which only the start is known. `hasGroups` if the rest may hold ` > `. */
+export function mayMatchFilters(start: string, globs: string[], hasGroups: boolean): boolean {
+  function mayMatch(glob: string): boolean {
+    const [fixed, text] = [[...(glob.split('*', 1)[0] ?? '')], [...start]];
+    const length = Math.min(fixed.length, text.length);
+    const agree = matchesGlob(text.slice(0, length).join(''), fixed.slice(0, length).join(''));
+    return (agree && (glob.includes('*') || fixed.length >= text.length)) || (hasGroups && !glob.includes(' > '));
+  }
+  return matchesFilters(start, globs) || globs.some(mayMatch);
+}
+
 export function listOfNames(names: string[]): string {
   return [...names.slice(0, NAMES_IN_EXCERPT), ...(names.length > NAMES_IN_EXCERPT ? ['…'] : [])].join('\n');
 }

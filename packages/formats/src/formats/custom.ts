@@ -15,6 +15,7 @@ export const customBigger = customFormat('bigger');
 function customFormat(direction: Direction): Format {
   return {
     name: `custom-${direction}`,
+    hasGroups: true,
     json: {
       recognises: (document) =>
         Array.isArray(document) && (peek(document, 0, 'unit') ?? peek(document, 0, 'value')) !== undefined,

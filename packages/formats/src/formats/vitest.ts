@@ -38,6 +38,7 @@ const testsSchema = z.object({
 
 export const vitest: Format = {
   name: 'vitest',
+  hasGroups: true,
   json: {
     recognises: (document) =>
       peek(document, 'files', 'length') === 0 ||

@@ -1,8 +1,9 @@
 import { type Benchmark, type Plan, slicingOf } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
+import { mayMatchFilters } from '@perfbot/contracts/globs';
 import type { BenchmarkFile, BenchmarkList } from '@perfbot/harnesses';
-import type { StepSandbox } from '@perfbot/sandbox';
-import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
+import type { Program, StepSandbox } from '@perfbot/sandbox';
+import { type BuiltSide, chooseBenchmarks, listBenchmarks } from '@perfbot/timing';
 
 const MAX_FILES = 1000;
 
@@ -12,6 +13,8 @@ export interface LoadedFile extends Pick<BenchmarkFile, 'path' | 'ownHarness'> {
   entry: Benchmark;
   /** An error is why it doesn't compile or load. */
   list: BenchmarkList | StepError;
+  /** Then: what its own harness makes of it. */
+  ownList?: BenchmarkList | StepError;
 }
 
 export const prefixOf = (path: string): string => `${path} > `;
@@ -32,19 +35,43 @@ export async function loadFiles(
   if (entries.size === 0) return [];
   if (entries.size > MAX_FILES) throw new StepError(`The suite has ${entries.size} files. The limit is ${MAX_FILES}.`);
 
+  const { filters } = task.request;
   const loaded: LoadedFile[] = [];
-  for (const { path, program, ownHarness } of await files.compile(compiler, task, [...entries.keys()])) {
-    const entry = entries.get(path) ?? {};
-    const load = async (): Promise<BenchmarkList> => {
-      if (program instanceof StepError) throw program;
-      const env = { ...program.env, ...variables(entry.env) };
-      return listBenchmarks({ sandbox, program: { ...program, env } }, task.request.filters, prefixOf(path));
-    };
-    const list = await load().catch((error: unknown) => {
-      if (error instanceof StepError) return error;
-      throw error;
-    });
-    loaded.push({ path, entry, ownHarness, list });
+  for (const entry of new Set(entries.values())) {
+    const paths = [...entries.keys()].filter((path) => entries.get(path) === entry);
+    const wanted = paths.filter((path) => mayMatchFilters(prefixOf(path), filters, true));
+    const env = variables(entry.env);
+    // Where a filter can match nothing, the names that it could have matched are wanted.
+    for (const file of await files.compile(compiler, task, wanted.length > 0 ? wanted : paths, env))
+      loaded.push({ entry, ...(await loadFile(file, sandbox, env, filters)) });
   }
   return loaded;
 }
+
+async function loadFile(
+  { path, program, listed, ownHarness }: BenchmarkFile,
+  sandbox: BuiltSide['sandbox'],
+  variables: Record<string, string>,
+  filters: string[],
+): Promise<Omit<LoadedFile, 'entry'>> {
+  async function listWith({ command, env }: Program, known?: typeof listed): Promise<BenchmarkList | StepError> {
+    const complete = { command, env: { ...env, ...variables } };
+    if (known) return chooseBenchmarks(known, complete, filters, prefixOf(path));
+    return listBenchmarks({ sandbox, program: complete }, filters, prefixOf(path)).catch((error: unknown) => {
+      if (error instanceof StepError) return error;
+      throw error;
+    });
+  }
+  const list = program instanceof StepError ? program : await listWith(program, listed);
+  if (!(list instanceof StepError))
+    // What slices would leave out is no news of a file that won't run in them.
+    return { path, ownHarness, list: ownHarness?.neededBecause ? { ...list, warnings: [] } : list };
+  if (!ownHarness || list.code === 'machine') return { path, ownHarness, list };
+  const ownList = await listWith(ownHarness.lister);
+  const isEmpty = !(ownList instanceof StepError) && ownList.benchmarks.length + ownList.unmatched.length === 0;
+  return { path, ownHarness, list, ownList: isEmpty ? undefined : ownList };
+}
+
+/** Its benchmarks, whichever harness has listed them. */
+export const knownList = ({ list, ownList }: LoadedFile): BenchmarkList | undefined =>
+  [list, ownList].find((one): one is BenchmarkList => one !== undefined && !(one instanceof StepError));

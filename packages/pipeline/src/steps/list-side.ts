@@ -1,12 +1,11 @@
 import type { BuildPlan, RunnerBuilds } from '@perfbot/build';
 import { type Plan, slicingOf } from '@perfbot/config';
-import { StepError } from '@perfbot/contracts';
 import type { BenchmarkList } from '@perfbot/harnesses';
 import { type Program, type StepSandbox, tryAgain } from '@perfbot/sandbox';
 import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
 import type { JobLog } from '../job-log.js';
 import { describeSystem } from '../machine.js';
-import { type LoadedFile, loadFiles } from './benchmark-files.js';
+import { knownList, type LoadedFile, loadFiles } from './benchmark-files.js';
 
 /** A built side, with its benchmarks. */
 export interface ListedSide extends BuiltSide {
@@ -21,7 +20,7 @@ export interface ListedSide extends BuiltSide {
 const NOTHING: BenchmarkList = { benchmarks: [], unmatched: [], runtime: [], warnings: [] };
 
 export function listsOf({ list, benchmarkFiles }: ListedSide): BenchmarkList[] {
-  return [list, ...benchmarkFiles.flatMap((file) => (file.list instanceof StepError ? [] : [file.list]))];
+  return [list, ...benchmarkFiles.flatMap((file) => knownList(file) ?? [])];
 }
 
 /** Compiles the benchmarks against a build, and lists them. From here on there is no network. */

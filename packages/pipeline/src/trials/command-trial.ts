@@ -1,20 +1,15 @@
 import type { Benchmark } from '@perfbot/config';
-import { matchesFilters } from '@perfbot/contracts/globs';
-import { type CommandVariant, isAllExact, measureCommand, metricsOf, rowName, variantsOf } from '@perfbot/timing';
+import { chosenVariants, isAllExact, measureCommand, metricsOf } from '@perfbot/timing';
 import type { Trial, TrialSide } from './trial.js';
 
-/** None when the filters leave none of its variants. Another harness's names are known only once it has run. */
+/** None when the filters leave none of its variants. */
 export function commandTrial(
   benchmark: Benchmark,
   sides: TrialSide[],
   filters: string[],
   name = benchmark.name,
 ): Trial[] {
-  const isChosen = (variant: CommandVariant): boolean =>
-    [null, ...variant.steps.map(({ part }) => part)].some((part) =>
-      matchesFilters(rowName(variant.name, part), filters),
-    );
-  const variants = variantsOf(benchmark).filter((variant) => benchmark.format || isChosen(variant));
+  const variants = chosenVariants(benchmark, filters);
   if (variants.length === 0) return [];
   const trialName = name ?? benchmark.format ?? '';
   const isOnlySize = !benchmark.format && [...metricsOf(benchmark).values()].every(({ size }) => size);

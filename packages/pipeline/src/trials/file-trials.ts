@@ -2,7 +2,7 @@ import { type Benchmark, slicingOf } from '@perfbot/config';
 import { type Failure, failureOf, StepError } from '@perfbot/contracts';
 import type { Runner } from '@perfbot/harnesses';
 import type { Notes } from '../notes.js';
-import type { LoadedFile } from '../steps/benchmark-files.js';
+import { knownList, type LoadedFile } from '../steps/benchmark-files.js';
 import type { ListedSide } from '../steps/list-side.js';
 import { commandTrial } from './command-trial.js';
 import { ownFilesWarning } from './own-files.js';
@@ -17,7 +17,9 @@ const fileOf = (side: ListedSide, path: string): LoadedFile | undefined =>
   side.benchmarkFiles.find((one) => one.path === path);
 
 function loadErrorOf(side: ListedSide, path: string): StepError | null {
-  const list = fileOf(side, path)?.list;
+  const { list, ownList, ownHarness } = fileOf(side, path) ?? {};
+  // Where slices could never load it, their error says nothing.
+  if (ownHarness?.neededBecause && ownList instanceof StepError) return ownList;
   return list instanceof StepError ? list : null;
 }
 
@@ -40,17 +42,35 @@ export async function fileTrials(
   return planned;
 }
 
-/** Both sides must be measured in the same way, so one side's need is enough. */
+/** Both sides must be measured in the same way, so one side's need is enough. It follows "because". */
+function needOfOwnHarness(files: LoadedFile[]): string | undefined {
+  const last = files.at(-1);
+  if (!last?.ownHarness || !knownList(last)) return undefined;
+  const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
+  if (needed) return needed;
+  if (last.list instanceof StepError) {
+    const { excerpt, message } = last.list;
+    const [cause] = (excerpt || message).replace(/^\W*\[ERROR\] /, '').split('\n', 1);
+    return `it doesn't load in slices: ${cause?.replace(/\.$/, '')}`;
+  }
+  const isOdd = ({ list, ownHarness }: LoadedFile): boolean =>
+    !(list instanceof StepError) && ownHarness?.hasCompiled === !last.ownHarness?.hasCompiled;
+  return files.some(isOdd) ? 'only one side has a configuration that works' : undefined;
+}
+
 function inOwnHarness(path: string, sides: TrialSide[], filters: string[]): PlannedTrials | null {
   const files = sides.flatMap((side) => fileOf(side, path) ?? []);
-  const last = files.at(-1);
-  const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
-  const isRefused = last?.list instanceof StepError && last.list.code !== 'machine';
-  if (!last?.ownHarness || !(needed || isRefused)) return null;
+  const [last, reason] = [files.at(-1), needOfOwnHarness(files)];
+  if (!last?.ownHarness || !reason) return null;
+  const lists = files.map(knownList);
+  const chosen = [...new Set(lists.flatMap((list) => list?.benchmarks.map(({ name }) => name) ?? []))];
+  if (chosen.length === 0) return { trials: [] };
   const { name, run, output, format } = last.ownHarness;
-  const reason = needed ?? "it doesn't load without it";
+  const isAll = lists.every((list) => !list?.unmatched.length);
+  const command = { run: run(isAll ? undefined : chosen), output, format, env: last.entry.env };
+  const having = sides.filter((_, index) => lists[index]?.benchmarks.length !== 0);
   return {
-    trials: commandTrial({ run, output, format, env: last.entry.env }, sides, filters, path),
+    trials: commandTrial(command, having, filters, path),
     warnings: [
       `${path} ran in whole launches of the repository's ${name}, which is less precise than slices, because ${reason}.`,
     ],

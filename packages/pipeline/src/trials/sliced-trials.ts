@@ -37,7 +37,8 @@ export function slicedTrials(everyone: TrialSide[], runner: Runner, path?: strin
     const name = prefix + own;
     if (unpaired.has(own)) return failedTrial(name, failureOf('load', [], new StepError(DUPLICATES)));
     const sides = having(everyone, own);
-    const skipping = sides.length < everyone.length && everyone.find((side) => listOf(side)?.skipped?.includes(own));
+    const isOrHolds = (skipped: string): boolean => `${own} > `.startsWith(`${skipped} > `);
+    const skipping = sides.length < everyone.length && everyone.find((side) => listOf(side)?.skipped?.some(isOrHolds));
     return {
       name,
       sides,

@@ -1,4 +1,6 @@
 import { type Benchmark, COMMAND_METRICS, type LogSpec, type Metric, type Variant } from '@perfbot/config';
+import { matchesFilters, mayMatchFilters } from '@perfbot/contracts/globs';
+import { formatNamed } from '@perfbot/formats';
 
 /** One way to run a command, with the benchmark's own settings filled in. */
 export interface CommandVariant {
@@ -58,4 +60,15 @@ export function warmUpRounds(benchmark: Benchmark): number {
 
 export function rowName(variant: string, part: string | null): string {
   return [variant, part].filter(Boolean).join('/');
+}
+
+/** Those that the filters may choose a row of. Of another harness's names, only the start is known before it runs. */
+export function chosenVariants(benchmark: Benchmark, filters: string[]): CommandVariant[] {
+  const { format } = benchmark;
+  const hasGroups = Boolean(format && formatNamed(format)?.hasGroups);
+  return variantsOf(benchmark).filter(
+    ({ name, steps }) =>
+      [null, ...steps.map(({ part }) => part)].some((part) => matchesFilters(rowName(name, part), filters)) ||
+      (format && mayMatchFilters(name && `${name}/`, filters, hasGroups)),
+  );
 }

@@ -1,7 +1,7 @@
 import { StepError } from '@perfbot/contracts';
 import { matchesFilters } from '@perfbot/contracts/globs';
 import type { BenchmarkList } from '@perfbot/harnesses';
-import { tryAgain } from '@perfbot/sandbox';
+import { type Program, tryAgain } from '@perfbot/sandbox';
 import { Launch, type Launcher } from './launch.js';
 
 /** Launches a program only to ask it for its benchmarks. The filters see each name after `prefix`. */
@@ -21,16 +21,23 @@ async function askOnce(launcher: Launcher, filters: string[], prefix: string): P
     const { benchmarks, skipped, runtime } = await launch.start();
     const { warnings } = await launch.finish(false);
     const names = benchmarks.map(({ name }) => name);
-    const isChosen = (name: string): boolean => matchesFilters(prefix + name, filters);
-    const plain = { program: launcher.program, ownEngine: null, baseline: null, disassembly: null };
-    return {
-      benchmarks: names.filter(isChosen).map((name) => ({ name, ...plain })),
-      unmatched: names.filter((name) => !isChosen(name)).map((name) => prefix + name),
-      skipped,
-      runtime,
-      warnings,
-    };
+    return chooseBenchmarks({ names, skipped, runtime, warnings }, launcher.program, filters, prefix);
   } finally {
     await launch.dispose();
   }
+}
+
+export function chooseBenchmarks(
+  { names, ...rest }: Pick<BenchmarkList, 'skipped' | 'runtime' | 'warnings'> & { names: string[] },
+  program: Program,
+  filters: string[],
+  prefix: string,
+): BenchmarkList {
+  const isChosen = (name: string): boolean => matchesFilters(prefix + name, filters);
+  const plain = { program, ownEngine: null, baseline: null, disassembly: null };
+  return {
+    ...rest,
+    benchmarks: names.filter(isChosen).map((name) => ({ name, ...plain })),
+    unmatched: names.filter((name) => !isChosen(name)).map((name) => prefix + name),
+  };
 }

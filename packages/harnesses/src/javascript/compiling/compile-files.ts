@@ -1,58 +1,78 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
+import { z } from 'zod';
 import { quoted } from '../../common/shell.js';
 import type { BenchmarkFile } from '../../harness.js';
 import type { Task } from '../../task.js';
-import type { CompiledFile } from '../builder/files/compile-files.js';
+import type { CompiledFile, FilesToCompile } from '../builder/files/compiled-file.js';
+import type { OwnRun } from '../builder/files/vitest/own-vitest.js';
 import type { FileSettings } from '../runner/files/settings.js';
 import { nodeOf, type OnNode, runnerFlags } from '../script.js';
 
-function ownHarnessOf(
-  { vitest: project, settings }: CompiledFile,
-  onNode: OnNode,
-  work: string,
-): BenchmarkFile['ownHarness'] {
-  if (!project?.vitest) return null;
-  const { vitest, folder, name, need } = project;
-  const output = `.perfbot/vitest-${createHash('sha256').update(settings.path).digest('hex').slice(0, 12)}.json`;
-  const { command } = onNode('builder/files/own-vitest.js', settings.path, output, vitest, folder, name ?? '');
-  // Every side runs this one command, each with the Node that it has built, if any.
-  const run = command
-    .map((word) => quoted(word.startsWith(`${work}/`) ? `.${word.slice(work.length)}` : word))
-    .join(' ');
-  return { name: 'vitest', run, output, format: 'vitest', neededBecause: need };
+const strings = z.array(z.string());
+const listedSchema = z.object({ names: strings, skipped: strings, runtime: strings, warnings: strings });
+
+function ownHarnessOf({ vitest, settings }: CompiledFile, onNode: OnNode, work: string): BenchmarkFile['ownHarness'] {
+  if (!vitest) return null;
+  const { path } = settings;
+  const output = `.perfbot/vitest-${createHash('sha256').update(path).digest('hex').slice(0, 12)}.json`;
+  const programOf = (more: Partial<OwnRun>): Program =>
+    onNode('builder/files/vitest/own-vitest.js', JSON.stringify({ path, start: vitest.start, ...more }));
+  return {
+    name: 'vitest',
+    lister: programOf({}),
+    // Every side runs this one command, each with the Node that it has built, if any.
+    run: (chosen) =>
+      programOf({ output, chosen })
+        .command.map((word) => quoted(word.startsWith(`${work}/`) ? `.${word.slice(work.length)}` : word))
+        .join(' '),
+    output,
+    format: 'vitest',
+    neededBecause: vitest.need,
+    hasCompiled: vitest.isByVite,
+  };
 }
 
-export async function compileFiles(sandbox: StepSandbox, task: Task, paths: string[]): Promise<BenchmarkFile[]> {
+export async function compileFiles(
+  sandbox: StepSandbox,
+  task: Task,
+  paths: string[],
+  variables: Record<string, string>,
+): Promise<BenchmarkFile[]> {
   const onNode = await nodeOf(sandbox, task);
 
-  function launch(file: string, settings: FileSettings): Program {
-    const { command, env } = onNode('runner/main.js', file, ...runnerFlags(task), JSON.stringify(settings));
-    // mitata's manual has people run it this way, so their files may call `gc`.
-    return { command: settings.dialect === 'mitata' ? command.toSpliced(1, 0, '--expose-gc') : command, env };
-  }
-
-  async function programOf({ program, settings }: CompiledFile): Promise<Program | StepError> {
+  async function programOf({ program, settings, flags }: CompiledFile): Promise<Program | StepError> {
     if ('errors' in program) return new StepError("The file doesn't compile.", String(program.errors));
-    if (settings.runs !== 'unknown') return launch(program.file, settings);
+    const launch = (more: Partial<FileSettings>): Program => {
+      const given = JSON.stringify({ ...settings, ...more });
+      const { command, env } = onNode('runner/main.js', program.file, ...runnerFlags(task), given);
+      return { command: command.toSpliced(1, 0, ...flags), env };
+    };
+    if (settings.runs !== 'unknown') return launch({});
     const dryRunFile = `${program.file}.json`;
     try {
-      await sandbox.call('Loading the file', launch(program.file, { ...settings, dryRunTo: dryRunFile }));
+      await sandbox.call('Loading the file', launch({ dryRunTo: dryRunFile }));
     } catch (error) {
       // A launch will meet the same fault and explain it, or find that the dry run came to no end.
       if (!(error instanceof StepError)) throw error;
     }
-    return launch(program.file, { ...settings, dryRunFile });
+    return launch({ dryRunFile });
   }
 
-  const list = await sandbox.write(`files-${randomUUID()}.json`, JSON.stringify(paths));
+  const asked: FilesToCompile = { paths, variables };
+  const list = await sandbox.write(`files-${randomUUID()}.json`, JSON.stringify(asked));
   const compiled: CompiledFile[] = JSON.parse(await sandbox.run(onNode('builder/files/compile-files.js', list)));
   const files: BenchmarkFile[] = [];
   for (const [index, path] of paths.entries()) {
     const one = compiled[index];
     if (!one) throw new StepError(`The compiler gave no answer for ${path}.`);
-    files.push({ path, program: await programOf(one), ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work) });
+    files.push({
+      path,
+      program: await programOf(one),
+      listed: listedSchema.safeParse(one.listed).data,
+      ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work),
+    });
   }
   return files;
 }

@@ -4,6 +4,7 @@ import type { RequestOf } from '@perfbot/contracts/launch';
 import { receive, send } from './channel.js';
 import type { Meter } from './profiling/meter.js';
 import { type Benchmarks, createBench } from './registry.js';
+import { RUNTIME } from './runtime.js';
 import { createSlicer } from './slices.js';
 import { profiling } from './stopwatch.js';
 import { whileBusy } from './while-busy.js';
@@ -45,9 +46,8 @@ async function load(): Promise<void> {
     await import(pathToFileURL(snippetFile).href);
     await whileBusy(() => benchmarks.size > 0);
   }
-  const { node, v8 } = process.versions;
   const names = [...benchmarks.keys()].map((name) => ({ name }));
-  send({ type: 'loaded', benchmarks: names, skipped: [...skipped], runtime: [`Node.js ${node} (V8 ${v8})`] });
+  send({ type: 'loaded', benchmarks: names, skipped: [...skipped], runtime: RUNTIME });
 }
 
 async function createMeter({ purpose, switchesPerf }: RequestOf<'start-profile'>): Promise<Meter> {

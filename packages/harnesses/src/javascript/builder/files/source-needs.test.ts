@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
-import { summarise } from './config-summary.js';
-import { needInSource, runsOf } from './source-needs.js';
+import { needInCode, runsOf, usesWorker } from './source-needs.js';
+import { callsIn } from './vitest/find-starts.js';
 
 const modulesOf = (code) => [{ code, imports: [] }];
 
 test.each([
-  ["import { bench, expect } from 'vitest';\nexpect(1).toBe(1);", "it uses vitest's expect"],
-  ['vi.useFakeTimers();', "it uses vitest's vi"],
-  ["import { bench, expect } from 'vitest';", null],
-  ["import assert from 'node:assert';\nassert.ok(1);", null],
-  ['const { inject } = container;\ninject(a); parser.expect(b);', null],
-  ['setup(task) { task.opts.beforeEach = reset; }', 'it has hooks around each call'],
-  ["import.meta.glob('./*.json');", 'it uses import.meta.glob'],
-])('%j needs %s', (code, need) => {
-  expect(needInSource(code, modulesOf(code))).toBe(need);
+  ["import { bench, expect as check } from 'vitest';\ncheck(1).toBe(1);", true, null],
+  ['vi.useFakeTimers();', true, null],
+  ["import * as all from 'vitest';", true, null],
+  ["import assert from 'node:assert';\nassert.ok(1);", false, null],
+  ['const inject = container;\ninject(a); parser.expect(b);', false, null],
+  ["vi.mock('./x');", true, 'it uses vi.mock'],
+  ["// vi.mock('./x');\nvi.mocked(a);", true, null],
+])('%j uses the real vitest: %s, and needs %s', (code, uses, need) => {
+  expect([usesWorker([code]), needInCode([code])]).toEqual([uses, need]);
 });
 
 test.each([
@@ -27,19 +27,12 @@ test.each([
 
 test.each([
   [
-    {
-      plugins: [false, [], { name: 'codspeed:vitest' }],
-      define: {},
-      esbuild: { target: 'es2022' },
-      test: { setupFiles: [] },
-    },
-    [],
+    'tsc && cross-env NODE_ENV=production A=$B vitest bench -c "a b.ts" | tee log',
+    [[['bench', '-c', 'a b.ts'], { NODE_ENV: 'production' }]],
   ],
-  [
-    async () => ({ plugins: [Promise.resolve([{ name: 'vue' }])], test: { environment: 'jsdom' } }),
-    ['plugins', 'the environment jsdom'],
-  ],
-  [{ define: { A: 1 }, test: { alias: [{}], browser: { enabled: false } } }, ['aliases', 'defined constants']],
-])('a configuration needs only what it sets', async (config, needs) => {
-  expect((await summarise(config)).needs).toEqual(needs);
+  ['node --expose-gc node_modules/vitest/vitest.mjs bench', [[['bench'], {}]]],
+  ['cd packages/a && vitest bench', []],
+  ['eslint vitest.config.ts', []],
+])('the calls of vitest in %j', (script, calls) => {
+  expect(callsIn(script).map(({ words, env }) => [words, env])).toEqual(calls);
 });

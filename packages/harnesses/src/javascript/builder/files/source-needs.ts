@@ -9,27 +9,30 @@ export function dialectOf(modules: Module[]): Dialect | null {
   return imported[0] ?? (isVitest ? 'vitest' : null);
 }
 
-function usesOfVitest({ code }: Module): string[] {
-  const imports = [...code.matchAll(/\bimport\s([^'";]*)\bfrom\s*['"]([^'"]*)['"]/g)];
-  return VITEST_WORKER_NAMES.filter((name) => {
-    const origin = imports.find(([, names = '']) => new RegExp(`\\b${name}\\b`).test(names))?.[2];
-    const isDeclared = new RegExp(`\\b(const|let|var|function)\\s+(\\{[^}]*)?\\b${name}\\b`).test(code);
-    const isVitests = origin === undefined ? !isDeclared : origin === 'vitest';
-    return isVitests && new RegExp(`(?<![\\w$.])${name}(\\.\\w+)*[(<]`).test(code);
+const WORKER_NAME = new RegExp(`(?<![\\w$.])(${VITEST_WORKER_NAMES.join('|')})(?=[.(<])`, 'g');
+
+/** Whether one of the modules may use `expect`, `vi` or another part of the real vitest. */
+export function usesWorker(codes: string[]): boolean {
+  return codes.some((code) => {
+    const imports = [...code.matchAll(/\bimport\s([^'";]*)\bfrom\s*['"]([^'"]*)['"]/g)];
+    const originOf = (name: string): string | undefined =>
+      imports.find(([, names = '']) => new RegExp(`\\b${name}\\b`).test(names))?.[2];
+    if (VITEST_WORKER_NAMES.some((name) => originOf(name) === 'vitest')) return true;
+    if (imports.some(([, names = '', origin]) => origin === 'vitest' && names.includes('*'))) return true;
+    const isDeclared = (name: string): boolean => new RegExp(`\\b(const|let|var|function)\\s+${name}\\b`).test(code);
+    return [...new Set(code.match(WORKER_NAME))].some((name) => !originOf(name) && !isDeclared(name));
   });
 }
 
-/** Why a vitest file can't run in slices. It follows "because". `source` still has its comments. */
-export function needInSource(source: string, modules: Module[]): string | null {
-  const environment = /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(source)?.[1] ?? 'node';
-  if (environment !== 'node') return `it asks for the environment ${environment}`;
-  const users = modules.filter((module, index) => index === 0 || harnessesOf(module).includes('vitest'));
-  const [name] = users.flatMap(usesOfVitest);
-  if (name) return `it uses vitest's ${name}`;
-  if (users.some(({ code }) => /\.opts\b/.test(code) && /(before|after)Each\s*[=:]/.test(code)))
-    return 'it has hooks around each call';
-  const [feature] = modules.flatMap(({ code }) => /import\.meta\.(glob\b|env\.VITE_\w+)/.exec(code)?.[0] ?? []);
-  return feature ? `it uses ${feature}` : null;
+export const usesVite = (codes: string[]): boolean =>
+  codes.some((code) => /import\.meta\.(glob\b|env\.VITE_)|\?(raw|url|inline)['"]|\.css['"]/.test(code));
+
+/** Why a vitest file can't run in slices. It follows "because". */
+export function needInCode(codes: string[]): string | null {
+  const mocking =
+    /^(?![ \t]*(?:\/\/|\/?\*)).*?\b((?:vi|vitest)\.(?:mock|doMock|importActual|importMock|resetModules))[(<]/m;
+  const [call] = codes.flatMap((code) => (/\b(vi|vitest)\./.test(code) && mocking.exec(code)?.[1]) || []);
+  return call ? `it uses ${call}` : null;
 }
 
 /** Only a single call at the top level of the file is sure to be the only one. */

@@ -17,7 +17,7 @@ export interface Remarks {
 
 /** Where another harness's benchmarks become ours. */
 export interface Listing {
-  add(titles: string[], prepare: () => Promise<Benchmark>): void;
+  add(titles: string[], prepare: () => Promise<Benchmark | undefined>): void;
   /** A title may be given as a function, which stands for its name. */
   titleOf(title: unknown): string;
   warn(text: string): void;

@@ -30,15 +30,13 @@ export async function loadFile(
         throw new Error(`It imports both ${settings.dialect} and ${harness}. Keep to one`);
       return api;
     };
-    Object.defineProperty(globalThis, BRIDGE, { value: { scopeOf, api: apiOf } });
+    Object.defineProperty(globalThis, BRIDGE, { value: { scopeOf, api: apiOf }, configurable: true });
     await import(pathToFileURL(compiledFile).href);
   };
 
   if (settings.dialect === 'vitest') {
-    const { createVitest } = await import('./vitest.js');
-    const { api, env, collect } = createVitest(listing);
-    await start(api, (isMain) => ({ env, vitest: isMain ? api : undefined }));
-    await collect();
+    const { loadVitest } = await import('./vitest/stand-in.js');
+    await loadVitest({ compiledFile, settings, root, listing, start });
   } else if (settings.dialect === 'mitata') {
     const { loadMitata } = await import('./mitata-runs.js');
     await loadMitata({ settings, listing, benchmarks, start });

@@ -1,25 +1,29 @@
-// The titles of `describe.each` and `describe.for`.
+// The titles of `each` and `for`.
 import { format, inspect } from 'node:util';
 
 const MAX_SHOWN = 40;
 
-function show(value: unknown): string {
-  const text = inspect(value, { breakLength: Infinity, compact: true });
+/** vitest 5 puts no quotes around a string. */
+function show(value: unknown, hasTests: boolean): string {
+  const text = hasTests && typeof value === 'string' ? value : inspect(value, { breakLength: Infinity, compact: true });
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN - 1)}…` : text;
 }
 
-function lookUp(items: unknown[], path: string): string {
+function lookUp(items: unknown[], path: string, hasTests: boolean): string {
   const keys = path.split('.');
   const isIndex = /^\d+$/.test(keys[0] ?? '');
   const [first] = items;
   if (!isIndex && (typeof first !== 'object' || first === null || Array.isArray(first))) return `$${path}`;
-  return show(keys.reduce((value, key) => (value as Record<string, unknown> | null)?.[key], isIndex ? items : first));
+  return show(
+    keys.reduce((value, key) => (value as Record<string, unknown> | null)?.[key], isIndex ? items : first),
+    hasTests,
+  );
 }
 
-export function formatTitle(template: string, items: unknown[], index: number): string {
+export function formatTitle(template: string, items: unknown[], index: number, hasTests: boolean): string {
   let next = 0;
   return template.replace(/%[sdjifoOc%#$]|\$([$\w.]+)/g, (mark, path?: string) => {
-    if (path !== undefined) return lookUp(items, path);
+    if (path !== undefined) return lookUp(items, path, hasTests);
     if (mark === '%%') return '%';
     if (mark === '%#' || mark === '%$') return String(mark === '%#' ? index : index + 1);
     const item = items[next++];

@@ -1,0 +1,27 @@
+// Work that runs the repository's code has a process of its own. What it has answered counts even if it then dies.
+import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+interface Options {
+  env: Record<string, string>;
+  flags?: string[];
+  timeout?: number;
+}
+
+export function ask<Question, Answer>(script: URL, input: Question, { env, flags = [], timeout }: Options): Answer[] {
+  const { output } = spawnSync(process.execPath, [...flags, fileURLToPath(script)], {
+    input: JSON.stringify(input),
+    env: { ...process.env, ...env },
+    stdio: ['pipe', 'inherit', 'inherit', 'pipe'],
+    maxBuffer: Infinity,
+    timeout,
+    killSignal: 'SIGKILL',
+  });
+  const lines = String(output?.[3] ?? '').split('\n');
+  return lines.slice(0, -1).map((line) => JSON.parse(line));
+}
+
+export const question = <Question>(): Question => JSON.parse(readFileSync(0, 'utf8'));
+
+export const answer = <Answer>(value: Answer): void => writeFileSync(3, `${JSON.stringify(value)}\n`);

@@ -1,0 +1,18 @@
+import type { FileSettings, Listed } from '../../runner/files/settings.js';
+import type { Start } from './vitest/find-starts.js';
+
+export interface FilesToCompile {
+  paths: string[];
+  /** Those that the benchmarks will get. */
+  variables: Record<string, string>;
+}
+
+export interface CompiledFile {
+  settings: FileSettings;
+  /** For Node. */
+  flags: string[];
+  program: { file: string } | { errors: string };
+  /** `need` is why slices won't do, and follows "because". */
+  vitest: { start: Start; need: string | null; isByVite: boolean } | null;
+  listed?: Listed;
+}

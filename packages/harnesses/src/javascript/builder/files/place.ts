@@ -1,0 +1,24 @@
+// A bundled module that asks where it is gets a variable that tells it, on a line that it already has.
+import { BRIDGE } from '../../runner/files/settings.js';
+
+const PLACE = '__perfbot_place';
+const ASKS_PLACE = /import\.meta|__dirname|__filename|require\.(resolve|main)/;
+const PROLOGUE = /^\uFEFF?(#!.*\n)?((\s|\/\/.*\n|\/\*[^*]*\*+([^/*][^*]*\*+)*\/)*['"]use strict['"];?)?/;
+const PLACE_DECLARATION = new RegExp(`;const ${PLACE} = .*?"\\);`, 'g');
+
+export const PLACE_DEFINITIONS = {
+  'import.meta': `${PLACE}.meta`,
+  __dirname: `${PLACE}.meta.dirname`,
+  __filename: `${PLACE}.meta.filename`,
+  'require.resolve': `${PLACE}.require.resolve`,
+};
+
+export const withoutPlaces = (quotedCode: string): string => quotedCode.replace(PLACE_DECLARATION, '');
+
+/** Null for a module that doesn't ask. */
+export function withPlace(source: string, path: string, isMain: boolean): string | null {
+  if (!ASKS_PLACE.test(source)) return null;
+  return source
+    .replace(/\brequire\.main\s*([!=])==?\s*module\b/g, (_, sign) => String(isMain === (sign === '=')))
+    .replace(PROLOGUE, (prologue) => `${prologue};const ${PLACE} = ${BRIDGE}.scopeOf(${JSON.stringify(path)});`);
+}

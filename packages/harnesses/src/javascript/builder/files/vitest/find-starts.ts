@@ -1,0 +1,106 @@
+// Works out how people start vitest for a file. What that start means is left to vitest.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { dependencyNames, readPackage } from '../../packages.js';
+
+export interface Start {
+  /** The working directory. */
+  folder: string;
+  /** Where vitest is installed, if it is. */
+  installed: string | null;
+  /** What a script gives it. */
+  words: string[];
+  env: Record<string, string>;
+  /** It is meant for some files only, and its configuration says which. */
+  isSelective: boolean;
+}
+
+const CONFIG = /^vite(st)?\.config\.[cm]?[jt]s$/;
+const WORKSPACE = /^vitest\.(workspace|projects)\.([cm]?[jt]s|json)$/;
+const BENCH_CONFIG = /^vite(st)?\..*bench.*\.[cm]?[jt]s$/;
+
+function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === dirname(folder) ? ['.'] : [folder, ...foldersAbove(folder)];
+}
+
+const namesIn = (folder: string, pattern: RegExp): string[] =>
+  existsSync(folder) ? readdirSync(folder).filter((name) => pattern.test(name)) : [];
+
+const hasConfig = (folder: string): boolean => namesIn(folder, CONFIG).length + namesIn(folder, WORKSPACE).length > 0;
+
+export const configsSay = (folders: string[], pattern: RegExp): boolean =>
+  folders.some((folder) =>
+    namesIn(folder, CONFIG).some((name) => pattern.test(readFileSync(join(folder, name), 'utf8'))),
+  );
+
+/** The calls of vitest in a script, without what only a shell could work out. */
+export function callsIn(script: string): Pick<Start, 'words' | 'env'>[] {
+  if (/(^|\s)(cd|--filter|--cwd|-C|-F)\s.*\bvitest\s/.test(script)) return [];
+  return script.split(/&&|[;|]/).flatMap((command) => {
+    const all = (command.match(/(?:[^\s'"]|'[^']*'|"[^"]*")+/g) ?? []).map((word) => word.replace(/['"]/g, ''));
+    const at = all.findIndex((word) => /(^|\/)vitest(\.mjs)?$/.test(word));
+    if (at < 0) return [];
+    const variables = all.slice(0, at).flatMap((word) => [...word.matchAll(/^(\w+)=([^$`]*)$/g)]);
+    return { words: all.slice(at + 1), env: Object.fromEntries(variables.map((match) => match.slice(1))) };
+  });
+}
+
+const callsFrom = (folder: string): ReturnType<typeof callsIn> =>
+  Object.values(readPackage(folder)?.manifest.scripts ?? {}).flatMap((script) => callsIn(String(script)));
+
+function configIn(words: string[]): string[] {
+  const file = /(?:^| )(?:-c|--config)[ =](\S+)/.exec(words.join(' '))?.[1];
+  return file ? ['--config', file] : [];
+}
+
+export interface Starts {
+  /** The likeliest first. */
+  selective: Start[];
+  /** From the nearest folder that has to do with vitest. */
+  nearest: Start;
+  isConfigured: boolean;
+  /** A guess, for where vitest can't be asked. */
+  hasGlobals: boolean;
+}
+
+export function findStarts(path: string): Starts {
+  const folders = foldersAbove(path);
+  const startAt = (folder: string, call: Partial<Start> = {}): Start => ({
+    folder,
+    installed:
+      [...folders.slice(folders.indexOf(folder)), ...folders]
+        .map((one) => join(one, 'node_modules/vitest'))
+        .find((one) => existsSync(join(one, 'package.json'))) ?? null,
+    words: [],
+    env: {},
+    isSelective: true,
+    ...call,
+  });
+
+  const scripted = folders.flatMap((folder) => {
+    const calls = callsFrom(folder).filter(({ words }) => words.includes('bench'));
+    const configs = namesIn(folder, BENCH_CONFIG).map((name) => ({ words: ['--config', name] }));
+    return [...calls, ...configs].map((call) => startAt(folder, call));
+  });
+  const folder =
+    folders.find((one) => callsFrom(one).length > 0 || hasConfig(one)) ??
+    folders.find((one) => dependencyNames(readPackage(one)?.manifest ?? {}).includes('vitest')) ??
+    '.';
+  const [call] = callsFrom(folder);
+  // A project is run from the folder that lists it, unless its package starts vitest itself.
+  const listing = (call ? [] : folders.slice(folders.indexOf(folder) + 1)).filter(
+    (one) => namesIn(one, WORKSPACE).length > 0 || configsSay([one], /\b(projects|workspace)\s*[:,]/),
+  );
+  const words = hasConfig(folder) ? [] : configIn(call?.words ?? []);
+  const selective = [...scripted, ...listing.map((one) => startAt(one))];
+  const nearest = startAt(folder, { words, isSelective: false });
+  const setsUp = ({ words: given }: Start): boolean =>
+    given.some((word) => /^(-c|-r|--(config|root|mode|environment|dom|globals|workspace))\b/.test(word));
+  return {
+    selective,
+    nearest,
+    isConfigured: folders.some(hasConfig) || [...selective, nearest].some(setsUp),
+    hasGlobals: configsSay(folders, /\bglobals:\s*true/),
+  };
+}

@@ -1,0 +1,50 @@
+// Starts the repository's own vitest in this process, whichever of versions 1 to 5 it is.
+import { readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Start } from './find-starts.js';
+import type { Project, Specification, Vitest } from './vitest-types.js';
+
+/** Those of a script's options that say how files are found and loaded. The rest steer vitest's own run. */
+const HEEDED = [
+  'config',
+  'configLoader',
+  'root',
+  'dir',
+  'project',
+  'workspace',
+  'mode',
+  'environment',
+  'dom',
+  'globals',
+];
+
+export const majorOf = (installed: string): number =>
+  Number.parseInt(JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8')).version, 10);
+
+/** Changes the working directory. */
+export async function openVitest({ folder, installed, words, env }: Start, own: object = {}): Promise<Vitest> {
+  const url = pathToFileURL(realpathSync(join(installed ?? '', 'dist/node.js'))).href;
+  process.chdir(folder);
+  Object.assign(process.env, { NODE_ENV: 'test', ...env, ...process.env, TEST: 'true', VITEST: 'true' });
+  const { createVitest, parseCLI } = await import(url);
+  const given = words.length > 0 ? parseCLI(['vitest', ...words], { allowUnknownOptions: true }).options : {};
+  return createVitest('benchmark', {
+    ...Object.fromEntries(Object.entries(given).filter(([name]) => HEEDED.includes(name))),
+    run: true,
+    watch: false,
+    benchmarkOnly: true,
+    allowOnly: true,
+    coverage: { enabled: false },
+    ...own,
+  });
+}
+
+export const projectOf = (one: Specification): Project => one.project ?? one[0];
+
+/** Of the projects that would run the file, the first that runs it on Node. */
+export function chooseFor(file: string, all: Specification[], { projects }: Vitest): Specification | undefined {
+  const rankOf = (one: Specification): number =>
+    projects.indexOf(projectOf(one)) + (projectOf(one).config.browser?.enabled ? projects.length : 0);
+  return all.filter((one) => (one.moduleId ?? one[1]) === file).sort((a, b) => rankOf(a) - rankOf(b))[0];
+}

@@ -1,0 +1,100 @@
+// Benchmarks one file with the repository's own vitest, or lists it. The command line can't, since it takes a path as a
+// substring. The rows have the names that they would have in slices.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { receive, send } from '../../../runner/channel.js';
+import { distinctName } from '../../../runner/files/listing.js';
+import type { Start } from './find-starts.js';
+import { chooseFor, majorOf, openVitest } from './open-vitest.js';
+import { writeProvider } from './provider.js';
+import type { Specification, Task, Vitest } from './vitest-types.js';
+
+export interface OwnRun {
+  path: string;
+  start: Start;
+  /** Without it nothing is measured, and the names go to the driver as a runner's do. */
+  output?: string;
+  /** Without it, all. */
+  chosen?: string[];
+}
+
+interface Row {
+  name: string;
+  median?: number;
+  mean?: number;
+}
+
+const { path, start, output, chosen }: OwnRun = JSON.parse(process.argv[2] ?? '');
+const [root, file] = [process.cwd(), resolve(path)];
+if (output) rmSync(output, { force: true });
+const major = majorOf(start.installed ?? '');
+const hasTests = major >= 5;
+/** vitest 1 can list a file only by skipping all of it, so what the file itself skips is listed too. */
+const isBlind = !output && major < 2;
+/** Benchmarks of one name run together or not at all, so that they keep their numbers. */
+const wanted = output ? chosen?.flatMap((name) => [name, name.replace(/ \[\d+\]$/, '')]) : undefined;
+const provider = hasTests && writeProvider(path, start, output ? (wanted ?? null) : []);
+
+/** Up to version 4 vitest matches a benchmark's titles, joined by spaces. From 5 it matches those of its test. */
+function namePattern(names: string[]): RegExp {
+  const patterns = names.map((name) => {
+    const titles = name.split(' > ').map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    return hasTests ? titles.reduceRight((rest, title) => `${title}(?: > ${rest})?`) : titles.join(' (?:> )?');
+  });
+  return new RegExp(`^ ?(?:${patterns.join('|')})$`);
+}
+
+function rowsOf({ name, mode, tasks, meta, result, benchmarks }: Task, parents: string[]): Row[] {
+  const titles = [...parents, name].filter(Boolean);
+  const own = titles.join(' > ');
+  if ((mode === 'skip' && !isBlind) || mode === 'todo') return [];
+  if (tasks) return tasks.flatMap((task) => rowsOf(task, titles));
+  if (meta?.benchmark) return [{ name: own, median: result?.benchmark?.median, mean: result?.benchmark?.mean }];
+  const rows = (benchmarks ?? [])
+    .flatMap((group) => group.tasks.filter(({ fromStore }) => !fromStore))
+    .map(({ name: title, latency }) => ({ name: `${own} > ${title}`, median: latency.p50, mean: latency.mean }));
+  if (result?.state !== 'fail') return rows;
+  // A test that fails after its benchmarks has only disliked their results.
+  const missing = chosen?.filter((one) => one.startsWith(`${own} > `) && !rows.some((row) => row.name === one));
+  return [...rows, ...(missing ?? (rows.length > 0 ? [] : [own])).map((one) => ({ name: one }))];
+}
+
+class OnlyTheFile {
+  shard = (all: Specification[]): Specification[] => all;
+  sort = (all: Specification[]): Specification[] => all.filter((one) => one === chooseFor(file, all, vitest));
+}
+
+const vitest: Vitest = await openVitest(start, {
+  sequence: { sequencer: OnlyTheFile },
+  ...(wanted && { testNamePattern: namePattern(wanted) }),
+  ...(isBlind && { testNamePattern: /(?!)/ }),
+});
+for (const { config } of provider ? vitest.projects : []) Object.assign(config.benchmark ?? {}, { provider });
+await (output || hasTests || isBlind ? vitest.start([file]) : vitest.collect?.([file]));
+const [ran] = vitest.state.getFiles();
+await vitest.close();
+
+const taken = new Set<string>();
+const rows = (ran?.tasks ?? [])
+  .flatMap((task) => rowsOf(task, []))
+  .map((row) => {
+    const name = distinctName(row.name, taken);
+    taken.add(name);
+    return { ...row, name };
+  })
+  .filter(({ name }) => chosen?.includes(name) ?? true);
+
+if (output) {
+  const groups = rows.length > 0 ? [{ fullName: path, benchmarks: rows }] : [];
+  mkdirSync(dirname(resolve(root, output)), { recursive: true });
+  writeFileSync(resolve(root, output), JSON.stringify({ files: [{ filepath: path, groups }] }));
+  process.exit(rows.length > 0 ? 0 : 1);
+}
+if (rows.length === 0 && (!ran || ran.result?.state === 'fail')) {
+  const excerpt = ran?.result?.errors?.[0]?.stack?.replaceAll(`${root}/`, '') ?? '';
+  send({ type: 'failed', message: ran ? 'The file threw an exception.' : 'vitest does not run the file.', excerpt });
+  process.exit(1);
+}
+send({ type: 'loaded', benchmarks: rows.map(({ name }) => ({ name })), runtime: [] });
+if (receive()) send({ type: 'finished', warnings: [] });
+process.exit(0);
