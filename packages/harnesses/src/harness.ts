@@ -53,6 +53,8 @@ export interface BenchmarkFile {
   program: Program | StepError;
   /** What the program would list, where compiling has found that out. */
   listed?: { names: string[]; skipped: string[]; runtime: string[]; warnings: string[] };
+  /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
+  lister?: Program;
   /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
   ownHarness: {
     name: string;

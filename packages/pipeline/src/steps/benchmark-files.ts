@@ -49,20 +49,23 @@ export async function loadFiles(
 }
 
 async function loadFile(
-  { path, program, listed, ownHarness }: BenchmarkFile,
+  { path, program, lister, listed, ownHarness }: BenchmarkFile,
   sandbox: BuiltSide['sandbox'],
   variables: Record<string, string>,
   filters: string[],
 ): Promise<Omit<LoadedFile, 'entry'>> {
-  async function listWith({ command, env }: Program, known?: typeof listed): Promise<BenchmarkList | StepError> {
-    const complete = { command, env: { ...env, ...variables } };
-    if (known) return chooseBenchmarks(known, complete, filters, prefixOf(path));
-    return listBenchmarks({ sandbox, program: complete }, filters, prefixOf(path)).catch((error: unknown) => {
+  const complete = ({ command, env }: Program): Program => ({ command, env: { ...env, ...variables } });
+  const listWith = (one: Program): Promise<BenchmarkList | StepError> =>
+    listBenchmarks({ sandbox, program: complete(one) }, filters, prefixOf(path)).catch((error: unknown) => {
       if (error instanceof StepError) return error;
       throw error;
     });
+  async function listFor(measured: Program): Promise<BenchmarkList | StepError> {
+    const found = listed ? chooseBenchmarks(listed, measured, filters, prefixOf(path)) : await listWith(lister ?? measured);
+    if (found instanceof StepError) return found;
+    return { ...found, benchmarks: found.benchmarks.map((one) => ({ ...one, program: complete(measured) })) };
   }
-  const list = program instanceof StepError ? program : await listWith(program, listed);
+  const list = program instanceof StepError ? program : await listFor(program);
   if (!(list instanceof StepError))
     // What slices would leave out is no news of a file that won't run in them.
     return { path, ownHarness, list: ownHarness?.neededBecause ? { ...list, warnings: [] } : list };

@@ -7,7 +7,7 @@ import type { BenchmarkFile } from '../../harness.js';
 import type { Task } from '../../task.js';
 import type { CompiledFile, FilesToCompile } from '../builder/files/compiled-file.js';
 import type { OwnRun } from '../builder/files/vitest/own-vitest.js';
-import type { FileSettings } from '../runner/files/settings.js';
+import { type FileSettings, forListing } from '../runner/files/settings.js';
 import { nodeOf, type OnNode, runnerFlags } from '../script.js';
 
 const strings = z.array(z.string());
@@ -42,22 +42,27 @@ export async function compileFiles(
 ): Promise<BenchmarkFile[]> {
   const onNode = await nodeOf(sandbox, task);
 
+  function launch(file: string, settings: FileSettings, flags: string[]): Program {
+    const { command, env } = onNode('runner/main.js', file, ...runnerFlags(task), JSON.stringify(settings));
+    return { command: command.toSpliced(1, 0, ...flags), env };
+  }
+
   async function programOf({ program, settings, flags }: CompiledFile): Promise<Program | StepError> {
     if ('errors' in program) return new StepError("The file doesn't compile.", String(program.errors));
-    const launch = (more: Partial<FileSettings>): Program => {
-      const given = JSON.stringify({ ...settings, ...more });
-      const { command, env } = onNode('runner/main.js', program.file, ...runnerFlags(task), given);
-      return { command: command.toSpliced(1, 0, ...flags), env };
-    };
-    if (settings.runs !== 'unknown') return launch({});
+    if (settings.runs !== 'unknown') return launch(program.file, settings, flags);
     const dryRunFile = `${program.file}.json`;
     try {
-      await sandbox.call('Loading the file', launch({ dryRunTo: dryRunFile }));
+      await sandbox.call('Loading the file', launch(program.file, { ...settings, dryRunTo: dryRunFile }, flags));
     } catch (error) {
       // A launch will meet the same fault and explain it, or find that the dry run came to no end.
       if (!(error instanceof StepError)) throw error;
     }
-    return launch({ dryRunFile });
+    return launch(program.file, { ...settings, dryRunFile }, flags);
+  }
+
+  function listerOf({ program, settings, flags }: CompiledFile): Program | undefined {
+    const listing = forListing(settings);
+    return 'file' in program && listing ? launch(program.file, listing, flags) : undefined;
   }
 
   const asked: FilesToCompile = { paths, variables };
@@ -70,6 +75,7 @@ export async function compileFiles(
     files.push({
       path,
       program: await programOf(one),
+      lister: listerOf(one),
       listed: listedSchema.safeParse(one.listed).data,
       ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work),
     });

@@ -1,15 +1,17 @@
 // Turns each of the repository's files of benchmarks into one that Node can run, and reports on descriptor 4.
-import { readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { type FileSettings, testsFileOf } from '../../runner/files/settings.js';
+import type { Dialect, FileSettings } from '../../runner/files/settings.js';
 import { loadEsbuild } from '../esbuild.js';
 import { buildEach } from './build-each.js';
 import { bundle, extensionOf, type Recipe, stemOf } from './bundle.js';
-import type { CompiledFile, FilesToCompile } from './compiled-file.js';
+import type { CompiledFile, FilesToCompile, SourceFile } from './compiled-file.js';
 import { listTogether } from './list-together.js';
 import { addToGraph, type Graph, modulesOf } from './module-graph.js';
-import { dialectOf, needInCode, runsOf, usesVite, usesWorker } from './source-needs.js';
-import { type Configured, compileConfigured } from './vitest/compile-configured.js';
+import { isScript, scriptSettingsOf, writePlaceholder } from './script-file.js';
+import { dialectOf, runsOf, usesVite } from './source-needs.js';
+import { compileConfigured } from './vitest/compile-configured.js';
+import { describeVitestFile } from './vitest/describe-file.js';
 import { findStarts } from './vitest/find-starts.js';
 import { environmentIn } from './vitest/read-project.js';
 import { whatToBundle } from './what-to-bundle.js';
@@ -17,6 +19,12 @@ import { whatToBundle } from './what-to-bundle.js';
 const { paths: asked, variables }: FilesToCompile = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'));
 const esbuild = await loadEsbuild();
 const graph: Graph = new Map();
+const errors = new Map<string, string>();
+
+async function buildAll(some: SourceFile[], build: (paths: string[]) => Promise<void>): Promise<void> {
+  const paths = some.map(({ path }) => path).filter((path) => !errors.has(path));
+  for (const [path, text] of await buildEach(esbuild, paths, build)) errors.set(path, text);
+}
 
 function readOr<Value>(read: () => Value, fallback: Value): Value {
   try {
@@ -26,39 +34,32 @@ function readOr<Value>(read: () => Value, fallback: Value): Value {
   }
 }
 
-const realPaths = asked.map((path) => readOr(() => relative('.', realpathSync(path)), path));
-const files = [...new Set(realPaths)].map((path) => ({
-  path,
-  source: readOr(() => readFileSync(path, 'utf8'), ''),
-  starts: findStarts(path),
-}));
-type File = (typeof files)[number];
-
-// A file that needs an alias or a plugin would only fail here, again and again while the list is halved.
-const isForVite = ({ source, starts }: File): boolean =>
-  starts.isConfigured && starts.nearest.installed !== null && /\bfrom\s*['"]vitest['"]/.test(source);
-const graphOf = (some: File[]): Promise<Map<string, string>> =>
-  buildEach(
-    esbuild,
-    some.map(({ path }) => path),
-    (paths) => addToGraph(esbuild, graph, paths),
-  );
-const errors = await graphOf(files.filter((file) => !isForVite(file)));
+const codesOf = (path: string): string[] => modulesOf(graph, path).map(({ code }) => code);
 
 /** Null where only vitest's configuration can tell. */
-function namedDialect({ path, source }: File): FileSettings['dialect'] | null {
+function namedDialect({ path, source }: SourceFile): Dialect | null {
+  if (isScript(source, modulesOf(graph, path))) return 'script';
   if (graph.has(path)) return dialectOf(modulesOf(graph, path));
   return /['"]vitest['"]|\bdescribe\(/.test(source) ? 'vitest' : null;
 }
 
-const codesOf = (path: string): string[] => modulesOf(graph, path).map(({ code }) => code);
+/** Its imports are left to Vite. One that needs an alias would only fail here, again and again as the list is halved. */
+const isForVite = ({ source, starts }: SourceFile): boolean =>
+  starts.isConfigured && starts.nearest.installed !== null && /\bfrom\s*['"]vitest['"]/.test(source);
 
 /** Vite takes a second to start, and with no configuration it has seldom anything to add. */
-function needsVite(file: File): boolean {
+function needsVite(file: SourceFile): boolean {
   const { path, source, starts } = file;
   if (!starts.nearest.installed || (namedDialect(file) ?? 'vitest') !== 'vitest') return false;
   return starts.isConfigured || errors.has(path) || environmentIn(source) !== undefined || usesVite(codesOf(path));
 }
+
+const realPaths = asked.map((path) => readOr(() => relative('.', realpathSync(path)), path));
+const files = [...new Set(realPaths)].map(
+  (path): SourceFile => ({ path, source: readOr(() => readFileSync(path, 'utf8'), ''), starts: findStarts(path) }),
+);
+const follow = (paths: string[]): Promise<void> => addToGraph(esbuild, graph, paths);
+await buildAll(files.filter((file) => !isForVite(file)), follow);
 
 const configured = compileConfigured(
   files.filter(needsVite).map((file) => ({
@@ -68,73 +69,46 @@ const configured = compileConfigured(
   })),
   variables,
 );
-const byVite = (outcome: Configured | undefined): Extract<Configured, { compiled: unknown }>['compiled'] =>
-  outcome && 'compiled' in outcome ? outcome.compiled : null;
-const others = files.filter(({ path }) => !byVite(configured.get(path)));
-for (const [path, text] of await graphOf(others.filter(isForVite))) errors.set(path, text);
+const plain = files.filter(({ path }) => !configured.get(path)?.compiled);
+await buildAll(plain.filter(isForVite), follow);
 
 const formatOf = (path: string): Recipe['format'] => (graph.get(path)?.format === 'cjs' ? 'cjs' : 'esm');
 
-function dialectFor(file: File): FileSettings['dialect'] {
-  const outcome = configured.get(file.path);
-  const hasGlobals = outcome && 'compiled' in outcome ? outcome.compiled !== null : file.starts.hasGlobals;
-  return namedDialect(file) ?? (hasGlobals ? 'vitest' : 'perfbot');
+function dialectFor(file: SourceFile): Dialect {
+  const compiled = configured.get(file.path)?.compiled;
+  if (compiled) return 'vitest';
+  return namedDialect(file) ?? (compiled === undefined && file.starts.hasGlobals ? 'vitest' : 'perfbot');
 }
 
-for (const dialect of new Set(others.map(dialectFor))) {
+const scripts = new Map<string, FileSettings>();
+for (const dialect of new Set(plain.map(dialectFor))) {
   const bundled = whatToBundle(graph, dialect === 'vitest');
+  const written = plain.filter((file) => dialectFor(file) === dialect);
+  for (const { path, source } of dialect === 'script' ? written : []) {
+    const settings = scriptSettingsOf(path, source, modulesOf(graph, path), bundled.has(path));
+    scripts.set(path, settings);
+    if (!settings.script?.isNative) continue;
+    // Node may well run what the compiler can't follow, and says why where it can't.
+    errors.delete(path);
+    writePlaceholder(stemOf(path) + extensionOf(formatOf(path)));
+  }
   for (const format of ['esm', 'cjs'] as const) {
-    const alike = others.filter((one) => dialectFor(one) === dialect && formatOf(one.path) === format);
-    const paths = alike.map(({ path }) => path).filter((path) => !errors.has(path));
-    const failed = await buildEach(esbuild, paths, (some) =>
-      bundle(esbuild, { dialect, format, graph, bundled }, some),
-    );
-    for (const [path, text] of failed) errors.set(path, text);
+    const alike = written.filter(({ path }) => formatOf(path) === format && !scripts.get(path)?.script?.isNative);
+    await buildAll(alike, (paths) => bundle(esbuild, { dialect, format, graph, bundled }, paths));
   }
 }
 
-function programOf(path: string, format: Recipe['format'], failure: string | undefined): CompiledFile['program'] {
-  if (failure !== undefined) return { errors: failure };
-  const file = resolve(stemOf(path) + extensionOf(format));
-  rmSync(testsFileOf(file), { force: true });
-  return { file };
-}
-
-function describe(file: File): CompiledFile {
-  const { path, starts } = file;
-  const dialect = dialectFor(file);
-  const outcome = configured.get(path);
-  const compiled = byVite(outcome);
-  const program = compiled
-    ? programOf(path, 'esm', compiled.errors)
-    : programOf(path, formatOf(path), errors.get(path));
-  if (dialect !== 'vitest') {
-    const runs = dialect === 'mitata' ? runsOf(modulesOf(graph, path)) : 'never';
-    // mitata's manual has people run it this way, so their files may call `gc`.
-    const flags = dialect === 'mitata' ? ['--expose-gc'] : [];
-    return { settings: { path, folder: '.', dialect, runs, warnings: [] }, flags, program, vitest: null };
-  }
-
-  const start = outcome?.start ?? starts.selective[0] ?? starts.nearest;
-  const need = compiled ? compiled.need : needInCode(codesOf(path));
-  const fault = outcome && 'fault' in outcome ? outcome.fault : null;
-  const lack = start.installed ? fault && `does not start: ${fault.split('\n', 1)[0]}` : 'is not installed.';
-  const isLacking = lack && (fault || starts.isConfigured || environmentIn(file.source));
-  const own = compiled?.settings ?? { env: start.env, usesWorker: usesWorker(codesOf(path)) };
-  return {
-    settings: {
-      path,
-      folder: start.folder,
-      dialect,
-      runs: 'never',
-      warnings: isLacking ? [`runs without its configuration, because vitest ${lack}`] : [],
-      vitest: { ...own, installed: start.installed ?? undefined },
-    },
-    flags: compiled?.flags ?? [],
-    program:
-      fault && 'errors' in program ? { errors: `vitest does not start: ${fault}\n\n${program.errors}` } : program,
-    vitest: start.installed ? { start, need, isByVite: compiled !== null } : null,
-  };
+function describe(file: SourceFile): CompiledFile {
+  const { path } = file;
+  const [dialect, outcome] = [dialectFor(file), configured.get(path)];
+  const failure = outcome?.compiled ? outcome.compiled.errors : errors.get(path);
+  const extension = extensionOf(outcome?.compiled ? 'esm' : formatOf(path));
+  const program = failure === undefined ? { file: resolve(stemOf(path) + extension) } : { errors: failure };
+  if (dialect === 'vitest') return describeVitestFile(file, outcome, program, codesOf(path));
+  const runs = dialect === 'mitata' ? runsOf(modulesOf(graph, path)) : 'never';
+  const settings = scripts.get(path) ?? { path, folder: '.', dialect, runs, warnings: [] };
+  // The libraries' manuals have people run them this way, so their files may call `gc`.
+  return { settings, flags: dialect === 'perfbot' ? [] : ['--expose-gc'], program, vitest: null };
 }
 
 const described = new Map(files.map((file) => [file.path, describe(file)]));

@@ -1,10 +1,17 @@
 import type { FileSettings, Listed } from '../../runner/files/settings.js';
-import type { Start } from './vitest/find-starts.js';
+import type { Start, Starts } from './vitest/find-starts.js';
 
 export interface FilesToCompile {
   paths: string[];
   /** Those that the benchmarks will get. */
   variables: Record<string, string>;
+}
+
+export interface SourceFile {
+  path: string;
+  source: string;
+  /** Of vitest. */
+  starts: Starts;
 }
 
 export interface CompiledFile {

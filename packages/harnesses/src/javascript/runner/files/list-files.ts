@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import type { Benchmarks } from '../registry.js';
 import { RUNTIME } from '../runtime.js';
 import { loadFile } from './load-file.js';
-import type { FileToList, Listed } from './settings.js';
+import { type FileToList, forListing, type Listed } from './settings.js';
 
 const root = process.cwd();
 
@@ -11,7 +11,7 @@ async function list({ compiledFile, settings }: FileToList): Promise<Listed> {
   const benchmarks: Benchmarks = new Map();
   const [warnings, skipped] = [new Set<string>(), new Set<string>()];
   process.chdir(root);
-  await loadFile(compiledFile, settings, benchmarks, { warnings, skipped });
+  await loadFile(compiledFile, forListing(settings) ?? settings, benchmarks, { warnings, skipped });
   return { names: [...benchmarks.keys()], skipped: [...skipped], runtime: RUNTIME, warnings: [...warnings] };
 }
 

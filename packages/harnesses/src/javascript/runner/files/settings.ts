@@ -1,4 +1,15 @@
-export type Dialect = 'perfbot' | 'vitest' | 'mitata';
+export type Dialect = 'perfbot' | 'vitest' | 'mitata' | 'script';
+
+/** For a script that runs itself, with benchmark.js or tinybench. */
+export interface ScriptSettings {
+  /** Node can run it as it is, so only a placeholder was compiled. */
+  isNative: boolean;
+  /** It may reach the library by `import`, and not only by `require`. */
+  hasImports: boolean;
+  mayOverrideDurations: boolean;
+  /** This launch runs it to its end for the names. Any other runs it only once a benchmark is selected. */
+  isListing?: boolean;
+}
 
 /** What a launch needs to know about its file. */
 export interface FileSettings {
@@ -14,6 +25,7 @@ export interface FileSettings {
   dryRunTo?: string;
   /** A file with the `DryRun`. */
   dryRunFile?: string;
+  script?: ScriptSettings;
   vitest?: VitestSettings;
 }
 
@@ -23,6 +35,8 @@ export interface VitestSettings {
   installed?: string;
   /** The code needs the real `expect`, `vi` or the like. */
   usesWorker?: boolean;
+  /** Run every test, to find its benchmarks. Other launches run only the test that they need. */
+  isListing?: boolean;
   env: Record<string, unknown>;
   /** vitest makes globals of them. The script has those whose values are code. */
   defines?: Record<string, unknown>;
@@ -32,8 +46,12 @@ export interface VitestSettings {
   dom?: { name: string; options: object };
 }
 
-/** The launch that lists a vitest 5 file notes here which test has which benchmark. */
-export const testsFileOf = (compiledFile: string): string => `${compiledFile}.tests.json`;
+/** Null where any launch lists the benchmarks. */
+export function forListing(settings: FileSettings): FileSettings | null {
+  const { script, vitest } = settings;
+  if (script) return { ...settings, script: { ...script, isListing: true } };
+  return vitest ? { ...settings, vitest: { ...vitest, isListing: true } } : null;
+}
 
 export interface FileToList {
   compiledFile: string;

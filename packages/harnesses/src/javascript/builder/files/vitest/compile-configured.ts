@@ -9,8 +9,12 @@ export interface Candidate {
   isDoubtful: boolean;
 }
 
-/** A fault is why vitest did not start. */
-export type Configured = { start: Start } & (Pick<ViteFile, 'compiled'> | { fault: string });
+export interface Configured {
+  start: Start;
+  compiled?: ViteFile['compiled'];
+  /** Why vitest did not start. */
+  fault?: string;
+}
 
 export function compileConfigured(files: Candidate[], variables: Record<string, string>): Map<string, Configured> {
   // Options that are meant for the benchmarks, such as --jitless, could stop Vite.

@@ -1,6 +1,7 @@
 // Does what tinybench, which runs vitest's benchmarks, does around one of them.
 
 import type { Benchmark } from '../../registry.js';
+import { callSlicer } from '../call-slicer.js';
 import type { Listing } from '../listing.js';
 import type { Callback } from './tree.js';
 
@@ -40,14 +41,17 @@ export async function prepareTask(
     await teardown?.(task, 'warmup');
   }
   await setup?.(task, 'run');
-  await task.opts.beforeAll?.call(task, 'run');
+  const hook = (when: string) => (): unknown => task.opts[when]?.call(task, 'run');
+  await hook('beforeAll')();
+  const call = { fn: task.fn, beforeEach: hook('beforeEach'), afterEach: hook('afterEach') };
   return {
     fn: task.fn,
     params: {},
     // With no state, the function is called with no argument to speak of.
     setup: nothing,
+    slicer: task.opts.beforeEach || task.opts.afterEach ? callSlicer(call) : undefined,
     async teardown() {
-      await task.opts.afterAll?.call(task, 'run');
+      await hook('afterAll')();
       await teardown?.(task, 'run');
       await end();
     },

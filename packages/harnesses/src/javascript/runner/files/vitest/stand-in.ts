@@ -1,21 +1,23 @@
 // Stands in for vitest's way to declare and run benchmarks. The file shows which: that of versions 1 to 4, or of 5.
 import type { Listing } from '../listing.js';
-import { type FileSettings, testsFileOf } from '../settings.js';
+import type { FileSettings } from '../settings.js';
 import { anything } from './anything.js';
 import { listBenchmarks } from './benchmarks.js';
 import { setUpSurroundings } from './surroundings.js';
-import { lenient, listTests, onTestFinished } from './tests.js';
+import { lenient, listTests, onTestFinished, runTestsUpTo } from './tests.js';
 import { type Callback, chainable, HOOKS, leavesOf, type Node, TitleOfCase } from './tree.js';
 
 interface VitestFile {
-  compiledFile: string;
   settings: FileSettings;
   root: string;
   listing: Listing;
   start(api: object, extrasOf: (isMain: boolean) => object): Promise<void>;
 }
 
-export async function loadVitest({ compiledFile, settings, root, listing, start }: VitestFile): Promise<void> {
+type RunUpTo = (name: string) => Promise<void>;
+
+/** Gives a function where the benchmarks are inside tests, which have yet to be run. */
+export async function loadVitest({ settings, root, listing, start }: VitestFile): Promise<RunUpTo | undefined> {
   const file: Node = { kind: 'group', title: '', marks: {}, fn: undefined, options: {}, children: [], hooks: [] };
   let group = file;
   /** What vitest 1 to 4 would not run. */
@@ -78,6 +80,8 @@ export async function loadVitest({ compiledFile, settings, root, listing, start 
   if (benchmarks.length > 0) {
     for (const what of idle) listing.warn(`has ${what}, which vitest doesn't run with benchmarks. Nor does perfbot.`);
     listBenchmarks(running, listing);
-  } else await listTests(running, listing, checking.expect, testsFileOf(compiledFile));
+  } else if (own.isListing) await listTests(running, listing, checking.expect);
+  else return (name) => runTestsUpTo(name, running, listing, checking.expect);
   listing.skip(leaves.filter(({ isSkipped }) => isSkipped).map(({ titles }) => titles));
+  return undefined;
 }

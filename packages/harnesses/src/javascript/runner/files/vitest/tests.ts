@@ -1,7 +1,5 @@
 // From vitest 5, a test runs its benchmarks. To list them every test is run once, and gets placeholders for results.
 // A launch that measures runs only one test, and holds it at one benchmark, since what follows often clears up.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import type { Benchmark } from '../../registry.js';
 import type { Listing } from '../listing.js';
 import { anything } from './anything.js';
 import { placeholderResult } from './placeholder-result.js';
@@ -9,9 +7,7 @@ import { prepareTask, type Task, warnOfLoop } from './prepare-task.js';
 import { runGroups, runTest } from './run-tests.js';
 import type { Callback, Leaf } from './tree.js';
 
-/** A test's place among the file's, a benchmark's place in the test, and its name. */
-type Place = [test: number, ordinal: number, name: string];
-type OnBenchmark = (test: Leaf, ordinal: number, task: Task) => Promise<void> | undefined;
+type OnBenchmark = (titles: string[], task: Task) => Promise<void> | undefined;
 
 interface Registration {
   name: string;
@@ -74,10 +70,9 @@ async function runTests(tests: Leaf[], listing: Listing, expect: unknown, onBenc
   }
   async function run(test: Leaf): Promise<void> {
     if (test.node.marks.hasFixtures) throw new Error("A test's own fixtures need the real vitest");
-    let count = 0;
     [hasPlaceholders, whenFinished] = [false, []];
     const context = {
-      bench: benchFixture(listing, (task) => onBenchmark(test, count++, task)),
+      bench: benchFixture(listing, (task) => onBenchmark([...test.titles, task.name], task)),
       task: { name: test.titles.at(-1), meta: {} },
       signal: new AbortController().signal,
       expect,
@@ -100,33 +95,34 @@ async function runTests(tests: Leaf[], listing: Listing, expect: unknown, onBenc
   await runGroups(tests, run).catch((error) => excuse(error, 'afterAll'));
 }
 
-export async function listTests(tests: Leaf[], listing: Listing, expect: unknown, testsFile: string): Promise<void> {
-  const prepare = ([index, ordinal, name]: Place): Promise<Benchmark | undefined> =>
-    new Promise((resolve, reject) => {
-      const ended = runTests(tests.slice(index, index + 1), listing, expect, (_, at, task) => {
-        if (at !== ordinal || task.name !== name) return undefined;
-        hasPlaceholders = false;
-        return new Promise((resume) => {
-          const finish = (): Promise<void> => {
-            resume();
-            return ended;
-          };
-          prepareTask(task, finish).then(resolve, reject);
-        });
-      });
-      ended.then(() => resolve(undefined), reject);
-    });
+const notHeld = (): Promise<never> => Promise.reject(new Error('This launch only lists the benchmarks'));
 
-  const isListed = existsSync(testsFile);
-  const places: Place[] = isListed ? JSON.parse(readFileSync(testsFile, 'utf8')) : [];
-  if (!isListed) {
-    await runTests(tests, listing, expect, (test, ordinal, { name, options }) => {
-      warnOfLoop(options, listing);
-      places.push([tests.indexOf(test), ordinal, name]);
-      return undefined;
+export async function listTests(tests: Leaf[], listing: Listing, expect: unknown): Promise<void> {
+  await runTests(tests, listing, expect, (titles, { options }) => {
+    warnOfLoop(options, listing);
+    listing.add(titles, notHeld);
+    return undefined;
+  });
+  hasPlaceholders = false;
+}
+
+/** Resolves once the benchmark is listed and its test is held, or no test has it. */
+export function runTestsUpTo(name: string, tests: Leaf[], listing: Listing, expect: unknown): Promise<void> {
+  const likely = tests.filter(({ titles }) => `${name} > `.startsWith(`${listing.nameOf(titles)} > `));
+  return new Promise((reached, reject) => {
+    const ended = runTests(likely, listing, expect, (titles, task) => {
+      let resume = (): void => {};
+      const finish = (): Promise<void> => {
+        resume();
+        return ended;
+      };
+      if (listing.add(titles, () => prepareTask(task, finish)) !== name) return undefined;
+      hasPlaceholders = false;
+      reached();
+      return new Promise((resolve) => {
+        resume = resolve;
+      });
     });
-    hasPlaceholders = false;
-    writeFileSync(testsFile, JSON.stringify(places));
-  }
-  for (const place of places) listing.add([...(tests[place[0]]?.titles ?? []), place[2]], () => prepare(place));
+    ended.then(reached, reject);
+  });
 }
