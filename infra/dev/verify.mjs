@@ -10,6 +10,7 @@ import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
 import { LINTERS } from './linters.mjs';
 import { ensureOpenApi } from './openapi.mjs';
+import { installOtherVitests } from './other-vitests.mjs';
 import { installSecondNode } from './second-node.mjs';
 import { ROOT, run } from './shell.mjs';
 import { installSystemPackages } from './system-packages.mjs';
@@ -63,6 +64,7 @@ async function runTests() {
       PERFBOT_TEST_ENGINE: image ? engine.socket : '',
       PERFBOT_TEST_IMAGE: image ?? '',
       PERFBOT_TEST_ARM64_IMAGE: arm64 ?? '',
+      PERFBOT_TEST_OTHER_VITESTS: (await component('other releases of vitest', installOtherVitests)) ?? '',
       PERFBOT_TEST_SECOND_NODE: (await component('a second Node', installSecondNode)) ?? '',
     };
     mkdirSync(join(RESULTS, '..'), { recursive: true });
@@ -91,6 +93,7 @@ process.on('SIGINT', () => failedChecks.push('interrupted'));
 const fetching = [
   fetchAhead('openapi', 'ensureOpenApi'),
   fetchAhead('second-node', 'installSecondNode'),
+  fetchAhead('other-vitests', 'installOtherVitests'),
   fetchAhead('test-image', 'packageManagers'),
 ];
 for (const program of (await component('system packages', installSystemPackages)) ?? [])

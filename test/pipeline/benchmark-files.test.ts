@@ -1,5 +1,5 @@
 import { execSync, spawnSync } from 'node:child_process';
-import { readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { readResults } from '@perfbot/formats';
 import { expect, test } from 'vitest';
@@ -97,40 +97,6 @@ test('a vitest file has the same names, hooks and surroundings in slices as in t
   );
 });
 
-test('only what slices can’t give makes a file need its own vitest', async () => {
-  const plain = "import { bench } from 'vitest';\nbench('a', () => {});";
-  const files = {
-    'vitest.config.mjs': `export default { plugins: [{ name: 'root' }], test: { projects: [
-      'packages/*', { extends: true, test: { name: 'inline', root: 'inline' } } ] } };`,
-    'inline/a.bench.js': plain,
-    'packages/bare/a.bench.js': plain,
-    'packages/bare/mock.bench.js': "import { bench, vi } from 'vitest';\nvi.mock('./x');",
-    'packages/bare/dom.bench.js': `// @vitest-${'environment'} jsdom\n${plain}`,
-    'packages/globals/vite.config.js': 'export default () => ({ test: { globals: true, environment: "node" } });',
-    'packages/globals/a.bench.js':
-      "bench.only('only', () => {});\nbench('other', () => {});\nconsole.log(process.cwd());",
-    'packages/shared/vitest.config.ts': `import { mergeConfig } from 'vitest/config';\nimport base from './base';
-      export default mergeConfig(base, { test: { setupFiles: ['a.js'] } });`,
-    'packages/shared/base.ts': "export default { resolve: { alias: { '@': __dirname } } };",
-    'packages/shared/a.bench.js': `import '@/x';\n${plain}`,
-  };
-  const dir = folderWith(files);
-  installVitest(dir);
-  const compiled = await compile(
-    dir,
-    Object.keys(files).filter((path) => path.includes('.bench.')),
-  );
-  expect(Object.values(compiled).map(({ ownHarness }) => ownHarness.neededBecause)).toEqual([
-    'vitest.config.mjs has plugins',
-    null,
-    "it uses vitest's vi",
-    'it asks for the environment jsdom',
-    null,
-    'packages/shared/vitest.config.ts has aliases and set-up files',
-  ]);
-  expect(await launch(dir, compiled['packages/globals/a.bench.js'])).toMatchObject({ names: ['only'], printed: [dir] });
-});
-
 test('mitata files, and ours, run as they would from their own place', async () => {
   const dir = folderWith({
     'package.json': { type: 'module' },
@@ -186,7 +152,6 @@ test('a broken file names its own lines, and leaves the others working', async (
     /no a b\/50%é.ts\n.*a b\/50%é\.ts:4:9.*a b\/throws\.bench\.ts:4:/s,
   );
   expect((await launch(dir, empty)).warnings).toEqual([
-    "a b/empty.bench.ts runs in slices although it uses vitest's vi, because vitest is not installed.",
     'a b/empty.bench.ts has no benchmarks to run.',
   ]);
 });
@@ -223,21 +188,36 @@ test('with no configuration, a slow-down is found by a workspace’s vitest and 
   expect(warnings.join()).not.toMatch(/whole launches|loaded nothing/);
 });
 
-test('a file that needs an alias runs in whole launches of the repository’s vitest, and the report says so', () => {
+test('an alias is sliced, a mock runs in whole launches, and a filter comes before both', () => {
+  const ran = join(scratch(), 'ran');
+  const head = `import { writeFileSync } from 'node:fs';\nimport { bench, vi } from 'vitest';\nimport { work } from '@work';
+    const unwanted = () => writeFileSync(${JSON.stringify(ran)}, '');`;
   const { rows, warnings } = perfbotRun(
     repository(
       {
-        '.github/perfbot.yml': { build: [`mkdir node_modules && ln -s '${VITEST}' node_modules/vitest`] },
+        '.github/perfbot.yml': {
+          build: [`mkdir node_modules && ln -s '${VITEST}' node_modules/vitest`],
+          suites: {
+            all: { benchmarks: [{ javascript: ['*.bench.js'] }, { name: 'go', run: `touch '${ran}'`, format: 'go' }] },
+          },
+        },
         'vitest.config.mjs': "export default { resolve: { alias: { '@work': import.meta.dirname + '/work.js' } } };",
         'work.js': workModule(1),
-        'work.bench.js': `import { bench } from 'vitest';\nimport { work } from '@work';
+        'alias.bench.js': `${head}\nbench('work', () => void work());\nbench('other', unwanted);`,
+        'mock.bench.js': `${head}\nvi.mock('node:os');\nbench('other', unwanted);
           bench('work', () => void work(), { time: 20, warmupTime: 20 });`,
+        'unwanted.bench.js': `${head}\nvi.mock('node:os');\nbench('other', unwanted);`,
       },
       { 'work.js': workModule(10) },
     ),
     { PERFBOT_BENCHMARK_SECONDS: '1' },
+    '--filter',
+    'work',
   );
-  expect(Object.keys(rows)).toEqual(['work.bench.js > work']);
-  expect(rows['work.bench.js > work'].ratio).toBeGreaterThan(2);
-  expect(warnings.join()).toMatch(/work.bench.js ran in whole launches.*because vitest.config.mjs has aliases/);
+  expect(Object.keys(rows)).toEqual(['alias.bench.js > work', 'mock.bench.js > work']);
+  for (const { ratio } of Object.values(rows)) expect(ratio).toBeGreaterThan(2);
+  expect(warnings.filter((text) => text.includes('whole launches'))).toEqual([
+    expect.stringMatching(/^mock.bench.js ran in whole launches.*because it uses vi.mock/),
+  ]);
+  expect(existsSync(ran)).toBe(false);
 });

@@ -61,7 +61,9 @@ async function loadFile(
       throw error;
     });
   async function listFor(measured: Program): Promise<BenchmarkList | StepError> {
-    const found = listed ? chooseBenchmarks(listed, measured, filters, prefixOf(path)) : await listWith(lister ?? measured);
+    const found = listed
+      ? chooseBenchmarks(listed, measured, filters, prefixOf(path))
+      : await listWith(lister ?? measured);
     if (found instanceof StepError) return found;
     return { ...found, benchmarks: found.benchmarks.map((one) => ({ ...one, program: complete(measured) })) };
   }

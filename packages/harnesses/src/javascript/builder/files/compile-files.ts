@@ -59,7 +59,10 @@ const files = [...new Set(realPaths)].map(
   (path): SourceFile => ({ path, source: readOr(() => readFileSync(path, 'utf8'), ''), starts: findStarts(path) }),
 );
 const follow = (paths: string[]): Promise<void> => addToGraph(esbuild, graph, paths);
-await buildAll(files.filter((file) => !isForVite(file)), follow);
+await buildAll(
+  files.filter((file) => !isForVite(file)),
+  follow,
+);
 
 const configured = compileConfigured(
   files.filter(needsVite).map((file) => ({

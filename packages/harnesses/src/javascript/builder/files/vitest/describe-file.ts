@@ -26,6 +26,8 @@ export function describeVitestFile(
     },
     flags: compiled?.flags ?? [],
     program: fault && 'errors' in program ? { errors: `Error: vitest ${lack}\n\n${program.errors}` } : program,
-    vitest: start.installed ? { start, need: compiled ? compiled.need : needInCode(codes), isByVite: Boolean(compiled) } : null,
+    vitest: start.installed
+      ? { start, need: compiled ? compiled.need : needInCode(codes), isByVite: Boolean(compiled) }
+      : null,
   };
 }

@@ -40,11 +40,11 @@ export async function openVitest({ folder, installed, words, env }: Start, own: 
   });
 }
 
-export const projectOf = (one: Specification): Project => one.project ?? one[0];
+export const projectOf = (one: Specification): Project => one[0] ?? one.project;
 
 /** Of the projects that would run the file, the first that runs it on Node. */
 export function chooseFor(file: string, all: Specification[], { projects }: Vitest): Specification | undefined {
   const rankOf = (one: Specification): number =>
     projects.indexOf(projectOf(one)) + (projectOf(one).config.browser?.enabled ? projects.length : 0);
-  return all.filter((one) => (one.moduleId ?? one[1]) === file).sort((a, b) => rankOf(a) - rankOf(b))[0];
+  return all.filter((one) => (one[1] ?? one.moduleId) === file).sort((a, b) => rankOf(a) - rankOf(b))[0];
 }

@@ -54,6 +54,7 @@ function rowsOf({ name, mode, tasks, meta, result, benchmarks }: Task, parents: 
     .flatMap((group) => group.tasks.filter(({ fromStore }) => !fromStore))
     .map(({ name: title, latency }) => ({ name: `${own} > ${title}`, median: latency.p50, mean: latency.mean }));
   if (result?.state !== 'fail') return rows;
+  for (const { stack } of result.errors ?? []) console.error(stack);
   // A test that fails after its benchmarks has only disliked their results.
   const missing = chosen?.filter((one) => one.startsWith(`${own} > `) && !rows.some((row) => row.name === one));
   return [...rows, ...(missing ?? (rows.length > 0 ? [] : [own])).map((one) => ({ name: one }))];
@@ -66,6 +67,8 @@ class OnlyTheFile {
 
 const vitest: Vitest = await openVitest(start, {
   sequence: { sequencer: OnlyTheFile },
+  // vitest 5's own reporter fails on Node 20, where all the rest works.
+  ...(hasTests && { reporters: [{}], disableConsoleIntercept: true }),
   ...(wanted && { testNamePattern: namePattern(wanted) }),
   ...(isBlind && { testNamePattern: /(?!)/ }),
 });
@@ -84,15 +87,16 @@ const rows = (ran?.tasks ?? [])
   })
   .filter(({ name }) => chosen?.includes(name) ?? true);
 
+const fault = ran?.result?.errors?.[0]?.stack?.replaceAll(`${root}/`, '') ?? '';
 if (output) {
+  console.error(fault);
   const groups = rows.length > 0 ? [{ fullName: path, benchmarks: rows }] : [];
   mkdirSync(dirname(resolve(root, output)), { recursive: true });
   writeFileSync(resolve(root, output), JSON.stringify({ files: [{ filepath: path, groups }] }));
   process.exit(rows.length > 0 ? 0 : 1);
 }
 if (rows.length === 0 && (!ran || ran.result?.state === 'fail')) {
-  const excerpt = ran?.result?.errors?.[0]?.stack?.replaceAll(`${root}/`, '') ?? '';
-  send({ type: 'failed', message: ran ? 'The file threw an exception.' : 'vitest does not run the file.', excerpt });
+  send({ type: 'failed', message: ran ? 'The file threw an exception.' : 'vitest does not run the file.', excerpt: fault });
   process.exit(1);
 }
 send({ type: 'loaded', benchmarks: rows.map(({ name }) => ({ name })), runtime: [] });

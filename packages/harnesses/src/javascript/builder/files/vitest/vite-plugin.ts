@@ -14,6 +14,9 @@ import type { Project, SourceMap, ViteServer } from './vitest-types.js';
 /** They prepare code for a browser or for vitest's worker. */
 const LEFT_OUT = /^(vite:import-analysis|vitest:(mocks|.*-replacer))$/;
 
+/** From Vite 8, plugins choose their modules by this. */
+const MODULE_TYPE = /\.(?:[cm]?(ts)|([jt]sx|json))$/;
+
 export const serverOf = (project: Project): ViteServer => (project.vite ?? project.server) as ViteServer;
 
 export interface Transformed {
@@ -68,10 +71,11 @@ export function vitePlugin(project: Project, ssr: boolean, root: string, entries
     const file = id.replace(/\?.*/s, '');
     const own = isAbsolute(file) ? relative(root, file) : id;
     try {
-      const loaded = await container.load(id, { ssr });
-      const { code: source = readFileSync(file, 'utf8'), map: inMap } =
-        typeof loaded === 'string' ? { code: loaded, map: undefined } : (loaded ?? {});
-      const { code = source, map } = (await container.transform(source, id, { ssr, inMap })) ?? {};
+      const found = await container.load(id, { ssr });
+      const loaded = typeof found === 'string' ? { code: found } : found;
+      const source = loaded?.code ?? readFileSync(file, 'utf8');
+      const moduleType = loaded?.moduleType ?? MODULE_TYPE.exec(id)?.slice(1).join('');
+      const { code = source, map } = (await container.transform(source, id, { ssr, inMap: loaded?.map, moduleType })) ?? {};
       seen.code.set(id, code);
       return {
         contents: (withPlace(code, own, entries.includes(id)) ?? code) + commentOf(map, file),

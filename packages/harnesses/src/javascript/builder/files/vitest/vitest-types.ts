@@ -5,7 +5,7 @@ export interface ViteServer {
   environments?: Record<string, { plugins: VitePlugin[] }>;
   pluginContainer: {
     resolveId(id: string, importer: string, options: object): Promise<{ id: string; external?: unknown } | null>;
-    load(id: string, options: object): Promise<string | { code?: string; map?: object } | null>;
+    load(id: string, options: object): Promise<string | { code?: string; map?: object; moduleType?: string } | null>;
     transform(code: string, id: string, options: object): Promise<{ code: string; map?: SourceMap | null } | null>;
   };
 }
@@ -51,12 +51,12 @@ export interface Project {
   _serializedDefines?: string;
 }
 
-/** A file in a project. Up to vitest 2.0 it is a pair of the two. */
+/** A file in a project. Up to vitest 3 it is a pair of the two. */
 export interface Specification {
-  project?: Project;
-  moduleId?: string;
-  0: Project;
-  1: string;
+  project: Project;
+  moduleId: string;
+  0?: Project;
+  1?: string;
 }
 
 /** A file, a group, a test or a benchmark. */

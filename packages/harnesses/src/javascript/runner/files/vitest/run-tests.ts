@@ -3,6 +3,10 @@ import { type Callback, hooksOf, type Leaf, type Node } from './tree.js';
 
 type Work = () => Promise<void>;
 
+const whenFinished: Callback[] = [];
+
+export const onTestFinished = (hook: Callback): void => void whenFinished.unshift(hook);
+
 async function inHooks(groups: Node[], kind: 'All' | 'Each', context: object, work: Work): Promise<void> {
   async function inner(): Promise<void> {
     const cleanUps: unknown[] = [];
@@ -12,6 +16,7 @@ async function inHooks(groups: Node[], kind: 'All' | 'Each', context: object, wo
     } finally {
       for (const hook of [...hooksOf(groups, `after${kind}`).reverse(), ...cleanUps])
         if (typeof hook === 'function') await hook(context);
+      for (const hook of whenFinished.splice(0)) await hook(context);
     }
   }
   const wrap =

@@ -3,8 +3,9 @@ import type { Listing } from '../listing.js';
 import type { FileSettings } from '../settings.js';
 import { anything } from './anything.js';
 import { listBenchmarks } from './benchmarks.js';
+import { onTestFinished } from './run-tests.js';
 import { setUpSurroundings } from './surroundings.js';
-import { lenient, listTests, onTestFinished, runTestsUpTo } from './tests.js';
+import { lenient, listTests, runTestsUpTo } from './tests.js';
 import { type Callback, chainable, HOOKS, leavesOf, type Node, TitleOfCase } from './tree.js';
 
 interface VitestFile {

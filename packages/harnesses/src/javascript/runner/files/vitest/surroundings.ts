@@ -39,7 +39,7 @@ export async function setUpSurroundings(settings: VitestSettings, root: string, 
 
   // Where files are listed together, an earlier one has made the DOM.
   if (dom && !(WORKER_STATE in globalThis)) {
-    const { builtinEnvironments } = await load('environments.js', 'runtime.js');
+    const { builtinEnvironments } = await load('runtime.js', 'environments.js');
     await builtinEnvironments[dom.name].setup(globalThis, dom.options);
   }
   // All that the real `expect` and `vi` read. A package may import them too.

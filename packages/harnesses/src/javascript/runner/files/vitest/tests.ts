@@ -4,7 +4,7 @@ import type { Listing } from '../listing.js';
 import { anything } from './anything.js';
 import { placeholderResult } from './placeholder-result.js';
 import { prepareTask, type Task, warnOfLoop } from './prepare-task.js';
-import { runGroups, runTest } from './run-tests.js';
+import { onTestFinished, runGroups, runTest } from './run-tests.js';
 import type { Callback, Leaf } from './tree.js';
 
 type OnBenchmark = (titles: string[], task: Task) => Promise<void> | undefined;
@@ -20,9 +20,6 @@ const SKIP = Symbol('skip');
 
 /** The test that is running has had placeholders, so what it asserts means nothing. */
 let hasPlaceholders = false;
-let whenFinished: Callback[] = [];
-
-export const onTestFinished = (hook: Callback): void => void whenFinished.unshift(hook);
 
 /** For `expect` and `assert`. */
 export const lenient = (check: unknown): unknown =>
@@ -70,7 +67,7 @@ async function runTests(tests: Leaf[], listing: Listing, expect: unknown, onBenc
   }
   async function run(test: Leaf): Promise<void> {
     if (test.node.marks.hasFixtures) throw new Error("A test's own fixtures need the real vitest");
-    [hasPlaceholders, whenFinished] = [false, []];
+    hasPlaceholders = false;
     const context = {
       bench: benchFixture(listing, (task) => onBenchmark([...test.titles, task.name], task)),
       task: { name: test.titles.at(-1), meta: {} },
@@ -84,9 +81,7 @@ async function runTests(tests: Leaf[], listing: Listing, expect: unknown, onBenc
       },
     };
     try {
-      await runTest(test, context).finally(async () => {
-        for (const hook of whenFinished) await hook(context);
-      });
+      await runTest(test, context);
     } catch (error) {
       if (error === SKIP) listing.skip([test.titles]);
       else excuse(error, test.titles.join(' > '));
