@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import type { GitSource } from '@perfbot/build';
 import { isPerfEvent, LIMITS } from '@perfbot/command';
 import {
   ConfigError,
@@ -15,17 +16,16 @@ import {
 import { CONFIG_PATH, type Request, type Side, type Snippet } from '@perfbot/contracts';
 import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses';
 import { InputError } from '../input-error.js';
-import { resolveCommit } from '../local-repository.js';
 import { filesOfCommit } from '../repository-files.js';
 import { readTextFile } from '../text-file.js';
 import { adviceOnScripts } from './advice-on-scripts.js';
-import { chooseBases, describeSides, type NamedCommit, refuseEmptyGate } from './choose-base.js';
 
 const MAX_SNIPPET_BYTES = 1024 ** 2;
 
 export interface RunOptions {
   base?: string;
-  head: string[];
+  head?: string[];
+  list?: boolean;
   repo: string;
   snippet?: string;
   command?: string[];
@@ -52,7 +52,7 @@ export interface Requests {
 }
 
 export async function readRequests(
-  repository: string,
+  source: GitSource,
   options: RunOptions,
   sides: Side[],
   harnessArguments: string[],
@@ -67,8 +67,9 @@ export async function readRequests(
     precise: options.precise ?? false,
     profile: readProfile(options),
     harnessArguments,
-    config: await readConfig(repository, options.config),
+    config: await readConfig(source.url, options.config),
   };
+  const repository = source.snapshot?.url ?? source.url;
   if (options.command) {
     if (options.command.some((one) => one.trim() === '')) throw new InputError('--command expects a shell command.');
     const config = withSuites(request.config, [suiteOfCommands(options.command)]);
@@ -119,29 +120,6 @@ function refuseHarnessArguments({ harnessArguments: [first] }: Request): void {
   );
   if (first !== undefined)
     throw new InputError(`Unexpected argument ${first}. Only ${names} benchmarks take further options.`);
-}
-
-/** The sides of each job, of which there is one for each base. */
-export async function readSides(repository: string, options: RunOptions): Promise<{ jobs: Side[][]; heading: string }> {
-  if (options.base === undefined && options.head.length > 1)
-    throw new InputError('Several commits need a --base to compare them with.');
-  const heads = await Promise.all(
-    options.head.map(async (ref) => ({ ref, commit: await resolveCommit(repository, ref) })),
-  );
-  const groups =
-    options.base === undefined ? [{ base: null, heads }] : await chooseBases(repository, options.base, heads);
-  if (options.failOn) refuseEmptyGate(groups);
-  const sideOf = ({ commit }: NamedCommit, role: string): Side => ({
-    commit,
-    label: heads.length > 1 ? commit.slice(0, 7) : role,
-  });
-  return {
-    jobs: groups.map(({ base, heads }) => [
-      ...(base ? [sideOf(base, 'base')] : []),
-      ...heads.map((head) => sideOf(head, 'head')),
-    ]),
-    heading: describeSides(groups),
-  };
 }
 
 async function readSnippet(path: string): Promise<Snippet> {

@@ -2,7 +2,7 @@ import { type Benchmark, slicingOf } from '@perfbot/config';
 import { type Failure, failureOf, StepError } from '@perfbot/contracts';
 import type { Runner } from '@perfbot/harnesses';
 import type { Notes } from '../notes.js';
-import { knownList, type LoadedFile } from '../steps/benchmark-files.js';
+import { knownList, type LoadedFile, prefixOf } from '../steps/benchmark-files.js';
 import type { ListedSide } from '../steps/list-side.js';
 import { commandTrial } from './command-trial.js';
 import { ownFilesWarning } from './own-files.js';
@@ -56,7 +56,7 @@ export async function fileTrials(
   const planned: PlannedTrials[] = [];
   for (const path of new Set(files.map((file) => file.path))) {
     const having = sides.filter((side) => fileOf(side, path));
-    const mayLeaveOut = entry.optional && files.some(({ list }) => hasBenchmarks(list));
+    const mayLeaveOut = entry.optional && files.some((file) => hasBenchmarks(knownList(file) ?? file.list));
     planned.push(
       inOwnHarness(path, having, filters) ??
         (mayLeaveOut ? await leftOut(path, having) : null) ??
@@ -92,9 +92,10 @@ function inOwnHarness(path: string, sides: TrialSide[], filters: string[]): Plan
   const { name, run, output, format } = last.ownHarness;
   const isAll = lists.every((list) => !list?.unmatched.length);
   const command = { run: run(isAll ? undefined : chosen), output, format, env: last.entry.env };
+  const names = chosen.map((one) => prefixOf(path) + one);
   const having = sides.filter((_, index) => lists[index]?.benchmarks.length !== 0);
   return {
-    trials: commandTrial(command, having, filters, path),
+    trials: commandTrial(command, having, filters, path).map((trial) => ({ ...trial, names })),
     warnings: [
       `${path} ran in whole launches of the repository's ${name}, which is less precise than slices, because ${reason}.`,
     ],
