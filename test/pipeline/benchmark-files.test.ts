@@ -151,9 +151,7 @@ test('a broken file names its own lines, and leaves the others working', async (
   expect((await launch(dir, throws, 'a')).failure).toMatch(
     /no a b\/50%é.ts\n.*a b\/50%é\.ts:4:9.*a b\/throws\.bench\.ts:4:/s,
   );
-  expect((await launch(dir, empty)).warnings).toEqual([
-    'a b/empty.bench.ts has no benchmarks to run.',
-  ]);
+  expect((await launch(dir, empty)).warnings).toEqual(['a b/empty.bench.ts has no benchmarks to run.']);
 });
 
 function perfbotRun({ dir, commits: [base, head] }, env, ...args) {

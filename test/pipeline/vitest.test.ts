@@ -35,13 +35,18 @@ const declare = (major, group, name, body) =>
     ? `describe('${group}', () => { vitest.bench('${name}', () => { ${body} }, ${BRIEF}); });`
     : `vitest.test('${group}', async ({ bench }) => { await bench('${name}', () => { ${body} }).run(${BRIEF}); });`;
 
-test.for(releases)('vitest $major: a configuration holds in slices, and mocks in whole launches', async ({ vitest, major }) => {
-  const head = "import * as vitest from 'vitest';\nimport { describe, expect, vi } from 'vitest';";
-  const dir = folderWith(
-    {
-      'package.json': { type: 'module', scripts: { bench: 'FROM_SCRIPT=script vitest bench -c tools/bench.config.ts' } },
-      'vitest.config.js': "throw new Error('This one is for the tests');",
-      'tools/bench.config.ts': `import { resolve } from 'node:path';
+test.for(releases)(
+  'vitest $major: a configuration holds in slices, and mocks in whole launches',
+  async ({ vitest, major }) => {
+    const head = "import * as vitest from 'vitest';\nimport { describe, expect, vi } from 'vitest';";
+    const dir = folderWith(
+      {
+        'package.json': {
+          type: 'module',
+          scripts: { bench: 'FROM_SCRIPT=script vitest bench -c tools/bench.config.ts' },
+        },
+        'vitest.config.js': "throw new Error('This one is for the tests');",
+        'tools/bench.config.ts': `import { resolve } from 'node:path';
         export default {
           define: { __FLAG__: '"flag"', __CODE__: 'Number.NaN' },
           resolve: { alias: { '@': resolve('src') } },
@@ -53,16 +58,16 @@ test.for(releases)('vitest $major: a configuration holds in slices, and mocks in
           ],
           test: { globals: true, setupFiles: ['tools/set-up.ts'], env: { FROM_CONFIG: 'env' } },
         };`,
-      'tools/set-up.ts': "vi.stubGlobal('prepared', 'set-up');\nafterEach(() => {});",
-      'node_modules/@codspeed/a.mjs': 'export default () => {};',
-      'node_modules/legacy/package.json': { name: 'legacy' },
-      'node_modules/legacy/index.js': "Object.assign(exports, { ['la' + 'te']: 'named' });",
-      'src/index.ts': "export { Shape, work } from './work';",
-      'src/work.ts': `export interface Shape {}\n\nexport function work(fails?: boolean) {
+        'tools/set-up.ts': "vi.stubGlobal('prepared', 'set-up');\nafterEach(() => {});",
+        'node_modules/@codspeed/a.mjs': 'export default () => {};',
+        'node_modules/legacy/package.json': { name: 'legacy' },
+        'node_modules/legacy/index.js': "Object.assign(exports, { ['la' + 'te']: 'named' });",
+        'src/index.ts': "export { Shape, work } from './work';",
+        'src/work.ts': `export interface Shape {}\n\nexport function work(fails?: boolean) {
         if (fails) throw new Error('no');\n  return 'work';\n}`,
-      'src/word.up': 'word',
-      'src/parts/a.json': '{ "a": 1 }',
-      'all.bench.ts': `${head}
+        'src/word.up': 'word',
+        'src/parts/a.json': '{ "a": 1 }',
+        'all.bench.ts': `${head}
         import { late } from 'legacy';
         import virtual from 'virtual:a';
         import { work } from '@/index';
@@ -78,32 +83,38 @@ test.for(releases)('vitest $major: a configuration holds in slices, and mocks in
             process.env.FROM_SCRIPT, import.meta.env.FROM_CONFIG, import.meta.url.split('/').at(-1));`,
         )}
         ${declare(major, 'all', 'throws', 'work(true);')}`,
-      'mock.bench.ts': `${head}
+        'mock.bench.ts': `${head}
         import { work } from '@/work';
         vi.mock('@/work', () => ({ work: () => 'mock' }));
         ${declare(major, 'a (1)', 'b', "console.log('>', work(), 'chosen');")}
         ${declare(major, 'x', 'a (1) b', "console.log('> other');")}`,
-    },
-    vitest,
-  );
-  const { 'all.bench.ts': all, 'mock.bench.ts': mock } = await compile(dir, ['all.bench.ts', 'mock.bench.ts']);
-  const line = '> flag NaN set-up virtual WORD { "a": 1 } named 1 script env all.bench.ts';
-  expect(all.ownHarness.neededBecause).toBeNull();
-  const { failure, printed } = await launch(dir, all, 'all > works');
-  expect(failure ?? printed).toEqual([line, line]);
-  expect(all.listed).toMatchObject({ names: ['all > works', 'all > throws'], warnings: [expect.stringMatching(/how often/)] });
-  expect((await launch(dir, all, 'all > throws')).failure).toMatch(/Error: no\n.*src\/work\.ts:4:.*all\.bench\.ts:\d\d:/s);
-  const program = all.program.command.find((word) => word.endsWith('.mjs'));
-  expect(readFileSync(program, 'utf8')).not.toMatch(/__vite_ssr|__vitest_worker__|\w\.work\b|legacy\w*\.late/);
+      },
+      vitest,
+    );
+    const { 'all.bench.ts': all, 'mock.bench.ts': mock } = await compile(dir, ['all.bench.ts', 'mock.bench.ts']);
+    const line = '> flag NaN set-up virtual WORD { "a": 1 } named 1 script env all.bench.ts';
+    expect(all.ownHarness.neededBecause).toBeNull();
+    const { failure, printed } = await launch(dir, all, 'all > works');
+    expect(failure ?? printed).toEqual([line, line]);
+    expect(all.listed).toMatchObject({
+      names: ['all > works', 'all > throws'],
+      warnings: [expect.stringMatching(/how often/)],
+    });
+    expect((await launch(dir, all, 'all > throws')).failure).toMatch(
+      /Error: no\n.*src\/work\.ts:4:.*all\.bench\.ts:\d\d:/s,
+    );
+    const program = all.program.command.find((word) => word.endsWith('.mjs'));
+    expect(readFileSync(program, 'utf8')).not.toMatch(/__vite_ssr|__vitest_worker__|\w\.work\b|legacy\w*\.late/);
 
-  expect(mock.ownHarness.neededBecause).toBe('it uses vi.mock');
-  expect(await ownNames(dir, mock)).toEqual(['a (1) > b', 'x > a (1) b']);
-  expect(runWhole(dir, mock, ['a (1) > b'])).toEqual({
-    printed: ['> mock chosen'],
-    names: ['mock.bench.ts > a (1) > b'],
-    failed: [],
-  });
-});
+    expect(mock.ownHarness.neededBecause).toBe('it uses vi.mock');
+    expect(await ownNames(dir, mock)).toEqual(['a (1) > b', 'x > a (1) b']);
+    expect(runWhole(dir, mock, ['a (1) > b'])).toEqual({
+      printed: ['> mock chosen'],
+      names: ['mock.bench.ts > a (1) > b'],
+      failed: [],
+    });
+  },
+);
 
 test('each file gets its own project, and only what slices can’t give makes it need its own vitest', async () => {
   const plain = "import { bench } from 'vitest';\nbench(globalThis.NAME ?? 'a', () => {});";
@@ -116,7 +127,8 @@ test('each file gets its own project, and only what slices can’t give makes it
     'packages/bare/edge.bench.js': `// @vitest-${'environment'} edge-runtime\n${plain}`,
     'packages/bare/own.bench.js': "bench('own', () => {}, { params: { size: [1] } });",
     'packages/globals/vite.config.js': 'export default () => ({ test: { globals: true } });',
-    'packages/globals/a.bench.js': "bench.only('only', () => {});\nbench('other', () => {});\nconsole.log(process.cwd());",
+    'packages/globals/a.bench.js':
+      "bench.only('only', () => {});\nbench('other', () => {});\nconsole.log(process.cwd());",
     'packages/served/vitest.config.ts': "export default { test: { globalSetup: ['serve.js'] } };",
     'packages/served/a.bench.js': plain,
     'broken/package.json': { scripts: { test: 'vitest' } },
@@ -124,7 +136,10 @@ test('each file gets its own project, and only what slices can’t give makes it
     'broken/a.bench.js': plain,
   };
   const dir = folderWith(files, VITEST);
-  const compiled = await compile(dir, Object.keys(files).filter((path) => path.includes('.bench.')));
+  const compiled = await compile(
+    dir,
+    Object.keys(files).filter((path) => path.includes('.bench.')),
+  );
   expect(Object.values(compiled).map(({ ownHarness }) => ownHarness?.neededBecause)).toEqual([
     null,
     null,
@@ -188,7 +203,9 @@ const NAMES = [
   'twice > same [2]',
 ];
 const HOOKED = `beforeAll, around, beforeEach, setup, its beforeAll, its beforeEach, open, its afterEach, its afterAll,
-  teardown, afterEach, finished, end of around, afterAll, clean-up`.split(/,\s+/).map((text) => `> ${text}`);
+  teardown, afterEach, finished, end of around, afterAll, clean-up`
+  .split(/,\s+/)
+  .map((text) => `> ${text}`);
 
 test('a vitest 5 file is sliced where vitest is not installed, and its assertions on results fail nothing', async () => {
   const dir = folderWith({

@@ -96,7 +96,11 @@ if (output) {
   process.exit(rows.length > 0 ? 0 : 1);
 }
 if (rows.length === 0 && (!ran || ran.result?.state === 'fail')) {
-  send({ type: 'failed', message: ran ? 'The file threw an exception.' : 'vitest does not run the file.', excerpt: fault });
+  send({
+    type: 'failed',
+    message: ran ? 'The file threw an exception.' : 'vitest does not run the file.',
+    excerpt: fault,
+  });
   process.exit(1);
 }
 send({ type: 'loaded', benchmarks: rows.map(({ name }) => ({ name })), runtime: [] });

@@ -75,7 +75,8 @@ export function vitePlugin(project: Project, ssr: boolean, root: string, entries
       const loaded = typeof found === 'string' ? { code: found } : found;
       const source = loaded?.code ?? readFileSync(file, 'utf8');
       const moduleType = loaded?.moduleType ?? MODULE_TYPE.exec(id)?.slice(1).join('');
-      const { code = source, map } = (await container.transform(source, id, { ssr, inMap: loaded?.map, moduleType })) ?? {};
+      const { code = source, map } =
+        (await container.transform(source, id, { ssr, inMap: loaded?.map, moduleType })) ?? {};
       seen.code.set(id, code);
       return {
         contents: (withPlace(code, own, entries.includes(id)) ?? code) + commentOf(map, file),
