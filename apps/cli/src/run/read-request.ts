@@ -69,14 +69,15 @@ export async function readRequests(
     harnessArguments,
     config: await readConfig(source.url, options.config),
   };
+  const repository = source.snapshot?.url ?? source.url;
   if (options.command) {
     if (options.command.some((one) => one.trim() === '')) throw new InputError('--command expects a shell command.');
     const config = withSuites(request.config, [suiteOfCommands(options.command)]);
     const configured = suiteNames(parseConfig(request.config));
     const suite = suiteNames(parseConfig(config)).filter((name) => !configured.includes(name));
-    return suiteRequests(source.snapshot?.url ?? source.url, { ...options, suite }, { ...request, config });
+    return suiteRequests(repository, { ...options, suite }, { ...request, config });
   }
-  if (!snippet) return suiteRequests(source.snapshot?.url ?? source.url, options, request);
+  if (!snippet) return suiteRequests(repository, options, request);
   if (!languageOf(snippet)?.options) refuseHarnessArguments(request);
   return { requests: [request], mistakes: [] };
 }

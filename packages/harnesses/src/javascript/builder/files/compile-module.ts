@@ -1,8 +1,9 @@
 // Compiles one module that a script reaches by a computed name: PATH FORMAT OUTPUT.
 import { copyFileSync, renameSync } from 'node:fs';
 import { describeFailure, loadEsbuild } from '../esbuild.js';
-import { bundle, extensionOf, type Recipe, stemOf, withoutPlaces } from './bundle.js';
+import { bundle, extensionOf, type Recipe, stemOf } from './bundle.js';
 import { addToGraph, type Graph } from './module-graph.js';
+import { withoutPlaces } from './place.js';
 import { whatToBundle } from './what-to-bundle.js';
 
 const [path, format, output] = process.argv.slice(2) as [string, Recipe['format'], string];

@@ -19,6 +19,8 @@ export interface Remarks {
 export interface Listing {
   /** Gives the name. */
   add(titles: string[], prepare: () => Promise<Benchmark>): string;
+  /** Before any number that tells it from another. */
+  nameOf(titles: string[]): string;
   /** A title may be given as a function, which stands for its name. */
   titleOf(title: unknown): string;
   warn(text: string): void;
@@ -53,6 +55,7 @@ export function createListing(
       refuseTooMany(benchmarks.set(name, prepare).size);
       return name;
     },
+    nameOf,
     titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
     warn: (text) => void warnings.add(`${path} ${text}`),
     skip(all) {
