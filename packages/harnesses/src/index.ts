@@ -1,7 +1,7 @@
 import type { OutputSigns } from '@perfbot/sandbox';
 import { createCommandHarness } from './commands/harness.js';
 import type { Language } from './language.js';
-import { loadEach } from './list.js';
+import { loadLanguages } from './list.js';
 
 export { TIMER_FILES } from './commands/harness.js';
 export { CodeMap } from './common/code-map.js';
@@ -12,7 +12,7 @@ export { listed, SNIPPET_LANGUAGES, snippetFileOf } from './syntaxes.js';
 export type { Task } from './task.js';
 export { type Installation, type Pin, type Tool, versionPin } from './toolchain.js';
 
-export const LANGUAGES: readonly Language[] = await loadEach<Language>('language');
+export const LANGUAGES: readonly Language[] = await loadLanguages();
 
 export const DEFAULT_LANGUAGE = LANGUAGES[0] as Language & Required<Pick<Language, 'harness' | 'examples'>>;
 

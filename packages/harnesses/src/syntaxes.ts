@@ -1,10 +1,9 @@
 // `@perfbot/harnesses/syntaxes`: the part of the list that is cheap to load.
-import { loadEach } from './list.js';
-import type { Syntax } from './syntax.js';
+import { loadSyntaxes } from './list.js';
 
 export { anyOf, type HarnessOption } from './syntax.js';
 
-export const SYNTAXES = await loadEach<Syntax>('syntax');
+export const SYNTAXES = await loadSyntaxes();
 
 export const SNIPPET_LANGUAGES = SYNTAXES.flatMap(
   (syntax) => syntax.snippets?.map((one) => ({ ...one, syntax })) ?? [],
