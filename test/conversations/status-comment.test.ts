@@ -11,11 +11,11 @@ test("one comment follows each target's place, step and time left, and each resu
   const gate = talk.gate();
   await pull.comment({ as, body: command('-one -two -three', waitingFor(gate.file)) });
   const status = await talk.expectStatus(pull);
-  const busy = await status.until(/`one` \| Compiling the snippet \| about \d+ min/);
+  const busy = await status.until(/`one` \| Compiling the snippet \| +\|/);
   expect(busy.body).toMatch(/`two` \| Queued, number 1 in line \| about \d+ min/);
   expect(busy.body).toMatch(/`three` \| Queued, number 2 in line \| about \d+ min/);
-  const [one, two, three] = [...busy.body.matchAll(/about (\d+) min/g)].map(([, minutes]) => Number(minutes));
-  expect([two - one, three - two]).toEqual([2, 2]);
+  const [two, three] = [...busy.body.matchAll(/about (\d+) min/g)].map(([, minutes]) => Number(minutes));
+  expect(three - two).toBe(2);
   await expect
     .poll(async () => (await fetch(linkTo('log.txt', busy))).text(), { timeout: 20_000 })
     .toContain(pull.headSha.slice(0, 7));

@@ -46,7 +46,7 @@ export class JobLog implements BuildLog {
   };
 
   /** The log for what one side's programs print, which alone is limited. */
-  of({ label }: Side): (line: string) => void {
+  of({ label, commit }: Side): (line: string) => void {
     const file = `logs/${label.replace(/[^\w.-]+/g, '_').slice(0, 80)}.txt`;
     return (line) => {
       if (this.#characters > MAX_CHARACTERS) return;
@@ -54,14 +54,15 @@ export class JobLog implements BuildLog {
       const text = this.#characters > MAX_CHARACTERS ? '(The log is full. Further output is left out.)' : line;
       this.files[file] = `${this.files[file] ?? ''}${text}\n`;
       this.line(`[${label}] ${text}`);
-      if (this.#building?.subject === label) this.#tellOutput(this.#building, text.trim().slice(0, MAX_OUTPUT_LENGTH));
+      // The lines that announce the commit say no more than the step does.
+      if (this.#building?.subject === label && !text.endsWith(commit)) this.#tellOutput(this.#building, text.trim().slice(0, MAX_OUTPUT_LENGTH));
     };
   }
 
   #tellOutput(building: Required<Progress>, line: string): void {
     const { command } = building.output;
     if (line.startsWith('$ ')) this.progress({ ...building, output: { command: line.slice(2), line: '' } });
-    else if (command && line) this.progress({ ...building, output: { command, line } });
+    else if (line) this.progress({ ...building, output: { command, line } });
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { describeState } from '../messages/job-state.js';
+import { describeState, describeTimeLeft } from '../messages/job-state.js';
 import { SERVER_DEFAULTS } from '../settings.js';
 import { openStore } from '../store/index.js';
 import { Forecaster } from './forecaster.js';
@@ -50,4 +50,14 @@ test("a side's name stays whole inside its cell", () => {
   const id = start('size');
   store.jobs.hear(id, { step: 'build', subject: 'a|b' }, 0);
   expect(describeState(store.jobs.get(id), forecaster.current(), { namesSide: true })).toBe('Building `a\\|b`');
+});
+
+test("a build shows its command and its last line, to the repository's readers alone, and no time left", () => {
+  const { store, start, forecaster } = setScene();
+  const id = start('size');
+  const output = { command: 'npm ci', line: '@someone | fetched' };
+  store.jobs.hear(id, { step: 'build', subject: 'main', secondsLeft: null, output }, 0);
+  const [job, forecast] = [store.jobs.get(id), forecaster.current()];
+  expect(describeState(job, forecast, { namesSide: true })).toBe('Building `main`: `npm ci`: `@someone \\| fetched`');
+  expect([describeState(job, forecast, { namesSide: false }), describeTimeLeft(job, forecast)]).toEqual(['Building', '']);
 });

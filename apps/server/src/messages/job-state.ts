@@ -15,9 +15,9 @@ const STEPS: Record<Progress['step'], string> = {
 
 export const QUEUE_IS_DOWN = "Waiting: the server can't use its queue (Redis)";
 
-/** For a table's cell. Without `namesSide`, it holds no word from the repository. */
 const MAX_OUTPUT_LENGTH = 80;
 
+/** For a table's cell. Without `namesSide`, it holds no word from the repository. */
 export function describeState(job: Job, forecast: Forecast, { namesSide }: { namesSide: boolean }): string {
   const retry = job.losses > 0 ? ` (try ${job.losses + 1}: a worker was lost)` : '';
   switch (job.state) {
