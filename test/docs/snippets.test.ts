@@ -4,15 +4,17 @@ import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { repository, runOnce } from '../pipeline/scene.js';
 
-const blocks = marked.lexer(readFileSync(new URL('../../docs/snippets.md', import.meta.url), 'utf8'));
-const example = (language) => blocks.find(({ type, lang }) => type === 'code' && lang === language).text;
+function example(page, language) {
+  const blocks = marked.lexer(readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8'));
+  return blocks.find(({ type, lang }) => type === 'code' && lang === language).text;
+}
 
 test('the example snippet gives the rows that the manual names', async () => {
   const library = {
     'package.json': { type: 'module' },
     'index.js': "export const parse = (text) => text.split(','), sort = (list) => list.sort();",
   };
-  const { rows, warnings } = await runOnce(repository(library), example('js'));
+  const { rows, warnings } = await runOnce(repository(library), example('snippets', 'js'));
   expect(Object.values(rows).map(({ name, failure }) => [name, failure])).toEqual([
     ['parse', null],
     ['sort(size: 10)', null],
@@ -22,5 +24,5 @@ test('the example snippet gives the rows that the manual names', async () => {
 });
 
 test('the example configuration is valid', () => {
-  expect(parseConfig(example('yaml')).build).toHaveLength(2);
+  expect(parseConfig(example('javascript-builds', 'yaml')).build).toHaveLength(2);
 });

@@ -33,14 +33,13 @@ describe.each(SANDBOXES)('in %s', (sandbox) => {
   test.each([
     ['no lock file', {}],
     ['a lock file that is behind', { 'package-lock.json': { lockfileVersion: 3, packages: {} } }],
-  ])('with %s, a dependency that has moved is new on both sides', async (_, files) => {
+  ])('with %s, one install serves both sides and the next push', async (_, files) => {
     const { registry, run } = await withRegistry(sandbox);
     const [first, second] = pushes({ ...LIBRARY, ...files });
+    registry.afterListing = () => registry.release('1.1.0');
     expect(loaded(await run(first))).toEqual(['1.0.0']);
-    registry.release('1.1.0');
-    expect(loaded(await run(second))).toEqual(['1.1.0']);
-    const again = await run(first);
-    expect([loaded(again), built(again)]).toEqual([['1.0.0'], []]);
+    const next = await run(second);
+    expect([loaded(next), built(next)]).toEqual([['1.0.0'], ['PR']]);
   });
 
   test('with a lock file, the base serves every push', async () => {
@@ -72,13 +71,23 @@ describe.skipIf(!hasEngine)('behind the fence', () => {
 });
 
 describe('a dependency that is released between two installs', () => {
+  const WIDER = { 'package.json': { dependencies: { dep: '>=1' } } };
+
+  test("reaches the base too, whose install is an earlier job's", async () => {
+    const { registry, run } = await withRegistry('process');
+    const { dir, commits } = repository(LIBRARY, WIDER);
+    await run({ dir, commits: commits.slice(0, 1) });
+    registry.release('1.1.0');
+    expect(loaded(await run({ dir, commits }))).toEqual(['1.1.0']);
+  });
+
   test('reaches both sides', async () => {
     const { registry, run } = await withRegistry('process');
     registry.afterListing = () => {
       registry.afterListing = () => {};
       registry.release('1.1.0');
     };
-    expect(loaded(await run(pushes(LIBRARY)[0]))).toEqual(['1.1.0']);
+    expect(loaded(await run(repository(LIBRARY, WIDER)))).toEqual(['1.1.0']);
   });
 
   test("reaches both sides also where one's own build installs it for Python", async () => {
@@ -94,7 +103,7 @@ describe('a dependency that is released between two installs', () => {
     const { registry, run } = await withRegistry('process');
     let minor = 0;
     registry.afterListing = () => registry.release(`1.${++minor}.0`);
-    expect((await run(pushes(LIBRARY)[0])).failures).toMatchObject([
+    expect((await run(repository(LIBRARY, WIDER))).failures).toMatchObject([
       { message: expect.stringMatching(/dep changes.*lock file/) },
     ]);
   });
@@ -102,8 +111,9 @@ describe('a dependency that is released between two installs', () => {
   test('is told from one that the PR changes', async () => {
     const { registry, run } = await withRegistry('process');
     registry.release('2.0.0');
-    const outcome = await run(repository(LIBRARY, { 'package.json': { dependencies: { dep: '^2.0.0' } } }));
-    expect(loaded(outcome)).toEqual(['1.0.0', '2.0.0']);
+    const sides = repository(LIBRARY, { 'package.json': { dependencies: { dep: '^2.0.0' } } });
+    expect(loaded(await run(sides))).toEqual(['1.0.0', '2.0.0']);
+    expect(built(await run(sides))).toEqual([]);
   });
 });
 
@@ -122,6 +132,11 @@ describe('on the machine itself', () => {
 
   test.each([
     ['a script', { 'package.json': { scripts: { build: 'mycc' } }, 'package-lock.json': { lockfileVersion: 3 } }, null],
+    [
+      'a program for Node',
+      { 'package.json': { scripts: { build: 'node a.js' } }, 'a.js': "require('child_process').execFileSync('mycc');" },
+      null,
+    ],
     ["one's own build", {}, 'build: mycc'],
   ])('a compiler that %s calls is the same on both sides', async (_, files, config) => {
     const { install, run } = await withCompiler();

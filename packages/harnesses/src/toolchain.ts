@@ -47,6 +47,8 @@ export interface Tool {
   };
   /** In place of `search`: the build installs it, with its programs in this folder of the checkout. */
   installedAt?: string;
+  /** The variables that it then needs. */
+  installedWith?: Record<string, string>;
   /** The versions that perfbot can work with. */
   supported?: string;
   /** The default is `bin` in its home. */

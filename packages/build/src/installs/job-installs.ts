@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { StepError } from '@perfbot/contracts';
 import type { InstallResult } from '@perfbot/harnesses';
 import { copyTree, nameFor, removeTree } from '@perfbot/sandbox';
 import type { BuildCache } from '../build-cache.js';
+import { tellsOfMachine } from '../machine-faults.js';
 import { compare, type Listing, listingOf, mergeInto, movePaths } from './listing.js';
 
 /** How long an install that no lock file fixes goes on serving, before new releases get their turn. */
@@ -32,6 +34,8 @@ interface Entry extends Installed {
 export class JobInstalls {
   readonly #entries = new Map<string, Entry>();
   readonly #made = new Set<string>();
+  /** By key: what another side would only meet again. */
+  readonly #failures = new Map<string, StepError>();
   /** By checkout. */
   readonly #inUse = new Map<string, Entry>();
 
@@ -54,6 +58,7 @@ export class JobInstalls {
     { outdated, log }: { outdated: string | undefined; log: (line: string) => void },
     make: (dir: string) => Promise<InstallResult>,
   ): Promise<Installed> {
+    if (this.#failures.has(key)) throw this.#failures.get(key);
     const known = await this.#entryOf(key);
     if (known && known.id !== outdated && (await this.restore(known, [], checkout))) {
       log(
@@ -70,6 +75,10 @@ export class JobInstalls {
       this.#made.add(entry.id);
       this.#attach(entry, tree, checkout);
       return withoutListing(entry);
+    } catch (error) {
+      if (error instanceof StepError && !tellsOfMachine(`${error.message}\n${error.excerpt}`))
+        this.#failures.set(key, error);
+      throw error;
     } finally {
       await removeTree(dir);
     }

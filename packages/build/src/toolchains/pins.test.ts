@@ -100,3 +100,16 @@ test('a file that cannot be read is named', () => {
 test("a version manager's other tools count, where their names are plain words", () => {
   expect(otherTools([{ '.tool-versions': 'zig 0.13.0\nnodejs 20\n$(x) 1' }]).map(({ name }) => name)).toEqual(['zig']);
 });
+
+test.each([
+  ['>=18', '>=24', {}, ['25.0.0', '24']],
+  ['>=18', '^20.10 || >=23', {}, ['25.0.0', '20']],
+  ['>=24', '>=20', {}, ['22.3.0', '20']],
+  ['>=18', '>=24', { '.nvmrc': '20.9' }, ['20.9.0', '20.9']],
+  ['>=24', '>=10', {}, [undefined, undefined]],
+  ['>=24', '0.10.x', {}, [undefined, undefined]],
+])('where engines goes from %s to %s beside %j, both sides get one Node: %j', (base, head, files, expected) => {
+  const sides = [base, head].map((node) => ({ ...files, 'package.json': JSON.stringify({ engines: { node } }) }));
+  const got = pinsOfSides(toolCalled('Node'), sides, ['.'], {}).map((pins) => [chosen('Node', pins), pins[0]?.tag]);
+  expect(got).toEqual([expected, expected]);
+});

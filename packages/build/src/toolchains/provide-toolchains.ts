@@ -94,6 +94,7 @@ function assemble(
     const own = pins.get(tool) ?? [];
     const [pin] = own;
     if (pin && tool.installedAt) toolchain.bins.unshift(tool.installedAt);
+    if (pin) Object.assign(toolchain.env, tool.installedWith);
     const chosen = chooseInstallation(tool, own, all);
     const used: Installation | undefined = chosen ?? all.find(({ isDefault }) => isDefault);
     // One that the sandbox has in no version plays no part in the job. An unknown one may go by another name.

@@ -1,6 +1,6 @@
 import semver from 'semver';
 import { firstVersion, type Pin, type Tool, under, versionPin } from '../toolchain.js';
-import { MANAGER_BIN, MANAGER_TOOL, pinnedManager } from './builder/manager-pin.js';
+import { MANAGER_BIN, MANAGER_TOOL, pinnedManager, RUNNING_VARIABLES } from './builder/manager-pin.js';
 import type { Manifest } from './builder/packages.js';
 
 const SUPPORTED = '>=18';
@@ -73,6 +73,7 @@ const PACKAGE_MANAGER: Tool = {
     },
   },
   installedAt: MANAGER_BIN,
+  installedWith: RUNNING_VARIABLES,
 };
 
 export const NODE_TOOLCHAIN = [NODE, PACKAGE_MANAGER];

@@ -1,12 +1,14 @@
 // Installs the projects' dependencies, in a folder that holds only their manifests, lock files and settings.
+import { join } from 'node:path';
 import type { InstallResult } from '../../harness.js';
 import { blockPublishing } from './block-publishing.js';
 import { runDependencyScripts } from './dependency-scripts.js';
 import { installPackageManager, useRegistry } from './install-package-manager.js';
 import { installedVersions } from './installed-versions.js';
 import { type PackageManager, textOf } from './package-manager.js';
-import { within } from './packages.js';
+import { withDevDependencies, within } from './packages.js';
 import type { ProjectInstall } from './plan-build.js';
+import { packagesOf, readProject, withManifests } from './project.js';
 import { answer, env, runProgram } from './run-program.js';
 
 /** Whether the lock file held, or null for a failure. */
@@ -15,6 +17,18 @@ function installWith({ name, installs, lockFiles }: PackageManager, dir: string)
   const before = readLock();
   const way = installs.findIndex((args) => runProgram(name, args, dir));
   return way < 0 ? null : way === 0 && before !== '' && before === readLock();
+}
+
+/** The lock file still fixes their versions. False for a failure, and where there is nothing to leave out. */
+function installOnly(names: string[], manager: PackageManager, dir: string): boolean {
+  const packages = packagesOf(readProject(dir));
+  if (
+    packages.every(({ manifest }) => Object.keys(manifest.devDependencies ?? {}).every((name) => names.includes(name)))
+  )
+    return false;
+  const installs = manager.installs.filter((args) => !args.includes('ci') && !args.includes('--frozen-lockfile'));
+  const fewer = packages.map((one) => withDevDependencies(one, names));
+  return withManifests(fewer, () => installWith({ ...manager, installs }, dir)) !== null;
 }
 
 await answer((projects: ProjectInstall[]): InstallResult | null => {
@@ -40,7 +54,14 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
     if (!packages) continue;
 
     useRegistry(manager);
-    const isLocked = installWith(manager, dir);
+    let isLocked = installWith(manager, dir);
+    const { essential } = packages;
+    if (isLocked === null && essential && installOnly(essential, manager, dir)) {
+      isLocked = false;
+      result.warnings.push(
+        `Not all of ${join(dir, 'package.json')}'s dev dependencies could be installed, so only those that the benchmarks import were. The log says why.`,
+      );
+    }
     if (isLocked === null) return null;
     const { ran, failed } = runDependencyScripts(dir, manager, packages);
     result.isLocked &&= isLocked && !packages.hasOutsideFolder;

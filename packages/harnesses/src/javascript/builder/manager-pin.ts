@@ -13,6 +13,14 @@ const pnpmSettings = (settings: Record<string, string>): Record<string, string> 
     ),
   );
 
+/** For a manager that only runs a script, as a measured command may have it do. */
+export const RUNNING_VARIABLES = {
+  pnpm_config_pm_on_fail: 'ignore',
+  pnpm_config_runtime_on_fail: 'ignore',
+  // It would take packages that were installed in another folder for outdated.
+  pnpm_config_verify_deps_before_run: 'false',
+};
+
 export const MANAGER_VARIABLES = {
   ...pnpmSettings({
     // The build is copied elsewhere, so it must share no file with a store.
@@ -23,13 +31,8 @@ export const MANAGER_VARIABLES = {
     engine_strict: 'false',
     update_notifier: 'false',
   }),
-  pnpm_config_pm_on_fail: 'ignore',
-  pnpm_config_runtime_on_fail: 'ignore',
   pnpm_config_enable_global_virtual_store: 'false',
-  // It would take packages that were installed in another folder for outdated.
-  pnpm_config_verify_deps_before_run: 'false',
-  // Plug'n'Play would need Yarn's loader in every launch.
-  YARN_NODE_LINKER: 'node-modules',
+  ...RUNNING_VARIABLES,
 };
 
 const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;

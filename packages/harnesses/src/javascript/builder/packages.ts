@@ -113,3 +113,9 @@ export function localDependencies({ dir, manifest }: Package): { name: string; p
     return [{ name, path: path.startsWith('~') ? `../${path}` : relative('.', resolve(dir, path)) || '.' }];
   });
 }
+
+/** The package with no dev dependencies but these. */
+export function withDevDependencies({ dir, manifest }: Package, names: string[]): Package {
+  const kept = Object.entries(manifest.devDependencies ?? {}).filter(([name]) => names.includes(name));
+  return { dir, manifest: { ...manifest, devDependencies: Object.fromEntries(kept) } };
+}

@@ -6,7 +6,7 @@ import { manifestAt } from './installed.js';
 import { type ManagerName, pinnedManager } from './manager-pin.js';
 import { findNeeds, missingFiles, type Needs, projectsOf } from './needs/find-needs.js';
 import { isGenerated } from './needs/is-generated.js';
-import { wantedPackages } from './needs/wanted-packages.js';
+import { compilerPackages, wantedPackages } from './needs/wanted-packages.js';
 import { choosePackageManager, type PackageManager } from './package-manager.js';
 import {
   dependencyNames,
@@ -16,6 +16,7 @@ import {
   type Manifest,
   type Package,
   readPackage,
+  withDevDependencies,
   within,
 } from './packages.js';
 import { buildScripts, installScripts, preparationScripts, type Script } from './plan-scripts.js';
@@ -41,6 +42,8 @@ export interface ProjectInstall {
     isAnyLoaded: boolean;
     /** A lock file holds only the path of a folder outside the repository. */
     hasOutsideFolder: boolean;
+    /** The dev dependencies to keep if not all can be installed. Null where a script may need any. */
+    essential: string[] | null;
   } | null;
 }
 
@@ -114,15 +117,6 @@ function planScripts(project: Project, all: Project[], needs: Needs | null): Omi
   ];
 }
 
-/** With no lock file to keep to, dev dependencies can be left out. */
-function withOnly({ root, ...project }: Project, names: string[]): Project {
-  const kept = Object.entries(root?.manifest.devDependencies ?? {}).filter(([name]) => names.includes(name));
-  return {
-    ...project,
-    root: root && { ...root, manifest: { ...root.manifest, devDependencies: Object.fromEntries(kept) } },
-  };
-}
-
 function planInstall(
   project: Project,
   needs: Needs | null,
@@ -145,10 +139,16 @@ function planInstall(
   const { lockFiles } = chosen.manager;
   const isLocked = lockFiles.some((name) => existsSync(join(project.dir, name)));
   const isPruned = !isLocked && !isAnyLoaded && !mayNeedOthers && imported.every((name) => HARNESSES.includes(name));
+  const essential =
+    needs && !hasScripts && !isPruned ? [...new Set([...imported, ...compilerPackages(project)])] : null;
   const hasOutsideFolder = packages.flatMap(localDependencies).some(({ path }) => !isUnder(path, '.'));
   return {
-    ...installInputs(isPruned ? withOnly(project, imported) : project, lockFiles, own),
-    recipe: { ...chosen, packages: { imported, isAnyLoaded, hasOutsideFolder } },
+    ...installInputs(
+      isPruned ? { ...project, root: project.root && withDevDependencies(project.root, imported) } : project,
+      lockFiles,
+      own,
+    ),
+    recipe: { ...chosen, packages: { imported, isAnyLoaded, hasOutsideFolder, essential } },
   };
 }
 

@@ -19,6 +19,8 @@ export const env: NodeJS.ProcessEnv = {
   npm_config_fund: 'false',
   // node-gyp would download the headers that most installations of Node have.
   ...(existsSync(join(home, 'include/node/node.h')) && { npm_config_nodedir: home }),
+  // Plug'n'Play would need Yarn's loader in every launch.
+  YARN_NODE_LINKER: 'node-modules',
   YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
   YARN_ENABLE_TELEMETRY: 'false',
 };

@@ -1,6 +1,7 @@
 // What the files of benchmarks need of an install and of a build. Where that is in doubt, they need it.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { INSTALL_SCRIPTS } from '../build-scripts.js';
 import { loadEsbuild } from '../esbuild.js';
 import { textOf } from '../package-manager.js';
 import { dependencyNames, foldersUnder, isUnder, localDependencies, type Package, readPackage } from '../packages.js';
@@ -143,9 +144,16 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
   }
 }
 
-/** The projects that hold these files, for where their imports can't be followed. */
-export const projectsOf = (root: Project, files: string[]): Project[] =>
-  withProjects([root], files.flatMap(foldersAbove));
+/** For where imports can't be followed: the projects that hold these files, and the linked folders that build on install. */
+export function projectsOf(root: Project, files: string[]): Project[] {
+  const buildsOnInstall = (dir: string): boolean =>
+    existsSync(join(dir, 'binding.gyp')) ||
+    [...INSTALL_SCRIPTS, 'prepare'].some((name) => readPackage(dir)?.manifest.scripts?.[name]);
+  const linked = packagesOf(root)
+    .flatMap(localDependencies)
+    .map(({ path }) => path);
+  return withProjects([root], [...files.flatMap(foldersAbove), ...linked.filter(buildsOnInstall)]);
+}
 
 /** The files that the benchmarks import, and that a build has yet to make. */
 export const missingFiles = ({ imports }: Needs): string[] =>

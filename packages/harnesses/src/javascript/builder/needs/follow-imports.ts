@@ -71,6 +71,7 @@ export async function followImports(
     await esbuild.build({
       ...FOR_NODE,
       target: 'esnext',
+      absWorkingDir: process.cwd(),
       entryPoints: files.map((path, index) => ({ in: `./${path}`, out: String(index) })),
       format: 'esm',
       splitting: true,

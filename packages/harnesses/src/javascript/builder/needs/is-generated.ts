@@ -9,8 +9,11 @@ export const OUTPUT_FOLDERS = 'dist|distribution|build|built|out|output|compiled
 const IN_OUTPUT = new RegExp(
   `(^|/)_*(${OUTPUT_FOLDERS})_*([/.-])|[.-](min|bundle|gen|generated|umd)\\.\\w+$|\\.(wasm|node)$`,
 );
-const SAYS_SO = /@generated|auto-?generated|\bgenerated (by|from|with|file)|is generated|do not (edit|modify)/i;
+const SAYS_SO =
+  /@generated|auto-?generated|^\W*(code )?generated (by|from|with|file)|file (is|was|has been) (\w+ )?generated|do not (edit|modify)/im;
 const FOR_BENCHMARKS = /(^|[/.])_*(bench(es|marks?)?|perf|tests?|spec|fixtures?)_*[/.]/i;
+const GENERATES = /^((code)?gen|generate)([.-]|$)|^(peggy|pegjs|jison|nearleyc|protoc|pbjs)$/i;
+const COMPILED_FROM = ['ts', 'mts', 'cts', 'tsx', 'coffee', 'pegjs', 'peggy', 'jison', 'res'];
 const SOURCE_FOLDERS = ['src', 'source', 'sources'];
 const BUILD_CONFIG =
   /^(makefile|(gulp|grunt|cake|jake)file\b|\.?babel|\.swcrc|tsconfig|(rollup|rolldown|webpack|tsup|tsdown|vite|esbuild|build)\b.*\.)/i;
@@ -39,21 +42,23 @@ function buildText({ dir, manifest: { scripts = {} } }: Package): string {
 export function isGenerated(file: string, owners: Package[]): boolean {
   const dir = owners[0]?.dir ?? '.';
   const path = relative(dir, file);
-  const text = textOf(file);
-  if (basename(path) === 'package.json') return false;
-  if (IN_OUTPUT.test(path) || SAYS_SO.test(text.slice(0, 500)) || /^\/\/# sourceMappingURL=/m.test(text)) return true;
-  if (/\.([cm]?ts|[jt]sx)$/.test(path)) return false;
-  const stem = file.replace(/\.[^./]*$/, '');
-  if (
-    ['ts', 'mts', 'cts', 'tsx', 'coffee', 'pegjs', 'peggy', 'jison', 'res'].some((one) => existsSync(`${stem}.${one}`))
-  )
-    return true;
   const [top = ''] = path.split('/');
-  if (SOURCE_FOLDERS.includes(top) || FOR_BENCHMARKS.test(file)) return false;
+  const text = textOf(file);
+  const buildNames = (isNamed: (word: string) => boolean): boolean =>
+    owners.some((owner) =>
+      buildText(owner)
+        .split(/[^\w.-]+/)
+        .some(isNamed),
+    );
+  if (basename(path) === 'package.json') return false;
+  const looksSo = IN_OUTPUT.test(path) || SAYS_SO.test(text.slice(0, 500)) || /^\/\/# sourceMappingURL=/m.test(text);
+  const stem = file.replace(/\.[^./]*$/, '');
+  if (/\.[cm]?js$/.test(path) && COMPILED_FROM.some((one) => existsSync(`${stem}.${one}`))) return true;
+  // Among source, such a file is mostly made by hand and committed.
+  if (SOURCE_FOLDERS.includes(top) || /\.([cm]?ts|[jt]sx)$/.test(path))
+    return looksSo && buildNames((word) => word === basename(path) || GENERATES.test(word));
+  if (looksSo) return true;
+  if (FOR_BENCHMARKS.test(file)) return false;
   if (!path.endsWith('.json') && SOURCE_FOLDERS.some((name) => existsSync(join(dir, name)))) return true;
-  // Only a build that never names the file or its folder is taken not to make it.
-  return owners.some((owner) => {
-    const words = buildText(owner).split(/[^\w.-]+/);
-    return words.includes(top) || words.includes(basename(path));
-  });
+  return buildNames((word) => word === top || word === basename(path));
 }
