@@ -42,9 +42,9 @@ export async function compile(dir, paths) {
 }
 
 /** One launch, which calls the named benchmark twice. */
-export async function launch(dir, { program }, name = null) {
+export async function launch(dir, { program, lister }, name = null) {
   if (program instanceof StepError) return { failure: program.excerpt };
-  const [command, ...args] = program.command;
+  const [command, ...args] = ((name === null && lister) || program).command;
   const child = spawn(command, args, { cwd: dir, env: cleanEnv, stdio: ['ignore', 'pipe', 'inherit', 'pipe', 'pipe'] });
   const closed = once(child, 'close');
   const seen = { printed: '' };

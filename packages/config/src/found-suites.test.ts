@@ -65,6 +65,58 @@ test('files for other harnesses, and helpers, are left out', async () => {
   expect(['a/removed.bench.ts', 'b/removed.bench.ts'].map(matches)).toEqual([true, false]);
 });
 
+test('scripts for benchmark.js and tinybench are told from their helpers', async () => {
+  const SUITE = "const { Suite } = require('benchmark');\nnew Suite().add('a', () => {}).run();";
+  const expected = {
+    'bench.js': SUITE,
+    'test/benchmark.js': "import { Bench } from 'tinybench'\nawait new Bench().add('a', () => {}).run()",
+    'src/parseBench.ts': "import b from 'benny';\nb.suite('a');",
+    'lib/a.benchmark.js': `${SUITE}\nif (require.main !== module) module.exports = 1;`,
+    'perf/concat.js': "const suite = require('./util').suite()\nsuite.add('a', () => {})",
+    'benchmark/one.js': SUITE,
+    'a/bench/index.js': "for (const name of readdirSync('cases')) require('./cases/' + name).run();",
+    'b/bench/main.js': "new Worker(join(__dirname, 'thread.js'), { workerData: 1 });",
+    'c/bench/five.ts':
+      "import { test } from 'vitest';\ntest('a', async ({ bench }) => {\n  await bench('b', f).run();\n});",
+  };
+  const helpers = {
+    'perf/util.js': "const { Suite } = require('benchmark')\nexports.suite = () => new Suite()",
+    'a/bench/cases/x.js': "module.exports = new (require('benchmark').Suite)().add('x', () => {});",
+    'b/bench/thread.js': `const { workerData } = require('worker_threads');\n${SUITE}`,
+  };
+  const { chosen, suites, scripts } = await discover({
+    ...expected,
+    ...helpers,
+    'benchmark/index.js': "require('./one');",
+    'benchmark/template.js': SUITE,
+    'benchmark/format.ts': "import type { Task } from 'tinybench';\nconsole.log(1);",
+    'benchmark/unused.js': "import { Bench } from 'tinybench';\nexport function make() {\n  return new Bench();\n}",
+  });
+  expect(chosen()).toEqual(Object.keys(expected));
+  expect(suites[0].files.toSorted()).toEqual(Object.keys(helpers).sort());
+  expect(scripts).toEqual([]);
+});
+
+test('a benchmark that can’t be sliced is named with its command', async () => {
+  const { text, scripts } = await discover({
+    'package.json': JSON.stringify({ scripts: { bench: 'matcha benchmark.js', other: 'node bench/fast.js; rm x' } }),
+    'benchmark.js': "suite('a', () => {\n  bench('b', () => {});\n});",
+    'bench/fast.js': "require('fastbench')([]);",
+    'bench/it’s $(slow).ts': "import { time } from './clock';\ngc();\ntime();",
+    'bench/clock.ts': 'export const time = () => performance.now();',
+    'bench/self.js': "require('benchmark');\nif (isMainThread) new Worker(__filename);",
+    'src/perf/marks.js': 'console.time();',
+    'bench/make-data.js': 'writeFileSync(data);',
+  });
+  expect(text).toBeNull();
+  expect(scripts.map(({ run }) => run).sort()).toEqual([
+    'node bench/fast.js',
+    'node bench/self.js',
+    'npx matcha benchmark.js',
+    "npx tsx --expose-gc 'bench/it’s $(slow).ts'",
+  ]);
+});
+
 test('each BenchmarkDotNet project is a suite', async () => {
   const { projects } = await discover({
     'src/Lib/Lib.csproj': `${EXE}<!-- ${REFERENCE} -->`,
