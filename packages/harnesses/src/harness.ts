@@ -1,12 +1,34 @@
 import type { Frame, StackSample, StepError } from '@perfbot/contracts';
 import type { AnswerOf } from '@perfbot/contracts/launch';
-import type { Program, StepSandbox } from '@perfbot/sandbox';
+import type { Program, SandboxFiles, StepSandbox } from '@perfbot/sandbox';
 import type { Task } from './task.js';
 import type { Tool } from './toolchain.js';
 
+/** Its programs get the request's variables, with which any of them may be made to run the repository's code. */
 export interface BuildSandbox extends StepSandbox {
+  readonly files: SandboxFiles;
+  /** As `run`, without those variables, for a program that only reads the checkout. */
+  inspect(program: Program): Promise<string>;
+  /** Adds what an install leaves to the checkout. It comes once at most, and after no program but those of `inspect`. */
+  install(install: Install): Promise<void>;
   /** As `run`, for the repository's own commands, which may call any program and fetch anything. */
   runScript(program: Program): Promise<string>;
+}
+
+/** It runs in a folder that holds nothing but its inputs, so it can serve every commit that has the same. */
+export interface Install {
+  /** The paths of the checkout's files that it reads. */
+  files: string[];
+  /** Files that it reads in another form than the checkout's, by path. */
+  texts: Record<string, string>;
+  /** All else that `run` depends on. */
+  recipe: unknown;
+  run(sandbox: StepSandbox): Promise<InstallResult>;
+}
+
+export interface InstallResult extends BuildResult {
+  /** Another job would do better to install again, as after a script has failed. */
+  isForOneJob: boolean;
 }
 
 /** What a build took from outside its commit. It decides where the build may be used again. */
@@ -19,6 +41,9 @@ export interface BuildResult {
   dependencies: Record<string, string>;
   /** For each tool whose pinned version the build could not install, the version that it used instead. */
   substitutes: Record<string, string>;
+  /** What ran in `runScript` was seen to open no connection, and to call no compiler but those that were installed. */
+  isSelfContained?: boolean;
+  warnings?: string[];
 }
 
 export interface ListedBenchmark {
@@ -51,17 +76,24 @@ export interface BenchmarkFile {
   path: string;
   /** Speaks the launch protocol. An error is why it doesn't compile. */
   program: Program | StepError;
+  /** What the program would list, where compiling has found that out. */
+  listed?: { names: string[]; skipped: string[]; runtime: string[]; warnings: string[] };
   /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
   lister?: Program;
   /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
   ownHarness: {
     name: string;
-    /** A shell command for the root of the checkout, the file that it writes there, and that file's format. */
-    run: string;
+    /** Speaks as much of the launch protocol as listing takes. */
+    lister: Program;
+    /** A shell command for the root of the checkout, which runs the chosen benchmarks, or else all. */
+    run(chosen?: string[]): string;
+    /** The file that it writes there, and that file's format. */
     output: string;
     format: string;
-    /** Set where slices would load it but run it wrongly. It follows "because", as in "its config has plugins". */
+    /** Set where slices would load it but run it wrongly. It follows "because", as in "it runs in a browser". */
     neededBecause: string | null;
+    /** Its compiler made `program`. Two compilers may make code of different speeds from one source. */
+    hasCompiled: boolean;
   } | null;
 }
 
@@ -114,8 +146,13 @@ export interface Runner {
   readonly files?: {
     pattern: RegExp;
     skippedFolders: string[];
-    /** A broken one doesn't stop the others. */
-    compile(sandbox: StepSandbox, task: Task, paths: string[]): Promise<BenchmarkFile[]>;
+    /** A broken one doesn't stop the others. `variables` are those that its launches will get. */
+    compile(
+      sandbox: StepSandbox,
+      task: Task,
+      paths: string[],
+      variables: Record<string, string>,
+    ): Promise<BenchmarkFile[]>;
   };
   /** Globs of the benchmarks' own files, given what an entry names. Both sides run the head's copy. */
   sourcesOf(paths: string[]): string[];

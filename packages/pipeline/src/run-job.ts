@@ -1,7 +1,15 @@
 // A job, from top to bottom. Each step takes what it needs and returns what it made. Only this file fills the outcome.
 
 import { join } from 'node:path';
-import { defaultToolchain, GitRepository, JobBuilds, RELAY_FILES, RunnerBuilds, SideBuilder } from '@perfbot/build';
+import {
+  defaultToolchain,
+  GitRepository,
+  JobBuilds,
+  JobInstalls,
+  RELAY_FILES,
+  RunnerBuilds,
+  SideBuilder,
+} from '@perfbot/build';
 import { planOf } from '@perfbot/config';
 import type { Outcome } from '@perfbot/contracts';
 import { OUTPUT_SIGNS, TIMER_FILES } from '@perfbot/harnesses';
@@ -12,7 +20,7 @@ import { disassemblyFiles } from './disassembly.js';
 import type { Job } from './job.js';
 import type { JobLog } from './job-log.js';
 import type { Notes } from './notes.js';
-import { addNotes, addTrial } from './outcome.js';
+import { addNotes, addTrial, reportOfTrial } from './outcome.js';
 import type { PipelineSettings } from './settings.js';
 import { buildSides } from './steps/build-sides.js';
 import { checkRequest } from './steps/check-request.js';
@@ -25,6 +33,7 @@ import { planSides, sideFolders } from './steps/plan-sides.js';
 import { chooseImage, describeImage } from './steps/prepare-image.js';
 import { profileTrials } from './steps/profile-trials.js';
 import { checkCount, planTrials } from './trials/plan-trials.js';
+import { namesOf } from './trials/trial.js';
 import type { WorkerDisk } from './worker-disk.js';
 
 interface Worker {
@@ -58,6 +67,7 @@ export async function runJob(
   note(describeImage(image, choice));
   const tools = await installTools({ ...plan.harness.files(), ...TIMER_FILES, ...RELAY_FILES }, disk.toolsDir);
   const sandboxes = new JobSandboxes(backend, tools, join(dir, 'data'), { limits, deadline, signs: OUTPUT_SIGNS });
+  const installs = new JobInstalls(cache, dir, !sandboxes.areContainers);
   try {
     const usual = await defaultToolchain(sandboxes, dir, image.id, plan.harness.toolchain);
     const runners = new RunnerBuilds(plan, dir, sandboxes, settings, cache, log);
@@ -71,7 +81,7 @@ export async function runJob(
     const { planned, sharedFiles } = note(await planSides(plan, layers, repository, supply));
 
     // Build
-    const builder = new SideBuilder(plan, repository, sandboxes, settings);
+    const builder = new SideBuilder(plan, repository, sandboxes, settings, installs);
     const { built } = note(
       await buildSides(planned, (plans) => new JobBuilds(plans, builder, cache, log, job.isSecondStart)),
     );
@@ -81,6 +91,8 @@ export async function runJob(
     const { comparisons } = note(pairSides(listed, plan, applies, log));
     const { trials } = note(await planTrials(comparisons, plan, applies));
     if (comparisons.length > 0) checkCount(trials, comparisons.flat(), plan, job.maxBenchmarks);
+    outcome.planned = [...new Set(trials.flatMap(namesOf))];
+    if (job.onlyLists) return void note({ failures: trials.flatMap(({ failure }) => failure ?? []) });
     note({ files: disassemblyFiles(trials) });
 
     // Measure
@@ -88,6 +100,7 @@ export async function runJob(
     const method = methodOf(trials, report.rule, job, limits, deadline);
     for await (const trial of measureTrials(trials, method, settings.cores, sharedFiles, log)) {
       addTrial(outcome, trial);
+      job.onRows?.(reportOfTrial(report, trial));
       measured.push(trial);
     }
     note(checkFilters(measured, request.filters));
@@ -105,5 +118,6 @@ export async function runJob(
     for (const [index, comparison] of report.comparisons.entries()) comparison.profiles = profiles[index] ?? [];
   } finally {
     await sandboxes.closeAll();
+    await installs.handBack();
   }
 }

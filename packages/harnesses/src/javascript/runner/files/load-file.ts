@@ -31,7 +31,7 @@ export async function loadFile(
         throw new Error(`It imports both ${settings.dialect} and ${harness}. Keep to one`);
       return api;
     };
-    Object.defineProperty(globalThis, BRIDGE, { value: { scopeOf, api: apiOf } });
+    Object.defineProperty(globalThis, BRIDGE, { value: { scopeOf, api: apiOf }, configurable: true });
   };
   const start = async (...args: Parameters<typeof bridge>): Promise<void> => {
     bridge(...args);
@@ -45,10 +45,9 @@ export async function loadFile(
     if (!settings.script.isListing) return (name) => loadScript(file, name);
     await loadScript(file, null);
   } else if (settings.dialect === 'vitest') {
-    const { createVitest } = await import('./vitest.js');
-    const { api, env, collect } = createVitest(listing);
-    await start(api, (isMain) => ({ env, vitest: isMain ? api : undefined }));
-    await collect();
+    const { loadVitest } = await import('./vitest/stand-in.js');
+    const runUpTo = await loadVitest({ settings, root, listing, start });
+    if (runUpTo) return runUpTo;
   } else if (settings.dialect === 'mitata') {
     const { loadMitata } = await import('./mitata-runs.js');
     await loadMitata({ settings, listing, benchmarks, start });

@@ -26,6 +26,44 @@ export interface FileSettings {
   /** A file with the `DryRun`. */
   dryRunFile?: string;
   script?: ScriptSettings;
+  vitest?: VitestSettings;
+}
+
+/** What vitest would set up for the file. */
+export interface VitestSettings {
+  /** Where vitest is, relative to the root of the checkout. */
+  installed?: string;
+  /** The code needs the real `expect`, `vi` or the like. */
+  usesWorker?: boolean;
+  /** Run every test, to find its benchmarks. Other launches run only the test that they need. */
+  isListing?: boolean;
+  env: Record<string, unknown>;
+  /** vitest makes globals of them. The script has those whose values are code. */
+  defines?: Record<string, unknown>;
+  definingScript?: string;
+  provided?: Record<string, unknown>;
+  fakeTimers?: object;
+  dom?: { name: string; options: object };
+}
+
+/** Null where any launch lists the benchmarks. */
+export function forListing(settings: FileSettings): FileSettings | null {
+  const { script, vitest } = settings;
+  if (script) return { ...settings, script: { ...script, isListing: true } };
+  return vitest ? { ...settings, vitest: { ...vitest, isListing: true } } : null;
+}
+
+export interface FileToList {
+  compiledFile: string;
+  settings: FileSettings;
+}
+
+/** What a launch would answer. */
+export interface Listed {
+  names: string[];
+  skipped: string[];
+  runtime: string[];
+  warnings: string[];
 }
 
 export interface DryRun {
@@ -37,15 +75,5 @@ export interface DryRun {
 /** The global through which compiled code reaches the harness. */
 export const BRIDGE = '__perfbot';
 
-/** The exports of vitest that work only inside its own worker. */
-export const VITEST_WORKER_NAMES = [
-  'vi',
-  'vitest',
-  'expect',
-  'assert',
-  'should',
-  'chai',
-  'inject',
-  'createExpect',
-  'aroundAll',
-];
+/** The exports of vitest that only the real one can give. */
+export const VITEST_WORKER_NAMES = ['vi', 'vitest', 'expect', 'assert', 'should', 'chai', 'inject', 'createExpect'];
