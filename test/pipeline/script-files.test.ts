@@ -99,7 +99,7 @@ test('a tinybench script does what it does with the real library', async () => {
       afterEach: () => note('afterEach ' + list),
       afterAll: () => note('afterAll'),
     });
-    first.add('removed', () => note('removed')).remove('removed');
+    first.add('removed', async () => note('removed')).remove('removed');
     try { await first.run(); } finally { state = 'closed'; }
     note('event: ' + first.table()[0]['Task name'] + first.results.length);
     await new Promise((wake) => setTimeout(wake, 5));

@@ -105,16 +105,26 @@ test('a benchmark that can’t be sliced is named with its command', async () =>
     'bench/it’s $(slow).ts': "import { time } from './clock';\ngc();\ntime();",
     'bench/clock.ts': 'export const time = () => performance.now();',
     'bench/self.js': "require('benchmark');\nif (isMainThread) new Worker(__filename);",
+    'bench/parent.js': "require('child_process').fork(join(__dirname, 'child.js'));",
+    'bench/child.js': "require('benchmark').Suite().on('cycle', (event) => process.send(event)).run();",
     'src/perf/marks.js': 'console.time();',
     'bench/make-data.js': 'writeFileSync(data);',
   });
   expect(text).toBeNull();
   expect(scripts.map(({ run }) => run).sort()).toEqual([
     'node bench/fast.js',
+    'node bench/parent.js',
     'node bench/self.js',
     'npx matcha benchmark.js',
     "npx tsx --expose-gc 'bench/it’s $(slow).ts'",
   ]);
+});
+
+test('no text makes the search slow', async () => {
+  const starts = ['import', 'a', 'require(', '({ bench', 'new ', '"node'];
+  const texts = starts.flatMap((start) => [' ', '\n'].map((gap) => start + gap.repeat(500_000)));
+  const files = Object.fromEntries(texts.map((text, index) => [`bench/${index}.js`, text]));
+  expect((await discover(files)).text).toBeNull();
 });
 
 test('each BenchmarkDotNet project is a suite', async () => {

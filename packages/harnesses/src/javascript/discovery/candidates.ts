@@ -79,11 +79,9 @@ export async function readOutlines(files: RepositoryFiles, groups: Group[]): Pro
       return [...workers, ...imports.filter((path) => SCRIPT.test(path) && mayHelp(path))];
     });
     // Those that most files want come first.
-    const unread = wanted.filter((path) => !outlines.has(path));
+    const unread = wanted.filter((path) => !outlines.has(path)).slice(0, 1000);
     const demandFor = (path: string): number => unread.filter((one) => one === path).length;
-    next = [...new Set(unread.slice(0, 1000))]
-      .sort((a, b) => demandFor(b) - demandFor(a))
-      .slice(0, most - outlines.size);
+    next = [...new Set(unread)].sort((a, b) => demandFor(b) - demandFor(a)).slice(0, most - outlines.size);
   }
   return outlines;
 }

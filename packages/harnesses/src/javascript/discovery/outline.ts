@@ -12,8 +12,10 @@ const READS_CLOCK = /\b(console\.time\(|hrtime\b|performance\.now\(|Date\.now\(|
 const EXPORTS = /^export\b(?! (type|interface)\b| \{\};?$)|\bmodule\.exports\b|^exports\.\w+\s*=/m;
 /** A statement at the top level that declares nothing. */
 const ACTS =
-  /^(?!(?:import|export|function|if|module|exports|Object|require)\b)(await |void |new )?[\w$][\w$.]*\s*(\(|\n\s*\.)|^[;(]|\b(require\.main|import\.meta\.main|module\.parent)\b/m;
+  /^(?!(?:import|export|function|if|module|exports|Object|require)\b)(await |void |new )?[\w$][\w$.]*( ?\(|\s+\.)|^[;(]|\b(require\.main|import\.meta\.main|module\.parent)\b/m;
 const COMPUTED_IMPORT = /\b(require|import)\((?!\s*(['"][^'"\n]*['"]|`[^`$\n]*`)\s*[,)])/;
+const STARTS_ITSELF =
+  /\b(Worker|fork)\(\s*(__filename|((new URL|fileURLToPath)\()?import\.meta\.(url|filename))|\bcluster\.fork\(/;
 const FILE_NAME = /['"`]([\w./-]{1,200}\.[cm]?[jt]s)['"`]/g;
 
 export interface Outline {
@@ -22,9 +24,10 @@ export interface Outline {
   importsHarness: boolean;
   /** It imports benchmark.js, tinybench or mitata, which run the benchmarks when a script tells them to. */
   importsLibrary: boolean;
-  /** The repository's files that it imports, and those that it may start in worker threads. */
+  /** The repository's files that it imports, and those that it may start in worker threads or in other processes. */
   imports: string[];
   workers: string[];
+  children: string[];
   /** It finds modules by looking through folders. */
   isLoader: boolean;
   exports: boolean;
@@ -33,9 +36,11 @@ export interface Outline {
   runs: boolean;
   /** It needs what its starter gives it. */
   isWorker: boolean;
+  takesArgument: boolean;
   /** It starts itself again, in a thread or a process that perfbot can't reach. */
   startsItself: boolean;
   isForBrowser: boolean;
+  /** Only a test runner can start it. */
   isTest: boolean;
   /** It reads a clock, or has a harness that perfbot can't slice. */
   times: boolean;
@@ -49,28 +54,30 @@ export function outlineOf(path: string, source: string, paths: Set<string>): Out
   const specifiers = specifiersIn(code);
   const find = (names: string[]): string[] => names.flatMap((name) => resolveImport(path, name, paths) ?? []);
   const imports = find(specifiers.filter((name) => name.startsWith('.')));
-  const named = /\bnew [\w.]*Worker\(/.test(code) ? [...code.matchAll(FILE_NAME)].map(([, name = '']) => name) : [];
+  const names = [...code.matchAll(FILE_NAME)].flatMap(([, name = '']) => [name, posix.basename(name)]);
+  const named = find(names).filter((one) => !imports.includes(one));
+  const importsAny = (pattern: RegExp): boolean => specifiers.some((name) => pattern.test(name));
+  const spawns = importsAny(/^((node:)?child_process|execa)$/);
   const found = recognise(source, CONVENTIONAL.test(path));
   return {
     hasBench: typeof found === 'string' ? (find([found])[0] ?? false) : found,
-    importsHarness: specifiers.some((name) => HARNESS.test(name)),
+    importsHarness: importsAny(HARNESS),
     importsLibrary: specifiers.some((name) => leadsToLibrary(name) || HARNESS.exec(name)?.[2] === 'mitata'),
     imports,
-    workers: find([...named, ...named.map((name) => posix.basename(name))]).filter((one) => !imports.includes(one)),
+    workers: /\bnew [\w.]*Worker\(/.test(code) ? named : [],
+    children: spawns ? named : [],
     isLoader: COMPUTED_IMPORT.test(code) && /readdir|glob|\b(require|import)\(\s*[`'"]\.\//i.test(code),
     exports: EXPORTS.test(code),
     acts: ACTS.test(code),
     adds: /\.add\(/.test(code),
     runs: /(?<![\w$])run(Sync)?\(/.test(code),
     isWorker: /\b(workerData|parentPort|process\.send)\b/.test(code) && !/\bWorker\(|\bfork\(/.test(code),
-    startsItself:
-      /\b(Worker|fork)\(\s*(__filename|(new URL|fileURLToPath)\(import\.meta\.url|import\.meta\.filename)|\bcluster\.fork\(/.test(
-        code,
-      ),
+    takesArgument: /process\.argv\[2\]/.test(code),
+    startsItself: STARTS_ITSELF.test(code),
     isForBrowser: /browser/i.test(path) && /\b(window|document)\./.test(code),
-    isTest: /\.(test|spec)\.\w+$/.test(path) || /^(describe|test|it)\(/m.test(code),
-    times: READS_CLOCK.test(code) || CALLS_BENCH.test(code) || specifiers.some((name) => OTHER_HARNESS.test(name)),
-    spawns: specifiers.some((name) => /^((node:)?child_process|execa)$/.test(name)),
+    isTest: /^(describe|test|it)\(/m.test(code) && !importsAny(/^(tape?|node:test)$/),
+    times: READS_CLOCK.test(code) || CALLS_BENCH.test(code) || importsAny(OTHER_HARNESS),
+    spawns,
     needsGc: /\bgc\(\)/.test(code),
   };
 }

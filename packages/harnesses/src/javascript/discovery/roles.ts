@@ -41,6 +41,11 @@ export function rolesOf(outlines: Map<string, Outline>): Roles {
   const hasLibrary = (path: string): boolean => outlines.get(path)?.importsLibrary ?? false;
   const reachesLibrary = (path: string): boolean => [path, ...partsOf(path)].some(hasLibrary);
 
+  const needsParent = (path: string): boolean => {
+    const one = outlines.get(path);
+    return Boolean(one && (one.isWorker || one.takesArgument) && (one.times || reachesLibrary(path)));
+  };
+
   function roleOf(path: string): Role {
     const one = outlines.get(path);
     if (!one) return 'other';
@@ -49,7 +54,8 @@ export function rolesOf(outlines: Map<string, Outline>): Roles {
     if (isUsed && one.exports && !CONVENTIONAL.test(path)) return 'helper';
     if (hasBench === true || (hasBench && outlines.get(hasBench)?.importsHarness)) return 'benchmark';
     if (isUsed && !standsAlone(path)) return 'helper';
-    if (one.isWorker || one.isForBrowser || TEMPLATE.test(path) || (one.exports && !one.acts)) return 'helper';
+    const isChild = one.isWorker && [...outlines.values()].some(({ children }) => children.includes(path));
+    if (isChild || one.isForBrowser || TEMPLATE.test(path) || (one.exports && !one.acts)) return 'helper';
     if (one.isTest) return 'other';
 
     // One that only gathers files that stand alone would repeat their benchmarks.
@@ -57,7 +63,8 @@ export function rolesOf(outlines: Map<string, Outline>): Roles {
     const isGatherer = !one.adds && partsOf(path).some((part) => standsAlone(part) && reachesLibrary(part));
     if (isGatherer) return 'helper';
     if (own.some(hasLibrary)) return one.startsItself ? 'script' : 'benchmark';
-    if (own.some((part) => outlines.get(part)?.times)) return 'script';
+    if (one.isWorker) return 'helper';
+    if (own.some((part) => outlines.get(part)?.times) || one.children.some(needsParent)) return 'script';
     if (one.spawns) return 'helper';
     return PLAIN_NAME.test(path) && one.acts ? 'script' : 'other';
   }

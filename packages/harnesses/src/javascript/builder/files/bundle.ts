@@ -7,7 +7,7 @@ import type { Dialect } from '../../runner/files/settings.js';
 import { type Esbuild, FOR_NODE } from '../esbuild.js';
 import { bridgePlugin, interopOf } from './bridge-plugin.js';
 import { type Graph, SCRIPT } from './module-graph.js';
-import { PLACE_DEFINITIONS, withPlace } from './place.js';
+import { PLACE_DEFINITIONS, withLateImports, withPlace } from './place.js';
 import { isCommonJs } from './what-to-bundle.js';
 
 export interface Recipe {
@@ -46,7 +46,8 @@ function filePlugin({ dialect, format, graph, bundled }: Recipe, entries: string
 
       build.onLoad({ filter: SCRIPT, namespace: 'file' }, ({ path }) => {
         const own = relative('.', path);
-        const contents = withPlace(readFileSync(own, 'utf8'), own, entries.includes(own));
+        const source = readFileSync(own, 'utf8');
+        const contents = withPlace(dialect === 'script' ? withLateImports(source) : source, own, entries.includes(own));
         return contents === null ? undefined : { contents, loader: 'default' };
       });
     },

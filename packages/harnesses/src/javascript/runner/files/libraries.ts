@@ -6,7 +6,7 @@ const SPECIFIER =
   /^(?:npm:|.*\/node_modules\/)?(benchmark|tinybench)(?:@[^/]*)?(?:\/(?:benchmark|dist\/index)(?:\.c?js)?)?$/;
 /** Packages that load one of them for their users. */
 const WRAPPERS = ['benny', 'benchtable', 'benchmarked'];
-const IMPORT = /(?:\bfrom|\brequire\s*\(|\bimport\s*\(?)\s*['"`]([^'"`\n]{1,300})['"`](?!\s*\+)/g;
+const IMPORT = /(?:\bfrom|\brequire\s*\(|\bimport(?:\s*\()?)\s*['"`]([^'"`\n]{1,300})['"`](?!\s*\+)/g;
 
 export const libraryOf = (specifier: string): Library | undefined => SPECIFIER.exec(specifier)?.[1] as Library;
 

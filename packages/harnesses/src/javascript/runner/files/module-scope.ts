@@ -10,5 +10,11 @@ export function moduleScopeOf(filename: string, isMain: boolean, extras: object)
     const found = /^(\.{0,2}\/|\w+:)/.test(specifier) ? specifier : require.resolve(specifier);
     return found.startsWith('/') ? pathToFileURL(found).href : new URL(found, url).href;
   };
-  return { require, meta: { url, filename, dirname: dirname(filename), main: isMain, resolve, ...extras } };
+  const load = (specifier: string, options?: ImportCallOptions): Promise<unknown> =>
+    import(resolve(specifier), options);
+  return {
+    require,
+    import: load,
+    meta: { url, filename, dirname: dirname(filename), main: isMain, resolve, ...extras },
+  };
 }
