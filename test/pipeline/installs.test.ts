@@ -51,7 +51,7 @@ test("a dev dependency that can't be had stops no benchmark that does without it
   const outcome = await runOnce(repository(files), '', { request: SUITE });
   expect([said(outcome), outcome.warnings[0]]).toEqual([
     ['PR 1.0.0'],
-    expect.stringContaining('only those that the benchmarks import'),
+    expect.stringContaining('only those that the benchmarks need'),
   ]);
 });
 

@@ -59,7 +59,7 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
     if (isLocked === null && essential && installOnly(essential, manager, dir)) {
       isLocked = false;
       result.warnings.push(
-        `Not all of ${join(dir, 'package.json')}'s dev dependencies could be installed, so only those that the benchmarks import were. The log says why.`,
+        `Not all of ${join(dir, 'package.json')}'s dev dependencies could be installed, so only those that the benchmarks need were. The log says why.`,
       );
     }
     if (isLocked === null) return null;

@@ -201,6 +201,21 @@ describe("an install's inputs", () => {
     ]);
   });
 
+  test('can do without the dev dependencies that neither the benchmarks nor their build name', async () => {
+    const names = ['benchmark', '@scope/bundler', 'plugin', 'typescript', 'base', 'linter', 'typescript-eslint'];
+    const { recipe } = await inputsOf({
+      'package.json': {
+        scripts: { build: 'bundler', lint: 'linter' },
+        devDependencies: Object.fromEntries(names.map((name) => [name, '1'])),
+      },
+      'tsconfig.json': { extends: 'base/tsconfig.json' },
+      'scripts/more.js': "import 'plugin';",
+      'eslint.config.js': "import 'linter';",
+      'bench/a.js': "require('benchmark'); require('../dist');",
+    });
+    expect(recipe[0].packages.essential).toEqual(names.slice(0, 5));
+  });
+
   test('leave out unused dev dependencies where there is no lock file', async () => {
     const { texts } = await inputsOf({ 'package.json': manifest, 'bench/a.js': FILES['bench/a.js'] });
     expect(JSON.parse(texts['package.json']).devDependencies).toEqual({ benchmark: '2' });

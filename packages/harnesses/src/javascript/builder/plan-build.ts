@@ -6,7 +6,8 @@ import { manifestAt } from './installed.js';
 import { type ManagerName, pinnedManager } from './manager-pin.js';
 import { findNeeds, missingFiles, type Needs, projectsOf } from './needs/find-needs.js';
 import { isGenerated } from './needs/is-generated.js';
-import { compilerPackages, wantedPackages } from './needs/wanted-packages.js';
+import { toolPackages } from './needs/tool-packages.js';
+import { wantedPackages } from './needs/wanted-packages.js';
 import { choosePackageManager, type PackageManager } from './package-manager.js';
 import {
   dependencyNames,
@@ -42,7 +43,7 @@ export interface ProjectInstall {
     isAnyLoaded: boolean;
     /** A lock file holds only the path of a folder outside the repository. */
     hasOutsideFolder: boolean;
-    /** The dev dependencies to keep if not all can be installed. Null where a script may need any. */
+    /** The dev dependencies to keep if not all can be installed. Null where any may be needed. */
     essential: string[] | null;
   } | null;
 }
@@ -120,9 +121,10 @@ function planScripts(project: Project, all: Project[], needs: Needs | null): Omi
 function planInstall(
   project: Project,
   needs: Needs | null,
-  hasScripts: boolean,
+  scripts: Script[],
   own: Package[],
 ): (InstallInputs & { recipe: ProjectInstall }) | null {
+  const hasScripts = scripts.length > 0;
   const chosen = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {});
   const packages = packagesOf(project);
   const { names, mayNeedOthers } = needs ? wantedPackages(project, needs) : { names: [], mayNeedOthers: true };
@@ -140,7 +142,17 @@ function planInstall(
   const isLocked = lockFiles.some((name) => existsSync(join(project.dir, name)));
   const isPruned = !isLocked && !isAnyLoaded && !mayNeedOthers && imported.every((name) => HARNESSES.includes(name));
   const essential =
-    needs && !hasScripts && !isPruned ? [...new Set([...imported, ...compilerPackages(project)])] : null;
+    needs && !isPruned
+      ? [
+          ...new Set([
+            ...imported,
+            ...toolPackages(
+              project,
+              scripts.map(({ name }) => name),
+            ),
+          ]),
+        ]
+      : null;
   const hasOutsideFolder = packages.flatMap(localDependencies).some(({ path }) => !isUnder(path, '.'));
   return {
     ...installInputs(
@@ -167,7 +179,7 @@ export async function planBuild(request: PlanRequest): Promise<BuildPlan> {
     const manager = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {}).manager.name;
     return {
       steps: scripts.map((script) => ({ ...script, manager })),
-      install: planInstall(project, needs, scripts.length > 0, own),
+      install: planInstall(project, needs, scripts, own),
     };
   });
   const installs = planned.flatMap(({ install }) => install ?? []);

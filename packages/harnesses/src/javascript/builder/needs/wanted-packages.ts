@@ -1,7 +1,4 @@
 // Which of a project's dependencies the benchmarks need.
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { textOf } from '../package-manager.js';
 import { dependencyNames, isUnder } from '../packages.js';
 import { type Project, packagesOf } from '../project.js';
 import type { Needs } from './find-needs.js';
@@ -32,20 +29,4 @@ export function wantedPackages(project: Project, { projects, files, imports, may
     if (!provider || provider.dir === project.dir) names.add(target);
   }
   return { names: [...names].sort(), mayNeedOthers };
-}
-
-/** Those that compiling the benchmarks may need: Vite with its plugins, and all that its settings or a tsconfig name. */
-export function compilerPackages(project: Project): string[] {
-  const packages = packagesOf(project);
-  const settings = packages
-    .flatMap(({ dir }) =>
-      readdirSync(dir)
-        .filter((name) => /^(vite|tsconfig).*\.(json|[cm]?[jt]s)$/.test(name))
-        .map((name) => textOf(join(dir, name))),
-    )
-    .join('\n');
-  const isNamed = (name: string): boolean => new RegExp(`['"]${name.replace(/\W/g, '\\$&')}['"/]`).test(settings);
-  return packages
-    .flatMap(({ manifest }) => Object.keys(manifest.devDependencies ?? {}))
-    .filter((name) => /vite|^tslib$/.test(name) || isNamed(name));
 }
