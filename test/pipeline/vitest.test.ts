@@ -32,13 +32,13 @@ const ownNames = async (dir, { ownHarness }) => (await launch(dir, { program: ow
 /** A benchmark in a group, as that version has it written. */
 const declare = (major, group, name, body) =>
   major < 5
-    ? `describe('${group}', () => { vitest.bench('${name}', () => { ${body} }, ${BRIEF}); });`
-    : `vitest.test('${group}', async ({ bench }) => { await bench('${name}', () => { ${body} }).run(${BRIEF}); });`;
+    ? `describe('${group}', () => { bench('${name}', () => { ${body} }, ${BRIEF}); });`
+    : `test('${group}', async ({ bench }) => { await bench('${name}', () => { ${body} }).run(${BRIEF}); });`;
 
 test.for(releases)(
   'vitest $major: a configuration holds in slices, and mocks in whole launches',
   async ({ vitest, major }) => {
-    const head = "import * as vitest from 'vitest';\nimport { describe, expect, vi } from 'vitest';";
+    const head = `import { ${major < 5 ? 'bench' : 'test'}, describe, expect, vi } from 'vitest';`;
     const dir = folderWith(
       {
         'package.json': {
@@ -56,7 +56,8 @@ test.for(releases)(
               transform: (code, id) => (id.endsWith('.up') ? 'export default ' + JSON.stringify(code.toUpperCase()) : null) },
             { name: 'codspeed:vitest', config: () => ({ test: { globalSetup: [resolve('node_modules/@codspeed/a.mjs')] } }) },
           ],
-          test: { globals: true, setupFiles: ['tools/set-up.ts'], env: { FROM_CONFIG: 'env' } },
+          test: { globals: true, setupFiles: ['tools/set-up.ts'], env: { FROM_CONFIG: 'env' },
+            deps: { optimizer: { ssr: { enabled: true, include: ['legacy'] } } } },
         };`,
         'tools/set-up.ts': "vi.stubGlobal('prepared', 'set-up');\nafterEach(() => {});",
         'node_modules/@codspeed/a.mjs': 'export default () => {};',

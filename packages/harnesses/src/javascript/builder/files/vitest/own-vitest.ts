@@ -4,9 +4,9 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { receive, send } from '../../../runner/channel.js';
 import { distinctName } from '../../../runner/files/listing.js';
+import { writeProvider, writeSetUpFile } from './choose-benchmarks.js';
 import type { Start } from './find-starts.js';
 import { chooseFor, majorOf, openVitest } from './open-vitest.js';
-import { writeProvider } from './provider.js';
 import type { Specification, Task, Vitest } from './vitest-types.js';
 
 export interface OwnRun {
@@ -27,27 +27,25 @@ interface Row {
 const { path, start, output, chosen }: OwnRun = JSON.parse(process.argv[2] ?? '');
 const [root, file] = [process.cwd(), resolve(path)];
 if (output) rmSync(output, { force: true });
-const major = majorOf(start.installed ?? '');
-const hasTests = major >= 5;
-/** vitest 1 can list a file only by skipping all of it, so what the file itself skips is listed too. */
-const isBlind = !output && major < 2;
+const hasTests = majorOf(start.installed ?? '') >= 5;
 /** Benchmarks of one name run together or not at all, so that they keep their numbers. */
-const wanted = output ? chosen?.flatMap((name) => [name, name.replace(/ \[\d+\]$/, '')]) : undefined;
-const provider = hasTests && writeProvider(path, start, output ? (wanted ?? null) : []);
+const wanted = output ? (chosen?.flatMap((name) => [name, name.replace(/ \[\d+\]$/, '')]) ?? null) : [];
+const provider = hasTests && writeProvider(path, start, wanted);
+const setUpFile = !hasTests && wanted && writeSetUpFile(path, wanted);
 
-/** Up to version 4 vitest matches a benchmark's titles, joined by spaces. From 5 it matches those of its test. */
-function namePattern(names: string[]): RegExp {
+/** Matches the tests that may hold these benchmarks. */
+function testPattern(names: string[]): string {
   const patterns = names.map((name) => {
     const titles = name.split(' > ').map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-    return hasTests ? titles.reduceRight((rest, title) => `${title}(?: > ${rest})?`) : titles.join(' (?:> )?');
+    return titles.reduceRight((rest, title) => `${title}(?: > ${rest})?`);
   });
-  return new RegExp(`^ ?(?:${patterns.join('|')})$`);
+  return `^(?:${patterns.join('|')})$`;
 }
 
 function rowsOf({ name, mode, tasks, meta, result, benchmarks }: Task, parents: string[]): Row[] {
   const titles = [...parents, name].filter(Boolean);
   const own = titles.join(' > ');
-  if ((mode === 'skip' && !isBlind) || mode === 'todo') return [];
+  if (mode === 'skip' || mode === 'todo') return [];
   if (tasks) return tasks.flatMap((task) => rowsOf(task, titles));
   if (meta?.benchmark) return [{ name: own, median: result?.benchmark?.median, mean: result?.benchmark?.mean }];
   const rows = (benchmarks ?? [])
@@ -69,11 +67,13 @@ const vitest: Vitest = await openVitest(start, {
   sequence: { sequencer: OnlyTheFile },
   // vitest 5's own reporter fails on Node 20, where all the rest works.
   ...(hasTests && { reporters: [{}], disableConsoleIntercept: true }),
-  ...(wanted && { testNamePattern: namePattern(wanted) }),
-  ...(isBlind && { testNamePattern: /(?!)/ }),
+  ...(hasTests && chosen && { testNamePattern: testPattern(chosen) }),
 });
-for (const { config } of provider ? vitest.projects : []) Object.assign(config.benchmark ?? {}, { provider });
-await (output || hasTests || isBlind ? vitest.start([file]) : vitest.collect?.([file]));
+for (const { config } of vitest.projects) {
+  if (provider) Object.assign(config.benchmark ?? {}, { provider });
+  if (setUpFile) config.setupFiles.push(setUpFile);
+}
+await vitest.start([file]);
 const [ran] = vitest.state.getFiles();
 await vitest.close();
 

@@ -51,7 +51,9 @@ export function vitePlugin(project: Project, ssr: boolean, root: string, entries
         return { path, external: true };
       }
     }
-    const found = await container.resolveId(path, importer, { ssr });
+    let found = await container.resolveId(path, importer, { ssr });
+    // What Vite's optimizer bundles may be out of date or not yet there. A scan finds the package itself.
+    if (found?.id.startsWith(config.cacheDir)) found = await container.resolveId(path, importer, { ssr, scan: true });
     // A call may never be reached.
     if (!found && kind !== 'dynamic-import') return { errors: [{ text: `Could not resolve "${path}"` }] };
     if (!found || (found.external && !isAbsolute(found.id))) return { path: found?.id ?? path, external: true };

@@ -1,7 +1,7 @@
 // What perfbot uses of vitest and Vite. Where two members are optional, each version has one of them.
 
 export interface ViteServer {
-  config: { plugins: VitePlugin[]; env: Record<string, unknown> };
+  config: { plugins: VitePlugin[]; env: Record<string, unknown>; cacheDir: string };
   environments?: Record<string, { plugins: VitePlugin[] }>;
   pluginContainer: {
     resolveId(id: string, importer: string, options: object): Promise<{ id: string; external?: unknown } | null>;
@@ -76,7 +76,6 @@ export interface Vitest {
   globTestSpecifications?(): Promise<Specification[]>;
   globTestFiles?(): Promise<Specification[]>;
   start(filters: string[]): Promise<unknown>;
-  collect?(filters: string[]): Promise<unknown>;
   close(): Promise<void>;
   state: { getFiles(): Task[] };
 }

@@ -43,8 +43,13 @@ export async function setUpSurroundings(settings: VitestSettings, root: string, 
     await builtinEnvironments[dom.name].setup(globalThis, dom.options);
   }
   // All that the real `expect` and `vi` read. A package may import them too.
-  const config = { fakeTimers: settings.fakeTimers, snapshotOptions: {} };
-  const state = { config, metaEnv: env, providedContext: settings.provided ?? {}, filepath: resolve(root, path) };
+  const state = {
+    config: { fakeTimers: settings.fakeTimers, snapshotOptions: {} },
+    environment: { name: dom?.name ?? 'node' },
+    metaEnv: env,
+    providedContext: settings.provided ?? {},
+    filepath: resolve(root, path),
+  };
   Object.defineProperty(globalThis, WORKER_STATE, { value: state, configurable: true });
   Object.assign(globalThis, defines);
   const meta = { ...(definingScript && runInThisContext(`(() => {\n${definingScript}\n})()`)), env };

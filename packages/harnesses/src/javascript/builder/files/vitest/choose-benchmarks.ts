@@ -1,4 +1,4 @@
-// vitest 5 can choose only among tests. To choose among their benchmarks, it is given a module that runs those.
+// Modules that have vitest run only the named benchmarks, which its own filter can't do in every version.
 import { realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
@@ -6,12 +6,34 @@ import { placeholderResult } from '../../../runner/files/vitest/placeholder-resu
 import { stemOf } from '../bundle.js';
 import type { Start } from './find-starts.js';
 
-/** Only the named benchmarks are run, or with null all. Gives the module's path. */
+function writeBeside(path: string, code: string): string {
+  const file = resolve(`${stemOf(path)}.chooser.mjs`);
+  writeFileSync(file, code);
+  return file;
+}
+
+/** Up to vitest 4. Where the hook gets its file varies, and a parameter would be taken for a fixture. */
+export function writeSetUpFile(path: string, names: string[]): string {
+  return writeBeside(
+    path,
+    `import { beforeAll } from 'vitest';
+    const names = ${JSON.stringify(names)};
+    function choose({ tasks }, parents) {
+      for (const task of tasks) {
+        const titles = [...parents, task.name].filter(Boolean);
+        if (task.tasks) choose(task, titles);
+        else if (!names.includes(titles.join(' > '))) task.mode = 'skip';
+      }
+    }
+    beforeAll(function () { choose([...arguments].find((one) => one?.tasks), []); });`,
+  );
+}
+
+/** From vitest 5. With null it runs all. */
 export function writeProvider(path: string, { installed }: Start, names: string[] | null): string {
   const tinybench = createRequire(realpathSync(`${installed}/package.json`)).resolve('tinybench');
-  const file = resolve(`${stemOf(path)}.provider.mjs`);
-  writeFileSync(
-    file,
+  return writeBeside(
+    path,
     `import { Bench } from ${JSON.stringify(tinybench)};
     import { expect } from 'vitest';
     const names = ${JSON.stringify(names)};
@@ -29,5 +51,4 @@ export function writeProvider(path: string, { installed }: Start, names: string[
       },
     };`,
   );
-  return file;
 }
