@@ -158,9 +158,9 @@ function perfbotRun({ dir, commits: [base, head] }, env, ...args) {
   const command = ['run', '--repo', dir, '--base', base, '--head', head, '--sandbox', 'process', '--json', ...args];
   const { stdout, stderr } = spawnSync(BIN, command, { env: commandEnvironment(env), encoding: 'utf8' });
   expect(stdout, stderr).toContain('comparisons');
-  const { comparisons, warnings } = JSON.parse(stdout);
+  const { comparisons, warnings, failures } = JSON.parse(stdout);
   const rows = comparisons[0].results.filter(({ metric }) => metric === 'time');
-  return { warnings, rows: Object.fromEntries(rows.map((row) => [row.name, row])) };
+  return { warnings, failures, rows: Object.fromEntries(rows.map((row) => [row.name, row])) };
 }
 
 test('with no configuration, a slow-down is found by a workspace’s vitest and mitata files', () => {
@@ -218,4 +218,21 @@ test('an alias is sliced, a mock runs in whole launches, and a filter comes befo
     expect.stringMatching(/^mock.bench.js ran in whole launches.*because it uses vi.mock/),
   ]);
   expect(existsSync(ran)).toBe(false);
+});
+
+test('where only one side has a configuration, both are compiled without it', () => {
+  const { failures, warnings } = perfbotRun(
+    repository(
+      {
+        '.github/perfbot.yml': { build: [`mkdir node_modules && ln -s '${VITEST}' node_modules/vitest`] },
+        'a.bench.js': "import { bench } from 'vitest';\nbench(globalThis.NAME ?? 'plain', () => {});",
+      },
+      { 'vitest.config.mjs': `export default { define: { NAME: '"configured"' } };` },
+    ),
+    {},
+    '--filter',
+    'nothing',
+  );
+  expect(failures).toMatchObject([{ code: 'no-match', excerpt: 'a.bench.js > plain' }]);
+  expect(warnings).toContainEqual(expect.stringMatching(/^No side used its configuration of vitest, because base/));
 });

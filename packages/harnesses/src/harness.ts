@@ -80,6 +80,8 @@ export interface BenchmarkFile {
   listed?: { names: string[]; skipped: string[]; runtime: string[]; warnings: string[] };
   /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
   lister?: Program;
+  /** Where the repository's own compiler made `program`: compiles it with perfbot's instead. */
+  compilePlainly?(): Promise<BenchmarkFile | undefined>;
   /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
   ownHarness: {
     name: string;
@@ -92,8 +94,6 @@ export interface BenchmarkFile {
     format: string;
     /** Set where slices would load it but run it wrongly. It follows "because", as in "it runs in a browser". */
     neededBecause: string | null;
-    /** Its compiler made `program`. Two compilers may make code of different speeds from one source. */
-    hasCompiled: boolean;
   } | null;
 }
 

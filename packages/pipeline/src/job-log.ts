@@ -55,7 +55,8 @@ export class JobLog implements BuildLog {
       this.files[file] = `${this.files[file] ?? ''}${text}\n`;
       this.line(`[${label}] ${text}`);
       // The lines that announce the commit say no more than the step does.
-      if (this.#building?.subject === label && !text.endsWith(commit)) this.#tellOutput(this.#building, text.trim().slice(0, MAX_OUTPUT_LENGTH));
+      if (this.#building?.subject === label && !text.endsWith(commit))
+        this.#tellOutput(this.#building, text.trim().slice(0, MAX_OUTPUT_LENGTH));
     };
   }
 

@@ -15,6 +15,8 @@ export interface LoadedFile extends Pick<BenchmarkFile, 'path' | 'ownHarness'> {
   list: BenchmarkList | StepError;
   /** Then: what its own harness makes of it. */
   ownList?: BenchmarkList | StepError;
+  /** Where the repository's own compiler made it. */
+  loadPlainly?(): Promise<LoadedFile>;
 }
 
 export const prefixOf = (path: string): string => `${path} > `;
@@ -41,9 +43,14 @@ export async function loadFiles(
     const paths = [...entries.keys()].filter((path) => entries.get(path) === entry);
     const wanted = paths.filter((path) => mayMatchFilters(prefixOf(path), filters, true));
     const env = variables(entry.env);
+    async function load(file: BenchmarkFile): Promise<LoadedFile> {
+      const { compilePlainly } = file;
+      const loadPlainly = compilePlainly && (async () => load((await compilePlainly()) ?? file));
+      return { entry, loadPlainly, ...(await loadFile(file, sandbox, env, filters)) };
+    }
     // Where a filter can match nothing, the names that it could have matched are wanted.
     for (const file of await files.compile(compiler, task, wanted.length > 0 ? wanted : paths, env))
-      loaded.push({ entry, ...(await loadFile(file, sandbox, env, filters)) });
+      loaded.push(await load(file));
   }
   return loaded;
 }

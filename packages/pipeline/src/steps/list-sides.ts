@@ -5,6 +5,7 @@ import type { JobLog } from '../job-log.js';
 import type { Notes } from '../notes.js';
 import { ownFilesWarning } from '../trials/own-files.js';
 import type { SideBuild } from './build-sides.js';
+import { compileAlike } from './compile-alike.js';
 import { type ListedSide, listSide } from './list-side.js';
 import { isFailure, isIn } from './plan-sides.js';
 
@@ -29,7 +30,8 @@ export async function listSides(
       ...(await settleAll(built.slice(first, first + 2).map(async (one) => (isIn(one) ? list(one.plan) : one)))),
     );
 
-  const notes: Required<Pick<Notes, 'warnings' | 'unsharedFiles'>> = { warnings: [], unsharedFiles: [] };
+  const { warnings = [] } = await compileAlike(listed.filter(isIn));
+  const notes: Required<Pick<Notes, 'warnings' | 'unsharedFiles'>> = { warnings, unsharedFiles: [] };
   for (const [index, one] of built.entries()) {
     if (!isIn(one) || !isIn(listed.at(-1))) continue;
     const { own } = one;

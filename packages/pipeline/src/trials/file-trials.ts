@@ -72,14 +72,10 @@ function needOfOwnHarness(files: LoadedFile[]): string | undefined {
   if (!last?.ownHarness || !knownList(last)) return undefined;
   const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
   if (needed) return needed;
-  if (last.list instanceof StepError) {
-    const { excerpt, message } = last.list;
-    const [cause] = (excerpt || message).replace(/^\W*\[ERROR\] /, '').split('\n', 1);
-    return `it doesn't load in slices: ${cause?.replace(/\.$/, '')}`;
-  }
-  const isOdd = ({ list, ownHarness }: LoadedFile): boolean =>
-    !(list instanceof StepError) && ownHarness?.hasCompiled === !last.ownHarness?.hasCompiled;
-  return files.some(isOdd) ? 'only one side has a configuration that works' : undefined;
+  if (!(last.list instanceof StepError)) return undefined;
+  const { excerpt, message } = last.list;
+  const [cause] = (excerpt || message).replace(/^\W*\[ERROR\] /, '').split('\n', 1);
+  return `it doesn't load in slices: ${cause?.slice(0, MAX_CAUSE).replace(/\.$/, '')}`;
 }
 
 function inOwnHarness(path: string, sides: TrialSide[], filters: string[]): PlannedTrials | null {

@@ -18,7 +18,7 @@ function ownHarnessOf({ vitest, settings }: CompiledFile, onNode: OnNode, work: 
   const { path } = settings;
   const output = `.perfbot/vitest-${createHash('sha256').update(path).digest('hex').slice(0, 12)}.json`;
   const programOf = (more: Partial<OwnRun>): Program =>
-    onNode('builder/files/vitest/own-vitest.js', JSON.stringify({ path, start: vitest.start, ...more }));
+    onNode('builder/files/vitest/own-vitest.js', JSON.stringify({ path, startFile: vitest.startFile, ...more }));
   return {
     name: 'vitest',
     lister: programOf({}),
@@ -30,7 +30,6 @@ function ownHarnessOf({ vitest, settings }: CompiledFile, onNode: OnNode, work: 
     output,
     format: 'vitest',
     neededBecause: vitest.need,
-    hasCompiled: vitest.isByVite,
   };
 }
 
@@ -39,6 +38,7 @@ export async function compileFiles(
   task: Task,
   paths: string[],
   variables: Record<string, string>,
+  isPlain = false,
 ): Promise<BenchmarkFile[]> {
   const onNode = await nodeOf(sandbox, task);
 
@@ -65,7 +65,7 @@ export async function compileFiles(
     return 'file' in program && listing ? launch(program.file, listing, flags) : undefined;
   }
 
-  const asked: FilesToCompile = { paths, variables };
+  const asked: FilesToCompile = { paths, variables, isPlain };
   const list = await sandbox.write(`files-${randomUUID()}.json`, JSON.stringify(asked));
   const compiled: CompiledFile[] = JSON.parse(await sandbox.run(onNode('builder/files/compile-files.js', list)));
   const files: BenchmarkFile[] = [];
@@ -77,6 +77,9 @@ export async function compileFiles(
       program: await programOf(one),
       lister: listerOf(one),
       listed: listedSchema.safeParse(one.listed).data,
+      compilePlainly: one.vitest?.isByVite
+        ? async () => (await compileFiles(sandbox, task, [path], variables, true))[0]
+        : undefined,
       ownHarness: ownHarnessOf(one, onNode, sandbox.folders.work),
     });
   }

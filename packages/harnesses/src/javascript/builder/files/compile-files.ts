@@ -16,7 +16,7 @@ import { findStarts } from './vitest/find-starts.js';
 import { environmentIn } from './vitest/read-project.js';
 import { whatToBundle } from './what-to-bundle.js';
 
-const { paths: asked, variables }: FilesToCompile = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'));
+const { paths: asked, variables, isPlain }: FilesToCompile = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'));
 const esbuild = await loadEsbuild();
 const graph: Graph = new Map();
 const errors = new Map<string, string>();
@@ -50,7 +50,7 @@ const isForVite = ({ source, starts }: SourceFile): boolean =>
 /** Vite takes a second to start, and with no configuration it has seldom anything to add. */
 function needsVite(file: SourceFile): boolean {
   const { path, source, starts } = file;
-  if (!starts.nearest.installed || (namedDialect(file) ?? 'vitest') !== 'vitest') return false;
+  if (isPlain || !starts.nearest.installed || (namedDialect(file) ?? 'vitest') !== 'vitest') return false;
   return starts.isConfigured || errors.has(path) || environmentIn(source) !== undefined || usesVite(codesOf(path));
 }
 

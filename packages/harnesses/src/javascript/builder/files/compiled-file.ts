@@ -1,10 +1,12 @@
 import type { FileSettings, Listed } from '../../runner/files/settings.js';
-import type { Start, Starts } from './vitest/find-starts.js';
+import type { Starts } from './vitest/find-starts.js';
 
 export interface FilesToCompile {
   paths: string[];
   /** Those that the benchmarks will get. */
   variables: Record<string, string>;
+  /** Leave the repository's Vite out of it. */
+  isPlain: boolean;
 }
 
 export interface SourceFile {
@@ -19,7 +21,7 @@ export interface CompiledFile {
   /** For Node. */
   flags: string[];
   program: { file: string } | { errors: string };
-  /** `need` is why slices won't do, and follows "because". */
-  vitest: { start: Start; need: string | null; isByVite: boolean } | null;
+  /** Each side has its own way to start vitest in `startFile`. `need` is why slices won't do, and follows "because". */
+  vitest: { startFile: string; need: string | null; isByVite: boolean } | null;
   listed?: Listed;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { needInCode, runsOf, usesWorker } from './source-needs.js';
-import { callsIn } from './vitest/find-starts.js';
+import { benchCallsFor, callsIn } from './vitest/find-starts.js';
 
 const modulesOf = (code) => [{ code, imports: [] }];
 
@@ -35,4 +35,12 @@ test.each([
   ['eslint vitest.config.ts', []],
 ])('the calls of vitest in %j', (script, calls) => {
   expect(callsIn(script).map(({ words, env }) => [words, env])).toEqual(calls);
+});
+
+test('a script that names files counts only for those, and before the others', () => {
+  const scripts = ['vitest run', 'vitest bench --run', 'vitest bench b/ --dom', 'vitest bench --run ./a/ -c a.ts'];
+  expect(benchCallsFor('a/x.bench.ts', scripts.flatMap(callsIn)).map(({ words }) => words.join(' '))).toEqual([
+    'bench -c a.ts',
+    'bench',
+  ]);
 });

@@ -37,7 +37,9 @@ export interface VitestSettings {
   usesWorker?: boolean;
   /** Run every test, to find its benchmarks. Other launches run only the test that they need. */
   isListing?: boolean;
-  env: Record<string, unknown>;
+  /** A script's variables yield to the user's, and the configuration's do not. */
+  scriptEnv?: Record<string, string>;
+  env?: Record<string, unknown>;
   /** vitest makes globals of them. The script has those whose values are code. */
   defines?: Record<string, unknown>;
   definingScript?: string;

@@ -1,4 +1,6 @@
 // Says how a vitest file is to be launched, whether or not its own Vite has compiled it.
+import { writeFileSync } from 'node:fs';
+import { stemOf } from '../bundle.js';
 import type { CompiledFile, SourceFile } from '../compiled-file.js';
 import { needInCode, usesWorker } from '../source-needs.js';
 import type { Configured } from './compile-configured.js';
@@ -12,9 +14,11 @@ export function describeVitestFile(
   codes: string[],
 ): CompiledFile {
   const { start = starts.selective[0] ?? starts.nearest, compiled, fault } = outcome ?? {};
-  const own = compiled?.settings ?? { env: start.env, usesWorker: usesWorker(codes) };
+  const own = compiled?.settings ?? { usesWorker: usesWorker(codes) };
   const isMissed = !start.installed && (starts.isConfigured || environmentIn(source) !== undefined);
   const lack = fault ? `does not start: ${fault.split('\n', 1)[0]}` : isMissed && 'is not installed.';
+  const startFile = `${stemOf(path)}.start.json`;
+  if (start.installed) writeFileSync(startFile, JSON.stringify(start));
   return {
     settings: {
       path,
@@ -22,12 +26,15 @@ export function describeVitestFile(
       dialect: 'vitest',
       runs: 'never',
       warnings: lack ? [`runs without its configuration, because vitest ${lack}`] : [],
-      vitest: { ...own, installed: start.installed ?? undefined },
+      vitest: { ...own, scriptEnv: start.env, installed: start.installed ?? undefined },
     },
-    flags: compiled?.flags ?? [],
+    flags: [
+      ...(start.env.NODE_OPTIONS?.match(/--(expose.gc|max.old.space.size=\d+)/g) ?? []),
+      ...(compiled?.flags ?? []),
+    ],
     program: fault && 'errors' in program ? { errors: `Error: vitest ${lack}\n\n${program.errors}` } : program,
     vitest: start.installed
-      ? { start, need: compiled ? compiled.need : needInCode(codes), isByVite: Boolean(compiled) }
+      ? { startFile, need: compiled ? compiled.need : needInCode(codes), isByVite: Boolean(compiled) }
       : null,
   };
 }

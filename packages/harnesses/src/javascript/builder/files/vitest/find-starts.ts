@@ -34,8 +34,10 @@ export const configsSay = (folders: string[], pattern: RegExp): boolean =>
     namesIn(folder, CONFIG).some((name) => pattern.test(readFileSync(join(folder, name), 'utf8'))),
   );
 
+type Call = Pick<Start, 'words' | 'env'>;
+
 /** The calls of vitest in a script, without what only a shell could work out. */
-export function callsIn(script: string): Pick<Start, 'words' | 'env'>[] {
+export function callsIn(script: string): Call[] {
   if (/(^|\s)(cd|--filter|--cwd|-C|-F)\s.*\bvitest\s/.test(script)) return [];
   return script.split(/&&|[;|]/).flatMap((command) => {
     const all = (command.match(/(?:[^\s'"]|'[^']*'|"[^"]*")+/g) ?? []).map((word) => word.replace(/['"]/g, ''));
@@ -46,8 +48,25 @@ export function callsIn(script: string): Pick<Start, 'words' | 'env'>[] {
   });
 }
 
-const callsFrom = (folder: string): ReturnType<typeof callsIn> =>
+const callsFrom = (folder: string): Call[] =>
   Object.values(readPackage(folder)?.manifest.scripts ?? {}).flatMap((script) => callsIn(String(script)));
+
+/** A call that names files counts only for those, and then comes first. Without the names, alike calls share a process. */
+export function benchCallsFor(path: string, calls: Call[]): Call[] {
+  const found = calls.flatMap(({ words, env }) => {
+    const [before, after] = [words.slice(0, words.indexOf('bench') + 1), words.slice(words.indexOf('bench') + 1)];
+    const rest = after.filter((word) => word !== '--run');
+    const names = rest.splice(
+      0,
+      [...rest, '-'].findIndex((word) => word.startsWith('-')),
+    );
+    const isNamed = names.some((name) => path.includes(name.replace(/^\.\/|\*.*/g, '')));
+    return before.length > 0 && (isNamed || names.length === 0)
+      ? { isNamed, call: { words: [...before, ...rest], env } }
+      : [];
+  });
+  return found.sort((a, b) => Number(b.isNamed) - Number(a.isNamed)).map(({ call }) => call);
+}
 
 function configIn(words: string[]): string[] {
   const file = /(?:^| )(?:-c|--config)[ =](\S+)/.exec(words.join(' '))?.[1];
@@ -79,7 +98,7 @@ export function findStarts(path: string): Starts {
   });
 
   const scripted = folders.flatMap((folder) => {
-    const calls = callsFrom(folder).filter(({ words }) => words.includes('bench'));
+    const calls = benchCallsFor(path, callsFrom(folder));
     const configs = namesIn(folder, BENCH_CONFIG).map((name) => ({ words: ['--config', name] }));
     return [...calls, ...configs].map((call) => startAt(folder, call));
   });

@@ -1,6 +1,6 @@
 // Benchmarks one file with the repository's own vitest, or lists it. The command line can't, since it takes a path as a
 // substring. The rows have the names that they would have in slices.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { receive, send } from '../../../runner/channel.js';
 import { distinctName } from '../../../runner/files/listing.js';
@@ -11,7 +11,8 @@ import type { Specification, Task, Vitest } from './vitest-types.js';
 
 export interface OwnRun {
   path: string;
-  start: Start;
+  /** It holds a `Start`. */
+  startFile: string;
   /** Without it nothing is measured, and the names go to the driver as a runner's do. */
   output?: string;
   /** Without it, all. */
@@ -24,7 +25,8 @@ interface Row {
   mean?: number;
 }
 
-const { path, start, output, chosen }: OwnRun = JSON.parse(process.argv[2] ?? '');
+const { path, startFile, output, chosen }: OwnRun = JSON.parse(process.argv[2] ?? '');
+const start: Start = JSON.parse(readFileSync(startFile, 'utf8'));
 const [root, file] = [process.cwd(), resolve(path)];
 if (output) rmSync(output, { force: true });
 const hasTests = majorOf(start.installed ?? '') >= 5;

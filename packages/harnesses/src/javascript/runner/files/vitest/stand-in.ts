@@ -52,7 +52,7 @@ export async function loadVitest({ settings, root, listing, start }: VitestFile)
     ]),
   );
 
-  const own = settings.vitest ?? { env: {} };
+  const own = settings.vitest ?? {};
   const { meta, worker } = await setUpSurroundings(own, root, settings.path);
   const describe = declare('group');
   const test = Object.assign(declare('test'), hooks, { describe });

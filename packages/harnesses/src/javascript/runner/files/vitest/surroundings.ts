@@ -22,17 +22,17 @@ function unavailable(name: string): unknown {
   return new Proxy(() => {}, { get: refuse, apply: refuse });
 }
 
-function setVariables(own: Record<string, unknown>): object {
+function setVariables({ scriptEnv, env: own = {} }: VitestSettings): object {
   const variables = { TEST: 'true', VITEST: 'true', NODE_ENV: 'test', MODE: 'benchmark', BASE_URL: '/' };
   const { DEV: _, PROD: __, SSR: ___, ...given } = own;
-  Object.assign(process.env, { ...variables, ...process.env, ...given });
+  Object.assign(process.env, { ...variables, ...scriptEnv, ...process.env, ...given });
   const isProduction = process.env.NODE_ENV === 'production';
   return { ...process.env, DEV: !isProduction, PROD: isProduction };
 }
 
 export async function setUpSurroundings(settings: VitestSettings, root: string, path: string): Promise<Surroundings> {
   const { installed, usesWorker, defines, definingScript, dom } = settings;
-  const env = { ...setVariables(settings.env), SSR: !dom };
+  const env = { ...setVariables(settings), SSR: !dom };
   const folder = installed && realpathSync(resolve(root, installed));
   const load = (...names: string[]) =>
     import(pathToFileURL(names.map((name) => join(folder ?? '', 'dist', name)).find(existsSync) ?? '').href);
