@@ -30,6 +30,8 @@ export default defineConfig({
           name: 'system',
           include: ['test/**/*.test.ts'],
           globalSetup: 'test/support/shared-cache.ts',
+          // Reading them takes every Node longer than starting does, and the tests' registries are local.
+          env: { NODE_EXTRA_CA_CERTS: '' },
           testTimeout: 180_000,
           hookTimeout: 120_000,
         },

@@ -14,8 +14,6 @@ export function commandEnvironment(extra = {}) {
   return {
     ...process.env,
     PATH,
-    // Reading them takes Node longer than starting does, and these commands fetch nothing.
-    NODE_EXTRA_CA_CERTS: undefined,
     PERFBOT_SETTINGS: '/dev/null',
     PERFBOT_CORES,
     PERFBOT_CACHE_DIR: dir,

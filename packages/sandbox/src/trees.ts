@@ -12,6 +12,7 @@ export async function copyTree(from: string, to: string): Promise<void> {
 }
 
 export async function removeTree(path: string): Promise<void> {
+  if (!(await lstat(path).catch(() => null))) return;
   await run('rm', ['-rf', path]).catch(async () => {
     // A build may leave folders that even their owner can't empty.
     await run('chmod', ['-R', 'u+rwX', path]);
