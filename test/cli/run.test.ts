@@ -9,7 +9,7 @@ import { BIN, commandEnvironment } from '../support/command.js';
 const SIDES = ['--base', 'HEAD~1', '--head', 'HEAD'];
 
 const library = (rounds) => ({
-  'index.js': `exports.work = () => { let h = 0; for (let i = 0; i < ${rounds}; i++) h = (h * 31 + i) | 0; return h; };`,
+  'index.js': `exports.work = () => { let h = 0; for (let i = 0; i < ${rounds}; i++) h = (h * 31 + i) | 0; exports.last = h; };`,
 });
 const SNIPPET = "const { work } = require('./index.js');\nbench('wörk', () => work());\n";
 

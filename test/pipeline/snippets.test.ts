@@ -117,7 +117,7 @@ test("a thread that never rests on either side doesn't drown a change", async ()
   const library = (rounds) => ({
     'work.mjs': `import { Worker } from 'node:worker_threads';
       new Worker('for (;;);', { eval: true }).unref();
-      export function work() { let state = 1; for (let i = 0; i < ${rounds}; i++) state = Math.imul(state ^ i, 16777619); return state; }`,
+      export function work() { let state = 1; for (let i = 0; i < ${rounds}; i++) state = Math.imul(state ^ i, 16777619); work.last = state; }`,
   });
   const { rows } = await runOnce(
     repository(library(2000), library(7000)),
@@ -154,7 +154,7 @@ test('a snippet that loads nothing from the repository is told so', async () => 
 test('a real change gets its verdict', async () => {
   const library = (rounds, name) => ({
     'index.js': `exports.name = '${name}';
-      exports.work = (n = ${rounds}) => { let h = 0; for (let i = 0; i < n; i++) h = (h * 31 + i) | 0; return h; };`,
+      exports.work = (n = ${rounds}) => { let h = 0; for (let i = 0; i < n; i++) h = (h * 31 + i) | 0; exports.last = h; };`,
   });
   const { run } = await pipelineIn('process', { limits: { benchmarkSeconds: 20 } });
   const { rows, samples } = await run(

@@ -1,4 +1,4 @@
-/** A package whose `work` repeats the same loop `rounds` times, so that a planted change is known. */
+/** A package whose `work` repeats the same loop `rounds` times, so that a planted change is known. Its value stays the same. */
 export function library({ rounds = 1 } = {}): Record<string, string> {
   return {
     'package.json': JSON.stringify({ name: 'widgets', version: '1.0.0', type: 'module', main: 'index.js' }),
@@ -10,6 +10,7 @@ export function workModule(rounds: number): string {
   return `export function work(seed = 1) {
   let hash = seed;
   for (let round = 0; round < ${rounds}; round++) {
+    hash = seed;
     for (let i = 0; i < 2000; i++) hash = Math.imul(hash ^ i, 16777619);
   }
   return hash;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { appendFile, copyFile, realpath, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { type Git, GitError, type RunOptions } from './git.js';
 
 export interface Signature {
@@ -37,7 +38,13 @@ const config = `[uploadpack]
 const logFields = ['%H', '%T', '%P', '%an', '%ae', '%at', '%cn', '%ce', '%ct', '%B'];
 const typeOfMode: Record<string, TreeEntry['type']> = { '040000': 'dir', '120000': 'symlink', '160000': 'submodule' };
 
+const READS = new Set('rev-parse rev-list for-each-ref merge-base log ls-tree cat-file diff-tree'.split(' '));
+const newAnswers = (): LRUCache<string, Buffer> =>
+  new LRUCache({ maxSize: 2 ** 22, sizeCalculation: (answer, key) => answer.length + key.length });
+
 export class BareRepository {
+  #answers = newAnswers();
+
   private constructor(
     readonly git: Git,
     readonly dir: string,
@@ -61,8 +68,15 @@ export class BareRepository {
     return fork;
   }
 
-  bytes(args: string[], options?: RunOptions): Promise<Buffer> {
-    return this.git.run(['--git-dir', this.dir, ...args], options);
+  /** A server asks the same things again and again, and starting git is most of what an answer costs. */
+  async bytes(args: string[], options?: RunOptions): Promise<Buffer> {
+    const run = (): Promise<Buffer> => this.git.run(['--git-dir', this.dir, ...args], options);
+    if (!READS.has(args[0] ?? '')) return run().finally(() => (this.#answers = newAnswers()));
+    // A write that ends meanwhile replaces the whole cache, so that nobody finds this answer.
+    const [answers, key] = [this.#answers, JSON.stringify([args, options])];
+    const answer = answers.get(key) ?? (await run());
+    answers.set(key, answer);
+    return answer;
   }
 
   async text(args: string[], options?: RunOptions): Promise<string> {
