@@ -62,7 +62,17 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
         `Not all of ${join(dir, 'package.json')}'s dev dependencies could be installed, so only those that the benchmarks need were. The log says why.`,
       );
     }
-    if (isLocked === null) return null;
+    if (isLocked === null) {
+      const failure = `The dependencies of ${join(dir, 'package.json')} can't be installed`;
+      console.log(
+        `error: ${failure}. Name a registry that has them in PERFBOT_NPM_REGISTRY, or set build in .github/perfbot.yml.`,
+      );
+      if (projects.length === 1 || dir === '.') return null;
+      // The benchmarks in other folders can do without them.
+      result.warnings.push(`${failure}. The log says why.`);
+      result.isForOneJob = true;
+      continue;
+    }
     const { ran, failed } = runDependencyScripts(dir, manager, packages);
     result.isLocked &&= isLocked && !packages.hasOutsideFolder;
     result.ranInstallScripts ||= ran.length > 0;

@@ -146,6 +146,13 @@ describe("a benchmark folder's own package", () => {
     expect((await planOf(files)).installed).toEqual(['extra']);
   });
 
+  test('gives up a rival that some benchmark would measure alone', async () => {
+    const files = { ...library({ lib: '1' }, "require('lib'); require('..');"), 'bench/b.js': "require('lib');" };
+    expect((await planOf(files, { benchmarks: ['bench/a.js', 'bench/b.js'] })).links).toHaveProperty([
+      'bench/node_modules/lib',
+    ]);
+  });
+
   test("keeps a published copy of the repository's package only as a rival", async () => {
     expect((await planOf(library({ lib: '1' }, "require('lib'); require('..');"))).links).toEqual({});
     expect((await planOf(library({ lib: '1' }, "require('lib'); require('../package.json');"))).links).toEqual({

@@ -39,7 +39,7 @@ export function warningsOnLoadedFiles(snippetFile: string): string[] {
   const packages = new Set(loadedFiles(snippetFile).map(packageOf));
   const published = [...packages].filter((name) => name !== undefined && isOwnPackage(name));
   const warnings = published.map(
-    (name) => `A dependency loaded its own published copy of ${name}, which these commits don't change.`,
+    (name) => `A benchmark or a dependency loaded a published copy of ${name}, which these commits don't change.`,
   );
   if (!packages.has(undefined)) {
     warnings.push(

@@ -1,13 +1,13 @@
 // What the files of benchmarks need of an install and of a build. Where that is in doubt, they need it.
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { INSTALL_SCRIPTS } from '../build-scripts.js';
 import { loadEsbuild } from '../esbuild.js';
-import { textOf } from '../package-manager.js';
 import { dependencyNames, foldersUnder, isUnder, localDependencies, type Package, readPackage } from '../packages.js';
 import { type Project, packagesOf, readProject } from '../project.js';
 import { followImports, type Import, SCRIPT } from './follow-imports.js';
-import { OUTPUT_FOLDERS } from './is-generated.js';
+import { codeOf, FOR_TESTS, namesBuiltFile, otherLoads } from './other-loads.js';
+import { isRival, publishedCopies } from './published-copies.js';
 
 export interface Needs {
   /** The root's, and then each that holds a file that the benchmarks load. */
@@ -22,17 +22,6 @@ export interface Needs {
   links: Record<string, string>;
 }
 
-const COMPUTED =
-  /(?<![\w$.])(require|import)\s*\(\s*(?!(['"`])[^'"`$\n]*\2\s*[,)])|\bcreateRequire\b|\bimport\.meta\.(glob|resolve)\b|['"](node:)?(child_process|worker_threads|cluster|vm)['"]/;
-const READS_FILES = /['"](node:)?fs(\/promises|-extra)?['"]/;
-const NAMES_OUTPUT = new RegExp(`(^|/)(${OUTPUT_FOLDERS})(/|$)|\\.(wasm|node)$`);
-const BENCHMARK_FOLDER = /^(.*?\/)??_*(bench(es|marks?|marking)?|perf(ormance)?)_*(?=\/)/i;
-const FOR_TESTS = /(^|\/)_*(tests?|spec|fixtures?)_*\//;
-
-const codeOf = (file: string): string =>
-  SCRIPT.test(file) ? textOf(file).replace(/^[ \t]*(\/\/|\/?\*).*$/gm, '') : '';
-const literalsOf = (code: string): string[] =>
-  [...code.matchAll(/['"`]([\w@./-]+)(?=['"`]|\$\{)/g)].map(([, text = '']) => text);
 const filesIn = (dir: string): string[] => readdirSync(dir).map((name) => join(dir, name));
 const foldersAbove = (path: string): string[] => (path === '.' ? [] : [...foldersAbove(dirname(path)), dirname(path)]);
 
@@ -57,19 +46,6 @@ function viteConfigsOf(files: string[]): string {
     .join('\n');
 }
 
-/** A package outside the root's project that takes the repository's own name from the registry. */
-function publishedUses(projects: Project[], own: Map<string, string>): { user: Package; name: string }[] {
-  return projects
-    .slice(1)
-    .flatMap(packagesOf)
-    .flatMap((user) => {
-      const local = localDependencies(user).map(({ name }) => name);
-      return dependencyNames(user.manifest)
-        .filter((name) => own.has(name) && !local.includes(name) && !isUnder(own.get(name) ?? '.', user.dir))
-        .map((name) => ({ user, name }));
-    });
-}
-
 /** Null where they may need anything. */
 export async function findNeeds(root: Project, benchmarks: string[]): Promise<Needs | null> {
   const esbuild = await loadEsbuild();
@@ -80,8 +56,9 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
   const folders = new Set(benchmarks.flatMap(foldersAbove));
   const links: Needs['links'] = {};
 
+  // What is found may add files, projects and links, with which the imports lead further.
   for (;;) {
-    const sizes = (): number => entries.size + withProjects([root], [...folders]).length + Object.keys(links).length;
+    const sizes = (): number => entries.size + withProjects([root], [...folders]).length;
     const before = sizes();
     const projects = withProjects([root], [...folders]);
     const packages = projects.flatMap(packagesOf);
@@ -94,32 +71,17 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
         .flatMap(({ name, path }) => (isUnder(path, '.') && !/\.t(gz|ar)/.test(path) ? [[name, path] as const] : [])),
     ]);
     const linkOf = (user: Package, name: string): string => join(user.dir, 'node_modules', name);
-    const published = publishedUses(projects, own).filter(({ user, name }) => !links[linkOf(user, name)]);
+    const published = publishedCopies(projects, own).filter(({ user, name }) => !links[linkOf(user, name)]);
     const isPublished = (name: string, importer: string): boolean =>
       published.some((one) => one.name === name && isUnder(importer, one.user.dir));
     const imports = await followImports(esbuild, [...entries], { own, isPublished, heedsTsconfig });
     if (!imports) return null;
 
     const files = [...new Set([...entries, ...imports.flatMap(({ kind, target }) => (kind === 'file' ? target : []))])];
-    let mayImportAnyPackage = false;
-    let mayLoadAnyFile = literalsOf(vite).some((text) => NAMES_OUTPUT.test(text) && /\w\/\w.*\.\w+$/.test(text));
-    for (const file of files) {
-      for (const folder of foldersAbove(file)) folders.add(folder);
-      const code = codeOf(file);
-      const isComputed = COMPUTED.test(code);
-      if (!isComputed && !READS_FILES.test(code)) continue;
-      const followed = imports.filter(({ importer }) => importer === file).map(({ specifier }) => specifier);
-      const literals = literalsOf(code).filter((text) => !followed.includes(text));
-      mayLoadAnyFile ||= literals.some((text) => NAMES_OUTPUT.test(text) && !text.includes('node_modules'));
-      mayImportAnyPackage ||= isComputed;
-      // The library's own code that computes a name loads plugins, or files like itself.
-      if (!isComputed || !(entries.has(file) || BENCHMARK_FOLDER.test(file) || FOR_TESTS.test(file))) continue;
-      // A benchmark that computes a name, and names nothing outside its folder, loads that folder's files.
-      const home = BENCHMARK_FOLDER.exec(file)?.[0];
-      const leaves = (text: string): boolean =>
-        own.has(text) || (text.startsWith('.') && !isUnder(join(dirname(file), text), home ?? '.'));
-      mayLoadAnyFile ||= !home || literals.some(leaves) || code.includes('process.cwd');
-      for (const folder of home ? [home, ...foldersUnder(home)] : []) {
+    const loads = files.map((file) => otherLoads(file, entries.has(file), imports, [...own.keys()]));
+    for (const folder of files.flatMap(foldersAbove)) folders.add(folder);
+    for (const home of new Set(loads.flatMap(({ folder }) => folder ?? []))) {
+      for (const folder of [home, ...foldersUnder(home)].filter((one) => !FOR_TESTS.test(`${relative(home, one)}/`))) {
         folders.add(folder);
         for (const path of filesIn(folder)) if (SCRIPT.test(path)) entries.add(path);
       }
@@ -128,19 +90,15 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
       if (kind === 'missing' && target.includes('node_modules/'))
         folders.add(join(target.split('node_modules/')[0] ?? '', '.'));
 
-    // Beside the repository's code, a published copy is a rival. By itself, it would hide every change.
-    for (const { user, name } of published) {
-      const reachesCode = imports.some(
-        ({ importer, kind, target }) =>
-          isUnder(importer, user.dir) &&
-          kind !== 'package' &&
-          !isUnder(target, user.dir) &&
-          !FOR_TESTS.test(target) &&
-          !/\.json$|node_modules/.test(target),
-      );
-      if (!reachesCode) links[linkOf(user, name)] = own.get(name) ?? '.';
-    }
-    if (sizes() === before) return { projects, files, imports, mayImportAnyPackage, mayLoadAnyFile, links };
+    if (sizes() > before) continue;
+
+    const programs = entries.size > benchmarks.length ? [[...entries]] : benchmarks.map((file) => [file]);
+    const hiding = published.filter((copy) => !isRival(copy, programs, imports));
+    for (const { user, name } of hiding) links[linkOf(user, name)] = own.get(name) ?? '.';
+    if (hiding.length > 0) continue;
+    const mayImportAnyPackage = loads.some(({ isComputed }) => isComputed);
+    const mayLoadAnyFile = namesBuiltFile(vite) || loads.some((one) => one.mayLoadAnyFile);
+    return { projects, files, imports, mayImportAnyPackage, mayLoadAnyFile, links };
   }
 }
 
