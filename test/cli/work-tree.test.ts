@@ -60,3 +60,13 @@ test('Ctrl-C prints and writes what has been measured', async () => {
   expect(comparisons[0].results).toMatchObject([{ name: 'first: done', ratio: 4 }]);
   expect(failures).toMatchObject([{ code: 'stopped' }, { code: 'stopped', message: 'second: Nothing was measured.' }]);
 });
+
+test('a script that can’t be sliced is named, with a line that runs it', () => {
+  const { dir } = repository({ 'bench/it is.js': 'console.time();' });
+  const { status, stderr } = runnerIn(dir)();
+  expect([status, stderr]).toEqual([2, expect.stringContaining("bench/it is.js looks like a benchmark, but can't")]);
+  const line = /^ {2}perfbot (run --command .*)/m.exec(stderr)[1];
+  const options = { cwd: dir, env: commandEnvironment(), encoding: 'utf8' } as const;
+  const listed = spawnSync('sh', ['-c', `"$0" ${line} --sandbox process --list`, BIN], options);
+  expect(listed).toMatchObject({ status: 0, stdout: "node 'bench/it is.js'\n" });
+});

@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseConfig } from '@perfbot/config';
 import { expect, onTestFinished, test } from 'vitest';
 import { downloadReport, linkTo } from '../support/artifacts.js';
 import { startConversation } from '../support/conversation.js';
@@ -180,6 +181,11 @@ test("with no suites, the head's benchmarks are found, also past the end of GitH
   const padding = Object.fromEntries([1, 2, 3, 4, 5].map((number) => [`docs/${number}.md`, '']));
   const talk = await startConversation({ files: { ...library(), ...padding }, workers: [], github: { treeLimit: 6 } });
   const bench = "import { bench } from 'vitest';\nimport { work } from '../index.js';\nbench('work', () => work());\n";
+  const { pull: timing } = await talk.openPull({ files: { 'bench/@all `x`.js': 'console.time();' } });
+  await timing.comment({ as, body: '@perfbot' });
+  const { body } = await talk.expectComment(timing, 'nothing to run', "``bench/@all `x`.js`` can't be run in slices");
+  expect(parseConfig(/^suites: \{.*/m.exec(body)[0]).suites[0].benchmarks[0].run).toBe("node 'bench/@all `x`.js'");
+
   const { pull } = await talk.openPull({ files: { 'test/work.bench.js': bench } });
   await pull.comment({ as, body: '@perfbot --filter work' });
   const status = await talk.expectStatus(pull, 'benchmarks that I found');
