@@ -147,6 +147,13 @@ describe("a benchmark folder's own package", () => {
   });
 
   test("keeps a published copy of the repository's package only as a rival", async () => {
+    const apart = {
+      'package.json': { name: 'lib' },
+      'index.js': '',
+      'bench/a.js': "require('./extra/node_modules/lib'); require('..');",
+      'bench/extra/package.json': { dependencies: { lib: '1' } },
+    };
+    expect((await planOf(apart)).links).toEqual({});
     expect((await planOf(library({ lib: '1' }, "require('lib'); require('..');"))).links).toEqual({});
     expect((await planOf(library({ lib: '1' }, "require('lib'); require('../package.json');"))).links).toEqual({
       'bench/node_modules/lib': '.',

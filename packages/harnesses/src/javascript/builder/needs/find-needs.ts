@@ -130,11 +130,12 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
 
     // Beside the repository's code, a published copy is a rival. By itself, it would hide every change.
     for (const { user, name } of published) {
+      const home = BENCHMARK_FOLDER.exec(user.dir)?.[0] ?? user.dir;
       const reachesCode = imports.some(
         ({ importer, kind, target }) =>
-          isUnder(importer, user.dir) &&
+          isUnder(importer, home) &&
           kind !== 'package' &&
-          !isUnder(target, user.dir) &&
+          !isUnder(target, home) &&
           !FOR_TESTS.test(target) &&
           !/\.json$|node_modules/.test(target),
       );
