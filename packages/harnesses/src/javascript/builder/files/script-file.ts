@@ -8,22 +8,22 @@ import { harnessesOf, type Module, NEEDS_COMPILING } from './module-graph.js';
 
 const READS_FILE = /\b(?:readFile|readdir|createReadStream)(?:Sync)?\(\s*['"`]([^/'"`$][^'"`$\n]*)['"`]/;
 const LOADS_LATER = /\bnew [\w.]*Worker\(|\b(require|import)\((?!\s*['"][^'"\n]*['"]\s*[,)])/;
+const DECLARES_BENCH = /(?<![\w$.])bench\s*[,}=)]|\b(let|var|function|import|as)\s+bench\b/;
+
+const usesGlobalBench = (code: string): boolean => /(?<![\w$.])bench\(/.test(code) && !DECLARES_BENCH.test(code);
 
 /** `modules` is empty where the file's imports could not be followed. */
 export function isScript(source: string, modules: Module[]): boolean {
   const harnesses = modules.flatMap(harnessesOf);
-  if (harnesses.includes('vitest') || (modules[0] && harnessesOf(modules[0]).length > 0)) return false;
-  const specifiers = [
-    ...specifiersIn(source),
-    ...modules.flatMap(({ imports }) => imports.map((one) => one.specifier)),
-  ];
-  if (specifiers.some(leadsToLibrary)) return !specifiers.includes('vitest');
+  const [own] = modules;
+  if (own && harnessesOf(own).length > 0) return false;
+  const specifiers = own ? modules.flatMap(({ imports }) => imports.map((one) => one.specifier)) : specifiersIn(source);
+  // Such a file of vitest's may name tinybench for its types.
+  if (specifiers.includes('vitest') || (usesGlobalBench(source) && /\bdescribe\(/.test(source))) return false;
+  if (specifiers.some(leadsToLibrary)) return true;
   // It may yet reach the library, by a computed name or in a worker.
   const codes = modules.map(({ code }) => code);
-  const usesOwnBench = codes.some(
-    (code) => /(?<![\w$.])bench\(/.test(code) && !/\b(const|let|var|function) bench\b/.test(code),
-  );
-  return harnesses.length === 0 && !usesOwnBench && codes.some((code) => LOADS_LATER.test(code));
+  return harnesses.length === 0 && !codes.some(usesGlobalBench) && codes.some((code) => LOADS_LATER.test(code));
 }
 
 /** Where its owners start it: in the nearest package that has scripts, unless a file that it reads shows otherwise. */

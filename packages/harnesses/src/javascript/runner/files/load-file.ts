@@ -39,7 +39,7 @@ export async function loadFile(
   };
 
   if (settings.script) {
-    const { loadScript, mitataInScript } = await import('./load-script.js');
+    const { loadScript, mitataInScript } = await import('./scripts/load-script.js');
     const file = { root, main, compiledFile, settings: settings.script, listing, benchmarks };
     bridge(mitataInScript(listing));
     if (!settings.script.isListing) return (name) => loadScript(file, name);

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const COMPILER = fileURLToPath(new URL('../../builder/files/compile-module.js', import.meta.url));
+const COMPILER = fileURLToPath(new URL('../../../builder/files/compile-module.js', import.meta.url));
 
 /** Gives the path of the compiled module. */
 export function compileLate(root: string, source: string, format: 'esm' | 'cjs'): string {

@@ -1,7 +1,7 @@
 // Stands in for tinybench 2 to 6. Where they differ, it has what any of them has.
-import type { Benchmark } from '../registry.js';
-import { boundIfNeeded } from './benchmark-js-bodies.js';
-import { callSlicer, overriddenDurationOf } from './call-slicer.js';
+import type { Benchmark } from '../../registry.js';
+import { callSlicer, overriddenDurationOf } from '../call-slicer.js';
+import { boundIfNeeded } from './benchmark-js/bodies.js';
 import { inLaterTurn, MADE_UP, script, stopIfHeld } from './script-runs.js';
 
 type Callback = (...args: unknown[]) => unknown;

@@ -7,7 +7,7 @@ import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import threads, { type WorkerOptions } from 'node:worker_threads';
-import { leadsToLibrary, specifiersIn } from './libraries.js';
+import { leadsToLibrary, specifiersIn } from '../libraries.js';
 import { HELD, script } from './script-runs.js';
 
 const require = createRequire(import.meta.url);

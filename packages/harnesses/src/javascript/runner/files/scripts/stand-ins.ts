@@ -1,9 +1,9 @@
 // Leads each import of benchmark.js or tinybench to its stand-in, even one by a package or by a computed name.
 import Module from 'node:module';
-import { Benchmark } from './benchmark-js.js';
+import { libraryOf } from '../libraries.js';
+import type { ScriptSettings } from '../settings.js';
+import { Benchmark } from './benchmark-js/stand-in.js';
 import { compileLate } from './compile-late.js';
-import { libraryOf } from './libraries.js';
-import type { ScriptSettings } from './settings.js';
 import * as tinybench from './tinybench.js';
 
 interface CommonJsLoader {

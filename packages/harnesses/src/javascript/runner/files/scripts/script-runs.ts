@@ -2,7 +2,7 @@
 // measured it is held at one benchmark, where all is as that benchmark would have found it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { Benchmark } from '../registry.js';
+import type { Benchmark } from '../../registry.js';
 
 /** Thrown through the script, which is the only way to stop it within a run that is not asynchronous. */
 export const HELD = new Error('perfbot holds the script here');

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import type { InitializeHook, ResolveHook } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { libraryOf } from '../libraries.js';
 import { compileLate } from './compile-late.js';
-import { libraryOf } from './libraries.js';
 
-const STAND_INS = { benchmark: './benchmark-js.js', tinybench: './tinybench.js' };
+const STAND_INS = { benchmark: './benchmark-js/stand-in.js', tinybench: './tinybench.js' };
 
 let root = '';
 

@@ -1,7 +1,7 @@
 // Turns a benchmark.js benchmark into one of ours. That library pastes the texts of `setup`, the body and `teardown` into
 // one function where it can, so they may share variables, and may be strings.
-import type { Benchmark } from '../registry.js';
-import { createSlicer } from '../slices.js';
+import type { Benchmark } from '../../../registry.js';
+import { createSlicer } from '../../../slices.js';
 
 type Method = (this: unknown, deferred?: unknown) => unknown;
 

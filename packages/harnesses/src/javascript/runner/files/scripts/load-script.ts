@@ -1,14 +1,14 @@
 // Runs a script for benchmark.js or tinybench as Node would, with our stand-ins for those.
 import Module from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Benchmarks } from '../registry.js';
+import type { Benchmarks } from '../../registry.js';
+import type { Listing } from '../listing.js';
+import { createMitata } from '../mitata.js';
+import { noResults } from '../mitata-runs.js';
+import type { ScriptSettings } from '../settings.js';
 import { inlineWorkers } from './inline-workers.js';
-import type { Listing } from './listing.js';
-import { createMitata } from './mitata.js';
-import { noResults } from './mitata-runs.js';
 import { guardOutput } from './output-guard.js';
 import { type Case, HELD, inLaterTurn, plainTitle, script, stopIfHeld } from './script-runs.js';
-import type { ScriptSettings } from './settings.js';
 import { provideStandIns } from './stand-ins.js';
 
 /** How long a script that keeps something open may go without a run: with only sockets open, and with anything. */

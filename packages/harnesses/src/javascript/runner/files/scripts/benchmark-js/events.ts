@@ -1,8 +1,10 @@
 // What benchmark.js's benchmarks and suites have in common: options, and events.
-import { withMadeUpResults } from './script-runs.js';
+import { withMadeUpResults } from '../script-runs.js';
 
 export type Options = Record<string, unknown>;
 type Listener = (...args: unknown[]) => unknown;
+
+export const isOptions = (value: unknown): value is Options => typeof value === 'object' && value !== null;
 
 const EVENTS_WITH_RESULTS = ['cycle', 'complete'];
 
