@@ -121,7 +121,8 @@ test('each file gets its own project, and only what slices can’t give makes it
   const plain = "import { bench } from 'vitest';\nbench(globalThis.NAME ?? 'a', () => {});";
   const files = {
     'vitest.config.mjs': `export default { define: { NAME: '"root"' }, test: { projects: [
-      'packages/*', { extends: true, test: { name: 'inline', root: 'inline', execArgv: ['--expose-gc', '--inspect'] } } ] } };`,
+      'packages/*', { extends: true, test: { name: 'inline', root: 'inline', experimental: { viteModuleRunner: false },
+        execArgv: ['--expose-gc', '--inspect', '--import', 'gone'] } } ] } };`,
     'inline/a.bench.js': `${plain}\ngc();`,
     'packages/bare/package.json': { name: 'bare' },
     'packages/bare/a.bench.js': plain,

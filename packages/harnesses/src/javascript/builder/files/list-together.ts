@@ -20,7 +20,8 @@ export function listTogether(files: CompiledFile[], env: Record<string, string>)
 
   const lists = new Map<CompiledFile, Listed>();
   for (let left of groups.values()) {
-    while (left.length > 1) {
+    // Where process after process dies at once, the fault is not one file's.
+    for (let fruitless = 0; left.length > 1 && fruitless < 2; ) {
       const some = left.slice(0, FILES_IN_PROCESS);
       const answers = ask<FileToList[], Listed | null>(
         new URL('../../runner/files/list-files.js', import.meta.url),
@@ -28,6 +29,7 @@ export function listTogether(files: CompiledFile[], env: Record<string, string>)
         { env, flags: some[0]?.file.flags, timeout: TIME_LIMIT_MS },
       );
       for (const [index, { file }] of some.entries()) if (answers[index]) lists.set(file, answers[index]);
+      fruitless = answers.length > 0 ? 0 : fruitless + 1;
       left = left.slice(Math.min(answers.length + 1, some.length));
     }
   }

@@ -27,6 +27,9 @@ export interface Module {
 /** By path. Installed JavaScript is not in it. */
 export type Graph = Map<string, Module>;
 
+/** Only those that start a line, which are seldom part of a string. */
+export const withoutComments = (source: string): string => source.replace(/^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm, '');
+
 const OWN_RESOLUTION = 'perfbot';
 
 function stopAtPackages(installed: Map<string, Import>): Plugin {
@@ -73,7 +76,7 @@ export async function addToGraph(esbuild: Esbuild, graph: Graph, paths: string[]
         ({ path: target, original, kind, external }) =>
           installed.get(target) ?? { specifier: original ?? target, kind, path: external ? null : target },
       ),
-      code: SCRIPT.test(path) ? readFileSync(path, 'utf8').replace(/^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm, '') : '',
+      code: SCRIPT.test(path) ? withoutComments(readFileSync(path, 'utf8')) : '',
     });
   }
 }

@@ -29,9 +29,8 @@ export const usesVite = (codes: string[]): boolean =>
 
 /** Why a vitest file can't run in slices. It follows "because". */
 export function needInCode(codes: string[]): string | null {
-  const mocking =
-    /^(?![ \t]*(?:\/\/|\/?\*)).*?\b((?:vi|vitest)\.(?:mock|doMock|importActual|importMock|resetModules))[(<]/m;
-  const [call] = codes.flatMap((code) => (/\b(vi|vitest)\./.test(code) && mocking.exec(code)?.[1]) || []);
+  const mocking = /\b((?:vi|vitest)\.(?:mock|doMock|importActual|importMock|resetModules))[(<]/;
+  const [call] = codes.flatMap((code) => mocking.exec(code)?.[1] ?? []);
   return call ? `it uses ${call}` : null;
 }
 

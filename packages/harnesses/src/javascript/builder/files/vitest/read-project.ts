@@ -7,6 +7,7 @@ import type { Project, Vitest } from './vitest-types.js';
 const ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 /** What CodSpeed's plugin adds serves only that service's own runner. */
 const OF_CODSPEED = /[/\\]@codspeed[/\\]|^--interpreted-frames-native-stack$/;
+const LOADER_FLAG = /^--(import|(experimental-)?loader|experimental-(strip|transform)-types)\b/;
 const WATCHING_FLAG = /^--(inspect|prof|cpu-prof|heap-prof|perf-|diagnostic-dir)/;
 
 export const environmentIn = (source: string): string | undefined =>
@@ -28,7 +29,11 @@ export function needOf({ config }: Project, vitest: Vitest, environment: string)
 
 export function flagsOf({ config }: Project): string[] {
   const flags = [...(config.execArgv ?? []), ...(config.poolOptions?.[config.pool ?? '']?.execArgv ?? [])];
-  return flags.filter((flag) => !WATCHING_FLAG.test(flag) && !OF_CODSPEED.test(flag));
+  // Without Vite, a project needs a loader for what has now been compiled.
+  const isLoader = (flag = ''): boolean => config.experimental?.viteModuleRunner === false && LOADER_FLAG.test(flag);
+  const isOfLoader = (flag: string, index: number): boolean =>
+    isLoader(flag) || (!flag.startsWith('-') && isLoader(flags[index - 1]));
+  return flags.filter((flag, index) => !WATCHING_FLAG.test(flag) && !OF_CODSPEED.test(flag) && !isOfLoader(flag, index));
 }
 
 /** `before` is the environment from before the configuration ran. */

@@ -6,7 +6,7 @@ import { dirname, isAbsolute, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { OnLoadResult, OnResolveArgs, OnResolveResult, PartialMessage, Plugin } from 'esbuild';
 import { interopOf } from '../bridge-plugin.js';
-import { SCRIPT } from '../module-graph.js';
+import { SCRIPT, withoutComments } from '../module-graph.js';
 import { withPlace } from '../place.js';
 import { isCommonJs } from '../what-to-bundle.js';
 import type { Project, SourceMap, ViteServer } from './vitest-types.js';
@@ -79,7 +79,7 @@ export function vitePlugin(project: Project, ssr: boolean, root: string, entries
       const moduleType = loaded?.moduleType ?? MODULE_TYPE.exec(id)?.slice(1).join('');
       const { code = source, map } =
         (await container.transform(source, id, { ssr, inMap: loaded?.map, moduleType })) ?? {};
-      seen.code.set(id, code);
+      seen.code.set(id, withoutComments(code));
       return {
         contents: (withPlace(code, own, entries.includes(id)) ?? code) + commentOf(map, file),
         // As TypeScript, a module may pass on the name of a type, which no longer exists.

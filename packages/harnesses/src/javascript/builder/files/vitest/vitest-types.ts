@@ -42,6 +42,7 @@ export interface Project {
     execArgv?: string[];
     poolOptions?: Record<string, { execArgv?: string[] } | undefined>;
     pool?: string;
+    experimental?: { viteModuleRunner?: boolean };
     benchmark?: { provider?: string };
   };
   vite?: ViteServer;
