@@ -60,7 +60,7 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
   let lastRun = Date.now();
   let onHeld = (): void => {};
 
-  const add = ({ titles, prepare }: Case): string => listing.add(titles.map(plainTitle), prepare);
+  const add = ({ titles, prepare }: Case): string => listing.add([...new Set(titles.map(plainTitle))], prepare);
   function hold(): void {
     script.isHeld = true;
     onHeld();
