@@ -9,7 +9,7 @@ const COMPUTED =
   /(?<![\w$.])(require|import)\s*\(\s*(?!(['"`])[^'"`$\n]*\2\s*[,)])|\bcreateRequire\b|\bimport\.meta\.(glob|resolve)\b|['"](node:)?(child_process|worker_threads|cluster|vm)['"]/;
 const READS_FILES = /['"](node:)?fs(\/promises|-extra)?['"]/;
 const NAMES_OUTPUT = new RegExp(`(^|/)(${OUTPUT_FOLDERS})(/|$)|\\.(wasm|node)$`);
-const BENCHMARK_FOLDER = /^(.*?\/)??_*(bench(es|marks?|marking)?|perf(ormance)?)_*(?=\/)/i;
+export const BENCHMARK_FOLDER = /^(.*?\/)??_*(bench(es|marks?|marking)?|perf(ormance)?)_*(?=\/)/i;
 export const FOR_TESTS = /(^|\/)_*(tests?|spec|fixtures?)_*\//;
 
 export const codeOf = (file: string): string =>

@@ -1,8 +1,9 @@
 // A benchmark folder may take the repository's own package from the registry.
+import { join } from 'node:path';
 import { dependencyNames, isUnder, localDependencies, type Package } from '../packages.js';
 import { type Project, packagesOf } from '../project.js';
 import type { Import } from './follow-imports.js';
-import { FOR_TESTS } from './other-loads.js';
+import { BENCHMARK_FOLDER, FOR_TESTS } from './other-loads.js';
 
 export interface PublishedCopy {
   user: Package;
@@ -27,14 +28,16 @@ export function publishedCopies(projects: Project[], own: Map<string, string>): 
  * is the files that one benchmark starts from.
  */
 export function isRival({ user, name }: PublishedCopy, programs: string[][], imports: Import[]): boolean {
+  const home = BENCHMARK_FOLDER.exec(user.dir)?.[0] ?? user.dir;
   const isOwnCode = ({ kind, target }: Import): boolean =>
-    kind !== 'package' && !isUnder(target, user.dir) && !FOR_TESTS.test(target) && !/\.json$|node_modules/.test(target);
-  return programs.every((files) => {
+    kind !== 'package' && !isUnder(target, home) && !FOR_TESTS.test(target) && !/\.json$|node_modules/.test(target);
+  const isCopy = ({ kind, target }: Import): boolean =>
+    kind === 'package' ? target === name : isUnder(target, join(user.dir, 'node_modules', name));
+  const ofFile = (file: string): Import[] => imports.filter(({ importer }) => importer === file && isUnder(file, home));
+  const all = programs.map((files) => {
     const reached = new Set(files);
-    const ofFile = (file: string): Import[] =>
-      imports.filter(({ importer }) => importer === file && isUnder(file, user.dir));
     for (const file of reached) for (const { kind, target } of ofFile(file)) if (kind === 'file') reached.add(target);
-    const all = [...reached].flatMap(ofFile);
-    return all.some(isOwnCode) || !all.some(({ kind, target }) => kind === 'package' && target === name);
+    return [...reached].flatMap(ofFile);
   });
+  return all.flat().some(isOwnCode) && all.every((some) => some.some(isOwnCode) || !some.some(isCopy));
 }
