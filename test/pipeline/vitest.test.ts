@@ -80,6 +80,7 @@ test.for(releases)(
           'all',
           'works',
           `const spy = vi.fn(work); expect(spy()).toBe('work'); expect(spy).toHaveBeenCalledOnce();
+          vi.useFakeTimers({ now: 0 }); expect(Date.now()).toBe(0); vi.useRealTimers();
           console.log('>', __FLAG__, __CODE__, prepared, virtual, word, raw, late, parts['./src/parts/a.json'].default.a,
             process.env.FROM_SCRIPT, import.meta.env.FROM_CONFIG, import.meta.url.split('/').at(-1));`,
         )}
@@ -121,6 +122,7 @@ test('each file gets its own project, and only what slices can’t give makes it
   const plain = "import { bench } from 'vitest';\nbench(globalThis.NAME ?? 'a', () => {});";
   const files = {
     'vitest.config.mjs': `export default { define: { NAME: '"root"' }, test: { projects: [
+      { extends: true, test: { name: 'wide', benchmark: { include: ['packages/bare/a.*'] } } },
       'packages/*', { extends: true, test: { name: 'inline', root: 'inline', experimental: { viteModuleRunner: false },
         execArgv: ['--expose-gc', '--inspect', '--import', 'gone'] } } ] } };`,
     'inline/a.bench.js': `${plain}\ngc();`,

@@ -3,6 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Start } from './find-starts.js';
+import { needOf } from './read-project.js';
 import type { Project, Specification, Vitest } from './vitest-types.js';
 
 /** Those of a script's options that say how files are found and loaded. The rest steer vitest's own run. */
@@ -42,9 +43,14 @@ export async function openVitest({ folder, installed, words, env }: Start, own: 
 
 export const projectOf = (one: Specification): Project => one[0] ?? one.project;
 
-/** Of the projects that would run the file, the first that runs it on Node. */
-export function chooseFor(file: string, all: Specification[], { projects }: Vitest): Specification | undefined {
-  const rankOf = (one: Specification): number =>
-    projects.indexOf(projectOf(one)) + (projectOf(one).config.browser?.enabled ? projects.length : 0);
-  return all.filter((one) => (one[1] ?? one.moduleId) === file).sort((a, b) => rankOf(a) - rankOf(b))[0];
+/** Of the projects that would run the file, one that slices can serve comes first, and then the nearest. */
+export function chooseFor(file: string, all: Specification[], vitest: Vitest): Specification | undefined {
+  const hasNeed = (project: Project): number =>
+    Number(needOf(project, vitest, project.config.environment ?? 'node') !== null);
+  const compare = (a: Project, b: Project): number =>
+    hasNeed(a) - hasNeed(b) ||
+    Number(Boolean(a.config.browser?.enabled)) - Number(Boolean(b.config.browser?.enabled)) ||
+    b.config.root.length - a.config.root.length ||
+    vitest.projects.indexOf(a) - vitest.projects.indexOf(b);
+  return all.filter((one) => (one[1] ?? one.moduleId) === file).sort((a, b) => compare(projectOf(a), projectOf(b)))[0];
 }
