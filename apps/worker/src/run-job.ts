@@ -40,7 +40,12 @@ export async function runJob(
       maxBenchmarks: job.maxBenchmarks,
       signal,
       // A benchmark's name can be of any length, and must not sink the heartbeat that carries it.
-      onProgress: ({ output, ...progress }) => onProgress({ ...progress, subject: progress.subject.slice(0, MAX_SUBJECT_LENGTH), ...(output && { output: { command: shown(output.command), line: shown(output.line) } }) }),
+      onProgress: ({ output, ...progress }) =>
+        onProgress({
+          ...progress,
+          subject: progress.subject.slice(0, MAX_SUBJECT_LENGTH),
+          ...(output && { output: { command: shown(output.command), line: shown(output.line) } }),
+        }),
       onLog: (lines) => log.write(lines),
     });
 

@@ -27,7 +27,7 @@ export interface OtherLoads {
 
 /** Whether a configuration of Vite names a built file. */
 export const namesBuiltFile = (code: string): boolean =>
-  literalsOf(code).some((text) => NAMES_OUTPUT.test(text) && /\w\/\w.*\.\w+$/.test(text));
+  literalsOf(code).some((text) => NAMES_OUTPUT.test(text) && /\w\/\w.*\.([cm]?js|wasm)$/.test(text));
 
 /** `ownNames` are those of the repository's packages. */
 export function otherLoads(file: string, isBenchmark: boolean, imports: Import[], ownNames: string[]): OtherLoads {
