@@ -17,6 +17,9 @@ export const env: NodeJS.ProcessEnv = {
   NO_COLOR: '1',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
+  npm_config_foreground_scripts: 'true',
+  // A script that the repository doesn't allow is no failure.
+  pnpm_config_strict_dep_builds: 'false',
   // node-gyp would download the headers that most installations of Node have.
   ...(existsSync(join(home, 'include/node/node.h')) && { npm_config_nodedir: home }),
   // Plug'n'Play would need Yarn's loader in every launch.
