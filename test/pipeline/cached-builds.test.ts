@@ -36,8 +36,8 @@ describe.each(SANDBOXES)('in %s', (sandbox) => {
   ])('with %s, one install serves both sides and the next push', async (_, files) => {
     const { registry, run } = await withRegistry(sandbox);
     const [first, second] = pushes({ ...LIBRARY, ...files });
-    registry.afterListing = () => registry.release('1.1.0');
-    expect(loaded(await run(first))).toEqual(['1.0.0']);
+    expect(said(await run(first), /\[(\w+)\] \$ npm/g)).toEqual(['main']);
+    registry.release('1.1.0');
     const next = await run(second);
     expect([loaded(next), built(next)]).toEqual([['1.0.0'], ['PR']]);
   });

@@ -73,6 +73,15 @@ test('an install script that fails is a warning, and the build is shown as it go
   expect(told.filter(({ secondsLeft }) => secondsLeft !== null)).toEqual([]);
 });
 
+test('an install script that fails on one side only gives no verdict', async () => {
+  const files = {
+    'package.json': { dependencies: { a: 'file:a.tgz' } },
+    'a.tgz': archive('a', 'test -f ../../.npmrc'),
+  };
+  const { failures } = await runOnce(repository(files, { '.npmrc': 'fund=false' }), '');
+  expect(failures).toMatchObject([{ message: expect.stringContaining('script of a failed on one side only') }]);
+});
+
 test.each([
   ['stays within Node', '', ['PR npm run build']],
   ['fetches something', 'fetch(process.env.URL);', ['main npm run build', 'PR npm run build']],

@@ -102,6 +102,7 @@ export class JobBuilds {
       if (!moved) break;
       if (round === MAX_REBUILDS) throw keepsMoving(moved);
     }
+    refuseUnevenInstalls([...this.#builds.values()].flatMap(({ install }) => install ?? []));
     const settled = areInstallsSettled ? null : this.#installsKey();
     if (settled) await this.cache.keepNote(settled, dirname(this.plans[0]?.dir ?? ''), true);
   }
@@ -190,6 +191,18 @@ export class JobBuilds {
 /** The name of a package that both have, in different versions. */
 function differing(some: Versions, others: Versions): string | undefined {
   return Object.keys(some).find((name) => Object.hasOwn(others, name) && others[name] !== some[name]);
+}
+
+/** A native module that only one side could build may run as slower JavaScript on the other. */
+function refuseUnevenInstalls(installs: Installed[]): void {
+  for (const { unbuilt, dependencies } of installs) {
+    const name = unbuilt.find((one) =>
+      installs.some((other) => !other.unbuilt.includes(one) && other.dependencies[one] === dependencies[one]),
+    );
+    if (!name) continue;
+    const message = `The install script of ${name} failed on one side only, so the sides can't be given the same. The log has its output.`;
+    throw new JobFailure('build', [], new StepError(message));
+  }
 }
 
 function keepsMoving(name: string): JobFailure {

@@ -29,6 +29,8 @@ export interface Install {
 export interface InstallResult extends BuildResult {
   /** Another job would do better to install again, as after a script has failed. */
   isForOneJob: boolean;
+  /** The packages whose install scripts failed. */
+  unbuilt: string[];
 }
 
 /** What a build took from outside its commit. It decides where the build may be used again. */

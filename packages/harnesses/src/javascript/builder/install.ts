@@ -37,6 +37,7 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
     ranInstallScripts: false,
     isForOneJob: false,
     substitutes: {},
+    unbuilt: [] as string[],
     warnings: [] as string[],
   };
   Object.assign(env, blockPublishing(env, []));
@@ -75,6 +76,7 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
     }
     const { ran, failed } = runDependencyScripts(dir, manager, packages);
     result.isLocked &&= isLocked && !packages.hasOutsideFolder;
+    result.unbuilt.push(...failed);
     result.ranInstallScripts ||= ran.length > 0;
     result.isForOneJob ||= failed.length > 0 || packages.hasOutsideFolder;
     result.warnings.push(

@@ -17,6 +17,7 @@ const installedSchema = z.object({
   isLocked: z.boolean(),
   ranInstallScripts: z.boolean(),
   isForOneJob: z.boolean(),
+  unbuilt: z.array(z.string()),
   dependencies: texts,
   substitutes: texts,
   warnings,
