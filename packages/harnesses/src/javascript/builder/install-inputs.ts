@@ -47,6 +47,17 @@ function withoutVersion(lock: string): string {
   }
 }
 
+/** An archive that the build would pack from one of the repository's own packages. The link to that package serves instead. */
+function withoutOwnArchives(one: Package, own: Package[]): Manifest {
+  const unmade = localDependencies(one)
+    .filter(({ name, path }) => !existsSync(path) && own.some(({ manifest }) => manifest.name === name))
+    .map(({ name }) => name);
+  const without = (all?: Record<string, string>): Record<string, string> | undefined =>
+    all && Object.fromEntries(Object.entries(all).filter(([name]) => !unmade.includes(name)));
+  const { dependencies, devDependencies } = one.manifest;
+  return { ...one.manifest, dependencies: without(dependencies), devDependencies: without(devDependencies) };
+}
+
 /** `own` are the packages that a link will stand for, so that only their manifests count. */
 export function installInputs(project: Project, lockFiles: string[], own: Package[]): InstallInputs {
   const inProject = (name: string): string => join(project.dir, name);
@@ -57,7 +68,10 @@ export function installInputs(project: Project, lockFiles: string[], own: Packag
   const isVersionIdle = project.workspaces.length === 0 && linked.length === 0;
   const texts: InstallInputs['texts'] = {};
   for (const { dir, manifest } of [...linked, ...packages]) {
-    const fields = { ...installFields(manifest), ...(isVersionIdle && { version: undefined }) };
+    const fields = {
+      ...installFields(withoutOwnArchives({ dir, manifest }, own)),
+      ...(isVersionIdle && { version: undefined }),
+    };
     texts[join(dir, 'package.json')] = `${JSON.stringify(fields, null, 2)}\n`;
   }
   const npmLock = inProject('package-lock.json');

@@ -190,6 +190,15 @@ describe("an install's inputs", () => {
     expect(await inputsOf({ ...FILES, 'package.json': { ...manifest, overrides: { a: '1' } } })).not.toEqual(before);
   });
 
+  test("leave out an archive of the repository's package that only a build would make", async () => {
+    const { texts } = await inputsOf({
+      ...FILES,
+      'bench/package.json': { dependencies: { lib: 'file:../out/lib.tgz', rival: '1' } },
+      'bench/a.js': "require('lib'); require('rival');",
+    });
+    expect(JSON.parse(texts['bench/package.json']).dependencies).toEqual({ rival: '1' });
+  });
+
   test('take in settings, patches, archives and folders', async () => {
     const { files } = await inputsOf({
       'package.json': { dependencies: { a: 'file:vendor/a.tgz', b: './vendor/b' } },

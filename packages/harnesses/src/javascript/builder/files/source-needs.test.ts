@@ -11,7 +11,7 @@ test.each([
   ["import assert from 'node:assert';\nassert.ok(1);", false, null],
   ['const inject = container;\ninject(a); parser.expect(b);', false, null],
   ["vi.mock('./x');", true, 'it uses vi.mock'],
-  ["vi.mocked(a);", true, null],
+  ['vi.mocked(a);', true, null],
 ])('%j uses the real vitest: %s, and needs %s', (code, uses, need) => {
   expect([usesWorker([code]), needInCode([code])]).toEqual([uses, need]);
 });

@@ -33,7 +33,9 @@ export function flagsOf({ config }: Project): string[] {
   const isLoader = (flag = ''): boolean => config.experimental?.viteModuleRunner === false && LOADER_FLAG.test(flag);
   const isOfLoader = (flag: string, index: number): boolean =>
     isLoader(flag) || (!flag.startsWith('-') && isLoader(flags[index - 1]));
-  return flags.filter((flag, index) => !WATCHING_FLAG.test(flag) && !OF_CODSPEED.test(flag) && !isOfLoader(flag, index));
+  return flags.filter(
+    (flag, index) => !WATCHING_FLAG.test(flag) && !OF_CODSPEED.test(flag) && !isOfLoader(flag, index),
+  );
 }
 
 /** `before` is the environment from before the configuration ran. */
