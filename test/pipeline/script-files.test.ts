@@ -108,6 +108,15 @@ test('a tinybench script does what it does with the real library', async () => {
   await expectSameAsReal('tinybench', { 'bench.mjs': script }, ['first > hooks', 'second']);
 });
 
+test('a script that waits for a run does not clean up before its benchmark', async () => {
+  const { run } = await scene({
+    'bench.js': `let state = 'open';
+      const suite = require('benchmark').Suite().add('a', () => console.log(state));
+      new Promise((done) => suite.on('complete', done).run()).finally(() => { state = 'closed'; });`,
+  });
+  expect((await run('a')).printed).toEqual(['open', 'open']);
+});
+
 test('what a script does with made-up results harms nothing', async () => {
   const { dir, run } = await scene({
     'bench.js': `require('./note.cjs');

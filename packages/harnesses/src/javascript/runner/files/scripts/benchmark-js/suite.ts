@@ -1,8 +1,11 @@
-import { inLaterTurn, stopIfHeld } from '../script-runs.js';
+import { HELD, inLaterTurn, stopIfHeld } from '../script-runs.js';
 import { Benchmark } from './benchmark.js';
 import { Emitter, isOptions, type Options } from './events.js';
 
 type Callback = (...args: unknown[]) => unknown;
+
+/** The text of a promise's `resolve`, or of a function that calls one. */
+const RESOLVES = /^function \(\) \{ \[native code\]|(?<![\w$.])resolve\(/;
 
 /** lodash's, as far as scripts use them: a property's name may stand for a function. */
 const listFunction =
@@ -79,7 +82,12 @@ export class Suite extends Emitter {
       this.running = false;
       this.allows('complete', this[this.length - 1]);
     };
-    goOn(false);
+    try {
+      goOn(false);
+    } catch (thrown) {
+      // A promise that waits for the run holds the script by itself. If it were rejected, the script might clean up.
+      if (thrown !== HELD || !this.listeners('complete').some((one) => RESOLVES.test(String(one)))) throw thrown;
+    }
     return this;
   }
 
