@@ -46,7 +46,9 @@ function describeStep(job: Job, { step, subject, done, total, output }: Progress
   if (total > 0) return `${STEPS[step]}, ${done} of ${total} done`;
   const isOfSide = namesSide && subject !== '' && (step === 'fetch' || step === 'build');
   if (!isOfSide) return STEPS[step];
-  const said = [output?.command, output?.line].flatMap((text) => (text ? cellCode(text.slice(0, MAX_OUTPUT_LENGTH)) : []));
+  const said = [output?.command, output?.line].flatMap((text) =>
+    text ? cellCode(text.slice(0, MAX_OUTPUT_LENGTH)) : [],
+  );
   return [`${STEPS[step]} ${cellCode(subject)}`, ...said].join(': ');
 }
 

@@ -6,7 +6,7 @@ import { textOf } from '../package-manager.js';
 import { foldersUnder } from '../packages.js';
 import { type Project, packagesOf } from '../project.js';
 
-const COMPILERS = /vite|^tslib$/;
+const COMPILERS = /\bvite(st|js)?\b|^tslib$/;
 /** These are called or loaded by other names than their own. */
 const BUILDERS = /^@types\/|typescript|babel|swc|webpack|postcss|npm-run-all|node-gyp|-cli$/;
 const FOR_COMPILING = /^(vite|tsconfig).*\.(json|[cm]?[jt]s)$/;
