@@ -1,7 +1,8 @@
 // Works out how people start vitest for a file. What that start means is left to vitest.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { dependencyNames, readPackage } from '../../packages.js';
+import { manifestAt } from '../../installed.js';
+import { dependencyNames } from '../../packages.js';
 
 export interface Start {
   /** The working directory. */
@@ -49,7 +50,7 @@ export function callsIn(script: string): Call[] {
 }
 
 const callsFrom = (folder: string): Call[] =>
-  Object.values(readPackage(folder)?.manifest.scripts ?? {}).flatMap((script) => callsIn(String(script)));
+  Object.values(manifestAt(folder)?.scripts ?? {}).flatMap((script) => callsIn(String(script)));
 
 /** A call that names files counts only for those, and then comes first. Without the names, alike calls share a process. */
 export function benchCallsFor(path: string, calls: Call[]): Call[] {
@@ -104,7 +105,7 @@ export function findStarts(path: string): Starts {
   });
   const folder =
     folders.find((one) => callsFrom(one).length > 0 || hasConfig(one)) ??
-    folders.find((one) => dependencyNames(readPackage(one)?.manifest ?? {}).includes('vitest')) ??
+    folders.find((one) => dependencyNames(manifestAt(one) ?? {}).includes('vitest')) ??
     '.';
   const [call] = callsFrom(folder);
   // A project is run from the folder that lists it, unless its package starts vitest itself.
