@@ -12,6 +12,8 @@ const ALLOWED: [RegExp, RegExp | null][] = [
   [/^packages\/(formats\/|history\/src\/files\/action-data\.ts)/, null],
   // What browsers run: MIME types, and the notice for a reader who has it switched off.
   [/./, /text\/javascript|needs JavaScript/g],
+  // Our own modules, whose names end as a library's does.
+  [/./, /from '\.[\w./-]*benchmark\.js'/g],
   // An image's name as an example, which the published schema repeats.
   [/^packages\/config\//, /golang:1\.23/g],
 ];
