@@ -65,7 +65,9 @@ export const progressSchema = z.object({
   total: z.number(),
   secondsLeft: z.number().nullable(),
   /** A build's command, and its last line. */
-  output: z.object({ command: z.string().max(MAX_SUBJECT_LENGTH), line: z.string().max(MAX_SUBJECT_LENGTH) }).optional(),
+  output: z
+    .object({ command: z.string().max(MAX_SUBJECT_LENGTH), line: z.string().max(MAX_SUBJECT_LENGTH) })
+    .optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
 

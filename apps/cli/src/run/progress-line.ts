@@ -25,9 +25,10 @@ function progressLine({ step, subject, done, total, secondsLeft }: Progress): st
 }
 
 /** Prints each step and each of a build's commands, and under that the command's last line. */
-export function progressPrinter(
-  stream: Pick<NodeJS.WriteStream, 'write' | 'isTTY' | 'columns'>,
-): { print(progress: Progress): void; end(): void } {
+export function progressPrinter(stream: Pick<NodeJS.WriteStream, 'write' | 'isTTY' | 'columns'>): {
+  print(progress: Progress): void;
+  end(): void;
+} {
   let timer: NodeJS.Timeout | undefined;
   let last = '';
 

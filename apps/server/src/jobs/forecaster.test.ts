@@ -59,5 +59,8 @@ test("a build shows its command and its last line, to the repository's readers a
   store.jobs.hear(id, { step: 'build', subject: 'main', secondsLeft: null, output }, 0);
   const [job, forecast] = [store.jobs.get(id), forecaster.current()];
   expect(describeState(job, forecast, { namesSide: true })).toBe('Building `main`: `npm ci`: `@someone \\| fetched`');
-  expect([describeState(job, forecast, { namesSide: false }), describeTimeLeft(job, forecast)]).toEqual(['Building', '']);
+  expect([describeState(job, forecast, { namesSide: false }), describeTimeLeft(job, forecast)]).toEqual([
+    'Building',
+    '',
+  ]);
 });
