@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { bytesOfTree, copyTree, removeTree } from '@perfbot/sandbox';
 
 const NOTE = 'note.json';
+const SMALL_SHARE = 0.0005;
 
 const succeeds = (work: Promise<unknown>): Promise<boolean> =>
   work.then(
@@ -70,7 +71,7 @@ export class BuildCache {
     await mkdir(this.dir, { recursive: true, mode: 0o700 });
     const staging = `${tree}-${randomUUID()}`;
     await this.#evict(key, staging);
-    await this.#shrinkTo(this.maxBytes - bytes, staging);
+    await this.#makeRoom(bytes, staging);
     await mkdir(staging);
     await copyTree(tree, join(staging, 'tree'));
     await writeFile(join(staging, 'bytes'), String(bytes));
@@ -91,7 +92,7 @@ export class BuildCache {
     // Copies must not push out what they are copies of.
     if (bytes * (keys.length + 1) > this.maxBytes) return;
     const staging = `${tree}-${randomUUID()}`;
-    await this.#shrinkTo(this.maxBytes - bytes, staging);
+    await this.#makeRoom(bytes, staging);
     await mkdir(staging);
     await rename(tree, join(staging, 'tree'));
     await writeFile(join(staging, 'bytes'), String(bytes));
@@ -108,6 +109,11 @@ export class BuildCache {
   /** Removes what has gone unused since then. `bin` is a path on the same disk that doesn't exist. */
   dropUnusedSince(time: number, bin: string): Promise<void> {
     return this.#shrinkTo(this.maxBytes, bin, time);
+  }
+
+  /** Adding up the entries takes longer than storing a small one, which can wait for the trimming between jobs. */
+  async #makeRoom(bytes: number, bin: string): Promise<void> {
+    if (bytes > this.maxBytes * SMALL_SHARE) await this.#shrinkTo(this.maxBytes - bytes, bin);
   }
 
   async #shrinkTo(maxBytes: number, bin: string, usedSince = 0): Promise<void> {

@@ -1,3 +1,4 @@
+import type { Program } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { runConfiguredBuild } from '../../common/configured-build.js';
 import { findRuntime } from '../../common/own-runtime.js';
@@ -48,6 +49,9 @@ async function benchmarkFiles({ files }: BuildSandbox, task: Task): Promise<stri
   ];
 }
 
+/** Node takes longer to read its extra certificates than to start. */
+const offline = ({ command }: Program): Program => ({ command, env: { NODE_EXTRA_CA_CERTS: '' } });
+
 function installOf({ files, texts, recipe }: NonNullable<BuildPlan['install']>): Install {
   return {
     files,
@@ -76,15 +80,17 @@ async function buildPackages(sandbox: BuildSandbox, task: Task, isLinked: boolea
   const hasManifest = (await sandbox.files.list(['package.json', 'pnpm-workspace.yaml'])).length > 0;
   if (!hasManifest && !commands && !request.benchmarks) return NOTHING;
 
-  const ask = async (name: string, input: unknown): Promise<ReturnType<typeof script>> =>
+  const ask = async (name: string, input: unknown): Promise<Program> =>
     script(sandbox, `builder/${name}.js`, await sandbox.write(`${name}.json`, JSON.stringify(input)));
-  const { install, build }: BuildPlan = JSON.parse(await sandbox.inspect(await ask('plan', request)));
+  const { install, build }: BuildPlan = JSON.parse(await sandbox.inspect(offline(await ask('plan', request))));
   if (install) await sandbox.install(installOf(install));
   if (commands) await runConfiguredBuild(sandbox, commands, { bin: MANAGER_BIN, env: MANAGER_VARIABLES });
   if (!build) return NOTHING;
   const program = await ask('build', build);
   const hasScripts = build.steps.length > 0;
-  const built = builtSchema.parse(JSON.parse(await (hasScripts ? sandbox.runScript(program) : sandbox.run(program))));
+  const built = builtSchema.parse(
+    JSON.parse(await (hasScripts ? sandbox.runScript(program) : sandbox.run(offline(program)))),
+  );
   return { ...NOTHING, ...built };
 }
 
