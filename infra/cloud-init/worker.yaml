@@ -22,5 +22,4 @@ runcmd:
   - npm run build
   - ln --symbolic /opt/perfbot/apps/cli/bin/perfbot.js /usr/local/bin/perfbot
   - docker build --tag perfbot-node - < infra/images/node.Dockerfile
-  - docker build --tag perfbot-dotnet - < infra/images/dotnet.Dockerfile
   - systemctl enable --now /opt/perfbot/infra/systemd/perfbot-worker.service

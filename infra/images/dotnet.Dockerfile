@@ -1,4 +1,4 @@
-# The default image for C#:  docker build --tag perfbot-dotnet - < infra/images/dotnet.Dockerfile
+# For C#, with perf and .NET 8:  docker build --tag perfbot-dotnet - < infra/images/dotnet.Dockerfile
 FROM ubuntu:24.04
 
 # The older runtime is for `--runtimes net8.0`. Builds that stamp versions want git. Ubuntu's `perf` is a script that

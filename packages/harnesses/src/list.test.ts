@@ -88,3 +88,9 @@ test('lists words as a sentence does', () => {
     'a, b and c',
   ]);
 });
+
+test.each(SLICING_HARNESSES)('the default image $image.name is an official one, and so can be pulled', (harness) => {
+  const { image, toolchain } = harness;
+  const [tag] = /(?<=:)[\d.]+/.exec(image.name) ?? [''];
+  expect(toolchain[0].images(tag)).toContain(image.name);
+});

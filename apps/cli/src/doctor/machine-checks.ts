@@ -48,7 +48,7 @@ export function machineChecks(env: Environment): Check[] {
       } catch (error) {
         // A worker may well do without the other languages.
         const status = use === DEFAULT_LANGUAGE.name || use in systems ? 'failed' : 'warning';
-        const message = `For ${use}: ${(error as Error).message}\nPull it, or build it from infra/images.`;
+        const message = `For ${use}: ${(error as Error).message}\nPull it, or name another.`;
         findings.push({ status, message });
       }
     }

@@ -17,7 +17,8 @@ export function requestedFrameworks({ snippet, harnessArguments }: Task['request
 
 /** A framework that runs on any system. .NET Standard sorts below .NET Core. */
 function parse(framework: string): { isStandard: boolean; version: number } | null {
-  const [, family, major, minor] = /^(netstandard|netcoreapp|net)(\d+)\.(\d+)$/i.exec(framework) ?? [];
+  const dotted = framework.replace(/^(net[5-9])0?$/i, '$1.0');
+  const [, family, major, minor] = /^(netstandard|netcoreapp|net)(\d+)\.(\d+)$/i.exec(dotted) ?? [];
   if (!family || (family.toLowerCase() === 'net' && Number(major) < 5)) return null;
   return { isStandard: family.toLowerCase() === 'netstandard', version: Number(major) + Number(minor) / 10 };
 }

@@ -31,7 +31,7 @@ export const csharpHarness: SlicingHarness = {
   entry: { key: 'benchmarkdotnet', description: 'A project that uses BenchmarkDotNet.' },
   settings: { key: 'dotnet', lists: { projects: 'The projects that a C# snippet sees, in place of all libraries.' } },
   runtimes: RUNTIMES,
-  image: { id: 'csharp', name: 'perfbot-dotnet', variable: 'PERFBOT_DOTNET_IMAGE' },
+  image: { id: 'csharp', name: 'mcr.microsoft.com/dotnet/sdk:10.0', variable: 'PERFBOT_DOTNET_IMAGE' },
   toolchain: [DOTNET_SDK],
   runner,
 

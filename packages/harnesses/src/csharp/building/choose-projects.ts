@@ -16,8 +16,8 @@ export interface Choice {
   warnings: string[];
 }
 
-const usesBenchmarkDotNet = ({ packages }: Project): boolean =>
-  packages.some((name) => /^BenchmarkDotNet$/i.test(name));
+export const usesBenchmarkDotNet = ({ packages }: Project): boolean =>
+  packages.some((name) => /^BenchmarkDotNet(?!\.Annotations$)(\.|$)/i.test(name));
 const pathsOf = (projects: Project[]): string => projects.map(({ path }) => path).join('\n');
 
 export const runsOn = (project: Project, framework: string): boolean =>
@@ -28,17 +28,17 @@ function isLibrary(project: Project): boolean {
   return !(project.isExecutable || project.isAnalyzer || isTest || usesBenchmarkDotNet(project));
 }
 
-function named(all: Project[], path: string, setting: string, framework: string): Project {
+function named(all: Project[], path: string, framework: string): Project {
   const project = all.find((one) => one.path === path);
-  if (!project) throw new StepError(`${setting} names ${path}, but this commit's projects are these:`, pathsOf(all));
+  if (!project)
+    throw new StepError(`${PROJECTS_SETTING} names ${path}, but this commit's projects are these:`, pathsOf(all));
   if (runsOn(project, framework)) return project;
   throw new StepError(`${path} has no target framework that runs on ${framework}, the newest that is installed.`);
 }
 
 /** The projects that a snippet sees. */
 export function chooseLibraries(all: Project[], configured: string[] | undefined, framework: string): Choice {
-  if (configured)
-    return { projects: configured.map((path) => named(all, path, PROJECTS_SETTING, framework)), warnings: [] };
+  if (configured) return { projects: configured.map((path) => named(all, path, framework)), warnings: [] };
 
   const libraries = all.filter(isLibrary);
   // Only names tell a sample from a library, so they count only while something else is left.
@@ -61,23 +61,12 @@ export function chooseLibraries(all: Project[], configured: string[] | undefined
   return { projects, warnings };
 }
 
-export function chooseBenchmarks(all: Project[], path: string, framework: string): Choice {
-  return { projects: [named(all, path, BENCHMARKS_SETTING, framework)], warnings: [] };
-}
-
-/**
- * For each project with several frameworks, those that a build for `framework` can reach. Restoring the others would
- * need their reference packs, or workloads that aren't installed.
- */
-export function reachableFrameworks(all: Project[], framework: string): Map<string, string[]> {
-  const consumers = new Set([framework]);
-  // A set's loop also visits what is added to it meanwhile.
-  for (const consumer of consumers) {
-    for (const { frameworks } of all) consumers.add(nearestFramework(frameworks, consumer) ?? framework);
-  }
-  const reach = ({ frameworks }: Project): string[] => [
-    ...new Set([...consumers].flatMap((consumer) => nearestFramework(frameworks, consumer) ?? [])),
-  ];
-  const several = all.filter((project) => project.frameworks.length > 1 && runsOn(project, framework));
-  return new Map(several.map((project) => [project.path, reach(project)]));
+/** `files` are all the commit's projects. */
+export function findBenchmarks(described: Project[], files: string[], path: string): Project {
+  if (!files.includes(path))
+    throw new StepError(`${BENCHMARKS_SETTING} names ${path}, but this commit's projects are these:`, files.join('\n'));
+  const project = described.find((one) => one.path === path);
+  if (!project) throw new StepError(`The SDK can't read ${path}. The log says why.`);
+  if (project.frameworks.length > 0) return project;
+  throw new StepError(`${path} has no TargetFramework. perfbot builds only SDK-style projects.`);
 }

@@ -11,6 +11,8 @@ const manifestSchema = z.object({
   frameworks: z.array(z.string()),
   /** The libraries, or the project of benchmarks. */
   assemblies: z.array(z.string()),
+  /** For a project of benchmarks, by framework: its own output folder, and the folder of its project file. */
+  outputs: z.record(z.string(), z.object({ own: z.string(), project: z.string() })),
   warnings: z.array(z.string()),
 });
 

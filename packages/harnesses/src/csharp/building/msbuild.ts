@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
 import { SDK_VARIABLES, type Sdk } from '../sdk.js';
 
@@ -9,11 +11,22 @@ const PROPERTIES = {
   TreatWarningsAsErrors: 'false',
   WarningsAsErrors: '',
   MSBuildTreatWarningsAsErrors: 'false',
+  MSBuildWarningsAsErrors: '',
   RunAnalyzers: 'false',
+  EnableNETAnalyzers: 'false',
+  EnforceCodeStyleInBuild: 'false',
+  GenerateDocumentationFile: 'false',
+  ProduceReferenceAssembly: 'false',
   NuGetAudit: 'false',
   RestoreLockedMode: 'false',
   GeneratePackageOnBuild: 'false',
+  EnablePackageValidation: 'false',
+  PublishAot: 'false',
+  PublishTrimmed: 'false',
   // Version stamps want the history, and a checkout has one commit.
+  EnableSourceControlManagerQueries: 'false',
+  EnableSourceLink: 'false',
+  DeterministicSourcePaths: 'false',
   MinVerSkip: 'true',
   NBGV_GitEngine: 'Disabled',
   DisableGitVersionTask: 'true',
@@ -36,13 +49,16 @@ export async function msbuild(
   );
   const options = ['-nologo', '-noAutoResponse', '-nodeReuse:false', '-terminalLogger:off', '-verbosity:minimal'];
   await sandbox.run({
-    command: ['dotnet', 'exec', `${sdk.folder}/dotnet.dll`, 'msbuild', ...options, ...settings, ...args],
-    env: SDK_VARIABLES,
+    command: ['dotnet', 'exec', `${sdk.folder}/MSBuild.dll`, ...options, ...settings, ...args],
+    env: { ...SDK_VARIABLES, DOTNET_HOST_PATH: posix.join(sdk.folder, '../../dotnet') },
   });
 }
 
 /** Writes a file that lists projects of the checkout as `PerfbotProject` items, and returns its path. */
-export function listProjects(sandbox: StepSandbox, name: string, paths: string[]): Promise<string> {
+export function listProjects(sandbox: StepSandbox, paths: string[]): Promise<string> {
   const items = paths.map((path) => `<PerfbotProject Include="${literal(`${sandbox.folders.work}/${path}`)}" />`);
-  return sandbox.write(name, `<Project><ItemGroup>\n${items.join('\n')}\n</ItemGroup></Project>\n`);
+  return sandbox.write(
+    `projects-${randomUUID()}.props`,
+    `<Project><ItemGroup>\n${items.join('\n')}\n</ItemGroup></Project>\n`,
+  );
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { findRuntime } from '../../common/own-runtime.js';
@@ -16,7 +17,7 @@ export interface Application {
   /** Every assembly that a launch can load, the runtime's own included. */
   references: string[];
   /** Those of the repository's libraries. */
-  namespaces: string[];
+  namespaces(): Promise<string[]>;
 }
 
 const frameworkSchema = z.object({ name: z.string(), version: z.string() });
@@ -38,13 +39,34 @@ const referencesSchema = z.object({
 /** Where both have a package, the repository's version stays. */
 const MERGE = 'mkdir -p "$2"; cd "$1"; for file in *; do [ -e "$2/$file" ] || mv "$file" "$2"; done';
 
+/** Links what the folder lacks, less the sources, and less what leads back to the folder. */
+const LINK = `for file in "$1"/*; do
+  case $2/ in "$file"/*) continue ;; esac
+  case \${file##*/} in bin | obj | *.cs | *proj | *.sln | *.slnx) continue ;; esac
+  [ ! -e "$file" ] || [ -e "$2/\${file##*/}" ] || ln -s "$file" "$2"
+done`;
+
+/**
+ * A project's benchmarks run as deep in its output folder as under BenchmarkDotNet, since they may climb from there to
+ * their data. They also see the project's own files, as they would in-process under `dotnet run`.
+ */
+async function placeOutput(sandbox: StepSandbox, { outputs }: Manifest, framework: string): Promise<string> {
+  const inWork = (path: string): string => posix.join(sandbox.folders.work, path);
+  const [built, output] = [inWork(`${OUTPUT_FOLDER}/${framework}`), outputs[framework]];
+  if (!output) return built;
+  const folder = inWork(`${output.own}/Perfbot/bin/Release/${framework}`);
+  await shell(sandbox, 'mkdir -p "$(dirname "$2")"; mv "$1" "$2"', built, folder);
+  for (const from of [output.own, output.project]) await shell(sandbox, LINK, inWork(from), folder);
+  return folder;
+}
+
 export async function assembleApplication(
   sandbox: StepSandbox,
   { config, request }: Task,
   manifest: Manifest,
   framework: string,
 ): Promise<Application> {
-  const folder = `${sandbox.folders.work}/${OUTPUT_FOLDER}/${framework}`;
+  const folder = await placeOutput(sandbox, manifest, framework);
   await shell(sandbox, MERGE, runnerFolder(sandbox, framework), folder);
 
   const owners = [RUNNER, 'Perfbot.Host', ...(request.snippet ? [] : manifest.assemblies)];
@@ -64,9 +86,9 @@ export async function assembleApplication(
 
   const findReferences = (libraries: string[]): Promise<z.infer<typeof referencesSchema>> =>
     askRunner(sandbox, { command: [...command, 'references', ...libraries], env: {} }, referencesSchema);
-  // On .NET 8, reading namespaces needs a package's newer assembly, which loads only once this file lists it.
-  await writeText(sandbox, `${folder}/${RUNNER}.deps.json`, dependencyFile((await findReferences([])).local));
-  const { references, namespaces } = await findReferences(manifest.assemblies);
+  const { references, local } = await findReferences([]);
+  await writeText(sandbox, `${folder}/${RUNNER}.deps.json`, dependencyFile(local));
+  const namespaces = async (): Promise<string[]> => (await findReferences(manifest.assemblies)).namespaces;
   return { framework, folder, command, references, namespaces };
 }
 

@@ -10,7 +10,7 @@ import { type Application, assembleApplication } from './application.js';
 import { compileSnippet, SNIPPET_ASSEMBLY, SNIPPET_FILE } from './compile-snippet.js';
 import { csc, quoteErrors } from './csc.js';
 import { extractListing, listingVariables } from './listing.js';
-import { askRunner } from './runner.js';
+import { askRunner, Refusal } from './runner.js';
 
 const strings = z.array(z.string());
 const plannedSchema = z.object({
@@ -26,6 +26,7 @@ const plannedSchema = z.object({
 const planSchema = z.object({
   benchmarks: z.array(plannedSchema),
   unmatched: strings,
+  hasWrappers: z.boolean(),
   /** The assemblies that the benchmarks refer to. */
   uses: strings,
   /** BenchmarkDotNet's description of the process. */
@@ -92,7 +93,7 @@ async function planAndWrap(
   const { work, scratch } = sandbox.folders;
   const assembly = request.snippet ? SNIPPET_ASSEMBLY : manifest.assemblies[0];
   const wrappers = `${scratch}/wrappers-${app.framework}.cs`;
-  const planRequest = JSON.stringify({
+  const planRequest = {
     assembly,
     arguments: request.harnessArguments,
     filters: request.filters,
@@ -102,10 +103,20 @@ async function planAndWrap(
     // A project's benchmarks look for their files in its output folder, as they do under BenchmarkDotNet.
     directory: request.snippet ? work : app.folder,
     wrappers,
+  };
+  async function askForPlan(callsEntryPoint: boolean): Promise<Plan> {
+    const text = JSON.stringify({ ...planRequest, callsEntryPoint });
+    const file = await sandbox.write(`plan-${app.framework}-${callsEntryPoint}.json`, text);
+    return askRunner(sandbox, { command: [...app.command, 'plan', file], env: request.env }, planSchema);
+  }
+  // A project's entry point may end the process, wait for an answer, or need a server that isn't there.
+  const plan = await askForPlan(true).catch(async (error) => {
+    if (request.snippet || !(error instanceof StepError) || error instanceof Refusal) throw error;
+    const plain = await askForPlan(false);
+    const why = `${error.message} ${error.excerpt.split('\n')[0]}`.trim();
+    return { ...plain, warnings: [`Every class runs, without the entry point's config. ${why}`, ...plain.warnings] };
   });
-  const command = [...app.command, 'plan', await sandbox.write(`plan-${app.framework}.json`, planRequest)];
-  const plan = await askRunner(sandbox, { command, env: request.env }, planSchema);
-  if (plan.benchmarks.length === 0) return plan;
+  if (!plan.hasWrappers) return plan;
 
   const references = new Set([...app.references, `${app.folder}/${assembly}.dll`]);
   const errors = await csc(sandbox, sdk, [

@@ -74,7 +74,7 @@ export async function compileSnippet(sandbox: StepSandbox, sdk: Sdk, app: Applic
     if (target === 'library' && errors.some(({ code }) => code === NEEDS_EXECUTABLE)) target = 'exe';
     else if (kept.length < usings.length) usings = kept;
     else if (!hasWidened && lacksName(errors)) {
-      usings = [...new Set([...usings, ...app.namespaces, ...FURTHER_USINGS])];
+      usings = [...new Set([...usings, ...(await app.namespaces()), ...FURTHER_USINGS])];
       hasWidened = true;
     } else throw snippetError(errors, source.code);
   }

@@ -4,10 +4,12 @@ import type { FindSuites } from '../../language.js';
 
 const MAX_PROJECTS = 12;
 const MAX_SHARED_READS = 6;
+const MAX_PROGRAM_READS = 4;
 
 const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
 const LIKELY = /bench|perf/i;
 const REFERENCE = /<PackageReference\s[^<>]*?\bInclude\s*=\s*["']BenchmarkDotNet(?!\.Annotations)(\.[\w.]+)?["']/i;
+const RUNS_BENCHMARKS = /\bBenchmark(Runner\s*\.\s*Run|Switcher)\b/;
 const EXECUTABLE = /<OutputType>\s*Exe\s*</i;
 
 const withoutComments = (xml: string): string => xml.replace(/<!--[\s\S]*?(-->|$)/g, '');
@@ -33,6 +35,7 @@ export const discover: FindSuites = async (files) => {
     .slice(0, MAX_PROJECTS);
   const texts = await Promise.all(candidates.map(({ path }) => files.read(path)));
   const readShared = limitedReader(files, MAX_SHARED_READS);
+  const readProgram = limitedReader(files, MAX_PROGRAM_READS);
 
   const found: { path: string; isExecutable: boolean }[] = [];
   for (const [index, { path }] of candidates.entries()) {
@@ -41,8 +44,12 @@ export const discover: FindSuites = async (files) => {
     const sharedTexts = isEvident ? [] : await Promise.all(sharedFilesOf(path, paths).map(readShared));
     const shared = withoutComments(sharedTexts.join('\n'));
     // A shared file may give the reference to all, or under a condition that only MSBuild can work out.
-    if (REFERENCE.test(own) || (REFERENCE.test(shared) && LIKELY.test(path)))
-      found.push({ path, isExecutable: EXECUTABLE.test(own + shared) });
+    const hasReference = REFERENCE.test(own) || (REFERENCE.test(shared) && LIKELY.test(path));
+    // It may also come from any file that is imported, or through another project.
+    const program = `${folderOf(path)}Program.cs`;
+    const isWorthReading = !hasReference && LIKELY.test(path) && paths.has(program);
+    if (hasReference || (isWorthReading && RUNS_BENCHMARKS.test((await readProgram(program)) ?? '')))
+      found.push({ path, isExecutable: !hasReference || EXECUTABLE.test(own + shared) });
   }
   // A library beside a program holds its helpers.
   const programs = found.filter(({ isExecutable }) => isExecutable);

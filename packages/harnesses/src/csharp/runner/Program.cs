@@ -18,6 +18,7 @@ internal static class Program
             case "check": Reply.With(() => CommandOptions.Check(args[1..])); break;
             case "references": Reply.With(() => References.Find(args[1..])); break;
             case "plan": Reply.With(() => Planner.Plan(args[1])); break;
+            case "fail": Reply.Fail(args[1], args[2]); break;
             default: Launch.Run(LaunchSettings.Parse(args)); break;
         }
         // A thread that the benchmarks left behind must not keep the process alive.

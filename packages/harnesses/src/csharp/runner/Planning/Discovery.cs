@@ -15,21 +15,17 @@ internal sealed class Discovery(Assembly assembly, PlanRequest request, List<str
     /// <summary>One call of BenchmarkRunner or BenchmarkSwitcher. Its targets are assemblies, types, methods or finished cases.</summary>
     private sealed record Call(object[] Targets, IConfig? Config, string[]? Arguments);
 
+    /// <summary>The classes whose cases can't be made, as when a source of parameters throws.</summary>
+    public Dictionary<Type, Refusal> Broken { get; } = [];
+
     public List<BenchmarkCase> FindCases()
     {
-        List<Call> calls = CallEntryPoint();
+        List<Call> calls = request.CallsEntryPoint ? CallEntryPoint() : [];
         HashSet<Type> named = [.. calls.SelectMany(call => call.Targets).SelectMany(TypesOf).Select(Definition)];
         Type[] rest = [.. TypesOf(assembly).Where(type => !named.Contains(type))];
         if (calls.Count == 0 || request.Filters.Length > 0) calls.Add(new([.. rest], null, null));
         else if (rest.Length > 0) warnings.Add($"The entry point doesn't run {string.Join(", ", rest.Select(type => type.Name))}, so neither does perfbot.");
-        try
-        {
-            return [.. calls.SelectMany(CasesOf)];
-        }
-        catch (InvalidBenchmarkDeclarationException invalid)
-        {
-            throw new Refusal("BenchmarkDotNet rejects the benchmarks.", invalid.Message);
-        }
+        return [.. calls.SelectMany(call => CasesOf(call))];
     }
 
     private List<Call> CallEntryPoint()
@@ -41,7 +37,7 @@ internal sealed class Discovery(Assembly assembly, PlanRequest request, List<str
         // EntryPoints.cs, which is compiled in with the benchmarks, reports here instead of running them.
         AppContext.SetData("Perfbot.Run", (Func<object[], IConfig?, string[]?, Summary>)((targets, config, arguments) =>
         {
-            calls.Add(new(targets, config, arguments));
+            calls.Add(new([.. targets.Select(target => IsCaller(target) ? assembly : target)], config, arguments));
             return new Summary("", [], BenchmarkDotNet.Environments.HostEnvironmentInfo.GetCurrent(), "", "", TimeSpan.Zero, System.Globalization.CultureInfo.InvariantCulture, [], []);
         }));
         try
@@ -57,6 +53,10 @@ internal sealed class Discovery(Assembly assembly, PlanRequest request, List<str
         return calls;
     }
 
+    /// <summary>What GetEntryAssembly and GetCallingAssembly give an entry point that is called from here.</summary>
+    private static bool IsCaller(object target) =>
+        target is Assembly other && (other == typeof(Discovery).Assembly || other == typeof(object).Assembly || other.IsDynamic);
+
     private static bool IsMain(MethodInfo method) =>
         method is { Name: "Main", IsStatic: true, ContainsGenericParameters: false } && method.GetParameters() is [] or [{ ParameterType.Name: "String[]" }];
 
@@ -71,9 +71,26 @@ internal sealed class Discovery(Assembly assembly, PlanRequest request, List<str
         {
             BenchmarkRunInfo finished => finished.BenchmarksCases,
             Tuple<Type, MethodInfo[]> some => BenchmarkConverter.MethodsToBenchmarks(some.Item1, some.Item2, config).BenchmarksCases,
-            _ => TypesOf(target).SelectMany(Runnable).SelectMany(type => BenchmarkConverter.TypeToBenchmarks(type, config).BenchmarksCases),
+            _ => TypesOf(target).SelectMany(Runnable).SelectMany(type => CasesOf(type, config)),
         });
     }
+
+    private BenchmarkCase[] CasesOf(Type type, IConfig config)
+    {
+        try
+        {
+            return BenchmarkConverter.TypeToBenchmarks(type, config).BenchmarksCases;
+        }
+        catch (Exception thrown)
+        {
+            Broken[type] = thrown is InvalidBenchmarkDeclarationException
+                ? new("BenchmarkDotNet rejects the benchmarks.", thrown.Message)
+                : new("Loading the benchmarks threw an exception.", ExceptionText.Of(thrown));
+            return [];
+        }
+    }
+
+    public static IEnumerable<MethodInfo> BenchmarksOf(Type type) => type.GetMethods(AnyMember).Where(method => method.IsDefined(typeof(BenchmarkAttribute)));
 
     /// <summary>Closes a generic class over its [GenericTypeArguments].</summary>
     private IEnumerable<Type> Runnable(Type type)
@@ -92,8 +109,7 @@ internal sealed class Discovery(Assembly assembly, PlanRequest request, List<str
         _ => [((BenchmarkRunInfo)target).Type],
     };
 
-    private static bool HasBenchmarks(Type type) =>
-        (!type.IsAbstract || type.IsSealed) && type.GetMethods(AnyMember).Any(method => method.IsDefined(typeof(BenchmarkAttribute)));
+    private static bool HasBenchmarks(Type type) => (!type.IsAbstract || type.IsSealed) && BenchmarksOf(type).Any();
 
     private static bool IsBaseOfAnother(Type generic) =>
         !generic.IsDefined(typeof(GenericTypeArgumentsAttribute)) && generic.Assembly.GetTypes().Any(type => type.BaseType is { } parent && Definition(parent) == generic);

@@ -1,5 +1,6 @@
 using System.Collections.Immutable;
 using System.Globalization;
+using System.Reflection;
 using BenchmarkDotNet.Characteristics;
 using BenchmarkDotNet.Jobs;
 using BenchmarkDotNet.Parameters;
@@ -33,9 +34,11 @@ internal sealed class Names
         return all;
     }
 
+    public static string Short(Type type, MethodInfo method) => $"{TypeName(type)}.{method.Name}";
+
     public static string Short(BenchmarkCase benchmark)
     {
-        string name = $"{TypeName(benchmark.Descriptor.Type)}.{benchmark.Descriptor.WorkloadMethod.Name}";
+        string name = Short(benchmark.Descriptor.Type, benchmark.Descriptor.WorkloadMethod);
         var parameters = benchmark.Parameters.Items.OrderByDescending(one => one.IsArgument);
         return benchmark.HasParameters ? $"{name}({string.Join(", ", parameters.Select(one => $"{one.Name}: {Text(one, benchmark)}"))})" : name;
     }

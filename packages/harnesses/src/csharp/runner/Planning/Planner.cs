@@ -15,7 +15,7 @@ namespace Perfbot.Planning;
 /// <param name="Directory">The benchmarks' working directory.</param>
 /// <param name="Wrappers">Where the generated code goes.</param>
 internal sealed record PlanRequest(
-    string Assembly, string[] Arguments, string[] Filters, string[] Frameworks, string Framework, bool HasOwnRuntime, string Directory, string Wrappers);
+    string Assembly, string[] Arguments, string[] Filters, string[] Frameworks, string Framework, bool HasOwnRuntime, bool CallsEntryPoint, string Directory, string Wrappers);
 
 /// <summary>Turns an assembly of benchmarks into wrappers, and says how to launch each.</summary>
 internal sealed class Planner(PlanRequest request)
@@ -32,8 +32,9 @@ internal sealed class Planner(PlanRequest request)
         var options = CommandOptions.Parse(request.Arguments, DefaultConfig.Instance);
         warnings.AddRange(options.Warnings);
         Assembly assembly = Assembly.Load(new AssemblyName { Name = request.Assembly });
-        List<BenchmarkCase> found = new Discovery(assembly, request, warnings).FindCases();
-        if (found.Count == 0) throw NoBenchmarks();
+        var discovery = new Discovery(assembly, request, warnings);
+        List<BenchmarkCase> found = discovery.FindCases();
+        if (found.Count == 0) throw discovery.Broken.Values.FirstOrDefault() ?? NoBenchmarks();
 
         var runtimes = new Runtimes(request, warnings);
         Func<BenchmarkCase, bool> matches = Matcher();
@@ -41,8 +42,16 @@ internal sealed class Planner(PlanRequest request)
         Names names = Names.Of([.. matching, .. others]);
         if (options.AsksForList) throw new Refusal("--list runs nothing. These benchmarks exist:", string.Join('\n', matching.Select(one => names[one])));
 
-        BenchmarkCase[] cases = [.. matching.Where(one => runtimes.FrameworkOf(one.Job) == request.Framework)];
-        Review(cases);
+        BenchmarkCase[] ofFramework = [.. matching.Where(one => runtimes.FrameworkOf(one.Job) == request.Framework)];
+        Dictionary<BenchmarkCase, Refusal> rejected = Review(ofFramework);
+        BenchmarkCase[] cases = [.. ofFramework.Where(one => !rejected.ContainsKey(one))];
+        if (cases.Length == 0 && rejected.Count > 0) throw rejected.Values.First();
+        var broken = (
+            from pair in discovery.Broken
+            where request.Framework == request.Frameworks[0]
+            from method in Discovery.BenchmarksOf(pair.Key)
+            let name = Names.Short(pair.Key, method)
+            select (Name: name, Why: pair.Value, IsChosen: request.Filters.Length == 0 || IsMatch(name) || IsMatch($"{pair.Key.Namespace}.{name}"))).ToArray();
         JobReview[] jobs = [.. cases.Select(one => new JobReview(one, options.EngineOptions))];
         warnings.AddRange(jobs.SelectMany(job => job.Warnings()));
         if (cases.Length > 0)
@@ -56,8 +65,11 @@ internal sealed class Planner(PlanRequest request)
         var siblings = matching.GroupBy(one => one.Descriptor.Type).ToDictionary(group => group.Key, group => group.ToImmutableArray());
         return new
         {
-            Benchmarks = cases.Select((one, index) => Describe(one, index, jobs[index], names[one], names.BaselineOf(one, siblings[one.Descriptor.Type]))).ToArray(),
-            Unmatched = others.Select(Names.Short).Distinct(),
+            Benchmarks = cases.Select((one, index) => Describe(one, index, jobs[index], names[one], names.BaselineOf(one, siblings[one.Descriptor.Type])))
+                .Concat(rejected.Select(pair => Failing(names[pair.Key], pair.Value)))
+                .Concat(broken.Where(one => one.IsChosen).Select(one => Failing(one.Name, one.Why))).ToArray(),
+            Unmatched = others.Select(one => Names.Short(one)).Concat(broken.Where(one => !one.IsChosen).Select(one => one.Name)).Distinct(),
+            HasWrappers = cases.Length > 0,
             Uses = assembly.GetReferencedAssemblies().Select(name => name.Name),
             Environment = BenchmarkEnvironmentInfo.GetCurrent().ToFormattedString(),
             Warnings = warnings.Distinct(),
@@ -69,21 +81,36 @@ internal sealed class Planner(PlanRequest request)
     {
         if (request.Filters.Length == 0) return _ => true;
         var full = new GlobFilter(request.Filters);
-        bool IsMatch(string name) => request.Filters.Any(glob => System.IO.Enumeration.FileSystemName.MatchesSimpleExpression(glob, name));
         return one => full.Predicate(one) || IsMatch(Names.Short(one)) || IsMatch(Names.Short(one).Split('(')[0]);
     }
 
-    private void Review(BenchmarkCase[] cases)
+    private bool IsMatch(string name) => request.Filters.Any(glob => System.IO.Enumeration.FileSystemName.MatchesSimpleExpression(glob, name));
+
+    /// <summary>Returns the cases that a validator rejects, so that one class doesn't stop the others.</summary>
+    private Dictionary<BenchmarkCase, Refusal> Review(BenchmarkCase[] cases)
     {
-        List<string> errors = [];
-        foreach (var group in cases.GroupBy(one => one.Config))
+        Dictionary<BenchmarkCase, Refusal> rejected = [];
+        foreach (var group in cases.GroupBy(one => (one.Descriptor.Type, one.Config)))
         {
-            var review = new ConfigReview(group.Key);
+            var review = new ConfigReview(group.Key.Config);
+            List<string> errors = [];
             warnings.AddRange(review.Warnings());
             foreach (var error in review.Validate([.. group])) (error.IsCritical ? errors : warnings).Add(error.Message);
+            if (errors.Count == 0) continue;
+            foreach (BenchmarkCase one in group) rejected[one] = new("BenchmarkDotNet rejects the benchmarks.", string.Join('\n', errors.Distinct()));
         }
-        if (errors.Count > 0) throw new Refusal("BenchmarkDotNet rejects the benchmarks.", string.Join('\n', errors.Distinct()));
+        return rejected;
     }
+
+    private static object Failing(string name, Refusal why) => new
+    {
+        Name = name,
+        Baseline = (string?)null,
+        HasOwnEngine = false,
+        Arguments = new[] { "fail", why.Message, why.Excerpt[..Math.Min(why.Excerpt.Length, 4000)] },
+        Env = new Dictionary<string, string>(),
+        Listing = (object?)null,
+    };
 
     private static bool NeedsSecondWrapper(BenchmarkCase benchmark, JobReview job) =>
         job.EngineReason is not null && new ConfigReview(benchmark.Config).Disassembly is not null;

@@ -10,6 +10,15 @@ internal sealed class Refusal(string message, string excerpt = "") : Exception(m
 
 internal static class Reply
 {
+    /// <summary>A launch of a benchmark that the planner could not prepare.</summary>
+    public static void Fail(string message, string excerpt)
+    {
+        Channel.Send("""{"type":"loaded","benchmarks":[],"runtime":[]}"""u8);
+        Channel.Receive();
+        Channel.SendObject(new { Type = "failed", Message = message, Excerpt = excerpt });
+        Environment.Exit(1);
+    }
+
     /// <summary>Sends the outcome of the work, or why there is none, as JSON on descriptor 4.</summary>
     public static void With(Func<object> work)
     {
@@ -19,11 +28,11 @@ internal static class Reply
         }
         catch (Refusal refusal)
         {
-            Channel.SendObject(new { refusal.Message, refusal.Excerpt });
+            Channel.SendObject(new { refusal.Message, refusal.Excerpt, IsRefusal = true });
         }
         catch (Exception thrown)
         {
-            Channel.SendObject(new { Message = "Loading the benchmarks threw an exception.", Excerpt = ExceptionText.Of(thrown) });
+            Channel.SendObject(new { Message = "Loading the benchmarks threw an exception.", Excerpt = ExceptionText.Of(thrown), IsRefusal = false });
         }
     }
 }

@@ -13,7 +13,7 @@ internal sealed class Runtimes(PlanRequest request, List<string> warnings)
     public List<BenchmarkCase> Available(IEnumerable<BenchmarkCase> cases)
     {
         List<BenchmarkCase> kept = [];
-        foreach (var jobs in AcrossJobs(cases))
+        foreach (BenchmarkCase[] jobs in AcrossJobs(cases).Select(OfOwnBuild))
         {
             BenchmarkCase[] possible = [.. jobs.Where(one => Lack(one.Job) is null)];
             kept.AddRange(possible.Length > 0 ? possible : jobs.Where(one => Lack(one.Job) == Lack(jobs.First().Job)));
@@ -22,6 +22,21 @@ internal sealed class Runtimes(PlanRequest request, List<string> warnings)
         }
         return kept;
     }
+
+    /// <summary>Jobs that ask for other packages or build options would all measure the same build here, under false names.</summary>
+    private BenchmarkCase[] OfOwnBuild(IEnumerable<BenchmarkCase> jobs)
+    {
+        var builds = jobs.ToLookup(one => BuildOf(one.Job));
+        if (builds.Count > 1) warnings.Add("Jobs that differ in their NuGet packages or MSBuild arguments ran as one, on each side's own code.");
+        return [.. builds.Contains("") ? builds[""] : builds.First()];
+    }
+
+#pragma warning disable CS0618 // WithNuGet is obsolete, and much used.
+    private static string BuildOf(Job job) => string.Join(' ', (string[])[
+        .. job.Infrastructure.NuGetReferences?.Select(package => $"{package.PackageName}/{package.PackageVersion}") ?? [],
+        .. job.Infrastructure.Arguments?.OfType<MsBuildArgument>().Select(argument => argument.TextRepresentation) ?? [],
+    ]);
+#pragma warning restore CS0618
 
     /// <summary>The cases that differ only in their job share one object for their parameters, whose own Equals fails on null.</summary>
     public static ILookup<object, BenchmarkCase> AcrossJobs(IEnumerable<BenchmarkCase> cases) =>

@@ -1,0 +1,55 @@
+// The MSBuild files that adapt each of the repository's projects to perfbot's build.
+import { usesBenchmarkDotNet } from './choose-projects.js';
+import { literal } from './msbuild.js';
+import type { Reached } from './project-graph.js';
+import type { Project } from './projects.js';
+
+export interface Benchmarks {
+  project: Project;
+  /** The projects that take the place of their published packages. */
+  published: Project[];
+  /** Where the build writes the path of the project's own output folder. */
+  outputFile: string;
+}
+
+const element = (name: string, text: string, condition = ''): string =>
+  `<${name}${condition && ` Condition="${condition}"`}>${text}</${name}>`;
+const isProject = (work: string, { path }: Project): string =>
+  `'$(MSBuildProjectFullPath)' == '${literal(`${work}/${path}`)}'`;
+
+/** It is read before the SDK works out anything from a project's frameworks. */
+export function frameworkOverrides(work: string, reached: Reached[]): string {
+  const groups = reached
+    .filter(({ frameworks }) => frameworks.length > 0)
+    .map(({ project, frameworks }) => {
+      const set = (name: string): string => element(name, frameworks.map(literal).join(';'), `'$(${name})' != ''`);
+      return element('PropertyGroup', set('TargetFrameworks') + set('TargetFramework'), isProject(work, project));
+    });
+  return element('Project', groups.join('\n'));
+}
+
+/** It is read after each project. `targets` is the path of Repository.targets. */
+export function referenceOverrides(work: string, targets: string, reached: Reached[], benchmarks?: Benchmarks): string {
+  const item = (name: string, action: string, text: string): string => `<${name} ${action}="${literal(text)}" />`;
+  const groups = reached.map(({ project, unneeded }) => {
+    const items = unneeded.map((path) => item('ProjectReference', 'Remove', `${work}/${path}`));
+    const properties: string[] = [];
+    const isRoot = project.path === benchmarks?.project.path;
+    if (isRoot) properties.push(element('PerfbotTellsOutput', literal(benchmarks.outputFile)));
+    if (benchmarks && (isRoot || usesBenchmarkDotNet(project))) {
+      properties.push(element('PerfbotPinned', 'BenchmarkDotNet'));
+      for (const { packageId, path } of replacedIn(project, benchmarks.published))
+        items.push(
+          item('PackageReference', 'Remove', packageId),
+          item('ProjectReference', 'Include', `${work}/${path}`),
+        );
+    } else if (benchmarks && project.packages.some((name) => /^BenchmarkDotNet\.Annotations$/i.test(name)))
+      properties.push(element('PerfbotPinned', 'BenchmarkDotNet.Annotations'));
+    const condition = isProject(work, project);
+    return element('PropertyGroup', properties.join(''), condition) + element('ItemGroup', items.join(''), condition);
+  });
+  return element('Project', [...groups, item('Import', 'Project', targets)].join('\n'));
+}
+
+export const replacedIn = ({ packages }: Project, published: Project[]): Project[] =>
+  published.filter(({ packageId }) => packages.some((name) => name.toLowerCase() === packageId.toLowerCase()));
