@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { isSteady, timeToSteady } from './warm-up.js';
 
 /** Slices of 100 ns each, at these speeds. */
-const slices = (speeds, compiling = false) => speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling }));
+const slices = (speeds, compiling = undefined) => speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling }));
 
 const withOthers = (slice, backgroundNs) => ({
   ...slice,
@@ -27,6 +27,10 @@ test('a steady speed is not enough while the runtime is compiling', () => {
 test('nor while other threads work beside the benchmark', () => {
   const busyUntil = (end) => slices([3, 3, 3, 3, 3, 3]).map((slice, index) => withOthers(slice, index < end ? 50 : 0));
   expect([isSteady(busyUntil(5)), isSteady(busyUntil(3))]).toEqual([false, true]);
+});
+
+test('unless the runner says that the runtime is done', () => {
+  expect(isSteady(slices([3, 3, 3, 3], false).map((slice) => withOthers(slice, 50)))).toBe(true);
 });
 
 test("threads that are the benchmark's own don't hold it up, but a compiler beside them does", () => {

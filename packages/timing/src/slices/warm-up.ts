@@ -61,7 +61,7 @@ function isGettingFaster(slices: Slice[]): boolean {
 function isCompiling(slices: Slice[], usualShare: number): boolean {
   const [, recent] = splitOffRecent(slices);
   return (
-    Boolean(slices.at(-1)?.compiling) || concurrentShare(recent) > Math.max(COMPILER_SHARE, ABOVE_USUAL * usualShare)
+    slices.at(-1)?.compiling ?? concurrentShare(recent) > Math.max(COMPILER_SHARE, ABOVE_USUAL * usualShare)
   );
 }
 
