@@ -224,6 +224,20 @@ test('submodules are fetched, at any depth', async () => {
   expect(Object.keys(rows)).toEqual(['tiny']);
 });
 
+test('a submodule that is out of reach is left out, unless the sides differ in it', async () => {
+  const { dir } = repository({ ...TINY, '.gitmodules': '[submodule "data"]\npath = data\nurl = ./absent' });
+  const commits = ['1', '1', '2'].map((digit) => {
+    git(dir, 'update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},data`);
+    git(dir, 'commit', '--allow-empty', '-m', 'Change');
+    return git(dir, 'rev-parse', 'HEAD');
+  });
+  const { rows, warnings, failures } = await runOnce({ dir, commits }, named('./index.js'));
+  expect(Object.keys(rows)).toEqual(['tiny']);
+  expect(warnings).toEqual([expect.stringContaining("data can't be fetched, so its folder is empty")]);
+  expect(failures).toMatchObject([{ step: 'fetch', message: expect.stringContaining('the sides differ in it') }]);
+  expect(labelsOf(failures[0])).toEqual(['main', 'later']);
+});
+
 describe('the build cache', () => {
   const isBuilt = ({ log }) => log.includes('Building');
   const noBenchmarks = '// Only the build matters.';

@@ -1,7 +1,9 @@
 export { BuildCache } from './build-cache.js';
 export type { BuildLog } from './build-log.js';
 export { type Applies, findWhatApplies } from './git/ancestry.js';
+export type { Submodule } from './git/checkout.js';
 export type { GitSource } from './git/git.js';
+export { judgeSubmodules } from './git/missing-submodules.js';
 export { type FetchSettings, GitRepository } from './git/repository.js';
 export { provideDataSets } from './inputs/data-sets.js';
 export { findSharedFiles } from './inputs/shared-files.js';

@@ -1,9 +1,11 @@
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Plan } from '@perfbot/config';
-import type { Side } from '@perfbot/contracts';
+import { type Side, StepError } from '@perfbot/contracts';
 import type { BuildResult, BuildSandbox, Install } from '@perfbot/harnesses';
 import { type JobSandboxes, nameFor, removeTree, type SandboxFiles } from '@perfbot/sandbox';
+import type { Submodule } from './git/checkout.js';
+import { warningOf } from './git/missing-submodules.js';
 import type { GitRepository } from './git/repository.js';
 import { hashesOf, readInputs, removeInputs, writeInputs } from './installs/install-folder.js';
 import type { Installed, JobInstalls } from './installs/job-installs.js';
@@ -37,6 +39,7 @@ export interface Build extends Pick<BuildResult, 'dependencies' | 'substitutes'>
   isRelocatable: boolean;
   install: Installed | null;
   warnings: string[];
+  missingSubmodules: Submodule[];
 }
 
 /** Fetches and builds one side at a time. It caches no build. */
@@ -81,18 +84,25 @@ export class SideBuilder {
         return job.harness.build({ ...sandbox, install }, job.task);
       });
       const { install } = made;
+      const missingSubmodules = repository.missingSubmodules(side);
       return {
         install,
         dependencies: result.dependencies,
         substitutes: { ...install?.substitutes, ...result.substitutes },
         warnings: [...(install?.warnings ?? []), ...(result.warnings ?? [])],
-        isReproducible: isReproducible(result, reach, hasImage),
+        missingSubmodules,
+        isReproducible: missingSubmodules.length === 0 && isReproducible(result, reach, hasImage),
         isRelocatable: hasImage || !reach.hasOpenScripts,
       };
     };
     const { signal } = repository.deadline;
     const clear = (): Promise<void> => removeTree(work).then(() => repository.fetchSide(side, work));
-    return repository.log.step('build', [side], () => retryOnce(build, { signal, log, clear }));
+    const explain = (error: unknown): never => {
+      const lacks = repository.missingSubmodules(side).map(warningOf);
+      if (!(error instanceof StepError) || lacks.length === 0) throw error;
+      throw new StepError([error.message, ...lacks].join(' '), error.excerpt, error.reason, error.code);
+    };
+    return repository.log.step('build', [side], () => retryOnce(build, { signal, log, clear }).catch(explain));
   }
 
   /** What a build or an install gets from outside the commit. */

@@ -16,8 +16,22 @@ export interface Fetcher {
   log: (line: string) => void;
 }
 
-/** Lays one commit, with its submodules and LFS files, into an empty folder. The source is only read. */
-export async function checkOut(fetcher: Fetcher, url: string, commit: string, dir: string, depth = 0): Promise<void> {
+export interface Submodule {
+  path: string;
+  commit: string;
+}
+
+/**
+ * Lays one commit, with its submodules and LFS files, into an empty folder. The source is only read. Returns the
+ * submodules that can't be fetched, and that a local repository does without as well. Their folders are empty.
+ */
+export async function checkOut(
+  fetcher: Fetcher,
+  url: string,
+  commit: string,
+  dir: string,
+  depth = 0,
+): Promise<Submodule[]> {
   const { git, log } = fetcher;
   if (depth > MAX_SUBMODULE_DEPTH) throw new StepError(`Submodules are nested more than ${MAX_SUBMODULE_DEPTH} deep.`);
   await git(dir, 'init', '--quiet', '--template=', ...(commit.length === 64 ? ['--object-format=sha256'] : []));
@@ -25,6 +39,7 @@ export async function checkOut(fetcher: Fetcher, url: string, commit: string, di
   await git(dir, 'checkout', '--quiet', '--detach', commit);
   await replacePointers(fetcher, url, commit, dir);
 
+  const missing: Submodule[] = [];
   for (const submodule of await submodulesOf(git, dir)) {
     log(`Fetching the submodule ${submodule.path}`);
     // A local repository's own clone of it needs no network, but may not have this commit.
@@ -36,8 +51,19 @@ export async function checkOut(fetcher: Fetcher, url: string, commit: string, di
       );
     const useClone = !isRemote(url) && existsSync(join(clone, '.git')) && (await hasCommit());
     const source = useClone ? clone : submoduleUrl(submodule.url, url, fetcher.submoduleHosts);
-    await checkOut(fetcher, source, submodule.commit, await folderInside(dir, submodule.path), depth + 1);
+    const folder = await folderInside(dir, submodule.path);
+    try {
+      const inner = await checkOut(fetcher, source, submodule.commit, folder, depth + 1);
+      missing.push(...inner.map((one) => ({ ...one, path: `${submodule.path}/${one.path}` })));
+    } catch (error) {
+      if (isRemote(url) || existsSync(join(clone, '.git')) || !(error instanceof StepError)) throw error;
+      log(`Going on without it. ${error.message} ${error.excerpt}`);
+      await rm(folder, { recursive: true });
+      await mkdir(folder);
+      missing.push({ path: submodule.path, commit: submodule.commit });
+    }
   }
+  return missing;
 }
 
 /** Puts a copy of a file or folder at a path of the checkout, in place of whatever is there. */
@@ -49,7 +75,7 @@ export async function layInto(checkout: string, path: string, source: string): P
   await cp(source, destination, { recursive: true, verbatimSymlinks: true });
 }
 
-async function submodulesOf(git: Git, dir: string): Promise<{ path: string; url: string; commit: string }[]> {
+async function submodulesOf(git: Git, dir: string): Promise<(Submodule & { url: string })[]> {
   if (!existsSync(join(dir, '.gitmodules'))) return [];
   const entries = (await git(dir, 'config', '--no-includes', '--blob', 'HEAD:.gitmodules', '--null', '--list')).split(
     '\0',

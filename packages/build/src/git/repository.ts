@@ -6,7 +6,7 @@ import { type Deadline, type HostEnvironment, nameFor, removeTree } from '@perfb
 import type { BuildCache } from '../build-cache.js';
 import type { BuildLog } from '../build-log.js';
 import { retryOnce } from '../machine-faults.js';
-import { checkOut } from './checkout.js';
+import { checkOut, type Submodule } from './checkout.js';
 import { type Git, type GitSource, gitFor } from './git.js';
 
 export interface FetchSettings {
@@ -23,6 +23,7 @@ export interface FetchSettings {
 /** Fetches the commits of one job. */
 export class GitRepository {
   readonly #failedFetches = new Map<string, Error>();
+  readonly #missing = new Map<string, Submodule[]>();
 
   /** `dir` is the job's folder. */
   constructor(
@@ -58,7 +59,8 @@ export class GitRepository {
         const signal = this.timeLimit();
         const git = await gitFor(source, settings.hostEnv, signal, url);
         const lfs = { source, tokenFor: url, store: join(this.dir, 'lfs'), hosts: settings.dataHosts, signal };
-        await checkOut({ git, lfs, submoduleHosts: settings.submoduleHosts, log }, url, commit, dir);
+        const fetcher = { git, lfs, submoduleHosts: settings.submoduleHosts, log };
+        this.#missing.set(commit, await checkOut(fetcher, url, commit, dir));
       } catch (error) {
         await removeTree(dir);
         throw error;
@@ -78,6 +80,11 @@ export class GitRepository {
     await mkdir(folder);
     await make();
     await this.cache.store(name, folder).catch(() => false);
+  }
+
+  /** Those that its checkout lacks. */
+  missingSubmodules({ commit }: Side): Submodule[] {
+    return this.#missing.get(commit) ?? [];
   }
 
   failureOf(side: Side): Failure | null {

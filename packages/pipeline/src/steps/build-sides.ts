@@ -1,4 +1,11 @@
-import { type BuildPlan, isRejection, type JobBuilds, judgePins } from '@perfbot/build';
+import {
+  type BuildPlan,
+  isRejection,
+  type JobBuilds,
+  judgePins,
+  judgeSubmodules,
+  type Submodule,
+} from '@perfbot/build';
 import { caughtFailure, type Failure } from '@perfbot/contracts';
 import type { Notes } from '../notes.js';
 import { isFailure, isIn, type PlannedSide } from './plan-sides.js';
@@ -16,7 +23,8 @@ interface SideBuilds extends Notes {
   built: (SideBuild | Failure | null)[];
 }
 
-type Sides = ((PlannedSide & { rejected?: string[] }) | Failure)[];
+type Candidate = PlannedSide & { rejected?: string[]; missing?: Submodule[] };
+type Sides = (Candidate | Failure)[];
 
 const hasComparison = (sides: Sides): boolean => isIn(sides[0]) && (sides.length === 1 || sides.slice(1).some(isIn));
 
@@ -26,12 +34,12 @@ export async function buildSides(
 ): Promise<SideBuilds> {
   const sides: Sides = [...planned];
   // These may explain why a build fails.
-  const ofPins = dropUnmetPins(sides);
+  const ofPins = dropIncomparable(sides);
   const builds = buildsOf(sides.filter(isIn).map(({ plan }) => plan));
   const isWorthBuilding = hasComparison(sides);
   if (isWorthBuilding) await buildAll(sides, builds);
   // A build can find that a pinned package manager can't be had.
-  const warnings = isWorthBuilding ? [...ofPins, ...dropUnmetPins(sides), ...builds.warnings] : [];
+  const warnings = isWorthBuilding ? [...ofPins, ...dropIncomparable(sides), ...builds.warnings] : [];
 
   const built = sides.map((one): SideBuild | Failure | null => {
     if (isFailure(one)) return one;
@@ -48,25 +56,27 @@ export async function buildSides(
   return { built, warnings };
 }
 
-/** Takes out each head that can't be compared with the base as the two are pinned. Returns the others' warnings. */
-function dropUnmetPins(sides: Sides): string[] {
+/** Takes out each head that can't be compared with the base as the two are pinned and fetched. Returns the others' warnings. */
+function dropIncomparable(sides: Sides): string[] {
   const [base] = sides;
   const warnings: string[] = [];
   for (const [index, head] of sides.entries()) {
     if (!isIn(base) || !isIn(head) || (index === 0 && sides.length > 1)) continue;
-    const judged = judgePins(base.pinned, head.pinned);
-    if (Array.isArray(judged)) warnings.push(...judged);
-    else sides[index] = judged;
+    const checkoutOf = ({ plan: { side }, missing = [] }: Candidate) => ({ side, missing });
+    for (const judged of [judgePins(base.pinned, head.pinned), judgeSubmodules(checkoutOf(base), checkoutOf(head))]) {
+      if (Array.isArray(judged)) warnings.push(...judged);
+      else sides[index] = judged;
+    }
   }
   return warnings;
 }
 
 /** A side whose build turns down the last one's benchmark files is built with its own. */
 async function buildAll(sides: Sides, builds: JobBuilds): Promise<void> {
-  async function build(index: number, one: PlannedSide & { rejected?: string[] }): Promise<void> {
+  async function build(index: number, one: Candidate): Promise<void> {
     const built = await builds.provide(one.plan).catch(caughtFailure);
     if (!isFailure(built)) Object.assign(one.pinned.substitutes, built.substitutes);
-    sides[index] = isFailure(built) ? built : one;
+    sides[index] = isFailure(built) ? built : { ...one, missing: built.missingSubmodules };
   }
   const planned = [...sides];
   await builds.restore();

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { isSteady, timeToSteady } from './warm-up.js';
 
 /** Slices of 100 ns each, at these speeds. */
-const slices = (speeds, compiling = undefined) => speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling }));
+const slices = (speeds, compiling = undefined) =>
+  speeds.map((ns) => ({ operations: 100 / ns, costNs: 100, compiling }));
 
 const withOthers = (slice, backgroundNs) => ({
   ...slice,

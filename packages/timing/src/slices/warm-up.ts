@@ -60,9 +60,7 @@ function isGettingFaster(slices: Slice[]): boolean {
 /** V8 doesn't say when it is done, and its threads' work shows that better than a speed that the machine sways. */
 function isCompiling(slices: Slice[], usualShare: number): boolean {
   const [, recent] = splitOffRecent(slices);
-  return (
-    slices.at(-1)?.compiling ?? concurrentShare(recent) > Math.max(COMPILER_SHARE, ABOVE_USUAL * usualShare)
-  );
+  return slices.at(-1)?.compiling ?? concurrentShare(recent) > Math.max(COMPILER_SHARE, ABOVE_USUAL * usualShare);
 }
 
 /** `usualShare` is the share of the time that the benchmark's own threads are known to take. */

@@ -4,6 +4,8 @@ import { readText, writeText } from '../../common/shell.js';
 
 /** In the checkout. It holds the manifest, and one folder of assemblies for each framework. */
 export const OUTPUT_FOLDER = '.perfbot';
+/** In the checkout too, where the sandbox has no lasting folder of NuGet packages. */
+export const PACKAGES_FOLDER = '.perfbot-packages';
 const PATH = `${OUTPUT_FOLDER}/manifest.json`;
 
 const manifestSchema = z.object({

@@ -14,8 +14,12 @@ export interface Benchmarks {
 
 const element = (name: string, text: string, condition = ''): string =>
   `<${name}${condition && ` Condition="${condition}"`}>${text}</${name}>`;
+const item = (name: string, action: string, text: string): string => `<${name} ${action}="${literal(text)}" />`;
 const isProject = (work: string, { path }: Project): string =>
   `'$(MSBuildProjectFullPath)' == '${literal(`${work}/${path}`)}'`;
+
+export const importing = (paths: string[]): string =>
+  element('Project', paths.map((path) => item('Import', 'Project', path)).join('\n'));
 
 /** It is read before the SDK works out anything from a project's frameworks. */
 export function frameworkOverrides(work: string, reached: Reached[]): string {
@@ -30,7 +34,6 @@ export function frameworkOverrides(work: string, reached: Reached[]): string {
 
 /** It is read after each project. `targets` is the path of Repository.targets. */
 export function referenceOverrides(work: string, targets: string, reached: Reached[], benchmarks?: Benchmarks): string {
-  const item = (name: string, action: string, text: string): string => `<${name} ${action}="${literal(text)}" />`;
   const groups = reached.map(({ project, unneeded }) => {
     const items = unneeded.map((path) => item('ProjectReference', 'Remove', `${work}/${path}`));
     const properties: string[] = [];

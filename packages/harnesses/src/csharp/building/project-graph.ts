@@ -48,11 +48,13 @@ export function reachProjects(all: Project[], roots: Project[], framework: strin
     for (const { path, kind, framework: asked } of needed) {
       const other = byPath.get(path);
       // An assembly passes on to the project's own consumers, each of which takes the nearest for itself.
-      const consumers = [asked, chosen, kind === 'assembly' || !chosen ? consumer : undefined];
+      const consumers = asked ? [asked] : [chosen, kind === 'assembly' || !chosen ? consumer : undefined];
       if (other) for (const next of consumers) if (next) visit(other, next);
     }
   }
 
-  for (const root of roots) visit(root, framework);
+  // Benchmarks get the builds of their libraries that they were compiled against, and no second one.
+  for (const root of roots)
+    visit(root, (roots.length === 1 && nearestFramework(root.frameworks, framework)) || framework);
   return [...reached.values()].map(({ consumers: _, ...one }) => one);
 }

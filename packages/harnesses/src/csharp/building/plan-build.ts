@@ -1,0 +1,65 @@
+import type { StepSandbox } from '@perfbot/sandbox';
+import type { Task } from '../../task.js';
+import type { Sdk } from '../sdk.js';
+import { type Choice, chooseLibraries, findBenchmarks, runsOn, usesBenchmarkDotNet } from './choose-projects.js';
+import { type Benchmarks, replacedIn } from './overrides.js';
+import { describeProjects, findProjectFiles, type Project } from './projects.js';
+import { findPublished } from './published-packages.js';
+
+export interface BuildPlan extends Choice {
+  /** The chosen projects, and at least all that they refer to. */
+  all: Project[];
+  /** The default first. */
+  frameworks: string[];
+  benchmarks?: Benchmarks;
+}
+
+type Plan = Omit<BuildPlan, 'frameworks'>;
+
+/** A runtime's own projects are parts of it, and not libraries to build again. */
+export const usesProjects = ({ config, request }: Task): boolean =>
+  !config.runtime || !request.snippet || config.settings?.projects !== undefined;
+
+/** Decides which projects are built, and for which runtimes. */
+export async function planBuild(sandbox: StepSandbox, task: Task, sdk: Sdk): Promise<BuildPlan> {
+  const plan = await (task.request.snippet ? planLibraries : planBenchmarks)(sandbox, task, sdk);
+  const [newest, ...others] = sdk.frameworks;
+  const isSupported = (framework: string): boolean => plan.projects.every((project) => runsOn(project, framework));
+  return { ...plan, frameworks: [newest, ...(task.config.runtime ? [] : others.filter(isSupported))] };
+}
+
+async function planLibraries(sandbox: StepSandbox, task: Task, sdk: Sdk): Promise<Plan> {
+  const { config } = task;
+  const configured = config.settings?.projects;
+  const files = usesProjects(task) ? await findProjectFiles(sandbox) : [];
+  const isAllThere = configured?.every((path) => files.includes(path));
+  const all = await describeProjects(sandbox, sdk, configured && isAllThere ? configured : files);
+  const { projects, warnings } = chooseLibraries(all, configured, sdk.frameworks[0]);
+
+  const unread = files.filter((file) => !all.some(({ path }) => path === file));
+  if (unread.length > 0 && !config.settings) {
+    const more = unread.length > 1 ? ` and ${unread.length - 1} more` : '';
+    warnings.push(`The SDK can't read ${unread[0]}${more}, which the benchmarks therefore can't use.`);
+  }
+  return { all, projects, warnings };
+}
+
+async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''] }: Task, sdk: Sdk): Promise<Plan> {
+  const [newest] = sdk.frameworks;
+  const files = await findProjectFiles(sandbox);
+  const known = await describeProjects(sandbox, sdk, files.includes(path) ? [path] : []);
+  const project = findBenchmarks(known, files, path);
+  const { published, more } = await findPublished(sandbox, sdk, known, project);
+  for (const user of known.filter((one) => one === project || usesBenchmarkDotNet(one)))
+    user.references.push(...replacedIn(user, published).map(({ path }) => ({ path, kind: 'assembly' as const })));
+
+  const warnings = published.map(
+    (one) => `${path} refers to the published package ${one.packageId}. Each side's ${one.path} took its place.`,
+  );
+  if (!runsOn(project, newest))
+    warnings.push(
+      `${path} targets ${project.frameworks.join(', ')}, which can't run here, so it was built for ${newest}.`,
+    );
+  const benchmarks = { project, published, outputFile: `${sandbox.folders.scratch}/output.txt` };
+  return { all: [...known, ...more], projects: [project], warnings, benchmarks };
+}
