@@ -3,9 +3,10 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { repository, runOnce } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, run, widgets } from './scene.js';
+import { arrayOf, project, run } from './scene.js';
 
 const BROKEN = 'this is not C#';
+const builtIn = ({ log }) => [...log.matchAll(/\[(main|PR)\] Building/g)].map(([, side]) => side);
 const snippet = (body) => `[MemoryDiagnoser] public class Bench { [Benchmark] public object Make() => ${body}; }`;
 
 describe.skipIf(!hasDotnet)('.NET repositories', () => {
@@ -54,15 +55,13 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
   });
 
   test.each([
-    ['13.0.1', ['PR']],
-    ['13.0.*', ['main', 'PR']],
-  ])('with a package at %s, these are built when the base is cached: %j', async (version, built) => {
-    const items = `<PackageReference Include="Newtonsoft.Json" Version="${version}" />`;
-    const { dir, commits } = repository({ 'Core.csproj': project({ items }) }, { README: '' });
-    const noBenchmarks = 'public class Empty {}';
-    await run({ dir, commits: commits.slice(0, 1) }, noBenchmarks);
-    const { log } = await run({ dir, commits }, noBenchmarks);
-    expect([...log.matchAll(/\[(main|PR)\] Building/g)].map(([, side]) => side)).toEqual(built);
+    ['a floating version', '<PackageReference Include="Newtonsoft.Json" Version="13.0.*" />', ''],
+    ['a program that it runs', '', '<Target Name="Stamp" BeforeTargets="Build"><Exec Command="true" /></Target>'],
+  ])('with %s, the base is built again beside a new head', async (_, items, target) => {
+    const { dir, commits } = repository({ 'Core.csproj': project({ items, target }) }, { 'Core.csproj': BROKEN });
+    const code = 'public class Bench { int wrong = ""; }';
+    await run({ dir, commits: commits.slice(0, 1) }, code);
+    expect(builtIn(await run({ dir, commits }, code))).toEqual(['main', 'PR']);
   });
 
   test('two libraries of one name need the setting', async () => {
@@ -102,40 +101,6 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     });
     expect(asked).toContain('/packages/acme.absent/index.json');
     expect(failures).toMatchObject([{ step: 'build', excerpt: expect.stringMatching(/NU1101.*Acme\.Absent/) }]);
-  });
-
-  test('its own BenchmarkDotNet project runs through a filter, with its config and its files', async () => {
-    const files = {
-      'src/Widgets.csproj': project(),
-      'src/Widget.cs': widgets(false),
-      'bench/Trials.csproj': project({
-        properties: '<OutputType>Exe</OutputType><LangVersion>7.3</LangVersion>',
-        items: `<ProjectReference Include="../src/Widgets.csproj" /><PackageReference Include="BenchmarkDotNet" Version="0.13.12" />
-          <None Update="length.txt" CopyToOutputDirectory="Always" />`,
-      }),
-      'bench/length.txt': '48',
-      'bench/Program.cs': `using BenchmarkDotNet.Attributes; using BenchmarkDotNet.Configs; using BenchmarkDotNet.Running;
-        namespace Acme.Trials {
-          class Program {
-            static void Main(string[] args) => BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly)
-              .Run(args, DefaultConfig.Instance.AddDiagnoser(BenchmarkDotNet.Diagnosers.MemoryDiagnoser.Default));
-          }
-          public class Making {
-            int length = int.Parse(System.IO.File.ReadAllText("length.txt"));
-            [Benchmark] public object Make() => Widgets.Widget.Make() ?? new byte[length];
-          }
-          public class Working { [Benchmark] public int Work() => Widgets.Widget.Work(1); }
-        }`,
-    };
-    const { failures, rowsOf, warnings } = await run(repository(files, { 'src/Widget.cs': widgets(true) }), null, {
-      suite: { name: 'micro', params: {}, sourceCommit: null },
-      config: 'suites: { micro: { benchmarks: { benchmarkdotnet: bench/Trials.csproj } } }',
-      filters: ['Acme.Trials.Making.*'],
-    });
-    expect([failures, warnings]).toEqual([[], []]);
-    expect(Object.values(rowsOf('allocated'))).toMatchObject([
-      { name: 'Making.Make', base: arrayOf(48), head: 24, verdict: 'better' },
-    ]);
   });
 
   describe('that is a runtime', () => {

@@ -26,11 +26,12 @@ export const arrayOf = (length) => 24 + Math.ceil(length / 8) * 8;
 export function project({
   properties = '',
   items = '',
+  target = '',
   frameworks = '<TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>',
 } = {}) {
   return `<Project Sdk="Microsoft.NET.Sdk">
   <PropertyGroup>${frameworks}${properties}</PropertyGroup>
-  <ItemGroup>${items}</ItemGroup>
+  <ItemGroup>${items}</ItemGroup>${target}
 </Project>`;
 }
 

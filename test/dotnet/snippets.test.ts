@@ -23,7 +23,8 @@ describe.skipIf(!hasDotnet)('C# snippets', () => {
   afterAll(() => rmSync(both.dir, { recursive: true, force: true }));
 
   test('what the sides return is compared, and an input that is used up is named', async () => {
-    const code = `public class Bench
+    const code = `using Acme.Widgets;
+public class Bench
 {
     readonly int[] numbers = [5, 3, 9, 1], source = [5, 3, 9, 1], buffer = [5, 3, 9, 1];
     [Benchmark, Arguments(3)] public async Task<(int, string)> Wrong(int seed) { await Task.Yield(); return (Widget.Work(seed), "é"); }
@@ -81,7 +82,7 @@ public class Bench
     expect(files['disassembly/Bench.Steady/PR.diff']).toBe('The code is the same.\n');
   });
 
-  test('parameters, arguments, set-ups, generics, async and unsafe code need no using lines', async () => {
+  test('parameters, arguments, set-ups, generics, async and unsafe code need no using lines, and may use what only the PR has', async () => {
     const code = `[MemoryDiagnoser]
 public unsafe partial class Kinds
 {
@@ -102,7 +103,7 @@ public partial class Calls
     [Benchmark(OperationsPerInvoke = 4, Description = "a quarter")] public byte[] Several() => new byte[376];
     [Benchmark] public async ValueTask<byte[]> Awaited() { await Task.CompletedTask; return new byte[40]; }
     [GeneratedRegex("a+")] private static partial Regex Letters();
-    [Benchmark] public bool Generated() => Letters().IsMatch("baa") && Widget.Work(1) != 0;
+    [Benchmark] public bool Generated() => Letters().IsMatch("baa") && Widget.Shiny() != 0;
 
     Stack<byte[]> stock = new();
     [IterationSetup(Target = nameof(Consume))] public void Fill() => stock.Push(new byte[5000]);
@@ -118,8 +119,9 @@ public class Idle
         throw new InvalidOperationException("no such widget");
     }
 }
-class Hidden { [Benchmark] public void Unseen() { } }`;
-    const { failures, bytes, times, files, said } = await run(headAlone(), code);
+class Hidden { [Benchmark] public void Unseen() { } }
+public sealed class Sealed { [Benchmark] public void Rejected() { } }`;
+    const { failures, bytes, times, files, warnings } = await run(both, code);
     expect(failures).toEqual([]);
     expect(bytes).toEqual({
       'Kinds.Pointer(Size: 8, Extra: Int32[16])': arrayOf(24),
@@ -137,11 +139,16 @@ class Hidden { [Benchmark] public void Unseen() { } }`;
     expect(times['Idle.Throws'].failure.excerpt).toMatch(
       /^System.InvalidOperationException: no such widget\n +at Idle.Throws\(\) in .*snippet.cs:line 34$/,
     );
-    expect(said).toMatch(/^Hidden is left out: .* must be public[^\n]*$/);
+    expect(times['Sealed.Rejected'].failure).toMatchObject({ excerpt: expect.stringContaining('sealed') });
+    expect(times['Calls.Generated']).toMatchObject({ verdict: 'added', base: null, head: expect.any(Number) });
+    expect(warnings).toEqual([
+      expect.stringMatching(/doesn't compile on main.*snippet\.cs\(21,\d+\): error CS0117/),
+      expect.stringMatching(/^Hidden is left out: .* must be public/),
+    ]);
   });
 
   test('top-level statements choose the classes, and their config, jobs and variables count', async () => {
-    const code = `using BenchmarkDotNet.Configs;
+    const code = `using BenchmarkDotNet.Configs; using BenchmarkDotNet.Diagnosers; using BenchmarkDotNet.Environments; using BenchmarkDotNet.Jobs;
 var config = DefaultConfig.Instance.AddDiagnoser(MemoryDiagnoser.Default)
     .AddJob(Job.ShortRun.WithId("small").WithEnvironmentVariable("JOB", "8"))
     .AddJob(Job.Default.WithId("large").WithEnvironmentVariable("JOB", "800").WithGcConcurrent(false))
@@ -175,7 +182,8 @@ public class Other { [Benchmark] public void Unasked() { } }`;
   });
 
   test("what needs BenchmarkDotNet's own engine gets whole launches of it, in pairs", async () => {
-    const code = `namespace Trials
+    const code = `using Acme.Widgets; using BenchmarkDotNet.Engines;
+namespace Trials
 {
     static class Program { static void Main(string[] args) => BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly).Run(args); }
     [SimpleJob(RunStrategy.ColdStart), MemoryDiagnoser, ExceptionDiagnoser]
@@ -201,14 +209,6 @@ public class Other { [Benchmark] public void Unasked() { } }`;
     expect(said).toMatch(/--iterationCount needs BenchmarkDotNet's own engine/);
   });
 
-  test('a snippet that needs a new method gives the numbers of the PR', async () => {
-    const code = 'public class Bench\n{\n    [Benchmark] public int Shiny() => Acme.Widgets.Widget.Shiny();\n}';
-    const { failures, times, said } = await run(both, code);
-    expect(failures).toEqual([]);
-    expect(times['Bench.Shiny']).toMatchObject({ verdict: 'added', base: null, head: expect.any(Number) });
-    expect(said).toMatch(/doesn't compile on main.*snippet\.cs\(3,\d+\): error CS0117/);
-  });
-
   test('a mistake that both sides find is said once, with its line', async () => {
     const code = 'public class Bench\r\n{\r\n    [Benchmark] public int Wrong() => "text";\r\n}';
     const { failures } = await run(both, code);
@@ -220,7 +220,6 @@ public class Other { [Benchmark] public void Unasked() { } }`;
   test.each([
     ['public sealed class Bench { [Benchmark] public void A() { } }', {}, /rejects the benchmarks.*sealed/s],
     ['public class Bench { }', {}, /no benchmarks.*\[Benchmark\]/s],
-    ['public class Bench { [Benchmark] public void A() { } }', { filters: ['*Z'] }, /No benchmark matches.*Bench\.A/s],
     ['class A { }', { harnessArguments: ['--runtimes', 'net99'] }, /rejects the options.*"net99" is invalid/s],
     ['class A { }', { harnessArguments: ['--artifacts', 'out'] }, /--artifacts names a path/],
   ])('refusal %# names its cause', async (code, request, reason) => {

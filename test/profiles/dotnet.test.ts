@@ -6,8 +6,8 @@ import { countersOf, expectPlanted, namesIn, perfPath } from './scene.js';
 
 const loop = (name, rounds) => `[MethodImpl(MethodImplOptions.NoInlining)]
   public static int ${name}(int h) { for (int i = 0; i < ${rounds}; i++) h = h * 31 + i; return h; }`;
-const library = (rounds) => ({
-  'Acme.csproj': project(),
+const library = (rounds, more) => ({
+  'Acme.csproj': project(more),
   'Widget.cs': `using System.Runtime.CompilerServices; namespace Acme;
     public static class Widget { ${loop('Steady', 5000)} ${loop('Planted', rounds)} ${loop('SetUp', 50_000_000)} }`,
 });
@@ -18,16 +18,19 @@ const code = `using BenchmarkDotNet.Attributes; using Acme;
   }`;
 
 describe.skipIf(!hasDotnet)('a planted C# method leads the profile', () => {
-  async function profileIn(sandbox) {
-    const commits = repository(library(10), library(40_000));
-    const { comparisons, files, times } = await run(commits, code, { sandbox, profile: { events: ['task-clock'] } });
+  async function profileIn(sandbox, more) {
+    const commits = repository(library(10, more), library(40_000, more));
+    const { comparisons, files, times, log } = await run(commits, code, {
+      sandbox,
+      profile: { events: ['task-clock'] },
+    });
     const [profile] = comparisons[0].profiles;
 
     expectPlanted(profile, files, 'Acme.Widget.Planted', times['Bench.Work']);
     expect(profile.functions[0].file).toBe('Acme');
     expect(namesIn(files, profile.raw.base).join()).not.toMatch(/SetUp|Perfbot|BenchmarkDotNet/);
     expect(countersOf(profile).allocated).toMatchObject({ base: arrayOf(100), head: arrayOf(100), isChange: false });
-    return profile;
+    return { ...profile, log };
   }
 
   test.skipIf(!perfPath)('from perf', { timeout: 400_000 }, async () => {
@@ -37,10 +40,19 @@ describe.skipIf(!hasDotnet)('a planted C# method leads the profile', () => {
     expect(counters['task-clock'].head / counters['cpu-time'].head).toBeLessThan(2);
   });
 
-  test.skipIf(!hasEngine)('from EventPipe, in a container that has no perf', { timeout: 400_000 }, async () => {
-    expect(await profileIn('docker')).toMatchObject({
-      profiler: 'eventpipe',
-      notes: [expect.stringContaining('the image lacks perf')],
-    });
-  });
+  test.skipIf(!hasEngine)(
+    'from EventPipe, in containers that have no perf, and share their packages',
+    { timeout: 400_000 },
+    async () => {
+      // A side's own restore, which has the sources beside it, must find its packages there already.
+      const lacks = `Exists('Widget.cs') And !Exists('$(NUGET_PACKAGES)/newtonsoft.json')`;
+      const target = `<Target Name="Check" BeforeTargets="CollectPackageReferences"><Error Condition="${lacks}" /></Target>`;
+      const items = '<PackageReference Include="Newtonsoft.Json" Version="13.0.1" />';
+      expect(await profileIn('docker', { items, target })).toMatchObject({
+        log: expect.stringContaining('[PR] Using the packages that were installed for another side'),
+        profiler: 'eventpipe',
+        notes: [expect.stringContaining('the image lacks perf')],
+      });
+    },
+  );
 });

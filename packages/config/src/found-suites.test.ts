@@ -80,6 +80,17 @@ test('each BenchmarkDotNet project is a suite', async () => {
   ]);
 });
 
+test("a program's code shows whether it runs benchmarks, wherever its reference comes from", async () => {
+  const { projects } = await discover({
+    'bench/Imported/Imported.csproj': '<ProjectType>Benchmark</ProjectType>',
+    'bench/Imported/Program.cs': 'BenchmarkSwitcher.FromAssembly(assembly).Run(args);',
+    'bench/Profiler/Profiler.csproj': EXE + REFERENCE,
+    'bench/Profiler/Program.cs': '// BenchmarkRunner.Run<Parsing>();\nnew Parsing().Parse();',
+    'bench/Unread/Unread.csproj': EXE + REFERENCE,
+  });
+  expect(projects.map(([name]) => name)).toEqual(['Imported', 'Unread']);
+});
+
 test('the configuration keeps its keys, comments and numbers', async () => {
   const config =
     '# Ours\ntargets: [arm] # cheap\nsuites:\n  JavaScript:\n    params: { A: 1.10, B: 0123e4 }\n    on:\n      push:\n    benchmarks: { name: a, run: b }\n';

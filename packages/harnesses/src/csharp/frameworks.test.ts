@@ -6,6 +6,7 @@ test.each([
   [['netstandard2.0', 'netstandard2.1', 'net10.0'], 'net8.0', 'netstandard2.1'],
   [['netstandard2.1', 'netcoreapp3.1'], 'net10.0', 'netcoreapp3.1'],
   [['netstandard2.0', 'netstandard2.1', 'net8.0'], 'netstandard2.0', 'netstandard2.0'],
+  [['net48', 'net60', 'net8'], 'net10.0', 'net8'],
   [['net472', 'net4.8', 'net8.0-windows'], 'net10.0', undefined],
 ])('of %j, %s uses %s', (offered, consumer, expected) => {
   expect(nearestFramework(offered, consumer)).toBe(expected);

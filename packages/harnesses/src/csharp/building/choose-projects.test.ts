@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { chooseBenchmarks, chooseLibraries, reachableFrameworks } from './choose-projects.js';
+import { chooseLibraries, findBenchmarks } from './choose-projects.js';
 
 const project = (path, more = {}) => ({ path, assembly: path, frameworks: ['net8.0'], packages: [], ...more });
 const libraries = (all, configured = undefined) => chooseLibraries(all, configured, 'net10.0');
 const paths = ({ projects }) => projects.map(({ path }) => path);
-const benchmarks = { packages: ['BenchmarkDotNet'], isExecutable: true };
 
 test('a name sets a project aside only while a library is left', () => {
   const aside = [
@@ -27,15 +26,11 @@ test('what is left out is said, with the setting where that helps', () => {
   expect(() => libraries([project('A.csproj')], ['B.csproj'])).toThrow(/dotnet\.projects.*names B\.csproj/);
 });
 
-test('the project of benchmarks must exist', () => {
-  const all = [project('A.csproj', benchmarks), project('B.csproj', benchmarks)];
-  expect(() => chooseBenchmarks(all, 'C.csproj', 'net10.0')).toThrow(/benchmarkdotnet.*names C\.csproj/);
-  expect(paths(chooseBenchmarks(all, 'B.csproj', 'net10.0'))).toEqual(['B.csproj']);
-});
-
-test('a framework stays when another project may need it', () => {
-  const core = project('Core', { frameworks: ['net462', 'netstandard2.0', 'net6.0', 'net9.0', 'net9.0-ios'] });
-  expect([...reachableFrameworks([core], 'net10.0')]).toEqual([['Core', ['net9.0']]]);
-  const old = project('Old', { frameworks: ['netstandard2.0'] });
-  expect([...reachableFrameworks([core, old], 'net10.0')]).toEqual([['Core', ['net9.0', 'netstandard2.0']]]);
+test('the project of benchmarks must exist, and be one that the SDK builds', () => {
+  const described = [project('A.csproj'), project('Old.csproj', { frameworks: [] })];
+  const find = (path) => () => findBenchmarks(described, ['A.csproj', 'Old.csproj', 'Torn.csproj'], path);
+  expect(find('A.csproj')()).toBe(described[0]);
+  expect(find('C.csproj')).toThrow(/benchmarkdotnet.*names C\.csproj/);
+  expect(find('Torn.csproj')).toThrow(/can't read Torn/);
+  expect(find('Old.csproj')).toThrow(/only SDK-style/);
 });

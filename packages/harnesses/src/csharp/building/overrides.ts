@@ -8,6 +8,8 @@ export interface Benchmarks {
   project: Project;
   /** The projects that take the place of their published packages. */
   published: Project[];
+  /** Packages that no code uses. */
+  unused: string[];
   /** Where the build writes the path of the project's own output folder. */
   outputFile: string;
 }
@@ -41,6 +43,7 @@ export function referenceOverrides(work: string, targets: string, reached: Reach
     if (isRoot) properties.push(element('PerfbotTellsOutput', literal(benchmarks.outputFile)));
     if (benchmarks && (isRoot || usesBenchmarkDotNet(project))) {
       properties.push(element('PerfbotPinned', 'BenchmarkDotNet'));
+      items.push(...benchmarks.unused.map((name) => item('PackageReference', 'Remove', name)));
       for (const { packageId, path } of replacedIn(project, benchmarks.published))
         items.push(
           item('PackageReference', 'Remove', packageId),

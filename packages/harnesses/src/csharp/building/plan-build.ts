@@ -1,10 +1,13 @@
 import type { StepSandbox } from '@perfbot/sandbox';
+import { shell } from '../../common/shell.js';
 import type { Task } from '../../task.js';
 import type { Sdk } from '../sdk.js';
 import { type Choice, chooseLibraries, findBenchmarks, runsOn, usesBenchmarkDotNet } from './choose-projects.js';
 import { type Benchmarks, replacedIn } from './overrides.js';
 import { describeProjects, findProjectFiles, type Project } from './projects.js';
 import { findPublished } from './published-packages.js';
+
+const WINDOWS_DIAGNOSERS = 'BenchmarkDotNet.Diagnostics.Windows';
 
 export interface BuildPlan extends Choice {
   /** The chosen projects, and at least all that they refer to. */
@@ -44,7 +47,7 @@ async function planLibraries(sandbox: StepSandbox, task: Task, sdk: Sdk): Promis
   return { all, projects, warnings };
 }
 
-async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''] }: Task, sdk: Sdk): Promise<Plan> {
+async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''], config }: Task, sdk: Sdk): Promise<Plan> {
   const [newest] = sdk.frameworks;
   const files = await findProjectFiles(sandbox);
   const known = await describeProjects(sandbox, sdk, files.includes(path) ? [path] : []);
@@ -56,10 +59,26 @@ async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''] }: Task
   const warnings = published.map(
     (one) => `${path} refers to the published package ${one.packageId}. Each side's ${one.path} took its place.`,
   );
+  // Its own code is the last commit's on every side, unless it lies at the root.
+  if (project.references.length === 0 && !project.hasOuterCode && path.includes('/') && !config.runtime)
+    warnings.push(`${path} uses none of the repository's other code, so it can't see a change to that.`);
   if (!runsOn(project, newest))
     warnings.push(
       `${path} targets ${project.frameworks.join(', ')}, which can't run here, so it was built for ${newest}.`,
     );
-  const benchmarks = { project, published, outputFile: `${sandbox.folders.scratch}/output.txt` };
+  const benchmarks = {
+    project,
+    published,
+    unused: await findUnused(sandbox, known),
+    outputFile: `${sandbox.folders.scratch}/output.txt`,
+  };
   return { all: [...known, ...more], projects: [project], warnings, benchmarks };
+}
+
+/** The diagnosers for Windows do nothing here, and many projects refer to them without naming any. */
+async function findUnused(sandbox: StepSandbox, projects: Project[]): Promise<string[]> {
+  if (!projects.some(({ packages }) => packages.includes(WINDOWS_DIAGNOSERS))) return [];
+  const files = `--exclude-dir='.?*' --include='*.cs' --include='*.*proj' --include='*.props' --include='*.targets'`;
+  const use = '^[^/"]*Diagnostics\\.Windows|<Using [^>]*Diagnostics\\.Windows';
+  return (await shell(sandbox, `grep -rlE ${files} "$1" . || true`, use)) === '' ? [WINDOWS_DIAGNOSERS] : [];
 }

@@ -7,8 +7,6 @@ export interface Reached {
   project: Project;
   /** Restoring its others would need their reference packs, or workloads that aren't installed. */
   frameworks: string[];
-  /** None of its own frameworks runs here, so it gets the SDK's. */
-  isRetargeted: boolean;
   /** The paths of analyzers that it builds only to pack them. */
   unneeded: string[];
 }
@@ -30,7 +28,6 @@ export function reachProjects(all: Project[], roots: Project[], framework: strin
     const one = reached.get(project) ?? {
       project,
       frameworks: [],
-      isRetargeted: false,
       unneeded: [],
       consumers: new Set(),
     };
@@ -38,8 +35,9 @@ export function reachProjects(all: Project[], roots: Project[], framework: strin
     if (one.consumers.has(consumer)) return;
     one.consumers.add(consumer);
 
-    one.isRetargeted = mayRetarget && project.frameworks.length > 0 && !nearestFramework(project.frameworks, framework);
-    const chosen = one.isRetargeted ? framework : nearestFramework(project.frameworks, consumer);
+    const isRetargeted =
+      mayRetarget && project.frameworks.length > 0 && !nearestFramework(project.frameworks, framework);
+    const chosen = isRetargeted ? framework : nearestFramework(project.frameworks, consumer);
     if (chosen && !one.frameworks.includes(chosen)) one.frameworks.push(chosen);
     const needed = project.references.filter((reference) => !isUnneeded(project, reference));
     one.unneeded = project.references
@@ -53,8 +51,8 @@ export function reachProjects(all: Project[], roots: Project[], framework: strin
     }
   }
 
-  // Benchmarks get the builds of their libraries that they were compiled against, and no second one.
+  // A program gets the builds of its libraries that it was compiled against, and no second one.
   for (const root of roots)
-    visit(root, (roots.length === 1 && nearestFramework(root.frameworks, framework)) || framework);
+    visit(root, (root.isExecutable && nearestFramework(root.frameworks, framework)) || framework);
   return [...reached.values()].map(({ consumers: _, ...one }) => one);
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
 import { shell } from '../../common/shell.js';
 import type { Sdk } from '../sdk.js';
@@ -25,6 +26,8 @@ export interface Project {
   isAnalyzer: boolean;
   /** It names an analyzer's file, which another project may have to build first. */
   namesAnalyzers: boolean;
+  /** It compiles or refers to files from outside its folder. */
+  hasOuterCode: boolean;
 }
 
 export const FIND_PROJECTS = `find . \\( -name '.?*' -o -name node_modules -o -name obj \\) -prune -o -type f -name '*.[cfv][sb]proj'`;
@@ -68,7 +71,8 @@ function parseFacts(text: string, root: string): Project[] {
       isExecutable: /exe/i.test(facts('output').join()),
       isTest: /true/i.test(facts('test').join()),
       isAnalyzer: /true/i.test(facts('roslyn').join()),
-      namesAnalyzers: facts('analyzers').length > 0,
+      namesAnalyzers: /true/i.test(facts('analyzers').join()),
+      hasOuterCode: list('folders', /\|/).some((folder) => !folder.startsWith(`${posix.dirname(path)}/`)),
     };
   });
   const analyzers = projects.flatMap(({ references }) => references.filter(({ kind }) => kind === 'analyzer'));

@@ -4,13 +4,20 @@ import type { FindSuites } from '../../language.js';
 
 const MAX_PROJECTS = 12;
 const MAX_SHARED_READS = 6;
-const MAX_PROGRAM_READS = 4;
+const MAX_PROGRAM_READS = 6;
 
 const SHARED_FILES = ['Directory.Build.props', 'Directory.Build.targets'];
 const LIKELY = /bench|perf/i;
 const REFERENCE = /<PackageReference\s[^<>]*?\bInclude\s*=\s*["']BenchmarkDotNet(?!\.Annotations)(\.[\w.]+)?["']/i;
-const RUNS_BENCHMARKS = /\bBenchmark(Runner\s*\.\s*Run|Switcher)\b/;
+const RUNS_BENCHMARKS = /^[^/\n]*\bBenchmark(Runner|Switcher)\b/m;
 const EXECUTABLE = /<OutputType>\s*Exe\s*</i;
+
+interface Found {
+  path: string;
+  isExecutable: boolean;
+  /** As its Program.cs shows, where that has been read. */
+  runsBenchmarks: boolean | undefined;
+}
 
 const withoutComments = (xml: string): string => xml.replace(/<!--[\s\S]*?(-->|$)/g, '');
 
@@ -37,7 +44,7 @@ export const discover: FindSuites = async (files) => {
   const readShared = limitedReader(files, MAX_SHARED_READS);
   const readProgram = limitedReader(files, MAX_PROGRAM_READS);
 
-  const found: { path: string; isExecutable: boolean }[] = [];
+  const found: Found[] = [];
   for (const [index, { path }] of candidates.entries()) {
     const own = withoutComments(texts[index] ?? '');
     const isEvident = REFERENCE.test(own) && EXECUTABLE.test(own);
@@ -47,13 +54,18 @@ export const discover: FindSuites = async (files) => {
     const hasReference = REFERENCE.test(own) || (REFERENCE.test(shared) && LIKELY.test(path));
     // It may also come from any file that is imported, or through another project.
     const program = `${folderOf(path)}Program.cs`;
-    const isWorthReading = !hasReference && LIKELY.test(path) && paths.has(program);
-    if (hasReference || (isWorthReading && RUNS_BENCHMARKS.test((await readProgram(program)) ?? '')))
-      found.push({ path, isExecutable: !hasReference || EXECUTABLE.test(own + shared) });
+    const code = (hasReference || LIKELY.test(path)) && paths.has(program) ? await readProgram(program) : undefined;
+    const runsBenchmarks = code === undefined ? undefined : RUNS_BENCHMARKS.test(code);
+    if (hasReference || runsBenchmarks)
+      found.push({ path, runsBenchmarks, isExecutable: runsBenchmarks || EXECUTABLE.test(own + shared) });
   }
-  // A library beside a program holds its helpers.
+  // A library beside a program holds its helpers, and a program that runs no benchmarks is a tool beside one that does.
   const programs = found.filter(({ isExecutable }) => isExecutable);
-  const projects = (programs.length > 0 ? programs : found).map(({ path }) => path).sort();
+  const hasRunner = programs.some(({ runsBenchmarks }) => runsBenchmarks);
+  const projects = (programs.length > 0 ? programs : found)
+    .filter(({ runsBenchmarks }) => !hasRunner || runsBenchmarks !== false)
+    .map(({ path }) => path)
+    .sort();
   return projects.map((path) => ({
     name: posix.basename(path, '.csproj'),
     suite: { benchmarks: [{ benchmarkdotnet: path }] },
