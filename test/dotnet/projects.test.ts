@@ -1,14 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { repository } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, run, widgets } from './scene.js';
+import { arrayOf, isBuiltAgain, project, run, widgets } from './scene.js';
 
-const runSuite = (commits, request) =>
-  run(commits, null, {
-    suite: { name: 'micro', params: {}, sourceCommit: null },
-    config: 'suites: { micro: { benchmarks: { benchmarkdotnet: bench/Trials.csproj } } }',
-    ...request,
-  });
+const SUITE = {
+  suite: { name: 'micro', params: {}, sourceCommit: null },
+  config: 'suites: { micro: { benchmarks: { benchmarkdotnet: bench/Trials.csproj } } }',
+};
+const runSuite = (commits, request) => run(commits, null, { ...SUITE, ...request });
 const USINGS = ['Attributes', 'Configs', 'Jobs', 'Running'].map((name) => `using BenchmarkDotNet.${name};`).join(' ');
 
 describe.skipIf(!hasDotnet)("a repository's own BenchmarkDotNet project", () => {
@@ -63,13 +62,9 @@ describe.skipIf(!hasDotnet)("a repository's own BenchmarkDotNet project", () => 
           public class Working { [Benchmark] public int Work() => Widgets.Widget.Work(1); }
         }`,
     };
-    const { dir, commits } = repository(files, { 'src/Widget.cs': widgets(true) });
-    const listed = await runSuite({ dir, commits: commits.slice(0, 1) }, { filters: ['*Z'] });
-    expect(listed.failures).toMatchObject([{ excerpt: 'Making.Make\nWorking.Work\nLacking.Make' }]);
-
-    const { failures, rowsOf, times, warnings, log } = await runSuite({ dir, commits }, { filters: ['Acme.*.Make'] });
+    const commits = repository(files, { 'src/Widget.cs': widgets(true) });
+    const { failures, rowsOf, times, warnings } = await runSuite(commits, { filters: ['Acme.*.Make'] });
     expect(failures).toEqual([]);
-    expect(log).toContain('[main] Using the cached build');
     expect(Object.values(rowsOf('allocated'))).toMatchObject([
       { name: 'Making.Make', base: arrayOf(48), head: 24, verdict: 'better' },
     ]);
@@ -80,6 +75,7 @@ describe.skipIf(!hasDotnet)("a repository's own BenchmarkDotNet project", () => 
       expect.stringMatching(/targets net48, net99\.0, .* built for net\d/),
       expect.stringContaining('NuGet packages'),
     ]);
+    expect(await isBuiltAgain(commits, null, SUITE), 'a program in a project that is not built').toBe(false);
   });
 
   test('runs without an entry point that ends the process, and is told when it can see no change', async () => {

@@ -3,14 +3,13 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { repository, runOnce } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, run } from './scene.js';
+import { arrayOf, isBuiltAgain, project, run } from './scene.js';
 
 const BROKEN = 'this is not C#';
-const builtIn = ({ log }) => [...log.matchAll(/\[(main|PR)\] Building/g)].map(([, side]) => side);
 const snippet = (body) => `[MemoryDiagnoser] public class Bench { [Benchmark] public object Make() => ${body}; }`;
 
 describe.skipIf(!hasDotnet)('.NET repositories', () => {
-  test('only the libraries are built, whatever the repository asks of its own builds', async () => {
+  test('only the libraries are built, whatever the repository asks of its own builds, and afresh where they run programs', async () => {
     const files = {
       'global.json': { sdk: { version: '6.0.100', rollForward: 'disable' } },
       'Directory.Build.props': `<Project><PropertyGroup>
@@ -24,8 +23,10 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
         frameworks:
           '<TargetFrameworks>net48;net9.0-ios;net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFrameworks>',
         items: '<PackageReference Include="Newtonsoft.Json" />',
+        target: '<Target Name="Stamp" BeforeTargets="Build"><Exec Command="true" /></Target>',
       }),
-      "src/Json & (co's)/Text.cs": `namespace Acme; public static class Text {
+      "src/Json & (co's)/Text.cs": `namespace Acme; public static partial class Text {
+        [System.Text.RegularExpressions.GeneratedRegex("a")] private static partial System.Text.RegularExpressions.Regex Letter();
         #if !DEBUG
         public static int Length = Newtonsoft.Json.JsonConvert.SerializeObject(new[] { 100, 20 }).Length;
         #endif
@@ -39,10 +40,12 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
       ),
     };
     const code = snippet('new byte[Acme.Text.Length * (int)Newtonsoft.Json.Formatting.Indented]');
-    const { failures, bytes, warnings } = await run(repository(files), code);
+    const commits = repository(files);
+    const { failures, bytes, warnings } = await run(commits, code);
     expect(failures).toEqual([]);
     expect(bytes).toEqual({ 'Bench.Make': arrayOf('[100,20]'.length) });
     expect(warnings).toEqual([expect.stringMatching(/^global\.json pins the \.NET SDK to 6\.0\.100.* 8 or later/)]);
+    expect(await isBuiltAgain(commits, code)).toBe(true);
   });
 
   test('a PR that asks for an SDK that is not there gets no verdict', async () => {
@@ -54,19 +57,9 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     ]);
   });
 
-  test.each([
-    ['a floating version', '<PackageReference Include="Newtonsoft.Json" Version="13.0.*" />', ''],
-    ['a program that it runs', '', '<Target Name="Stamp" BeforeTargets="Build"><Exec Command="true" /></Target>'],
-  ])('with %s, the base is built again beside a new head', async (_, items, target) => {
-    const { dir, commits } = repository({ 'Core.csproj': project({ items, target }) }, { 'Core.csproj': BROKEN });
-    const code = 'public class Bench { int wrong = ""; }';
-    await run({ dir, commits: commits.slice(0, 1) }, code);
-    expect(builtIn(await run({ dir, commits }, code))).toEqual(['main', 'PR']);
-  });
-
-  test('two libraries of one name need the setting', async () => {
+  test('two libraries of one name need the setting, and a floating version is restored afresh', async () => {
     const twins = repository({
-      'a/Core.csproj': project(),
+      'a/Core.csproj': project({ items: '<PackageReference Include="Newtonsoft.Json" Version="13.0.*" />' }),
       'a/A.cs': 'public class Core { public static int Length = 64; }',
       'b/Core.csproj': project(),
       'b/B.cs': BROKEN,
@@ -75,8 +68,9 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     expect((await run(twins, code)).failures).toMatchObject([
       { step: 'build', message: expect.stringContaining('dotnet.projects'), excerpt: 'a/Core.csproj\nb/Core.csproj' },
     ]);
-    const { bytes } = await run(twins, code, { config: 'dotnet:\n  projects: ./a/Core.csproj' });
-    expect(bytes).toEqual({ 'Bench.Make': arrayOf(64) });
+    const request = { config: 'dotnet:\n  projects: ./a/Core.csproj' };
+    expect((await run(twins, code, request)).bytes).toEqual({ 'Bench.Make': arrayOf(64) });
+    expect(await isBuiltAgain(twins, code, request)).toBe(true);
   });
 
   test("the operator's mirror replaces the repository's sources", async () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { git, labelsOf, writeFiles } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, run, widgets } from './scene.js';
+import { arrayOf, isBuiltAgain, project, run, widgets } from './scene.js';
 
 describe.skipIf(!hasDotnet)('C# snippets', () => {
   const both = { dir: '', commits: [] };
@@ -215,6 +215,7 @@ namespace Trials
     expect(failures).toMatchObject([{ step: 'compile', message: "The snippet doesn't compile." }]);
     expect(labelsOf(failures[0])).toEqual(['main', 'PR']);
     expect(failures[0].excerpt).toMatch(/^snippet\.cs\(3,39\): error CS0029: .*\n +\[Benchmark\] public int Wrong/);
+    expect(await isBuiltAgain(both, code), 'a base that its commit fixes').toBe(false);
   });
 
   test.each([

@@ -20,6 +20,8 @@ export const SDK_VARIABLES = {
   DOTNET_GENERATE_ASPNET_CERTIFICATE: 'false',
   DOTNET_NOLOGO: '1',
   NUGET_XMLDOC_MODE: 'skip',
+  // They come precompiled, and end before optimising them again would pay. This is 5 s, in hexadecimal.
+  DOTNET_TC_CallCountingDelayMs: '1388',
   DOTNET_TieredPGO: '0',
   DOTNET_gcServer: '0',
   MSBUILDDISABLENODEREUSE: '1',

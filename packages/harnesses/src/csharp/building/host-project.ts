@@ -2,6 +2,7 @@ import type { StepSandbox } from '@perfbot/sandbox';
 import { shell } from '../../common/shell.js';
 import type { Sdk } from '../sdk.js';
 import { runsOn } from './choose-projects.js';
+import { USES_GENERATOR } from './generators.js';
 import { OUTPUT_FOLDER } from './manifest.js';
 import { listProjects, msbuild } from './msbuild.js';
 import { frameworkOverrides, importing, referenceOverrides } from './overrides.js';
@@ -34,10 +35,17 @@ export async function runHost(
   await msbuild(sandbox, sdk, ['-clp:ErrorsOnly', ...args, `${HOST}/Host.csproj`], {
     PerfbotFramework: framework,
     PerfbotOutput: `${work}/${OUTPUT_FOLDER}/${framework}`,
+    PerfbotUsesGenerators: String(await usesGenerators(sandbox)),
     PerfbotProjects: await listProjects(sandbox, paths),
     BeforeTargetFrameworkInferenceTargets: frameworks,
     CustomAfterDirectoryBuildTargets: references,
     // The outer build of a project with several frameworks reads neither of those.
     CustomAfterMicrosoftCommonCrossTargetingTargets: await write('outer', importing([frameworks, references])),
   });
+}
+
+/** Any text counts, since a template or a script may write the code. */
+async function usesGenerators(sandbox: StepSandbox): Promise<boolean> {
+  const search = `grep -rqE --exclude-dir=.git --exclude-dir='.perfbot*' "$1" . || echo $?`;
+  return (await shell(sandbox, search, USES_GENERATOR.source)) !== '1\n';
 }

@@ -2,6 +2,7 @@ import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
 import { shell, writeText } from '../../common/shell.js';
 import { PROJECTS_SETTING } from '../building/choose-projects.js';
+import { USES_GENERATOR } from '../building/generators.js';
 import { majorOf } from '../frameworks.js';
 import type { Sdk } from '../sdk.js';
 import type { Application } from './application.js';
@@ -13,7 +14,6 @@ export const SNIPPET_FILE = 'snippet.cs';
 
 const NEEDS_EXECUTABLE = 'CS8805';
 const TYPE_IN_TWO_ASSEMBLIES = 'CS0433';
-const USES_GENERATOR = /\b(GeneratedRegex|LibraryImport|JsonSerializable|GeneratedComInterface)/;
 /** The framework's experimental APIs, which are errors until a project opts in. */
 const EXPERIMENTS = Array.from({ length: 20 }, (_, index) => `SYSLIB${5001 + index}`);
 
