@@ -58,10 +58,15 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
   });
 
   test('two libraries of one name need the setting, and a floating version is restored afresh', async () => {
+    // The package's assembly has that name too, and must not take the place of the repository's.
+    const properties = '<AssemblyName>Newtonsoft.Json</AssemblyName><PackageId>Core</PackageId>';
     const twins = repository({
-      'a/Core.csproj': project({ items: '<PackageReference Include="Newtonsoft.Json" Version="13.0.*" />' }),
+      'a/Core.csproj': project({
+        properties,
+        items: '<PackageReference Include="Newtonsoft.Json" Version="13.0.*" />',
+      }),
       'a/A.cs': 'public class Core { public static int Length = 64; }',
-      'b/Core.csproj': project(),
+      'b/Core.csproj': project({ properties }),
       'b/B.cs': BROKEN,
     });
     const code = snippet('new byte[Core.Length]');

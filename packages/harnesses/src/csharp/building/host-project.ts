@@ -35,6 +35,7 @@ export async function runHost(
   await msbuild(sandbox, sdk, ['-clp:ErrorsOnly', ...args, `${HOST}/Host.csproj`], {
     PerfbotFramework: framework,
     PerfbotOutput: `${work}/${OUTPUT_FOLDER}/${framework}`,
+    PerfbotHasBenchmarks: String(benchmarks !== undefined),
     PerfbotUsesGenerators: String(await usesGenerators(sandbox)),
     PerfbotProjects: await listProjects(sandbox, paths),
     BeforeTargetFrameworkInferenceTargets: frameworks,
