@@ -37,14 +37,14 @@ export async function compile(dir, paths) {
       return join(folder, name);
     },
   };
-  const files = await javascriptHarness.runner.files.compile(sandbox, { config: {} }, paths);
+  const files = await javascriptHarness.runner.files.compile(sandbox, { config: {} }, paths, {});
   return Object.fromEntries(files.map((file) => [file.path, file]));
 }
 
 /** One launch, which calls the named benchmark twice. */
-export async function launch(dir, { program }, name = null) {
+export async function launch(dir, { program, lister }, name = null) {
   if (program instanceof StepError) return { failure: program.excerpt };
-  const [command, ...args] = program.command;
+  const [command, ...args] = ((name === null && lister) || program).command;
   const child = spawn(command, args, { cwd: dir, env: cleanEnv, stdio: ['ignore', 'pipe', 'inherit', 'pipe', 'pipe'] });
   const closed = once(child, 'close');
   const seen = { printed: '' };

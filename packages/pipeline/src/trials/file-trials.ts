@@ -2,12 +2,14 @@ import { type Benchmark, slicingOf } from '@perfbot/config';
 import { type Failure, failureOf, StepError } from '@perfbot/contracts';
 import type { Runner } from '@perfbot/harnesses';
 import type { Notes } from '../notes.js';
-import type { LoadedFile } from '../steps/benchmark-files.js';
+import { knownList, type LoadedFile, prefixOf } from '../steps/benchmark-files.js';
 import type { ListedSide } from '../steps/list-side.js';
 import { commandTrial } from './command-trial.js';
 import { ownFilesWarning } from './own-files.js';
 import { slicedTrials } from './sliced-trials.js';
 import { failedTrial, type Trial, type TrialSide, withFailedBase } from './trial.js';
+
+const MAX_CAUSE = 300;
 
 export interface PlannedTrials extends Notes {
   trials: Trial[];
@@ -17,8 +19,27 @@ const fileOf = (side: ListedSide, path: string): LoadedFile | undefined =>
   side.benchmarkFiles.find((one) => one.path === path);
 
 function loadErrorOf(side: ListedSide, path: string): StepError | null {
-  const list = fileOf(side, path)?.list;
+  const { list, ownList, ownHarness } = fileOf(side, path) ?? {};
+  // Where slices could never load it, their error says nothing.
+  if (ownHarness?.neededBecause && ownList instanceof StepError) return ownList;
   return list instanceof StepError ? list : null;
+}
+
+const hasBenchmarks = (list: LoadedFile['list']): boolean =>
+  !(list instanceof StepError) && list.benchmarks.length + list.unmatched.length > 0;
+
+/** A file that no side can load is not the head's fault, unless the base can load its own copy. */
+async function leftOut(path: string, having: TrialSide[]): Promise<PlannedTrials | null> {
+  const errors = having.map((side) => loadErrorOf(side, path));
+  const last = errors.at(-1);
+  if (!last || errors.some((error) => !error || error.code === 'machine')) return null;
+  for (const side of having) {
+    const own = await side.withOwnFiles?.();
+    if (own && !loadErrorOf(own, path)) return null;
+  }
+  const lines = last.excerpt.trim().split('\n');
+  const cause = (lines.find((line) => /error\b/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, MAX_CAUSE);
+  return { trials: [], warnings: [`${path} was left out, since no side can load it. ${last.message} ${cause}`.trim()] };
 }
 
 /** The trials of each file that one entry of a suite names. */
@@ -35,22 +56,42 @@ export async function fileTrials(
   const planned: PlannedTrials[] = [];
   for (const path of new Set(files.map((file) => file.path))) {
     const having = sides.filter((side) => fileOf(side, path));
-    planned.push(inOwnHarness(path, having, filters) ?? (await inSlices(path, having, runner)));
+    const mayLeaveOut = entry.optional && files.some((file) => hasBenchmarks(knownList(file) ?? file.list));
+    planned.push(
+      inOwnHarness(path, having, filters) ??
+        (mayLeaveOut ? await leftOut(path, having) : null) ??
+        (await inSlices(path, having, runner)),
+    );
   }
   return planned;
 }
 
-/** Both sides must be measured in the same way, so one side's need is enough. */
+/** Both sides must be measured in the same way, so one side's need is enough. It follows "because". */
+function needOfOwnHarness(files: LoadedFile[]): string | undefined {
+  const last = files.at(-1);
+  if (!last?.ownHarness || !knownList(last)) return undefined;
+  const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
+  if (needed) return needed;
+  if (!(last.list instanceof StepError)) return undefined;
+  const { excerpt, message } = last.list;
+  const [cause] = (excerpt || message).replace(/^\W*\[ERROR\] /, '').split('\n', 1);
+  return `it doesn't load in slices: ${cause?.slice(0, MAX_CAUSE).replace(/\.$/, '')}`;
+}
+
 function inOwnHarness(path: string, sides: TrialSide[], filters: string[]): PlannedTrials | null {
   const files = sides.flatMap((side) => fileOf(side, path) ?? []);
-  const last = files.at(-1);
-  const needed = files.map(({ ownHarness }) => ownHarness?.neededBecause).findLast(Boolean);
-  const isRefused = last?.list instanceof StepError && last.list.code !== 'machine';
-  if (!last?.ownHarness || !(needed || isRefused)) return null;
+  const [last, reason] = [files.at(-1), needOfOwnHarness(files)];
+  if (!last?.ownHarness || !reason) return null;
+  const lists = files.map(knownList);
+  const chosen = [...new Set(lists.flatMap((list) => list?.benchmarks.map(({ name }) => name) ?? []))];
+  if (chosen.length === 0) return { trials: [] };
   const { name, run, output, format } = last.ownHarness;
-  const reason = needed ?? "it doesn't load without it";
+  const isAll = lists.every((list) => !list?.unmatched.length);
+  const command = { run: run(isAll ? undefined : chosen), output, format, env: last.entry.env };
+  const names = chosen.map((one) => prefixOf(path) + one);
+  const having = sides.filter((_, index) => lists[index]?.benchmarks.length !== 0);
   return {
-    trials: commandTrial({ run, output, format, env: last.entry.env }, sides, filters, path),
+    trials: commandTrial(command, having, filters, path).map((trial) => ({ ...trial, names })),
     warnings: [
       `${path} ran in whole launches of the repository's ${name}, which is less precise than slices, because ${reason}.`,
     ],

@@ -13,6 +13,8 @@ export interface Trial {
   isUncertain: boolean;
   /** Why it can't be measured at all. */
   failure?: Failure;
+  /** Of its benchmarks, where another harness runs them and has listed them. */
+  names?: string[];
   /** What a profiling pass can launch again. */
   subjects?: ProfileSubject[];
   /** Never rejects for a broken benchmark. `sides` may hold another build of the same side. */
@@ -20,8 +22,9 @@ export interface Trial {
 }
 
 /** Those of its benchmarks, as far as they are known before it is measured. */
-export function namesOf({ name, subjects = [], failure }: Trial): string[] {
+export function namesOf({ name, names, subjects = [], failure }: Trial): string[] {
   if (failure) return [];
+  if (names) return names;
   return subjects.length > 0 ? subjects.map((subject) => subject.name) : [name];
 }
 

@@ -6,6 +6,7 @@ import { manifestAt } from './installed.js';
 import { type ManagerName, pinnedManager } from './manager-pin.js';
 import { findNeeds, missingFiles, type Needs, projectsOf } from './needs/find-needs.js';
 import { isGenerated } from './needs/is-generated.js';
+import { toolPackages } from './needs/tool-packages.js';
 import { wantedPackages } from './needs/wanted-packages.js';
 import { choosePackageManager, type PackageManager } from './package-manager.js';
 import {
@@ -16,6 +17,7 @@ import {
   type Manifest,
   type Package,
   readPackage,
+  withDevDependencies,
   within,
 } from './packages.js';
 import { buildScripts, installScripts, preparationScripts, type Script } from './plan-scripts.js';
@@ -41,6 +43,8 @@ export interface ProjectInstall {
     isAnyLoaded: boolean;
     /** A lock file holds only the path of a folder outside the repository. */
     hasOutsideFolder: boolean;
+    /** The dev dependencies to keep if not all can be installed. Null where any may be needed. */
+    essential: string[] | null;
   } | null;
 }
 
@@ -114,21 +118,13 @@ function planScripts(project: Project, all: Project[], needs: Needs | null): Omi
   ];
 }
 
-/** With no lock file to keep to, dev dependencies can be left out. */
-function withOnly({ root, ...project }: Project, names: string[]): Project {
-  const kept = Object.entries(root?.manifest.devDependencies ?? {}).filter(([name]) => names.includes(name));
-  return {
-    ...project,
-    root: root && { ...root, manifest: { ...root.manifest, devDependencies: Object.fromEntries(kept) } },
-  };
-}
-
 function planInstall(
   project: Project,
   needs: Needs | null,
-  hasScripts: boolean,
+  scripts: Script[],
   own: Package[],
 ): (InstallInputs & { recipe: ProjectInstall }) | null {
+  const hasScripts = scripts.length > 0;
   const chosen = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {});
   const packages = packagesOf(project);
   const { names, mayNeedOthers } = needs ? wantedPackages(project, needs) : { names: [], mayNeedOthers: true };
@@ -145,10 +141,26 @@ function planInstall(
   const { lockFiles } = chosen.manager;
   const isLocked = lockFiles.some((name) => existsSync(join(project.dir, name)));
   const isPruned = !isLocked && !isAnyLoaded && !mayNeedOthers && imported.every((name) => HARNESSES.includes(name));
+  const essential =
+    needs && !isPruned
+      ? [
+          ...new Set([
+            ...imported,
+            ...toolPackages(
+              project,
+              scripts.map(({ name }) => name),
+            ),
+          ]),
+        ]
+      : null;
   const hasOutsideFolder = packages.flatMap(localDependencies).some(({ path }) => !isUnder(path, '.'));
   return {
-    ...installInputs(isPruned ? withOnly(project, imported) : project, lockFiles, own),
-    recipe: { ...chosen, packages: { imported, isAnyLoaded, hasOutsideFolder } },
+    ...installInputs(
+      isPruned ? { ...project, root: project.root && withDevDependencies(project.root, imported) } : project,
+      lockFiles,
+      own,
+    ),
+    recipe: { ...chosen, packages: { imported, isAnyLoaded, hasOutsideFolder, essential } },
   };
 }
 
@@ -167,7 +179,7 @@ export async function planBuild(request: PlanRequest): Promise<BuildPlan> {
     const manager = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {}).manager.name;
     return {
       steps: scripts.map((script) => ({ ...script, manager })),
-      install: planInstall(project, needs, scripts.length > 0, own),
+      install: planInstall(project, needs, scripts, own),
     };
   });
   const installs = planned.flatMap(({ install }) => install ?? []);

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { relative } from 'node:path';
 import type { ImportKind, Plugin } from 'esbuild';
+import { libraryOf } from '../../runner/files/libraries.js';
 import { type Esbuild, FOR_NODE } from '../esbuild.js';
 
 export const HARNESS = /^(?:npm:)?(perfbot|vitest|mitata)(?:@[^/]*)?$/;
@@ -26,6 +27,9 @@ export interface Module {
 /** By path. Installed JavaScript is not in it. */
 export type Graph = Map<string, Module>;
 
+/** Only those that start a line, which are seldom part of a string. */
+export const withoutComments = (source: string): string => source.replace(/^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm, '');
+
 const OWN_RESOLUTION = 'perfbot';
 
 function stopAtPackages(installed: Map<string, Import>): Plugin {
@@ -34,7 +38,7 @@ function stopAtPackages(installed: Map<string, Import>): Plugin {
     setup(build) {
       build.onResolve({ filter: /^/ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
         if (pluginData === OWN_RESOLUTION || kind === 'entry-point') return undefined;
-        if (HARNESS.test(path) || isBuiltin(path)) return { path, external: true };
+        if (HARNESS.test(path) || libraryOf(path) || isBuiltin(path)) return { path, external: true };
         if (path.startsWith('.') && kind === 'import-statement' && !path.includes('node_modules')) return undefined;
         const found = await build.resolve(path, { kind, importer, resolveDir, pluginData: OWN_RESOLUTION });
         // A call may never be reached.
@@ -72,7 +76,7 @@ export async function addToGraph(esbuild: Esbuild, graph: Graph, paths: string[]
         ({ path: target, original, kind, external }) =>
           installed.get(target) ?? { specifier: original ?? target, kind, path: external ? null : target },
       ),
-      code: SCRIPT.test(path) ? readFileSync(path, 'utf8').replace(/^[ \t]*(\/\/.*|\/\*[\s\S]*?\*\/)/gm, '') : '',
+      code: SCRIPT.test(path) ? withoutComments(readFileSync(path, 'utf8')) : '',
     });
   }
 }

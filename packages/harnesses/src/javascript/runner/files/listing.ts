@@ -17,7 +17,10 @@ export interface Remarks {
 
 /** Where another harness's benchmarks become ours. */
 export interface Listing {
-  add(titles: string[], prepare: () => Promise<Benchmark>): void;
+  /** Gives the name. */
+  add(titles: string[], prepare: () => Promise<Benchmark>): string;
+  /** Before any number that tells it from another. */
+  nameOf(titles: string[]): string;
   /** A title may be given as a function, which stands for its name. */
   titleOf(title: unknown): string;
   warn(text: string): void;
@@ -48,9 +51,11 @@ export function createListing(
 
   return {
     add(titles, prepare) {
-      benchmarks.set(distinctName(nameOf(titles), benchmarks), prepare);
-      refuseTooMany(benchmarks.size);
+      const name = distinctName(nameOf(titles), benchmarks);
+      refuseTooMany(benchmarks.set(name, prepare).size);
+      return name;
     },
+    nameOf,
     titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
     warn: (text) => void warnings.add(`${path} ${text}`),
     skip(all) {
