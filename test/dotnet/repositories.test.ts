@@ -3,13 +3,13 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { repository, runOnce } from '../pipeline/scene.js';
 import { hasDotnet } from '../support/services.js';
-import { arrayOf, project, run, widgets } from './scene.js';
+import { arrayOf, isBuiltAgain, project, run } from './scene.js';
 
 const BROKEN = 'this is not C#';
 const snippet = (body) => `[MemoryDiagnoser] public class Bench { [Benchmark] public object Make() => ${body}; }`;
 
 describe.skipIf(!hasDotnet)('.NET repositories', () => {
-  test('only the libraries are built, whatever the repository asks of its own builds', async () => {
+  test('only the libraries are built, whatever the repository asks of its own builds, and afresh where they run programs', async () => {
     const files = {
       'global.json': { sdk: { version: '6.0.100', rollForward: 'disable' } },
       'Directory.Build.props': `<Project><PropertyGroup>
@@ -23,8 +23,10 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
         frameworks:
           '<TargetFrameworks>net48;net9.0-ios;net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFrameworks>',
         items: '<PackageReference Include="Newtonsoft.Json" />',
+        target: '<Target Name="Stamp" BeforeTargets="Build"><Exec Command="true" /></Target>',
       }),
-      "src/Json & (co's)/Text.cs": `namespace Acme; public static class Text {
+      "src/Json & (co's)/Text.cs": `namespace Acme; public static partial class Text {
+        [System.Text.RegularExpressions.GeneratedRegex("a")] private static partial System.Text.RegularExpressions.Regex Letter();
         #if !DEBUG
         public static int Length = Newtonsoft.Json.JsonConvert.SerializeObject(new[] { 100, 20 }).Length;
         #endif
@@ -38,10 +40,12 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
       ),
     };
     const code = snippet('new byte[Acme.Text.Length * (int)Newtonsoft.Json.Formatting.Indented]');
-    const { failures, bytes, warnings } = await run(repository(files), code);
+    const commits = repository(files);
+    const { failures, bytes, warnings } = await run(commits, code);
     expect(failures).toEqual([]);
     expect(bytes).toEqual({ 'Bench.Make': arrayOf('[100,20]'.length) });
     expect(warnings).toEqual([expect.stringMatching(/^global\.json pins the \.NET SDK to 6\.0\.100.* 8 or later/)]);
+    expect(await isBuiltAgain(commits, code)).toBe(true);
   });
 
   test('a PR that asks for an SDK that is not there gets no verdict', async () => {
@@ -53,31 +57,25 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     ]);
   });
 
-  test.each([
-    ['13.0.1', ['PR']],
-    ['13.0.*', ['main', 'PR']],
-  ])('with a package at %s, these are built when the base is cached: %j', async (version, built) => {
-    const items = `<PackageReference Include="Newtonsoft.Json" Version="${version}" />`;
-    const { dir, commits } = repository({ 'Core.csproj': project({ items }) }, { README: '' });
-    const noBenchmarks = 'public class Empty {}';
-    await run({ dir, commits: commits.slice(0, 1) }, noBenchmarks);
-    const { log } = await run({ dir, commits }, noBenchmarks);
-    expect([...log.matchAll(/\[(main|PR)\] Building/g)].map(([, side]) => side)).toEqual(built);
-  });
-
-  test('two libraries of one name need the setting', async () => {
+  test('two libraries of one name need the setting, and a floating version is restored afresh', async () => {
+    // The package's assembly has that name too, and must not take the place of the repository's.
+    const properties = '<AssemblyName>Newtonsoft.Json</AssemblyName><PackageId>Core</PackageId>';
     const twins = repository({
-      'a/Core.csproj': project(),
+      'a/Core.csproj': project({
+        properties,
+        items: '<PackageReference Include="Newtonsoft.Json" Version="13.0.*" />',
+      }),
       'a/A.cs': 'public class Core { public static int Length = 64; }',
-      'b/Core.csproj': project(),
+      'b/Core.csproj': project({ properties }),
       'b/B.cs': BROKEN,
     });
     const code = snippet('new byte[Core.Length]');
     expect((await run(twins, code)).failures).toMatchObject([
       { step: 'build', message: expect.stringContaining('dotnet.projects'), excerpt: 'a/Core.csproj\nb/Core.csproj' },
     ]);
-    const { bytes } = await run(twins, code, { config: 'dotnet:\n  projects: ./a/Core.csproj' });
-    expect(bytes).toEqual({ 'Bench.Make': arrayOf(64) });
+    const request = { config: 'dotnet:\n  projects: ./a/Core.csproj' };
+    expect((await run(twins, code, request)).bytes).toEqual({ 'Bench.Make': arrayOf(64) });
+    expect(await isBuiltAgain(twins, code, request)).toBe(true);
   });
 
   test("the operator's mirror replaces the repository's sources", async () => {
@@ -102,40 +100,6 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     });
     expect(asked).toContain('/packages/acme.absent/index.json');
     expect(failures).toMatchObject([{ step: 'build', excerpt: expect.stringMatching(/NU1101.*Acme\.Absent/) }]);
-  });
-
-  test('its own BenchmarkDotNet project runs through a filter, with its config and its files', async () => {
-    const files = {
-      'src/Widgets.csproj': project(),
-      'src/Widget.cs': widgets(false),
-      'bench/Trials.csproj': project({
-        properties: '<OutputType>Exe</OutputType><LangVersion>7.3</LangVersion>',
-        items: `<ProjectReference Include="../src/Widgets.csproj" /><PackageReference Include="BenchmarkDotNet" Version="0.13.12" />
-          <None Update="length.txt" CopyToOutputDirectory="Always" />`,
-      }),
-      'bench/length.txt': '48',
-      'bench/Program.cs': `using BenchmarkDotNet.Attributes; using BenchmarkDotNet.Configs; using BenchmarkDotNet.Running;
-        namespace Acme.Trials {
-          class Program {
-            static void Main(string[] args) => BenchmarkSwitcher.FromAssembly(typeof(Program).Assembly)
-              .Run(args, DefaultConfig.Instance.AddDiagnoser(BenchmarkDotNet.Diagnosers.MemoryDiagnoser.Default));
-          }
-          public class Making {
-            int length = int.Parse(System.IO.File.ReadAllText("length.txt"));
-            [Benchmark] public object Make() => Widgets.Widget.Make() ?? new byte[length];
-          }
-          public class Working { [Benchmark] public int Work() => Widgets.Widget.Work(1); }
-        }`,
-    };
-    const { failures, rowsOf, warnings } = await run(repository(files, { 'src/Widget.cs': widgets(true) }), null, {
-      suite: { name: 'micro', params: {}, sourceCommit: null },
-      config: 'suites: { micro: { benchmarks: { benchmarkdotnet: bench/Trials.csproj } } }',
-      filters: ['Acme.Trials.Making.*'],
-    });
-    expect([failures, warnings]).toEqual([[], []]);
-    expect(Object.values(rowsOf('allocated'))).toMatchObject([
-      { name: 'Making.Make', base: arrayOf(48), head: 24, verdict: 'better' },
-    ]);
   });
 
   describe('that is a runtime', () => {

@@ -4,6 +4,8 @@ import { readText, writeText } from '../../common/shell.js';
 
 /** In the checkout. It holds the manifest, and one folder of assemblies for each framework. */
 export const OUTPUT_FOLDER = '.perfbot';
+/** In the checkout too, where the sandbox has no lasting folder of NuGet packages. */
+export const PACKAGES_FOLDER = '.perfbot-packages';
 const PATH = `${OUTPUT_FOLDER}/manifest.json`;
 
 const manifestSchema = z.object({
@@ -11,6 +13,8 @@ const manifestSchema = z.object({
   frameworks: z.array(z.string()),
   /** The libraries, or the project of benchmarks. */
   assemblies: z.array(z.string()),
+  /** For a project of benchmarks, by framework: its own output folder, and the folder of its project file. */
+  outputs: z.record(z.string(), z.object({ own: z.string(), project: z.string() })),
   warnings: z.array(z.string()),
 });
 
