@@ -47,5 +47,5 @@ async function restore(sandbox: StepSandbox, task: Task): Promise<InstallResult>
     isForOneJob = true;
   }
   await shell(sandbox, 'find . -mindepth 1 -maxdepth 1 ! -name "$1" -exec rm -rf {} +', PACKAGES_FOLDER);
-  return { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {}, isForOneJob };
+  return { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {}, unbuilt: [], isForOneJob };
 }
