@@ -14,8 +14,8 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
   test: {
-    // Most tests wait for other processes, so every core can take a file.
-    maxWorkers: '100%',
+    // Tests often wait, for a timer or another process, so there are more files under way than cores.
+    maxWorkers: '150%',
     // Loading the modules afresh for each file would take longer than most files' tests.
     isolate: false,
     sequence: { sequencer: LongestFirst },
