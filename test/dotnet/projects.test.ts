@@ -31,6 +31,7 @@ describe.skipIf(!hasDotnet)("a repository's own BenchmarkDotNet project", () => 
         items: '<ProjectReference Include="../rules/Rules.csproj" ReferenceOutputAssembly="false" />',
       }),
       'src/Widget.cs': widgets(false),
+      'common/Common.csproj': project({ items: '<PackageReference Include="Acme.Widgets" />' }),
       'rules/Rules.csproj': project({
         properties: '<IsRoslynComponent>true</IsRoslynComponent>',
         target: '<Target Name="Stop" BeforeTargets="Build"><Exec Command="false" /></Target>',
@@ -38,7 +39,8 @@ describe.skipIf(!hasDotnet)("a repository's own BenchmarkDotNet project", () => 
       'bench/Trials.csproj': project({
         frameworks: '<TargetFrameworks>net48;net99.0</TargetFrameworks>',
         properties: '<OutputType>Exe</OutputType><LangVersion>7.3</LangVersion>',
-        items: `<PackageReference Include="Acme.Widgets;BenchmarkDotNet;BenchmarkDotNet.Diagnostics.Windows" />
+        items: `<PackageReference Include="BenchmarkDotNet;BenchmarkDotNet.Diagnostics.Windows" />
+          <ProjectReference Include="../common/Common.csproj" />
           <None Include="../copied.txt" CopyToOutputDirectory="Always" />`,
       }),
       'copied.txt': '8',

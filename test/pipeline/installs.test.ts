@@ -24,11 +24,11 @@ test("a benchmark folder gets its own packages, each side's code, and only the i
       'package.json': { name: 'lib', scripts: { build: 'exit 1' }, devDependencies: { absent: 'file:absent.tgz' } },
       'index.js': "module.exports = 'old';",
       'bench/package.json': {
-        devDependencies: { own: 'file:..', native: 'file:native.tgz', browser: 'file:browser.tgz' },
+        devDependencies: { own: 'file:..', linked: 'link:..', native: 'file:native.tgz', browser: 'file:browser.tgz' },
       },
       'bench/native.tgz': archive('native', 'echo "module.exports = $LEVEL" > made.js'),
       'bench/browser.tgz': archive('browser', 'exit 1'),
-      'bench/a.js': "console.log('has', require('own'), require('native'));",
+      'bench/a.js': "console.log('has', require('own'), require('native')); require('linked');",
     },
     { 'index.js': "module.exports = 'new';" },
   );
@@ -127,6 +127,27 @@ test('a workspace that only Bun can install is built by it', async () => {
     'b/index.js': "module.exports = 'b';",
   };
   expect(said(await runOnce(repository(files), SAY))).toEqual(['PR b 1s']);
+});
+
+test("pnpm builds a workspace's native dependency, and the repository's own addon is told to compile", async () => {
+  const files = {
+    'package.json': { scripts: { install: 'echo $npm_config_build_from_source $(node a/a.js) > made.txt' } },
+    'binding.gyp': '',
+    'pnpm-workspace.yaml': '{ packages: [a], dangerouslyAllowAllBuilds: true }',
+    'a/package.json': { name: 'a', dependencies: { native: 'file:native.tgz' } },
+    'a/native.tgz': archive('native', 'echo "module.exports = 1" > made.js'),
+    'a/a.js': "console.log(String(require('native')));",
+  };
+  expect(said(await runOnce(repository(files), SAY))).toEqual(['PR true 1']);
+});
+
+test("a git dependency's prepare runs", async () => {
+  const { dir, commits } = repository({
+    'package.json': { name: 'a', version: '1.0.0', main: 'made.js', scripts: { prepare: 'cp a.js made.js' } },
+    'a.js': "module.exports = 'made';",
+  });
+  const files = { 'package.json': { dependencies: { a: `git+file://${dir}#${commits[0]}` } } };
+  expect(said(await runOnce(repository(files), "console.log('has', require('a'));"))).toEqual(['PR made']);
 });
 
 test("a build of one's own gets the variables, and a pnpm that asks for a newer Node", async () => {

@@ -7,17 +7,28 @@ import type { Install } from '@perfbot/harnesses';
 import { SandboxFiles } from '@perfbot/sandbox';
 
 const MAX_FILE_BYTES = 512 * 1024 ** 2;
+/** The worker holds them all in memory, and a file once for each link to it. */
+const LIMITS = { files: 100_000, bytes: 1024 ** 3 };
 
 /** Contents by path. */
 export type Inputs = Map<string, Buffer>;
 
-export async function readInputs({ files, texts }: Install, checkout: SandboxFiles): Promise<Inputs> {
+export async function readInputs({ files, texts }: Install, checkout: SandboxFiles, limits = LIMITS): Promise<Inputs> {
+  const overLimit = (limit: string): StepError =>
+    new StepError(
+      `The manifests, and the patches, archives and folders that they name, are over the limit of ${limit}. To install without that limit, set build in .github/perfbot.yml.`,
+    );
+  const paths = [...files, ...Object.keys(texts)].sort();
+  if (paths.length > limits.files) throw overLimit(`${limits.files.toLocaleString('en-US')} files`);
   const inputs: Inputs = new Map();
-  for (const path of [...files, ...Object.keys(texts)].sort()) {
+  let total = 0;
+  for (const path of paths) {
     if (path.split('/').some((name) => ['', '.', '..'].includes(name)))
       throw new StepError(`The path ${path} leaves the repository's files.`);
     const text = texts[path];
     const bytes = text === undefined ? await checkout.read(path, MAX_FILE_BYTES) : Buffer.from(text);
+    total += bytes?.length ?? 0;
+    if (total > limits.bytes) throw overLimit(`${limits.bytes / 2 ** 20} MiB`);
     if (bytes) inputs.set(path, bytes);
   }
   return inputs;

@@ -3,6 +3,7 @@ import { usesBenchmarkDotNet } from './choose-projects.js';
 import { literal } from './msbuild.js';
 import type { Reached } from './project-graph.js';
 import type { Project } from './projects.js';
+import { replacedIn } from './published-packages.js';
 
 export interface Benchmarks {
   project: Project;
@@ -44,18 +45,12 @@ export function referenceOverrides(work: string, targets: string, reached: Reach
     if (benchmarks && (isRoot || usesBenchmarkDotNet(project))) {
       properties.push(element('PerfbotPinned', 'BenchmarkDotNet'));
       items.push(...benchmarks.unused.map((name) => item('PackageReference', 'Remove', name)));
-      for (const { packageId, path } of replacedIn(project, benchmarks.published))
-        items.push(
-          item('PackageReference', 'Remove', packageId),
-          item('ProjectReference', 'Include', `${work}/${path}`),
-        );
     } else if (benchmarks && project.packages.some((name) => /^BenchmarkDotNet\.Annotations$/i.test(name)))
       properties.push(element('PerfbotPinned', 'BenchmarkDotNet.Annotations'));
+    for (const { packageId, path } of replacedIn(project, benchmarks?.published ?? []))
+      items.push(item('PackageReference', 'Remove', packageId), item('ProjectReference', 'Include', `${work}/${path}`));
     const condition = isProject(work, project);
     return element('PropertyGroup', properties.join(''), condition) + element('ItemGroup', items.join(''), condition);
   });
   return element('Project', [...groups, item('Import', 'Project', targets)].join('\n'));
 }
-
-export const replacedIn = ({ packages }: Project, published: Project[]): Project[] =>
-  published.filter(({ packageId }) => packages.some((name) => name.toLowerCase() === packageId.toLowerCase()));

@@ -2,10 +2,10 @@ import type { StepSandbox } from '@perfbot/sandbox';
 import { shell } from '../../common/shell.js';
 import type { Task } from '../../task.js';
 import type { Sdk } from '../sdk.js';
-import { type Choice, chooseLibraries, findBenchmarks, runsOn, usesBenchmarkDotNet } from './choose-projects.js';
-import { type Benchmarks, replacedIn } from './overrides.js';
+import { type Choice, chooseLibraries, findBenchmarks, runsOn } from './choose-projects.js';
+import type { Benchmarks } from './overrides.js';
 import { describeProjects, findProjectFiles, type Project } from './projects.js';
-import { findPublished } from './published-packages.js';
+import { replacePublished } from './published-packages.js';
 
 const WINDOWS_DIAGNOSERS = 'BenchmarkDotNet.Diagnostics.Windows';
 
@@ -52,9 +52,7 @@ async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''], config
   const files = await findProjectFiles(sandbox);
   const known = await describeProjects(sandbox, sdk, files.includes(path) ? [path] : []);
   const project = findBenchmarks(known, files, path);
-  const { published, more } = await findPublished(sandbox, sdk, known, project);
-  for (const user of known.filter((one) => one === project || usesBenchmarkDotNet(one)))
-    user.references.push(...replacedIn(user, published).map(({ path }) => ({ path, kind: 'assembly' as const })));
+  const { published, all } = await replacePublished(sandbox, sdk, known, project);
 
   const warnings = published.map(
     (one) => `${path} refers to the published package ${one.packageId}. Each side's ${one.path} took its place.`,
@@ -72,7 +70,7 @@ async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''], config
     unused: await findUnused(sandbox, known),
     outputFile: `${sandbox.folders.scratch}/output.txt`,
   };
-  return { all: [...known, ...more], projects: [project], warnings, benchmarks };
+  return { all, projects: [project], warnings, benchmarks };
 }
 
 /** The diagnosers for Windows do nothing here, and many projects refer to them without naming any. */

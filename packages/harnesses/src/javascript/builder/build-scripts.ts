@@ -123,10 +123,18 @@ export function preparationsIn(scripts: Scripts): string[] {
   return [`pre${name}`, ...called].filter((one) => scripts[one]);
 }
 
+/** The commands of these scripts, and of those that they run. */
+export const commandsOf = (scripts: Scripts, names: string[]): string[] =>
+  [...reachedFrom(names, [scripts])]
+    .flatMap((one) => scripts[one]?.match(COMMAND) ?? [])
+    .map((command) => command.trim().replace(LAUNCHERS, ''));
+
+export const patchesCode = (scripts: Scripts, name: string): boolean =>
+  commandsOf(scripts, [name]).some((command) => /\b(patch(es)?|git apply)\b/.test(command));
+
 /** Whether the script, or one that it runs, plainly makes or changes code. */
-export function makesCode(scripts: Scripts, name: string): boolean {
-  const commands = [...reachedFrom([name], [scripts])].flatMap((one) => scripts[one]?.match(COMMAND) ?? []);
-  return commands
-    .map((command) => command.trim().replace(LAUNCHERS, ''))
-    .some((command) => BUILDS.test(command) || /\b(build|compile|patch|gyp|make|cmake|generate|cp)\b/.test(command));
-}
+export const makesCode = (scripts: Scripts, name: string): boolean =>
+  patchesCode(scripts, name) ||
+  commandsOf(scripts, [name]).some(
+    (command) => BUILDS.test(command) || /\b(build|compile|gyp|make|cmake|generate|cp)\b/.test(command),
+  );

@@ -7,6 +7,7 @@ import { useRegistry } from './install-package-manager.js';
 import { installedVersions } from './installed-versions.js';
 import { linkLocalDependencies, linkOwnPackages } from './link.js';
 import { findNeeds, missingFiles } from './needs/find-needs.js';
+import { isNative } from './needs/is-native.js';
 import { choosePackageManager } from './package-manager.js';
 import { readPackage } from './packages.js';
 import type { BuildSteps } from './plan-build.js';
@@ -16,7 +17,7 @@ import { watchScripts } from './watch-scripts.js';
 
 async function lacksFiles(benchmarks: string[]): Promise<boolean> {
   const needs = await findNeeds(readProject('.'), benchmarks);
-  return !needs || missingFiles(needs).length > 0;
+  return needs.unparsed.length > 0 || missingFiles(needs).length > 0;
 }
 
 async function runSteps({
@@ -38,6 +39,8 @@ async function runSteps({
   );
   // pnpm's programs look for what it has hoisted in the folder where they were installed.
   env.NODE_PATH ??= resolve('node_modules/.pnpm/node_modules');
+  // An addon's install script would take a released binary.
+  if (packages.some(isNative)) env.npm_config_build_from_source = 'true';
 
   const warnings: string[] = [];
   let isLacking: boolean | undefined;

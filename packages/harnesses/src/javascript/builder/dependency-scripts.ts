@@ -1,10 +1,10 @@
 // Runs the install scripts of those dependencies that the benchmarks or their build may load.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { INSTALL_SCRIPTS } from './build-scripts.js';
+import { doesSomething, INSTALL_SCRIPTS, onlyBuilding } from './build-scripts.js';
 import { type InstalledPackage, installedUnder } from './installed.js';
 import { type PackageManager, textOf } from './package-manager.js';
-import type { Manifest } from './packages.js';
+import { type Manifest, rangesOf } from './packages.js';
 import type { ProjectInstall } from './plan-build.js';
 import { packagesOf, readProject } from './project.js';
 import { runProgram } from './run-program.js';
@@ -23,19 +23,47 @@ const hasScript = ({ name, path, manifest }: InstalledPackage): boolean =>
 const loadedBy = ({ dependencies, optionalDependencies, peerDependencies }: Manifest): string[] =>
   Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
 
-/** Each package's by itself, so that one's failure stops no other. */
-export function runDependencyScripts(
-  dir: string,
-  { name: manager }: PackageManager,
-  { imported, isAnyLoaded }: NonNullable<ProjectInstall['packages']>,
-): { ran: string[]; failed: string[] } {
+const FROM_GIT = /^(git(\+\w+)?:|git@|(github|gitlab|bitbucket):|\w[\w.-]*\/[\w.-]+(#|$))|\.git(#|$)/;
+
+type Wanted = NonNullable<ProjectInstall['packages']>;
+
+/** The installed packages that may be loaded, each after those that it depends on. */
+function neededIn(dir: string, { imported, isAnyLoaded }: Wanted): InstalledPackage[] {
   const project = readProject(dir);
   const installed = [dir, ...project.workspaces.map((one) => one.dir)].flatMap(installedUnder);
   const reached = new Set([...imported, ...packagesOf(project).flatMap(({ manifest }) => loadedBy(manifest))]);
   // A set's loop also visits what is added to it meanwhile.
   for (const name of reached)
     for (const one of installed) if (one.name === name) for (const other of loadedBy(one.manifest)) reached.add(other);
+  const isNeeded = ({ name }: InstalledPackage): boolean =>
+    imported.includes(name) || (!UNRELATED.test(name) && (isAnyLoaded || reached.has(name)));
+  // What is reached last is what the others depend on.
+  const order = new Map([...reached].map((name, index) => [name, index]));
+  return installed.filter(isNeeded).sort((a, b) => (order.get(b.name) ?? -1) - (order.get(a.name) ?? -1));
+}
 
+/** npm and pnpm pack a git dependency without its `prepare` where scripts are off, and no rebuild makes up for that. */
+export function unpreparedIn(dir: string, { name: manager }: PackageManager, wanted: Wanted): string[] {
+  if (manager !== 'npm' && manager !== 'pnpm') return [];
+  const needed = neededIn(dir, wanted);
+  const ranges = [
+    ...packagesOf(readProject(dir)).flatMap(({ manifest }) => rangesOf(manifest)),
+    ...needed.flatMap(({ manifest }) => rangesOf({ ...manifest, devDependencies: {} })),
+  ];
+  const fromGit = new Set(ranges.filter(([, range]) => FROM_GIT.test(range)).map(([name]) => name));
+  const unprepared = needed.filter(
+    ({ name, manifest }) => fromGit.has(name) && doesSomething(onlyBuilding([manifest.scripts ?? {}])[0]?.prepare),
+  );
+  return [...new Set(unprepared.map(({ name }) => name))];
+}
+
+/** Each package's by itself, so that one's failure stops no other. */
+export function runDependencyScripts(
+  dir: string,
+  { name: manager }: PackageManager,
+  wanted: Wanted,
+): { ran: string[]; failed: string[] } {
+  const project = readProject(dir);
   // pnpm and npm know by themselves which scripts the repository allows.
   const trusted = manager === 'bun' ? project.root?.manifest.trustedDependencies : undefined;
   const isOff =
@@ -43,16 +71,17 @@ export function runDependencyScripts(
     /^enableScripts: *false|^ignore-scripts +true/m.test(
       ['.yarnrc.yml', '.yarnrc'].map((name) => textOf(join(dir, name))).join('\n'),
     );
-  const isNeeded = (name: string): boolean =>
-    imported.includes(name) || (!UNRELATED.test(name) && (isAnyLoaded || reached.has(name)));
-  const ran = [...new Set(installed.filter(hasScript).map(({ name }) => name))].filter(
-    (name) => isNeeded(name) && !isOff && (trusted?.includes(name) ?? true),
-  );
-  // What is reached last is what the others depend on.
-  const order = [...reached];
-  ran.sort((a, b) => order.indexOf(b) - order.indexOf(a));
+  const ran = [
+    ...new Set(
+      neededIn(dir, wanted)
+        .filter(hasScript)
+        .map(({ name }) => name),
+    ),
+  ].filter((name) => !isOff && (trusted?.includes(name) ?? true));
+  // pnpm would rebuild only the root's own dependencies.
+  const flags = manager === 'pnpm' && project.workspaces.length > 0 ? ['--recursive'] : [];
   return {
     ran,
-    failed: ran.filter((name) => !runProgram(manager === 'pnpm' ? 'pnpm' : 'npm', ['rebuild', name], dir)),
+    failed: ran.filter((name) => !runProgram(manager === 'pnpm' ? 'pnpm' : 'npm', ['rebuild', name, ...flags], dir)),
   };
 }

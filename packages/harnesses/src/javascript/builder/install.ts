@@ -1,8 +1,9 @@
 // Installs the projects' dependencies, in a folder that holds only their manifests, lock files and settings.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstallResult } from '../../harness.js';
 import { blockPublishing } from './block-publishing.js';
-import { runDependencyScripts } from './dependency-scripts.js';
+import { runDependencyScripts, unpreparedIn } from './dependency-scripts.js';
 import { installPackageManager, useRegistry } from './install-package-manager.js';
 import { installedVersions } from './installed-versions.js';
 import { type PackageManager, textOf } from './package-manager.js';
@@ -31,6 +32,14 @@ function installOnly(names: string[], manager: PackageManager, dir: string): boo
   return withManifests(fewer, () => installWith({ ...manager, installs }, dir)) !== null;
 }
 
+/** Starts afresh, since a manager leaves alone what is there. */
+function installAgain(manager: PackageManager, dir: string, withScripts: boolean): boolean {
+  for (const one of packagesOf(readProject(dir)))
+    rmSync(join(one.dir, 'node_modules'), { recursive: true, force: true });
+  const installs = manager.installs.map((args) => args.filter((arg) => !withScripts || arg !== '--ignore-scripts'));
+  return installWith({ ...manager, installs }, dir) !== null;
+}
+
 await answer((projects: ProjectInstall[]): InstallResult | null => {
   const result = {
     isLocked: true,
@@ -56,6 +65,9 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
 
     useRegistry(manager);
     let isLocked = installWith(manager, dir);
+    const unprepared = isLocked === null ? [] : unpreparedIn(dir, manager, packages);
+    const isPrepared = unprepared.length > 0 && installAgain(manager, dir, true);
+    if (unprepared.length > 0 && !isPrepared && !installAgain(manager, dir, false)) isLocked = null;
     const { essential } = packages;
     if (isLocked === null && essential && installOnly(essential, manager, dir)) {
       isLocked = false;
@@ -74,7 +86,10 @@ await answer((projects: ProjectInstall[]): InstallResult | null => {
       result.isForOneJob = true;
       continue;
     }
-    const { ran, failed } = runDependencyScripts(dir, manager, packages);
+    const { ran, failed } = isPrepared
+      ? { ran: unprepared, failed: [] as string[] }
+      : runDependencyScripts(dir, manager, packages);
+    if (!isPrepared) failed.push(...unpreparedIn(dir, manager, packages).filter((name) => !failed.includes(name)));
     result.isLocked &&= isLocked && !packages.hasOutsideFolder;
     result.unbuilt.push(...failed);
     result.ranInstallScripts ||= ran.length > 0;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 
 /** Most builds need none of the libraries, and loading them takes as long as Node's start. */
 export const load = createRequire(import.meta.url);
@@ -15,6 +15,7 @@ export interface Manifest {
   version?: string;
   private?: boolean;
   type?: string;
+  imports?: Record<string, unknown>;
   bin?: string | Record<string, string>;
   engines?: { node?: string };
   trustedDependencies?: string[];
@@ -75,6 +76,9 @@ export function foldersUnder(dir: string): string[] {
     .flatMap(({ name }) => [join(dir, name), ...foldersUnder(join(dir, name))]);
 }
 
+export const foldersAbove = (path: string): string[] =>
+  path === '.' ? [] : [...foldersAbove(dirname(path)), dirname(path)];
+
 function dependenciesFirst(packages: Package[]): Package[] {
   const byName = new Map(packages.map((one) => [one.manifest.name, one]));
   const seen = new Set<Package>();
@@ -104,15 +108,24 @@ export function within<Value>(dir: string, work: () => Value): Value {
 export const isUnder = (path: string, dir: string): boolean =>
   dir === '.' ? !/^\.\.(\/|$)/.test(path) : `${path}/`.startsWith(`${dir}/`);
 
-/** The dependencies that are folders or files, each with its path from the repository's root. */
-export function localDependencies({ dir, manifest }: Package): { name: string; path: string }[] {
-  const { dependencies, devDependencies, optionalDependencies } = manifest;
-  return Object.entries({ ...dependencies, ...devDependencies, ...optionalDependencies }).flatMap(([name, range]) => {
-    const path = /^(?:file:|link:|portal:|(?=\.\.?(?:\/|$)|~?\/))(.*)/.exec(String(range))?.[1];
-    if (path === undefined) return [];
-    return [{ name, path: path.startsWith('~') ? `../${path}` : relative('.', resolve(dir, path)) || '.' }];
-  });
+/** The folder or file that a dependency's range names, from the repository's root. */
+export function localPath(dir: string, range: string): string | null {
+  const path = /^(?:file:|link:|portal:|(?=\.\.?(?:\/|$)|~?\/))(.*)/.exec(range)?.[1];
+  if (path === undefined) return null;
+  return path.startsWith('~') ? `../${path}` : relative('.', resolve(dir, path)) || '.';
 }
+
+export function rangesOf({ dependencies, devDependencies, optionalDependencies }: Manifest): [string, string][] {
+  const all = { ...dependencies, ...devDependencies, ...optionalDependencies };
+  return Object.entries(all).map(([name, range]) => [name, String(range)]);
+}
+
+/** The dependencies that are folders or files. */
+export const localDependencies = ({ dir, manifest }: Package): { name: string; path: string }[] =>
+  rangesOf(manifest).flatMap(([name, range]) => {
+    const path = localPath(dir, range);
+    return path === null ? [] : [{ name, path }];
+  });
 
 /** The package with no dev dependencies but these. */
 export function withDevDependencies({ dir, manifest }: Package, names: string[]): Package {

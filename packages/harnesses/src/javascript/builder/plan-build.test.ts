@@ -25,7 +25,8 @@ async function planOf(files, request = {}) {
     const scripts = build.steps.map(
       ({ name, mayFail, isOnlyForMissing }) => `${name}${mayFail ? '?' : ''}${isOnlyForMissing ? ' if missing' : ''}`,
     );
-    return { install, scripts, links: build.links, installed: install?.recipe.map(({ dir }) => dir) ?? [] };
+    const steps = build.steps.map(({ dir, name }) => `${dir} ${name}`);
+    return { install, scripts, steps, links: build.links, installed: install?.recipe.map(({ dir }) => dir) ?? [] };
   } finally {
     log.mockRestore();
     vi.unstubAllEnvs();
@@ -62,6 +63,20 @@ describe('the build script', () => {
       "require('./cases/' + name);",
       { ...SOURCE, 'bench/cases/b.js': "require('../../src');" },
     ],
+    ['packages that nothing declares', "require('tinybench'); require('rival'); require('bun:test');", SOURCE],
+    [
+      'such packages beside aliases for other names',
+      "import 'vitest'; import 'rival';",
+      {
+        'vite.config.js': "export default { resolve: { alias: { '@': './src' } } };",
+        'tsconfig.json': { compilerOptions: { baseUrl: '.', paths: { '@/*': ['./src/*'], '*': ['types/*'] } } },
+      },
+    ],
+    [
+      'a package by a name in imports',
+      "import '#dep';",
+      { 'bench/package.json': { imports: { '#dep': 'dep', '#lib': './dist/a.js' } } },
+    ],
   ])('is left out where a benchmark loads %s', async (_, benchmark, files) => {
     expect((await planOf(library(benchmark, files))).scripts).toEqual([]);
   });
@@ -97,6 +112,47 @@ describe('the build script', () => {
       },
     ],
     ["what can't be parsed", 'import (', SOURCE],
+    ...['binding.gyp', 'Cargo.toml', 'native/CMakeLists.txt'].map((name) => [
+      `a package with ${name}`,
+      "require('../index.js');",
+      {
+        'package.json': { scripts: { preinstall: 'true', build: 'node make.js' } },
+        'index.js': "require('bindings')('a');",
+        [name]: '',
+      },
+    ]),
+    [
+      'a package that compiles WebAssembly',
+      "require('../index.js');",
+      { 'package.json': { scripts: { build: 'npm run wasm', wasm: 'cd rust && wasm-pack build' } }, 'index.js': '' },
+    ],
+    [
+      'a missing file by a name in imports',
+      "import '#lib/a';",
+      { 'package.json': { imports: { '#lib/*': { default: './dist/*.js' } }, scripts: { build: 'make' } } },
+    ],
+    [
+      'a missing file that a tsconfig maps',
+      "import 'tables/a';",
+      { 'tsconfig.json': { compilerOptions: { paths: { 'tables/*': ['./made/*'] } } } },
+    ],
+    [
+      "a missing file under a tsconfig's baseUrl",
+      "import 'src/made';",
+      { ...SOURCE, 'tsconfig.json': { compilerOptions: { baseUrl: '.' } } },
+    ],
+    ['a name that no package can have', "import '~/a';", SOURCE],
+    ["an alias of Vite's", "import 'core';", { 'vite.config.js': "({ resolve: { alias: { core: './src' } } })" }],
+    ["a computed alias of Vite's", "import 'core';", { 'vite.config.js': '({ resolve: { alias: entries } })' }],
+    ...['workspace:lib@*', 'workspace:../lib'].map((next) => [
+      `a workspace as ${next}`,
+      "import 'next';",
+      {
+        'package.json': { workspaces: ['lib', 'bench'], scripts: { build: 'make' } },
+        'lib/package.json': { name: 'lib', main: 'dist/a.js' },
+        'bench/package.json': { dependencies: { next } },
+      },
+    ]),
   ])('runs where a benchmark loads %s', async (_, benchmark, files) => {
     expect((await planOf(library(benchmark, files))).scripts).toEqual(['build']);
   });
@@ -118,6 +174,15 @@ describe('the build script', () => {
     ['npx only-allow pnpm && simple-git-hooks && playwright install', []],
   ])('after a postinstall of %s, the scripts are %s', async (postinstall, scripts) => {
     expect((await planOf(library('', {}, { scripts: { postinstall } }))).scripts).toEqual(scripts);
+  });
+
+  test.each([
+    ['husky && patch-package', '', ['prepare', 'prebench']],
+    ['git apply fix.diff', "require('lib');", ['prepare', 'prebench', 'build if missing']],
+    ['tsc', '', ['prebench']],
+  ])('with a prepare of %s and the benchmark "%s", the scripts are %s', async (prepare, benchmark, wanted) => {
+    const scripts = { prepare, build: 'make', prebench: 'make small', bench: 'node bench/a.js' };
+    expect((await planOf(library(benchmark, {}, { scripts }))).scripts).toEqual(wanted);
   });
 });
 
@@ -153,6 +218,14 @@ describe("a benchmark folder's own package", () => {
     ]);
   });
 
+  test("gives up a published copy where a benchmark can't be parsed, and keeps a rival where only the library can't", async () => {
+    const linksOf = async (benchmark, files) => (await planOf({ ...library({ lib: '1' }, benchmark), ...files })).links;
+    const linked = { 'bench/node_modules/lib': '.' };
+    expect(await linksOf("require('lib'); import (")).toEqual(linked);
+    expect(await linksOf("require('lib');", { 'index.js': 'import (' })).toEqual(linked);
+    expect(await linksOf("require('lib'); require('..');", { 'index.js': 'import (' })).toEqual({});
+  });
+
   test("keeps a published copy of the repository's package only as a rival", async () => {
     const apart = {
       'package.json': { name: 'lib' },
@@ -180,6 +253,23 @@ test.each([[null], [['bench/a.js']]])(
     expect((await planOf({ ...files, 'bench/a.js': "require('a');" }, { benchmarks })).scripts).toEqual(['install']);
   },
 );
+
+test.each([
+  [null, ['b prepare', '. build', 'bench build']],
+  ["require('lib');", ['b prepare', '. build']],
+  ["require('lib'); require('a'); require('./made.js');", ['b prepare', '. build', 'bench build']],
+  ['', []],
+])('linked folders are built before what depends on them, for the benchmark %j', async (benchmark, steps) => {
+  const files = {
+    'package.json': { name: 'lib', scripts: { build: 'make' }, dependencies: { a: 'file:a' } },
+    'a/package.json': { name: 'a', dependencies: { b: 'file:../b' } },
+    'a/index.js': '',
+    'b/package.json': { name: 'b', scripts: { prepare: 'make' } },
+    'bench/package.json': { scripts: { build: 'make' }, dependencies: { lib: 'file:..' } },
+    'bench/a.js': benchmark ?? 'import (',
+  };
+  expect((await planOf(files)).steps).toEqual(steps);
+});
 
 describe("an install's inputs", () => {
   const manifest = { name: 'lib', version: '1.0.0', devDependencies: { benchmark: '2', linter: '1' } };
@@ -222,6 +312,29 @@ describe("an install's inputs", () => {
       'vendor/a.tgz',
       'vendor/b/lib/b.js',
     ]);
+  });
+
+  test('take in patches of any name, and the folders of overrides and of other folders', async () => {
+    const named = [
+      'patches/@types%2Fws@8.5.4.patch',
+      'patches/my fix.patch',
+      'patches/@s-y.patch',
+      ...['b', 'c', 'd', 'e', 'f'].map((name) => `vendor/${name}/index.js`),
+    ];
+    const { files } = await inputsOf({
+      'package.json': {
+        dependencies: { a: 'file:vendor/a', y: 'patch:y@npm%3A1#./patches/%40s-y.patch' },
+        patchedDependencies: { '@types/ws@8.5.4': named[0], x: named[1] },
+        resolutions: { '**/c': 'file:./vendor/c', self: 'link:.' },
+        overrides: { x: { d: 'file:vendor/d' } },
+        pnpm: { overrides: { e: 'link:vendor/e' } },
+      },
+      'pnpm-workspace.yaml': 'overrides: { f: ./vendor/f }',
+      'vendor/a/package.json': { dependencies: { b: 'file:../b' } },
+      ...Object.fromEntries([...named, 'vendor/other/index.js'].map((path) => [path, ''])),
+      'bench/a.js': "require('y');",
+    });
+    expect(files.sort()).toEqual([...named, 'pnpm-workspace.yaml', 'vendor/a/package.json'].sort());
   });
 
   test('can do without the dev dependencies that neither the benchmarks nor their build name', async () => {

@@ -3,9 +3,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type InstallInputs, installInputs } from './install-inputs.js';
 import { manifestAt } from './installed.js';
+import { inBuildOrder, linkedBuilds } from './linked-folders.js';
 import { type ManagerName, pinnedManager } from './manager-pin.js';
-import { findNeeds, missingFiles, type Needs, projectsOf } from './needs/find-needs.js';
+import { findNeeds, missingFiles, type Needs, withProjects } from './needs/find-needs.js';
 import { isGenerated } from './needs/is-generated.js';
+import { isNative } from './needs/is-native.js';
 import { toolPackages } from './needs/tool-packages.js';
 import { wantedPackages } from './needs/wanted-packages.js';
 import { choosePackageManager, type PackageManager } from './package-manager.js';
@@ -20,7 +22,7 @@ import {
   withDevDependencies,
   within,
 } from './packages.js';
-import { buildScripts, installScripts, preparationScripts, type Script } from './plan-scripts.js';
+import { buildScripts, installScripts, patchScripts, preparationScripts, type Script } from './plan-scripts.js';
 import { forBuilding, type Project, packagesOf, readProject } from './project.js';
 
 export interface PlanRequest {
@@ -89,17 +91,30 @@ function planOwnBuild(request: PlanRequest): BuildPlan {
   };
 }
 
+const isUsed = ({ dir }: Package, { files }: Needs): boolean => files.some((file) => isUnder(file, dir));
+
 /** Each path that a build must make, or make again. */
 function unbuiltPaths(needs: Needs, packages: Package[]): { missing: string[]; stale: string[] } {
   const ownersOf = (file: string): Package[] =>
     packages.filter(({ dir }) => isUnder(file, dir)).sort((a, b) => b.dir.length - a.dir.length);
-  return { missing: missingFiles(needs), stale: needs.files.filter((file) => isGenerated(file, ownersOf(file))) };
+  const native = packages.filter((one) => isUsed(one, needs) && isNative(one)).map(({ dir }) => dir);
+  const generated = needs.files.filter((file) => isGenerated(file, ownersOf(file)));
+  return { missing: missingFiles(needs), stale: [...native, ...generated] };
 }
 
-function planScripts(project: Project, all: Project[], needs: Needs | null): Omit<Step, 'manager'>[] {
+interface Planned {
+  project: Project;
+  /** Null where all of it may be needed. */
+  needs: Needs | null;
+  scripts: Omit<Step, 'manager'>[];
+  isBuildLeftOut: boolean;
+}
+
+function planScripts(project: Project, all: Project[], needs: Needs | null): Planned {
   const packages = packagesOf(project);
   const build = buildScripts(project);
-  if (!needs) return [...packages.flatMap(installScripts), ...build];
+  if (!needs)
+    return { project, needs, scripts: [...packages.flatMap(installScripts), ...build], isBuildLeftOut: false };
 
   const isOwn = (path: string): boolean =>
     all.findLast((one) => isUnder(path, one.dir) && (one.dir === '.' || buildScripts(one).length > 0)) === project;
@@ -107,15 +122,29 @@ function planScripts(project: Project, all: Project[], needs: Needs | null): Omi
     build.length > 0 ? unbuiltPaths(needs, all.flatMap(packagesOf)) : { missing: [], stale: [] };
   const isStale = build.length > 0 && (needs.mayLoadAnyFile || stale.some(isOwn));
   const isBuilt = isStale || missing.some(isOwn);
-  const used = packages.filter(({ dir }) => needs.files.some((file) => isUnder(file, dir)));
+  const used = packages.filter((one) => isUsed(one, needs));
+  const installed = isBuilt || needs.mayLoadAnyFile ? packages : used;
+  const patches = installed.flatMap(patchScripts);
+  const rest = build.filter(({ dir, name }) => !patches.some((one) => one.dir === dir && one.name === name));
   const preparations = used.flatMap(preparationScripts);
-  if (build.length > 0 && !isBuilt)
-    console.log(`The benchmarks load only source, so ${join(project.dir, 'package.json')} needs no build.`);
-  return [
-    ...(isBuilt || needs.mayLoadAnyFile ? packages : used).flatMap(installScripts),
+  const scripts = [
+    ...installed.flatMap(installScripts),
+    ...patches,
     ...preparations,
-    ...(isBuilt ? build : []).map((script) => ({ ...script, isOnlyForMissing: !isStale && preparations.length > 0 })),
+    ...(isBuilt ? rest : []).map((script) => ({ ...script, isOnlyForMissing: !isStale && preparations.length > 0 })),
   ];
+  return { project, needs, scripts, isBuildLeftOut: rest.length > 0 && !isBuilt };
+}
+
+/** A script may use any folder that its project links to, so those in `whole` are built whatever the benchmarks load. */
+function planProjects(known: Project[], needs: Needs | null, whole: string[] = []): Planned[] {
+  const projects = withProjects(known, whole).map(forBuilding);
+  const planned = projects.map((one) => planScripts(one, projects, whole.includes(one.dir) ? null : needs));
+  const more = planned
+    .filter((one) => !one.needs || one.needs.mayImportAnyPackage || one.scripts.length > 0)
+    .flatMap(({ project }) => linkedBuilds(project))
+    .filter((dir) => !whole.includes(dir));
+  return more.length > 0 ? planProjects(known, needs, [...whole, ...more]) : planned;
 }
 
 function planInstall(
@@ -157,7 +186,7 @@ function planInstall(
   return {
     ...installInputs(
       isPruned ? { ...project, root: project.root && withDevDependencies(project.root, imported) } : project,
-      lockFiles,
+      chosen.manager,
       own,
     ),
     recipe: { ...chosen, packages: { imported, isAnyLoaded, hasOutsideFolder, essential } },
@@ -170,19 +199,18 @@ export async function planBuild(request: PlanRequest): Promise<BuildPlan> {
   const root = readProject('.');
   const isBare = ({ manifest }: Package): boolean => !manifest.scripts && dependencyNames(manifest).length === 0;
   const mayNeedAny = benchmarks && (!packagesOf(root).every(isBare) || hasInnerManifest());
-  const needs = mayNeedAny ? await findNeeds(root, benchmarks) : null;
-  const projects = (needs?.projects ?? projectsOf(root, benchmarks ?? [])).map(forBuilding);
+  const found = mayNeedAny ? await findNeeds(root, benchmarks) : null;
+  const planned = planProjects(found?.projects ?? [root], found?.unparsed.length === 0 ? found : null);
+  const projects = planned.map(({ project }) => project);
   const own = projects.flatMap(packagesOf);
+  for (const { project } of planned.filter(({ isBuildLeftOut }) => isBuildLeftOut))
+    console.log(`The benchmarks load only source, so ${join(project.dir, 'package.json')} needs no build.`);
 
-  const planned = projects.map((project) => {
-    const scripts = planScripts(project, projects, needs);
+  const steps = inBuildOrder(projects).flatMap((project) => {
     const manager = managerOf(project.dir, readPackage(project.dir)?.manifest ?? {}).manager.name;
-    return {
-      steps: scripts.map((script) => ({ ...script, manager })),
-      install: planInstall(project, needs, scripts, own),
-    };
+    return planned.find((one) => one.project === project)?.scripts.map((script) => ({ ...script, manager })) ?? [];
   });
-  const installs = planned.flatMap(({ install }) => install ?? []);
+  const installs = planned.flatMap(({ project, needs, scripts }) => planInstall(project, needs, scripts, own) ?? []);
   const texts = Object.assign({}, ...installs.toReversed().map((one) => one.texts));
   const files = [...new Set(installs.flatMap((one) => one.files))].filter((path) => !(path in texts));
   return {
@@ -190,8 +218,8 @@ export async function planBuild(request: PlanRequest): Promise<BuildPlan> {
     build: {
       ...request,
       projects: projects.map(({ dir }) => dir),
-      steps: planned.flatMap(({ steps }) => steps),
-      links: needs?.links ?? {},
+      steps,
+      links: found?.links ?? {},
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   makesCode,
   PACK_SCRIPTS,
   PREPARE_SCRIPTS,
+  patchesCode,
   preparationsIn,
   reachedFrom,
 } from './build-scripts.js';
@@ -34,6 +35,13 @@ export function installScripts(one: Package): Script[] {
   const names = scriptsAmong(INSTALL_SCRIPTS, one);
   return asAsides(one, names.includes('install') ? ['install'] : names);
 }
+
+/** An install would have run these too, and source needs them as much as a build does. */
+export const patchScripts = (one: Package): Script[] =>
+  asScripts(
+    one,
+    scriptsAmong(PREPARE_SCRIPTS, one).filter((name) => patchesCode(one.manifest.scripts ?? {}, name)),
+  );
 
 export const preparationScripts = (one: Package): Script[] =>
   asScripts(one, scriptsAmong(preparationsIn(one.manifest.scripts ?? {}), one));

@@ -1,12 +1,13 @@
 // What the files of benchmarks need of an install and of a build. Where that is in doubt, they need it.
-import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { INSTALL_SCRIPTS } from '../build-scripts.js';
+import { readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { loadEsbuild } from '../esbuild.js';
-import { dependencyNames, foldersUnder, isUnder, localDependencies, type Package, readPackage } from '../packages.js';
+import { dependencyNames, foldersAbove, foldersUnder, isUnder, type Package, readPackage } from '../packages.js';
 import { type Project, packagesOf, readProject } from '../project.js';
+import { mayBeAlias } from './aliases.js';
 import { followImports, type Import, SCRIPT } from './follow-imports.js';
 import { codeOf, FOR_TESTS, namesBuiltFile, otherLoads } from './other-loads.js';
+import { ownNames } from './own-names.js';
 import { isRival, publishedCopies } from './published-copies.js';
 
 export interface Needs {
@@ -14,6 +15,8 @@ export interface Needs {
   projects: Project[];
   files: string[];
   imports: Import[];
+  /** These can't be parsed, and so may need anything. */
+  unparsed: string[];
   /** Some file loads by a computed name, which may be any package's. */
   mayImportAnyPackage: boolean;
   /** Or it may be any file's. */
@@ -23,10 +26,9 @@ export interface Needs {
 }
 
 const filesIn = (dir: string): string[] => readdirSync(dir).map((name) => join(dir, name));
-const foldersAbove = (path: string): string[] => (path === '.' ? [] : [...foldersAbove(dirname(path)), dirname(path)]);
 
 /** Adds the packages in these folders that no project has yet. */
-function withProjects(known: Project[], folders: string[]): Project[] {
+export function withProjects(known: Project[], folders: string[]): Project[] {
   const projects = [...known];
   for (const dir of [...new Set(folders)].sort()) {
     const isKnown = projects.some((one) => one.dir === dir || one.workspaces.some((other) => other.dir === dir));
@@ -46,8 +48,7 @@ function viteConfigsOf(files: string[]): string {
     .join('\n');
 }
 
-/** Null where they may need anything. */
-export async function findNeeds(root: Project, benchmarks: string[]): Promise<Needs | null> {
+export async function findNeeds(root: Project, benchmarks: string[]): Promise<Needs> {
   const esbuild = await loadEsbuild();
   const vite = viteConfigsOf(benchmarks);
   // Vite reads no paths from a tsconfig unless it is told to.
@@ -61,21 +62,12 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
     const sizes = (): number => entries.size + withProjects([root], [...folders]).length;
     const before = sizes();
     const projects = withProjects([root], [...folders]);
-    const packages = projects.flatMap(packagesOf);
-    const own = new Map([
-      ...packagesOf(root)
-        .toReversed()
-        .map(({ dir, manifest }) => [manifest.name ?? '', dir] as const),
-      ...packages
-        .flatMap(localDependencies)
-        .flatMap(({ name, path }) => (isUnder(path, '.') && !/\.t(gz|ar)/.test(path) ? [[name, path] as const] : [])),
-    ]);
+    const own = ownNames(projects);
     const linkOf = (user: Package, name: string): string => join(user.dir, 'node_modules', name);
     const published = publishedCopies(projects, own).filter(({ user, name }) => !links[linkOf(user, name)]);
     const isPublished = (name: string, importer: string): boolean =>
       published.some((one) => one.name === name && isUnder(importer, one.user.dir));
-    const imports = await followImports(esbuild, [...entries], { own, isPublished, heedsTsconfig });
-    if (!imports) return null;
+    const { imports, unparsed } = await followImports(esbuild, [...entries], { own, isPublished, heedsTsconfig });
 
     const files = [...new Set([...entries, ...imports.flatMap(({ kind, target }) => (kind === 'file' ? target : []))])];
     const loads = files.map((file) => otherLoads(file, entries.has(file), imports, [...own.keys()]));
@@ -93,24 +85,17 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
     if (sizes() > before) continue;
 
     const programs = entries.size > benchmarks.length ? [[...entries]] : benchmarks.map((file) => [file]);
-    const hiding = published.filter((copy) => !isRival(copy, programs, imports));
+    const hiding = published.filter((copy) => !isRival(copy, programs, imports, unparsed));
     for (const { user, name } of hiding) links[linkOf(user, name)] = own.get(name) ?? '.';
     if (hiding.length > 0) continue;
-    const mayImportAnyPackage = loads.some(({ isComputed }) => isComputed);
-    const mayLoadAnyFile = namesBuiltFile(vite) || loads.some((one) => one.mayLoadAnyFile);
-    return { projects, files, imports, mayImportAnyPackage, mayLoadAnyFile, links };
+    const declared = new Set(projects.flatMap(packagesOf).flatMap(({ manifest }) => dependencyNames(manifest)));
+    const hasAlias = imports.some(
+      (one) => one.kind === 'package' && !declared.has(one.target) && mayBeAlias(one, vite),
+    );
+    const mayImportAnyPackage = hasAlias || loads.some(({ isComputed }) => isComputed);
+    const mayLoadAnyFile = hasAlias || namesBuiltFile(vite) || loads.some((one) => one.mayLoadAnyFile);
+    return { projects, files, imports, unparsed, mayImportAnyPackage, mayLoadAnyFile, links };
   }
-}
-
-/** For where imports can't be followed: the projects that hold these files, and the linked folders that build on install. */
-export function projectsOf(root: Project, files: string[]): Project[] {
-  const buildsOnInstall = (dir: string): boolean =>
-    existsSync(join(dir, 'binding.gyp')) ||
-    [...INSTALL_SCRIPTS, 'prepare'].some((name) => readPackage(dir)?.manifest.scripts?.[name]);
-  const linked = packagesOf(root)
-    .flatMap(localDependencies)
-    .map(({ path }) => path);
-  return withProjects([root], [...files.flatMap(foldersAbove), ...linked.filter(buildsOnInstall)]);
 }
 
 /** The files that the benchmarks import, and that a build has yet to make. */

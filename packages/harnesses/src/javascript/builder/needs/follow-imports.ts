@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import type { Plugin } from 'esbuild';
+import type { BuildFailure, Plugin } from 'esbuild';
 import { type Esbuild, FOR_NODE } from '../esbuild.js';
 import { isUnder } from '../packages.js';
 
@@ -54,12 +54,12 @@ function recorder({ own, isPublished }: Resolution, imports: Import[]): Plugin {
   };
 }
 
-/** Null where a file can't be parsed, and so may import anything. */
+/** `unparsed` are the files that can't be parsed, and so may import anything. */
 export async function followImports(
   esbuild: Esbuild,
   files: string[],
   resolution: Resolution,
-): Promise<Import[] | null> {
+): Promise<{ imports: Import[]; unparsed: string[] }> {
   const links = mkdtempSync(join(tmpdir(), 'packages-'));
   for (const [name, dir] of resolution.own) {
     if (!PACKAGE_NAME.test(name)) continue;
@@ -82,9 +82,10 @@ export async function followImports(
       plugins: [recorder(resolution, imports)],
     });
   } catch (error) {
-    const { errors } = error as { errors?: { text: string }[] };
+    const { errors } = error as Partial<BuildFailure>;
     // These come once every file has been read.
-    if (!errors?.every(({ text }) => /^No matching export|top-level await/i.test(text))) return null;
+    const faults = errors?.filter(({ text }) => !/^No matching export|top-level await/i.test(text));
+    return { imports, unparsed: faults?.flatMap(({ location }) => location?.file ?? files) ?? files };
   }
-  return imports;
+  return { imports, unparsed: [] };
 }

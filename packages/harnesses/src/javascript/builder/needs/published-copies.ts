@@ -12,23 +12,31 @@ export interface PublishedCopy {
 
 /** The first project is the root's. `own` has the folders of the repository's packages, by name. */
 export function publishedCopies(projects: Project[], own: Map<string, string>): PublishedCopy[] {
-  return projects
-    .slice(1)
-    .flatMap(packagesOf)
-    .flatMap((user) => {
+  return projects.slice(1).flatMap((project) => {
+    const packages = packagesOf(project);
+    const isElsewhere = (dir: string | undefined, user: Package): boolean =>
+      dir !== undefined && !isUnder(dir, user.dir) && !project.workspaces.some((one) => one.dir === dir);
+    return packages.flatMap((user) => {
       const local = localDependencies(user).map(({ name }) => name);
       return dependencyNames(user.manifest)
-        .filter((name) => own.has(name) && !local.includes(name) && !isUnder(own.get(name) ?? '.', user.dir))
+        .filter((name) => !local.includes(name) && isElsewhere(own.get(name), user))
         .map((name) => ({ user, name }));
     });
+  });
 }
 
 /**
  * Beside the repository's code, a published copy is a rival. By itself, it would hide every change. Each of `programs`
  * is the files that one benchmark starts from.
  */
-export function isRival({ user, name }: PublishedCopy, programs: string[][], imports: Import[]): boolean {
+export function isRival(
+  { user, name }: PublishedCopy,
+  programs: string[][],
+  imports: Import[],
+  unparsed: string[],
+): boolean {
   const home = BENCHMARK_FOLDER.exec(user.dir)?.[0] ?? user.dir;
+  if (unparsed.some((file) => isUnder(file, home) || programs.flat().includes(file))) return false;
   const isOwnCode = ({ kind, target }: Import): boolean =>
     kind !== 'package' && !isUnder(target, home) && !FOR_TESTS.test(target) && !/\.json$|node_modules/.test(target);
   const isCopy = ({ kind, target }: Import): boolean =>
