@@ -54,7 +54,7 @@ async function runSteps({
     if (withManifests(edited, () => runProgram(manager, ['run', name], dir))) continue;
     if (!mayFail) {
       console.log(
-        `error: The script ${name} of ${join(dir, 'package.json')} failed. To build in another way, set build in .github/perfbot.yml.`,
+        `error: The script ${name} of ${join(dir, 'package.json')} failed on Node ${process.versions.node}. If it needs another, pin that in .nvmrc. To build in another way, set build in .github/perfbot.yml.`,
       );
       return null;
     }
