@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
@@ -15,7 +16,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
   test: {
     // Tests often wait, for a timer or another process, so there are more files under way than cores.
-    maxWorkers: '150%',
+    maxWorkers: Math.ceil(1.5 * availableParallelism()),
     // Loading the modules afresh for each file would take longer than most files' tests.
     isolate: false,
     sequence: { sequencer: LongestFirst },
@@ -30,8 +31,12 @@ export default defineConfig({
           name: 'system',
           include: ['test/**/*.test.ts'],
           globalSetup: 'test/support/shared-cache.ts',
-          // Reading them takes every Node longer than starting does, and the tests' registries are local.
-          env: { NODE_EXTRA_CA_CERTS: '' },
+          env: {
+            // Reading them takes every Node longer than starting does.
+            NODE_EXTRA_CA_CERTS: '',
+            // Starting a program costs in proportion to what malloc holds, so that must give back what is freed.
+            MALLOC_MMAP_THRESHOLD_: '131072',
+          },
           testTimeout: 180_000,
           hookTimeout: 120_000,
         },

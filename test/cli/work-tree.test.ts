@@ -38,7 +38,7 @@ test('--list names the benchmarks of untracked files, and says which file is bro
 
   writeFiles(dir, { 'b.bench.js': `${call('three')} throw new Error('broken');` });
   const { status, stdout, stderr } = run('--list', '--json', '--filter', 'two');
-  expect([status, JSON.parse(stdout).benchmarks]).toEqual([1, [{ name: 'a.bench.js > two' }]]);
+  expect([status, JSON.parse(stdout).benchmarks]).toEqual([0, [{ name: 'a.bench.js > two' }]]);
   expect(stderr).toMatch(/b\.bench\.js.*Error: broken/s);
 });
 

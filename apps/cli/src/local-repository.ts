@@ -4,12 +4,16 @@ import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from './input-error.js';
 
+/** Git sets these for a hook. They would lead every command to that repository, whichever folder it names. */
+const OF_A_HOOK = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX)$/;
+
 export async function gitWith(
   { env, input }: { env?: Record<string, string>; input?: string },
   dir: string,
   ...args: string[]
 ): Promise<Buffer> {
-  const options = { env: { ...process.env, ...env }, maxBuffer: Infinity, encoding: 'buffer' } as const;
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_A_HOOK.test(name)));
+  const options = { env: { ...inherited, ...env }, maxBuffer: Infinity, encoding: 'buffer' } as const;
   const running = promisify(execFile)('git', ['--no-optional-locks', '-C', dir, ...args], options);
   // Its exit status tells of a git that has stopped reading.
   running.child.stdin?.on('error', () => {}).end(input);

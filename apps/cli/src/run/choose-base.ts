@@ -83,10 +83,10 @@ export function describeSides(groups: Group[]): string {
 export function refuseEmptyGate(groups: Group[]): void {
   for (const { base, heads } of groups) {
     if (!base) throw new InputError('--fail-on needs a --base to compare with.');
-    const merged = base.isMergeBase && heads.find(({ commit }) => commit === base.commit);
+    const merged = heads.find(({ commit, snapshot }) => commit === base.commit && (base.isMergeBase || snapshot));
     if (merged) {
       throw new InputError(
-        `${merged.ref} is already part of ${base.ref}, so --fail-on has nothing to compare. Give --base the commit before its changes.`,
+        `${merged.snapshot ? 'The work tree' : merged.ref} is already part of ${base.ref}, so --fail-on has nothing to compare. Give --base the commit before its changes.`,
       );
     }
   }

@@ -43,6 +43,7 @@ export function printNames({ report, names }: FinishedJob, { json }: RunOptions,
     : names.map(visibleLine);
   for (const line of lines) console.log(line);
   for (const block of renderFailures(report, terminalOf(process.stderr, env))) console.error(block);
+  for (const warning of warnings) console.error(`Warning: ${visibleLine(warning)}`);
 }
 
 /** Checked first, so that a long run is not lost to a typo. */

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readSides } from './read-sides.js';
 import { takeSnapshot } from './snapshot.js';
 
@@ -90,6 +90,16 @@ test('a clean work tree is its commit, and is compared with itself', async () =>
     jobs: [[{ commit: first }, { commit: first }]],
     remarks: [expect.stringContaining('--base HEAD~1')],
   });
+  await expect(sides({ failOn: 'worse' })).rejects.toThrow('nothing to compare');
+});
+
+test("under a hook's variables, the repository is still only read", async () => {
+  const { dir, write, snapshot } = repository({ a: 'old' });
+  write({ a: 'new' });
+  const before = contentsOf(dir);
+  vi.stubEnv('GIT_DIR', join(dir, '.git'));
+  const taken = await snapshot().finally(vi.unstubAllEnvs);
+  expect([filesOf(taken, taken.commit), contentsOf(dir)]).toEqual([{ a: 'new' }, before]);
 });
 
 test("a submodule's edits count", async () => {

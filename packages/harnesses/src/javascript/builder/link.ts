@@ -48,7 +48,12 @@ export function linkOwnPackages({ projects, links }: BuildSteps): void {
   const root = readProject('.');
   const packages = packagesOf(root);
   // Where a workspace shares the root's name, the workspace is the real package.
-  const byName = new Map(packages.toReversed().map((one) => [one.manifest.name ?? '', one]));
+  const byName = new Map(
+    packages
+      .slice()
+      .reverse()
+      .map((one) => [one.manifest.name ?? '', one]),
+  );
   const installed = packages.flatMap(({ dir }) => installedUnder(dir));
   for (const [name, { dir, manifest }] of byName) {
     if (!PACKAGE_NAME.test(name)) continue;

@@ -183,7 +183,13 @@ export async function planBuild(request: PlanRequest): Promise<BuildPlan> {
     };
   });
   const installs = planned.flatMap(({ install }) => install ?? []);
-  const texts = Object.assign({}, ...installs.toReversed().map((one) => one.texts));
+  const texts = Object.assign(
+    {},
+    ...installs
+      .slice()
+      .reverse()
+      .map((one) => one.texts),
+  );
   const files = [...new Set(installs.flatMap((one) => one.files))].filter((path) => !(path in texts));
   return {
     install: installs.length > 0 ? { files, texts, recipe: installs.map(({ recipe }) => recipe) } : null,

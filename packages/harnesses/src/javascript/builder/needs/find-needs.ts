@@ -64,7 +64,8 @@ export async function findNeeds(root: Project, benchmarks: string[]): Promise<Ne
     const packages = projects.flatMap(packagesOf);
     const own = new Map([
       ...packagesOf(root)
-        .toReversed()
+        .slice()
+        .reverse()
         .map(({ dir, manifest }) => [manifest.name ?? '', dir] as const),
       ...packages
         .flatMap(localDependencies)

@@ -45,7 +45,7 @@ function benchFixture(listing: Listing, run: (task: Task) => Promise<void> | und
     return one;
   }
   const bench = (title: unknown, ...rest: unknown[]): Registration => {
-    const [fn, fnOpts] = rest.toReversed();
+    const [fn, fnOpts] = rest.slice().reverse();
     if (typeof fn !== 'function') throw new TypeError('bench takes a name, any options, and last the function');
     return register(title, fn as Callback, fnOpts as object);
   };
