@@ -24,7 +24,7 @@ export const ownNames = (projects: Project[]): Map<string, string> =>
     ...projects
       .slice(0, 1)
       .flatMap(packagesOf)
-      .toReversed()
+      .reverse()
       .map(({ dir, manifest }): Named => [manifest.name ?? '', dir]),
     ...projects
       .flatMap(packagesOf)
