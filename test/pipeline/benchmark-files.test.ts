@@ -90,7 +90,7 @@ test('a vitest file has the same names, hooks and surroundings in slices as in t
 
   const { run, output, format, neededBecause } = file.ownHarness;
   expect(neededBecause).toBeNull();
-  expect(execSync(run(), { cwd: dir, env: cleanEnv, encoding: 'utf8' }).match(/^> .*/gm)).toEqual(printed);
+  expect(execSync(run(names, true), { cwd: dir, env: cleanEnv, encoding: 'utf8' }).match(/^> .*/gm)).toEqual(printed);
   const { results, failed } = readResults(readFileSync(join(dir, output), 'utf8'), { format });
   expect([...results, ...failed].map(({ name }) => name).sort()).toEqual(
     names.map((name) => `${path} > ${name}`).sort(),

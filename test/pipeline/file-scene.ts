@@ -62,6 +62,7 @@ export async function launch(dir, { program, lister }, name = null) {
   for await (const line of createInterface(child.stdio[4])) {
     const answer = JSON.parse(line);
     if (answer.type === 'loaded') seen.names = answer.benchmarks.map((one) => one.name);
+    if (answer.faults?.length > 0) seen.faults = answer.faults;
     if (answer.type === 'finished') seen.warnings = answer.warnings;
     else if (answer.type === 'failed') seen.failure = `${answer.message}\n${answer.excerpt}`;
     else child.stdio[3].write(`${JSON.stringify(requests.shift())}\n`);

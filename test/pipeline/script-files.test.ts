@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { discoverBenchmarks } from '@perfbot/config';
 import { expect, test } from 'vitest';
+import { prepareBody } from '../../packages/harnesses/src/javascript/runner/files/scripts/benchmark-js/bodies.js';
 import { cleanEnv, compile, launch } from './file-scene.js';
 import { repository, runOnce, scratch, writeFiles } from './scene.js';
 
@@ -117,6 +118,39 @@ test('a script that waits for a run does not clean up before its benchmark', asy
   expect((await run('a')).printed).toEqual(['open', 'open']);
 });
 
+test('a script that goes on past its benchmark never has other data measured', async () => {
+  const loop = (statement) => `let data; const box = {};
+    const suite = (fn = () => console.log(data)) => require('benchmark').Suite().add('size ' + data, fn);
+    for (data of [1, 2]) { box.data = data; ${statement} }`;
+  const files = {
+    'bound.js': loop("suite().on('complete', console.log.bind(null)).run();"),
+    'logged.js': loop(`try { suite().run(); } catch (error) { console.error(\`No: \${error.message}\`); }`),
+    'silent.js': loop('try { suite(() => box.data).run(); } catch {}'),
+    'unawaited.js': loop("new Promise((done) => suite().on('complete', done).run());"),
+  };
+  const { run } = await scene(files, Object.keys(files));
+  const [bound, logged, silent, unawaited] = await Promise.all(Object.keys(files).map((path) => run('size 1', path)));
+  for (const { failure, printed } of [bound, logged]) expect(failure ?? printed).toEqual(['1', '1']);
+  expect(silent.failure).toContain('catches the exception that holds it');
+  expect(unawaited.failure).toContain('changes data');
+});
+
+test('a body is never swapped for one that does less', async () => {
+  const calls = [];
+  const parse = () => {
+    throw new SyntaxError('Broken');
+  };
+  const lost = () => missing;
+  for (const setup of [() => calls.push('set-up'), 'var unused', () => {}]) {
+    await expect(prepareBody({ fn: () => parse(), setup })).rejects.toThrow('Broken');
+    await expect(prepareBody({ fn: parse.bind(null), setup })).rejects.toThrow('Broken');
+    await expect(prepareBody({ fn: () => lost(), setup })).rejects.toThrow('missing is not defined');
+  }
+  calls.length = 0;
+  await prepareBody({ fn: '1', setup: () => calls.push('set-up') });
+  expect(calls).toEqual(['set-up']);
+});
+
 test('what a script does with made-up results harms nothing', async () => {
   const { dir, run } = await scene({
     'bench.js': `require('./note.cjs');
@@ -146,7 +180,14 @@ test('the library is reached through helpers, packages, computed names and worke
     'bench/loader.js': `require('../note.cjs');
       const suite = require('./suite');
       for (const name of require('node:fs').readdirSync(__dirname + '/cases')) require('./cases/' + name);
-      setTimeout(() => suite.run(), 5);`,
+      const fs = require('node:fs');
+      const names = fs.readdirSync(__dirname + '/..', { recursive: true });
+      fs.readdir(__dirname, { withFileTypes: true }, async (_, entries) => {
+        for await (const entry of await fs.promises.opendir(__dirname)) entries.push(entry);
+        names.push(...entries.map(({ name }) => name), ...(await fs.promises.readdir(__dirname)));
+        require('node:assert').doesNotMatch(names.join(), /perfbot/);
+        suite.run();
+      });`,
     'bench/typed.ts': `import '../note.cjs';
       import { Bench } from 'tinybench';
       const bench: Bench = new Bench();
@@ -154,8 +195,8 @@ test('the library is reached through helpers, packages, computed names and worke
       await bench.run();`,
     'bench/threads.js': `const { Worker } = require('node:worker_threads');
       (async () => {
-        for (const workerData of ['x', 'y'])
-          await new Promise((done) => new Worker(__dirname + '/thread.js', { workerData }).on('exit', done));
+        for (const workerData of ['throws', 'x', 'rejects', 'exits', 'idle', 'y'])
+          await new Promise((done) => new Worker(__dirname + '/thread.js', { workerData }).on('error', () => {}).on('exit', done));
       })();`,
     'bench/exported.js': "module.exports = new (require('benchmark').Suite)('exported').add('a', () => {});",
     'bench/endless.js': `const suite = require('benchmark').Suite().add('a', () => {});
@@ -168,6 +209,10 @@ test('the library is reached through helpers, packages, computed names and worke
     'src/word.ts': "export const word: string = 'typed';",
     'bench/thread.js': `require('../note.cjs');
       const { workerData, parentPort } = require('node:worker_threads');
+      if (workerData === 'throws') throw Error('At once');
+      if (workerData === 'rejects') return Promise.reject(Error('Later'));
+      if (workerData === 'exits') process.exit(3);
+      if (workerData === 'idle') return;
       const bench = new (require('tinybench').Bench)().add(workerData, () => note(workerData));
       bench.run().then(() => parentPort.postMessage(bench.tasks[0].result.latency.mean));`,
   };
@@ -182,6 +227,7 @@ test('the library is reached through helpers, packages, computed names and worke
     ['exported > a'],
     ['a'],
   ]);
+  expect(listed[2].faults.join()).toMatch(/At once.*Later.*status 3/s);
   expect((await run('one', paths[0])).notes).toEqual(['one']);
   expect((await run('typed-case', paths[1])).notes).toEqual(['typed']);
   expect((await run('y', paths[2])).notes).toEqual(['y']);
@@ -197,6 +243,18 @@ test('discovered scripts get verdicts, without their hooks, and one that no side
         .add('hooks', () => sleep(process.env.MS), { afterEach: () => sleep(side === 1 ? 0 : 20) })
         .add('overridden', () => ({ overriddenDuration: side * 2 }))
         .run();`,
+    'bench/cut.js': `const add = (name) => new (require('tinybench').Bench)().add(name, () => ({ overriddenDuration: 1 })).runSync();
+      add('first');
+      if (require('..') > 1) throw Error('In the head');
+      add('second');`,
+    'bench/caught.js': `(async () => {
+        if (require('..') > 1) throw Error('Only logged');
+        require('benchmark').Suite().add('a', () => {}).run();
+      })().catch(console.error);`,
+    'bench/old.js': `(async () => {
+        if (require('..') === 1) throw Error('In the base');
+        new (require('tinybench').Bench)().add('a', () => ({ overriddenDuration: 1 })).runSync();
+      })().catch(console.error);`,
     'bench/needy.js': "require('benchmark');\nrequire('not-installed');",
     'bench/broken.js':
       "require('benchmark').Suite().add('a', () => {});\nif (require('..') > 1) throw Error('Too big');",
@@ -204,13 +262,26 @@ test('discovered scripts get verdicts, without their hooks, and one that no side
   const read = async (path) => files[path];
   const { config } = await discoverBenchmarks(null, { paths: Object.keys(files), read });
   const suite = { name: 'javascript', params: {}, sourceCommit: null };
-  const request = { snippet: null, config, suite, env: { MS: '2' } };
+  const request = {
+    snippet: null,
+    config,
+    suite,
+    env: { MS: '2' },
+  };
   const { rows, warnings, failures } = await runOnce(repository(files, { 'index.js': 'module.exports = 3;' }), '', {
     request,
   });
   expect(failures).toEqual([]);
-  expect(Object.keys(rows)).toEqual(['bench/broken.js', 'bench/tiny.js > hooks', 'bench/tiny.js > overridden']);
-  expect(rows['bench/broken.js'].failure.excerpt).toContain('Too big');
+  const causes = {
+    'bench/broken.js': 'Too big',
+    'bench/caught.js > a': 'Only logged',
+    'bench/cut.js > second': 'In the head',
+    'bench/old.js > a': 'In the base',
+  };
+  const sound = ['bench/cut.js > first', 'bench/tiny.js > hooks', 'bench/tiny.js > overridden'];
+  expect(Object.keys(rows).sort()).toEqual([...Object.keys(causes), ...sound].sort());
+  for (const [name, cause] of Object.entries(causes))
+    expect(rows[name]).toMatchObject({ verdict: 'failed', failure: { excerpt: expect.stringContaining(cause) } });
   expect(rows['bench/tiny.js > hooks'].base).toBeGreaterThan(1e6);
   expect(rows['bench/tiny.js > hooks'].head).toBeLessThan(15e6);
   expect(rows['bench/tiny.js > overridden'].ratio).toBeCloseTo(3, 2);

@@ -21,8 +21,8 @@ function folderWith(files, vitest) {
   return dir;
 }
 
-function runWhole(dir, { ownHarness: { run, output, format } }, chosen) {
-  const printed = execSync(run(chosen), { cwd: dir, env: cleanEnv, encoding: 'utf8', stdio: 'pipe' });
+function runWhole(dir, { ownHarness: { run, output, format } }, names, isAll) {
+  const printed = execSync(run(names, isAll), { cwd: dir, env: cleanEnv, encoding: 'utf8', stdio: 'pipe' });
   const { results, failed } = readResults(readFileSync(join(dir, output), 'utf8'), { format });
   return { printed: [...new Set(printed.match(/^> .*/gm))], names: results.map(({ name }) => name), failed };
 }
@@ -217,14 +217,19 @@ test('a vitest 5 file is sliced where vitest is not installed, and its assertion
     'b.bench.js': `import assert from 'node:assert';\nimport { test } from 'vitest';
       test('b', async ({ bench }) => assert((await bench('a', () => {}).run()).period < 0));`,
     'c.bench.js': "import { test } from 'vitest';\ntest('c', ({ bench }) => { throw new Error('early'); });",
+    'd.bench.js': `import { beforeAll, describe, test } from 'vitest';
+      test('d', ({ bench }) => bench('a', () => {}).run());
+      describe('later', () => { beforeAll(() => { throw new Error('in a hook'); }); test('e', ({ bench }) => {}); });`,
   });
-  const [a, b, c] = Object.values(await compile(dir, ['a.bench.js', 'b.bench.js', 'c.bench.js']));
+  const [a, b, c, d] = Object.values(await compile(dir, ['a.bench.js', 'b.bench.js', 'c.bench.js', 'd.bench.js']));
   expect(a.listed).toMatchObject({ names: NAMES, skipped: ['outer > skips itself', 'outer > skipped'] });
   const { printed, failure } = await launch(dir, a, 'outer > compare > hooked');
   expect(failure ?? [...new Set(printed)]).toEqual(HOOKED);
   expect((await launch(dir, a, 'twice > same [2]')).printed.join()).toMatch(/around,(> number 2,){2}> end/);
   expect(b.listed).toMatchObject({ names: ['b > a'], warnings: [expect.stringMatching(/stops in b.*AssertionError/)] });
   expect((await launch(dir, c)).failure).toContain('early');
+  expect(b.listed.faults).toEqual([expect.stringMatching(/AssertionError.*b\.bench\.js:3/s)]);
+  expect((await launch(dir, d)).failure).toContain('in a hook');
 });
 
 test.runIf(newest)('a vitest 5 file has the same names and hooks in slices as in the real vitest', async () => {
@@ -237,6 +242,19 @@ test.runIf(newest)('a vitest 5 file has the same names and hooks in slices as in
   const withoutCalls = (lines) => lines.filter((line) => line !== '> open');
   expect(withoutCalls(whole.printed)).toEqual(withoutCalls(HOOKED));
   expect([...new Set((await launch(dir, file, 'outer > compare > hooked')).printed)]).toEqual(HOOKED);
+});
+
+test.runIf(newest)('in whole launches, each benchmark that an exception keeps from running has failed', async () => {
+  const source = `import { beforeAll, describe, test } from 'vitest';
+    test('t', async ({ bench }) => {
+      for (const name of ['a', 'b', 'c']) await bench(name, () => { if (name === 'b') throw Error(); }).run(${BRIEF});
+    });
+    describe('d', () => { beforeAll(() => { throw Error(); }); test('t', ({ bench }) => bench('a', () => {}).run()); });`;
+  const dir = folderWith({ 'a.bench.js': source }, newest);
+  const names = ['t > a', 't > b', 't > c', 'd > t > a'];
+  const whole = runWhole(dir, (await compile(dir, ['a.bench.js']))['a.bench.js'], names, true);
+  expect(whole.names).toEqual(['a.bench.js > t > a']);
+  expect(whole.failed.map(({ name }) => name)).toEqual(names.slice(1).map((name) => `a.bench.js > ${name}`));
 });
 
 test.runIf(newest && existsSync(join(dirname(newest), 'happy-dom')))('a file gets its DOM in slices', async () => {

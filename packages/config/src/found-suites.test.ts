@@ -74,6 +74,10 @@ test('scripts for benchmark.js and tinybench are told from their helpers', async
     'lib/a.benchmark.js': `${SUITE}\nif (require.main !== module) module.exports = 1;`,
     'perf/concat.js': "const suite = require('./util').suite()\nsuite.add('a', () => {})",
     'benchmark/one.js': SUITE,
+    'd/bench/main.mjs':
+      "import { Bench } from 'tinybench';\nexport async function main() {\n  await new Bench().run();\n}\nif (process.argv[1] === fileURLToPath(import.meta.url)) main();",
+    'd/bench/own.js': `${SUITE}\nfunction test(name, fn) {\n  suite.add(name, fn);\n}\ntest('a', f);`,
+    'perf/taken.js': "const { test } = require('./util')\ntest('a', () => {})",
     'a/bench/index.js': "for (const name of readdirSync('cases')) require('./cases/' + name).run();",
     'b/bench/main.js': "new Worker(join(__dirname, 'thread.js'), { workerData: 1 });",
     'c/bench/five.ts':
@@ -89,6 +93,7 @@ test('scripts for benchmark.js and tinybench are told from their helpers', async
     ...helpers,
     'benchmark/index.js': "require('./one');",
     'benchmark/template.js': SUITE,
+    'd/bench/mocha.js': `${SUITE}\nit('a', f);`,
     'benchmark/format.ts': "import type { Task } from 'tinybench';\nconsole.log(1);",
     'benchmark/unused.js': "import { Bench } from 'tinybench';\nexport function make() {\n  return new Bench();\n}",
   });
@@ -108,11 +113,13 @@ test('a benchmark that can’t be sliced is named with its command', async () =>
     'bench/parent.js': "require('child_process').fork(join(__dirname, 'child.js'));",
     'bench/child.js': "require('benchmark').Suite().on('cycle', (event) => process.send(event)).run();",
     'src/perf/marks.js': 'console.time();',
+    'bench/main.mjs': 'export const main = () => console.time();\nif (isMain(import.meta)) main();',
     'bench/make-data.js': 'writeFileSync(data);',
   });
   expect(text).toBeNull();
   expect(scripts.map(({ run }) => run).sort()).toEqual([
     'node bench/fast.js',
+    'node bench/main.mjs',
     'node bench/parent.js',
     'node bench/self.js',
     'npx matcha benchmark.js',

@@ -82,6 +82,8 @@ export const answerSchema = z.discriminatedUnion('type', [
     benchmarks: z.array(z.object({ name: z.string() })),
     /** The names of those that the file declares and switches off. */
     skipped: z.array(z.string()).optional(),
+    /** What went wrong in a file that still loaded, and may have cut the list short. */
+    faults: z.array(z.string()).optional(),
     runtime: z.array(z.string()),
   }),
   z.object({

@@ -69,6 +69,8 @@ export interface BenchmarkList {
   unmatched: string[];
   /** The names of those that this side declares and switches off. */
   skipped?: string[];
+  /** What went wrong in a file that still loaded, and may have cut the list short. */
+  faults?: string[];
   runtime: string[];
   warnings: string[];
 }
@@ -79,7 +81,7 @@ export interface BenchmarkFile {
   /** Speaks the launch protocol. An error is why it doesn't compile. */
   program: Program | StepError;
   /** What the program would list, where compiling has found that out. */
-  listed?: { names: string[]; skipped: string[]; runtime: string[]; warnings: string[] };
+  listed?: { names: string[]; skipped: string[]; faults: string[]; runtime: string[]; warnings: string[] };
   /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
   lister?: Program;
   /** Where the repository's own compiler made `program`: compiles it with perfbot's instead. */
@@ -89,8 +91,8 @@ export interface BenchmarkFile {
     name: string;
     /** Speaks as much of the launch protocol as listing takes. */
     lister: Program;
-    /** A shell command for the root of the checkout, which runs the chosen benchmarks, or else all. */
-    run(chosen?: string[]): string;
+    /** A shell command for the root of the checkout, which runs the named benchmarks, and with `isAll` any others. */
+    run(names: string[], isAll?: boolean): string;
     /** The file that it writes there, and that file's format. */
     output: string;
     format: string;

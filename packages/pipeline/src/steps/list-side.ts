@@ -13,6 +13,8 @@ export interface ListedSide extends BuiltSide {
   /** Those of the snippet, or of the suite's project. */
   list: BenchmarkList;
   benchmarkFiles: LoadedFile[];
+  /** It could not use the last commit's benchmark files. */
+  hasOwnFiles?: boolean;
   /** Where it has another commit's benchmark files: builds the side with its own. Null if that fails. */
   withOwnFiles?: () => Promise<ListedSide | null>;
 }

@@ -42,10 +42,13 @@ export async function listSides(
       withOwn ??= own?.build().then(list, caughtFailure);
       return withOwn;
     }
-    if (own && isIn(first)) first.withOwnFiles = () => listOwn().then((again) => (isIn(again) ? again : null));
+    if (own && isIn(first))
+      first.withOwnFiles = () => listOwn().then((again) => (isIn(again) ? { ...again, hasOwnFiles: true } : null));
     else if (own && isFailure(first) && isRejection(first))
       [listed[index], rejected] = [(await listOwn()) ?? first, own.paths];
-    if (rejected.length === 0 || !isIn(listed[index])) continue;
+    const last = listed[index];
+    if (rejected.length === 0 || !isIn(last)) continue;
+    last.hasOwnFiles = true;
     notes.warnings.push(ownFilesWarning(one.plan.side, rejected));
     notes.unsharedFiles.push(...rejected);
   }

@@ -5,6 +5,7 @@ import type { Notes } from '../notes.js';
 import { knownList, type LoadedFile, prefixOf } from '../steps/benchmark-files.js';
 import type { ListedSide } from '../steps/list-side.js';
 import { commandTrial } from './command-trial.js';
+import { cutShort } from './cut-short.js';
 import { ownFilesWarning } from './own-files.js';
 import { slicedTrials } from './sliced-trials.js';
 import { failedTrial, type Trial, type TrialSide, withFailedBase } from './trial.js';
@@ -87,9 +88,9 @@ function inOwnHarness(path: string, sides: TrialSide[], filters: string[]): Plan
   if (chosen.length === 0) return { trials: [] };
   const { name, run, output, format } = last.ownHarness;
   const isAll = lists.every((list) => !list?.unmatched.length);
-  const command = { run: run(isAll ? undefined : chosen), output, format, env: last.entry.env };
+  const command = { run: run(chosen, isAll), output, format, env: last.entry.env };
   const names = chosen.map((one) => prefixOf(path) + one);
-  const having = sides.filter((_, index) => lists[index]?.benchmarks.length !== 0);
+  const having = sides.filter((side, index) => lists[index]?.benchmarks.length !== 0 || cutShort(side, sides, path));
   return {
     trials: commandTrial(command, having, filters, path).map((trial) => ({ ...trial, names })),
     warnings: [

@@ -1,10 +1,11 @@
-import { failureOf, StepError } from '@perfbot/contracts';
+import { type Failure, failureOf, StepError } from '@perfbot/contracts';
 import type { BenchmarkList, ListedBenchmark, Runner } from '@perfbot/harnesses';
 import type { JobSandbox } from '@perfbot/sandbox';
 import { asSkipped, measureBenchmark, type SlicedSide, unpairedDuplicates } from '@perfbot/timing';
 import { prefixOf } from '../steps/benchmark-files.js';
 import type { ListedSide } from '../steps/list-side.js';
-import { failedTrial, type Trial, type TrialSide } from './trial.js';
+import { cutShort } from './cut-short.js';
+import { failedTrial, type Trial, type TrialSide, withFailedBase } from './trial.js';
 
 const DUPLICATES =
   "The sides have different numbers of benchmarks with this name, so they can't be paired. Give each its own name.";
@@ -39,10 +40,17 @@ export function slicedTrials(everyone: TrialSide[], runner: Runner, path?: strin
     const sides = having(everyone, own);
     const isOrHolds = (skipped: string): boolean => `${own} > `.startsWith(`${skipped} > `);
     const skipping = sides.length < everyone.length && everyone.find((side) => listOf(side)?.skipped?.some(isOrHolds));
-    return {
+    function faultAmong(now: TrialSide[]): Failure | undefined {
+      const lacking = now.find((side) => !indexOf(side).has(own));
+      return lacking && !skipping && path !== undefined ? cutShort(lacking, now, path) : undefined;
+    }
+    const fault = faultAmong(everyone);
+    if (fault && sides[0]?.role === 'base') return failedTrial(name, fault);
+    const trial: Trial = {
       name,
-      sides,
-      isUncertain: sides.length === 2,
+      // A base that fails is given another try with its own files.
+      sides: fault ? everyone : sides,
+      isUncertain: sides.length === 2 || fault !== undefined,
       subjects: [{ kind: 'sliced', name, sides, runner }],
       async measure(now, method) {
         const found = await measureBenchmark(own, having(now, own), { ...method, warmUp: runner.warmUp });
@@ -51,6 +59,13 @@ export function slicedTrials(everyone: TrialSide[], runner: Runner, path?: strin
           results: found.results.map((row) => ({ ...(skipping ? asSkipped(row, skipping.side) : row), name })),
           samples: found.samples.map((sample) => ({ ...sample, benchmark: name })),
         };
+      },
+    };
+    return {
+      ...trial,
+      measure(now, method) {
+        const failure = faultAmong(now);
+        return (failure ? withFailedBase(trial, failure) : trial).measure(now, method);
       },
     };
   });

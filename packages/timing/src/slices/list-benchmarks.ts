@@ -18,17 +18,17 @@ export async function listBenchmarks(launcher: Launcher, filters: string[], pref
 async function askOnce(launcher: Launcher, filters: string[], prefix: string): Promise<BenchmarkList> {
   const launch = new Launch(launcher, true);
   try {
-    const { benchmarks, skipped, runtime } = await launch.start();
+    const { benchmarks, skipped, faults, runtime } = await launch.start();
     const { warnings } = await launch.finish(false);
     const names = benchmarks.map(({ name }) => name);
-    return chooseBenchmarks({ names, skipped, runtime, warnings }, launcher.program, filters, prefix);
+    return chooseBenchmarks({ names, skipped, faults, runtime, warnings }, launcher.program, filters, prefix);
   } finally {
     await launch.dispose();
   }
 }
 
 export function chooseBenchmarks(
-  { names, ...rest }: Pick<BenchmarkList, 'skipped' | 'runtime' | 'warnings'> & { names: string[] },
+  { names, ...rest }: Pick<BenchmarkList, 'skipped' | 'faults' | 'runtime' | 'warnings'> & { names: string[] },
   program: Program,
   filters: string[],
   prefix: string,

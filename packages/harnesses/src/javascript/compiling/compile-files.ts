@@ -11,7 +11,13 @@ import { type FileSettings, forListing } from '../runner/files/settings.js';
 import { nodeOf, type OnNode, runnerFlags } from '../script.js';
 
 const strings = z.array(z.string());
-const listedSchema = z.object({ names: strings, skipped: strings, runtime: strings, warnings: strings });
+const listedSchema = z.object({
+  names: strings,
+  skipped: strings,
+  faults: strings,
+  runtime: strings,
+  warnings: strings,
+});
 
 function ownHarnessOf({ vitest, settings }: CompiledFile, onNode: OnNode, work: string): BenchmarkFile['ownHarness'] {
   if (!vitest) return null;
@@ -23,8 +29,8 @@ function ownHarnessOf({ vitest, settings }: CompiledFile, onNode: OnNode, work: 
     name: 'vitest',
     lister: programOf({}),
     // Every side runs this one command, each with the Node that it has built, if any.
-    run: (chosen) =>
-      programOf({ output, chosen })
+    run: (names, isAll) =>
+      programOf({ output, names, isAll })
         .command.map((word) => quoted(word.startsWith(`${work}/`) ? `.${word.slice(work.length)}` : word))
         .join(' '),
     output,

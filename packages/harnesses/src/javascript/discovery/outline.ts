@@ -12,7 +12,11 @@ const READS_CLOCK = /\b(console\.time\(|hrtime\b|performance\.now\(|Date\.now\(|
 const EXPORTS = /^export\b(?! (type|interface)\b| \{\};?$)|\bmodule\.exports\b|^exports\.\w+\s*=/m;
 /** A statement at the top level that declares nothing. */
 const ACTS =
-  /^(?!(?:import|export|function|if|module|exports|Object|require)\b)(await |void |new )?[\w$][\w$.]*( ?\(|\s+\.)|^[;(]|\b(require\.main|import\.meta\.main|module\.parent)\b/m;
+  /^(?!(?:import|export|function|if|module|exports|Object|require)\b)(await |void |new )?[\w$][\w$.]*( ?\(|\s+\.)|^[;(]|^try\b/m;
+/** It asks whether Node was started with it. */
+const ASKS_IF_MAIN =
+  /\b(require\.main|import\.meta\.main|module\.parent)\b|\bargv(\[1\]|\.at\(1\))|^if ?\(.*\b(import\.meta|__filename)\b/m;
+const CALLS_TEST = /^(describe|test|it)\(/m;
 const COMPUTED_IMPORT = /\b(require|import)\((?!\s*(['"][^'"\n]*['"]|`[^`$\n]*`)\s*[,)])/;
 const STARTS_ITSELF =
   /\b(Worker|fork)\(\s*(__filename|((new URL|fileURLToPath)\()?import\.meta\.(url|filename))|\bcluster\.fork\(/;
@@ -40,13 +44,22 @@ export interface Outline {
   /** It starts itself again, in a thread or a process that perfbot can't reach. */
   startsItself: boolean;
   isForBrowser: boolean;
-  /** Only a test runner can start it. */
-  isTest: boolean;
+  /** Only a test runner can start it, unless the file that this names has a `test` of another kind. */
+  isTest: boolean | string;
   /** It reads a clock, or has a harness that perfbot can't slice. */
   times: boolean;
   /** It leaves the work to other processes. */
   spawns: boolean;
   needsGc: boolean;
+}
+
+/** Whether it calls a test runner's function. Where that comes from the repository, the answer is the specifier. */
+function callsTest(code: string): boolean | string {
+  const name = CALLS_TEST.exec(code)?.[1];
+  if (!name) return false;
+  const declares = `^(export )?((async )?function ${name}\\b|(const|let|var) ${name} = (async|function|\\(|[\\w$]+ =>))`;
+  const takes = `\\b${name}\\b[^;'"()]{0,300}(?:from |= require\\()['"](\\.[^'"\\n]{0,300})`;
+  return !new RegExp(declares, 'm').test(code) && (new RegExp(takes).exec(code)?.[1] ?? true);
 }
 
 export function outlineOf(path: string, source: string, paths: Set<string>): Outline {
@@ -59,6 +72,7 @@ export function outlineOf(path: string, source: string, paths: Set<string>): Out
   const importsAny = (pattern: RegExp): boolean => specifiers.some((name) => pattern.test(name));
   const spawns = importsAny(/^((node:)?child_process|execa)$/);
   const found = recognise(source, CONVENTIONAL.test(path));
+  const tests = !importsAny(/^(tape?|node:test)$/) && callsTest(code);
   return {
     hasBench: typeof found === 'string' ? (find([found])[0] ?? false) : found,
     importsHarness: importsAny(HARNESS),
@@ -68,14 +82,14 @@ export function outlineOf(path: string, source: string, paths: Set<string>): Out
     children: spawns ? named : [],
     isLoader: COMPUTED_IMPORT.test(code) && /readdir|glob|\b(require|import)\(\s*[`'"]\.\//i.test(code),
     exports: EXPORTS.test(code),
-    acts: ACTS.test(code),
+    acts: ACTS.test(code) || ASKS_IF_MAIN.test(code),
     adds: /\.add\(/.test(code),
     runs: /(?<![\w$])run(Sync)?\(/.test(code),
     isWorker: /\b(workerData|parentPort|process\.send)\b/.test(code) && !/\bWorker\(|\bfork\(/.test(code),
     takesArgument: /process\.argv\[2\]/.test(code),
     startsItself: STARTS_ITSELF.test(code),
     isForBrowser: /browser/i.test(path) && /\b(window|document)\./.test(code),
-    isTest: /^(describe|test|it)\(/m.test(code) && !importsAny(/^(tape?|node:test)$/),
+    isTest: typeof tests === 'string' ? (find([tests])[0] ?? true) : tests,
     times: READS_CLOCK.test(code) || CALLS_BENCH.test(code) || importsAny(OTHER_HARNESS),
     spawns,
     needsGc: /\bgc\(\)/.test(code),

@@ -56,7 +56,7 @@ export function rolesOf(outlines: Map<string, Outline>): Roles {
     if (isUsed && !standsAlone(path)) return 'helper';
     const isChild = one.isWorker && [...outlines.values()].some(({ children }) => children.includes(path));
     if (isChild || one.isForBrowser || TEMPLATE.test(path) || (one.exports && !one.acts)) return 'helper';
-    if (one.isTest) return 'other';
+    if (one.isTest === true || (one.isTest && !reachesLibrary(one.isTest))) return 'other';
 
     // One that only gathers files that stand alone would repeat their benchmarks.
     const own = [path, ...partsOf(path, (part) => !standsAlone(part))];

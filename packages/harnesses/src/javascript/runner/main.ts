@@ -15,7 +15,7 @@ const fileSettings = process.argv.find((word) => word.startsWith('{'));
 const root = process.cwd();
 const exit = process.exit.bind(process);
 const benchmarks: Benchmarks = new Map();
-const [warnings, skipped] = [new Set<string>(), new Set<string>()];
+const [warnings, skipped, faults] = [new Set<string>(), new Set<string>(), new Set<string>()];
 const { cpuUsage } = process;
 const usageAtStart = cpuUsage();
 let runUpTo: ((name: string) => Promise<void>) | undefined;
@@ -42,13 +42,13 @@ async function load(): Promise<void> {
   Object.assign(globalThis, { bench: createBench(benchmarks) });
   if (fileSettings) {
     const { loadFile } = await import('./files/load-file.js');
-    runUpTo = await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, { warnings, skipped });
+    runUpTo = await loadFile(snippetFile, JSON.parse(fileSettings), benchmarks, { warnings, skipped, faults });
   } else {
     await import(pathToFileURL(snippetFile).href);
     await whileBusy(() => benchmarks.size > 0);
   }
   const names = [...benchmarks.keys()].map((name) => ({ name }));
-  send({ type: 'loaded', benchmarks: names, skipped: [...skipped], runtime: RUNTIME });
+  send({ type: 'loaded', benchmarks: names, skipped: [...skipped], faults: [...faults], runtime: RUNTIME });
 }
 
 async function createMeter({ purpose, switchesPerf }: RequestOf<'start-profile'>): Promise<Meter> {

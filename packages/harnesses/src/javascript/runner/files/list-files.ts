@@ -9,10 +9,17 @@ const root = process.cwd();
 
 async function list({ compiledFile, settings }: FileToList): Promise<Listed> {
   const benchmarks: Benchmarks = new Map();
-  const [warnings, skipped] = [new Set<string>(), new Set<string>()];
+  const [warnings, skipped, faults] = [new Set<string>(), new Set<string>(), new Set<string>()];
   process.chdir(root);
-  await loadFile(compiledFile, forListing(settings) ?? settings, benchmarks, { warnings, skipped });
-  return { names: [...benchmarks.keys()], skipped: [...skipped], runtime: RUNTIME, warnings: [...warnings] };
+  process.exitCode = 0;
+  await loadFile(compiledFile, forListing(settings) ?? settings, benchmarks, { warnings, skipped, faults });
+  return {
+    names: [...benchmarks.keys()],
+    skipped: [...skipped],
+    faults: [...faults],
+    runtime: RUNTIME,
+    warnings: [...warnings],
+  };
 }
 
 for (const file of JSON.parse(readFileSync(0, 'utf8')))

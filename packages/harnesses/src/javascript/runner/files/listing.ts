@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { describeError } from '../describe-error.js';
 import { type Benchmark, type Benchmarks, MAX_NAME_LENGTH, refuseTooMany } from '../registry.js';
 
 const MAX_NAMES_IN_WARNING = 3;
+const MAX_FAULTS = { count: 20, length: 2000 };
 
 export function distinctName(name: string, taken: { has(name: string): boolean }): string {
   let distinct = name;
@@ -13,6 +15,7 @@ export function distinctName(name: string, taken: { has(name: string): boolean }
 export interface Remarks {
   warnings: Set<string>;
   skipped: Set<string>;
+  faults: Set<string>;
 }
 
 /** Where another harness's benchmarks become ours. */
@@ -24,6 +27,8 @@ export interface Listing {
   /** A title may be given as a function, which stands for its name. */
   titleOf(title: unknown): string;
   warn(text: string): void;
+  /** Notes what may have cut the list short: an exception, or a text. */
+  fault(cause: unknown): void;
   /** Each list of titles is a benchmark that the file switches off. */
   skip(benchmarks: string[][]): void;
 }
@@ -32,7 +37,7 @@ export function createListing(
   compiledFile: string,
   path: string,
   benchmarks: Benchmarks,
-  { warnings, skipped }: Remarks,
+  { warnings, skipped, faults }: Remarks,
 ): Listing {
   const root = `${process.cwd()}/`;
   let renamed: string[] | undefined;
@@ -58,6 +63,12 @@ export function createListing(
     nameOf,
     titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
     warn: (text) => void warnings.add(`${path} ${text}`),
+    fault(cause) {
+      const text = typeof cause === 'string' ? cause : describeError(cause, compiledFile, root.slice(0, -1));
+      // The last is the likeliest to have ended it.
+      if (faults.size === MAX_FAULTS.count) faults.delete([...faults][0] ?? '');
+      faults.add(text.replaceAll(root, '').slice(0, MAX_FAULTS.length));
+    },
     skip(all) {
       const names = all.map(nameOf);
       for (const name of names) skipped.add(name);

@@ -3,9 +3,16 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Benchmarks } from '../registry.js';
 import { whileBusy } from '../while-busy.js';
-import { createListing, type Remarks } from './listing.js';
+import { hideOwnFiles } from './hide-own-files.js';
+import { createListing, type Listing, type Remarks } from './listing.js';
 import { moduleScopeOf } from './module-scope.js';
+import { script } from './scripts/script-runs.js';
 import { BRIDGE, type FileSettings } from './settings.js';
+import { watchConsole } from './watch-console.js';
+
+type RunUpTo = (name: string) => Promise<void>;
+
+hideOwnFiles();
 
 /** Where a file runs only once a benchmark is selected, this gives the function that runs it as far as that one. */
 export async function loadFile(
@@ -13,10 +20,27 @@ export async function loadFile(
   settings: FileSettings,
   benchmarks: Benchmarks,
   remarks: Remarks,
-): Promise<((name: string) => Promise<void>) | undefined> {
+): Promise<RunUpTo | undefined> {
+  const listing = createListing(compiledFile, settings.path, benchmarks, remarks);
+  // A file that catches its own exception, as with `main().catch(console.error)`, gives no other sign of it.
+  const stopWatching = watchConsole((value, method) => {
+    const isComplaint = method === 'error' && typeof value === 'string' && /error|fail/i.test(value);
+    if ((value instanceof Error || isComplaint) && !script.isHeld) listing.fault(value);
+  });
+  const runUpTo = await load(compiledFile, settings, benchmarks, listing, remarks).finally(stopWatching);
+  if (process.exitCode && remarks.faults.size === 0) listing.fault(`It sets the exit status ${process.exitCode}.`);
+  return runUpTo;
+}
+
+async function load(
+  compiledFile: string,
+  settings: FileSettings,
+  benchmarks: Benchmarks,
+  listing: Listing,
+  { faults }: Remarks,
+): Promise<RunUpTo | undefined> {
   const root = process.cwd();
   const main = resolve(settings.path);
-  const listing = createListing(compiledFile, settings.path, benchmarks, remarks);
   for (const text of settings.warnings) listing.warn(text);
   process.chdir(settings.folder);
   process.argv = [process.execPath, main];
@@ -50,7 +74,7 @@ export async function loadFile(
     if (runUpTo) return runUpTo;
   } else if (settings.dialect === 'mitata') {
     const { loadMitata } = await import('./mitata-runs.js');
-    await loadMitata({ settings, listing, benchmarks, start });
+    await loadMitata({ settings, listing, benchmarks, faults, start });
   } else {
     await start({ bench: Reflect.get(globalThis, 'bench') });
     await whileBusy(() => benchmarks.size > 0);

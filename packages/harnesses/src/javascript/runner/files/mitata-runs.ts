@@ -15,16 +15,19 @@ interface MitataFile {
   settings: FileSettings;
   listing: Listing;
   benchmarks: Benchmarks;
+  faults: Set<string>;
   start(api: object): Promise<void>;
 }
 
 export const noResults = (): object => ({ benchmarks: [], layout: [], context: { cpu: {} } });
 
-async function dryRun({ listing, benchmarks, start }: MitataFile, output: string): Promise<void> {
+async function dryRun({ listing, benchmarks, faults, start }: MitataFile, output: string): Promise<void> {
   let hasFailed = false;
   let lastRun = Infinity;
+  process.on('uncaughtExceptionMonitor', listing.fault);
   process.on('exit', (status) => {
-    const found: DryRun = { names: [...benchmarks.keys()], hasFailed: hasFailed || status !== 0 };
+    if (status !== 0 && faults.size === 0) listing.fault(`It exits with the status ${status}.`);
+    const found: DryRun = { names: [...benchmarks.keys()], faults: [...faults] };
     writeFileSync(output, JSON.stringify(found));
   });
   const { api, flush } = createMitata(listing, async (options) => {
@@ -33,12 +36,13 @@ async function dryRun({ listing, benchmarks, start }: MitataFile, output: string
     lastRun = Date.now();
     return noResults();
   });
-  await start(api).catch(() => {
+  await start(api).catch((thrown: unknown) => {
+    listing.fault(thrown);
     hasFailed = true;
   });
   await sleep(1);
   await whileBusy(() => hasFailed || Date.now() > lastRun + QUIET_MS);
-  process.exit(0);
+  process.exit();
 }
 
 export async function loadMitata(file: MitataFile): Promise<void> {
@@ -68,10 +72,11 @@ export async function loadMitata(file: MitataFile): Promise<void> {
   await Promise.race([firstRun, ended]);
   if (!settings.dryRunFile) return;
 
-  const { names, hasFailed }: DryRun = existsSync(settings.dryRunFile)
+  const { names, faults }: DryRun = existsSync(settings.dryRunFile)
     ? JSON.parse(readFileSync(settings.dryRunFile, 'utf8'))
-    : { names: [], hasFailed: true };
-  if (hasFailed)
+    : { names: [], faults: ["It doesn't come to its end."] };
+  for (const fault of faults) listing.fault(fault);
+  if (faults.length > 0)
     listing.warn("fails once run returns without mitata's results. Any benchmarks after that are left out.");
   const later = names.filter((name) => !benchmarks.has(name));
   for (const name of later) {

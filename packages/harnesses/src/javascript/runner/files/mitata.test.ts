@@ -5,7 +5,7 @@ import { createMitata } from './mitata.js';
 async function load(declare, options) {
   const [benchmarks, warnings] = [new Map(), new Set()];
   const { api, flush } = createMitata(
-    createListing('', 'a.js', benchmarks, { warnings, skipped: new Set() }),
+    createListing('', 'a.js', benchmarks, { warnings, skipped: new Set(), faults: new Set() }),
     async () => ({}),
   );
   await declare(api);

@@ -64,6 +64,7 @@ export interface FileToList {
 export interface Listed {
   names: string[];
   skipped: string[];
+  faults: string[];
   runtime: string[];
   warnings: string[];
 }
@@ -71,7 +72,8 @@ export interface Listed {
 export interface DryRun {
   /** Of the benchmarks of every `run`. */
   names: string[];
-  hasFailed: boolean;
+  /** Why it didn't come to its end. */
+  faults: string[];
 }
 
 /** The global through which compiled code reaches the harness. */

@@ -15,8 +15,10 @@ export interface OwnRun {
   startFile: string;
   /** Without it nothing is measured, and the names go to the driver as a runner's do. */
   output?: string;
-  /** Without it, all. */
-  chosen?: string[];
+  /** Of the benchmarks to run, as any side has listed them. */
+  names?: string[];
+  /** Run any others too. */
+  isAll?: boolean;
 }
 
 interface Row {
@@ -25,7 +27,8 @@ interface Row {
   mean?: number;
 }
 
-const { path, startFile, output, chosen }: OwnRun = JSON.parse(process.argv[2] ?? '');
+const { path, startFile, output, names = [], isAll = !output }: OwnRun = JSON.parse(process.argv[2] ?? '');
+const chosen = isAll ? undefined : names;
 const start: Start = JSON.parse(readFileSync(startFile, 'utf8'));
 const [root, file] = [process.cwd(), resolve(path)];
 if (output) rmSync(output, { force: true });
@@ -36,7 +39,7 @@ const provider = hasTests && writeProvider(path, start, wanted);
 const setUpFile = !hasTests && wanted && writeSetUpFile(path, wanted);
 
 /** Matches the tests that may hold these benchmarks. */
-function testPattern(names: string[]): string {
+function testPattern(): string {
   const patterns = names.map((name) => {
     const titles = name.split(' > ').map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
     return titles.reduceRight((rest, title) => `${title}(?: > ${rest})?`);
@@ -44,20 +47,22 @@ function testPattern(names: string[]): string {
   return `^(?:${patterns.join('|')})$`;
 }
 
+/** The tests and groups that threw, and why. */
+const broken = new Map<string, string>();
+
 function rowsOf({ name, mode, tasks, meta, result, benchmarks }: Task, parents: string[]): Row[] {
   const titles = [...parents, name].filter(Boolean);
   const own = titles.join(' > ');
+  const stacks = result?.errors?.map(({ stack }) => stack).join('\n');
+  if (result?.state === 'fail' && stacks) broken.set(own, stacks.replaceAll(`${root}/`, ''));
   if (mode === 'skip' || mode === 'todo') return [];
   if (tasks) return tasks.flatMap((task) => rowsOf(task, titles));
   if (meta?.benchmark) return [{ name: own, median: result?.benchmark?.median, mean: result?.benchmark?.mean }];
   const rows = (benchmarks ?? [])
     .flatMap((group) => group.tasks.filter(({ fromStore }) => !fromStore))
     .map(({ name: title, latency }) => ({ name: `${own} > ${title}`, median: latency.p50, mean: latency.mean }));
-  if (result?.state !== 'fail') return rows;
-  for (const { stack } of result.errors ?? []) console.error(stack);
-  // A test that fails after its benchmarks has only disliked their results.
-  const missing = chosen?.filter((one) => one.startsWith(`${own} > `) && !rows.some((row) => row.name === one));
-  return [...rows, ...(missing ?? (rows.length > 0 ? [] : [own])).map((one) => ({ name: one }))];
+  const isUnknown = rows.length === 0 && !names.some((one) => one.startsWith(`${own} > `));
+  return result?.state === 'fail' && isUnknown ? [{ name: own }] : rows;
 }
 
 class OnlyTheFile {
@@ -69,7 +74,7 @@ const vitest: Vitest = await openVitest(start, {
   sequence: { sequencer: OnlyTheFile },
   // vitest 5's own reporter fails on Node 20, where all the rest works.
   ...(hasTests && { reporters: [{}], disableConsoleIntercept: true }),
-  ...(hasTests && chosen && { testNamePattern: testPattern(chosen) }),
+  ...(hasTests && chosen && { testNamePattern: testPattern() }),
 });
 for (const { config } of vitest.projects) {
   if (provider) Object.assign(config.benchmark ?? {}, { provider });
@@ -80,7 +85,7 @@ const [ran] = vitest.state.getFiles();
 await vitest.close();
 
 const taken = new Set<string>();
-const rows = (ran?.tasks ?? [])
+const rows: Row[] = (ran?.tasks ?? [])
   .flatMap((task) => rowsOf(task, []))
   .map((row) => {
     const name = distinctName(row.name, taken);
@@ -88,10 +93,13 @@ const rows = (ran?.tasks ?? [])
     return { ...row, name };
   })
   .filter(({ name }) => chosen?.includes(name) ?? true);
+// A row with no time has failed. A test that fails after all its benchmarks has only disliked their results.
+for (const name of names)
+  if (!taken.has(name) && [...broken.keys()].some((own) => name.startsWith(`${own} > `))) rows.push({ name });
 
 const fault = ran?.result?.errors?.[0]?.stack?.replaceAll(`${root}/`, '') ?? '';
 if (output) {
-  console.error(fault);
+  console.error([...broken.values(), fault].join('\n'));
   const groups = rows.length > 0 ? [{ fullName: path, benchmarks: rows }] : [];
   mkdirSync(dirname(resolve(root, output)), { recursive: true });
   writeFileSync(resolve(root, output), JSON.stringify({ files: [{ filepath: path, groups }] }));
@@ -105,6 +113,6 @@ if (rows.length === 0 && (!ran || ran.result?.state === 'fail')) {
   });
   process.exit(1);
 }
-send({ type: 'loaded', benchmarks: rows.map(({ name }) => ({ name })), runtime: [] });
+send({ type: 'loaded', benchmarks: rows.map(({ name }) => ({ name })), faults: [...broken.values()], runtime: [] });
 if (receive()) send({ type: 'finished', warnings: [] });
 process.exit(0);

@@ -6,16 +6,29 @@ import type { Listing } from '../listing.js';
 import { createMitata } from '../mitata.js';
 import { noResults } from '../mitata-runs.js';
 import type { ScriptSettings } from '../settings.js';
+import { watchConsole } from '../watch-console.js';
 import { inlineWorkers } from './inline-workers.js';
 import { guardOutput } from './output-guard.js';
-import { type Case, HELD, inLaterTurn, plainTitle, script, stopIfHeld } from './script-runs.js';
+import {
+  type Case,
+  caughtOwn,
+  HELD,
+  inLaterTurn,
+  isHeldError,
+  plainTitle,
+  STOPPED,
+  script,
+  stopIfHeld,
+} from './script-runs.js';
 import { provideStandIns } from './stand-ins.js';
+import { watchVariables } from './watch-variables.js';
 
 /** How long a script that keeps something open may go without a run: with only sockets open, and with anything. */
 const QUIET_MS = { idle: 1500, busy: 15_000 };
 const IDLE_RESOURCE = /^(Pipe|TTY|TCP|UDP|MessagePort)/;
 /** A script that runs one benchmark more often than this is taken to go on for ever. */
 const MAX_RUNS = 100;
+const WENT_ON = 'Wait for each run before going on, and have a catch around it log or throw what it gets.';
 
 interface ScriptFile {
   root: string;
@@ -59,6 +72,7 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
   const errors: unknown[] = [];
   let lastRun = Date.now();
   let onHeld = (): void => {};
+  let findChanged: (() => string | undefined) | undefined;
 
   const add = ({ titles, prepare }: Case): string => listing.add([...new Set(titles.map(plainTitle))], prepare);
   function hold(): void {
@@ -66,8 +80,9 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
     onHeld();
   }
   function onError(thrown: unknown): void {
-    if (thrown === HELD || script.isHeld) return;
+    if (caughtOwn(thrown) || script.isHeld || workers.endEarly(1, thrown)) return;
     errors.push(thrown);
+    listing.fault(thrown);
     if (namesOfRuns.size === 0) hold();
   }
   function onRun(one: Case, own: object): void {
@@ -79,6 +94,11 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
       for (const repeat of [...namesOfRuns.values()].flatMap((all) => all.slice(1))) benchmarks.delete(repeat);
     if (names.at(-1) === wanted || names.length > MAX_RUNS) hold();
     guard.raise();
+    if (names.at(-1) === wanted) {
+      if (script.runsUnderWay === 0) findChanged = watchVariables(Reflect.get(own, 'fn'));
+      script.isUnwinding = true;
+      throw HELD;
+    }
     stopIfHeld();
   }
   function endIfQuiet(): void {
@@ -86,7 +106,10 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
     if (!isListing && (namesOfRuns.size > 0 || script.declared.size === 0)) return;
     const isIdle = process.getActiveResourcesInfo().every((kind) => IDLE_RESOURCE.test(kind));
     if (Date.now() - lastRun < (isIdle && isListing ? QUIET_MS.idle : QUIET_MS.busy)) return;
-    if (!isIdle) listing.warn("doesn't end. Any benchmarks that it would have run later are left out.");
+    if (!isIdle) {
+      listing.warn("doesn't end. Any benchmarks that it would have run later are left out.");
+      listing.fault("It doesn't come to its end.");
+    }
     hold();
   }
   /** The script's own listeners may yet start a run. */
@@ -97,18 +120,24 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
     else await nextTurn();
   }
 
-  script.observer = { onRun, onError, warn: listing.warn };
+  script.observer = { onRun, onError, onFault: listing.fault, warn: listing.warn };
   script.mayOverrideDurations = settings.mayOverrideDurations;
   provideStandIns(root, settings);
   const { exit } = process;
   const workers = inlineWorkers(() => namesOfRuns.size);
   process.exit = (status) => {
+    if (status && script.isUnwinding) throw HELD;
+    if (workers.endEarly(Number(status ?? 0))) throw STOPPED;
     if (namesOfRuns.size === 0) return exit(status);
     if (status) onError(`exit status ${status}`);
     if (!workers.isInside()) hold();
-    throw HELD;
+    throw STOPPED;
   };
-  const handBack = [takeOver('uncaughtException', onError), takeOver('beforeExit', endIfDone)];
+  // Most scripts that catch it log it first, which is the chance to throw it on.
+  const stopWatching = watchConsole((value) => {
+    if (script.isUnwinding && isHeldError(value)) throw HELD;
+  });
+  const handBack = [takeOver('uncaughtException', onError), takeOver('beforeExit', endIfDone), stopWatching];
   const watch = setInterval(endIfQuiet, 100).unref();
 
   await new Promise<void>((resolve) => {
@@ -126,6 +155,11 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
   process.exit = exit;
   if (wanted !== null) guard.lower();
   process.prependListener('exit', guard.raise);
+
+  const changed = findChanged?.();
+  if (changed) throw new Error(`The script goes on past this benchmark, and changes ${changed}. ${WENT_ON}`);
+  if (script.isUnwinding)
+    throw new Error(`The script catches the exception that holds it at this benchmark. ${WENT_ON}`);
 
   const [error] = errors;
   const isMissed = wanted === null ? namesOfRuns.size === 0 : !benchmarks.has(wanted);

@@ -7,6 +7,9 @@ import type { Benchmark } from '../../registry.js';
 /** Thrown through the script, which is the only way to stop it within a run that is not asynchronous. */
 export const HELD = new Error('perfbot holds the script here');
 
+/** Thrown where the script goes on all the same, or exits. */
+export const STOPPED = new Error('perfbot has stopped the script');
+
 /** What each benchmark is said to take. */
 export const MADE_UP = { seconds: 0.001, samples: 10 };
 
@@ -20,6 +23,8 @@ export interface Observer {
   /** Throws `HELD` where the script must go no further. `own` is the library's object for the benchmark. */
   onRun(one: Case, own: object): void;
   onError(thrown: unknown): void;
+  /** For one that the script is told of, and may get over. */
+  onFault(thrown: unknown): void;
   warn(text: string): void;
 }
 
@@ -27,6 +32,8 @@ export interface Observer {
 export const script = {
   observer: undefined as Observer | undefined,
   isHeld: false,
+  /** `HELD` has been thrown, and has yet to come out of the script. */
+  isUnwinding: false,
   runsUnderWay: 0,
   mayOverrideDurations: false,
   /** By the library's object for each. */
@@ -34,7 +41,19 @@ export const script = {
 };
 
 export function stopIfHeld(): void {
-  if (script.isHeld) throw HELD;
+  if (script.isHeld) throw STOPPED;
+}
+
+export const isHeldError = (value: unknown): boolean =>
+  typeof value === 'string'
+    ? value.includes(HELD.message)
+    : value instanceof Error && (isHeldError(value.message) || value.cause === HELD);
+
+/** For what has come out of the script: whether it is one of those two. */
+export function caughtOwn(thrown: unknown): boolean {
+  if (!isHeldError(thrown)) return thrown === STOPPED;
+  script.isUnwinding = false;
+  return true;
 }
 
 /** Calls code that is given made-up results. Its failure is no reason to leave the later benchmarks out. */
@@ -42,7 +61,7 @@ export function withMadeUpResults(listener: () => unknown): void {
   try {
     listener();
   } catch (thrown) {
-    if (thrown === HELD) throw thrown;
+    if (thrown === HELD || thrown === STOPPED) throw thrown;
     script.observer?.onError(thrown);
   }
 }
@@ -55,7 +74,7 @@ export async function inLaterTurn<Value>(run: () => Value): Promise<Value> {
     stopIfHeld();
     return run();
   } catch (thrown) {
-    if (thrown !== HELD) throw thrown;
+    if (!caughtOwn(thrown)) throw thrown;
     return new Promise(() => {});
   } finally {
     script.runsUnderWay--;

@@ -29,12 +29,19 @@ async function inHooks(groups: Node[], kind: 'All' | 'Each', context: object, wo
 export const runTest = ({ node, groups }: Leaf, context: object): Promise<void> =>
   inHooks(groups, 'Each', context, async () => void (await node.fn?.(context)));
 
+interface Visitor {
+  /** Before a group's hooks. */
+  enter(): void;
+  run(test: Leaf): Promise<void>;
+}
+
 /** Calls `run` for each test, inside the hooks that its groups have for all of theirs. */
-export async function runGroups(tests: Leaf[], run: (test: Leaf) => Promise<void>, depth = 0): Promise<void> {
+export async function runGroups(tests: Leaf[], visitor: Visitor, depth = 0): Promise<void> {
+  visitor.enter();
   await inHooks(tests[0]?.groups.slice(depth, depth + 1) ?? [], 'All', {}, async () => {
     for (const next of new Set(tests.map(({ groups, node }) => groups[depth + 1] ?? node))) {
       const inside = tests.filter(({ groups, node }) => (groups[depth + 1] ?? node) === next);
-      await (next.kind === 'group' ? runGroups(inside, run, depth + 1) : run(inside[0] as Leaf));
+      await (next.kind === 'group' ? runGroups(inside, visitor, depth + 1) : visitor.run(inside[0] as Leaf));
     }
   });
 }

@@ -62,6 +62,7 @@ function benchFixture(listing: Listing, run: (task: Task) => Promise<void> | und
 async function runTests(tests: Leaf[], listing: Listing, expect: unknown, onBenchmark: OnBenchmark): Promise<void> {
   function excuse(error: unknown, subject: string): void {
     if (!hasPlaceholders) throw error;
+    listing.fault(error);
     const [reason] = String(error).split('\n', 1);
     listing.warn(`stops in ${subject}, which gets no real results. Any benchmarks after that are left out: ${reason}`);
   }
@@ -87,7 +88,10 @@ async function runTests(tests: Leaf[], listing: Listing, expect: unknown, onBenc
       else excuse(error, test.titles.join(' > '));
     }
   }
-  await runGroups(tests, run).catch((error) => excuse(error, 'afterAll'));
+  function enter(): void {
+    hasPlaceholders = false;
+  }
+  await runGroups(tests, { enter, run }).catch((error) => excuse(error, 'afterAll'));
 }
 
 const notHeld = (): Promise<never> => Promise.reject(new Error('This launch only lists the benchmarks'));

@@ -23,10 +23,19 @@ const CYCLE = { leastMs: 50, setUps: 10 };
 const nothing = (): void => {};
 const isText = (part: unknown): boolean => typeof part === 'string' || Object.hasOwn(Object(part), 'toString');
 
-function textOf(part: unknown): string {
-  if (isText(part)) return String(part);
-  return typeof part === 'function' ? (/^[^{]+\{([\s\S]*)\}\s*$/.exec(String(part))?.[1] ?? '') : '';
-}
+/** The head of a function that is not async, and its block. */
+const BLOCK = /^(?!async\b)(?:[\w$\s]*\([^(){}]*\)|[\w$]+)\s*(?:=>\s*)?\{(?! \[native code\])([\s\S]*)\}$/;
+
+/** Undefined for what can only be called, such as an arrow with no braces. */
+const textOf = (part: unknown): string | undefined => (isText(part) ? String(part) : BLOCK.exec(String(part))?.[1]);
+
+const wordsOf = (...parts: unknown[]): Set<string> =>
+  new Set(
+    parts
+      .map(String)
+      .join(' ')
+      .match(/(?<![\w$.])[\w$]+/g),
+  );
 
 /** Binding costs a little on each call, and hides the function's inputs from our checks. */
 export function boundIfNeeded<Fn extends (...args: never[]) => unknown>(fn: Fn, self: object): Fn {
@@ -42,22 +51,38 @@ function called(parts: Parts): SetUp {
   };
 }
 
-/** Without `hasBody`, only the hooks are pasted, and the body keeps the variables of its own file. */
-function pasted(parts: Parts, hasBody: boolean): SetUp {
-  const { setup, fn, teardown } = parts;
+/** With no `text`, only the hooks are pasted, and the body keeps the variables of its own file. */
+function pasted(parts: Parts, text?: string): SetUp {
+  const { fn } = parts;
+  const hook = (name: 'setup' | 'teardown'): string => (parts[name] ? (textOf(parts[name]) ?? `this.${name}()`) : '');
   const parameter = /^[^({]*\(\s*([\w$]+)/.exec(isText(fn) ? '' : String(fn))?.[1] ?? 'deferred';
-  const body = hasBody ? `(${parts.defer ? parameter : ''}) => {${textOf(fn)}\n}` : 'arguments[1]';
+  const body = text === undefined ? 'arguments[1]' : `(${parts.defer ? parameter : ''}) => {${text}\n}`;
   const all = Function(
     'window',
-    `${textOf(setup)}\n;return { body: ${body}, tearDown: () => {${textOf(teardown)}\n} };`,
+    `${hook('setup')}\n;return { body: ${body}, tearDown: () => {${hook('teardown')}\n} };`,
   );
-  return () => all.call(parts, globalThis, hasBody || boundIfNeeded(fn as Method, parts));
+  return () => all.call(parts, globalThis, text === undefined && boundIfNeeded(fn as Method, parts));
 }
 
 function sharesVariables({ setup, fn, teardown }: Parts): boolean {
-  const used = new Set(`${textOf(fn)} ${textOf(teardown)}`.match(/(?<![\w$.])[\w$]+/g));
-  const declared = textOf(setup).matchAll(/\b(?:var|let|const|function|class)\s+([\w$]+)/g);
+  const used = wordsOf(textOf(fn), textOf(teardown));
+  const declared = (textOf(setup) ?? '').matchAll(/\b(?:var|let|const|function|class)\s+([\w$]+)/g);
   return [...declared].some(([, name = '']) => used.has(name));
+}
+
+/** Any other error is the benchmark's own, and another way could only hide it. */
+function lacksVariable(thrown: unknown, { setup, fn, teardown }: Parts): boolean {
+  const name = thrown instanceof ReferenceError && /^(\S+) is not defined$/.exec(thrown.message)?.[1];
+  return typeof name === 'string' && wordsOf(setup, fn, teardown).has(name);
+}
+
+/** Not all that a module may say can be pasted: `import.meta`, for one. */
+function ifItCompiles(parts: Parts, text?: string): SetUp[] {
+  try {
+    return [pasted(parts, text)];
+  } catch {
+    return [];
+  }
 }
 
 function timedOf(body: Method, parts: Parts): Benchmark['fn'] {
@@ -68,24 +93,27 @@ function timedOf(body: Method, parts: Parts): Benchmark['fn'] {
 /** As in the library, a call shows which way works. Text can't see the file's variables, and a function can't see the text's. */
 async function chooseSetUp(parts: Parts): Promise<SetUp> {
   const { setup, fn, teardown } = parts;
-  if (isText(fn)) return pasted(parts, true);
+  if (isText(fn)) return pasted(parts, String(fn));
   if (typeof fn !== 'function') throw new TypeError('The benchmark has no function');
   if (!setup && !teardown) return called(parts);
-  const [asText, asFunctions] = [() => pasted(parts, true), () => called(parts)];
+  const text = textOf(fn);
+  const asText = text === undefined ? [] : ifItCompiles(parts, text);
+  const hasString = typeof setup === 'string' || typeof teardown === 'string';
+  const ways = hasString ? [pasted(parts)] : [called(parts), ...ifItCompiles(parts)];
   const prefersText = isText(setup) || isText(teardown) || sharesVariables(parts);
   const errors: unknown[] = [];
-  for (const way of [...(prefersText ? [asText, asFunctions] : [asFunctions, asText]), () => pasted(parts, false)]) {
+  for (const setUp of ways.toSpliced(prefersText ? 0 : 1, 0, ...asText)) {
     try {
-      const setUp = way();
       const { body, tearDown } = setUp();
       await timedOf(body, parts)(undefined);
       tearDown();
       return setUp;
     } catch (thrown) {
+      if (!lacksVariable(thrown, parts)) throw thrown;
       errors.push(thrown);
     }
   }
-  throw errors.find((one) => !(one instanceof ReferenceError)) ?? errors[0];
+  throw errors[0];
 }
 
 export async function prepareBody(parts: Parts): Promise<Benchmark> {

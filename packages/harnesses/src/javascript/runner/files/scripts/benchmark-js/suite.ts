@@ -1,11 +1,14 @@
-import { HELD, inLaterTurn, stopIfHeld } from '../script-runs.js';
+import { caughtOwn, inLaterTurn, stopIfHeld } from '../script-runs.js';
 import { Benchmark } from './benchmark.js';
 import { Emitter, isOptions, type Options } from './events.js';
 
 type Callback = (...args: unknown[]) => unknown;
 
-/** The text of a promise's `resolve`, or of a function that calls one. */
-const RESOLVES = /^function \(\) \{ \[native code\]|(?<![\w$.])resolve\(/;
+/** A promise's `resolve`, which unlike a bound function has no name, or a function that calls one. */
+const resolves = (listener: Callback): boolean =>
+  /(?<![\w$.])resolve\(/.test(String(listener)) || (listener.name === '' && String(listener).includes('[native code]'));
+
+const isInExecutor = (): boolean => /^\s+at new Promise /m.test(String(new Error().stack));
 
 /** lodash's, as far as scripts use them: a property's name may stand for a function. */
 const listFunction =
@@ -86,7 +89,7 @@ export class Suite extends Emitter {
       goOn(false);
     } catch (thrown) {
       // A promise that waits for the run holds the script by itself. If it were rejected, the script might clean up.
-      if (thrown !== HELD || !this.listeners('complete').some((one) => RESOLVES.test(String(one)))) throw thrown;
+      if (!(this.listeners('complete').some(resolves) && isInExecutor() && caughtOwn(thrown))) throw thrown;
     }
     return this;
   }
