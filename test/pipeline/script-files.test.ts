@@ -267,6 +267,7 @@ test('discovered scripts get verdicts, without their hooks, and one that no side
     config,
     suite,
     env: { MS: '2' },
+    filters: ['a', 'second', 'bench/tiny*'],
   };
   const { rows, warnings, failures } = await runOnce(repository(files, { 'index.js': 'module.exports = 3;' }), '', {
     request,
@@ -278,7 +279,7 @@ test('discovered scripts get verdicts, without their hooks, and one that no side
     'bench/cut.js > second': 'In the head',
     'bench/old.js > a': 'In the base',
   };
-  const sound = ['bench/cut.js > first', 'bench/tiny.js > hooks', 'bench/tiny.js > overridden'];
+  const sound = ['bench/tiny.js > hooks', 'bench/tiny.js > overridden'];
   expect(Object.keys(rows).sort()).toEqual([...Object.keys(causes), ...sound].sort());
   for (const [name, cause] of Object.entries(causes))
     expect(rows[name]).toMatchObject({ verdict: 'failed', failure: { excerpt: expect.stringContaining(cause) } });

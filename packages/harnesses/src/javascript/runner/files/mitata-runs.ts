@@ -75,8 +75,9 @@ export async function loadMitata(file: MitataFile): Promise<void> {
   const { names, faults }: DryRun = existsSync(settings.dryRunFile)
     ? JSON.parse(readFileSync(settings.dryRunFile, 'utf8'))
     : { names: [], faults: ["It doesn't come to its end."] };
-  for (const fault of faults) listing.fault(fault);
-  if (faults.length > 0)
+  const afterRun = faults.filter((fault) => !file.faults.has(fault));
+  for (const fault of afterRun) listing.fault(fault);
+  if (afterRun.length > 0)
     listing.warn("fails once run returns without mitata's results. Any benchmarks after that are left out.");
   const later = names.filter((name) => !benchmarks.has(name));
   for (const name of later) {
