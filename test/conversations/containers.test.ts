@@ -150,13 +150,13 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
         { name: 'intel', tags: ['x64', 'intel'] },
         { name: 'arm', tags: ['arm64'] },
         { name: 'amd', tags: ['x64', 'amd'], systems },
-      ],
+      ].map((worker) => ({ ...worker, limits: { benchmarkSeconds: 0.05 } })),
     });
     const tracker = await talk.createRepository('acme/benchmarks');
     const { pull } = await talk.openPull();
     const twoResults = async (thread) => {
       await talk.expectStatus(thread);
-      const results = [await talk.expectComment(thread, /slower/), await talk.expectComment(thread, /slower/)];
+      const results = [await talk.expectComment(thread, '| `work`'), await talk.expectComment(thread, '| `work`')];
       const zips = await Promise.all(results.map(downloadZip));
       return results.map(({ body }, index) => ({
         target: /`(\w+)`\n/.exec(body)[1],

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import type Docker from 'dockerode';
 import type { EngineWatch } from './sandbox.js';
@@ -21,7 +22,8 @@ export async function connect(socket: string): Promise<Docker> {
   }
 }
 
-export function engineAnswers(socket: string): Promise<boolean> {
+export async function engineAnswers(socket: string): Promise<boolean> {
+  if (!existsSync(socket)) return false;
   return connect(socket).then(
     () => true,
     () => false,
