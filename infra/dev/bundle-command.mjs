@@ -4,7 +4,7 @@ import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 /** The libraries of many files that every run needs. Others are loaded from their own packages. */
-const BUNDLED = /^(@perfbot\/[\w-]+|zod|yaml|semver|diff|smol-toml|commander|cron-parser|luxon|picomatch)(\/|$)/;
+const BUNDLED = /^(@perfbot\/[\w-]+|zod|yaml|semver|diff|smol-toml|commander|picomatch)(\/|$)/;
 
 const plugin = {
   name: 'perfbot',

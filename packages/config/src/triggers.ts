@@ -1,12 +1,15 @@
-import { CronExpressionParser } from 'cron-parser';
+import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { pullRequestSchema, pushSchema } from './event-filter.js';
 import { keys, listOf, matching, text, unknownKey } from './values.js';
 import { EVENT_ADVICE } from './workflow-advice.js';
 
+/** Loaded on demand: it is slow to load, and few configurations have a schedule. */
+const cron = (): typeof import('cron-parser') => createRequire(import.meta.url)('cron-parser');
+
 /** The first time after `after` that a cron line names, in UTC. */
 export function nextScheduled(line: string, after: number): number {
-  return CronExpressionParser.parse(line, { currentDate: after, tz: 'UTC' }).next().getTime();
+  return cron().CronExpressionParser.parse(line, { currentDate: after, tz: 'UTC' }).next().getTime();
 }
 
 function isCron(line: string): boolean {

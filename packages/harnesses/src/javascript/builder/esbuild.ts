@@ -1,5 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BuildFailure, BuildOptions } from 'esbuild';
 
@@ -44,6 +44,14 @@ export async function loadEsbuild(): Promise<Esbuild> {
     // A repository's own copy of the library would take it too.
     delete process.env.ESBUILD_BINARY_PATH;
   }
+}
+
+/** The usual answer of `build.resolve`, which takes milliseconds for each import. Null where only that can tell. */
+export function plainFileOf(specifier: string, folder: string): string | null {
+  if (!/^\.\.?\/.*[^/.]$/.test(specifier)) return null;
+  const candidates = ['', '.tsx', '.ts', '.jsx', '.js'].map((ending) => join(folder, specifier + ending));
+  const file = candidates.find((path) => existsSync(path) && statSync(path).isFile());
+  return file ? realpathSync.native(file) : null;
 }
 
 const MAX_ERRORS = 10;

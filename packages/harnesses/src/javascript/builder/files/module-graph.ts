@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { relative } from 'node:path';
 import type { ImportKind, Plugin } from 'esbuild';
 import { libraryOf } from '../../runner/files/libraries.js';
-import { type Esbuild, FOR_NODE } from '../esbuild.js';
+import { type Esbuild, FOR_NODE, plainFileOf } from '../esbuild.js';
 
 export const HARNESS = /^(?:npm:)?(perfbot|vitest|mitata)(?:@[^/]*)?$/;
 export const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -40,6 +40,7 @@ function stopAtPackages(installed: Map<string, Import>): Plugin {
         if (pluginData === OWN_RESOLUTION || kind === 'entry-point') return undefined;
         if (HARNESS.test(path) || libraryOf(path) || isBuiltin(path)) return { path, external: true };
         if (path.startsWith('.') && kind === 'import-statement' && !path.includes('node_modules')) return undefined;
+        if (plainFileOf(path, resolveDir)?.includes('/node_modules/') === false) return undefined;
         const found = await build.resolve(path, { kind, importer, resolveDir, pluginData: OWN_RESOLUTION });
         // A call may never be reached.
         if (found.errors.length > 0) return kind === 'import-statement' ? undefined : { path, external: true };

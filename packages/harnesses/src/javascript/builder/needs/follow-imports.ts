@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { BuildFailure, Plugin } from 'esbuild';
-import { type Esbuild, FOR_NODE } from '../esbuild.js';
+import { type Esbuild, FOR_NODE, plainFileOf } from '../esbuild.js';
 import { isUnder } from '../packages.js';
 
 export const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -38,12 +38,16 @@ function recorder({ own, isPublished }: Resolution, imports: Import[]): Plugin {
         if (isBuiltin(specifier) || /^(perfbot$|data:)/.test(specifier)) return { external: true };
         const importer = relative('.', from);
         const name = /^(?:npm:)?((?:@[^/]*\/)?[^./][^/@]*)/.exec(specifier)?.[1];
-        const found = await build.resolve(specifier, { kind, resolveDir, pluginData: OWN_RESOLUTION });
-        const path = found.errors.length === 0 && !found.external ? relative('.', found.path) : '..';
+        const ask = async (): Promise<string | null> => {
+          const found = await build.resolve(specifier, { kind, resolveDir, pluginData: OWN_RESOLUTION });
+          return found.errors.length === 0 && !found.external ? found.path : null;
+        };
+        const file = plainFileOf(specifier, resolveDir) ?? (await ask());
+        const path = file ? relative('.', file) : '..';
         const isOwn = !name || !isPublished(name, importer);
         if (isOwn && isUnder(path, '.') && !path.includes('node_modules/')) {
           imports.push({ importer, specifier, kind: 'file', target: path });
-          return SCRIPT.test(path) ? { path: found.path } : { external: true };
+          return SCRIPT.test(path) ? { path: resolve(path) } : { external: true };
         }
         const place = name ? isOwn && own.get(name) : relative('.', resolve(resolveDir, specifier)) || '.';
         if (place) imports.push({ importer, specifier, kind: 'missing', target: place });

@@ -102,7 +102,8 @@ async function chooseSetUp(parts: Parts): Promise<SetUp> {
   const ways = hasString ? [pasted(parts)] : [called(parts), ...ifItCompiles(parts)];
   const prefersText = isText(setup) || isText(teardown) || sharesVariables(parts);
   const errors: unknown[] = [];
-  for (const setUp of ways.toSpliced(prefersText ? 0 : 1, 0, ...asText)) {
+  const place = prefersText ? 0 : 1;
+  for (const setUp of [...ways.slice(0, place), ...asText, ...ways.slice(place)]) {
     try {
       const { body, tearDown } = setUp();
       await timedOf(body, parts)(undefined);
