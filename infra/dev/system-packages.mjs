@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { LANGUAGES } from './languages.mjs';
 import { asRoot, findProgram, run, succeeds } from './shell.mjs';
 
 /** The programs and files that the tests use, and the packages of Debian and Ubuntu that hold them. */
@@ -12,16 +13,10 @@ const PACKAGES = {
   mmdebstrap: 'mmdebstrap',
   'qemu-aarch64-static': 'qemu-user-static',
   chromium: 'chromium',
-  dotnet: 'dotnet-sdk-10.0',
-  javac: 'default-jdk-headless',
-  go: 'golang-go',
-  perlcritic: 'libperl-critic-perl',
   perf: 'linux-perf',
   'git-lfs': 'git-lfs',
   hyperfine: 'hyperfine',
-  'g++': 'g++',
-  '/usr/include/benchmark/benchmark.h': 'libbenchmark-dev',
-  '/usr/lib/python3/dist-packages/pytest_benchmark': 'python3-pytest-benchmark',
+  ...Object.assign({}, ...LANGUAGES.map(({ packages }) => packages)),
 };
 
 /** Installs what is missing where it can, and returns the programs that still are. */

@@ -8,7 +8,7 @@ import { buildArm64Image } from './arm64-image.mjs';
 import { unpackCredentialHelper } from './credential-helper.mjs';
 import { startEngine } from './engine.mjs';
 import { installAndBuild } from './install.mjs';
-import { LINTERS } from './linters.mjs';
+import { LANGUAGES } from './languages.mjs';
 import { ensureOpenApi } from './openapi.mjs';
 import { installOtherVitests } from './other-vitests.mjs';
 import { installSecondNode } from './second-node.mjs';
@@ -67,6 +67,7 @@ async function runTests() {
       PERFBOT_TEST_OTHER_VITESTS: (await component('other releases of vitest', installOtherVitests)) ?? '',
       PERFBOT_TEST_SECOND_NODE: (await component('a second Node', installSecondNode)) ?? '',
     };
+    for (const { name, provide } of LANGUAGES) if (provide) Object.assign(env, await component(name, provide));
     mkdirSync(join(RESULTS, '..'), { recursive: true });
     rmSync(RESULTS, { force: true });
     check(
@@ -93,6 +94,7 @@ process.on('SIGINT', () => failedChecks.push('interrupted'));
 const fetching = [
   fetchAhead('openapi', 'ensureOpenApi'),
   fetchAhead('second-node', 'installSecondNode'),
+  fetchAhead('languages', 'provideAll'),
   fetchAhead('other-vitests', 'installOtherVitests'),
   fetchAhead('test-image', 'packageManagers'),
 ];
@@ -101,11 +103,11 @@ for (const program of (await component('system packages', installSystemPackages)
 fetching.push(fetchAhead('test-image', 'baseSystem'), fetchAhead('test-image', 'arm64System'));
 installAndBuild();
 check('lint', ['npm', 'run', '--silent', 'lint']);
-for (const [language, commands] of filters.length === 0 ? Object.entries(LINTERS) : [])
-  for (const command of (await component(`the linter of ${language}`, commands)) ?? [])
-    check(`lint ${language}`, command);
 check('types', ['npm', 'run', '--silent', 'typecheck']);
 await Promise.all(fetching);
+for (const { name, lint } of filters.length === 0 ? LANGUAGES : [])
+  for (const command of (lint && (await component(`the linter of ${name}`, lint))) ?? [])
+    check(`lint ${name}`, command);
 const tests = await runTests();
 if (filters.length === 0) await runQuickTestsOnSecondNode();
 

@@ -10,21 +10,21 @@ import { LANGUAGES } from '@perfbot/harnesses';
 import { describe, expect, test } from 'vitest';
 import { SHARED_CACHE } from '../dotnet/scene.js';
 import { labelsOf, pipelineIn, repository } from '../pipeline/scene.js';
-import { commands } from './fixtures/commands.js';
-import { csharp } from './fixtures/csharp.js';
-import { javascript } from './fixtures/javascript.js';
 
-const FIXTURES = { JavaScript: javascript, 'C#': csharp, commands };
+/** Each file exports a `fixture`: its language's name, and a request with any `files` that the repository needs. */
+const FIXTURES = Object.values(import.meta.glob('./fixtures/*.ts', { eager: true, import: 'fixture' }));
 const HARNESSES = [...LANGUAGES.filter(({ harness }) => harness).map(({ name }) => name), 'commands'];
 
 test('every harness has a fixture', () => {
-  expect(Object.keys(FIXTURES).sort()).toEqual(HARNESSES.toSorted());
+  expect(FIXTURES.map(({ name }) => name).sort()).toEqual(HARNESSES.toSorted());
 });
 
-describe.each(Object.entries(FIXTURES))('%s', (_, { isAvailable = true, request }) => {
+describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
     const { run } = await pipelineIn('process', SHARED_CACHE);
-    const { rows, failures } = await run(repository({ 'side.txt': 'base' }, { 'side.txt': 'head' }), '', { request });
+    const { rows, failures } = await run(repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }), '', {
+      request,
+    });
     const row = (pattern) => Object.values(rows).find(({ name }) => pattern.test(name));
     expect(failures).toEqual([]);
     expect.soft(row(/stall/i).ratio, 'a rare stall counts in full').toBeGreaterThan(2);

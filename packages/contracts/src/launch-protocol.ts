@@ -39,6 +39,7 @@ const count = z.number().nonnegative().optional();
 const countsSchema = z.object({
   operations: z.number().positive(),
   allocated: count,
+  allocations: count,
   gen0: count,
   gen1: count,
   gen2: count,
@@ -107,7 +108,14 @@ export const answerSchema = z.discriminatedUnion('type', [
     /** Where one call stands for several operations. */
     operationsPerCall: z.number().positive().optional(),
     counts: countsSchema.optional(),
+    /** Figures of the benchmark's own, as its harness would print them for these calls. A name may be a unit, as `hits/op`. */
+    metrics: z
+      .array(z.object({ name: z.string().min(1).max(64), value: z.number() }))
+      .max(32)
+      .optional(),
     wallNs: nanoseconds,
+    /** Untimed work that every slice pays for once, however few its calls. Slices are made longer for it. */
+    setUpNs: nanoseconds.optional(),
     /** The runtime has more to compile before the benchmark is at its final speed. */
     compiling: z.boolean().optional(),
     /** Without them the slice goes by the wall clock. A runner that the costly ones don't disturb may always send those. */

@@ -7,5 +7,5 @@ export { LIMITS } from './limits.js';
 export { directionOfLabel, readPattern } from './read-pattern.js';
 export { readResults } from './read-results.js';
 export type { Naming, Reading, Row } from './reading.js';
-export { metricOf } from './units.js';
+export { counterDirectionOf, metricOf } from './units.js';
 export { withinTime } from './within-time.js';

@@ -48,10 +48,18 @@ export interface BuildResult {
   warnings?: string[];
 }
 
+/** Speaks the launch protocol. */
+export interface BenchmarkProgram extends Program {
+  /**
+   * For compiled code: the same program, with its functions at other addresses, chosen at random from `seed`. Where the
+   * code lies can shift its time, the same way in every launch, so a change must hold over many layouts.
+   */
+  relink?(sandbox: StepSandbox, seed: number): Promise<Program>;
+}
+
 export interface ListedBenchmark {
   name: string;
-  /** Speaks the launch protocol. */
-  program: Program;
+  program: BenchmarkProgram;
   /** The harness whose own engine runs it. It then takes `step` requests, and no slices. */
   ownEngine: string | null;
   /** Its settings work only on several cores. */
@@ -78,8 +86,8 @@ export interface BenchmarkList {
 /** One of the repository's own files of benchmarks. */
 export interface BenchmarkFile {
   path: string;
-  /** Speaks the launch protocol. An error is why it doesn't compile. */
-  program: Program | StepError;
+  /** An error is why it doesn't compile. */
+  program: BenchmarkProgram | StepError;
   /** What the program would list, where compiling has found that out. */
   listed?: { names: string[]; skipped: string[]; faults: string[]; runtime: string[]; warnings: string[] };
   /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
@@ -145,7 +153,7 @@ export interface Runner {
   /** A quick step that runs before any build, with no checkout and no network. Null where it would save no time. */
   checkFor(task: Task): ((sandbox: StepSandbox) => Promise<void>) | null;
   /** Runs with no network on a copy of the build. A single program serves all the benchmarks that it lists when loaded. */
-  compile(sandbox: StepSandbox, task: Task): Promise<Program | BenchmarkList>;
+  compile(sandbox: StepSandbox, task: Task): Promise<BenchmarkProgram | BenchmarkList>;
   /** Where an entry names files. Otherwise it names one project, which `compile` takes in place of a snippet. */
   readonly files?: {
     pattern: RegExp;

@@ -4,6 +4,7 @@ import type { Language } from './language.js';
 import { loadLanguages } from './list.js';
 
 export { TIMER_FILES } from './commands/harness.js';
+export { withVariables } from './common/benchmark-program.js';
 export { CodeMap } from './common/code-map.js';
 export { isOwnCode, literalGlob, type RepositoryFiles } from './common/repository-files.js';
 export { quoted } from './common/shell.js';

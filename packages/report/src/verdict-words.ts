@@ -14,6 +14,7 @@ const METRICS = new Map<string, Metric>([
   ['memory', { label: 'memory', worse: 'more memory', better: 'less memory' }],
   ['size', { label: 'size', worse: 'larger', better: 'smaller' }],
   ['allocated', { label: 'allocated', worse: 'more memory', better: 'less memory' }],
+  ['allocations', { label: 'allocations', worse: 'more allocations', better: 'fewer allocations' }],
   ['gen0', { label: 'gen 0', ...COLLECTIONS }],
   ['gen1', { label: 'gen 1', ...COLLECTIONS }],
   ['gen2', { label: 'gen 2', ...COLLECTIONS }],

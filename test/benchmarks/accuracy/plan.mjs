@@ -1,9 +1,13 @@
 // Which comparisons are made. Each is a new head against the base, by perfbot and then by each of its peers.
-import { commands } from './commands/group.mjs';
-import { csharp } from './csharp/group.mjs';
-import { javascript } from './javascript/group.mjs';
+import { existsSync, readdirSync } from 'node:fs';
 
-export const GROUPS = { javascript, commands, csharp };
+const groupIn = (folder) => new URL(`${folder}/group.mjs`, import.meta.url);
+const folders = readdirSync(new URL('.', import.meta.url)).filter((name) => existsSync(groupIn(name)));
+
+/** A folder's `group.mjs` exports its group under the folder's name. */
+export const GROUPS = Object.fromEntries(
+  await Promise.all(folders.map(async (name) => [name, (await import(groupIn(name)))[name]])),
+);
 
 const bothWays = (...sizes) => sizes.flatMap((size) => [size, -size]);
 const unchanged = (count) => Array(count).fill(0);
@@ -24,6 +28,12 @@ const FULL = {
   },
 };
 
+/** For every other group. */
+const USUAL = {
+  idle: { shared: [0, 5, -5], more: [...unchanged(12), 5, -5] },
+  busy: { shared: [0, 5], more: [...unchanged(12), -5] },
+};
+
 const SHORT = {
   javascript: { names: ['arithmetic', 'strings', 'async'], idle: { shared: [0, 5] }, busy: { shared: [10] } },
   commands: { names: ['checksum'], idle: { shared: [0, -5] }, busy: { shared: [10] } },
@@ -34,7 +44,7 @@ const SHORT = {
 const isPlantable = (name) => !/tiny$/i.test(name);
 
 export function comparisonsOf(group, load, isShort) {
-  const { names = GROUPS[group].names, [load]: plan = {} } = (isShort ? SHORT : FULL)[group];
+  const { names = GROUPS[group].names, [load]: plan = {} } = (isShort ? SHORT : FULL)[group] ?? (isShort ? {} : USUAL);
   const methods = {
     shared: ['perfbot', ...Object.keys(GROUPS[group].peers)],
     more: ['perfbot'],

@@ -1,7 +1,7 @@
 import { type Benchmark, type Plan, slicingOf } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
 import { mayMatchFilters } from '@perfbot/contracts/globs';
-import type { BenchmarkFile, BenchmarkList } from '@perfbot/harnesses';
+import { type BenchmarkFile, type BenchmarkList, withVariables } from '@perfbot/harnesses';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import { type BuiltSide, chooseBenchmarks, listBenchmarks } from '@perfbot/timing';
 
@@ -61,18 +61,22 @@ async function loadFile(
   variables: Record<string, string>,
   filters: string[],
 ): Promise<Omit<LoadedFile, 'entry'>> {
-  const complete = ({ command, env }: Program): Program => ({ command, env: { ...env, ...variables } });
   const listWith = (one: Program): Promise<BenchmarkList | StepError> =>
-    listBenchmarks({ sandbox, program: complete(one) }, filters, prefixOf(path)).catch((error: unknown) => {
-      if (error instanceof StepError) return error;
-      throw error;
-    });
+    listBenchmarks({ sandbox, program: withVariables(one, variables) }, filters, prefixOf(path)).catch(
+      (error: unknown) => {
+        if (error instanceof StepError) return error;
+        throw error;
+      },
+    );
   async function listFor(measured: Program): Promise<BenchmarkList | StepError> {
     const found = listed
       ? chooseBenchmarks(listed, measured, filters, prefixOf(path))
       : await listWith(lister ?? measured);
     if (found instanceof StepError) return found;
-    return { ...found, benchmarks: found.benchmarks.map((one) => ({ ...one, program: complete(measured) })) };
+    return {
+      ...found,
+      benchmarks: found.benchmarks.map((one) => ({ ...one, program: withVariables(measured, variables) })),
+    };
   }
   const list = program instanceof StepError ? program : await listFor(program);
   if (!(list instanceof StepError))

@@ -1,7 +1,7 @@
 import type { BuildPlan, RunnerBuilds } from '@perfbot/build';
 import { type Plan, slicingOf } from '@perfbot/config';
-import type { BenchmarkList } from '@perfbot/harnesses';
-import { type Program, type StepSandbox, tryAgain } from '@perfbot/sandbox';
+import { type BenchmarkList, withVariables } from '@perfbot/harnesses';
+import { type StepSandbox, tryAgain } from '@perfbot/sandbox';
 import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
 import type { JobLog } from '../job-log.js';
 import { describeSystem } from '../machine.js';
@@ -50,19 +50,16 @@ export async function listSide(
 
   const ofSuite = suite && { PERFBOT_DATA: sandbox.folders.data, ...suite.params };
   const built: BuiltSide = { side, sandbox, variables: (own) => ({ ...ofSuite, ...own, ...task.request.env }) };
-  const withVariables = ({ command, env }: Program): Program => ({
-    command,
-    env: { ...env, ...built.variables(project?.env) },
-  });
+  const variables = built.variables(project?.env);
   return log.step('load', [side], async () => ({
     ...built,
     system,
     list:
       'command' in compiled
-        ? await listBenchmarks({ sandbox, program: withVariables(compiled) }, task.request.filters, '')
+        ? await listBenchmarks({ sandbox, program: withVariables(compiled, variables) }, task.request.filters, '')
         : {
             ...compiled,
-            benchmarks: compiled.benchmarks.map((one) => ({ ...one, program: withVariables(one.program) })),
+            benchmarks: compiled.benchmarks.map((one) => ({ ...one, program: withVariables(one.program, variables) })),
           },
     benchmarkFiles: await loadFiles(built, compiler, plan),
   }));

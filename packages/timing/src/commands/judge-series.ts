@@ -3,6 +3,7 @@ import { conclude, judgeDifference, median, type Rule } from '@perfbot/stats';
 import { compareLevels, emptyResult, errorOf, type Figures } from '../slices/judge.js';
 import { hasHumps, TWO_HUMPED } from '../slices/sample-warnings.js';
 import type { PairedSeries } from './pair-series.js';
+import type { SeriesId } from './samples.js';
 
 /** The kernel counts a process's pages loosely, and maps more or fewer of a file's by where they lie. */
 const MEMORY_RESOLUTION_BYTES = 1024 ** 2;
@@ -28,8 +29,10 @@ export interface Judging {
   isPeakMemory: boolean;
 }
 
+type JudgedSeries = Omit<PairedSeries, Exclude<keyof SeriesId, 'metric'> | 'errors'>;
+
 /** The row of a series, as if neither side had failed. */
-export function judgeSeries(name: string, paired: PairedSeries, judging: Judging): Result {
+export function judgeSeries(name: string, paired: JudgedSeries, judging: Judging): Result {
   const { metric, unit, direction } = paired;
   const isInBytes = BYTES.test(unit) && !paired.isExact;
   const [base = null, head = null] = [paired.base, paired.head].map((values) =>

@@ -64,3 +64,26 @@ test('a row that is the same has its whole interval within the bounds', () => {
   );
   expect(same).toBeGreaterThan(50);
 });
+
+test('half an allocation a call is no change, whichever way each side rounds it', () => {
+  const { allocations } = rows((role) => ({ operations: 1000, allocations: role === 'head' ? 501 : 499 }));
+  expect(allocations.verdict).toMatch(/same|inconclusive/);
+  expect(rows((role) => ({ operations: 10, allocations: role === 'head' ? 10 : 0 })).allocations.verdict).toBe('worse');
+});
+
+test("a benchmark's own figure is judged by its name, and gets no verdict where that doesn't tell", () => {
+  const metricsOf = (value) => ['compares/op', 'rows/s', 'depth'].map((name) => ({ name, value }));
+  const pairs = Array.from({ length: 12 }, () =>
+    ['base', 'head'].map((role, index) => ({
+      role,
+      measured: [{ operations: 5, metrics: metricsOf(10 + 10 * index) }],
+    })),
+  );
+  expect(
+    countRows('name', pairs, 0.05, STANDARD_RULE).map(({ metric, head, verdict }) => [metric, head, verdict]),
+  ).toEqual([
+    ['compares/op', 20, 'worse'],
+    ['rows/s', 20, 'better'],
+    ['depth', 20, 'inconclusive'],
+  ]);
+});

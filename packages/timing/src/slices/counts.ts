@@ -4,6 +4,7 @@ import type { Result, Role } from '@perfbot/contracts';
 import type { Counts } from '@perfbot/contracts/launch';
 import { conclude, type Interval, type Judgement, judgeDifference, mean, median, type Rule, sum } from '@perfbot/stats';
 import { emptyResult } from './judge.js';
+import { ownMetricRow, ownMetricsOf } from './own-metrics.js';
 import type { Pair } from './side-launch.js';
 
 interface Metric {
@@ -15,6 +16,7 @@ interface Metric {
 
 const METRICS: Metric[] = [
   { name: 'allocated', unit: 'B', per: 1 },
+  { name: 'allocations', unit: '', per: 1 },
   { name: 'gen0', unit: '/1k ops', per: 1000 },
   { name: 'gen1', unit: '/1k ops', per: 1000 },
   { name: 'gen2', unit: '/1k ops', per: 1000 },
@@ -42,10 +44,12 @@ function countsOf(pairs: Pair[], role: Role, { name, per }: Metric): SideCounts 
     }));
   if (launches.length === 0 || launches.some(({ operations }) => operations === 0)) return null;
   const values = launches.map(({ count, operations }) => (per * count) / operations);
-  if (name === 'allocated') {
-    // Whole bytes, as BenchmarkDotNet has them. The median leaves out what the runtime itself allocated in some launch.
-    const bytes = values.map(Math.round);
-    return { values: bytes, level: Math.round(median(bytes)), resolution: 0 };
+  if (name === 'allocated' || name === 'allocations') {
+    // Whole numbers, as the harnesses have them. The median leaves out what the runtime itself allocated in some launch.
+    const whole = values.map(Math.round);
+    // Half an allocation a call is rounded up or down by chance.
+    const isWhole = Math.abs(median(values) - Math.round(median(values))) < 0.25;
+    return { values: whole, level: Math.round(median(whole)), resolution: isWhole ? 0 : 0.5 };
   }
   // A launch sees one collection more or less by where it starts, and all of a side's launches may start alike.
   return { values, level: mean(values), resolution: per / Math.min(...launches.map(({ operations }) => operations)) };
@@ -78,7 +82,7 @@ function compareRow(row: Result, base: SideCounts, head: SideCounts, errorRate: 
 }
 
 export function hasCounts(pairs: Pair[]): boolean {
-  return pairs.flat().some(({ measured }) => measured.some(({ counts }) => counts));
+  return pairs.flat().some(({ measured }) => measured.some(({ counts, metrics }) => counts || metrics?.length));
 }
 
 /** The rows share `errorRate`. A generation that was never collected has none, as in BenchmarkDotNet's table. */
@@ -95,14 +99,17 @@ export function countRows(name: string, pairs: Pair[], errorRate: number, rule: 
       (base || head) &&
       (!metric.name.startsWith('gen') || seen(metric.name) || (metric.name === 'gen0' && seen('allocated'))),
   );
-  return shown.map(({ metric, base, head }) => {
+  const own = ownMetricsOf(pairs);
+  const share = errorRate / (shown.length + own.length);
+  const rows = shown.map(({ metric, base, head }) => {
     const row = {
       ...emptyResult(name, head ? 'added' : 'removed'),
       metric: metric.name,
       unit: metric.unit,
       pairs: pairs.length,
     };
-    if (base && head) return compareRow(row, base, head, errorRate / shown.length, rule);
+    if (base && head) return compareRow(row, base, head, share, rule);
     return { ...row, base: base?.level ?? null, head: head?.level ?? null };
   });
+  return [...rows, ...own.map((metric) => ownMetricRow(name, metric, share, rule))];
 }

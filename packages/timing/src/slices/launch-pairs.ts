@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { WarmUp } from '@perfbot/harnesses';
-import { tryAgain } from '@perfbot/sandbox';
+import { type Program, tryAgain } from '@perfbot/sandbox';
 import type { Method } from '../method.js';
 import { nextDurations, withinBudget } from './durations.js';
 import { runOwnEngine } from './own-engine.js';
@@ -8,7 +8,6 @@ import { measurePair } from './pair.js';
 import { runsInParallel } from './parallel.js';
 import { type Pair, SideError, type SideLaunch, type SideLauncher, together, withLaunches } from './side-launch.js';
 import { hasChildren } from './slice.js';
-import type { NextPair } from './take-pairs.js';
 
 export interface Needs {
   /** Whole launches of the harness's own engine take the place of slices. They keep all the cores. */
@@ -17,8 +16,11 @@ export interface Needs {
   warmUp: WarmUp;
 }
 
+/** `programs` replace the sides' own for this pair. */
+export type LaunchPair = (pairs: Pair[], programs?: Program[]) => Promise<Pair>;
+
 /** Launches a benchmark's pairs. The first decides the cores for all. They reject with a `SideError`. */
-export function launchPairs(name: string, launchers: SideLauncher[], needs: Needs, method: Method): NextPair {
+export function launchPairs(name: string, launchers: SideLauncher[], needs: Needs, method: Method): LaunchPair {
   let isParallel: boolean | undefined;
   async function chooseCores(warm: Pair): Promise<boolean> {
     if (warm.some(({ warmUp }) => hasChildren(warmUp))) await refuseSharedServer(launchers);
@@ -29,7 +31,7 @@ export function launchPairs(name: string, launchers: SideLauncher[], needs: Need
   }
   const log = (line: string): void => launchers[0]?.sandbox.log(`${name}: ${line}`);
 
-  return (pairs) => {
+  return (pairs, programs = []) => {
     const isFirst = pairs.length === 0;
     async function measure(sides: SideLaunch[]): Promise<Pair> {
       if (needs.hasOwnEngine) await runOwnEngine(sides);
@@ -42,7 +44,8 @@ export function launchPairs(name: string, launchers: SideLauncher[], needs: Need
       });
       return sides.map(({ samples }) => samples);
     }
-    return tryAgain(() => withLaunches(launchers, name, isFirst, measure), log);
+    const chosen = launchers.map((one, index) => ({ ...one, program: programs[index] ?? one.program }));
+    return tryAgain(() => withLaunches(chosen, name, isFirst, measure), log);
   };
 }
 

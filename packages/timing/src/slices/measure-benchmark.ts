@@ -6,9 +6,10 @@ import { emptyTrialResult, failedResult, type TrialResult } from '../trial-resul
 import { checkFirstCalls } from './first-calls.js';
 import { emptyResult } from './judge.js';
 import { launchPairs } from './launch-pairs.js';
+import { compareOverLayouts } from './layouts.js';
 import { warningsOnLoadTime } from './load-time.js';
 import { type Pair, SideError } from './side-launch.js';
-import { comparePairs, measureAlone } from './take-pairs.js';
+import { measureAlone } from './take-pairs.js';
 
 /** A side, with its own copy of a benchmark. */
 export type SlicedSide = ComparedSide & ListedBenchmark;
@@ -29,16 +30,20 @@ export async function measureBenchmark(name: string, sides: SlicedSide[], method
       needsSeveralCores: sides.some((one) => one.needsSeveralCores),
     };
     const nextPair = launchPairs(name, sides, needs, method);
-    const { results, pairs } = await (first && !second
+    const {
+      results,
+      pairs,
+      warnings: ofLaunches,
+    } = await (first && !second
       ? measureAlone(name, first.role, nextPair, method)
-      : comparePairs(name, nextPair, method));
+      : compareOverLayouts(name, sides, nextPair, method));
     const { outputsDiffer, warnings } = await checkFirstCalls(name, sides, method.budgetSeconds / 4);
     const onTime = (row: Result): string[] =>
       row.metric === 'time' ? [...warnings, ...warningsOnLoadTime(row, pairs)] : [];
     return {
       ...emptyTrialResult(),
       results: results.map((row) => ({ ...row, outputsDiffer, warnings: [...onTime(row), ...row.warnings] })),
-      warnings: pairs.flat().flatMap((launch) => launch.warnings),
+      warnings: ofLaunches,
       samples: samplesOf(name, pairs),
     };
   } catch (error) {

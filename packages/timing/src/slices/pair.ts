@@ -1,7 +1,7 @@
 import { shuffled } from '../shuffled.js';
 import type { Durations } from './durations.js';
 import { callsIn, type Pair, type SideLaunch, together } from './side-launch.js';
-import { hasChildren, SLICE_NS } from './slice.js';
+import { hasChildren } from './slice.js';
 import { hasSpinningThread } from './spinning-threads.js';
 import { wantsEmpty, warmUp } from './warm-up.js';
 
@@ -34,10 +34,11 @@ async function allowForSpinning(sides: SideLaunch[], durations: Durations): Prom
 async function takeTurns(sides: SideLaunch[], { measureNs }: Durations): Promise<void> {
   const speeds = sides.map((side) => side.nsPerCall);
   const [fastest, slowest] = [Math.min(...speeds), Math.max(...speeds)];
+  const sliceNs = Math.max(...sides.map((side) => side.sliceNs));
   // Equal counts keep a benchmark that changes as it runs in the same state on both sides.
   for (const side of sides)
-    side.count = callsIn(SLICE_NS, slowest < 4 * fastest ? Math.sqrt(fastest * slowest) : side.nsPerCall);
-  const longestSliceNs = Math.max(SLICE_NS, ...sides.map((side) => side.count * side.nsPerCall));
+    side.count = callsIn(sliceNs, slowest < 4 * fastest ? Math.sqrt(fastest * slowest) : side.nsPerCall);
+  const longestSliceNs = Math.max(sliceNs, ...sides.map((side) => side.count * side.nsPerCall));
 
   // Strictly in turn. With ABBA, a jump in the machine's speed errs twice as much, and the second B finds its caches warm.
   for (let round = 0; round < Math.ceil(measureNs / longestSliceNs); round++) {

@@ -37,6 +37,7 @@ export class SideError extends Error {
 
 /** Untimed work, such as making inputs, may stretch a slice this many times. */
 export const MAX_ROUND_TRIP = 10;
+const MAX_SLICE_NS = 60e6;
 const MAX_COUNT = 2 ** 30;
 
 export const callsIn = (ns: number, nsPerCall: number): number =>
@@ -53,6 +54,7 @@ export class SideLaunch {
   /** For each slice of the warm-up, its untimed work over its timed. */
   readonly untimedShares: number[] = [];
   readonly #nsPerCall: number[] = [];
+  readonly #setUpNs: number[] = [];
   #countsOtherThreads = true;
 
   constructor(
@@ -64,6 +66,12 @@ export class SideLaunch {
 
   get nsPerCall(): number {
     return median(this.#nsPerCall.slice(-3));
+  }
+
+  /** How long its slices should be. A set-up before each leaves the caches cold, and takes the time of many calls. */
+  get sliceNs(): number {
+    const recent = this.#setUpNs.slice(-3);
+    return Math.min(MAX_SLICE_NS, Math.max(SLICE_NS, recent.length > 0 ? Math.min(...recent) : 0));
   }
 
   ask<Value>(work: (launch: Launch) => Promise<Value>): Promise<Value> {
@@ -101,13 +109,16 @@ export class SideLaunch {
   async warmUpSlice(): Promise<void> {
     const started = performance.now();
     const slice = await this.slice();
-    const untimedNs = Math.max(0, (performance.now() - started) * 1e6 - slice.wallNs);
+    const { setUpNs = 0 } = slice;
+    const untimedNs = Math.max(0, (performance.now() - started) * 1e6 - slice.wallNs - setUpNs);
     const sliceNs = Math.max(slice.costNs, untimedNs / MAX_ROUND_TRIP);
     this.samples.warmUp.push(slice);
     this.untimedShares.push(untimedNs / slice.wallNs);
     this.warmUpNs += sliceNs;
     this.#nsPerCall.push(sliceNs / this.count);
-    this.count = Math.min(callsIn(SLICE_NS, sliceNs / this.count), this.count * 16);
+    this.#setUpNs.push(setUpNs);
+    const growth = setUpNs > SLICE_NS ? 1000 : 16;
+    this.count = Math.min(callsIn(this.sliceNs, sliceNs / this.count), this.count * growth);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Counts } from '@perfbot/contracts/launch';
+import type { AnswerOf, Counts } from '@perfbot/contracts/launch';
 import { sum } from '@perfbot/stats';
 import type { Accounts } from './accounts.js';
 
@@ -9,7 +9,9 @@ export interface TimedSlice {
   operations: number;
   operationsPerCall?: number;
   counts?: Counts;
+  metrics?: AnswerOf<'timed'>['metrics'];
   wallNs: number;
+  setUpNs?: number;
   compiling?: boolean;
   /** Where the system keeps them. */
   accounts?: Accounts;

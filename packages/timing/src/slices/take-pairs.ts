@@ -13,23 +13,44 @@ export type NextPair = (pairs: Pair[]) => Promise<Pair>;
 export interface Measurement {
   results: Result[];
   pairs: Pair[];
+  /** What the launches said of themselves. */
+  warnings: string[];
 }
 
-type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'>;
+export type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'>;
+
+interface Stopping {
+  mostPairs?: number;
+  /** Only `same` is of use, so it stops once that is unlikely. */
+  givesUpOnSame?: boolean;
+  /** Time so far that is not the benchmark's. */
+  pausedMs?: () => number;
+}
+
+const warningsOf = (pairs: Pair[]): string[] => pairs.flat().flatMap(({ warnings }) => warnings);
 
 /** Measures pair after pair until a planned look decides, or the time is up. */
-export async function comparePairs(name: string, nextPair: NextPair, method: Judging): Promise<Measurement> {
-  const isOutOfTime = startClock(method);
+export async function comparePairs(
+  name: string,
+  nextPair: NextPair,
+  method: Judging,
+  { mostPairs = Infinity, givesUpOnSame = false, pausedMs }: Stopping = {},
+): Promise<Measurement> {
+  const { rule } = method;
+  const isOutOfTime = startClock(method, pausedMs);
   const pairs = [await nextPair([])];
   // Half for the time, and half for all the counts.
   const errorRate = hasCounts(pairs) ? method.errorRate / 2 : method.errorRate;
+  const isFarFromSame = (): boolean =>
+    Math.abs(Math.log(judgePairs(name, pairs, 0, rule).ratio ?? 1)) > Math.log1p(rule.sameBound);
   for (;;) {
     pairs.push(await nextPair(pairs));
-    const look = dueLook(pairs.length, errorRate, isOutOfTime());
+    const mustStop = pairs.length >= mostPairs || (givesUpOnSame && pairs.length >= 3 && isFarFromSame());
+    const look = dueLook(pairs.length, errorRate, isOutOfTime(), mustStop);
     if (!look) continue;
-    const result = judgePairs(name, pairs, look.errorRate, method.rule);
+    const result = judgePairs(name, pairs, look.errorRate, rule);
     if (!look.isLast && result.verdict === 'inconclusive') continue;
-    return { results: [result, ...countRows(name, pairs, errorRate, method.rule)], pairs };
+    return { results: [result, ...countRows(name, pairs, errorRate, rule)], pairs, warnings: warningsOf(pairs) };
   }
 }
 
@@ -43,10 +64,14 @@ export async function measureAlone(
   const pairs: Pair[] = [];
   while (pairs.length === 0 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime())) pairs.push(await nextPair(pairs));
   const time = describeAlone(name, pairs, role, method.rule);
-  return { results: [time, ...countRows(name, pairs, method.errorRate, method.rule)], pairs };
+  return {
+    results: [time, ...countRows(name, pairs, method.errorRate, method.rule)],
+    pairs,
+    warnings: warningsOf(pairs),
+  };
 }
 
-function startClock({ budgetSeconds }: Judging): () => boolean {
+function startClock({ budgetSeconds }: Judging, pausedMs = (): number => 0): () => boolean {
   const deadline = performance.now() + budgetSeconds * 1000;
-  return () => performance.now() >= deadline;
+  return () => performance.now() - pausedMs() >= deadline;
 }

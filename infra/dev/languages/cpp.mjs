@@ -1,0 +1,1 @@
+export const packages = { 'g++': 'g++', '/usr/include/benchmark/benchmark.h': 'libbenchmark-dev' };
