@@ -32,7 +32,7 @@ export interface Tool {
   pinFiles: Record<string, (text: string) => Pin | null>;
   /** Files that imply a version without pinning one. The first that does counts, and only where the sides differ in it. */
   implied?: { paths(task: Task): string[]; read(text: string): Pin | null };
-  /** A file at the root that says which versions will do. Where no side has a pin, all go by the last side's. */
+  /** The nearest file of this name says which versions will do. Where no side has a pin, all go by the last side's. */
   required?: { file: string; read(text: string): Pin | null };
   /** Reads a version as the version managers write it. The default is `versionPin`. */
   pinOf?(version: string): Pin | null;

@@ -45,10 +45,7 @@ test.each([
   ['the .NET SDK', 'global.json', sdk('8.0.500', 'major'), '9.0.305'],
   ['the .NET SDK', 'global.json', sdk('8.0.100', 'latestMajor'), '10.0.401'],
   ['the .NET SDK', 'global.json', sdk('8.0.200', 'disable'), undefined],
-  ['Go', 'go.mod', 'module m\r\n\r\ngo 1.21\r\n', '1.21.5'],
-  ['Go', 'go.mod', 'go 1.22.1', '1.23.4'],
   ['Go', 'go.mod', 'go 1.21\ntoolchain go1.24.0', '1.24.0'],
-  ['Go', 'go.mod', 'go 1.25', undefined],
   ['Rust', 'rust-toolchain.toml', '[toolchain]\nchannel = "nightly"', '1.82.0'],
   ['Rust', 'rust-toolchain.toml', '[toolchain]\nchannel = "nightly-2024-01-01"', undefined],
   ['Rust', 'rust-toolchain', '1.75\n', '1.75.0'],
@@ -112,4 +109,17 @@ test.each([
   const sides = [base, head].map((node) => ({ ...files, 'package.json': JSON.stringify({ engines: { node } }) }));
   const got = pinsOfSides(toolCalled('Node'), sides, ['.'], {}).map((pins) => [chosen('Node', pins), pins[0]?.tag]);
   expect(got).toEqual([expected, expected]);
+});
+
+test.each([
+  ['module m\r\n\r\ngo 1.18\r\n', '1.23.4', '1.18'],
+  ['go 1.23.9', '1.24.0', '1.23'],
+  ['go 1.25', undefined, '1.25'],
+])("the head's nearest go line, %j, is the least version for both sides", (text, version, tag) => {
+  const sides = [{ 'a/go.mod': 'go 1.16' }, { 'go.mod': 'go 1.99', 'a/go.mod': text }];
+  const pins = pinsOfSides(toolCalled('Go'), sides, ['a/b', '.'], {});
+  expect(pins.map((own) => [chosen('Go', own), own[0].tag])).toEqual([
+    [version, tag],
+    [version, tag],
+  ]);
 });

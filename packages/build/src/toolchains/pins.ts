@@ -32,12 +32,10 @@ function withParents(folders: string[]): string[] {
 }
 
 export function pinPaths({ tools, folders, task }: ToolsOfTask): string[] {
-  const names = new Set([...tools.flatMap(({ pinFiles }) => Object.keys(pinFiles)), ...MANAGER_FILES]);
+  const ofTools = tools.flatMap(({ pinFiles, required }) => [Object.keys(pinFiles), required?.file ?? []].flat());
+  const names = new Set([...ofTools, ...MANAGER_FILES]);
   const stated = withParents(folders).flatMap((folder) => [...names].map((name) => posix.join(folder, name)));
-  return [
-    ...stated,
-    ...tools.flatMap(({ implied, required }) => [implied?.paths(task) ?? [], required?.file ?? []].flat()),
-  ];
+  return [...stated, ...tools.flatMap(({ implied }) => implied?.paths(task) ?? [])];
 }
 
 /** The first version of each plugin, which is the one that runs. */
@@ -105,11 +103,14 @@ export function otherTools(sides: PinFiles[]): Tool[] {
 export function pinsOfSides(tool: Tool, sides: PinFiles[], folders: string[], task: Task): FilePin[][] {
   const stated = sides.map((files) => pinsOf(tool, files, folders));
   const { required } = tool;
-  const text = required && sides.at(-1)?.[required.file];
+  const last = sides.at(-1) ?? {};
+  const file = withParents(folders)
+    .map((folder) => posix.join(folder, required?.file ?? ''))
+    .find((path) => last[path]);
   // A raised minimum is no change of toolchain, and must not be measured as one.
-  if (text && stated.every((pins) => pins.length === 0)) {
-    const pin = reading(required.file, () => required.read(text));
-    if (pin) return sides.map(() => [{ ...pin, file: required.file }]);
+  if (required && file && stated.every((pins) => pins.length === 0)) {
+    const pin = reading(file, () => required.read(last[file] ?? ''));
+    if (pin) return sides.map(() => [{ ...pin, file }]);
   }
   const implied = sides.map((files) =>
     (tool.implied?.paths(task) ?? [])

@@ -4,4 +4,5 @@ export const syntax: Syntax = {
   name: 'Go',
   benchmarkSign: /^func Benchmark\w* ?\(\w+ \*testing\.B\)/m,
   codeSign: /^package [\w.]+$|^func \w+ ?[(<]/m,
+  snippets: [{ id: 'go', name: 'Go', tags: ['go', 'golang'], extensions: ['.go'] }],
 };

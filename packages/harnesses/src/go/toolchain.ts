@@ -4,17 +4,22 @@ interface ModulePin extends Pin {
   oldest?: string;
 }
 
-/** The `toolchain` line names a version. The `go` line names the oldest that will do, and its release is preferred. */
-function modulePin(text: string): ModulePin | null {
-  const [, oldest, release] = /^[ \t]*go[ \t]+((\d+\.\d+)(?:\.\d+)?)/m.exec(text) ?? [];
-  const toolchain = versionPin(/^[ \t]*toolchain[ \t]+go(\d[\w.]*)/m.exec(text)?.[1] ?? '');
-  if (toolchain) return { ...toolchain, oldest };
-  if (!oldest || !release) return null;
+const oldestOf = (text: string): string | undefined => /^[ \t]*go[ \t]+(\d+\.\d+(?:\.\d+)?)/m.exec(text)?.[1];
+
+function toolchainPin(text: string): ModulePin | null {
+  const pin = versionPin(/^[ \t]*toolchain[ \t]+go(\d[\w.]*)/m.exec(text)?.[1] ?? '');
+  return pin && { ...pin, oldest: oldestOf(text) };
+}
+
+/** The `go` line names the oldest release that may build the module, and not the one that its users have. */
+function minimumPin(text: string): ModulePin | null {
+  const oldest = oldestOf(text);
+  if (!oldest) return null;
   return {
     version: `${oldest} or later`,
-    tag: release,
+    tag: oldest.split('.', 2).join('.'),
     oldest,
-    choose: (installed) => [...inRange(installed, `~${oldest}`), ...inRange(installed, `>=${oldest}`)],
+    choose: (installed) => inRange(installed, `>=${oldest}`),
   };
 }
 
@@ -22,7 +27,12 @@ export const GO: Tool = {
   name: 'Go',
   programs: ['go'],
   plugins: ['go', 'golang'],
-  pinFiles: { '.go-version': (text) => versionPin(firstVersion(text)), 'go.work': modulePin, 'go.mod': modulePin },
+  pinFiles: {
+    '.go-version': (text) => versionPin(firstVersion(text)),
+    'go.work': toolchainPin,
+    'go.mod': toolchainPin,
+  },
+  required: { file: 'go.mod', read: minimumPin },
   search: {
     defaultHome: 'GOTOOLCHAIN=local go env GOROOT',
     homes: [

@@ -1,0 +1,97 @@
+// Tells the code around a loop that belongs to the benchmark's work from a clean-up.
+
+package main
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+)
+
+// These take a time that doesn't grow with b.N, and so is lost in the stock harness's second of calls.
+var constantCall = regexp.MustCompile(`^(?i:close|stop|shutdown|cancel|clean|tear|remove|free|release|destroy|keepalive|s?print|errorf)|^(len|cap|string|bool|byte|u?int\d*|float\d+)$`)
+
+var blockingCall = regexp.MustCompile(`^(R?Lock|Wait|Acquire)$`)
+
+func calleeName(call *ast.CallExpr) string {
+	switch callee := call.Fun.(type) {
+	case *ast.Ident:
+		return callee.Name
+	case *ast.SelectorExpr:
+		return callee.Sel.Name
+	}
+	return ""
+}
+
+func mayBlock(node ast.Node) bool {
+	switch one := node.(type) {
+	case *ast.SendStmt, *ast.SelectStmt:
+		return true
+	case *ast.UnaryExpr:
+		return one.Op == token.ARROW
+	case *ast.CallExpr:
+		return blockingCall.MatchString(calleeName(one))
+	}
+	return false
+}
+
+// isUntimed is true where the statements after a loop do none of the benchmark's work, such as waiting for what it began.
+func (s scope) isUntimed(tail []ast.Stmt) bool {
+	isStopped := false
+	for _, statement := range tail {
+		if call := callOf(statement); call != nil && s.member(call.Fun) == "StopTimer" {
+			isStopped = true
+		}
+		restarts := contain(statement, func(node ast.Node) bool { return s.member(node) == "StartTimer" })
+		if restarts || !isStopped && s.mayWork(statement) || s.mayLoopAgain(statement, isStopped) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayLoopAgain allows a check of b.N, which is the number of all calls once the loop has ended.
+func (s scope) mayLoopAgain(statement ast.Stmt, isStopped bool) bool {
+	_, isCheck := statement.(*ast.IfStmt)
+	return !isStopped && s.usesIn(statement)&readsN != 0 && (!isCheck || s.usesIn(statement)&runsSubs != 0)
+}
+
+func (s scope) mayWork(statement ast.Stmt) (found bool) {
+	ast.Inspect(statement, func(node ast.Node) bool {
+		switch one := node.(type) {
+		case *ast.ForStmt, *ast.RangeStmt, *ast.GoStmt:
+			found = true
+		case *ast.CallExpr:
+			isAssertion := len(one.Args) > 0 && isSame(one.Args[0], s.b) && s.usesIn(one)&readsN == 0
+			if s.member(one.Fun) != "" && s.member(one.Fun) != "RunParallel" || isAssertion {
+				return false
+			}
+			found = found || !constantCall.MatchString(calleeName(one))
+		}
+		found = found || mayBlock(node)
+		return !found
+	})
+	return found
+}
+
+// mayMeet is true where RunParallel's goroutines can wait for each other in Next: none holds what another needs.
+func (s scope) mayMeet(call *ast.CallExpr) bool {
+	if len(call.Args) != 1 {
+		return false
+	}
+	function, ok := call.Args[0].(*ast.FuncLit)
+	if !ok || s.usesIn(function)&readsN != 0 {
+		return false
+	}
+	for index, statement := range function.Body.List {
+		if loop, ok := statement.(*ast.ForStmt); ok && loop.Cond != nil {
+			if next, ok := loop.Cond.(*ast.CallExpr); ok && calleeName(next) == "Next" {
+				return s.isUntimed(function.Body.List[index+1:])
+			}
+		}
+		if contain(statement, mayBlock) {
+			return false
+		}
+	}
+	return false
+}

@@ -1,0 +1,102 @@
+package testing
+
+import (
+	"runtime"
+	"time"
+)
+
+// perfbotReading has the kernel's counters, or how far they rose. run, wait and sleeps are of one thread.
+type perfbotReading struct {
+	cpu, run, wait, sleeps, othersWait, childFaults int64
+}
+
+func (r *perfbotReading) add(other perfbotReading, sign int64) {
+	r.cpu += sign * other.cpu
+	r.run += sign * other.run
+	r.wait += sign * other.wait
+	r.sleeps += sign * other.sleeps
+	r.othersWait += sign * other.othersWait
+	r.childFaults += sign * other.childFaults
+}
+
+// perfbotAccounts takes the readings. A goroutine moves between threads, and locking it to one would slow every switch
+// between goroutines. So the calling thread is the one on which a stretch began, and the readings are running totals.
+type perfbotAccounts struct {
+	threads perfbotThreads
+	thread  int
+	start   perfbotReading
+	total   perfbotReading
+
+	isPaused bool
+	// The other threads' CPU time when the pause began.
+	othersNs int64
+}
+
+func (a *perfbotAccounts) open() {
+	a.thread = perfbotThread()
+	a.threads.readCounters(a.thread, &a.start)
+	a.start.cpu = perfbotProcessNs()
+	a.start.run = perfbotThreadNs(a.thread)
+}
+
+// close adds the stretch to sum.
+func (a *perfbotAccounts) close(wall time.Duration, sum *perfbotReading) {
+	var rise perfbotReading
+	rise.run = perfbotThreadNs(a.thread)
+	rise.cpu = perfbotProcessNs()
+	a.threads.readCounters(a.thread, &rise)
+	rise.add(a.start, -1)
+	if perfbotThread() != a.thread {
+		rise.sleeps = 1
+	}
+	// Reading the clocks takes time, which many short stretches would add up.
+	if excess := rise.run - int64(wall); excess > 0 {
+		rise.run -= excess
+		rise.cpu -= excess
+	}
+	if rise.run >= 0 && rise.wait >= 0 && rise.othersWait >= 0 {
+		sum.add(rise, 1)
+	}
+}
+
+// pause starts to count the work that goes on between slices.
+func (a *perfbotAccounts) pause(mayHaveLeftWork bool) {
+	if mayHaveLeftWork && runtime.GOMAXPROCS(0) == 1 {
+		// Nothing runs while the only processor waits for a request, so other goroutines get their turn now.
+		before := perfbotProcessNs()
+		runtime.Gosched()
+		a.total.cpu += perfbotProcessNs() - before
+	}
+	a.thread = perfbotThread()
+	a.isPaused, a.othersNs = true, perfbotProcessNs()-perfbotThreadNs(a.thread)
+}
+
+func (a *perfbotAccounts) resume(hidesOtherThreads bool) {
+	if rise := perfbotProcessNs() - perfbotThreadNs(a.thread) - a.othersNs; a.isPaused && !hidesOtherThreads && rise > 0 {
+		a.total.cpu += rise
+	}
+	a.isPaused = false
+}
+
+func (a *perfbotAccounts) report(c *perfbotChannel, slice perfbotReading) {
+	if !a.threads.areKnown() {
+		return
+	}
+	a.addTotal(c, `,"readings":{"start":{"cpuNs":`)
+	a.total.add(slice, 1)
+	a.addTotal(c, `},"end":{"cpuNs":`)
+	if perfbotHasChildren() {
+		c.add(`},"hasRunningChild":true}`)
+	} else {
+		c.add("}}")
+	}
+}
+
+func (a *perfbotAccounts) addTotal(c *perfbotChannel, json string) {
+	c.addNumber(json, a.total.cpu)
+	c.addNumber(`,"runNs":`, a.total.run)
+	c.addNumber(`,"waitNs":`, a.total.wait)
+	c.addNumber(`,"sleeps":`, a.total.sleeps)
+	c.addNumber(`,"othersWaitNs":`, a.total.othersWait)
+	c.addNumber(`,"childFaults":`, a.total.childFaults)
+}

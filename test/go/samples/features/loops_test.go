@@ -1,0 +1,137 @@
+package sample
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+const long = 50 * time.Millisecond
+
+func setUp(testing.TB) { fmt.Println("set-up"); time.Sleep(long) }
+
+func loop(b *testing.B) {
+	setUp(b)
+	for i := 0; i < b.N; i++ {
+		fmt.Println(i)
+	}
+}
+
+func BenchmarkClassic(b *testing.B) {
+	setUp(b)
+	for i := 0; i < b.N; i++ {
+		fmt.Println(i)
+	}
+}
+
+func BenchmarkHelper(b *testing.B) {
+	defer time.Sleep(long)
+	loop(b)
+}
+
+func BenchmarkSub(b *testing.B) {
+	b.Run("other", loop)
+	b.Run("a b", func(inner *testing.B) { loop(inner) })
+}
+
+func BenchmarkChecked(b *testing.B) {
+	setUp(b)
+	calls := 0
+	for n := 0; n < b.N; n++ {
+		fmt.Println(n)
+		calls++
+	}
+	if calls != b.N {
+		b.Fatal("calls were lost")
+	}
+}
+
+func BenchmarkParallel(b *testing.B) {
+	setUp(b)
+	var mu sync.Mutex
+	calls := 0
+	b.SetParallelism(3)
+	b.RunParallel(func(pb *testing.PB) {
+		for pb.Next() {
+			mu.Lock()
+			fmt.Println(calls)
+			calls++
+			mu.Unlock()
+		}
+	})
+}
+
+func BenchmarkSized(b *testing.B) {
+	setUp(b)
+	defer time.Sleep(long)
+	inputs := make([]int, b.N)
+	for i := 0; i < b.N; i++ {
+		fmt.Println(i + inputs[i])
+	}
+}
+
+func size(b *testing.B) int { return b.N }
+
+func BenchmarkSizedByHelper(b *testing.B) {
+	setUp(b)
+	inputs := make([]int, size(b))
+	for i := 0; i < b.N; i++ {
+		fmt.Println(i + inputs[i])
+	}
+}
+
+func BenchmarkCountdown(b *testing.B) {
+	setUp(b)
+	for n := b.N; n > 0; n-- {
+		fmt.Println(b.N - n)
+	}
+}
+
+func BenchmarkParallelHolding(b *testing.B) {
+	setUp(b)
+	var mu sync.Mutex
+	var calls int32
+	b.RunParallel(func(pb *testing.PB) {
+		mu.Lock()
+		defer mu.Unlock()
+		for pb.Next() {
+			fmt.Println(atomic.AddInt32(&calls, 1) - 1)
+		}
+	})
+}
+
+func BenchmarkMetric(b *testing.B) {
+	setUp(b)
+	for i := 0; i < b.N; i++ {
+		fmt.Println(i)
+	}
+	b.ReportMetric(float64(3*b.N)/float64(b.N), "compares/op")
+}
+
+func sleep(b *testing.B) {
+	for i := 0; i < b.N; i++ {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func BenchmarkTwoLoops(b *testing.B) {
+	sleep(b)
+	sleep(b)
+}
+
+func BenchmarkLoopOfLoops(b *testing.B) {
+	for range [2]int{} {
+		sleep(b)
+	}
+}
+
+func BenchmarkWaits(b *testing.B) {
+	var work sync.WaitGroup
+	for i := 0; i < b.N; i++ {
+		work.Add(1)
+		time.AfterFunc(time.Duration(i+1)*20*time.Millisecond, work.Done)
+	}
+	work.Wait()
+}
