@@ -8,7 +8,10 @@ import { checkout, hasGo, NEW_GO, slice } from './scene.js';
 /** The samples' set-ups and clean-ups sleep this long. */
 const LONG_NS = 50e6;
 const ONE_RUN = ['set-up', '0', '1', '2', '3', '4'];
-const A_RUN_EACH = ['set-up', '0', 'set-up', '0', '1', 'set-up', '0', '1', '2'];
+
+/** What two slices print where each has a call of its own. */
+const runsOf = (slices) => slices.map(({ operations }) => [...Array(operations).keys()].join());
+const lastRuns = (printed) => printed.join().split(',set-up,').slice(-2);
 
 /** It lies in the module cache, as one that Go has fetched does. */
 function asFetched({ scratch }) {
@@ -23,8 +26,7 @@ describe.each([
   { release: 'a new Go', isNew: true },
 ])('$release', ({ isNew }) => {
   const it = test.skipIf(!hasGo || (isNew && !NEW_GO));
-  let side;
-  let files;
+  let [side, files] = [null, null];
   const measure = (file, name, ...counts) =>
     side.measure(files[`${file}_test.go`].program, `Benchmark${name}`, ...counts);
 
@@ -52,7 +54,7 @@ describe.each([
     '%s is called for each slice, and its set-up is not timed',
     async (name) => {
       const { printed, slices } = await measure('loops', name, 2, 3);
-      expect(printed).toEqual(A_RUN_EACH);
+      expect(lastRuns(printed)).toEqual(runsOf(slices));
       expect(Math.min(...slices.map(({ wallNs }) => wallNs))).toBeLessThan(LONG_NS);
       expect(slices[1].setUpNs).toBeGreaterThanOrEqual(LONG_NS);
       expect(slices[1].metrics).toEqual(name === 'Metric' ? [{ name: 'compares/op', value: 3 }] : []);
@@ -61,7 +63,13 @@ describe.each([
 
   it.for(['TwoLoops', 'LoopOfLoops', 'Waits'])('all of the work of %s is timed', async (name) => {
     const { slices } = await measure('loops', name, 2);
-    expect(slices[0].wallNs).toBeGreaterThanOrEqual(40e6);
+    expect(slices[0].wallNs / slices[0].operations).toBeGreaterThanOrEqual(20e6);
+  });
+
+  it('makes slices long enough to hide timed work that does not grow with b.N', async () => {
+    // That work is as long as a thousand calls.
+    expect((await measure('loops', 'FixedCost', 1)).slices[0].operations).toBeGreaterThan(1000);
+    expect((await measure('loops', 'NoB', 1)).last.type).toBe('finished');
   });
 
   if (isNew)
@@ -69,8 +77,8 @@ describe.each([
       for (const name of ['Loop', 'Range'])
         expect(await measure('new', name, 2, 3)).toMatchObject({ printed: ONE_RUN, last: { type: 'finished' } });
       const { printed, slices } = await measure('new', 'LoopMetric', 2, 3);
-      expect(printed).toEqual(A_RUN_EACH);
-      expect(slices[1].metrics).toEqual([{ name: 'ns/item', value: slices[1].wallNs / 3 }]);
+      expect(lastRuns(printed)).toEqual(runsOf(slices));
+      expect(slices[1].metrics).toEqual([{ name: 'ns/item', value: slices[1].wallNs / slices[1].operations }]);
     });
 
   it("heeds the timer, and the benchmark's own time", async () => {
@@ -94,7 +102,7 @@ describe.each([
 
   it('collects no garbage between slices', async () => {
     const { printed } = await measure('harness', 'Collections', 1, 1);
-    expect(printed).toEqual([printed[0], printed[0], printed[0]]);
+    expect([printed.length > 2, new Set(printed).size]).toEqual([true, 1]);
   });
 
   it('lists past benchmarks that fail, panic or exit, and says why each fails', async () => {

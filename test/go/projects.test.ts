@@ -58,7 +58,7 @@ func TestLater(t *testing.T) { absent.Check(helper()) }`,
     const files = await side.compile();
     expect(Object.keys(files).sort()).toEqual(['a_test.go', 'main/a_test.go', 'new_test.go', 'syntax_test.go']);
     expect((await side.list(files['a_test.go'])).names).toEqual(['BenchmarkA']);
-    expect(files['new_test.go'].program.excerpt).toMatch(/^new_test.go:5:\d+: undefined: Later/);
+    expect(files['new_test.go'].program.excerpt).toMatch(/^new_test.go:5:\d+: undefined: Later/m);
     expect(files['syntax_test.go'].program.excerpt).toMatch(/^syntax_test.go:6/);
     expect(files['main/a_test.go'].program.excerpt).toMatch(/^main\/init_test.go:3:\d+: undefined: Later/);
   });

@@ -7,7 +7,7 @@ const GO = 'packages/harnesses/src/go';
 export const packages = { go: 'golang-go' };
 
 /** The distribution's is too old for b.Loop. */
-export const provide = () => ({ PERFBOT_TEST_NEW_GO: join(fromConda('go', ['go-nocgo=1.26']), 'bin') });
+export const provide = () => ({ PERFBOT_TEST_NEW_GO: join(fromConda('go', ['go=1.26']), 'bin') });
 
 /** The runner is part of package testing, so its types are checked where the tests compile it. */
 export function lint() {

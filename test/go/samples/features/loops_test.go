@@ -135,3 +135,17 @@ func BenchmarkWaits(b *testing.B) {
 	}
 	work.Wait()
 }
+
+func BenchmarkFixedCost(b *testing.B) {
+	rounds := b.N
+	state = Hash()
+	state += mix(100 * rounds)
+}
+
+func optional(b *testing.B) {
+	if b != nil {
+		b.ResetTimer()
+	}
+}
+
+func BenchmarkNoB(b *testing.B) { optional(nil) }

@@ -42,18 +42,24 @@ func (s scope) isUntimed(tail []ast.Stmt) bool {
 		if call := callOf(statement); call != nil && s.member(call.Fun) == "StopTimer" {
 			isStopped = true
 		}
-		restarts := contain(statement, func(node ast.Node) bool { return s.member(node) == "StartTimer" })
-		if restarts || !isStopped && s.mayWork(statement) || s.mayLoopAgain(statement, isStopped) {
+		if contain(statement, s.mayTimeAgain) || !isStopped && s.mayWork(statement) {
 			return false
 		}
 	}
 	return true
 }
 
-// mayLoopAgain allows a check of b.N, which is the number of all calls once the loop has ended.
-func (s scope) mayLoopAgain(statement ast.Stmt, isStopped bool) bool {
-	_, isCheck := statement.(*ast.IfStmt)
-	return !isStopped && s.usesIn(statement)&readsN != 0 && (!isCheck || s.usesIn(statement)&runsSubs != 0)
+// mayTimeAgain allows a look at b.N, which is the number of all calls once the loop has ended.
+func (s scope) mayTimeAgain(node ast.Node) bool {
+	if call, ok := node.(*ast.CallExpr); ok {
+		for _, argument := range call.Args {
+			if isSame(argument, s.b) && s.usesOfCallee(call.Fun)&readsN != 0 {
+				return true
+			}
+		}
+	}
+	member := s.member(node)
+	return member == "StartTimer" || member == "RunParallel" || member == "Loop"
 }
 
 func (s scope) mayWork(statement ast.Stmt) (found bool) {
@@ -62,8 +68,8 @@ func (s scope) mayWork(statement ast.Stmt) (found bool) {
 		case *ast.ForStmt, *ast.RangeStmt, *ast.GoStmt:
 			found = true
 		case *ast.CallExpr:
-			isAssertion := len(one.Args) > 0 && isSame(one.Args[0], s.b) && s.usesIn(one)&readsN == 0
-			if s.member(one.Fun) != "" && s.member(one.Fun) != "RunParallel" || isAssertion {
+			isAssertion := len(one.Args) > 0 && isSame(one.Args[0], s.b)
+			if s.member(one.Fun) != "" || isAssertion {
 				return false
 			}
 			found = found || !constantCall.MatchString(calleeName(one))

@@ -31,7 +31,7 @@ func compileFiles(asked job) []compiledFile {
 		m, err := moduleOf(dir)
 		if err == nil {
 			if p, err = loadPackage(asked, m, dir); err != nil {
-				err = m.explain(err)
+				err = newPackage(asked, m, dir).inUsersTerms(*failureOf(err))
 			}
 		}
 		var result built
@@ -75,13 +75,13 @@ func (p *testPackage) file(name string) *sourceFile {
 type built struct {
 	helpers    *helpers
 	isUnsliced bool
-	// The compiler's first complaints, where parts had to be taken out.
-	complaints error
+	// Why each broken file is.
+	faults map[*sourceFile]error
 }
 
 func (p *testPackage) describe(file *sourceFile, result built) compiledFile {
 	if file.isBroken {
-		reason := *failureOf(result.complaints)
+		reason := *failureOf(result.faults[file])
 		reason.Message = strings.Replace(reason.Message, "The package", "The file", 1)
 		return compiledFile{Path: file.path, Failure: &reason}
 	}
@@ -123,7 +123,7 @@ var inTesting = regexp.MustCompile(`(?m)^# testing$`)
 func (p *testPackage) compile(mayCut bool) (built, error) {
 	const mostTries = 30
 	p.cutSuperseded()
-	result := built{helpers: p.markLoops()}
+	result, complaints := built{helpers: p.markLoops(), faults: map[*sourceFile]error{}}, ""
 	for try := 1; ; try++ {
 		err := p.goTest(!result.isUnsliced, try > 1)
 		if err == nil {
@@ -134,11 +134,17 @@ func (p *testPackage) compile(mayCut bool) (built, error) {
 			result.isUnsliced = true
 			continue
 		}
-		if result.complaints == nil {
-			result.complaints = p.inUsersTerms(err)
+		// The earlier complaints may be the causes of these.
+		latest := failureOf(err)
+		complaints = strings.TrimSpace(latest.Excerpt + "\n" + complaints)
+		reason := p.inUsersTerms(failure{latest.Message, complaints})
+		if !mayCut || try == mostTries || !p.cutFaults(latest.Excerpt) {
+			return result, reason
 		}
-		if !mayCut || try == mostTries || !p.cutFaults(err.Error()) {
-			return result, result.complaints
+		for _, file := range p.files {
+			if file.isBroken && result.faults[file] == nil {
+				result.faults[file] = reason
+			}
 		}
 	}
 }
@@ -171,18 +177,16 @@ func (p *testPackage) goTest(isSliced, wantsAllErrors bool) error {
 }
 
 var (
-	noise        = regexp.MustCompile(`(?m)^(WORK=.*|# .*|FAIL\s.*)\n?`)
-	ownFile      = regexp.MustCompile(`(?m)^(\s*)(?:\./|\S*/overlay/)?([^\s/:]+\.go:\d)`)
-	lacksNetwork = regexp.MustCompile(`GOPROXY=off`)
+	noise   = regexp.MustCompile(`(?m)^(WORK=.*|# .*|FAIL\s.*)\n?`)
+	ownFile = regexp.MustCompile(`(?m)^(\s*)(?:\./|\S*/overlay/)?([^\s/:]+\.go:\d)`)
 )
 
-func (p *testPackage) inUsersTerms(err error) error {
-	reason := *failureOf(err)
+func (p *testPackage) inUsersTerms(reason failure) error {
 	dir := strings.ReplaceAll(strings.TrimPrefix(p.dir+"/", "./"), "$", "$$")
 	reason.Excerpt = ownFile.ReplaceAllString(noise.ReplaceAllString(reason.Excerpt, ""), "${1}"+dir+"${2}")
-	if lacksNetwork.MatchString(reason.Excerpt) {
+	if strings.Contains(reason.Excerpt, "GOPROXY=off") {
 		earlier, _ := os.ReadFile(fetchErrors(p.asked))
-		reason = failure{unfetched, strings.TrimSpace(reason.Excerpt + "\n" + string(earlier))}
+		reason.Excerpt = strings.TrimSpace(reason.Excerpt + "\n" + string(earlier))
 	}
 	return p.explain(&reason)
 }

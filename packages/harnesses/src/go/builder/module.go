@@ -159,7 +159,9 @@ func directive(path, keyword string) string {
 	return ""
 }
 
-// explain names a toolchain that is too old as the cause, since its own errors speak only of what it doesn't know.
+var fetchFault = regexp.MustCompile(`GOPROXY=off|: (Get "|reading )https?://|unrecognized import path`)
+
+// explain names the cause of a failure. A toolchain that is too old speaks only of what it doesn't know.
 func (m *module) explain(err error) error {
 	have := strings.TrimPrefix(m.settings.GOVERSION, "go")
 	for _, keyword := range []string{"go", "toolchain"} {
@@ -170,6 +172,9 @@ func (m *module) explain(err error) error {
 				return &failure{fmt.Sprintf(text, path, wanted, have), failureOf(err).Excerpt}
 			}
 		}
+	}
+	if fetchFault.MatchString(err.Error()) {
+		return &failure{unfetched, failureOf(err).Excerpt}
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package testing
 
 import (
 	"math"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -19,6 +20,9 @@ type perfbotLaunch struct {
 	// The selected benchmark, while it runs.
 	b                                  *B
 	isRepeated, isFinishing, hasAnswer bool
+	loadNs                             int64
+	// The calls that it makes for each that is asked for.
+	batch int
 
 	// Of the slice under way. The count is 0 before the first.
 	count int
@@ -27,7 +31,7 @@ type perfbotLaunch struct {
 	setUp time.Duration
 }
 
-var perfbot = perfbotLaunch{setUp: math.MaxInt64}
+var perfbot = perfbotLaunch{batch: 1, setUp: math.MaxInt64}
 
 func (l *perfbotLaunch) visit(b *B) {
 	if l.name == "" {
@@ -83,20 +87,32 @@ func (l *perfbotLaunch) serve(b *B) {
 	l.b = b
 	l.cores.start()
 	l.accounts.threads.update()
-	for count := 1; count > 0; count = l.next() {
-		b.runN(count)
-		if b.perfbot.limit > 0 && !b.perfbot.isLoopDone && !b.Failed() {
-			b.Error("benchmark function returned without B.Loop() == false (break or return in loop?)")
+	l.call(1)
+	if l.isRepeated = true; l.count == 0 && !l.isFinishing {
+		l.loadNs = perfbotProcessNs()
+		if b.extra["ns/op"] == 0 {
+			l.batch = perfbotBatch(b.duration, l.call)
 		}
-		if b.Failed() {
-			return
-		}
-		if l.isRepeated && b.N > 0 {
+	}
+	for count := l.next(); count > 0; count = l.next() {
+		if l.call(count); b.N > 0 {
 			// A benchmark may set it.
 			l.count = b.N
 		}
-		l.isRepeated = true
 	}
+}
+
+// call runs the benchmark's function, and gives its timed part. It doesn't return after a failure.
+func (l *perfbotLaunch) call(count int) time.Duration {
+	b := l.b
+	b.runN(count)
+	if b.perfbot.limit > 0 && !b.perfbot.isLoopDone && !b.Failed() {
+		b.Error("benchmark function returned without B.Loop() == false (break or return in loop?)")
+	}
+	if b.Failed() {
+		runtime.Goexit()
+	}
+	return b.duration
 }
 
 // next ends the slice under way, and waits for another. It gives that one's count, or 0 if the launch is to finish.
@@ -108,7 +124,10 @@ func (l *perfbotLaunch) next() int {
 		return 0
 	}
 	if l.count == 0 {
-		l.channel.addNumber(`{"type":"selected","loadNs":`, perfbotProcessNs())
+		if l.loadNs == 0 {
+			l.loadNs = perfbotProcessNs()
+		}
+		l.channel.addNumber(`{"type":"selected","loadNs":`, l.loadNs)
 		l.channel.send("}")
 	} else {
 		l.report()
@@ -116,7 +135,9 @@ func (l *perfbotLaunch) next() int {
 	if l.count = l.await(); l.count == 0 {
 		return 0
 	}
-	l.count *= l.profile.repeats(b.duration)
+	if l.count *= l.batch * l.profile.repeats(b.duration); l.count > perfbotMostCalls {
+		l.count = perfbotMostCalls
+	}
 	l.cores.beforeSlice()
 	l.accounts.threads.update()
 	l.timer.clear(b)

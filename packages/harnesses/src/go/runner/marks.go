@@ -35,10 +35,11 @@ func (b *B) perfbotMayWait() bool {
 func (b *B) perfbotEndSetUp(goesDeeper bool) bool {
 	// This method and the mark lie below the marked function, which is as deep as perfbotPrepare was.
 	const ownFrames = 2
-	call := &b.perfbot
-	if !call.isInSetUp {
+	// A helper may be given no b.
+	if b == nil || !b.perfbot.isInSetUp {
 		return false
 	}
+	call := &b.perfbot
 	isVouchedFor := perfbotDepth()-ownFrames == call.depth
 	call.isInSetUp = isVouchedFor && goesDeeper
 	call.depth++
@@ -50,13 +51,15 @@ func (b *B) perfbotEndSetUp(goesDeeper bool) bool {
 
 // PerfbotMetrics begins a function that reports metrics.
 func (b *B) PerfbotMetrics() {
-	b.perfbot.hasMetrics = true
+	if b != nil {
+		b.perfbot.hasMetrics = true
+	}
 }
 
 // PerfbotCall comes before the first statement that may read b.N, where that hands b to a helper.
 func (b *B) PerfbotCall(isLast bool) bool {
 	wasLast := b.perfbotEndSetUp(true)
-	if b.perfbot.isInSetUp {
+	if b != nil && b.perfbot.isInSetUp {
 		b.perfbot.isLast = wasLast && isLast
 	}
 	return wasLast
