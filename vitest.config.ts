@@ -19,6 +19,7 @@ export default defineConfig({
     maxWorkers: Math.ceil(1.5 * availableParallelism()),
     // Loading the modules afresh for each file would take longer than most files' tests.
     isolate: false,
+    execArgv: ['--interrupt-budget=2000000'],
     sequence: { sequencer: LongestFirst },
     projects: [
       {
