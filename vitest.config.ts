@@ -5,6 +5,15 @@ import { BaseSequencer } from 'vitest/node';
 /** These take minutes. Started last, one of them would keep the other cores waiting. */
 const LONGEST = /test\/(faults|dotnet|harnesses|profiles|pipeline)\//;
 
+/**
+ * Starting a program costs in proportion to the heap, and little of the tests' own code runs for long enough to repay
+ * optimising it. Later releases of V8 have no such budget.
+ */
+const LIGHT_WORKERS = [
+  '--heap-growing-percent=30',
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=2000000'] : []),
+];
+
 class LongestFirst extends BaseSequencer {
   override async sort(files) {
     const isLong = ({ moduleId }) => Number(LONGEST.test(moduleId));
@@ -19,7 +28,6 @@ export default defineConfig({
     maxWorkers: Math.ceil(1.5 * availableParallelism()),
     // Loading the modules afresh for each file would take longer than most files' tests.
     isolate: false,
-    execArgv: ['--interrupt-budget=2000000'],
     sequence: { sequencer: LongestFirst },
     projects: [
       {
@@ -31,12 +39,14 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/**/*.test.ts'],
+          execArgv: LIGHT_WORKERS,
           globalSetup: 'test/support/shared-cache.ts',
           env: {
             // Reading them takes every Node longer than starting does.
             NODE_EXTRA_CA_CERTS: '',
             // Starting a program costs in proportion to what malloc holds, so that must give back what is freed.
             MALLOC_MMAP_THRESHOLD_: '131072',
+            GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
           },
           testTimeout: 180_000,
           hookTimeout: 120_000,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasEngine } from '../support/services.js';
 import { tarball } from './registry.js';
-import { git, labelsOf, pipelineIn, repository, runOnce, scratch } from './scene.js';
+import { git, LIST, labelsOf, pipelineIn, repository, runOnce, scratch } from './scene.js';
 
 const published = (name) =>
   tarball({ 'package.json': { name, version: '1.0.0' }, 'index.js': 'exports.from = "registry";' });
@@ -39,12 +39,13 @@ describe.skipIf(!hasEngine)('a workspace builds in order, with no configuration'
     ['yarn', { ...workspace('*'), 'package.json': root, 'yarn.lock': '' }],
     ['pnpm', { ...workspace('workspace:*'), 'package.json': {}, 'pnpm-workspace.yaml': "packages: ['./packages/*']" }],
   ])('with %s', async (manager, files) => {
-    const { rows, failures, warnings } = await (await pipelineIn('docker')).run(
+    const { planned, failures, warnings } = await (await pipelineIn('docker')).run(
       repository(files),
       named('@sample/app'),
+      LIST,
     );
     expect([failures, warnings]).toEqual([[], []]);
-    expect(Object.keys(rows)).toEqual([`built by ${manager}`]);
+    expect(planned).toEqual([`built by ${manager}`]);
   });
 });
 
@@ -92,8 +93,8 @@ describe('what the package would publish is measured', () => {
     [`${folder}dist.js`]: 'exports.from = "stale";',
   });
   const measured = async (files, sandbox = 'process') => {
-    const { rows, failures } = await (await pipelineIn(sandbox)).run(repository(files), named('sample'));
-    return [...failures, ...Object.keys(rows)];
+    const { planned, failures } = await (await pipelineIn(sandbox)).run(repository(files), named('sample'), LIST);
+    return [...failures, ...planned];
   };
 
   test.each(['prepack', 'prepublishOnly', 'prepare', 'prepublish'])('when %s makes it', async (name) => {
@@ -129,8 +130,8 @@ describe('what the package would publish is measured', () => {
     const finish = `git tag v1; git -C . push ${remote} HEAD:refs/heads/out; npm publish --dry-run; ! git describe --tags`;
     const code =
       "const { from } = require('sample'); bench(from + ' ' + require('./package.json').scripts.prepublishOnly, () => {});";
-    const { rows } = await runOnce(repository({ ...stale(scripts), 'finish.sh': finish }), code);
-    expect(Object.keys(rows)).toEqual([`fresh ${scripts.prepublishOnly}`]);
+    const { planned } = await runOnce(repository({ ...stale(scripts), 'finish.sh': finish }), code, LIST);
+    expect(planned).toEqual([`fresh ${scripts.prepublishOnly}`]);
     expect([readdirSync(marks), readFileSync(join(marks, 'built'), 'utf8')]).toEqual([['built'], '\n']);
     expect(git(remote, 'for-each-ref')).toBe('');
   });
@@ -220,8 +221,12 @@ test('submodules are fetched, at any depth', async () => {
     return { dir, commits: [git(dir, 'rev-parse', 'HEAD')] };
   };
   const passOn = { 'index.js': "module.exports = require('./vendor/inner');" };
-  const { rows } = await runOnce(withSubmodule(passOn, withSubmodule(passOn, repository(TINY))), named('./index.js'));
-  expect(Object.keys(rows)).toEqual(['tiny']);
+  const { planned } = await runOnce(
+    withSubmodule(passOn, withSubmodule(passOn, repository(TINY))),
+    named('./index.js'),
+    LIST,
+  );
+  expect(planned).toEqual(['tiny']);
 });
 
 test('a submodule that is out of reach is left out, unless the sides differ in it', async () => {
@@ -231,8 +236,8 @@ test('a submodule that is out of reach is left out, unless the sides differ in i
     git(dir, 'commit', '--allow-empty', '-m', 'Change');
     return git(dir, 'rev-parse', 'HEAD');
   });
-  const { rows, warnings, failures } = await runOnce({ dir, commits }, named('./index.js'));
-  expect(Object.keys(rows)).toEqual(['tiny']);
+  const { planned, warnings, failures } = await runOnce({ dir, commits }, named('./index.js'), LIST);
+  expect(planned).toEqual(['tiny']);
   expect(warnings).toEqual([expect.stringContaining("data can't be fetched, so its folder is empty")]);
   expect(failures).toMatchObject([{ step: 'fetch', message: expect.stringContaining('the sides differ in it') }]);
   expect(labelsOf(failures[0])).toEqual(['main', 'later']);
@@ -261,7 +266,7 @@ describe('the build cache', () => {
     const sides = repository(TINY);
     await run(sides, "require('fs').writeFileSync('index.js', 'exports.from = \"altered\"');");
     rmSync(join(sides.dir, '.git'), { recursive: true });
-    expect(Object.keys((await run(sides, named('./index.js'))).rows)).toEqual(['tiny']);
+    expect((await run(sides, named('./index.js'), LIST)).planned).toEqual(['tiny']);
     expect(readdirSync(join(settings.dataDir, 'jobs'))).toEqual([]);
   });
 });

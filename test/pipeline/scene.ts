@@ -1,6 +1,6 @@
 // Real git repositories and a real pipeline, in folders that vanish after each test.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createPipeline } from '@perfbot/pipeline';
@@ -16,7 +16,11 @@ export function scratch() {
 export function git(dir, ...args) {
   const identity = ['-c', 'user.name=maintainer', '-c', 'user.email=maintainer@example.invalid'];
   const options = { cwd: dir, encoding: 'utf8', stdio: 'pipe' };
-  return execFileSync('git', [...identity, '-c', 'protocol.file.allow=always', ...args], options).trim();
+  return execFileSync(
+    'git',
+    [...identity, '-c', 'protocol.file.allow=always', '-c', 'maintenance.auto=false', ...args],
+    options,
+  ).trim();
 }
 
 /** An object is written as JSON. */
@@ -32,12 +36,12 @@ export function writeFiles(dir, files) {
 /** One commit for each set of files, each on top of the last. */
 export function repository(...changes) {
   const dir = scratch();
-  git(dir, 'init', '-q', '-b', 'main');
+  git(dir, 'init', '-q', '--template=', '-b', 'main');
   const commits = changes.map((files) => {
     writeFiles(dir, files);
     git(dir, 'add', '-Af');
     git(dir, 'commit', '-q', '--allow-empty', '-m', 'Change');
-    return git(dir, 'rev-parse', 'HEAD');
+    return readFileSync(join(dir, '.git/refs/heads/main'), 'utf8').trim();
   });
   return { dir, commits };
 }
@@ -80,5 +84,8 @@ export async function pipelineIn(sandbox, { limits, ...overrides } = {}) {
 export async function runOnce(...args) {
   return (await pipelineIn('process')).run(...args);
 }
+
+/** For a test that needs only the benchmarks' names, which come as `planned`. */
+export const LIST = { onlyLists: true };
 
 export const labelsOf = (failure) => failure.sides.map(({ label }) => label);

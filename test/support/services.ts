@@ -1,12 +1,13 @@
 // The real services that system tests use. Nothing here falls back on a default socket or address.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { PIPELINE_DEFAULTS } from '@perfbot/pipeline';
 import { allowedCores } from '@perfbot/sandbox';
+import { inject } from 'vitest';
 
 export function findProgram(name) {
   return process.env.PATH.split(delimiter)
@@ -49,11 +50,19 @@ export async function startRedis(options = ['--requirepass', REDIS_PASSWORD]) {
 const cores = await allowedCores();
 const ownCores = cores.length > 0 ? [cores[Number(process.env.VITEST_POOL_ID ?? 1) % cores.length]] : null;
 
+/** A harness's files take longer to copy than most jobs to run, so all data folders have the same. */
+export function withSharedTools(dataDir) {
+  const [shared, own] = [join(inject('sharedCache'), 'tools'), join(dataDir, 'tools')];
+  for (const folder of [shared, dataDir]) mkdirSync(folder, { recursive: true });
+  if (!existsSync(own)) symlinkSync(shared, own);
+  return dataDir;
+}
+
 /** Builds get no network, and an undecided benchmark is given up soon. */
 export function testPipelineSettings(dataDir, sandbox) {
   return {
     ...PIPELINE_DEFAULTS,
-    dataDir,
+    dataDir: withSharedTools(dataDir),
     owner: dataDir,
     sandbox: sandbox === 'docker' ? { kind: 'docker', socket: engine.socket } : { kind: 'process' },
     hostEnv: process.env,

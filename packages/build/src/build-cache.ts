@@ -49,9 +49,22 @@ export class BuildCache {
     if (why) log(`The build is not cached: ${why}`);
   }
 
-  /** As `keep`, for an entry with no files. It is staged under `parent`. */
+  /** As `keep`, for a small entry with no files. It is staged under `parent`. */
   async keepNote(key: string, parent: string, note: unknown): Promise<void> {
-    await this.keep(key, await mkdtemp(join(parent, 'note-')), () => {}, note);
+    const text = JSON.stringify(note);
+    async function publish(entry: string): Promise<void> {
+      const staging = await mkdtemp(join(parent, 'note-'));
+      await writeFile(join(staging, 'bytes'), String(Buffer.byteLength(text)));
+      await writeFile(join(staging, NOTE), text);
+      await rename(staging, entry);
+    }
+    await succeeds(mkdir(this.dir, { recursive: true, mode: 0o700 }).then(() => publish(join(this.dir, key))));
+  }
+
+  /** As `noteOf`, and it counts as a use. */
+  async useNote<Note>(key: string): Promise<Note | null> {
+    await succeeds(utimes(join(this.dir, key), new Date(), new Date()));
+    return this.noteOf(key);
   }
 
   /** What was stored with an entry. Null when there is none. */

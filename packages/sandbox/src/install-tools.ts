@@ -14,9 +14,14 @@ export interface Tools {
   hash: string;
 }
 
+/** perfbot's own files are read once, as its code is. */
+const hashes = new Map<string, string>();
+
 /** Copies a harness's files to where a sandbox can mount them, once for each content. */
 export async function installTools(files: Record<string, string>, parent: string): Promise<Tools> {
-  const hash = hashOf(files);
+  const key = JSON.stringify(files);
+  const hash = hashes.get(key) ?? hashOf(files);
+  hashes.set(key, hash);
   const folder = join(parent, hash);
   if (!existsSync(folder)) {
     await mkdir(parent, { recursive: true });

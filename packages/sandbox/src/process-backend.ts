@@ -39,6 +39,9 @@ export function createProcessBackend(hostEnv: HostEnvironment, inherited: RegExp
   };
 }
 
+/** The sets of cores to which a program has been pinned. */
+const usable = new Set<string>();
+
 function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
@@ -110,7 +113,8 @@ class ProcessSandbox implements Sandbox {
   }
 
   async pin(cores: number[]): Promise<boolean> {
-    if (!(await canPinTo(cores))) return false;
+    if (!usable.has(cores.join()) && !(await canPinTo(cores))) return false;
+    usable.add(cores.join());
     this.#pinning = ['taskset', '--cpu-list', cores.join(',')];
     await Promise.all((await this.#processes()).map((pid) => moveTo(cores, pid)));
     return true;

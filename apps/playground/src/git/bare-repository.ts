@@ -39,11 +39,15 @@ const logFields = ['%H', '%T', '%P', '%an', '%ae', '%at', '%cn', '%ce', '%ct', '
 const typeOfMode: Record<string, TreeEntry['type']> = { '040000': 'dir', '120000': 'symlink', '160000': 'submodule' };
 
 const READS = new Set('rev-parse rev-list for-each-ref merge-base log ls-tree cat-file diff-tree'.split(' '));
+/** An option, or what names commits by their ids alone. */
+const FIXED = /^(-(?!-(all|branches|tags|glob|exclude)).*|blob|(\.\.+|\^)?([\da-f]{40}(\.\.+|\^\{commit\})?)+)$/;
 const newAnswers = (): LRUCache<string, Buffer> =>
   new LRUCache({ maxSize: 2 ** 22, sizeCalculation: (answer, key) => answer.length + key.length });
 
 export class BareRepository {
   #answers = newAnswers();
+  /** Those that no write can change. */
+  readonly #lasting = newAnswers();
 
   private constructor(
     readonly git: Git,
@@ -73,7 +77,9 @@ export class BareRepository {
     const run = (): Promise<Buffer> => this.git.run(['--git-dir', this.dir, ...args], options);
     if (!READS.has(args[0] ?? '')) return run().finally(() => (this.#answers = newAnswers()));
     // A write that ends meanwhile replaces the whole cache, so that nobody finds this answer.
-    const [answers, key] = [this.#answers, JSON.stringify([args, options])];
+    const revisions = args.slice(1, args.includes('--') ? args.indexOf('--') : undefined);
+    const isFixed = args[0] !== 'for-each-ref' && revisions.every((word) => FIXED.test(word));
+    const [answers, key] = [isFixed ? this.#lasting : this.#answers, JSON.stringify([args, options])];
     const answer = answers.get(key) ?? (await run());
     answers.set(key, answer);
     return answer;

@@ -82,6 +82,16 @@ export class GitRepository {
     await this.cache.store(name, folder).catch(() => false);
   }
 
+  /** As `cached`, for a value that JSON can hold. */
+  async cachedValue<Value>(key: unknown, make: () => Promise<Value>): Promise<Value> {
+    const name = nameFor([this.source.id, 'value', key]);
+    const kept = await this.cache.useNote<Value>(name);
+    if (kept !== null) return kept;
+    const value = await make();
+    await this.cache.keepNote(name, this.dir, value);
+    return value;
+  }
+
   /** Those that its checkout lacks. */
   missingSubmodules({ commit }: Side): Submodule[] {
     return this.#missing.get(commit) ?? [];

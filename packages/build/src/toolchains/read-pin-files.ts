@@ -1,5 +1,3 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { JobFailure } from '@perfbot/contracts';
 import { decodeText } from '@perfbot/formats';
 import { SandboxFiles } from '@perfbot/sandbox';
@@ -17,17 +15,15 @@ export async function readPinFiles(
   wanted: ToolsOfTask,
 ): Promise<PinFiles> {
   const paths = pinPaths(wanted);
-  const copy = join(dir, 'pins', 'files.json');
-  await repository.cached(['pins', side.commit, paths], dirname(copy), async () => {
+  const files = await repository.cachedValue(['pins', side.commit, paths], async () => {
     const checkout = new SandboxFiles(await repository.checkOut(side, dir));
     const texts: PinFiles = {};
     for (const path of paths) {
       const bytes = await checkout.read(path, MAX_PIN_FILE_BYTES);
       if (bytes) texts[path] = decodeText(bytes);
     }
-    await writeFile(copy, JSON.stringify(texts));
+    return texts;
   });
-  const files: PinFiles = JSON.parse(await readFile(copy, 'utf8'));
   try {
     for (const tool of wanted.tools) pinsOf(tool, files, wanted.folders);
   } catch (error) {

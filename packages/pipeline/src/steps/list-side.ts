@@ -43,7 +43,7 @@ export async function listSide(
     const sandbox = await runners.openSandbox(dir, toolchain, log.of(side));
     const plain = sandbox.forStep({ subject: suite ? 'Compiling the benchmarks' : 'Compiling the snippet' });
     const compiler: StepSandbox = { ...plain, run: (program) => tryAgain(() => plain.run(program), sandbox.log) };
-    const system = await describeSystem(compiler);
+    const system = await describeSystem(compiler, toolchain.imageId);
     const compiled = runner && (!suite || project) ? await runner.compile(compiler, task) : NOTHING;
     return { sandbox, compiler, system, compiled };
   });

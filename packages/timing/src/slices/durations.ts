@@ -8,6 +8,7 @@ import { timeToSteady, type WarmUpLimits } from './warm-up.js';
 const LEAST_WARM_UP_NS = 45e6;
 /** Of a benchmark's time, for one side of one pair. */
 const PHASE_SHARE = 1 / 16;
+const LEAST_PHASE_NS = 20e6;
 const BLOCK_ROUNDS = 6;
 const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
 
@@ -37,7 +38,7 @@ function concurrentShareOf(pair: Pair): number {
 
 /** A short budget buys more short pairs rather than a few long ones. No warm-up is cut before it is steady. */
 export function withinBudget(durations: Durations, budgetSeconds: number): Durations {
-  const mostNs = Math.max(LEAST_WARM_UP_NS, budgetSeconds * 1e9 * PHASE_SHARE);
+  const mostNs = Math.max(LEAST_PHASE_NS, budgetSeconds * 1e9 * PHASE_SHARE);
   return {
     ...durations,
     leastWarmUpNs: Math.min(durations.leastWarmUpNs, mostNs),
