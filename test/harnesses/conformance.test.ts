@@ -22,10 +22,10 @@ test('every harness has a fixture', () => {
 describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
     const { run } = await pipelineIn('process', SHARED_CACHE);
-    const { rows, failures } = await run(repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }), '', {
+    const { comparisons, failures } = await run(repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }), '', {
       request,
     });
-    const row = (pattern) => Object.values(rows).find(({ name }) => pattern.test(name));
+    const row = (pattern) => comparisons[0].results.find(({ name }) => pattern.test(name));
     expect(failures).toEqual([]);
     expect.soft(row(/stall/i).ratio, 'a rare stall counts in full').toBeGreaterThan(2);
     expect.soft(row(/thread/i).ratio, "another thread's work counts").toBeGreaterThan(2);

@@ -7,20 +7,19 @@ const FILE = 'cpu.pprof';
 const MAX_SAMPLES = 1_000_000;
 const CALLER = 'testing.(*B).runN';
 const BOOKKEEPING = /^testing\..*([pP]erfbot(?!Run|Refill)|Timer$)|^runtime\/pprof\./;
-const COLLECTOR = /^runtime\.(gcBgMarkWorker|bgsweep|bgscavenge|_GC)\b/;
+const COLLECTOR = /^runtime\.(gc(BgMarkWorker|AssistAlloc|Start|Drain|Mark)|bgsweep|bgscavenge|_GC)/;
 
 function framesOf({ functions, labels }: PprofSample): Frame[] {
   const caller = functions.findLastIndex(({ name }) => name === CALLER);
   const below = functions.slice(caller + 1);
   // A goroutine that a set-up starts inherits the label, and may yet do timed work.
   if ((caller >= 0 && labels.includes('perfbot')) || below.some(({ name }) => BOOKKEEPING.test(name))) return [];
-  if (below.some(({ name }) => COLLECTOR.test(name))) return [frameOf('(garbage collector)', '')];
-  return (
-    below
-      .filter(({ name }) => !name.startsWith('testing.'))
-      // The folders differ between the sides.
-      .map(({ name, file }) => frameOf(name.replace(/^[^[(]*\//, ''), posix.basename(file)))
-  );
+  const collector = below.findIndex(({ name }) => COLLECTOR.test(name));
+  const frames = (collector < 0 ? below : below.slice(0, collector))
+    .filter(({ name }) => !name.startsWith('testing.'))
+    // The folders differ between the sides.
+    .map(({ name, file }) => frameOf(name.replace(/^[^[(]*\//, ''), posix.basename(file)));
+  return collector < 0 ? frames : [...frames, frameOf('(garbage collector)', '')];
 }
 
 /** Go's own profiler, with perf or without. Only it names the small functions that the compiler has inlined. */

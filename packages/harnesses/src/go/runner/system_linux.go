@@ -81,11 +81,19 @@ func (t *perfbotThreads) update() {
 		syscall.Close(file.descriptor)
 	}
 	t.created, t.files = created, nil
-	entries, _ := os.ReadDir("/proc/self/task")
-	for i := 0; i < len(entries) && i < most; i++ {
-		thread, _ := strconv.Atoi(entries[i].Name())
-		descriptor, err := syscall.Open("/proc/self/task/"+entries[i].Name()+"/schedstat", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-		if err == nil {
+	folder, err := os.Open("/proc/self/task")
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(most)
+	for index, name := range names {
+		// The second is the runtime's monitor. Nothing waits for it, and its waits would be taken out of a benchmark's sleep.
+		if index == 1 {
+			continue
+		}
+		thread, _ := strconv.Atoi(name)
+		if descriptor, err := syscall.Open("/proc/self/task/"+name+"/schedstat", syscall.O_RDONLY|syscall.O_CLOEXEC, 0); err == nil {
 			t.files = append(t.files, perfbotSchedstat{thread: thread, descriptor: descriptor})
 		}
 	}
