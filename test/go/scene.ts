@@ -1,7 +1,7 @@
 // The built Go harness on a plain folder, and single launches, to see what benchmarks do without the cost of measuring.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -44,7 +44,11 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
     folders,
     files: new SandboxFiles(folders.work),
     run,
-    inspect: run,
+    async install(install) {
+      const shared = join(root, 'installed');
+      if (!existsSync(shared)) await install.run({ ...sandbox, folders: { ...folders, work: shared } });
+      cpSync(shared, folders.work, { recursive: true });
+    },
     runScript: run,
     call: (_, program) => run(program),
     async write(name, text) {

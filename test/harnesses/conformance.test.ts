@@ -22,9 +22,13 @@ test('every harness has a fixture', () => {
 describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
     const { run } = await pipelineIn('process', SHARED_CACHE);
-    const { comparisons, failures } = await run(repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }), '', {
-      request,
-    });
+    const { comparisons, failures } = await run(
+      repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }),
+      '',
+      {
+        request,
+      },
+    );
     const row = (pattern) => comparisons[0].results.find(({ name }) => pattern.test(name));
     expect(failures).toEqual([]);
     expect.soft(row(/stall/i).ratio, 'a rare stall counts in full').toBeGreaterThan(2);

@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { runConfiguredBuild } from '../common/configured-build.js';
 import type { BuildResult, BuildSandbox } from '../harness.js';
 import type { Task } from '../task.js';
-import { builderProgram, cacheVariables, failureSchema, makeBuilder, type Sources } from './builder.js';
+import {
+  BUILDER_INSTALL,
+  builderProgram,
+  cacheVariables,
+  failureSchema,
+  NOTHING_LOOSE,
+  type Sources,
+} from './builder.js';
 
 export const SKIPPED_FOLDERS = ['.perfbot', 'vendor', 'testdata', 'node_modules'];
 export const TEST_FILE = /_test\.go$/;
@@ -21,11 +28,10 @@ async function sourcesOf({ files }: BuildSandbox, { request, paths }: Task): Pro
  * which tests find their data, and a cached build may be restored anywhere.
  */
 export async function buildRepository(sandbox: BuildSandbox, task: Task): Promise<BuildResult> {
-  const env = await cacheVariables(sandbox);
-  await makeBuilder(sandbox, sandbox.inspect, env);
-  await runConfiguredBuild(sandbox, task.config.build ?? [], { env });
+  await sandbox.install(BUILDER_INSTALL);
+  await runConfiguredBuild(sandbox, task.config.build ?? [], { env: await cacheVariables(sandbox) });
   const program = await builderProgram(sandbox, 'fetch', await sourcesOf(sandbox, task), {});
   const { failure, isComplete } = fetchedSchema.parse(JSON.parse(await sandbox.run(program)));
   if (failure) throw new StepError(failure.message, failure.excerpt);
-  return { isLocked: isComplete, ranInstallScripts: false, dependencies: {}, substitutes: {} };
+  return { ...NOTHING_LOOSE, isLocked: isComplete };
 }

@@ -4,6 +4,7 @@ import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { shell } from '../common/shell.js';
+import type { BuildResult, Install } from '../harness.js';
 
 /** In the checkout. Go's patterns pass over a folder whose name starts with a dot. */
 const FOLDER = '.perfbot/go';
@@ -29,8 +30,16 @@ export type CompiledFile = z.infer<typeof compiledSchema>;
 
 export type Sources = { paths: string[] } | { isSnippet: true; snippet?: string };
 
+/** go.sum fixes every module. */
+export const NOTHING_LOOSE: BuildResult = {
+  isLocked: true,
+  ranInstallScripts: false,
+  dependencies: {},
+  substitutes: {},
+};
+
 const BUILD = `cd "$1"; GO111MODULE=on GOFLAGS= GOWORK=off GOTOOLCHAIN=local CGO_ENABLED=0 GOOS= GOARCH= \\
-  exec go build -buildvcs=false -ldflags=-w -o "$2" .`;
+  exec go build -buildvcs=false -ldflags='-s -w' -o "$2" .`;
 
 export const builderOf = ({ folders }: StepSandbox): string => `${folders.work}/${FOLDER}/builder`;
 
@@ -41,22 +50,22 @@ export async function cacheVariables(sandbox: StepSandbox): Promise<Record<strin
   return { GOCACHE: `${work}/${FOLDER}/cache`, GOPATH: `${work}/${FOLDER}/path`, GOMODCACHE: '' };
 }
 
-export async function makeBuilder(
-  sandbox: StepSandbox,
-  run: StepSandbox['run'],
-  env: Record<string, string>,
-): Promise<void> {
-  const version = await shell(sandbox, 'cd /; GOTOOLCHAIN=local go version || true');
-  const remedy = "Put a newer one on the path, or set the suite's image to one that has it.";
-  if (version === '')
-    throw new StepError("Go is not installed. Put it on the path, or set the suite's image to one that has it.");
-  if (/ go1\.(1[0-8]|\d)\b/.test(version))
-    throw new StepError(`perfbot needs Go 1.19 or later. ${remedy}`, version.trim());
-  await run({
-    command: ['sh', '-ec', BUILD, 'perfbot', `${sandbox.folders.tools}/go/builder`, builderOf(sandbox)],
-    env,
-  });
-}
+/** It needs nothing of a commit, so all share it, and with it the part of the standard library that it has compiled. */
+export const BUILDER_INSTALL: Install = {
+  files: [],
+  texts: {},
+  recipe: 'builder',
+  async run(sandbox) {
+    const version = await shell(sandbox, 'GOTOOLCHAIN=local GOWORK=off go version || true');
+    const remedy = "on the path, or set the suite's image to one that has it.";
+    if (version === '') throw new StepError(`Go is not installed. Put it ${remedy}`);
+    if (/ go1\.(1[0-8]|\d)\b/.test(version))
+      throw new StepError(`perfbot needs Go 1.19 or later. Put a newer one ${remedy}`, version.trim());
+    const command = ['sh', '-ec', BUILD, 'perfbot', `${sandbox.folders.tools}/go/builder`, builderOf(sandbox)];
+    await sandbox.run({ command, env: await cacheVariables(sandbox) });
+    return { ...NOTHING_LOOSE, isForOneJob: false, unbuilt: [] };
+  },
+};
 
 export async function builderProgram(
   sandbox: StepSandbox,

@@ -131,49 +131,6 @@ func (s snippet) host(own []*ownPackage) (dir, packageName string, declared map[
 	return dir, packageName, declared
 }
 
-// importOf prefers a package of the repository that has the member, then the standard library, then a dependency.
-func importOf(name, member string, own []*ownPackage, others []listedPackage) string {
-	for _, one := range own {
-		if one.name == name && one.declares[member] {
-			return one.importPath
-		}
-	}
-	for _, mustDeclare := range []bool{true, false} {
-		for _, one := range others {
-			if one.Name == name && (!mustDeclare || one.declares(member)) {
-				return one.ImportPath
-			}
-		}
-	}
-	return ""
-}
-
-func (p listedPackage) declares(member string) bool {
-	for _, name := range p.GoFiles {
-		for _, declaration := range readSource(filepath.Join(p.Dir, name)).syntax.Decls {
-			if contains(namesOf(declaration), member) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// importable has the shortest paths first, so that rand is math/rand.
-func (p *testPackage) importable() (all []listedPackage) {
-	listed, _ := p.list("-deps", "std", ".")
-	for _, one := range listed {
-		path := "/" + one.ImportPath + "/"
-		if !strings.Contains(path, "/internal/") && !strings.Contains(path, "/vendor/") {
-			all = append(all, one)
-		}
-	}
-	sort.SliceStable(all, func(a, b int) bool {
-		return all[a].Standard && !all[b].Standard || all[a].Standard == all[b].Standard && len(all[a].ImportPath) < len(all[b].ImportPath)
-	})
-	return all
-}
-
 func compileSnippet(asked job) compiledFile {
 	s, own := readSnippet(asked.Snippet), ownPackages()
 	if s.syntaxError != nil {
@@ -194,9 +151,11 @@ func compileSnippet(asked job) compiledFile {
 		}
 	}
 	var imports []string
-	others := p.importable()
 	for name, members := range s.qualifiers {
-		if path := importOf(name, members[0], own, others); path != "" && !declared[name] {
+		if declared[name] {
+			continue
+		}
+		if path := p.importOf(name, members[0], own); path != "" {
 			imports = append(imports, fmt.Sprintf(";import %q", path))
 		}
 	}
