@@ -13,12 +13,17 @@ const ONE_RUN = ['set-up', '0', '1', '2', '3', '4'];
 const runsOf = (slices) => slices.map(({ operations }) => [...Array(operations).keys()].join());
 const lastRuns = (printed) => printed.join().split(',set-up,').slice(-2);
 
-/** It lies in the module cache, as one that Go has fetched does. */
+/** It lies in the module cache, as one that Go has fetched does. Its library is not optimised, which saves time. */
 function asFetched({ scratch }) {
   const home = join(scratch, 'modules/toolchain');
   mkdirSync(join(scratch, 'modules'));
   symlinkSync(execFileSync(join(NEW_GO, 'go'), ['env', 'GOROOT'], { encoding: 'utf8' }).trim(), home);
-  return { PATH: `${NEW_GO}:${process.env.PATH}`, GOROOT: home, GOMODCACHE: join(scratch, 'modules') };
+  return {
+    PATH: `${NEW_GO}:${process.env.PATH}`,
+    GOROOT: home,
+    GOMODCACHE: join(scratch, 'modules'),
+    GOFLAGS: `'-gcflags=std=-N -l -dwarf=false'`,
+  };
 }
 
 describe.each([
@@ -68,7 +73,10 @@ describe.each([
 
   it('makes slices long enough to hide timed work that does not grow with b.N', async () => {
     // That work is as long as a thousand calls.
-    expect((await measure('loops', 'FixedCost', 1)).slices[0].operations).toBeGreaterThan(1000);
+    const requests = [{ type: 'select', name: 'BenchmarkFixedCost' }, slice(1), { ...slice(1), empty: true }];
+    const [full, empty] = (await side.launch(files['loops_test.go'].program, requests)).slices;
+    expect(full.operations).toBeGreaterThan(1000);
+    expect(empty.operations).toBe(full.operations);
     expect((await measure('loops', 'NoB', 1)).last.type).toBe('finished');
   });
 
@@ -82,9 +90,11 @@ describe.each([
     });
 
   it("heeds the timer, and the benchmark's own time", async () => {
-    const [timed] = (await measure('harness', 'Timer', 3)).slices;
+    const { slices } = await measure('harness', 'Timer', 2, 2, 2);
+    // The runtime allocates when it starts a thread.
+    const [timed] = slices.toSorted((a, b) => a.counts.allocations - b.counts.allocations);
     expect(timed.wallNs).toBeLessThan(LONG_NS);
-    expect(timed.counts).toEqual({ operations: 3, allocated: 192, allocations: 3 });
+    expect(timed.counts).toEqual({ operations: 2, allocated: 128, allocations: 2 });
     expect(timed.readings.end.cpuNs - timed.readings.start.cpuNs).toBeLessThan(LONG_NS);
     const [own] = (await measure('harness', 'OwnTime', 10)).slices;
     expect([own.wallNs, own.readings]).toEqual([70, undefined]);

@@ -23,7 +23,8 @@ const tools = fileURLToPath(new URL('../../packages/harnesses/dist', import.meta
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'perfbot-go-')));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-const cleanEnv = { PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
+/** With fewer collections the compiler is quicker. */
+const cleanEnv = { GOGC: '400', PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
 
 /** `sample` names a folder of `samples`, which is copied in first. */
 export function checkout(files, { sample = '', variables = {} } = {}) {

@@ -135,9 +135,7 @@ func (l *perfbotLaunch) next() int {
 	if l.count = l.await(); l.count == 0 {
 		return 0
 	}
-	if l.count *= l.batch * l.profile.repeats(b.duration); l.count > perfbotMostCalls {
-		l.count = perfbotMostCalls
-	}
+	l.count = l.callsFor(l.count * l.profile.repeats(b.duration))
 	l.cores.beforeSlice()
 	l.accounts.threads.update()
 	l.timer.clear(b)
@@ -146,6 +144,13 @@ func (l *perfbotLaunch) next() int {
 		b.StartTimer()
 	}
 	return l.count
+}
+
+func (l *perfbotLaunch) callsFor(count int) int {
+	if count > perfbotMostCalls/l.batch {
+		return perfbotMostCalls
+	}
+	return count * l.batch
 }
 
 func (l *perfbotLaunch) await() int {
@@ -160,7 +165,7 @@ func (l *perfbotLaunch) await() int {
 			start := time.Now()
 			wall := time.Since(start)
 			l.accounts.close(wall, &reading)
-			c.addNumber(`{"type":"timed","operations":`, int64(c.count()))
+			c.addNumber(`{"type":"timed","operations":`, int64(l.callsFor(c.count())))
 			c.addNumber(`,"wallNs":`, int64(wall))
 			l.accounts.report(c, reading)
 			l.accounts.pause(false)
