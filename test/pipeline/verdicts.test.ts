@@ -175,7 +175,7 @@ test('work that has moved to load time is named beside the gain', async () => {
 });
 
 test.runIf(availableParallelism() > 1).for(['process', 'docker'])(
-  'in %s, a benchmark with several threads keeps several cores, and one without gets the usual ones',
+  'in %s, a benchmark with several threads keeps several cores, and one without gets one',
   async (sandbox, { skip }) => {
     if (sandbox === 'docker' && !hasEngine) skip();
     const { run } = await pipelineIn(sandbox, { cores: null });
@@ -191,7 +191,24 @@ test.runIf(availableParallelism() > 1).for(['process', 'docker'])(
        bench('plain', () => Math.random(), tell('plain'));`,
     );
     expect([rows.threads.isParallel, rows.plain.isParallel]).toEqual([true, undefined]);
-    expect(machine.parallelCores.length).toBeGreaterThan(machine.pinnedCores.length);
-    expect(log.match(/(threads|plain) (stayed|moved)/g)).toEqual(['threads stayed', 'plain moved']);
+    expect(machine.parallelCores.length).toBeGreaterThan(1);
+    expect(Object.keys(rows)).toEqual(['threads', 'plain']);
+    expect(log.match(/(threads|plain) (stayed|moved)/g)).toEqual(['plain moved', 'threads stayed']);
+  },
+);
+
+test.runIf(availableParallelism() > 1)(
+  'pairs are measured at once on cores of their own, and a benchmark that fails among them is measured alone',
+  async () => {
+    const { run } = await pipelineIn('process', { cores: null });
+    const { rows, log } = await run(
+      repository({ 'a.txt': '' }, { 'a.txt': 'b' }),
+      `import { createServer } from 'node:net';
+       import { once } from 'node:events';
+       const listen = () => once(createServer().unref().listen('\\0' + process.cwd()), 'listening');
+       bench('listens', () => Math.random(), { setup: listen });`,
+    );
+    expect(log).toContain('listens failed beside other launches, and is tried alone');
+    expect(rows.listens).toMatchObject({ failure: null, pairs: 4 });
   },
 );

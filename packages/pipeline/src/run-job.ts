@@ -96,13 +96,18 @@ export async function runJob(
     note({ files: disassemblyFiles(trials) });
 
     // Measure
-    const measured: MeasuredTrial[] = [];
+    const byPlace: MeasuredTrial[] = [];
     const method = methodOf(trials, report.rule, job, limits, deadline);
-    for await (const trial of measureTrials(trials, method, settings.cores, sharedFiles, log)) {
-      addTrial(outcome, trial);
+    function onTrial(trial: MeasuredTrial, place: number): void {
+      byPlace[place] = trial;
       job.onRows?.(reportOfTrial(report, trial));
-      measured.push(trial);
     }
+    await measureTrials(trials, { method, namedCores: settings.cores, sandboxes, sharedFiles, log, onTrial }).finally(
+      () => {
+        for (const trial of byPlace.flat()) addTrial(outcome, trial);
+      },
+    );
+    const measured = byPlace.flat();
     note(checkFilters(measured, request.filters));
     for (const [index, comparison] of report.comparisons.entries())
       noteBaselines(comparison, comparisons[index]?.at(-1)?.list.benchmarks ?? []);

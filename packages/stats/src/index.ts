@@ -1,6 +1,14 @@
 export { groupBy } from './group-by.js';
 export { overheadFor } from './overhead.js';
-export { conclude, dueLook, estimate, type Look } from './sequential-test.js';
+export { conclude, dueLook, estimate, type Look, nextLookAt } from './sequential-test.js';
 export { criticalT } from './student.js';
 export { type Interval, mean, median, sum, variance } from './summary.js';
-export { type Judgement, judgeDifference, judgeLogRatio, PRECISE_RULE, type Rule, STANDARD_RULE } from './verdict.js';
+export {
+  type Judgement,
+  judgeDifference,
+  judgeLogRatio,
+  leansToChange,
+  PRECISE_RULE,
+  type Rule,
+  STANDARD_RULE,
+} from './verdict.js';

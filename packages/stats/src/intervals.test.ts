@@ -26,7 +26,7 @@ test('too few values to rank give an unbounded interval', () => {
 });
 
 test('the first look comes as soon as ranks can decide', () => {
-  expect([1, 4, 12, 200].map((benchmarks) => plannedCounts(0.05 / benchmarks)[0])).toEqual([8, 9, 10, 14]);
+  expect([1, 4, 12, 200].map((benchmarks) => plannedCounts(0.05 / benchmarks)[0])).toEqual([5, 5, 6, 8]);
 });
 
 test('however early the clock cuts in, the looks spend the error rate and no more', () => {

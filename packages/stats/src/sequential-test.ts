@@ -3,12 +3,12 @@ import { studentEstimate } from './student.js';
 import { type Estimate, type Interval, sum } from './summary.js';
 import type { Judgement } from './verdict.js';
 
-const LATER_LOOKS = 4;
-/** Even in a report of one benchmark, the first look waits for eight pairs. */
-const FIRST_ERROR_RATE = 0.01;
-const GROWTH = 1.7;
+const LATER_LOOKS = 7;
+/** Even in a report of one benchmark, the first look waits for five pairs. */
+const FIRST_ERROR_RATE = 0.002;
+const GROWTH = 1.5;
 /** The counts of pairs at which a benchmark may be called `same`, besides those at which it may be called a change. */
-const SAME_COUNTS = [7, 9, 12, 16, 21, 27, 35, 45, 59, 77, 100];
+const SAME_COUNTS = [4, 5, 7, 9, 12, 16, 21, 27, 35, 45, 59, 77, 100];
 /**
  * A false `same` doesn't get likelier with the size of the report, so its looks don't pay for that. They overlap so much
  * that at this rate each, the interval at the stop still holds 95 times in 100: see the simulation.
@@ -23,14 +23,18 @@ export interface Look {
   isLast: boolean;
 }
 
-/** The counts of pairs at which a benchmark may be called a change. */
+/**
+ * The counts of pairs at which a benchmark may be called a change. The first is too early for ranks, and a t interval
+ * is fooled by differences that agree by chance. Launches of the same code do that most when they fall evenly into two
+ * humps: a pair then shows a given difference once in four times. So it waits until even those would be rare enough.
+ */
 export function plannedCounts(errorRate: number): number[] {
-  const first = fewestRankedValues(firstShareOf(errorRate));
+  const first = Math.ceil(Math.log(2 / firstShareOf(errorRate)) / Math.log(4));
   return Array.from({ length: 1 + LATER_LOOKS }, (_, index) => Math.round(first * GROWTH ** index));
 }
 
 /** Most changes are plain at the first look, and a larger share brings that sooner. */
-const firstShareOf = (errorRate: number): number => Math.min(errorRate / 2, FIRST_ERROR_RATE);
+const firstShareOf = (errorRate: number): number => Math.min(errorRate / 4, FIRST_ERROR_RATE);
 
 /** The look that is due after this many pairs, if any. One forced by the clock takes all that is left to spend. */
 export function dueLook(pairs: number, errorRate: number, isOutOfTime: boolean, mustStop = false): Look | null {
@@ -59,4 +63,9 @@ export function conclude(
   if (errorRate === 0) return { ...own, verdict: 'inconclusive' };
   const shared = errorRate < SAME_ERROR_RATE ? estimate(values, errorRate) : own;
   return { ...shared, verdict: judge(shared.interval) };
+}
+
+/** The count of pairs at which the next look is due, whatever the clock says. */
+export function nextLookAt(pairs: number, errorRate: number): number {
+  return Math.min(...[...plannedCounts(errorRate), ...SAME_COUNTS].filter((count) => count > pairs));
 }

@@ -1,7 +1,7 @@
 // Runs the whole sequential rule on simulated launches, and counts how often it is wrong.
 import { describe, expect, test } from 'vitest';
 import { conclude, dueLook } from './sequential-test.js';
-import { judgeLogRatio, STANDARD_RULE } from './verdict.js';
+import { judgeLogRatio, leansToChange, STANDARD_RULE } from './verdict.js';
 
 function seeded(seed) {
   let state = seed;
@@ -27,9 +27,10 @@ function simulate({ random, launch, truth, errorRate = 0.05, affordable = Infini
     pairs.push(truth + launch(random) - launch(random));
     const look = lookAt(pairs.length, errorRate, pairs.length >= affordable);
     if (!look) continue;
-    const { interval, verdict } = conclude(pairs, look.errorRate, (ends) => judgeLogRatio(ends, STANDARD_RULE));
-    if (verdict !== 'inconclusive' || look.isLast) {
-      return { verdict, covers: interval[0] <= truth && truth <= interval[1] };
+    const { value, interval, verdict } = conclude(pairs, look.errorRate, (ends) => judgeLogRatio(ends, STANDARD_RULE));
+    const isOpen = verdict === 'inconclusive' || (verdict === 'same' && leansToChange(value, interval, STANDARD_RULE));
+    if (!isOpen || look.isLast) {
+      return { verdict, pairs: pairs.length, covers: interval[0] <= truth && truth <= interval[1] };
     }
   }
 }
@@ -76,4 +77,17 @@ test('the simulation catches a rule that looks after every pair without paying f
   const peek = (pairs, errorRate) => (pairs < 3 ? null : { errorRate, isLast: pairs === 40 });
   const covered = share(600, { launch: LAUNCHES.loud, truth: 0.01, lookAt: peek }, (run) => run.covers);
   expect(covered).toBeLessThan(0.9);
+});
+
+test('launches that fall evenly into two far humps fool the first look less than once in 300', () => {
+  const launch = (random) => 0.002 * normal(random) + (random() < 0.5 ? 0.2 : 0);
+  expect(share(6000, { launch, truth: 0, affordable: 6 }, (run) => isChange(run) && run.pairs === 5)).toBeLessThan(
+    1 / 300,
+  );
+});
+
+test('a plain case takes five pairs at most, and a change of 2% is pursued until it is found', () => {
+  const launch = LAUNCHES.quiet;
+  for (const truth of [0, 1]) expect(share(300, { launch, truth }, (run) => run.pairs <= 5)).toBeGreaterThan(0.8);
+  expect(share(300, { launch, truth: 0.02, errorRate: 0.004 }, isChange)).toBeGreaterThan(0.9);
 });

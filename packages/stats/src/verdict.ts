@@ -22,3 +22,14 @@ export function judgeDifference([low, high]: Interval, changeBound: number, same
 export function judgeLogRatio(interval: Interval, { changeBound, sameBound }: Rule): Judgement {
   return judgeDifference(interval, Math.log1p(changeBound), Math.log1p(sameBound));
 }
+
+/** The part of an interval of `same` that holds the truth about 19 times in 20. */
+const LIKELY_PART = 0.7;
+
+/**
+ * Whether a log ratio that is `same` may well be a change midway between the two bounds, which more pairs could show.
+ * Stopping there would call most changes of 2% `same`.
+ */
+export function leansToChange(value: number, [low, high]: Interval, { changeBound, sameBound }: Rule): boolean {
+  return Math.abs(value) + (LIKELY_PART * (high - low)) / 2 > Math.log1p((changeBound + sameBound) / 2);
+}

@@ -8,7 +8,8 @@ export {
   metricsOf,
 } from './commands/variants.js';
 export { type MeasuringCores, takeMeasuringCores } from './cores/measuring-cores.js';
-export { errorRateOfTrial, type Method } from './method.js';
+export { SandboxesByCore } from './cores/spare-cores.js';
+export { errorRateOfTrial, type Method, MustRunAlone } from './method.js';
 export { unpairedDuplicates } from './slices/duplicate-names.js';
 export { chooseBenchmarks, listBenchmarks } from './slices/list-benchmarks.js';
 export { measureBenchmark, type SlicedSide } from './slices/measure-benchmark.js';

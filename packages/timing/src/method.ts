@@ -1,4 +1,4 @@
-import type { Deadline } from '@perfbot/sandbox';
+import type { Deadline, JobSandbox } from '@perfbot/sandbox';
 import type { Rule } from '@perfbot/stats';
 
 /** How one trial is measured and judged. */
@@ -15,7 +15,26 @@ export interface Method {
     /** Moves both sides to the usual cores, once they have shown no use for more. */
     narrow(): Promise<void>;
   };
+  /** Where several pairs can be measured at once. */
+  spareCores?: SpareCores;
 }
+
+/** A core, and sandboxes on it that have the same folders as the sides' own. */
+export interface OwnCore {
+  /** In the order of those that were given. */
+  sandboxes: JobSandbox[];
+  /** Moves them to the core, where they began on all. */
+  narrow(): Promise<void>;
+}
+
+export interface SpareCores {
+  count: number;
+  /** Waits for a free core. With `startsOnAll`, the sandboxes have all the cores at first. */
+  use<Value>(sandboxes: JobSandbox[], startsOnAll: boolean, work: (own: OwnCore) => Promise<Value>): Promise<Value>;
+}
+
+/** The benchmark must be measured while nothing else is, as when it runs threads side by side. */
+export class MustRunAlone extends Error {}
 
 /** An equal share for each job of the report, and within a job for each trial that could end in a false verdict. */
 export function errorRateOfTrial({ confidence }: Rule, jobs: number, uncertainTrials: number): number {

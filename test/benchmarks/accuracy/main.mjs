@@ -6,7 +6,7 @@ import { withNeighbours } from '../neighbours.mjs';
 import { measureBot } from './bot.mjs';
 import { openJournal } from './journal.mjs';
 import { measureMany } from './many.mjs';
-import { measureInContainers } from './perfbot.mjs';
+import { measureInContainers, measureInProcesses } from './perfbot.mjs';
 import { comparisonsOf, GROUPS } from './plan.mjs';
 import { score } from './score.mjs';
 import { createSubject } from './subject.mjs';
@@ -27,8 +27,17 @@ function compare(machine, group, subject, head, method, names) {
   if (peer) return peer({ machine, checkouts: [subject.base, head].map(subject.checkOut), names });
   const args = ['--base', subject.base, '--head', head, ...group.argumentsFor(names)];
   if (method === 'perfbot -precise') args.push('--precise');
-  return measureInContainers(machine, subject.dir, args, group.env).rows.map(
-    ({ name, verdict, ratio, interval, seconds, pairs }) => ({ name, verdict, ratio, interval, seconds, pairs }),
+  const measure = group.inProcesses ? measureInProcesses : measureInContainers;
+  return measure(machine, subject.dir, args, group.env).rows.map(
+    ({ name, verdict, base, ratio, interval, seconds, pairs }) => ({
+      name,
+      verdict,
+      base,
+      ratio,
+      interval,
+      seconds,
+      pairs,
+    }),
   );
 }
 

@@ -2,19 +2,24 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { perfbotRun, temporaryFolder } from '../repository.mjs';
 
-/** `perfbot run` in containers. Each time row gets the seconds from its first launch to its verdict. */
 export function measureInContainers({ socket, image }, dir, args, env = {}) {
-  const out = temporaryFolder();
-  const run = perfbotRun(dir, [...args, '--sandbox', 'docker', '--out', out], {
+  return measure(dir, [...args, '--sandbox', 'docker'], {
     DOCKER_HOST: `unix://${socket}`,
     PERFBOT_NODE_IMAGE: image,
     PERFBOT_DOTNET_IMAGE: image,
     PERFBOT_BUILD_NETWORK: 'none',
     ...env,
   });
+}
+
+export const measureInProcesses = (_, dir, args, env = {}) => measure(dir, [...args, '--sandbox', 'process'], env);
+
+/** Each time row gets the seconds from its first launch to its verdict. */
+function measure(dir, args, env) {
+  const out = temporaryFolder();
+  const run = perfbotRun(dir, [...args, '--out', out], env);
   const log = readFileSync(join(out, 'log.txt'), 'utf8').split('\n');
-  const secondsAt = (words) => Number.parseFloat(log.find((line) => line.includes(`  ${words}`)));
+  const secondsOf = (name) => Number(/in (\S+) s$/.exec(log.find((line) => line.includes(`  ${name}: time `)))[1]);
   const rows = run.rows.filter(({ metric }) => metric === 'time');
-  const ends = [secondsAt('Measuring'), ...rows.map(({ name }) => secondsAt(`${name}: time `))];
-  return { ...run, rows: rows.map((row, index) => ({ ...row, seconds: ends[index + 1] - ends[index] })) };
+  return { ...run, rows: rows.map((row) => ({ ...row, seconds: secondsOf(row.name) })) };
 }

@@ -1,12 +1,14 @@
 import { failureOf, type Result, StepError } from '@perfbot/contracts';
 import { noMatchError } from '@perfbot/contracts/globs';
-import type { Deadline } from '@perfbot/sandbox';
+import type { Deadline, JobSandboxes } from '@perfbot/sandbox';
 import type { Rule } from '@perfbot/stats';
 import {
   errorRateOfTrial,
   failedResult,
   type MeasuringCores,
   type Method,
+  MustRunAlone,
+  SandboxesByCore,
   type TrialResult,
   takeMeasuringCores,
 } from '@perfbot/timing';
@@ -41,35 +43,82 @@ export function methodOf(
   };
 }
 
-/** Measures the trials in turn, and yields each as it ends. */
-export async function* measureTrials(
-  trials: ComparisonTrial[],
-  method: JobMethod,
-  namedCores: number[] | null,
-  sharedFiles: string[],
-  log: JobLog,
-): AsyncGenerator<MeasuredTrial> {
+export interface Measuring {
+  method: JobMethod;
+  namedCores: number[] | null;
+  sandboxes: JobSandboxes;
+  sharedFiles: string[];
+  log: JobLog;
+  /** Gets each trial as it ends, with its place in the plan. */
+  onTrial(trial: MeasuredTrial, place: number): void;
+}
+
+/** Measures first the trials that can share the machine, several pairs at once, and then the others in turn. */
+export async function measureTrials(trials: ComparisonTrial[], measuring: Measuring): Promise<void> {
   if (trials.length === 0) return;
+  const { method, log } = measuring;
   const { deadline } = method;
-  const cores = await takeMeasuringCores(namedCores, deadline.signal, log.line);
+  const cores = await takeMeasuringCores(measuring.namedCores, deadline.signal, log.line);
+  const left = new Set(trials);
+  const progress = progressOf('measure', trials.length);
+  const hasTime = (): boolean => deadline.secondsWithin(1) > 0 && !deadline.signal.aborted;
+  async function measure(trial: ComparisonTrial, work: () => Promise<TrialResult & Notes>): Promise<void> {
+    log.progress(progress(trial.name, trials.length - left.size));
+    const startedAt = performance.now();
+    const found = await work();
+    // A job that is being stopped breaks its benchmarks.
+    deadline.signal.throwIfAborted();
+    for (const result of found.results) log.line(summaryOf(result, (performance.now() - startedAt) / 1000));
+    left.delete(trial);
+    measuring.onTrial({ ...found, comparison: trial.comparison, subjects: trial.subjects }, trials.indexOf(trial));
+  }
+
+  async function measureSideBySide(): Promise<void> {
+    const byCore = new SandboxesByCore(cores, (sandbox) => measuring.sandboxes.reopen(sandbox));
+    const started: Promise<void>[] = [];
+    const faults: unknown[] = [];
+    for (const [rank, trial] of trials.filter(({ canShareMachine }) => canShareMachine).entries()) {
+      await byCore.pool.spare();
+      if (!hasTime() || faults.length > 0) break;
+      const ending = measure(trial, () => measureOnSpareCores(trial, method, cores, byCore, rank));
+      started.push(
+        ending.catch((error: unknown) => {
+          if (!(error instanceof MustRunAlone)) faults.push(error);
+          else if (error.cause instanceof Error)
+            log.line(`${trial.name} failed beside other launches, and is tried alone. ${error.cause.message}`);
+        }),
+      );
+    }
+    await Promise.all(started);
+    if (faults.length > 0) throw faults[0];
+  }
+
   try {
     log.line('Measuring');
-    const progress = progressOf('measure', trials.length);
-    for (const [done, trial] of trials.entries()) {
-      log.progress(progress(trial.name, done));
-      const message = `The job reached its time limit of ${deadline.seconds} s before this benchmark. Use a filter.`;
-      const found =
-        deadline.secondsWithin(1) > 0
-          ? await withOwnFilesIfNeeded(trial, (sides) => measureOnCores(trial, sides, method, cores), sharedFiles)
-          : failedResult(trial.name, failureOf('measure', [], new StepError(message, '', 'time')));
-      // A job that is being stopped breaks its benchmarks.
-      deadline.signal.throwIfAborted();
-      for (const result of found.results) log.line(summaryOf(result));
-      yield { ...found, comparison: trial.comparison, subjects: trial.subjects };
-    }
+    if (cores.apart.length > 0) await measureSideBySide();
+    const message = `The job reached its time limit of ${deadline.seconds} s before this benchmark. Use a filter.`;
+    for (const trial of left)
+      await measure(trial, async () =>
+        hasTime()
+          ? withOwnFilesIfNeeded(trial, (sides) => measureOnCores(trial, sides, method, cores), measuring.sharedFiles)
+          : failedResult(trial.name, failureOf('measure', [], new StepError(message, '', 'time'))),
+      );
   } finally {
     await cores.release();
   }
+}
+
+async function measureOnSpareCores(
+  trial: Trial,
+  method: JobMethod,
+  cores: MeasuringCores,
+  byCore: SandboxesByCore,
+  rank: number,
+): Promise<TrialResult & Notes> {
+  const own = { count: cores.parallel.length, narrow: async () => {} };
+  const found = await trial.measure(trial.sides, { ...method, cores: own, spareCores: byCore.forRank(rank) });
+  if (!byCore.isPinned) return { ...found, warnings: [UNPINNED, ...found.warnings] };
+  return { ...found, machine: { pinnedCores: cores.apart } };
 }
 
 async function measureOnCores(
@@ -80,10 +129,10 @@ async function measureOnCores(
 ): Promise<TrialResult & Notes> {
   const sandboxes = sides.map(({ sandbox }) => sandbox);
   let isParallel = cores.parallel.length > cores.usual.length;
-  let isPinned = await cores.pin(sandboxes, 'parallel');
+  let isPinned = await cores.pin(sandboxes, cores.parallel);
   async function narrow(): Promise<void> {
     isParallel = false;
-    isPinned &&= await cores.pin(sandboxes, 'usual');
+    isPinned &&= await cores.pin(sandboxes, cores.usual);
   }
   const found = await trial.measure(sides, { ...method, cores: { count: cores.parallel.length, narrow } });
   const results = found.results.map((row) => (isParallel && row.pairs > 0 ? { ...row, isParallel } : row));
@@ -105,7 +154,7 @@ export function checkFilters(measured: TrialResult[], filters: string[]): Notes 
   return { failures: isEmpty ? [failureOf('load', [], noMatchError(filters, unmatched))] : [] };
 }
 
-function summaryOf({ name, metric, verdict, ratio, pairs, failure }: Result): string {
+function summaryOf({ name, metric, verdict, ratio, pairs, failure }: Result, seconds: number): string {
   if (failure) return `${name}: failed. ${failure.message}${failure.excerpt ? `\n${failure.excerpt}` : ''}`;
-  return `${name}: ${metric} ${verdict}${ratio === null ? '' : ` at ${ratio.toFixed(3)}`} after ${pairs} pairs`;
+  return `${name}: ${metric} ${verdict}${ratio === null ? '' : ` at ${ratio.toFixed(3)}`} after ${pairs} pairs, in ${seconds.toFixed(1)} s`;
 }

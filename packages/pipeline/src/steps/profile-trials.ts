@@ -46,7 +46,7 @@ export async function profileTrials(
       const reopened = await sandboxes.reopen(subject);
       await cores.pin(
         reopened.sides.map(({ sandbox }) => sandbox),
-        rows.some((row) => row.isParallel) ? 'parallel' : 'usual',
+        rows.some((row) => row.isParallel) ? cores.parallel : cores.usual,
       );
       const data = await takeProfile(reopened, sandboxes, deadline, log.line);
       const name = fileName([...subject.name].slice(-FOLDER_NAME_LENGTH).join('')).replace(/\.+$/, '');

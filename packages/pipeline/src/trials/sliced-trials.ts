@@ -51,6 +51,7 @@ export function slicedTrials(everyone: TrialSide[], runner: Runner, path?: strin
       // A base that fails is given another try with its own files.
       sides: fault ? everyone : sides,
       isUncertain: sides.length === 2 || fault !== undefined,
+      canShareMachine: fault === undefined,
       subjects: [{ kind: 'sliced', name, sides, runner }],
       async measure(now, method) {
         const found = await measureBenchmark(own, having(now, own), { ...method, warmUp: runner.warmUp });

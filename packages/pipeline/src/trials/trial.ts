@@ -11,6 +11,8 @@ export interface Trial {
   sides: TrialSide[];
   /** It could end in a false verdict, and so takes a share of the report's error rate. */
   isUncertain: boolean;
+  /** It can be given `spareCores`, and then may reject with `MustRunAlone`. */
+  canShareMachine?: boolean;
   /** Why it can't be measured at all. */
   failure?: Failure;
   /** Of its benchmarks, where another harness runs them and has listed them. */

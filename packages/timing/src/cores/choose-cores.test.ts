@@ -16,14 +16,25 @@ test.each([
   ['one prime core', [...cores(1, 0, 1), ...cores(2, 2, 3), ...cores(3, 4)], [2, 3], [2, 3], [0, 1, 4]],
   ['64 cores', cores(1, ...upTo(64)), upTo(64).slice(60), upTo(64).slice(48), upTo(48)],
 ])('%s', (_, topology, usual, parallel, worker) => {
-  expect(chooseCores(topology, null)).toMatchObject({ usual, parallel, worker });
+  expect(chooseCores(topology, null, Infinity)).toMatchObject({ usual, parallel, worker });
 });
 
 test("the operator's cores are the only ones, and the worker leaves their siblings too", () => {
-  expect(chooseCores(cores(1, [0, 2], [1, 3]), [3])).toEqual({
+  expect(chooseCores(cores(1, [0, 2], [1, 3]), [3], Infinity)).toEqual({
+    apart: [],
     usual: [3],
     parallel: [3],
     locked: [3],
     worker: [0, 2],
   });
+});
+
+test.each([
+  ['one core with two threads', cores(1, [0, 1]), 64, []],
+  ['two cores', cores(1, 0, 1), 64, [0, 1]],
+  ['16 cores', cores(1, ...upTo(16)), 64, upTo(16).slice(8)],
+  ['16 cores and little memory', cores(1, ...upTo(16)), 7, [13, 14, 15]],
+  ['two cores and little memory', cores(1, 0, 1), 3, []],
+])('the cores for pairs at once, of %s', (_, topology, gibibytes, apart) => {
+  expect(chooseCores(topology, null, gibibytes * 1024 ** 3).apart).toEqual(apart);
 });

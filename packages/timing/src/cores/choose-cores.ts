@@ -1,6 +1,8 @@
 import type { PhysicalCore } from '@perfbot/sandbox';
 
-const MOST = { usual: 4, parallel: 16 };
+const MOST = { usual: 4, parallel: 16, apart: 8 };
+/** Each pair that is measured beside the first needs this much to be free. */
+const PAIR_BYTES = 2 * 1024 ** 3;
 /** Chips of one kind of core still let a few of them run a little faster. */
 const ALIKE = 0.88;
 
@@ -9,6 +11,8 @@ export interface CoreChoice {
   usual: number[];
   /** Where one that runs threads side by side is. They include the usual ones. */
   parallel: number[];
+  /** On each of these a pair can be measured while the others are. Empty where pairs go one at a time. */
+  apart: number[];
   /** What no other job may measure on meanwhile. */
   locked: number[];
   /** Where the worker goes. Empty where nothing is left for it. */
@@ -16,7 +20,7 @@ export interface CoreChoice {
 }
 
 /** Cores of one kind and one thread of each, unless the operator has named some. */
-export function chooseCores(topology: PhysicalCore[], named: number[] | null): CoreChoice {
+export function chooseCores(topology: PhysicalCore[], named: number[] | null, freeBytes: number): CoreChoice {
   const kind = fastestKind(topology);
   // The last cores, since interrupts favour the first.
   const last = (count: number): number[] => kind.slice(-Math.max(1, count)).flatMap(({ threads }) => threads[0] ?? []);
@@ -25,6 +29,8 @@ export function chooseCores(topology: PhysicalCore[], named: number[] | null): C
   // The worker sleeps while a side runs, so a small machine can lend its core too.
   const several = length > 1 ? last(Math.min(MOST.parallel, Math.max(2, length - 1))) : (kind[0]?.threads ?? []);
   const parallel = named ?? several;
+  const pairs = named ? 1 : Math.min(MOST.apart, kind.length, parallel.length, Math.floor(freeBytes / PAIR_BYTES));
+  const apart = pairs > 1 ? parallel.slice(-pairs) : [];
 
   const all = topology.flatMap(({ threads }) => threads);
   const withSiblings = (cores: number[]): number[] =>
@@ -32,7 +38,7 @@ export function chooseCores(topology: PhysicalCore[], named: number[] | null): C
   const worker = [withSiblings(parallel), withSiblings(usual), usual]
     .map((taken) => all.filter((one) => !taken.includes(one)))
     .find((left) => left.length > 0);
-  return { usual, parallel, locked: named ?? withSiblings(parallel), worker: worker ?? [] };
+  return { usual, parallel, apart, locked: named ?? withSiblings(parallel), worker: worker ?? [] };
 }
 
 /** A lone prime core is passed over, since threads could not share it. */

@@ -1,3 +1,4 @@
+import { freemem } from 'node:os';
 import { JobFailure, StepError } from '@perfbot/contracts';
 import { allowedCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
 import { type CoreChoice, chooseCores } from './choose-cores.js';
@@ -6,9 +7,9 @@ import { lockCores } from './core-lock.js';
 /** Read once, since measuring moves this process off some of the cores. */
 let machineTopology: Promise<PhysicalCore[]> | undefined;
 
-export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel'> {
+export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel' | 'apart'> {
   /** False where the system can't pin them all. */
-  pin(sandboxes: Sandbox[], set: 'usual' | 'parallel'): Promise<boolean>;
+  pin(sandboxes: Sandbox[], cores: number[]): Promise<boolean>;
   release(): Promise<void>;
 }
 
@@ -20,7 +21,7 @@ export async function takeMeasuringCores(
 ): Promise<MeasuringCores> {
   machineTopology ??= allowedCores().then((allowed) => readTopology(allowed));
   const topology = await machineTopology;
-  const choice = chooseCores(topology, named);
+  const choice = chooseCores(topology, named, freemem());
   const unlock = await lockCores(process.platform === 'linux' ? choice.locked : [], signal, () =>
     log('Waiting for another job to leave the measuring cores'),
   );
@@ -40,7 +41,7 @@ export async function takeMeasuringCores(
 
   return {
     ...choice,
-    pin: async (sandboxes, set) => (await Promise.all(sandboxes.map((one) => pinOne(one, choice[set])))).every(Boolean),
+    pin: async (sandboxes, cores) => (await Promise.all(sandboxes.map((one) => pinOne(one, cores)))).every(Boolean),
     async release() {
       if (hasMoved) await moveTo(topology.flatMap(({ threads }) => threads));
       unlock();

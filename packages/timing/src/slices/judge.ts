@@ -6,6 +6,7 @@ import {
   type Judgement,
   judgeDifference,
   judgeLogRatio,
+  leansToChange,
   median,
   overheadFor,
   type Rule,
@@ -95,6 +96,12 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
 
   const floored = (times: number[]): number[] => times.map((time) => Math.max(time, resolution / 2));
   return { ...row, ...compareLevels(floored(base), floored(head), errorRate, rule) };
+}
+
+/** Whether more pairs would be wasted on it. */
+export function isSettled({ verdict, ratio, interval }: Result, rule: Rule): boolean {
+  if (verdict !== 'same' || !ratio || !interval) return verdict !== 'inconclusive';
+  return !leansToChange(Math.log(ratio), [Math.log(interval[0]), Math.log(interval[1])], rule);
 }
 
 export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'smallestChange' | 'difference'> & {

@@ -1,13 +1,15 @@
 import { StepError } from '@perfbot/contracts';
 import type { WarmUp } from '@perfbot/harnesses';
-import { type Program, tryAgain } from '@perfbot/sandbox';
-import type { Method } from '../method.js';
+import { tryAgain } from '@perfbot/sandbox';
+import { type Method, MustRunAlone } from '../method.js';
 import { nextDurations, withinBudget } from './durations.js';
+import { onCore } from './on-core.js';
 import { runOwnEngine } from './own-engine.js';
 import { measurePair } from './pair.js';
 import { runsInParallel } from './parallel.js';
 import { type Pair, SideError, type SideLaunch, type SideLauncher, together, withLaunches } from './side-launch.js';
 import { hasChildren } from './slice.js';
+import type { TimedPair } from './take-pairs.js';
 
 export interface Needs {
   /** Whole launches of the harness's own engine take the place of slices. They keep all the cores. */
@@ -16,23 +18,27 @@ export interface Needs {
   warmUp: WarmUp;
 }
 
-/** `programs` replace the sides' own for this pair. */
-export type LaunchPair = (pairs: Pair[], programs?: Program[]) => Promise<Pair>;
+/** `prepare` may give the sides other programs for this pair. Its time is not the benchmark's. */
+export type LaunchPair = (
+  pairs: Pair[],
+  prepare?: (sides: SideLauncher[]) => Promise<SideLauncher[]>,
+) => Promise<TimedPair>;
 
 /** Launches a benchmark's pairs. The first decides the cores for all. They reject with a `SideError`. */
 export function launchPairs(name: string, launchers: SideLauncher[], needs: Needs, method: Method): LaunchPair {
   let isParallel: boolean | undefined;
-  async function chooseCores(warm: Pair): Promise<boolean> {
-    if (warm.some(({ warmUp }) => hasChildren(warmUp))) await refuseSharedServer(launchers);
-    isParallel ??=
-      needs.needsSeveralCores || warm.some((samples) => !samples.isSpinning && runsInParallel(samples.warmUp));
-    if (!isParallel) await method.cores.narrow();
-    return isParallel && method.cores.count > 1;
-  }
   const log = (line: string): void => launchers[0]?.sandbox.log(`${name}: ${line}`);
 
-  return (pairs, programs = []) => {
+  async function launchPair(pairs: Pair[], placed: SideLauncher[], narrow: () => Promise<void>): Promise<Pair> {
     const isFirst = pairs.length === 0;
+    async function chooseCores(warm: Pair): Promise<boolean> {
+      if (warm.some(({ warmUp }) => hasChildren(warmUp))) await refuseSharedServer(placed);
+      isParallel ??=
+        needs.needsSeveralCores || warm.some((samples) => !samples.isSpinning && runsInParallel(samples.warmUp));
+      if (isParallel && method.spareCores) throw new MustRunAlone();
+      if (!isParallel) await narrow();
+      return isParallel && method.cores.count > 1;
+    }
     async function measure(sides: SideLaunch[]): Promise<Pair> {
       if (needs.hasOwnEngine) await runOwnEngine(sides);
       else {
@@ -44,8 +50,16 @@ export function launchPairs(name: string, launchers: SideLauncher[], needs: Need
       });
       return sides.map(({ samples }) => samples);
     }
-    const chosen = launchers.map((one, index) => ({ ...one, program: programs[index] ?? one.program }));
-    return tryAgain(() => withLaunches(chosen, name, isFirst, measure), log);
+    return tryAgain(() => withLaunches(placed, name, isFirst, measure), log);
+  }
+
+  return async (pairs, prepare) => {
+    if (method.spareCores && (needs.hasOwnEngine || needs.needsSeveralCores)) throw new MustRunAlone();
+    return onCore(launchers, method, isParallel === undefined, async (placed, narrow) => {
+      const prepared = (await prepare?.(placed)) ?? placed;
+      const started = performance.now();
+      return { pair: await launchPair(pairs, prepared, narrow), seconds: (performance.now() - started) / 1000 };
+    });
   };
 }
 

@@ -22,13 +22,15 @@ async function compare(change, shift, { hasLayouts = true, fails = false } = {})
     }
     return { sandbox: { forStep() {}, log() {} }, program: { ...link(ns), ...(hasLayouts && { relink }) } };
   });
-  const launchPair = async (_, programs = sides.map(({ program }) => program)) =>
-    programs.map(({ ns }, index) => ({
+  const launchPair = async (_, prepare) => ({
+    seconds: 1,
+    pair: ((await prepare?.(sides)) ?? sides).map(({ program: { ns } }, index) => ({
       role: index === 0 ? 'base' : 'head',
       measured: [{ operations: 1, costNs: ns * (1 + 0.004 * random()) }],
       empty: [{ operations: 1, costNs: 0 }],
       warnings: [],
-    }));
+    })),
+  });
   const method = { rule: STANDARD_RULE, errorRate: 0.05, budgetSeconds: 1e6 };
   return { ...(await compareOverLayouts('a', sides, launchPair, method)).results[0], links };
 }
@@ -49,7 +51,7 @@ test('a change is still found among the layouts', async () => {
 });
 
 test('a benchmark that is the same as built is not linked again', async () => {
-  expect(await compare(1, 0)).toMatchObject({ verdict: 'same', links: 0, pairs: 7 });
+  expect(await compare(1, 0)).toMatchObject({ verdict: 'same', links: 0, pairs: 4 });
 });
 
 test('where linking fails, only a change that no layout could make is called one', async () => {

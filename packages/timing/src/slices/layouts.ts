@@ -2,25 +2,27 @@
 // out, unless each pair has layouts of its own.
 import { StepError } from '@perfbot/contracts';
 import type { BenchmarkProgram } from '@perfbot/harnesses';
-import type { JobSandbox, Program } from '@perfbot/sandbox';
+import { isSettled } from './judge.js';
 import type { LaunchPair } from './launch-pairs.js';
-import { comparePairs, type Judging, type Measurement } from './take-pairs.js';
+import type { SideLauncher } from './side-launch.js';
+import { comparePairs, type Judging, type Measurement, type NextPair } from './take-pairs.js';
 
 /** Each takes a link and a file on both sides. */
 const MOST_LAYOUTS = 24;
 
-export interface LinkedSide {
-  sandbox: Pick<JobSandbox, 'forStep' | 'log'>;
-  program: BenchmarkProgram;
-}
+type LinkedSide = SideLauncher & { program: BenchmarkProgram };
 
 class LinkError extends Error {}
 
 /** The sides' seeds differ too, so that the difference between unchanged sides is symmetric. */
-async function layoutsFor(sides: LinkedSide[], pair: number): Promise<Program[]> {
-  const linking = sides.map(async ({ sandbox, program }, index) => {
+async function layoutsFor(sides: LinkedSide[], pair: number): Promise<SideLauncher[]> {
+  const linking = sides.map(async (side, index) => {
     const seed = sides.length * pair + index + 1;
-    return program.relink?.(sandbox.forStep({ subject: 'Linking the benchmarks again' }), seed) ?? program;
+    const program = await side.program.relink?.(
+      side.sandbox.forStep({ subject: 'Linking the benchmarks again' }),
+      seed,
+    );
+    return { ...side, program: program ?? side.program };
   });
   await Promise.allSettled(linking);
   return Promise.all(linking).catch((error: unknown) => {
@@ -45,24 +47,21 @@ export async function compareOverLayouts(
   launchPair: LaunchPair,
   method: Judging,
 ): Promise<Measurement> {
-  if (!sides.every(({ program }) => program.relink)) return comparePairs(name, launchPair, method);
-  const asBuilt = await comparePairs(name, launchPair, method, { mostPairs: 9, givesUpOnSame: true });
-  if (asBuilt.results[0]?.verdict === 'same') return asBuilt;
+  const asItIs: NextPair = (pairs) => launchPair(pairs);
+  if (!sides.every(({ program }) => program.relink)) return comparePairs(name, asItIs, method);
+  const asBuilt = await comparePairs(name, asItIs, method, { mostPairs: 9, givesUpOnSame: true });
+  const [time] = asBuilt.results;
+  if (time?.verdict === 'same' && isSettled(time, method.rule)) return asBuilt;
 
-  let linkingMs = 0;
-  async function nextPair(pairs: Measurement['pairs']): ReturnType<LaunchPair> {
-    const started = performance.now();
-    const programs = await layoutsFor(sides, pairs.length);
-    linkingMs += performance.now() - started;
-    return launchPair(pairs.length > 0 ? pairs : asBuilt.pairs, programs);
-  }
+  const nextPair: NextPair = (pairs, index) =>
+    launchPair(pairs.length > 0 ? pairs : asBuilt.pairs, (placed) => layoutsFor(placed, index));
   try {
-    const found = await comparePairs(name, nextPair, method, { mostPairs: MOST_LAYOUTS, pausedMs: () => linkingMs });
+    const found = await comparePairs(name, nextPair, method, { mostPairs: MOST_LAYOUTS });
     return { ...found, warnings: asBuilt.warnings };
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;
   }
-  const { results, ...rest } = await comparePairs(name, launchPair, method);
+  const { results, ...rest } = await comparePairs(name, asItIs, method);
   return {
     ...rest,
     results: results.map((row) => {

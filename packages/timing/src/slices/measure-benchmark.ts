@@ -1,13 +1,14 @@
 import { type Failure, failureOf, type Result, StepError } from '@perfbot/contracts';
 import type { ListedBenchmark, WarmUp } from '@perfbot/harnesses';
 import type { ComparedSide } from '../built-side.js';
-import type { Method } from '../method.js';
+import { type Method, MustRunAlone } from '../method.js';
 import { emptyTrialResult, failedResult, type TrialResult } from '../trial-result.js';
 import { checkFirstCalls } from './first-calls.js';
 import { emptyResult } from './judge.js';
 import { launchPairs } from './launch-pairs.js';
 import { compareOverLayouts } from './layouts.js';
 import { warningsOnLoadTime } from './load-time.js';
+import { onCore } from './on-core.js';
 import { type Pair, SideError } from './side-launch.js';
 import { measureAlone } from './take-pairs.js';
 
@@ -35,9 +36,11 @@ export async function measureBenchmark(name: string, sides: SlicedSide[], method
       pairs,
       warnings: ofLaunches,
     } = await (first && !second
-      ? measureAlone(name, first.role, nextPair, method)
+      ? measureAlone(name, first.role, (pairs) => nextPair(pairs), method)
       : compareOverLayouts(name, sides, nextPair, method));
-    const { outputsDiffer, warnings } = await checkFirstCalls(name, sides, method.budgetSeconds / 4);
+    const { outputsDiffer, warnings } = await onCore(sides, method, false, (placed) =>
+      checkFirstCalls(name, placed, method.budgetSeconds / 4),
+    );
     const onTime = (row: Result): string[] =>
       row.metric === 'time' ? [...warnings, ...warningsOnLoadTime(row, pairs)] : [];
     return {
@@ -47,6 +50,8 @@ export async function measureBenchmark(name: string, sides: SlicedSide[], method
       samples: samplesOf(name, pairs),
     };
   } catch (error) {
+    // Beside other pairs, a failure may be their doing, and the caller tries again without them.
+    if (error instanceof SideError && method.spareCores) throw new MustRunAlone('It failed.', { cause: error.cause });
     if (error instanceof SideError) return measureOtherSide(name, sides, error, method);
     throw error;
   }

@@ -12,6 +12,8 @@ function random() {
 }
 const noise = () => 1 + 0.004 * Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 
+const timed = (make) => async () => ({ pair: await make(), seconds: 1 });
+
 /** Time and allocation each lie right on the bound, where a false change is likeliest. */
 async function nextPair() {
   return Object.entries({ base: 1, head: 1.01 }).map(([role, factor]) => ({
@@ -28,7 +30,9 @@ async function shareWithFalseChange(suites, benchmarks, errorRate) {
   for (let report = 0; report < REPORTS; report++) {
     const rows = [];
     for (let count = 0; count < suites * benchmarks; count++)
-      rows.push(...(await comparePairs('a', nextPair, { rule: STANDARD_RULE, errorRate, budgetSeconds: 1e6 })).results);
+      rows.push(
+        ...(await comparePairs('a', timed(nextPair), { rule: STANDARD_RULE, errorRate, budgetSeconds: 1e6 })).results,
+      );
     if (rows.some(({ verdict }) => verdict === 'worse' || verdict === 'better')) wrong++;
   }
   return wrong / REPORTS;
@@ -58,7 +62,8 @@ test('the time leaves half of the share to the counts, and so waits for one more
         measured: [{ operations: 1, costNs: ns * noise(), counts }],
         empty: [{ operations: 1, costNs: 0 }],
       }));
-    return (await comparePairs('a', pair, { rule: STANDARD_RULE, errorRate: 0.01, budgetSeconds: 1e6 })).pairs.length;
+    return (await comparePairs('a', timed(pair), { rule: STANDARD_RULE, errorRate: 0.01, budgetSeconds: 1e6 })).pairs
+      .length;
   };
-  expect([await pairsToVerdict(undefined), await pairsToVerdict({ operations: 1, allocated: 8 })]).toEqual([9, 10]);
+  expect([await pairsToVerdict(undefined), await pairsToVerdict({ operations: 1, allocated: 8 })]).toEqual([5, 6]);
 });

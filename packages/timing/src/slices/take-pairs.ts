@@ -1,14 +1,20 @@
 import type { Result, Role } from '@perfbot/contracts';
-import { dueLook } from '@perfbot/stats';
+import { dueLook, nextLookAt } from '@perfbot/stats';
 import type { Method } from '../method.js';
 import { countRows, hasCounts } from './counts.js';
-import { describeAlone, judgePairs } from './judge.js';
+import { describeAlone, isSettled, judgePairs } from './judge.js';
 import type { Pair } from './side-launch.js';
 
 const LAUNCHES_ALONE = 5;
 
-/** Measures one more pair, given those before it. */
-export type NextPair = (pairs: Pair[]) => Promise<Pair>;
+export interface TimedPair {
+  pair: Pair;
+  /** For which it held its core. */
+  seconds: number;
+}
+
+/** Measures the pair of this number, given those that have ended. */
+export type NextPair = (pairs: Pair[], index: number) => Promise<TimedPair>;
 
 export interface Measurement {
   results: Result[];
@@ -17,40 +23,68 @@ export interface Measurement {
   warnings: string[];
 }
 
-export type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'>;
+export type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'> & { spareCores?: { count: number } };
 
 interface Stopping {
   mostPairs?: number;
   /** Only `same` is of use, so it stops once that is unlikely. */
   givesUpOnSame?: boolean;
-  /** Time so far that is not the benchmark's. */
-  pausedMs?: () => number;
 }
 
-const warningsOf = (pairs: Pair[]): string[] => pairs.flat().flatMap(({ warnings }) => warnings);
+/** A benchmark's pairs so far, and the time that they took. */
+class Pairs {
+  readonly all: Pair[] = [];
+  #seconds = 0;
+
+  constructor(
+    private readonly nextPair: NextPair,
+    private readonly method: Judging,
+  ) {}
+
+  get isOutOfTime(): boolean {
+    return this.#seconds >= this.method.budgetSeconds;
+  }
+
+  /** As many at once as there are cores for. All are waited for, or the quick ones would be favoured. */
+  async addTowards(total: number): Promise<void> {
+    const before = [...this.all];
+    const length = Math.max(1, Math.min(total - before.length, this.method.spareCores?.count ?? 1));
+    const started = Array.from({ length }, (_, index) => this.nextPair(before, before.length + index));
+    await Promise.allSettled(started);
+    for (const { pair, seconds } of await Promise.all(started)) {
+      this.all.push(pair);
+      this.#seconds += seconds;
+    }
+  }
+
+  measurement(results: Result[]): Measurement {
+    return { results, pairs: this.all, warnings: this.all.flat().flatMap(({ warnings }) => warnings) };
+  }
+}
 
 /** Measures pair after pair until a planned look decides, or the time is up. */
 export async function comparePairs(
   name: string,
   nextPair: NextPair,
   method: Judging,
-  { mostPairs = Infinity, givesUpOnSame = false, pausedMs }: Stopping = {},
+  { mostPairs = Infinity, givesUpOnSame = false }: Stopping = {},
 ): Promise<Measurement> {
   const { rule } = method;
-  const isOutOfTime = startClock(method, pausedMs);
-  const pairs = [await nextPair([])];
+  const pairs = new Pairs(nextPair, method);
+  const { all } = pairs;
+  await pairs.addTowards(1);
   // Half for the time, and half for all the counts.
-  const errorRate = hasCounts(pairs) ? method.errorRate / 2 : method.errorRate;
+  const errorRate = hasCounts(all) ? method.errorRate / 2 : method.errorRate;
   const isFarFromSame = (): boolean =>
-    Math.abs(Math.log(judgePairs(name, pairs, 0, rule).ratio ?? 1)) > Math.log1p(rule.sameBound);
+    Math.abs(Math.log(judgePairs(name, all, 0, rule).ratio ?? 1)) > Math.log1p(rule.sameBound);
   for (;;) {
-    pairs.push(await nextPair(pairs));
-    const mustStop = pairs.length >= mostPairs || (givesUpOnSame && pairs.length >= 3 && isFarFromSame());
-    const look = dueLook(pairs.length, errorRate, isOutOfTime(), mustStop);
+    await pairs.addTowards(Math.min(mostPairs, nextLookAt(all.length, errorRate)));
+    const mustStop = all.length >= mostPairs || (givesUpOnSame && all.length >= 2 && isFarFromSame());
+    const look = dueLook(all.length, errorRate, pairs.isOutOfTime, mustStop);
     if (!look) continue;
-    const result = judgePairs(name, pairs, look.errorRate, rule);
-    if (!look.isLast && result.verdict === 'inconclusive') continue;
-    return { results: [result, ...countRows(name, pairs, errorRate, rule)], pairs, warnings: warningsOf(pairs) };
+    const result = judgePairs(name, all, look.errorRate, rule);
+    if (look.isLast || isSettled(result, rule))
+      return pairs.measurement([result, ...countRows(name, all, errorRate, rule)]);
   }
 }
 
@@ -60,18 +94,10 @@ export async function measureAlone(
   nextPair: NextPair,
   method: Judging,
 ): Promise<Measurement> {
-  const isOutOfTime = startClock(method);
-  const pairs: Pair[] = [];
-  while (pairs.length === 0 || (pairs.length < LAUNCHES_ALONE && !isOutOfTime())) pairs.push(await nextPair(pairs));
-  const time = describeAlone(name, pairs, role, method.rule);
-  return {
-    results: [time, ...countRows(name, pairs, method.errorRate, method.rule)],
-    pairs,
-    warnings: warningsOf(pairs),
-  };
-}
-
-function startClock({ budgetSeconds }: Judging, pausedMs = (): number => 0): () => boolean {
-  const deadline = performance.now() + budgetSeconds * 1000;
-  return () => performance.now() - pausedMs() >= deadline;
+  const pairs = new Pairs(nextPair, method);
+  const { all } = pairs;
+  await pairs.addTowards(1);
+  while (all.length < LAUNCHES_ALONE && !pairs.isOutOfTime) await pairs.addTowards(LAUNCHES_ALONE);
+  const time = describeAlone(name, all, role, method.rule);
+  return pairs.measurement([time, ...countRows(name, all, method.errorRate, method.rule)]);
 }
