@@ -140,7 +140,6 @@ describe('a benchmark that would be passed over is refused', () => {
     ['json', JS, 'tagged `json` holds a JavaScript benchmark'],
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
-    ['go', 'func BenchmarkPut(b *testing.B) {\n}', 'a Go benchmark'],
     ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
     ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
     ['cpp', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],

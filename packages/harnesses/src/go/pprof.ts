@@ -1,7 +1,8 @@
 // Reads the runtime's CPU profile. The numbers are those of the fields in pprof's profile.proto.
 import { gunzipSync } from 'node:zlib';
 
-const MAX_BYTES = 256 * 1024 ** 2;
+/** The benchmark's process writes the file. A second of samples comes nowhere near these. */
+const MOST = { bytes: 8 * 1024 ** 2, stacks: 10_000, depth: 128, inlined: 16 };
 
 export interface PprofSample {
   /** The outermost caller first, with inlined functions in their places. */
@@ -53,19 +54,26 @@ function numbersOf(message: Message, field: number): number[] {
 const numberOf = (message: Message, field: number): number => numbersOf(message, field)[0] ?? 0;
 
 export function readPprof(file: Uint8Array): PprofSample[] {
-  const profile = decode(gunzipSync(file, { maxOutputLength: MAX_BYTES }));
+  const profile = decode(gunzipSync(file, { maxOutputLength: MOST.bytes }));
   const strings = bytesOf(profile, 6).map((bytes) => Buffer.from(bytes).toString());
   const textOf = (message: Message, field: number): string => strings[numberOf(message, field)] ?? '';
   const byId = <Value>(field: number, read: (message: Message) => Value): Map<number, Value> =>
     new Map(messagesOf(profile, field).map((message) => [numberOf(message, 1), read(message)]));
 
   const functions = byId(5, (one) => ({ name: textOf(one, 2), file: textOf(one, 4) }));
-  const locations = byId(4, (one) => messagesOf(one, 4).flatMap((line) => functions.get(numberOf(line, 1)) ?? []));
-  return messagesOf(profile, 2).map((sample) => ({
-    functions: numbersOf(sample, 1)
-      .flatMap((id) => locations.get(id) ?? [])
-      .reverse(),
-    count: numberOf(sample, 2),
-    labels: messagesOf(sample, 3).map((label) => textOf(label, 1)),
-  }));
+  const locations = byId(4, (one) =>
+    messagesOf(one, 4)
+      .slice(0, MOST.inlined)
+      .flatMap((line) => functions.get(numberOf(line, 1)) ?? []),
+  );
+  return messagesOf(profile, 2)
+    .slice(0, MOST.stacks)
+    .map((sample) => ({
+      functions: numbersOf(sample, 1)
+        .slice(0, MOST.depth)
+        .flatMap((id) => locations.get(id) ?? [])
+        .reverse(),
+      count: numberOf(sample, 2),
+      labels: messagesOf(sample, 3).map((label) => textOf(label, 1)),
+    }));
 }
