@@ -177,8 +177,10 @@ export interface StackSampler {
   name: string;
   /** The runner counts allocations in stretches of their own. */
   metersAllocations: boolean;
-  /** `folder` is for the files that the runtime writes. */
-  wrap(program: Program, folder: string): Program;
+  /** For machine code with no frame pointers: perf copies the stacks, and `read` gets no `perfSamples`. It sees no waiting. */
+  isNative?: boolean;
+  /** `folder` is for the files that the runtime writes, and `tools` holds the harness's. */
+  wrap(program: Program, folder: string, tools: string): Program;
   /** Reads a line of the symbol map that the runtime writes for perf. */
   frameOfSymbol?(symbol: string): Frame;
   /** After the launch has ended. */
@@ -191,4 +193,8 @@ export interface SampledLaunch {
   perfSamples: StackSample[];
   /** Of the files in the folder that match, the one with the lowest number in its name. */
   readFirst(glob: string): Promise<Buffer | null>;
+  /** As the sandbox sees it, with its last slash. */
+  folder: string;
+  /** Resolves with what a command in the sandbox wrote to descriptor 4. */
+  run(subject: string, command: string[]): Promise<string>;
 }

@@ -1,15 +1,17 @@
 import type { StackSample } from '@perfbot/contracts';
 import type { AnswerOf } from '@perfbot/contracts/launch';
 import type { StackSampler } from '@perfbot/harnesses';
-import type { Program } from '@perfbot/sandbox';
+import type { JobSandbox, Program } from '@perfbot/sandbox';
 import type { Count } from '../counters.js';
 import { type Recording, recordingOf, within, withUnseen } from '../recording.js';
 import { type Metered, meterLaunches, type Purpose } from './meter-launches.js';
 import { countingCommand, type Perf, readCounts, readSamples, samplingCommand } from './perf.js';
-import { ProfileFolder } from './profile-folder.js';
+import { ProfileFolder, runIn } from './profile-folder.js';
 import type { Profiling, SlicedSubject } from './subject.js';
 
 const PERF_HERTZ = 3989;
+/** Each of these samples holds a copy of the stack. */
+const NATIVE_HERTZ = 1999;
 
 /** Rejects with a `SideError` where a side is at fault. */
 export async function profileSliced({ sides, runner }: SlicedSubject, profiling: Profiling): Promise<void> {
@@ -25,7 +27,7 @@ export async function profileSliced({ sides, runner }: SlicedSubject, profiling:
     const switchesPerf = purposes.includes('counters') && perf.events.length > 0;
     const wrapped = sides.map(({ role, sandbox, program }) => {
       const folder = new ProfileFolder(sandbox);
-      const { command, env } = purposes.includes('stacks') ? sampled(program, sampler, folder, perf) : program;
+      const { command, env } = purposes.includes('stacks') ? sampled(program, sampler, sandbox, perf) : program;
       const counted = switchesPerf ? countingCommand(folder, perf, command, true) : command;
       return { role, sandbox, folder, program: { command: counted, env } };
     });
@@ -33,7 +35,7 @@ export async function profileSliced({ sides, runner }: SlicedSubject, profiling:
     const hasOwnEngine = ownEngine !== null;
     const found = await meterLaunches(wrapped, { name, hasOwnEngine, warmUp: runner.warmUp, purposes, switchesPerf });
 
-    for (const { role, folder } of wrapped) {
+    for (const { role, sandbox, folder } of wrapped) {
       const { counters, allocations, stacks } = found[role];
       data.notes.push(...(allocations?.profiled?.notes ?? []));
       if (counters) {
@@ -41,7 +43,7 @@ export async function profileSliced({ sides, runner }: SlicedSubject, profiling:
         data.counts[role].push([...events, ...[allocations, counters].flatMap(countsOf)]);
       }
       if (!stacks) continue;
-      data.recordings[role].push(record(await readStacks(sampler, folder, stacks), stacks, sampler));
+      data.recordings[role].push(record(await readStacks(sampler, sandbox, stacks), stacks, sampler));
       data.profiler = sampler.name;
     }
   }
@@ -54,24 +56,33 @@ export async function profileSliced({ sides, runner }: SlicedSubject, profiling:
   });
 }
 
-function sampled(program: Program, sampler: StackSampler, folder: ProfileFolder, perf: Perf): Program {
-  const { command, env } = sampler.wrap(program, folder.path);
-  return { command: sampler.name === 'perf' ? samplingCommand(folder, perf, 'fp', PERF_HERTZ, command) : command, env };
+function sampled(program: Program, sampler: StackSampler, sandbox: JobSandbox, perf: Perf): Program {
+  const folder = new ProfileFolder(sandbox);
+  const { command, env } = sampler.wrap(program, folder.path, sandbox.folders.tools);
+  const [unwind, hertz] = sampler.isNative ? (['dwarf', NATIVE_HERTZ] as const) : (['fp', PERF_HERTZ] as const);
+  return { command: sampler.name === 'perf' ? samplingCommand(folder, perf, unwind, hertz, command) : command, env };
 }
 
-async function readStacks(sampler: StackSampler, folder: ProfileFolder, { profiled }: Metered): Promise<StackSample[]> {
+async function readStacks(sampler: StackSampler, sandbox: JobSandbox, { profiled }: Metered): Promise<StackSample[]> {
+  const folder = new ProfileFolder(sandbox);
   return sampler.read({
     profiled,
-    perfSamples: sampler.name === 'perf' ? await readSamples(folder, sampler.frameOfSymbol) : [],
+    folder: folder.path,
+    run: runIn(sandbox),
+    perfSamples: sampler.name === 'perf' && !sampler.isNative ? await readSamples(folder, sampler.frameOfSymbol) : [],
     readFirst: (glob) => folder.list(glob).then(([first]) => (first ? folder.read(first) : null)),
   });
 }
 
-function record(samples: StackSample[], { profiled, operations, costNs }: Metered, { name }: StackSampler): Recording {
+function record(
+  samples: StackSample[],
+  { profiled, operations, costNs }: Metered,
+  { name, isNative }: StackSampler,
+): Recording {
   const recording = recordingOf(profiled ? within(samples, profiled.windows) : samples, costNs / operations);
-  if (!profiled || name !== 'perf') return recording;
+  if (!profiled || (name !== 'perf' && !isNative)) return recording;
   const { userNs = 0, kernelNs = 0 } = profiled.usage;
-  const running = withUnseen(recording, '(kernel)', kernelNs / (userNs + kernelNs));
+  const running = name === 'perf' ? withUnseen(recording, '(kernel)', kernelNs / (userNs + kernelNs)) : recording;
   return withUnseen(running, '(waiting)', 1 - (userNs + kernelNs) / costNs);
 }
 
