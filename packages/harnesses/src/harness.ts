@@ -158,6 +158,8 @@ export interface Runner {
   readonly files?: {
     pattern: RegExp;
     skippedFolders: string[];
+    /** Several files make one program. `compile` gives a `BenchmarkFile` for each program, with its name as the `path`. */
+    namesPrograms?: boolean;
     /** A broken one doesn't stop the others. `variables` are those that its launches will get. */
     compile(
       sandbox: StepSandbox,

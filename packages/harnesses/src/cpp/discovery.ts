@@ -1,49 +1,91 @@
-import { argument, sourcesWith, suitesOf } from '../common/command-suite.js';
-import type { FindSuites } from '../language.js';
+import { posix } from 'node:path';
+import { folderOf, limitedReader, literalGlob, type RepositoryFiles } from '../common/repository-files.js';
+import type { FindSuites, FoundSuite } from '../language.js';
+import { foldersAbove, isCMakeLists, isOwn, withoutComments } from './paths.js';
 
-const LINKS_LIBRARY = /target_link_libraries\s*\(\s*([\w.+-]+)\s[^)]*?(?<![\w-])benchmark(::benchmark)?(_main)?[\s)]/gi;
-const SWITCH = /\boption\s*\(\s*(\w*BENCH\w*)/gi;
+const MAX_CMAKE_READS = 16;
+const MAX_SOURCE_READS = 32;
 
-/** No official image has both a C++ compiler and CMake. This one has the compiler, and a way to get CMake. */
-const IMAGE = 'python:3';
-const CMAKE = '.perfbot/tools/cmake/data/bin/cmake';
-const SETTINGS =
-  '-DCMAKE_BUILD_TYPE=Release -DCMAKE_BUILD_RPATH_USE_ORIGIN=ON -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD/.perfbot/bin"';
+const SOURCE = /\.(cc|cpp|cxx)$/;
+const LIKELY = /bench|perf|speed|(^|[/_.-])bm[/_.-]/i;
+const PLAINLY_NAMED = /(^|\/)(bench(mark)?|bm)_[^/]*$|[_.-](bench(mark)?s?|bm)\.\w+$/i;
+const BENCHMARK_FOLDER = /(^|\/)(micro[_-]?)?bench(es|marks?|marking)?\/$/i;
+const LIBRARY_HEADER = /include\/benchmark\/benchmark\.h$/;
+const USES_LIBRARY =
+  /benchmark::benchmark|\bbenchmark_main\b|google[/_-]?bench|\bgbench|\$\{benchmark_\w*LIB|\b(find_package|find_library|pkg_check_modules|\w*link_libraries)\s*\(([^()]{0,2000}[\s"])?(-l)?benchmark[\s")]/i;
+const DEFINES_BENCHMARK = /\bbenchmark::State\b|^\s*#\s*include\s*[<"](.*\/)?benchmark\/benchmark\.h/m;
 
-export const suggest: FindSuites = async (files) => {
-  const lists = await sourcesWith(files, /(^|\/)CMakeLists\.txt$/, /^/);
-  const [top] = lists.toSorted((a, b) => a.path.length - b.path.length);
-  const text = lists.map((list) => list.text.replace(/#.*/g, '')).join('\n');
-  const isExecutable = (name: string): boolean =>
-    new RegExp(`add_executable\\s*\\(\\s*${name.replace(/[.+]/g, '\\$&')}[\\s)]`, 'i').test(text);
-  const targets = [...new Set([...text.matchAll(LINKS_LIBRARY)].map(([, name = '']) => name))].filter(isExecutable);
-  if (!top || targets.length === 0) return [];
+const depthOf = (path: string): number => path.split('/').length;
+const byRank = (paths: string[], rank: (path: string) => number): string[] =>
+  paths.toSorted((a, b) => rank(a) - rank(b) || depthOf(a) - depthOf(b));
 
-  const switches = [...text.matchAll(SWITCH)]
-    .map(([, name = '']) => name)
-    .filter((name) => !name.startsWith('BENCHMARK_'));
-  const sources = await sourcesWith(files, /(bench|perf).*\.(cc|cpp|cxx)$/i, /^BENCHMARK\w*\(/m);
-  const build = [
-    'python3 -m pip install --target .perfbot/tools cmake',
-    [`${CMAKE} -S ${argument(top.folder)} -B .perfbot/build`, SETTINGS, ...switches.map((name) => `-D${name}=ON`)].join(
-      ' ',
-    ),
-    `${CMAKE} --build .perfbot/build --parallel "$(nproc)" --target ${targets.join(' ')}`,
-  ];
-  const parts = targets.map((name) => ({
-    name,
-    build,
-    files: sources.map(({ path }) => path),
-    benchmark: {
-      run: `.perfbot/bin/${name} --benchmark_format=json --benchmark_min_time=0.1`,
-      format: 'google-benchmark',
-    },
-  }));
-  const isInstalled = /find_package\s*\(\s*benchmark\b[^)]*REQUIRED/i.test(text);
-  return suitesOf(
-    'google-benchmark',
-    IMAGE,
-    parts,
-    isInstalled ? 'Name an image that has Google Benchmark installed.' : undefined,
+/** A suite for each CMake project that uses Google Benchmark. CMake itself says later which executables do. */
+export const discover: FindSuites = async (all) => {
+  const copies = all.paths.filter((path) => LIBRARY_HEADER.test(path)).map((path) => path.replace(LIBRARY_HEADER, ''));
+  // The header alone may be kept among the project's own.
+  const libraries = copies.filter((folder) => all.paths.includes(`${folder}src/benchmark_register.cc`));
+  const paths = all.paths.filter((path) => isOwn(path) && !libraries.some((folder) => path.startsWith(folder)));
+  const lists = new Set(paths.filter(isCMakeLists));
+  const projectOf = (path: string): string | undefined =>
+    foldersAbove(path).find((folder) => lists.has(`${folder}CMakeLists.txt`));
+  const sources = paths.filter((path) => SOURCE.test(path) && projectOf(path) !== undefined);
+  if (sources.length === 0) return [];
+
+  const files = { paths, read: all.read };
+  const scripts = await readScripts(files, sources);
+  const using = [...scripts].filter(([, text]) => USES_LIBRARY.test(text));
+  const projects = new Set(using.map(([path]) => projectOf(path)));
+  const named = new Set(using.flatMap(([, text]) => text.match(/[\w.+-]+/g) ?? []));
+  const candidates = byRank(
+    sources.filter((path) => projects.has(projectOf(path))),
+    (path) =>
+      [LIKELY.test(posix.basename(path)), LIKELY.test(path), named.has(posix.basename(path)), true].indexOf(true),
   );
+
+  const read = limitedReader(files, MAX_SOURCE_READS);
+  const found = new Map<string, Set<string>>();
+  for (const path of candidates) {
+    const project = projectOf(path) ?? '';
+    const folder = benchmarkFolderOf(path, project, paths);
+    const glob = folder ? `${literalGlob(folder)}**` : literalGlob(path);
+    if (found.get(project)?.has(glob)) continue;
+    const text = await read(path);
+    if (text === undefined ? !found.has(project) || !PLAINLY_NAMED.test(path) : !DEFINES_BENCHMARK.test(text)) continue;
+    const shared = found.get(project) ?? new Set<string>();
+    found.set(project, folder || !isCodeUnderTest(path, paths) ? shared.add(glob) : shared);
+  }
+  return [...found].map(([project, shared]) => suiteOf(project, [...shared].sort(), found.size > 1));
 };
+
+/** The CMake files that are the most likely to name the library, by path. */
+async function readScripts(files: RepositoryFiles, sources: string[]): Promise<Map<string, string>> {
+  const aboveLikely = new Set(sources.filter((path) => LIKELY.test(path)).flatMap(foldersAbove));
+  const ranked = byRank(
+    files.paths.filter((path) => isCMakeLists(path) || path.endsWith('.cmake')),
+    (path) => [path === 'CMakeLists.txt', LIKELY.test(path), aboveLikely.has(folderOf(path)), true].indexOf(true),
+  ).slice(0, MAX_CMAKE_READS);
+  const texts = await Promise.all(ranked.map((path) => files.read(path)));
+  return new Map(ranked.map((path, index) => [path, withoutComments(texts[index] ?? '')]));
+}
+
+/** Its helpers and inputs belong to the benchmarks too, unless the project has no other code for them to measure. */
+function benchmarkFolderOf(path: string, project: string, paths: string[]): string | undefined {
+  const folder = foldersAbove(path).find((one) => BENCHMARK_FOLDER.test(one));
+  if (folder === undefined || folder.length < project.length) return undefined;
+  const isOtherCode = (one: string): boolean => /\.(cc?|[ch]pp|[ch]xx|hh?)$/.test(one) && !one.startsWith(folder);
+  return paths.some(isOtherCode) ? folder : undefined;
+}
+
+/** A library's own source, with benchmarks at its end. */
+function isCodeUnderTest(path: string, paths: string[]): boolean {
+  const { name } = posix.parse(path);
+  return !LIKELY.test(name) && paths.some((one) => /\.(hh?|hpp|hxx)$/.test(one) && posix.parse(one).name === name);
+}
+
+function suiteOf(project: string, files: string[], isOneOfSeveral: boolean): FoundSuite {
+  const benchmarks = [{ cpp: literalGlob(`${project}CMakeLists.txt`), optional: true }];
+  return {
+    name: isOneOfSeveral ? `cpp-${project.slice(0, -1)}` : 'cpp',
+    suite: { ...(files.length > 0 && { files }), benchmarks },
+  };
+}

@@ -1,5 +1,18 @@
 import type { Language } from '../language.js';
-import { suggest } from './discovery.js';
+import { discover } from './discovery.js';
+import { cppHarness } from './harness.js';
 import { syntax } from './syntax.js';
+import { BUILD_VARIABLES } from './toolchain.js';
 
-export const language: Language = { ...syntax, toolchain: [], suggest };
+export const language: Language = {
+  ...syntax,
+  toolchain: cppHarness.toolchain,
+  harness: cppHarness,
+  discover,
+  frameworks: ['Google Benchmark'],
+  hostVariables: new RegExp(`^(${BUILD_VARIABLES.join('|')})$`),
+  outputSigns: {
+    outOfMemory: [/instance of 'std::bad_alloc'/],
+    noise: [/^g?make(\[\d+\])?: (\*\*\* \[|Target .* not remade)/, /^\[ *\d+%\] (Building|Built|Linking) /],
+  },
+};

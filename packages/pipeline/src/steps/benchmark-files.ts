@@ -41,7 +41,7 @@ export async function loadFiles(
   const loaded: LoadedFile[] = [];
   for (const entry of new Set(entries.values())) {
     const paths = [...entries.keys()].filter((path) => entries.get(path) === entry);
-    const wanted = paths.filter((path) => mayMatchFilters(prefixOf(path), filters, true));
+    const wanted = paths.filter((path) => files.namesPrograms || mayMatchFilters(prefixOf(path), filters, true));
     const env = variables(entry.env);
     async function load(file: BenchmarkFile): Promise<LoadedFile> {
       const { compilePlainly } = file;
