@@ -83,7 +83,7 @@ function isCodeUnderTest(path: string, paths: string[]): boolean {
 }
 
 function suiteOf(project: string, files: string[], isOneOfSeveral: boolean): FoundSuite {
-  const benchmarks = [{ cpp: literalGlob(`${project}CMakeLists.txt`), optional: true }];
+  const benchmarks = [{ cpp: literalGlob(`${project}CMakeLists.txt`), optional: 'true' }];
   return {
     name: isOneOfSeveral ? `cpp-${project.slice(0, -1)}` : 'cpp',
     suite: { ...(files.length > 0 && { files }), benchmarks },
