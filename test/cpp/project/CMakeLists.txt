@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.16)
+project(mix CXX)
+option(${PROJECT_NAME}_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(MIX_BUILD_TESTS "Build the tests" ON)
+
+add_library(mix SHARED src/mix.cc)
+target_include_directories(mix PUBLIC include)
+set_target_properties(mix PROPERTIES VERSION 1.2.3 SOVERSION 1)
+
+if(MIX_BUILD_TESTS)
+  message(FATAL_ERROR "The tests need what is not installed")
+endif()
+if(mix_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

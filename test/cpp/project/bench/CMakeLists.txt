@@ -1,0 +1,5 @@
+find_package(benchmark REQUIRED)
+link_libraries(mix benchmark::benchmark)
+add_executable(speed speed.cc)
+add_executable(broken broken.cc)
+add_executable(tool tool.cc)

@@ -1,0 +1,1 @@
+#error "This BENCHMARK is broken"

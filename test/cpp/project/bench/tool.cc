@@ -1,0 +1,1 @@
+#error "It links the library, but does not use it"
