@@ -28,7 +28,10 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   async function launched(work, program = executables.speed.program) {
     rmSync(join(dir, 'work/calls.txt'), { force: true });
     const launch = new Launch({ sandbox: checkout.sandbox, program }, false);
-    return launch.start().then((loaded) => work(launch, loaded)).finally(() => launch.dispose());
+    return launch
+      .start()
+      .then((loaded) => work(launch, loaded))
+      .finally(() => launch.dispose());
   }
   const sliced = (name, counts, program) =>
     launched(async (launch) => {
@@ -46,7 +49,9 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   });
 
   test("lists the library's own names, and numbers those that come twice", async () => {
-    const stock = execFileSync('.perfbot/cpp/build/bench/speed', ['--benchmark_list_tests'], { cwd: join(dir, 'work') });
+    const stock = execFileSync('.perfbot/cpp/build/bench/speed', ['--benchmark_list_tests'], {
+      cwd: join(dir, 'work'),
+    });
     const names = await launched((_, { benchmarks }) => benchmarks.map(({ name }) => name));
     expect(names).toEqual([...stock.toString().trim().split('\n').slice(0, -1), `${LATE} [2]`]);
     expect(names).toContain(FIND);
@@ -76,7 +81,10 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   });
 
   test('takes manual time as it is given', async () => {
-    expect(await sliced('Manual/manual_time', [3, -3])).toMatchObject([{ wallNs: 0.75e9, accounts: undefined }, { wallNs: 0 }]);
+    expect(await sliced('Manual/manual_time', [3, -3])).toMatchObject([
+      { wallNs: 0.75e9, accounts: undefined },
+      { wallNs: 0 },
+    ]);
   });
 
   test('gives every thread the iterations of a slice', async () => {
@@ -94,14 +102,18 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   });
 
   test('says why a benchmark fails', async () => {
-    await expect(sliced('Error', [1])).rejects.toMatchObject({ message: 'It reported an error.', excerpt: 'No such device' });
+    await expect(sliced('Error', [1])).rejects.toMatchObject({
+      message: 'It reported an error.',
+      excerpt: 'No such device',
+    });
     await expect(sliced('Leaves', [1])).rejects.toThrow('before the end of its loop');
     if (isNew) await expect(sliced('Skips', [1])).rejects.toThrow('Not on this machine');
   });
 
   test('tells what a call gives to DoNotOptimize, but no address', async () => {
     const outputs = [];
-    for (const name of [LATE, `${LATE} [2]`, 'Surroundings']) outputs.push(await launched((launch) => launch.call(name)));
+    for (const name of [LATE, `${LATE} [2]`, 'Surroundings'])
+      outputs.push(await launched((launch) => launch.call(name)));
     expect(outputs.map((called) => called.outputs)).toEqual([['1'], ['2'], [null]]);
   });
 
@@ -110,7 +122,8 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
     for (const seed of [1, 2]) {
       const program = await executables.speed.program.relink(checkout.step, seed);
       const [, library] = /libmix\.so\.1 => (.*) \(/.exec(execFileSync('ldd', program.command));
-      const find = (file, name) => Number.parseInt(new RegExp(`(\\w+) T _Z\\d+${name}`).exec(execFileSync('nm', [file]))[1], 16);
+      const find = (file, name) =>
+        Number.parseInt(new RegExp(`(\\w+) T _Z\\d+${name}`).exec(execFileSync('nm', [file]))[1], 16);
       const [manual, fixed] = ['Manual', 'Fixed'].map((name) => find(program.command[0], name));
       addresses.push({ mix: find(library, 'Mix'), apart: manual - fixed, inLine: manual % 64 });
       expect(await sliced('Batch', [1], program)).toMatchObject([{ operations: 100 }]);
@@ -141,6 +154,8 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
     });
     const timed = samples.filter(({ atNs }) => windows.some(([start, end]) => atNs > start && atNs < end));
     const stacks = timed.map(({ frames }) => frames.map(({ name, file }) => `${name} in ${file}`).join(', '));
-    expect(stacks.filter((one) => one === 'Batch in speed, Mix in libmix.so').length).toBeGreaterThan(Math.max(5, stacks.length / 2));
+    expect(stacks.filter((one) => one === 'Batch in speed, Mix in libmix.so').length).toBeGreaterThan(
+      Math.max(5, stacks.length / 2),
+    );
   });
 });

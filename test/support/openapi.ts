@@ -135,7 +135,13 @@ function operationsOf(description: Description) {
 
 /** An OpenAPI document, whose schemas are compiled when they are first needed. */
 class Description {
-  private readonly ajv = new Ajv2020({ strict: false, validateSchema: false, inlineRefs: false, logger: false, code: { optimize: false } });
+  private readonly ajv = new Ajv2020({
+    strict: false,
+    validateSchema: false,
+    inlineRefs: false,
+    logger: false,
+    code: { optimize: false },
+  });
   private readonly validators = new Map<object, ValidateFunction>();
   private readonly added = new Set<string>();
 

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(kinds CXX)
+find_package(benchmark REQUIRED)
+add_library(work work.cc units.cc)
+add_executable(kinds kinds_benchmark.cc)
+target_link_libraries(kinds work benchmark::benchmark_main)
