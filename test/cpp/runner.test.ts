@@ -14,9 +14,7 @@ const FIND = 'Table/Find/20000/min_time:2.000/repeats:2';
 const LATE = 'late "[a-z]+\\" é';
 
 describe.skipIf(!prefix)('Google Benchmark', () => {
-  let dir;
-  let checkout;
-  let executables;
+  let [dir, checkout, executables] = [];
   beforeAll(async () => {
     dir = mkdtempSync(join(tmpdir(), 'perfbot test '));
     cpSync(join(import.meta.dirname, 'project'), join(dir, 'work'), { recursive: true });

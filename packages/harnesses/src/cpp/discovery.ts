@@ -13,6 +13,7 @@ const BENCHMARK_FOLDER = /(^|\/)(micro[_-]?)?bench(es|marks?|marking)?\/$/i;
 const LIBRARY_HEADER = /include\/benchmark\/benchmark\.h$/;
 const USES_LIBRARY =
   /benchmark::benchmark|\bbenchmark_main\b|google[/_-]?bench|\bgbench|\$\{benchmark_\w*LIB|\b(find_package|find_library|pkg_check_modules|\w*link_libraries)\s*\(([^()]{0,2000}[\s"])?(-l)?benchmark[\s")]/i;
+const COMPUTES_NAMES = /\bGLOB|aux_source_directory|\}[\w.-]{0,100}\.(cc|cpp|cxx)\b|\bfile\s*\(\s*(STRINGS|READ)/i;
 const DEFINES_BENCHMARK = /\bbenchmark::State\b|^\s*#\s*include\s*[<"](.*\/)?benchmark\/benchmark\.h/m;
 
 const depthOf = (path: string): number => path.split('/').length;
@@ -36,8 +37,13 @@ export const discover: FindSuites = async (all) => {
   const using = [...scripts].filter(([, text]) => USES_LIBRARY.test(text));
   const projects = new Set(using.map(([path]) => projectOf(path)));
   const named = new Set(using.flatMap(([, text]) => text.match(/[\w.+-]+/g) ?? []));
+  // Benchmarks may be there for another build system alone.
+  const text = [...scripts.values()].join('\n');
+  const words = new Set(text.match(/[\w+-]+/g));
+  const namesAll = scripts.size < MAX_CMAKE_READS && !COMPUTES_NAMES.test(text);
+  const mayBeBuilt = (path: string): boolean => !namesAll || words.has(posix.basename(path).split('.')[0] ?? '');
   const candidates = byRank(
-    sources.filter((path) => projects.has(projectOf(path))),
+    sources.filter((path) => projects.has(projectOf(path)) && mayBeBuilt(path)),
     (path) =>
       [LIKELY.test(posix.basename(path)), LIKELY.test(path), named.has(posix.basename(path)), true].indexOf(true),
   );

@@ -13,6 +13,10 @@ export const language: Language = {
   hostVariables: new RegExp(`^(${BUILD_VARIABLES.join('|')})$`),
   outputSigns: {
     outOfMemory: [/instance of 'std::bad_alloc'/],
-    noise: [/^g?make(\[\d+\])?: (\*\*\* \[|Target .* not remade)/, /^\[ *\d+%\] (Building|Built|Linking) /],
+    noise: [
+      /^g?make(\[\d+\])?: (\*\*\* \[|Target .* not remade)/,
+      /^\[ *\d+%\] (Building|Built|Linking) /,
+      /^-- (Performing Test|Looking for|Detecting|Check for working) |^See also ".*\/CMake\w+\.log"|^Not searching for unused/,
+    ],
   },
 };

@@ -54,8 +54,8 @@ async function addRunner(
   if (!original) return { unsliced: 'the project has its own launcher for links, which hides how they are made' };
   const uses = await findUses(sandbox, original);
   if (!uses.hasBenchmarks) return null;
-  if (obstacle) return { unsliced: obstacle };
-  if (uses.areInSharedLibrary) return { unsliced: 'its benchmarks are in a shared library' };
+  const unsliced = obstacle ?? uses.obstacle;
+  if (unsliced) return { unsliced };
   const link = await withRunner(sandbox, original, uses);
   if (await failureOf(runAll(sandbox, [linkLine(link)])))
     return { unsliced: "perfbot's runner can't be linked into it" };

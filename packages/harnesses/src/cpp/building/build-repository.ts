@@ -14,7 +14,8 @@ import { BIN, INSTALL_ADVICE, provideTools } from './provide-tools.js';
 
 const ASKS_FOR_LIBRARY =
   /\b(find_package|find_library|pkg_check_modules|\w*link_libraries)\s*\([^()]{0,2000}\bbenchmark\b/i;
-const BRINGS_LIBRARY = /google\/benchmark|add_subdirectory\s*\([^()]*\/(google[_-]?)?benchmark\b/i;
+const BRINGS_LIBRARY =
+  /(REPOSITORY\s+\S{0,40}|gh:)google\/benchmark|google\/benchmark\/archive|add_subdirectory\s*\([^()]*\/(google[_-]?)?benchmark\b/i;
 const STAND_IN = "The repository's own copy of Google Benchmark could not be fetched, so the installed one was used.";
 
 /** A commit from before the benchmarks has none, and its rows then count as added. */

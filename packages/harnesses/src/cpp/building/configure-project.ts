@@ -42,19 +42,23 @@ export async function configureProject(
     if (targets.length > 0) return { folder, targets };
   }
 
-  let first: StepError | undefined;
+  const failures: (StepError | null)[] = [];
   for (const [index, root] of roots.entries()) {
     const folder = new BuildFolder(sandbox, `${FOLDER}/build${index || ''}`);
     for (const wish of wishes) {
       const failure = await folder.configureFor(wish, root, scripts, variables);
-      first ??= failure ?? undefined;
+      failures.push(failure);
       const targets = failure ? [] : await choose(await readTargets(sandbox, folder.path));
       if (targets.length > 0) return { folder, targets };
     }
   }
+  const first = failures.find(Boolean);
   if (!first) return null;
   throw new StepError(
     `CMake can't configure the project. Install what it lacks, or set its options. ${BUILD_ADVICE}`,
     first.excerpt,
+    'error',
+    // Only its tests are at fault, and it may be a commit from before the benchmarks.
+    failures.includes(null) ? 'missing-api' : undefined,
   );
 }

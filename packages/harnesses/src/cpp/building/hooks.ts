@@ -27,6 +27,10 @@ const SYMBOLS = `cd "$1"; shift; for file; do
   nm $table "$file" 2>/dev/null | sed -nE "s/.* (U (_ZN9benchmark[^@]*)|[TW] (main))(@.*)?$/$kind \\2\\3/p"
 done | sort -u`;
 
+const OPTIMISED_LIBRARY = `cd "$1"; shift; for file; do
+  if grep -qsF .gnu.lto_ "$file" && nm "$file" | grep -q ' T _ZN9benchmark5State11PauseTiming'; then echo "$file"; fi
+done`;
+
 const RUNNER = `${FOLDER}/runner.o`;
 
 /** What an executable's own objects and libraries want of Google Benchmark. */
@@ -35,22 +39,27 @@ export interface Uses {
   hasMain: boolean;
   /** It registers benchmarks, and they get run. */
   hasBenchmarks: boolean;
-  /** The linker can't redirect those calls. */
-  areInSharedLibrary: boolean;
+  /** Why the linker can't redirect those calls. It follows "because". */
+  obstacle: string | null;
 }
 
 export async function findUses(sandbox: StepSandbox, { folder, before, after }: Link): Promise<Uses> {
-  const inputs = [...before, ...after].filter(
-    (word) => /^@|^[^-].*\.(o|a|so[.\d]*)$/.test(word) && !LIBRARY_FILE.test(word),
-  );
-  const lines = (await shell(sandbox, SYMBOLS, folder, ...new Set(inputs))).split('\n').map((line) => line.split(' '));
+  const inputs = [...new Set([...before, ...after])].filter((word) => /^@|^[^-].*\.(o|a|so[.\d]*)$/.test(word));
+  const own = inputs.filter((word) => !LIBRARY_FILE.test(word));
+  const lines = (await shell(sandbox, SYMBOLS, folder, ...own)).split('\n').map((line) => line.split(' '));
+  const isShared = lines.some(([kind, symbol = '']) => kind === 'shared' && hookOf(symbol));
+  const isOptimised = (await shell(sandbox, OPTIMISED_LIBRARY, folder, ...inputs)) !== '';
   const symbols = [...new Set(lines.map(([, symbol = '']) => symbol))];
   const [hooks, hasMain] = [symbols.map(hookOf), symbols.includes('main')];
   return {
     symbols: symbols.filter(hookOf),
     hasMain,
     hasBenchmarks: hooks.includes('perfbot_register') && (!hasMain || hooks.includes('perfbot_run')),
-    areInSharedLibrary: lines.some(([kind, symbol = '']) => kind === 'shared' && hookOf(symbol)),
+    obstacle: isShared
+      ? 'its benchmarks are in a shared library'
+      : isOptimised
+        ? 'its Google Benchmark is built with link-time optimisation'
+        : null,
   };
 }
 

@@ -2,7 +2,7 @@
 import { StepError } from '@perfbot/contracts';
 import type { BuildSandbox, InstallResult } from '../../harness.js';
 import { FOLDER } from '../paths.js';
-import { failureOf } from './commands.js';
+import { commandLine, failureOf } from './commands.js';
 
 const TOOLS = `${FOLDER}/tools`;
 /** It comes first on the path, and is there only where something was lacking. */
@@ -44,7 +44,14 @@ export async function provideTools(sandbox: BuildSandbox, wantsLibrary: boolean)
     throw new StepError(`CMake is not installed, and apt could not fetch it. ${INSTALL_ADVICE}`, failure.excerpt);
 }
 
+/** The log leaves out what is the same for every project. */
+const PLUMBING = /^-D(PERFBOT_|CMAKE_PROJECT_INCLUDE|CMAKE_POLICY|BENCHMARK_ENABLE_)|^-Wno-dev$|^--no-warn/;
+
 export function cmake(sandbox: BuildSandbox, ...args: string[]): Promise<string> {
-  const script = `printf '$ cmake %s\\n' "$*"; PATH=$PWD/${BIN}:$PATH CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) exec cmake "$@"`;
-  return sandbox.runScript({ command: ['sh', '-c', script, 'perfbot', ...args], env: { GIT_TERMINAL_PROMPT: '0' } });
+  const script = `printf '$ cmake %s\n' "$1"; shift; PATH=$PWD/${BIN}:$PATH CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) exec cmake "$@"`;
+  const shown = commandLine(args.filter((word) => !PLUMBING.test(word))).replaceAll(sandbox.folders.work, '.');
+  return sandbox.runScript({
+    command: ['sh', '-c', script, 'perfbot', shown, ...args],
+    env: { GIT_TERMINAL_PROMPT: '0' },
+  });
 }

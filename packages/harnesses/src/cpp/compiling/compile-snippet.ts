@@ -48,7 +48,9 @@ export async function compileSnippet(sandbox: StepSandbox, { request }: Task): P
     ...snippet.link,
     before: snippet.link.before.map((word) => (word === snippet.object ? object : word)),
   };
-  const link = await withRunner(sandbox, original, await findUses(sandbox, original));
+  const uses = await findUses(sandbox, original);
+  if (uses.obstacle) throw new StepError(`A snippet can't run here, because ${uses.obstacle}.`);
+  const link = await withRunner(sandbox, original, uses);
   await run([linkLine(link)]);
 
   const watched = code.includes(GIVES_VALUES) ? [{ source: SOURCE, compiler, object }] : [];

@@ -162,7 +162,7 @@ Loop& RunningLoop() {
 
 extern "C" {
 
-long long perfbot_grant() { return perfbot::RunningLoop().Grant(0, 1); }
+long long perfbot_grant(long /*fresh*/) { return perfbot::RunningLoop().Grant(0, 1); }
 bool perfbot_keep_running(long long batch) { return perfbot::RunningLoop().KeepRunning(batch); }
 
 void perfbot_note_output(const char* text) {
