@@ -27,6 +27,7 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
     'pyproject.toml': '[project]\nname = "a"\n',
     'CMakeLists.txt': `option(A_BUILD_BENCHMARKS "" OFF)\nadd_executable(speed speed.cc)\nadd_executable(app app.cc)
       target_link_libraries(speed PRIVATE a benchmark::benchmark_main)\ntarget_link_libraries(app a) # benchmark)`,
+    'speed.cc': '#include <benchmark/benchmark.h>\n',
     'pom.xml': '<module>java</module><artifactId>jmh-core</artifactId>',
     'java/pom.xml': '<project/>',
     'java/src/main/java/A.java': JMH,
@@ -35,14 +36,14 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'pytest', 'google-benchmark', 'jmh']);
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'pytest', 'cpp', 'jmh']);
   const [, , go, criterion, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
   expect(go).toMatchObject({ image: 'golang:1.22', benchmarks: [{ name: '.' }, { name: "it's [odd]" }] });
   const runInGoFolder = go.build[1].replace('go test', 'ls a_test.go #');
   expect(spawnSync('sh', ['-ec', runInGoFolder], { cwd: dir, encoding: 'utf8' }).stdout).toBe('a_test.go\n');
   expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
   expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
-  expect(google.build.join('\n')).toMatch(/-DA_BUILD_BENCHMARKS=ON\n.*--target speed$/);
+  expect(google).toMatchObject({ files: ['speed.cc'], benchmarks: [{ cpp: ['CMakeLists.txt'] }] });
   expect(jmh).toMatchObject({
     build: [expect.stringContaining('-pl java -am')],
     benchmarks: [{ output: 'java/perfbot-jmh.json' }],

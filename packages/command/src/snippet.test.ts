@@ -143,7 +143,7 @@ describe('a benchmark that would be passed over is refused', () => {
     ['go', 'func BenchmarkPut(b *testing.B) {\n}', 'a Go benchmark'],
     ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
     ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
-    ['cpp', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
+    ['c', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
     ['', 'public class B {\n    @Benchmark\n    public void run() {}\n}', 'a Java benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
     const block = fenced(tag, code);
@@ -181,6 +181,7 @@ test.each(LANGUAGES.filter(({ snippets }) => snippets))(
 );
 
 test('does not take a static C++ benchmark for C#', () => {
-  const { error } = parseComment('@perfbot\n```\nstatic void BM_Copy(benchmark::State& state) {\n}\n```');
-  expect(error).toMatch(/^The code is a C\+\+ benchmark/);
+  expect(snippetOf('@perfbot\n```\nstatic void BM_Copy(benchmark::State& state) {\n}\n```')).toMatchObject({
+    language: 'cpp',
+  });
 });

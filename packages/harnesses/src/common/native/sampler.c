@@ -39,8 +39,9 @@ static int add_frame(struct dl_phdr_info* module, size_t size, void* data) {
     const ElfW(Addr) within = sample->address - module->dlpi_addr - segment->p_vaddr;
     if (segment->p_type != PT_LOAD || within >= segment->p_memsz) continue;
     const size_t room = sizeof text - sample->length;
-    const int length = snprintf(text + sample->length, room, "\t%lx (%s)\n", (unsigned long)(within + segment->p_offset),
-                                module->dlpi_name[0] ? module->dlpi_name : executable);
+    const int length =
+        snprintf(text + sample->length, room, "\t%lx (%s)\n", (unsigned long)(within + segment->p_offset),
+                 module->dlpi_name[0] ? module->dlpi_name : executable);
     if (length > 0 && (size_t)length < room) sample->length += (size_t)length;
     return 1;
   }

@@ -11,8 +11,8 @@ apt() {
 }
 apt apt-get update
 # These find their other parts beside themselves, so those must come too, even if they are installed.
-parts=$(apt apt-cache depends "$@" | sed -nE 's/^ *Depends: ((cmake|libbenchmark).*)/\1/p')
-apt apt-get install --yes --download-only --no-install-recommends --reinstall "$@" $parts
+for part in $(apt apt-cache depends "$@" | sed -nE 's/^ *Depends: ((cmake|libbenchmark).*)/\1/p'); do set -- "$@" "$part"; done
+apt apt-get install --yes --download-only --no-install-recommends --reinstall "$@"
 for package in "$state"/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
 rm -rf "$root/usr/share/doc" "$root/usr/share/man" "$root/usr/bin/ctest" "$root/usr/bin/cpack"
 cp "$(dirname "$0")/unpacked-cmake.sh" "$root/bin/cmake"

@@ -61,7 +61,13 @@ class Counters {
 
  private:
   /// Old releases have only the first two.
-  enum Flag { kRate = 1, kAverageOfThreads = 2, kIterationInvariant = 4, kAverageOfIterations = 8, kInverted = INT_MIN };
+  enum Flag {
+    kRate = 1,
+    kAverageOfThreads = 2,
+    kIterationInvariant = 4,
+    kAverageOfIterations = 8,
+    kInverted = INT_MIN
+  };
   static constexpr int kMost = 32, kLongestName = 50;
 
   struct Counter {

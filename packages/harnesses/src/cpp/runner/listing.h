@@ -39,9 +39,12 @@ class Library : benchmark::BenchmarkReporter {
   static void Choose(const std::string& name) {
     std::string flag = "--benchmark_filter=^";
     for (const char one : name) {
-      if (one == '^' || one == '\\') flag += {'\\', one};
-      else if (std::strchr(".[]{}()*+?$|", one) != nullptr) flag += {'[', one, ']'};
-      else flag += one;
+      if (one == '^' || one == '\\')
+        flag += {'\\', one};
+      else if (std::strchr(".[]{}()*+?$|", one) != nullptr)
+        flag += {'[', one, ']'};
+      else
+        flag += one;
     }
     Set(flag + "$");
   }

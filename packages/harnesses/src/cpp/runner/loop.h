@@ -14,7 +14,11 @@ struct Shared {
 class Loop {
  public:
   Loop(Shared& shared, benchmark::State& state, const Settings& settings, bool is_leader)
-      : slicer_(shared.slicer), gate_(shared.gate), state_(state), threads_(settings.threads), is_leader_(is_leader),
+      : slicer_(shared.slicer),
+        gate_(shared.gate),
+        state_(state),
+        threads_(settings.threads),
+        is_leader_(is_leader),
         asked_(static_cast<Count>(state.max_iterations)) {
     SetMaxIterations(slicer_.Budget(settings));
     if (is_leader_) slicer_.BeginCall(settings);
@@ -43,13 +47,17 @@ class Loop {
   }
 
   void Pause() {
-    if (threads_ > 1) paused_at_ns_ = Now();
-    else if (granted_ > 0) slicer_.Pause();
+    if (threads_ > 1)
+      paused_at_ns_ = Now();
+    else if (granted_ > 0)
+      slicer_.Pause();
   }
 
   void Resume() {
-    if (threads_ > 1 && paused_at_ns_ > 0) slicer_.paused_ns += Now() - paused_at_ns_;
-    else if (threads_ == 1 && granted_ > 0) slicer_.Resume();
+    if (threads_ > 1 && paused_at_ns_ > 0)
+      slicer_.paused_ns += Now() - paused_at_ns_;
+    else if (threads_ == 1 && granted_ > 0)
+      slicer_.Resume();
     paused_at_ns_ = 0;
   }
 
@@ -57,7 +65,8 @@ class Loop {
   void End() {
     if (!has_ended_)
       Fail("It returned before the end of its loop over the state. To stop early, call state.SkipWithError first.");
-    if (!is_leader_) gate_.Leave([this] { slicer_.next_counters.Add(state_); });
+    if (!is_leader_)
+      gate_.Leave([this] { slicer_.next_counters.Add(state_); });
     else {
       gate_.AwaitFollowers(threads_ - 1);
       slicer_.next_counters.Add(state_);
@@ -81,7 +90,9 @@ class Loop {
     return decision;
   }
 
-  void SetMaxIterations(Count count) { const_cast<Iterations&>(state_.max_iterations) = static_cast<Iterations>(count); }
+  void SetMaxIterations(Count count) {
+    const_cast<Iterations&>(state_.max_iterations) = static_cast<Iterations>(count);
+  }
 
   /// So that `state.iterations()` gives it.
   void SetIterations(Count count) {

@@ -39,7 +39,8 @@ template <>
 struct Describer<std::string> {
   static void Add(std::string& text, const std::string& value) {
     text += '"';
-    for (const char one : value) text += one >= ' ' && one <= '~' ? std::string(1, one) : "\\" + std::to_string(one & 0xff);
+    for (const char one : value)
+      text += one >= ' ' && one <= '~' ? std::string(1, one) : "\\" + std::to_string(one & 0xff);
     text += '"';
   }
 };

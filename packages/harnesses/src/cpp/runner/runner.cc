@@ -1,7 +1,7 @@
 // Serves the launch protocol from inside an executable of Google Benchmark.
 //
-// The loop's hooks are called from the library's header, as `patch-header.sed` leaves it. The linker sends calls of some
-// of the library's functions to the others: see `hooks.ts`. In this file their names still mean the library's own.
+// The loop's hooks are called from the library's header, as `patch-header.sed` leaves it. The linker sends calls of
+// some of the library's functions to the others: see `hooks.ts`. In this file their names still mean the library's own.
 #include <benchmark/benchmark.h>
 
 #include "listing.h"
@@ -11,7 +11,8 @@ namespace perfbot {
 namespace {
 
 /// What `BENCHMARK` registers. The class has moved between namespaces.
-using Family = std::remove_pointer<decltype(benchmark::RegisterBenchmark("", static_cast<void (*)(benchmark::State&)>(nullptr)))>::type;
+using Family = std::remove_pointer<decltype(benchmark::RegisterBenchmark(
+    "", static_cast<void (*)(benchmark::State&)>(nullptr)))>::type;
 
 void CallBenchmark(Family* family, benchmark::State& state);
 
@@ -62,13 +63,21 @@ struct Choice {
 
 /// These were members before they became functions.
 template <class State>
-auto Threads(const State& state, int /*preferred*/) -> decltype(state.threads()) { return state.threads(); }
+auto Threads(const State& state, int /*preferred*/) -> decltype(state.threads()) {
+  return state.threads();
+}
 template <class State>
-int Threads(const State& state, long /*otherwise*/) { return state.threads; }
+int Threads(const State& state, long /*otherwise*/) {
+  return state.threads;
+}
 template <class State>
-auto ThreadIndex(const State& state, int /*preferred*/) -> decltype(state.thread_index()) { return state.thread_index(); }
+auto ThreadIndex(const State& state, int /*preferred*/) -> decltype(state.thread_index()) {
+  return state.thread_index();
+}
 template <class State>
-int ThreadIndex(const State& state, long /*otherwise*/) { return state.thread_index; }
+int ThreadIndex(const State& state, long /*otherwise*/) {
+  return state.thread_index;
+}
 
 void CallBenchmark(Family* family, benchmark::State& state) {
   if (shared.slicer.IsFinished() || !choice.Takes(family)) return state.SkipWithError("It is not wanted.");
@@ -77,7 +86,8 @@ void CallBenchmark(Family* family, benchmark::State& state) {
     while (one->family != family) one = one->next;
     return one;
   }();
-  const Settings settings = {static_cast<Count>(family->iterations_), Threads(state, 0), family->use_manual_time_, family->use_real_time_};
+  const Settings settings = {static_cast<Count>(family->iterations_), Threads(state, 0), family->use_manual_time_,
+                             family->use_real_time_};
   Loop own(shared, state, settings, ThreadIndex(state, 0) == 0);
   Loop*& current = settings.threads == 1 ? only_loop : own_loop;
   current = &own;
@@ -88,11 +98,12 @@ void CallBenchmark(Family* family, benchmark::State& state) {
   if (shared.slicer.IsFinished()) state.SkipWithError("It is done.");
 }
 
+void* volatile shift;
+
 /// Before `main`, which may start a child.
 __attribute__((constructor(101))) void Prepare() {
   HideFromChildren(true);
   // What has been allocated so far decides how the benchmark's data lies in the cache's lines.
-  static void* volatile shift;
   if (const char* bytes = std::getenv("PERFBOT_HEAP_SHIFT")) shift = std::malloc(std::strtoul(bytes, nullptr, 10));
 }
 
@@ -110,7 +121,8 @@ void HandCallOver(const Request& request) {
 void AnswerLoaded(const std::vector<Library::Benchmark>& all) {
   Answer answer;
   answer.Raw(R"({"type":"loaded","benchmarks":[)");
-  for (const auto& one : all) answer.Text(&one == all.data() ? R"({"name":)" : R"(,{"name":)", one.Title().c_str()).Raw("}");
+  for (const auto& one : all)
+    answer.Text(&one == all.data() ? R"({"name":)" : R"(,{"name":)", one.Title().c_str()).Raw("}");
 #ifdef __clang__
   answer.Text(R"(],"runtime":[)", "Clang " __clang_version__).Send("]}");
 #else
@@ -132,7 +144,8 @@ void Serve() {
   Library library;
   const auto all = library.List();
   const char* handed_over = std::getenv(kCallRequest);
-  if (handed_over != nullptr) request.Set(handed_over);
+  if (handed_over != nullptr)
+    request.Set(handed_over);
   else {
     AnswerLoaded(all);
     request.Read();
@@ -186,7 +199,9 @@ void perfbot_fail_with_characters(benchmark::State* /*state*/, const char* messa
   if (!perfbot::shared.slicer.IsFinished()) perfbot::Fail("It reported an error.", message);
 }
 
-void perfbot_fail(benchmark::State* state, const std::string& message) { perfbot_fail_with_characters(state, message.c_str()); }
+void perfbot_fail(benchmark::State* state, const std::string& message) {
+  perfbot_fail_with_characters(state, message.c_str());
+}
 
 void perfbot_skip(benchmark::State* /*state*/, const std::string& message) {
   if (!perfbot::shared.slicer.IsFinished()) perfbot::Fail(message.c_str(), "", R"(,"isSkipped":true)");

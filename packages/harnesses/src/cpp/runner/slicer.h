@@ -1,8 +1,8 @@
 // Deals a benchmark's loop out in slices.
 //
-// A call of the benchmark's function is told how many iterations it will have, and it gets exactly those. Its loop waits
-// between slices, so the set-up before the loop serves many. The first call is short and not measured: it shows the
-// counters, and how long the next can be.
+// A call of the benchmark's function is told how many iterations it will have, and it gets exactly those. Its loop
+// waits between slices, so the set-up before the loop serves many. The first call is short and not measured: it shows
+// the counters, and how long the next can be.
 #pragma once
 
 #include <sys/time.h>
@@ -29,7 +29,9 @@ class Slicer {
   bool IsFinished() const { return phase_ == kFinished; }
 
   /// The iterations of the next call.
-  Count Budget(const Settings& settings) const { return settings.fixed_iterations > 0 ? settings.fixed_iterations : budget_; }
+  Count Budget(const Settings& settings) const {
+    return settings.fixed_iterations > 0 ? settings.fixed_iterations : budget_;
+  }
 
   void BeginCall(const Settings& settings) {
     settings_ = settings;
@@ -50,8 +52,10 @@ class Slicer {
     has_looped_ = true;
     if (left_in_call_ <= 0) return 0;
 
-    if (phase_ == kProbing && Now() - began_ns_ - set_up_ns_ > kLongestProbeNs) AnswerSelect();
-    else if (phase_ == kSlicing && done_ >= count_) AnswerSlice();
+    if (phase_ == kProbing && Now() - began_ns_ - set_up_ns_ > kLongestProbeNs)
+      AnswerSelect();
+    else if (phase_ == kSlicing && done_ >= count_)
+      AnswerSlice();
     if (IsFinished()) return 0;
     const Count wanted = phase_ == kSlicing ? count_ - done_ : done_ + 1;
     if (!is_paused_) stopwatch_.Start(false);
@@ -73,12 +77,15 @@ class Slicer {
       call_ns_ = 4 * set_up_ns_ > kCallNs ? 4 * set_up_ns_ : kCallNs;
       phase_ = kSettingUp;
     }
-    const double each_ns = static_cast<double>(stopwatch_.EverNs() - timed_before_ns_ + 1) / static_cast<double>(iterations);
+    const double each_ns =
+        static_cast<double>(stopwatch_.EverNs() - timed_before_ns_ + 1) / static_cast<double>(iterations);
     const double fitting = static_cast<double>(call_ns_) / each_ns;
     budget_ = fitting < 1 ? 1 : fitting < kMostIterations ? static_cast<Count>(fitting) : kMostIterations;
 
-    if (phase_ == kSettingUp && is_call_a_slice_) AnswerSelect();
-    else if (phase_ == kSlicing && done_ >= count_) AnswerSlice();
+    if (phase_ == kSettingUp && is_call_a_slice_)
+      AnswerSelect();
+    else if (phase_ == kSlicing && done_ >= count_)
+      AnswerSlice();
     if (is_call_a_slice_) budget_ = count_;
     has_set_up_ = true;
   }
@@ -108,7 +115,9 @@ class Slicer {
                          kMostIterations = 1000000000000;
 
   void AnswerSelect() {
-    Answer().Number(R"({"type":"selected","loadNs":)", Now(CLOCK_PROCESS_CPUTIME_ID) - stopwatch_.Total().run_ns).Send("}");
+    Answer()
+        .Number(R"({"type":"selected","loadNs":)", Now(CLOCK_PROCESS_CPUTIME_ID) - stopwatch_.Total().run_ns)
+        .Send("}");
     phase_ = kSlicing;
     AwaitSlice();
   }
