@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { STANDARD_RULE } from '@perfbot/stats';
+import { measureBenchmark } from '@perfbot/timing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Launch } from '../../packages/timing/src/slices/launch.js';
 import { harness, openCheckout } from './checkout.mjs';
 
 // Debian's older release runs the conformance test. `npm run verify` provides a newer one.
 const prefix = process.env.PERFBOT_TEST_BENCHMARK;
-const isNew = process.env.PERFBOT_TEST_BENCHMARK_IS_OLD === undefined;
 const FIND = 'Table/Find/20000/min_time:2.000/repeats:2';
 const LATE = 'late "[a-z]+\\" é';
 
@@ -18,7 +19,7 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   beforeAll(async () => {
     dir = mkdtempSync(join(tmpdir(), 'perfbot test '));
     cpSync(join(import.meta.dirname, 'project'), join(dir, 'work'), { recursive: true });
-    checkout = await openCheckout(dir, { CMAKE_PREFIX_PATH: prefix, CXXFLAGS: isNew ? '-DNEW_RELEASE' : '' });
+    checkout = await openCheckout(dir, { CMAKE_PREFIX_PATH: prefix });
     ({ executables } = await checkout.build());
   });
   afterAll(() => rmSync(dir, { recursive: true }));
@@ -42,7 +43,7 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   const metricsOf = ({ metrics }) => Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
 
   test('switches the benchmarks on and the tests off, builds nothing else, and goes on after a broken one', () => {
-    expect(Object.keys(executables).sort()).toEqual(['broken', 'speed']);
+    expect(Object.keys(executables).sort()).toEqual(['apart', 'broken', 'speed']);
     expect(executables.broken.program.excerpt).toContain('This BENCHMARK is broken');
   });
 
@@ -105,7 +106,30 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
       excerpt: 'No such device',
     });
     await expect(sliced('Leaves', [1])).rejects.toThrow('before the end of its loop');
-    if (isNew) await expect(sliced('Skips', [1])).rejects.toThrow('Not on this machine');
+  });
+
+  test('gives a benchmark that skips itself a row that says so', async () => {
+    const side = { role: 'head', side: { label: 'PR' }, sandbox: checkout.sandbox, program: executables.speed.program };
+    const deadline = checkout.sandbox.rules.deadline;
+    const method = { rule: STANDARD_RULE, errorRate: 0.05, budgetSeconds: 1, deadline, warmUp: harness.runner.warmUp };
+    expect((await measureBenchmark('Skips', [side], method)).results).toMatchObject([
+      {
+        verdict: 'skipped',
+        failure: null,
+        warnings: [expect.stringContaining('skipped on PR'), 'Not on this machine'],
+      },
+    ]);
+  });
+
+  test('leaves benchmarks in a shared library to whole launches, which work', async () => {
+    const { listed, ownHarness } = executables.apart;
+    expect([listed.names, ownHarness.neededBecause]).toEqual([
+      ['a+b', 'aab'],
+      'its benchmarks are in a shared library',
+    ]);
+    await checkout.step.run({ command: ['sh', '-c', ownHarness.run(['a+b'])], env: { BENCHMARK_MIN_TIME: '1x' } });
+    const { benchmarks } = JSON.parse(readFileSync(join(dir, 'work', ownHarness.output)));
+    expect(benchmarks).toMatchObject([{ name: 'a+b', iterations: 1 }]);
   });
 
   test('tells what a call gives to DoNotOptimize, but no address', async () => {

@@ -96,15 +96,11 @@ void Surroundings(State& state) {
 }
 BENCHMARK(Surroundings);
 
-#ifdef NEW_RELEASE
 void Skips(State& state) { state.SkipWithMessage("Not on this machine"); }
 BENCHMARK(Skips);
-#endif
 
 int main(int argc, char** argv) {
-#ifdef NEW_RELEASE
   benchmark::MaybeReenterWithoutASLR(argc, argv);
-#endif
   for (int value : {1, 2})
     benchmark::RegisterBenchmark("late \"[a-z]+\\\" é", [value](State& state) {
       for (auto _ : state) DoNotOptimize(value);

@@ -23,7 +23,7 @@ const HOOKS: [symbol: RegExp, hook: string][] = [
 const hookOf = (symbol: string): string | undefined => HOOKS.find(([pattern]) => pattern.test(symbol))?.[1];
 
 const SYMBOLS = `cd "$1"; shift; for file; do
-  case $file in *.so | *.so.*) kind=shared table=-D;; *) kind=static table=;; esac
+  case $file in *.so | *.so.*) kind=shared table=-D;; *.a) kind=archive table=;; *) kind=object table=;; esac
   nm $table "$file" 2>/dev/null | sed -nE "s/.* (U (_ZN9benchmark[^@]*)|[TW] (main))(@.*)?$/$kind \\2\\3/p"
 done | sort -u`;
 
@@ -50,7 +50,11 @@ export async function findUses(sandbox: StepSandbox, { folder, before, after }: 
   const isShared = lines.some(([kind, symbol = '']) => kind === 'shared' && hookOf(symbol));
   const isOptimised = (await shell(sandbox, OPTIMISED_LIBRARY, folder, ...inputs)) !== '';
   const symbols = [...new Set(lines.map(([, symbol = '']) => symbol))];
-  const [hooks, hasMain] = [symbols.map(hookOf), symbols.includes('main')];
+  const hooks = symbols.map(hookOf);
+  // A library's `main` may be that of the tests, or of an application.
+  const hasMain = lines.some(
+    ([kind, symbol]) => symbol === 'main' && (kind === 'object' || hooks.includes('perfbot_run')),
+  );
   return {
     symbols: symbols.filter(hookOf),
     hasMain,

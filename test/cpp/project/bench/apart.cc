@@ -1,0 +1,1 @@
+// Each BENCHMARK of this executable is in a shared library.
