@@ -111,7 +111,14 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   test('gives a benchmark that skips itself a row that says so', async () => {
     const side = { role: 'head', side: { label: 'PR' }, sandbox: checkout.sandbox, program: executables.speed.program };
     const deadline = checkout.sandbox.rules.deadline;
-    const method = { rule: STANDARD_RULE, errorRate: 0.05, budgetSeconds: 1, deadline, warmUp: harness.runner.warmUp };
+    const method = {
+      rule: STANDARD_RULE,
+      errorRate: 0.05,
+      budgetSeconds: 1,
+      deadline,
+      cores: {},
+      warmUp: harness.runner.warmUp,
+    };
     expect((await measureBenchmark('Skips', [side], method)).results).toMatchObject([
       {
         verdict: 'skipped',
