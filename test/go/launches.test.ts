@@ -128,6 +128,7 @@ describe.each([
     for (const [name, reason] of Object.entries(reasons))
       expect((await measure('faults', `Faults/${name}`, 2, 2)).last.excerpt).toMatch(reason);
     expect((await measure('faults', 'Faults/twice#01', 1)).last.type).toBe('finished');
+    expect((await measure('faults', 'Faults/skip', 1)).last.isSkipped).toBe(true);
     expect((await measure('faults', 'Faults/gone', 1)).last.message).toContain('ended before it came');
   });
 

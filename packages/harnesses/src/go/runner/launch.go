@@ -57,7 +57,8 @@ func (l *perfbotLaunch) visit(b *B) {
 	case isSelected && l.isFinishing:
 		l.channel.send(`{"type":"finished","warnings":[]}`)
 	case isSelected && b.Skipped():
-		l.channel.fail("It skipped itself, although it did not when it was listed.", b.perfbotOutput())
+		l.channel.addText(`{"type":"failed","isSkipped":true,"excerpt":"","message":`, "It skipped itself. "+b.perfbotOutput())
+		l.channel.send("}")
 	case isSelected || b.level == 1:
 		l.channel.fail(b.name+" ended before it came to this benchmark. Names must be the same in every launch.", b.perfbotOutput())
 	default:
