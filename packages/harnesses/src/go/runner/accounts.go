@@ -19,6 +19,18 @@ func (r *perfbotReading) add(other perfbotReading, sign int64) {
 	r.childFaults += sign * other.childFaults
 }
 
+// withoutWaits estimates the time on cores of its own. It only sizes slices, and is never reported.
+func (r perfbotReading) withoutWaits(wall time.Duration) time.Duration {
+	busy, unhindered := time.Duration(r.cpu), wall-time.Duration(r.wait+r.othersWait)
+	if busy > wall {
+		return wall
+	}
+	if busy > unhindered {
+		return busy
+	}
+	return unhindered
+}
+
 // perfbotAccounts takes the readings. A goroutine moves between threads, and locking it to one would slow every switch
 // between goroutines. So the calling thread is the one on which a stretch began, and the readings are running totals.
 type perfbotAccounts struct {

@@ -1,6 +1,9 @@
 package testing
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // As in the stock harness.
 const perfbotMostCalls = 1_000_000_000
@@ -26,6 +29,10 @@ func perfbotBatch(first time.Duration, run func(count int) time.Duration) int {
 	for count := 2; one >= float64(negligible); {
 		began := time.Now()
 		all := float64(run(count))
+		// A spike would end the search too soon, and a short call is cheap to confirm.
+		if all > 1.5*one && all < float64(20*time.Millisecond) {
+			all = math.Min(all, float64(run(count)))
+		}
 		perCall := (all - one) / float64(count-1)
 		if one-perCall < leastFixedShare*one {
 			break

@@ -88,11 +88,11 @@ func (l *perfbotLaunch) serve(b *B) {
 	l.b = b
 	l.cores.start()
 	l.accounts.threads.update()
-	l.call(1)
+	first := l.call(1)
 	if l.isRepeated = true; l.count == 0 && !l.isFinishing {
 		l.loadNs = perfbotProcessNs()
 		if b.extra["ns/op"] == 0 {
-			l.batch = perfbotBatch(b.duration, l.call)
+			l.batch = perfbotBatch(first, l.call)
 		}
 	}
 	for count := l.next(); count > 0; count = l.next() {
@@ -113,7 +113,7 @@ func (l *perfbotLaunch) call(count int) time.Duration {
 	if b.Failed() {
 		runtime.Goexit()
 	}
-	return b.duration
+	return l.timer.reading.withoutWaits(b.duration)
 }
 
 // next ends the slice under way, and waits for another. It gives that one's count, or 0 if the launch is to finish.
