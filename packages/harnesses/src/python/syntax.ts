@@ -2,6 +2,8 @@ import type { Syntax } from '../syntax.js';
 
 export const syntax: Syntax = {
   name: 'Python',
-  benchmarkSign: /^def \w+\((?:\w+, ?){0,5}benchmark\b/m,
+  benchmarkSign:
+    /^(?:async )?def \w+\((?:[^()\n]{1,200}, ?)?(?:codspeed_)?benchmark\b|^@pytest\.mark\.(?:codspeed_)?benchmark\b/m,
   codeSign: /^def \w+ ?[(<]/m,
+  snippets: [{ id: 'python', name: 'Python', tags: ['py', 'python', 'python3'], extensions: ['.py'] }],
 };

@@ -1,0 +1,1 @@
+"""Runs benchmarks for pytest-benchmark and pytest-codspeed in slices."""

@@ -1,0 +1,75 @@
+"""Runs one of pytest's items for a launch, as often as that needs."""
+
+from __future__ import annotations
+
+from functools import partial
+from inspect import iscoroutinefunction
+from typing import Any, Iterator
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from .benchmark_plugin import BenchmarkPlugin
+from .items import definitions_of, has_fixture
+from .launch import Launch, Stop
+
+
+def is_parameter(definition: Any) -> bool:
+    return bool(definition.func.__name__ == "get_direct_param_fixture_func")
+
+
+def is_plain(item: Any) -> bool:
+    """Calling its function is all that there is to running it."""
+    has_hook = any(one.plugin_name.endswith(".py") for one in item.ihook.pytest_pyfunc_call.get_hookimpls())
+    return type(item) is pytest.Function and not iscoroutinefunction(item.obj) and not has_hook
+
+
+class ItemRunner:
+    """A plug-in."""
+
+    def __init__(self, harness: BenchmarkPlugin) -> None:
+        self._harness = harness
+        self._errors: list[BaseException] = []
+        self._launch: Launch
+
+    def run(self, item: Any, launch: Launch) -> None:
+        self._launch = launch
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> bool:
+        launch, run_once = self._launch, item.runtest
+        # With no fixture to renew, the function alone can be called again, which is far quicker.
+        is_light = is_plain(item) and not any(
+            one.scope == "function" and not is_parameter(one) and one.func.__module__ != BenchmarkPlugin.__module__
+            for one in definitions_of(item)
+        )
+
+        def runtest() -> None:
+            arguments = {name: item.funcargs[name] for name in item._fixtureinfo.argnames if name in item.funcargs}
+            call = partial(item.obj, **arguments) if is_plain(item) else run_once
+            try:
+                if not has_fixture(item):
+                    self._harness.fixture_for(item, is_codspeed=True)(call)
+                    return
+                run_once()
+                while is_light and launch.answer is None and launch.end_test(None):
+                    call()
+            except Stop:
+                pass
+
+        item.runtest = runtest
+        while True:
+            self._errors.clear()
+            launch.fixtures.clear()
+            # Fixtures of a wider scope stay until the session ends.
+            runtestprotocol(item, log=False, nextitem=item.parent)
+            if not launch.end_test(self._errors[0] if self._errors else None):
+                item.runtest = run_once
+                return True
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, call: Any) -> Iterator[None]:
+        yield
+        if call.excinfo:
+            self._errors.append(call.excinfo.value)
