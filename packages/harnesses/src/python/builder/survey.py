@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import platform
+import re
 import sys
 from importlib import import_module, metadata
 from importlib.util import find_spec
@@ -16,6 +17,13 @@ def is_found(module: str) -> bool:
         return find_spec(module) is not None
     except (ImportError, ValueError):
         return module in sys.modules
+
+
+def is_installed(requirement: str) -> bool:
+    try:
+        return bool(metadata.version(re.split(r"[^\w.-]", requirement)[0]))
+    except (ValueError, metadata.PackageNotFoundError):
+        return False
 
 
 def unmet_of(requirements: list[str]) -> list[str]:
@@ -44,17 +52,17 @@ def main() -> None:
         wanted = json.load(file)
     del sys.path[0]
     standard = os.path.dirname(os.__file__)
+    unmet = unmet_of(wanted["requirements"])
     answer = {
         "executable": sys.executable,
         "version": platform.python_version(),
         "acceptedVersions": os.environ.get("PERFBOT_PYTHON_VERSIONS", "*"),
         "packageFolders": [
-            one
-            for one in sys.path
-            if os.path.isdir(one) and one != standard and os.path.basename(one) != "lib-dynload"
+            one for one in sys.path if os.path.isdir(one) and one != standard and os.path.basename(one) != "lib-dynload"
         ],
         "missing": [one for one in wanted["modules"] if not is_found(one)],
-        "unmet": unmet_of(wanted["requirements"]),
+        "unmet": unmet,
+        "absent": [one for one in unmet if not is_installed(one)],
     }
     with open(4, "w") as channel:
         json.dump(answer, channel)

@@ -14,6 +14,9 @@ const COMPILING = {
   SETUPTOOLS_SCM_PRETEND_VERSION: '0.0.0',
 };
 
+/** For a setuptools that can make no wheel. */
+const SETUP_PY = 'cd "$1" && exec "$2" setup.py build --build-lib="$3"';
+
 /** Builds a project with its own backend, and resolves with the folder that holds what it would install. */
 export async function buildExtensions(
   sandbox: BuildSandbox,
@@ -42,13 +45,13 @@ export async function buildExtensions(
       ? build('--no-build-isolation')
       : sandbox.runScript({
           command: [
-            'env',
-            '-C',
-            `${work}/${project.folder}`,
+            'sh',
+            '-c',
+            SETUP_PY,
+            'perfbot',
+            `./${project.folder}`,
             `${work}/${ENVIRONMENT}/bin/python`,
-            'setup.py',
-            'build',
-            `--build-lib=${target}`,
+            target,
           ],
           env: COMPILING,
         });

@@ -16,6 +16,8 @@ const surveySchema = z.object({
   packageFolders: z.array(z.string()),
   missing: z.array(z.string()),
   unmet: z.array(z.string()),
+  /** Those of `unmet` that it has in no version. */
+  absent: z.array(z.string()),
 });
 
 /** A Python, with the modules that it lacks and the requirements that it doesn't meet. */
@@ -65,7 +67,7 @@ export async function choosePython(sandbox: BuildSandbox, { modules, essential, 
     while (pending.length > 0) await surveyNext();
     const lacks = (python?: Python): string[] => [
       ...(python?.missing ?? []),
-      ...(python?.unmet.filter((one) => essential.includes(one)) ?? []),
+      ...(python?.absent.filter((one) => essential.includes(one)) ?? []),
     ];
     return surveyed.filter((other) => lacks(chosen).some((one) => !lacks(other).includes(one)));
   }

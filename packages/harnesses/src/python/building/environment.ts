@@ -54,8 +54,8 @@ function attemptsOf(
   const modules = missing.map(normalName);
   const isImported = (name: string): boolean =>
     modules.some((module) => [module, `py${module}`, `python-${module}`].includes(name));
-  // Only these are fetched undeclared: a module's name is no safe guess at a package's.
-  const harness = modules.filter((name) => /^pytest(-benchmark|-codspeed)?$/.test(name));
+  // Only pytest is fetched undeclared: a module's name is no safe guess at a package's.
+  const harness = modules.filter((name) => name === 'pytest');
   const least = [...essential, ...harness, ...forTests.filter((one) => isImported(nameOf(one)))];
   const attempts = [
     { requirements: [...least, ...(missing.length > 0 ? forTests : [])], constraints },

@@ -124,7 +124,12 @@ export async function findNeeds(checkout: Checkout, benchmarks: string[], task: 
     modules: [
       ...new Set([
         'pytest',
-        ...wanted.filter((module) => !localNames.has(module) && ![...used].some((one) => has(one, module))),
+        ...wanted.filter(
+          (module) =>
+            !HARNESSES.includes(normalName(module)) &&
+            !localNames.has(module) &&
+            ![...used].some((one) => has(one, module)),
+        ),
       ]),
     ],
     essential: [...running.map((one) => locked(one, lock)), ...forTests.map(nameOf).filter(isUsedPlugin)],

@@ -1,4 +1,4 @@
-"""Runs a file in the repository's own pytest-benchmark: whole_launch.py FILE [OUTPUT NAME...]. With no output it lists."""
+"""Runs a file in the real pytest-benchmark: whole_launch.py FILE [OUTPUT NAME...]. With no output it lists."""
 
 import sys
 

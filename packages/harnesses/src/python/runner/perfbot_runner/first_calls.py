@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
 from contextlib import suppress
 from time import monotonic
@@ -26,6 +27,8 @@ def make_first_calls(work: Work) -> Message:
             work.teardown(*args, **kwargs)
         return output
 
+    if work.disables_gc:
+        gc.disable()
     if work.has_rounds:
         return {"type": "called", "outputs": [call()], "usedUp": None}
 

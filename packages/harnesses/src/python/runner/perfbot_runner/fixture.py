@@ -63,8 +63,11 @@ class BenchmarkFixture:
         work = Work(target, given, setup=make_arguments, teardown=teardown, iterations=iterations)
         return self._run(work._replace(rounds=rounds + warmup_rounds))
 
+    def time_whole(self, test: Function) -> None:
+        self._run(Work(test, ((), {}), is_whole_test=True))
+
     def weave(self, target: object, **kwargs: object) -> None:
-        import aspectlib
+        import aspectlib  # type: ignore[import-not-found]
 
         def aspect(function: Function) -> Function:
             return lambda *args, **named: self(function, *args, **named)

@@ -65,7 +65,8 @@ class Launch:
             self._may_fail_test = work.is_single_call and not work.setup
             return result
         self.answer = {"type": "finished", "warnings": []}
-        if not self.slicer.finish["inspect"] or work.rounds is not None:
+        # Once for each benchmark, the rest of the test gets a result to check.
+        if not self.slicer.finish["inspect"] or work.rounds is not None or work.is_whole_test:
             raise Stop
         return work.target(*work.arguments[0], **work.arguments[1])
 

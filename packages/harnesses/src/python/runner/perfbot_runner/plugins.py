@@ -19,6 +19,11 @@ def is_disturbing(name: str) -> bool:
     return DISTURBING.fullmatch(name) is not None
 
 
+def is_disturbing_import(name: str) -> bool:
+    """For `-p` and `pytest_plugins`, where a dotted name such as `benchmark.fixtures` is the repository's own."""
+    return is_disturbing(name) and (name.startswith(("pytest_", "xdist")) or "." not in name)
+
+
 def installed_plugins() -> dict[str, str]:
     """The module of each, by its name."""
     from importlib.metadata import distributions

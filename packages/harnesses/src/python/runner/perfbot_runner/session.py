@@ -18,7 +18,7 @@ from .failures import failure_of
 from .items import benchmarks_among
 from .launch import Launch
 from .plan import Plan, is_snippet, write_plan
-from .plugins import installed_plugins
+from .plugins import installed_plugins, is_disturbing_import
 from .run_item import ItemRunner
 from .settings import Settings
 
@@ -71,8 +71,13 @@ class Session:
                 self.warnings.append(f"pytest's plug-in {name} was left out, since it doesn't load: {error}")
         pass_over_broken_conftests(pluginmanager, self.warnings)
         # As by `pytest_plugins`, which names a module.
-        load, loaded = pluginmanager.import_plugin, self.plugins.values()
-        pluginmanager.import_plugin = lambda name, *args, **kwargs: name in loaded or load(name, *args, **kwargs)
+        load = pluginmanager.import_plugin
+
+        def import_plugin(name: str, *args: object, **kwargs: object) -> None:
+            if name not in self.plugins.values() and not is_disturbing_import(name):
+                load(name, *args, **kwargs)
+
+        pluginmanager.import_plugin = import_plugin
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from typing import Any, Iterator
 import pytest
 from _pytest.config import Config
 
-from .plugins import is_disturbing
+from .plugins import is_disturbing_import
 
 OVERRIDDEN: dict[str, object] = {
     "required_plugins": [],
@@ -23,7 +23,7 @@ SWITCHES_OFF = re.compile(r"--(.*(skip|no|disable|without)[-_].*(bench|perf|slow
 SWITCHES_ON = re.compile(r"--((run|with|enable|include)[-_]?)?(bench(marks?)?|perf(ormance)?|slow)([-_]tests)?")
 KEPT_OF_BENCHMARK = ("--benchmark-disable-gc", "--benchmark-timer")
 #: Those of the plug-ins that are left out, which a conftest.py may look at.
-ABSENT_OPTIONS = {"numprocesses": None, "dist": "no", "cov_source": [], "no_cov": True, "timeout": None}
+ABSENT_OPTIONS: dict[str, object] = {"numprocesses": None, "dist": "no", "cov_source": [], "no_cov": True, "timeout": None}
 
 
 def _groups(words: list[str]) -> Iterator[list[str]]:
@@ -71,6 +71,8 @@ class Settings:
             return OVERRIDDEN.get(name, value)
 
         Config.getini = getini  # type: ignore[method-assign, assignment]
+        # `minversion` is for all of the repository's tests.
+        Config._checkversion = lambda _: None  # type: ignore[method-assign, assignment]
 
     def _early(self, addopts: list[str]) -> list[str]:
         groups = list(_groups(addopts))
@@ -122,10 +124,11 @@ class Settings:
 
 def _is_wanted_plugin(word: str) -> bool:
     name = word[3:] if word.startswith("no:") else word
-    if is_disturbing(name) or name == "terminal":
-        return False
-    # A dotted one may be found only through `pythonpath`, which is not yet in force.
-    return word != name or not name.startswith("pytest_") or find_spec(name.partition(".")[0]) is not None
+    if word != name:
+        return name not in ("benchmark", "terminal")
+    # Another may be the repository's own, and found only through `pythonpath`, which is not yet in force.
+    is_missing = name.startswith("pytest_") and not find_spec(name.partition(".")[0])
+    return not is_missing and not is_disturbing_import(name)
 
 
 def _is_importable(warning_filter: str) -> bool:

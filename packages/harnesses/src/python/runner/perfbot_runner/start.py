@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 from . import channel
+from .absent_harnesses import stand_in_for_absent_harnesses
 from .channel import Message
 from .launch import Launch
 from .plan import Plan, read_plan, write_plan
@@ -19,6 +20,7 @@ def start(path: str, plan_path: str) -> None:
     pending = os.environ.pop(PENDING, None)
     plan = read_plan(plan_path)
     channel.hide_from_children()
+    stand_in_for_absent_harnesses()
     if not plan:
         from .session import list_and_serve
 

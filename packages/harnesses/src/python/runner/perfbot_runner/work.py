@@ -23,6 +23,7 @@ class Work(NamedTuple):
     iterations: int = 1
     #: How many rounds the test has asked for, where it says.
     rounds: int | None = None
+    is_whole_test: bool = False
 
     @property
     def is_single_call(self) -> bool:

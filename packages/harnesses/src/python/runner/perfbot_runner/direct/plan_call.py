@@ -35,7 +35,7 @@ def is_session_needed(config: Any, kept_options: list[str]) -> bool:
         or any(word == "-p" and not name.startswith("no:") for word, name in zip(kept_options, kept_options[1:]))
         or any(os.environ.get(name) for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"))
         or config.getoption("importmode") == "importlib"
-        or config.getini("log_level") is not None
+        or bool(config.getini("log_level"))
     )
 
 

@@ -93,7 +93,7 @@ class Test:
         function = getattr(owner() if isinstance(owner, type) else owner, self._name)
         call = partial(function, **{name: self._values[name] for name in self._call["arguments"]})
         if self._call["is_whole"]:
-            self._benchmark()(call)
+            self._benchmark().time_whole(call)
         else:
             call()
 
