@@ -129,7 +129,7 @@ PyMODINIT_FUNC PyInit__fast(void) {
       },
     );
     expect(Object.values(outcome.rows)).toMatchObject([
-      { name: expect.stringMatching(/^test_speed.py.*[ /]test_a\[built\]$/), head: expect.any(Number) },
+      { name: 'test_speed.py > test_a[built]', head: expect.any(Number) },
     ]);
     expect(outcome.said).toMatch(/whole launches of the repository's pytest-benchmark.*_benchmarksession/);
   });

@@ -88,6 +88,7 @@ def test_set_order(benchmark, word): benchmark(lambda: word)
 def test_marked_skip(benchmark): pass
 
 def test_skips_itself(benchmark): pytest.importorskip("no_such_module")
+def test_never_calls(benchmark): pass
 def test_ordinary(): pass
 `;
 
@@ -95,8 +96,8 @@ def test_ordinary(): pass
 const WITH_SESSION = { 'conftest.py': 'def pytest_configure(config): pass' };
 
 describe.each([
-  ['old releases, without a session', OLD_PYTHON, {}, hasPytest],
-  ['old releases, in a session', OLD_PYTHON, WITH_SESSION, hasPytest],
+  ["without a session", OLD_PYTHON, {}, hasPytest],
+  ['in a session', OLD_PYTHON, WITH_SESSION, hasPytest],
 ])('%s', (_, python, more, isAvailable) => {
   test.skipIf(!isAvailable)('serves each kind of test', async () => {
     const file = await openFile(python, { 'speed.py': FEATURES, ...more }, 'speed.py');
@@ -114,7 +115,6 @@ describe.each([
       'TestGroup::test_method[a-1000-2--]',
       'TestGroup::test_method[second-1000-2--]',
       'test_marked_skip',
-      'test_skips_itself',
     ]);
     const inSession = more === WITH_SESSION ? 'True' : 'False';
     expect(await outputOf('TestGroup::test_method[second-1000-1-+]')).toBe(`['b', 1, '+', 1000, ${inSession}]`);
@@ -138,6 +138,8 @@ describe.each([
     expect(await file.time('test_stats')).toMatchObject({ type: 'timed' });
     expect(await file.time('test_raises')).toMatchObject({ message: 'The benchmark raised ZeroDivisionError.' });
     expect(await file.time('test_new_function')).toMatchObject({ type: 'failed', isMissingApi: true });
+    for (const name of ['test_skips_itself', 'test_never_calls'])
+      expect(await file.time(name)).toMatchObject({ isSkipped: true });
     expect(await file.call('test_sorts')).toMatchObject({ usedUp: 'argument 1' });
   });
 });

@@ -158,6 +158,8 @@ export const answerSchema = z.discriminatedUnion('type', [
     excerpt: z.string(),
     /** The benchmark's own code asked for a module, an export or a file that this side doesn't have. */
     isMissingApi: z.boolean().optional(),
+    /** The benchmark has switched itself off, where listing could not show that. The message is its reason. */
+    isSkipped: z.boolean().optional(),
   }),
 ]);
 

@@ -21,7 +21,9 @@ test.each([
     true,
   ],
   ['def test_a(codspeed_benchmark):\r\n  pass', true],
-  ['def test_a(aio_benchmark, n):\n  pass', true],
+  ['@pytest.fixture\ndef timed(benchmark):\n  pass\ndef test_a(timed, n):\n  pass', true],
+  ['def test_a(sample_benchmark):\n  pass', false],
+  [`@pytest.fixture(scope="module")\ndef benchmark():\n    pass\n${PLAIN}`, false],
   [MARKED, true],
   ['def test_benchmark(name):\n    run(name, benchmark)', false],
   ['def test_a(run=benchmark):\n    pass', false],
@@ -46,9 +48,19 @@ test('helpers beside the benchmarks are shared, and the code under test is not',
     'tests/data/__init__.py': 'from ..deep import x',
     'tests/deep.py': '',
     'tests/unused.py': '',
+    'tests/bench/__init__.py': '',
+    'tests/bench/input.json': '',
     'tests/bench/micro[1].py': `import lib.core\nfrom tests import data\n${PLAIN}`,
   });
-  expect([paths, shared]).toEqual([['tests/bench/micro[[]1?.py'], ['tests/data/__init__.py', 'tests/deep.py']]);
+  expect([paths, shared]).toEqual([
+    ['tests/bench/micro[[]1?.py'],
+    [
+      'tests/bench/__init__.py',
+      'tests/data/__init__.py',
+      'tests/deep.py',
+      expect.stringMatching(/^tests.bench.\*\*.*json/),
+    ],
+  ]);
   expect((await suiteOf({ 'bench/fib.py': '', 'bench/test_fib.py': `import fib\n${PLAIN}` })).shared).toBeUndefined();
 });
 

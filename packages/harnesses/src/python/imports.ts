@@ -35,6 +35,9 @@ export const foldersAbove = (path: string): string[] => [
   ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
 ];
 
+export const conftestsAbove = (files: string[], paths: Set<string>): string[] =>
+  [...new Set(files.flatMap(foldersAbove))].map((folder) => `${folder}conftest.py`).filter((one) => paths.has(one));
+
 /** The files that the one at `path` may mean by its imports, if they lie beside it or beside a folder above it. */
 export function filesImportedBy(path: string, source: string, paths: Set<string>): string[] {
   const files = importsOf(source).flatMap(({ module, names }) => {
@@ -48,10 +51,13 @@ export function filesImportedBy(path: string, source: string, paths: Set<string>
   return [...new Set(files)].filter((one) => one !== path && paths.has(one));
 }
 
-const TEST_FOLDER = /^(.*?\/)??_*(tests?|testing|(micro)?bench(es|marks?|marking)?|perf(ormance)?)_*\//i;
+const TEST_FOLDER = /^(.*?\/)??_*(tests?|^testing|(micro)?bench(es|marks?|marking)?|perf(ormance)?)_*\//i;
 
 /** The helpers that lie in the file's own folder of tests or benchmarks. They are not the code under test. */
 export function helpersOf(path: string, source: string, paths: Set<string>): string[] {
   const home = TEST_FOLDER.exec(path)?.[0];
-  return home ? filesImportedBy(path, source, paths).filter((one) => one.startsWith(home)) : [];
+  const packages = foldersAbove(path)
+    .map((folder) => `${folder}__init__.py`)
+    .filter((one) => paths.has(one));
+  return home ? [...packages, ...filesImportedBy(path, source, paths)].filter((one) => one.startsWith(home)) : [];
 }

@@ -21,6 +21,9 @@ export interface Launcher {
   program: Program;
 }
 
+/** The benchmark has switched itself off. */
+export class SkipError extends StepError {}
+
 /** One fresh process of one side, and the driver's end of its channel. Its methods reject with a `StepError`. */
 export class Launch {
   readonly #output: Output;
@@ -113,7 +116,8 @@ export class Launch {
     const answer = decode(Buffer.concat(this.#chunks).toString());
     [this.#chunks, this.#bytes] = [[], 0];
     if (answer?.type === 'failed') {
-      const { message, excerpt, isMissingApi } = answer;
+      const { message, excerpt, isMissingApi, isSkipped } = answer;
+      if (isSkipped) throw new SkipError(message.slice(0, 1000));
       throw errors.reported(message.slice(0, 1000), excerpt, isMissingApi ? 'missing-api' : undefined);
     }
     if (answer?.type !== type)

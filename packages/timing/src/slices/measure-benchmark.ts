@@ -2,9 +2,10 @@ import { type Failure, failureOf, type Result, StepError } from '@perfbot/contra
 import type { ListedBenchmark, WarmUp } from '@perfbot/harnesses';
 import type { ComparedSide } from '../built-side.js';
 import { type Method, MustRunAlone } from '../method.js';
-import { emptyTrialResult, failedResult, type TrialResult } from '../trial-result.js';
+import { asSkipped, emptyTrialResult, failedResult, type TrialResult } from '../trial-result.js';
 import { checkFirstCalls } from './first-calls.js';
 import { emptyResult } from './judge.js';
+import { SkipError } from './launch.js';
 import { launchPairs } from './launch-pairs.js';
 import { compareOverLayouts } from './layouts.js';
 import { warningsOnLoadTime } from './load-time.js';
@@ -67,6 +68,13 @@ async function measureOtherSide(
   const failure = failureOf('measure', failed, error.cause);
   const others = sides.filter(({ role }) => role !== error.role);
   const rest = others.length > 0 ? await measureBenchmark(name, others, method) : emptyTrialResult();
+  if (error.cause instanceof SkipError && failed[0]) {
+    const row = asSkipped(rest.results[0] ?? emptyResult(name, 'skipped'), failed[0]);
+    return {
+      ...rest,
+      results: [{ ...row, warnings: [...new Set([...row.warnings, error.cause.message])].filter(Boolean) }],
+    };
+  }
   const other = rest.results[0] ?? emptyResult(name, 'failed');
   const alsoFailed = other.failure?.sides ?? [];
   // Where both sides fail, the head's reason is the one that its author can act on.

@@ -1,7 +1,7 @@
 // What the benchmarks need: which of the repository's projects, and which packages.
 import { folderOf, isOwnCode } from '../../common/repository-files.js';
 import type { Task } from '../../task.js';
-import { foldersAbove, helpersOf, importsOf, packagesOf } from '../imports.js';
+import { conftestsAbove, foldersAbove, helpersOf, importsOf, packagesOf } from '../imports.js';
 import type { Checkout } from './checkout.js';
 import { constraintsOf, locked, readLock } from './locks.js';
 import { MANIFEST, type Project, readProject } from './project.js';
@@ -34,8 +34,7 @@ export const importsOfSnippet = ({ request: { snippet } }: Task): string[] =>
 
 /** The benchmarks, with their conftest.py files and helpers. */
 async function readSources(checkout: Checkout, benchmarks: string[]): Promise<string[]> {
-  const conftests = benchmarks.flatMap(foldersAbove).map((folder) => `${folder}conftest.py`);
-  const reached = new Set([...benchmarks, ...conftests]);
+  const reached = new Set([...benchmarks, ...conftestsAbove(benchmarks, checkout.paths)]);
   const texts: string[] = [];
   for (const path of reached) {
     const text = await checkout.read(path);

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from importlib import import_module
-from typing import Any, Callable
+from typing import Any
 
 import pytest
 
@@ -33,7 +33,7 @@ def _timer_named(name: str | None) -> Timer | None:
 
 
 class BenchmarkPlugin:
-    def __init__(self, launch: Callable[[], Launch]) -> None:
+    def __init__(self, launch: Launch) -> None:
         self._launch = launch
 
     def pytest_addoption(self, parser: Any) -> None:
@@ -51,7 +51,7 @@ class BenchmarkPlugin:
 
     def fixture_for(self, item: Any, is_codspeed: bool) -> BenchmarkFixture:
         params = item.callspec.params if hasattr(item, "callspec") else None
-        return BenchmarkFixture(self._launch(), item.name, options_of(item, is_codspeed), params)
+        return BenchmarkFixture(self._launch, item.name, options_of(item, is_codspeed), params)
 
     @pytest.fixture
     def benchmark(self, request: Any) -> BenchmarkFixture:

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-import traceback
 
 from .channel import Message
 
@@ -18,8 +17,14 @@ def cause_of(error: BaseException) -> BaseException:
     return cause_of(inner) if is_wrapper and inner else error
 
 
+def skipped_because(reason: str) -> Message:
+    return {"type": "failed", "message": reason, "excerpt": "", "isSkipped": True}
+
+
 def failure_of(subject: str, error: BaseException, path: str) -> Message:
     """`path` is the benchmark's file."""
+    import traceback
+
     error = cause_of(error)
     frames = [
         frame
@@ -27,6 +32,8 @@ def failure_of(subject: str, error: BaseException, path: str) -> Message:
         if not frame.filename.startswith(HARNESS) and not any(part in frame.filename for part in PYTEST)
     ]
     kind = type(error).__name__
+    if kind in ("Skipped", "SkipTest", "XFailed"):
+        return skipped_because(str(error))
     if kind == "FixtureLookupError":
         said = [f"There is no fixture {getattr(error, 'argname', '')!r}.\n"]
     else:
@@ -35,10 +42,9 @@ def failure_of(subject: str, error: BaseException, path: str) -> Message:
     is_in_own_file = bool(frames) and frames[-1].filename == os.path.abspath(path)
     is_lack = isinstance(error, (ImportError, AttributeError, FileNotFoundError))
     is_new_argument = isinstance(error, TypeError) and "unexpected keyword argument" in text
-    verb = "was skipped" if kind in ("Skipped", "SkipTest") else f"raised {kind}"
     return {
         "type": "failed",
-        "message": f"{subject} {verb}.{REMEDY if isinstance(error, ModuleNotFoundError) else ''}",
+        "message": f"{subject} raised {kind}.{REMEDY if isinstance(error, ModuleNotFoundError) else ''}",
         "excerpt": text[:MAX_EXCERPT],
         "isMissingApi": (is_in_own_file and is_lack) or (is_new_argument and (is_in_own_file or not frames)),
     }

@@ -7,6 +7,7 @@ from time import process_time_ns
 from typing import TYPE_CHECKING
 
 from .channel import Message, send
+from .failures import failure_of, skipped_because
 from .slicer import Slicer
 from .work import Work
 
@@ -80,11 +81,9 @@ class Launch:
         if error and not isinstance(error, Stop) and not (was_called and is_excused):
             self.fail("The rest of the test" if was_called else "The set-up", error)
         elif not was_called and not self.answer:
-            self.answer = {"type": "failed", "message": "The test never called its benchmark fixture.", "excerpt": ""}
+            self.answer = skipped_because("The test never calls its benchmark fixture.")
         return self.answer is None
 
     def fail(self, subject: str, error: BaseException) -> None:
-        from .failures import failure_of
-
         if not self.answer or self.answer["type"] != "failed":
             self.answer = failure_of(subject, error, self.path)

@@ -27,14 +27,10 @@ def is_plain(item: Any) -> bool:
 class ItemRunner:
     """A plug-in."""
 
-    def __init__(self, harness: BenchmarkPlugin) -> None:
+    def __init__(self, harness: BenchmarkPlugin, launch: Launch) -> None:
         self._harness = harness
         self._errors: list[BaseException] = []
-        self._launch: Launch
-
-    def run(self, item: Any, launch: Launch) -> None:
         self._launch = launch
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> bool:
@@ -65,7 +61,6 @@ class ItemRunner:
             # Fixtures of a wider scope stay until the session ends.
             runtestprotocol(item, log=False, nextitem=item.parent)
             if not launch.end_test(self._errors[0] if self._errors else None):
-                item.runtest = run_once
                 return True
 
     @pytest.hookimpl(hookwrapper=True)

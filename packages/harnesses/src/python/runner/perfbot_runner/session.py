@@ -44,8 +44,8 @@ class Session:
         self.launch = launch
         self.plugins = plan["plugins"] if plan else installed_plugins()
         self.settings = Settings()
-        self.harness = BenchmarkPlugin(lambda: self.launch)
-        self.runner = ItemRunner(self.harness)
+        self.harness = BenchmarkPlugin(launch)
+        self._runner = ItemRunner(self.harness, launch)
         self.warnings: list[str] = []
         self._route = plan["tests"][launch.request["name"]]["route"] if plan else None
         self._plan_path = plan_path
@@ -54,7 +54,7 @@ class Session:
     def run(self, scratch: str) -> Message:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         path = self.launch.path
-        status = pytest.main(arguments_for(path, scratch), plugins=[self.settings, self, self.runner])
+        status = pytest.main(arguments_for(path, scratch), plugins=[self.settings, self, self._runner])
         if self.launch.answer:
             return self.launch.answer
         if self._error:
@@ -87,6 +87,10 @@ class Session:
         if outcome.excinfo:
             self._error = outcome.excinfo[1]
 
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.skipped:
+            self.warnings.append(f"{self.launch.path} skips itself. {report.longrepr[-1]}")
+
     def pytest_exception_interact(self, call: Any) -> None:
         self._error = self._error or call.excinfo.value
 
@@ -111,7 +115,8 @@ class Session:
         if request["type"] == "finish":
             self.launch.answer = {"type": "finished", "warnings": self.warnings}
         elif request["name"] in benchmarks:
-            self.runner.run(benchmarks[request["name"]], self.launch)
+            item = benchmarks[request["name"]]
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         else:
             message = "The test has another name in each launch. Give its parameters fixed ids."
             self.launch.answer = {"type": "failed", "message": message, "excerpt": ""}

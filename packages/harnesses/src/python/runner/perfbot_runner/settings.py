@@ -23,7 +23,13 @@ SWITCHES_OFF = re.compile(r"--(.*(skip|no|disable|without)[-_].*(bench|perf|slow
 SWITCHES_ON = re.compile(r"--((run|with|enable|include)[-_]?)?(bench(marks?)?|perf(ormance)?|slow)([-_]tests)?")
 KEPT_OF_BENCHMARK = ("--benchmark-disable-gc", "--benchmark-timer")
 #: Those of the plug-ins that are left out, which a conftest.py may look at.
-ABSENT_OPTIONS: dict[str, object] = {"numprocesses": None, "dist": "no", "cov_source": [], "no_cov": True, "timeout": None}
+ABSENT_OPTIONS: dict[str, object] = {
+    "numprocesses": None,
+    "dist": "no",
+    "cov_source": [],
+    "no_cov": True,
+    "timeout": None,
+}
 
 
 def _groups(words: list[str]) -> Iterator[list[str]]:

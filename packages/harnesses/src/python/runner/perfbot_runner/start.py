@@ -51,7 +51,7 @@ def _serve(launch: Launch, plan: Plan, plan_path: str) -> Message:
 
     home, variables, command = os.getcwd(), dict(os.environ), [sys.executable, *sys.argv]
     answer = run_test(launch, test["route"], test["direct"], plan["imports"])
-    if answer["type"] != "failed" or launch.slicer:
+    if answer["type"] != "failed" or answer.get("isSkipped") or launch.slicer:
         return answer
     # It may only have lacked something of pytest's.
     test["direct"] = None
