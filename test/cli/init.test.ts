@@ -35,13 +35,13 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'pytest', 'google-benchmark', 'jmh']);
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'python', 'google-benchmark', 'jmh']);
   const [, , go, criterion, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
   expect(go).toMatchObject({ image: 'golang:1.22', benchmarks: [{ name: '.' }, { name: "it's [odd]" }] });
   const runInGoFolder = go.build[1].replace('go test', 'ls a_test.go #');
   expect(spawnSync('sh', ['-ec', runInGoFolder], { cwd: dir, encoding: 'utf8' }).stdout).toBe('a_test.go\n');
   expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
-  expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
+  expect(pytest.benchmarks).toMatchObject([{ python: ['tests/test_a.py'] }]);
   expect(google.build.join('\n')).toMatch(/-DA_BUILD_BENCHMARKS=ON\n.*--target speed$/);
   expect(jmh).toMatchObject({
     build: [expect.stringContaining('-pl java -am')],

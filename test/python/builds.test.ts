@@ -138,15 +138,24 @@ PyMODINIT_FUNC PyInit__fast(void) {
     const library = (size) =>
       `def scan(): return [n for n in range(${size}) if n % 3].pop()\ndef parse(): return scan()\n`;
     const commits = repository({ 'lib.py': library(300) }, { 'lib.py': `${library(1500)}def fresh(): pass` });
-    const code = `import lib
+    const seeds = join(scratch(), 'seeds');
+    const code = `import lib, random
 def test_parse(benchmark): benchmark(lib.parse)
-def test_fresh(benchmark): benchmark(lib.fresh)`;
+def test_fresh(benchmark): benchmark(lib.fresh)
+def test_chance(benchmark):
+    with open('${seeds}', 'a') as file: print(hash('a'), random.random(), file=file)
+    benchmark(int)`;
     const { run } = await pipelineIn('process');
     const { rows, comparisons } = await run(commits, code, {
       language: 'python',
       request: { profile: { events: [] } },
     });
     expect(rows.test_parse).toMatchObject({ outputsDiffer: true, ratio: expect.toSatisfy((ratio) => ratio > 2) });
+    const drawn = readFileSync(seeds, 'utf8').split('\n');
+    const shared = new Set(drawn.filter((line, index) => drawn.indexOf(line) !== index));
+    expect(shared.size, 'each pair has a seed of its own, on both sides').toBeGreaterThanOrEqual(
+      rows.test_chance.pairs,
+    );
     expect(rows.test_fresh.failure.code).toBe('missing-api');
     expect(comparisons[0].profiles[0].functions[0]).toMatchObject({
       name: expect.stringMatching(/^scan/),

@@ -96,7 +96,7 @@ def test_ordinary(): pass
 const WITH_SESSION = { 'conftest.py': 'def pytest_configure(config): pass' };
 
 describe.each([
-  ["without a session", OLD_PYTHON, {}, hasPytest],
+  ['without a session', OLD_PYTHON, {}, hasPytest],
   ['in a session', OLD_PYTHON, WITH_SESSION, hasPytest],
 ])('%s', (_, python, more, isAvailable) => {
   test.skipIf(!isAvailable)('serves each kind of test', async () => {

@@ -8,6 +8,8 @@
 // That, `call`, and the fields that aren't optional are all that a runner needs. Any answer may be `failed` instead,
 // after which it exits. Between requests it blocks in the read, and it never prints to these descriptors otherwise.
 //
+// The two launches of a pair get one PERFBOT_SEED, and each pair another. It is for what a runtime would leave to chance.
+//
 // A runner reports what it reads, and `timing` works out what that means. Its own work must not disturb the benchmark:
 // it should make little garbage, and give the runtime nothing to compile on another thread.
 import { z } from 'zod';

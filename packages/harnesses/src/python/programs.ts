@@ -10,6 +10,9 @@ import { BUILD_NOTE, HOME } from './building/places.js';
 const SNIPPET = `${HOME}/test_snippet.py`;
 const OUTPUT = `${HOME}/results.json`;
 
+/** The order of a dictionary's slots can double a time, so the sides of a pair get the same. */
+const SEEDED = ['sh', '-c', '[ -n "$PYTHONHASHSEED" ] || export PYTHONHASHSEED="$PERFBOT_SEED"; exec "$@"', 'python'];
+
 const noteSchema = z.object({ environment: z.string(), harnesses: z.array(z.string()) });
 
 /** Starts one of the runner's scripts in the environment that the build has made. */
@@ -19,7 +22,7 @@ async function starter(sandbox: StepSandbox): Promise<(script: string, ...args: 
   const note = noteSchema.safeParse(text.startsWith('{') ? JSON.parse(text) : null).data;
   if (!note) throw new StepError(`The build has damaged ${BUILD_NOTE}.`);
   return (script, ...args) => ({
-    command: [`${work}/${note.environment}/bin/python`, `${tools}/python/runner/${script}`, ...args],
+    command: [...SEEDED, `${work}/${note.environment}/bin/python`, `${tools}/python/runner/${script}`, ...args],
     env: { PERFBOT_PYTEST_PLUGINS: note.harnesses.join(' ') },
   });
 }

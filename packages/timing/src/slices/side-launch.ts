@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import type { Role } from '@perfbot/contracts';
 import { median } from '@perfbot/stats';
 import { shuffled } from '../shuffled.js';
@@ -129,7 +130,11 @@ export async function withLaunches<Value>(
   logged: boolean,
   work: (sides: SideLaunch[]) => Promise<Value>,
 ): Promise<Value> {
-  const launches = launchers.map((launcher) => ({ role: launcher.role, launch: new Launch(launcher, logged) }));
+  const seed = { PERFBOT_SEED: String(randomInt(1e9, 2e9)) };
+  const launches = launchers.map(({ role, sandbox, program }) => ({
+    role,
+    launch: new Launch({ sandbox, program: { ...program, env: { ...seed, ...program.env } } }, logged),
+  }));
   const sides = launches.map(({ role, launch }) => new SideLaunch(role, launch));
   try {
     await together(sides, async (launch, samples) => {

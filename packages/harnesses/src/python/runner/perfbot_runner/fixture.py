@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from typing import Any, Callable, Mapping, NamedTuple, Sequence
 
 from .launch import Launch
@@ -95,7 +96,5 @@ class BenchmarkFixture:
         self._is_used = True
         options = self._options
         if options.is_codspeed:
-            import random
-
             random.seed(0)
         return self._launch.run(work._replace(disables_gc=options.disables_gc, timer=options.timer))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+import os
+import random
 from time import process_time_ns
 from typing import TYPE_CHECKING
 
@@ -33,6 +35,8 @@ class Launch:
 
     def begin_loading(self) -> None:
         """Before the repository's code. The collector need not look through the harness's objects again and again."""
+        # Inputs made at random are then the same on both sides of a pair.
+        random.seed(os.environ.get("PERFBOT_SEED"))
         gc.freeze()
         gc.enable()
         self._started_ns = process_time_ns()

@@ -34,6 +34,7 @@ class Readings:
     def __init__(self) -> None:
         path = "/proc/thread-self/schedstat"
         self._schedstat = os.open(path, os.O_RDONLY) if sys.platform == "linux" and _read(path) else None
+        self._cpu_ns = self._run_ns = 0
         self.begin(reads_all=False)
 
     def begin(self, reads_all: bool) -> None:
@@ -49,15 +50,19 @@ class Readings:
             start[5] += getrusage(RUSAGE_CHILDREN).ru_minflt
         start[3] += getrusage(RUSAGE_SELF).ru_nvcsw
         start[2] += int(os.pread(self._schedstat, 128, 0).split()[1])
-        start[0] += process_time_ns()
-        start[1] += thread_time_ns()
+        self._cpu_ns = process_time_ns()
+        self._run_ns = thread_time_ns()
 
-    def close(self) -> None:
+    def close(self, wall_ns: float) -> None:
         if self._schedstat is None:
             return
-        end = self._end
-        end[1] += thread_time_ns()
-        end[0] += process_time_ns()
+        run_ns, cpu_ns, end = thread_time_ns(), process_time_ns(), self._end
+        # Reading these clocks can take longer than a short call, and would add up over many stretches.
+        reading_ns = max(0, run_ns - self._run_ns - int(wall_ns))
+        self._start[0] += self._cpu_ns
+        self._start[1] += self._run_ns
+        end[0] += cpu_ns - reading_ns
+        end[1] += run_ns - reading_ns
         end[2] += int(os.pread(self._schedstat, 128, 0).split()[1])
         end[3] += getrusage(RUSAGE_SELF).ru_nvcsw
         if self._reads_all:

@@ -65,7 +65,7 @@ class Slicer:
                 elapsed, result = time_call(work.target, arguments, clock)
             else:
                 elapsed = time_calls(work.target, arguments, count, clock)
-            self._readings.close()
+            self._readings.close(elapsed)
         finally:
             if meter:
                 meter.close()
@@ -101,7 +101,7 @@ class Slicer:
                 return True
             # Both harnesses count their loop and the call, so there is nothing to take out.
             self._readings.open()
-            self._readings.close()
+            self._readings.close(0)
             self._operations = request["count"] * (work.iterations if work.has_rounds else 1)
             self._answer(work)
 
