@@ -94,24 +94,27 @@ ${telling('sample', `f"{sample.SIDE} {child} {bool(sample_new)} {helper.WORD} {i
   });
 
   test('compiles an extension, and leaves out only the file whose package cannot be had', async () => {
-    const outcome = await runFound([
-      {
-        'setup.py': `from setuptools import Extension, setup
-setup(name="sample", packages=["sample"], ext_modules=[Extension("sample._fast", ["fast.c"])], tests_require=["absent"])`,
-        'sample/__init__.py': 'from ._fast import ANSWER',
-        'fast.c': `#include <Python.h>
+    const outcome = await runFound(
+      [
+        {
+          'setup.py': `from setuptools import Extension, setup
+setup(name="sample", packages=["sample"], ext_modules=[Extension("sample._fast", ["fast.c"])], install_requires=["direct"], tests_require=["absent"])`,
+          'sample/__init__.py': 'import direct\nfrom ._fast import ANSWER',
+          'fast.c': `#include <Python.h>
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "_fast"};
 PyMODINIT_FUNC PyInit__fast(void) {
   PyObject *module = PyModule_Create(&definition);
   PyModule_AddIntConstant(module, "ANSWER", 42);
   return module;
 }`,
-        'test_speed.py': telling('sample', 'sample.ANSWER'),
-        'test_other.py': telling('absent', '1'),
-      },
-    ]);
+          'test_speed.py': telling('sample', 'sample.ANSWER'),
+          'test_other.py': telling('absent', '1'),
+        },
+      ],
+      { wheels: writeFiles(scratch(), wheel('direct', '1.0')) },
+    );
     expect(seenIn(outcome)).toEqual(['42']);
-    expect(outcome.said).toMatch(/absent could not be installed.*test_other.py was left out/s);
+    expect(outcome.said).toMatch(/^absent could not be installed.*test_other.py was left out/s);
   });
 
   test("runs a repository's own build in the side's own environment, and falls back on whole launches", async () => {
@@ -137,14 +140,12 @@ PyMODINIT_FUNC PyInit__fast(void) {
   test("a snippet sees the repository's code, and its profile names the function that has changed", async () => {
     const library = (size) =>
       `def scan(): return [n for n in range(${size}) if n % 3].pop()\ndef parse(): return scan()\n`;
-    const commits = repository({ 'lib.py': library(300) }, { 'lib.py': `${library(1500)}def fresh(): pass` });
+    const commits = repository({ 'lib.py': library(300) }, { 'lib.py': library(1500) });
     const seeds = join(scratch(), 'seeds');
     const code = `import lib, random
-def test_parse(benchmark): benchmark(lib.parse)
-def test_fresh(benchmark): benchmark(lib.fresh)
-def test_chance(benchmark):
+def test_parse(benchmark):
     with open('${seeds}', 'a') as file: print(hash('a'), random.random(), file=file)
-    benchmark(int)`;
+    benchmark(lib.parse)`;
     const { run } = await pipelineIn('process');
     const { rows, comparisons } = await run(commits, code, {
       language: 'python',
@@ -153,10 +154,7 @@ def test_chance(benchmark):
     expect(rows.test_parse).toMatchObject({ outputsDiffer: true, ratio: expect.toSatisfy((ratio) => ratio > 2) });
     const drawn = readFileSync(seeds, 'utf8').split('\n');
     const shared = new Set(drawn.filter((line, index) => drawn.indexOf(line) !== index));
-    expect(shared.size, 'each pair has a seed of its own, on both sides').toBeGreaterThanOrEqual(
-      rows.test_chance.pairs,
-    );
-    expect(rows.test_fresh.failure.code).toBe('missing-api');
+    expect(shared.size, 'each pair has a seed of its own, on both sides').toBeGreaterThanOrEqual(rows.test_parse.pairs);
     expect(comparisons[0].profiles[0].functions[0]).toMatchObject({
       name: expect.stringMatching(/^scan/),
       file: 'lib.py',

@@ -96,11 +96,11 @@ def test_ordinary(): pass
 const WITH_SESSION = { 'conftest.py': 'def pytest_configure(config): pass' };
 
 describe.each([
-  ['without a session', OLD_PYTHON, {}, hasPytest],
-  ['in a session', OLD_PYTHON, WITH_SESSION, hasPytest],
-])('%s', (_, python, more, isAvailable) => {
-  test.skipIf(!isAvailable)('serves each kind of test', async () => {
-    const file = await openFile(python, { 'speed.py': FEATURES, ...more }, 'speed.py');
+  ['without a session', {}],
+  ['in a session', WITH_SESSION],
+])('%s', (_, more) => {
+  test.skipIf(!hasPytest)('serves each kind of test', async () => {
+    const file = await openFile(OLD_PYTHON, { 'speed.py': FEATURES, ...more }, 'speed.py');
     let seen = 0;
     function notes() {
       const all = readFileSync(join(file.cwd, 'notes'), 'utf8');
@@ -211,6 +211,7 @@ class TestSleep:
   const quick = 'def pytest_benchmark_generate_machine_info(): return {}';
   execFileSync('sh', ['-c', `echo '${quick}' > conftest.py; "$0" -m pytest --benchmark-json=out.json`, NEW_PYTHON], {
     cwd: file.cwd,
+    stdio: 'pipe',
   });
   const [stock] = JSON.parse(readFileSync(join(file.cwd, 'out.json'), 'utf8')).benchmarks;
   expect(`test_a.py::${file.names}`).toBe(stock.fullname);

@@ -23,7 +23,7 @@ function stock({ machine, checkouts, names }) {
   const [base, head] = ['0001', '0002'].map((run) => {
     const csv = join(storage, `${run}.csv`);
     const compare = ['compare', run, '--columns=mean,stddev,rounds', `--csv=${csv}`];
-    execFileSync(PYTHON, ['-m', 'pytest_benchmark', `--storage=${storage}`, ...compare]);
+    execFileSync(PYTHON, ['-m', 'pytest_benchmark', `--storage=${storage}`, ...compare], { stdio: 'pipe' });
     const rows = readFileSync(csv, 'utf8')
       .trim()
       .split('\n')

@@ -46,35 +46,39 @@ export async function createEnvironment(
   await sandbox.run({ command: [python.executable, '-B', script, file], env: {} });
 }
 
-/** All that the tests declare, and failing that only what the benchmarks are seen to need. */
-function attemptsOf(
-  { essential, forTests, constraints }: Needs,
-  { missing }: Python,
-): { requirements: string[]; constraints: string[] }[] {
+interface Attempt {
+  requirements: string[];
+  /** It leaves out something that the benchmarks need. */
+  isPartial: boolean;
+}
+
+/** All that the tests declare, then only what the benchmarks are seen to need, and last whatever of that may be had. */
+function attemptsOf({ essential, forTests }: Needs, { missing, unmet }: Python): Attempt[] {
   const modules = missing.map(normalName);
   const isImported = (name: string): boolean =>
     modules.some((module) => [module, `py${module}`, `python-${module}`].includes(name));
   // Only pytest is fetched undeclared: a module's name is no safe guess at a package's.
-  const harness = modules.filter((name) => name === 'pytest');
-  const least = [...essential, ...harness, ...forTests.filter((one) => isImported(nameOf(one)))];
-  const attempts = [
-    { requirements: [...least, ...(missing.length > 0 ? forTests : [])], constraints },
-    { requirements: least, constraints },
-  ].map((one) => JSON.stringify({ ...one, requirements: [...new Set(one.requirements)] }));
-  return [...new Set(attempts)].map((one) => JSON.parse(one)).filter(({ requirements }) => requirements.length > 0);
+  const pytest = modules.filter((name) => name === 'pytest');
+  const imported = forTests.filter((one) => isImported(nameOf(one)));
+  const least = [...essential, ...pytest, ...imported];
+  const parts = [essential.filter((one) => unmet.includes(one)), pytest, imported].filter((part) => part.length > 0);
+  const whole =
+    missing.length > 0 && forTests.some((one) => !least.includes(one)) ? [[...least, ...forTests], least] : [least];
+  return [
+    ...whole.map((requirements) => ({ requirements, isPartial: false })),
+    ...(parts.length > 1 ? parts : []).map((requirements) => ({ requirements, isPartial: true })),
+  ].filter(({ requirements }) => requirements.length > 0);
 }
 
 /** Resolves with the last failure, or null. */
 export async function installLacking(sandbox: StepSandbox, needs: Needs, python: Python): Promise<StepError | null> {
+  const constraints = await sandbox.write('constraints.txt', needs.constraints.join('\n'));
   let failure: StepError | null = null;
-  for (const [index, { requirements, constraints }] of attemptsOf(needs, python).entries()) {
-    const files = [
-      ['-r', await sandbox.write(`requirements-${index}.txt`, requirements.join('\n'))],
-      ['-c', await sandbox.write(`constraints-${index}.txt`, constraints.join('\n'))],
-    ];
+  for (const [index, { requirements, isPartial }] of attemptsOf(needs, python).entries()) {
+    const file = await sandbox.write(`requirements-${index}.txt`, [...new Set(requirements)].join('\n'));
     try {
-      await sandbox.run(pipInstall(needs, ...files.flat()));
-      return null;
+      await sandbox.run(pipInstall(needs, '-r', file, '-c', constraints));
+      if (!isPartial) return null;
     } catch (error) {
       if (!(error instanceof StepError) || error.reason !== 'error' || error.code) throw error;
       failure = error;
@@ -96,7 +100,8 @@ export async function makeDoWithout(
   others: Python[],
   failure: StepError,
 ): Promise<string> {
-  if ([python, ...others].every(({ missing }) => missing.includes('pytest')))
+  const added = Object.keys(await installedVersions(sandbox, ENVIRONMENT)).map(normalName);
+  if (!added.includes('pytest') && [python, ...others].every(({ missing }) => missing.includes('pytest')))
     throw new StepError(
       `pytest could not be installed, and no python3 on the path has it. Install it, or set build in ${CONFIG_PATH}.`,
       failure.excerpt,
@@ -108,7 +113,8 @@ export async function makeDoWithout(
     ENVIRONMENT,
     ...folders,
   );
-  return `${lacksOf(python, needs).join(', ')} could not be installed, so the benchmarks ran with the packages that this machine has. The log says why.`;
+  const lacking = lacksOf(python, needs).filter((one) => !added.includes(nameOf(one)));
+  return `${lacking.join(', ') || 'Some packages'} could not be installed, so the benchmarks ran with the packages that this machine has. The log says why.`;
 }
 
 /** Where the Python has all that is needed, no installer is started. Otherwise the sides can share one install. */
@@ -130,7 +136,14 @@ export async function provideEnvironment(
   await sandbox.install({
     files: [...checkout.paths].filter((path) => places.some((place) => path.startsWith(place))),
     texts: {},
-    recipe: [python, others, attemptsOf(needs, python), needs.sources, needs.projects.map(({ name }) => name)],
+    recipe: [
+      python,
+      others,
+      attemptsOf(needs, python),
+      needs.constraints,
+      needs.sources,
+      needs.projects.map(({ name }) => name),
+    ],
     async run(installer): Promise<InstallResult> {
       await createEnvironment(installer, python, needs, true);
       const failure = await installLacking(installer, needs, python);
