@@ -33,6 +33,8 @@ test("reads setuptools' files and pip's, and never fetches the project itself", 
       'setup.cfg':
         '[options]\npackage_dir =\n  =code\n[options.extras_require]\ntesting =\n  pytest-asyncio\n  pytest-django',
       'code/own.py': '',
+      'code/more/__init__.py': '',
+      'code/more/four.py': '',
       'requirements/bench.txt': '-r base.txt\n-e .[fast]\n--find-links ../wheels\nfour==4 \\\n  --hash=sha256:ab\n',
       'requirements/base.txt': '-r bench.txt\npytest-benchmark # why',
       'requirements/docs.txt': 'five',

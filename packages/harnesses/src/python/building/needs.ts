@@ -69,6 +69,17 @@ function withoutOwn(requirements: string[], all: Project[], used: Set<Project>):
   return [...reached].filter((one) => /^[\w.]/.test(one) && !all.some(({ name }) => name === nameOf(one)));
 }
 
+/** What the repository could supply, given some search path. A package's own `yaml.py` is not `yaml`. */
+function topLevelNames(paths: Set<string>, searched: string[]): Set<string> {
+  const names = new Set<string>();
+  for (const path of [...paths].filter((one) => /\.(py|pyx|pyi)$/.test(one))) {
+    for (const folder of foldersAbove(path))
+      if (searched.includes(folder) || !paths.has(`${folder}__init__.py`))
+        names.add(path.slice(folder.length).replace(/[/.].*/, ''));
+  }
+  return names;
+}
+
 export async function findNeeds(checkout: Checkout, benchmarks: string[], task: Task): Promise<Needs> {
   const { paths } = checkout;
   const sources = await readSources(checkout, benchmarks);
@@ -109,9 +120,7 @@ export async function findNeeds(checkout: Checkout, benchmarks: string[], task: 
     /^pytest-./.test(name) &&
     [...words].some((word) => word.startsWith(name.slice('pytest-'.length)));
 
-  const localNames = new Set(
-    [...paths].flatMap((path) => (/\.(py|pyx|pyi)$/.test(path) ? path.replace(/\.\w+$/, '').split('/') : [])),
-  );
+  const localNames = topLevelNames(paths, above);
   const wanted = [...packagesOf(imports.filter(({ isAtTop }) => isAtTop)), ...importsOfSnippet(task)];
   const lock = await readLock(checkout, above);
   const declared = holding
