@@ -166,6 +166,7 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--run-benchmarks") or config.getoption("--skip-slow") or config.getoption("benchmark_disable"):
         items.clear()
 def pytest_benchmark_update_json(output_json): pass
+def pytest_sessionfinish(session): print(session.config._benchmarksession.benchmarks)
 def pytest_xdist_auto_num_workers(config): return 2
 `,
   'bench/conftest.py': 'import not_installed',

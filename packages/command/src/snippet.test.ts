@@ -107,7 +107,7 @@ test.each([
   'let me know if using System is faster; import from main too.',
   "bench('x') is the slow one, and [Benchmark] is missing.",
   'public API is unchanged\n\nconst is faster here',
-  fenced('python', 'print(bench(1))'),
+  fenced('lua', 'print(bench(1))'),
   fenced('fsharp', 'let x = 1'),
   fenced('css', 'a { color: red }'),
   fenced('text', LOG),

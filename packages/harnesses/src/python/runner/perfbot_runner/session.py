@@ -54,7 +54,12 @@ class Session:
     def run(self, scratch: str) -> Message:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         path = self.launch.path
-        status = pytest.main(arguments_for(path, scratch), plugins=[self.settings, self, self._runner])
+        status = 1
+        try:
+            status = pytest.main(arguments_for(path, scratch), plugins=[self.settings, self, self._runner])
+        except Exception as error:
+            # As from a hook that reports on the real harness's results, when the benchmark is over.
+            self._error = self._error or error
         if self.launch.answer:
             return self.launch.answer
         if self._error:
@@ -86,6 +91,9 @@ class Session:
         outcome: Any = yield
         if outcome.excinfo:
             self._error = outcome.excinfo[1]
+
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        self._error = self._error or excinfo.value
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.skipped:
