@@ -51,6 +51,8 @@ def test_set_up(benchmark):
         return (inputs.pop(),), {}
     benchmark.pedantic(list.sort, setup=setup, teardown=lambda done: note(str(done)), rounds=2)
 
+def test_tiny(benchmark): benchmark.pedantic(int)
+
 def test_iterations(benchmark):
     benchmark.pedantic(note, args=("call",), teardown=lambda _: note("round"), iterations=2)
 
@@ -134,6 +136,11 @@ describe.each([
     if (more === WITH_SESSION) return;
 
     expect([await outputOf('test_no_gc'), await outputOf('test_child')]).toEqual(['False', '256']);
+    const {
+      wallNs,
+      readings: { start, end },
+    } = await file.time('test_tiny', 2000);
+    expect(end.cpuNs - start.cpuNs, "reading the clocks is not the benchmark's work").toBeLessThan(2 * wallNs);
     expect((await file.time('test_own_timer', 1)).wallNs).toBeLessThan(15 * MS);
     expect(await file.time('test_stats')).toMatchObject({ type: 'timed' });
     expect(await file.time('test_raises')).toMatchObject({ message: 'The benchmark raised ZeroDivisionError.' });

@@ -11,6 +11,8 @@ from time import process_time_ns, thread_time_ns
 from .channel import Message
 
 NAMES = ("cpuNs", "runNs", "waitNs", "sleeps", "othersWaitNs", "childFaults")
+#: The process's clock is read outside the thread's, so this much more of it is no other thread's work.
+READING_NS = 20_000
 
 
 def _read(path: str) -> bytes:
@@ -58,11 +60,12 @@ class Readings:
             return
         run_ns, cpu_ns, end = thread_time_ns(), process_time_ns(), self._end
         # Reading these clocks can take longer than a short call, and would add up over many stretches.
-        reading_ns = max(0, run_ns - self._run_ns - int(wall_ns))
+        ran_ns = min(run_ns - self._run_ns, max(0, int(wall_ns)))
+        others_ns = (cpu_ns - self._cpu_ns) - (run_ns - self._run_ns)
         self._start[0] += self._cpu_ns
         self._start[1] += self._run_ns
-        end[0] += cpu_ns - reading_ns
-        end[1] += run_ns - reading_ns
+        end[0] += self._cpu_ns + ran_ns + (others_ns if others_ns > READING_NS else 0)
+        end[1] += self._run_ns + ran_ns
         end[2] += int(os.pread(self._schedstat, 128, 0).split()[1])
         end[3] += getrusage(RUSAGE_SELF).ru_nvcsw
         if self._reads_all:
