@@ -11,7 +11,7 @@ const stacksSchema = z.array(
 
 /** The runner samples itself, since perf would see only the interpreter's functions. */
 export const timerSampler: StackSampler = {
-  name: 'setitimer',
+  name: 'signals',
   metersAllocations: false,
   wrap: (program) => program,
   async read({ profiled }) {
