@@ -127,7 +127,7 @@ describe.each([
     expect(notes()).toBe(`wide ${'narrow narrow-end '.repeat(3)}wide-end`);
     expect((await file.time('test_set_up', 2)).wallNs).toBeLessThan(50 * MS);
     expect(notes()).toBe('[1, 2] '.repeat(4).trim());
-    expect(await file.time('test_iterations', 1)).toMatchObject({ operations: 2 });
+    expect(await file.time('test_iterations', 1)).toMatchObject({ operations: 2, compiling: false });
     expect(notes()).toBe('call call round call call round');
     await file.time('test_whole', 1);
     expect(notes()).toBe('wide whole-False whole-False wide-end');

@@ -79,7 +79,8 @@ class Slicer:
         wall_ns = max(0.0, self._elapsed * (1e9 if work.timer else 1))
         # The kernel's counters say nothing of another clock.
         readings = {} if work.timer else self._readings.report(work.has_rounds)
-        send({"type": "timed", "operations": self._operations, "wallNs": wall_ns, **readings})
+        # No thread compiles for the interpreter, so the warm-up need not wait for others to rest.
+        send({"type": "timed", "operations": self._operations, "wallNs": wall_ns, "compiling": False, **readings})
         self._operations, self._elapsed = 0, 0.0
 
     def _begin_slice(self, work: Work) -> bool:
