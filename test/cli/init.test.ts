@@ -33,11 +33,11 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'pytest', 'cpp', 'jmh']);
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'python', 'cpp', 'jmh']);
   const [, , go, criterion, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
   expect(go.benchmarks[0].go).toContain('**/*_test.go');
   expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
-  expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
+  expect(pytest.benchmarks).toMatchObject([{ python: ['tests/test_a.py'] }]);
   expect(google).toMatchObject({ files: ['speed.cc'], benchmarks: [{ cpp: ['CMakeLists.txt'] }] });
   expect(jmh).toMatchObject({
     build: [expect.stringContaining('-pl java -am')],
