@@ -3,6 +3,7 @@ import { excerpt } from '../format-error.js';
 import type { Line, Log } from '../log.js';
 import { isCriterionLine, readCriterion } from './criterion.js';
 import { isDivanLine, readDivan } from './divan.js';
+import { isIaiLine, readIai } from './iai.js';
 import { isLibtestLine, readLibtest } from './libtest.js';
 import { failureIn } from './rust-panic.js';
 
@@ -22,21 +23,22 @@ const NEW_RUN = /^Finished\s.*target\(s\)/;
 /** A number with a unit or a label, as another harness would print a result. */
 const FIGURE = /\d ?(?:[nuµμm]?s|cycles)\b|^[\w ]{1,30}: +\d[\d,.]*(?:$|[ |])/;
 
-// One `cargo bench` may run several harnesses, so either name reads all of its log.
-export const criterion: Format = {
-  name: 'criterion',
-  usesBothStreams: true,
-  log: { recognises: (log) => log.some(({ text }) => isCriterionLine(text)), read },
-};
-export const libtest: Format = {
-  name: 'libtest',
-  usesBothStreams: true,
-  log: { recognises: (log) => log.some(({ text }) => isLibtestLine(text) || isDivanLine(text)), read },
-};
+// One `cargo bench` may run several harnesses, so any of these names reads all of its log.
+export const criterion = cargoFormat('criterion', isCriterionLine);
+export const libtest = cargoFormat('libtest', isLibtestLine);
+export const divan = cargoFormat('divan', isDivanLine);
+export const iai = cargoFormat('iai', (text) => isIaiLine(text) && !text.includes('|'));
+export const gungraun = cargoFormat('gungraun', (text) => isIaiLine(text) && text.includes('|'));
+
+function cargoFormat(name: string, isOwn: (text: string) => boolean): Format {
+  return { name, usesBothStreams: true, log: { recognises: (log) => log.some(({ text }) => isOwn(text)), read } };
+}
 
 function read(log: Log, warn: Warn): Entry[] {
   return targetsOf(log).flatMap(({ name: target, namesake, log }) => {
-    const own = [readLibtest(log, warn), readDivan(log)].flatMap((entries) => (target ? entries : asRuns(entries)));
+    const own = [readLibtest(log, warn), readDivan(log), readIai(log, target)].flatMap((entries) =>
+      target ? entries : asRuns(entries),
+    );
     const entries = own.concat(readCriterion(log, warn));
     const names = new Set(entries.map(({ name }) => name));
     const prefix = target ? `${target}::` : '';
@@ -45,10 +47,10 @@ function read(log: Log, warn: Warn): Entry[] {
       const sharedName = shared !== entry.name && names.has(shared) ? prefix + shared : undefined;
       return { ...entry, name, sharedName, identity: target ? `${namesake}\0${name}` : entry.identity };
     });
-    const unread = unreadIn(log, target !== null && entries.length === 0);
+    const unread = target !== null && entries.length === 0 ? unreadIn(log) : undefined;
     if (unread)
       warn(
-        `${target ?? 'The log'} has results of an unknown harness, which are left out. Line ${unread.number}: ${excerpt(unread.text)}`,
+        `${target} has results of an unknown harness, which are left out. Line ${unread.number}: ${excerpt(unread.text)}`,
       );
     const hasStopped = log.some(({ text }) => /^error: (?:bench failed|could not compile)/.test(text));
     if (!hasStopped || entries.some((entry) => 'failure' in entry)) return named;
@@ -56,12 +58,9 @@ function read(log: Log, warn: Warn): Entry[] {
   });
 }
 
-/** A line of another harness's results: iai's anywhere, and any figure of a target that gave nothing else. */
-function unreadIn(log: Log, gaveNothing: boolean): Line | undefined {
-  const isFigure = (text: string): boolean => FIGURE.test(text) && !/^(?:test |Warning: )/.test(text);
-  return log.find(
-    ({ text }) => /^Instructions: +\d/.test(text) || (gaveNothing && !NEW_RUN.test(text) && isFigure(text)),
-  );
+/** A line of another harness's results. */
+function unreadIn(log: Log): Line | undefined {
+  return log.find(({ text }) => FIGURE.test(text) && !NEW_RUN.test(text) && !/^(?:test |Warning: )/.test(text));
 }
 
 /** With no word of its programs, a log holds several runs if a whole list of names comes again. */

@@ -1,6 +1,6 @@
 import type { Format } from '../format.js';
 import { benchmarkDotNet } from './benchmarkdotnet.js';
-import { criterion, libtest } from './cargo.js';
+import { criterion, divan, gungraun, iai, libtest } from './cargo.js';
 import { customBigger, customSmaller } from './custom.js';
 import { go } from './go.js';
 import { googleBenchmark } from './google-benchmark.js';
@@ -16,6 +16,9 @@ export const FORMATS: Format[] = [
   go,
   criterion,
   libtest,
+  divan,
+  iai,
+  gungraun,
   pytestBenchmark,
   hyperfine,
   vitest,

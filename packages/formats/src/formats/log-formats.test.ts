@@ -195,16 +195,8 @@ describe('a cargo log', () => {
   });
 
   test("another harness's results are named, and a target that ran nothing is not", () => {
-    const reading = read(
-      finished,
-      running('a'),
-      row('a', 2),
-      running('b'),
-      'fib',
-      '  Instructions:  1733',
-      running('c'),
-    );
-    expect(reading.warnings).toEqual([expect.stringMatching(/^b has results .* Instructions: {2}1733$/)]);
+    const reading = read(finished, running('a'), row('a', 2), running('b'), 'fib', '  Cycles:  1733', running('c'));
+    expect(reading.warnings).toEqual([expect.stringMatching(/^b has results .* Cycles: {2}1733$/)]);
   });
 
   test("a target that stops gives its own error, before cargo's", () => {
@@ -246,5 +238,43 @@ describe('libtest', () => {
     const running = 'Running target/release/deps/demo-0123456789abcdef';
     expect(times(read(running, row(2), running, row(4)))).toEqual({ 'demo::a': 3 });
     expect(times(read(row(2), row(4)))).toEqual({ a: 2, 'a #2': 4 });
+  });
+});
+
+const metricsOf = ({ results }: Reading, name: string) =>
+  Object.fromEntries(results.filter((row) => row.name === name).map(({ metric, value }) => [metric, value]));
+
+describe('divan', () => {
+  const reading = readResults(sample('divan.txt'));
+
+  test('arguments, threads, modules, output before the times, and a panic', () => {
+    expect(reading.format).toBe('divan');
+    expect(times(reading)).toEqual({
+      'text::add': 16.25,
+      'text::chatty': 53.83,
+      'text::copy/8': 46.04,
+      'text::copy/512': 47.76,
+      'text::shared/t=1': 15.27,
+      'text::shared/t=2': 15,
+      'text::words/grow/a b': 115.4,
+    });
+    expect(failures(reading)).toEqual({ 'text::words/panics': expect.stringContaining('no input file') });
+    expect(reading.skipped).toMatchObject([{ name: 'text::off' }]);
+  });
+
+  test('counters and allocations', () => {
+    expect(metricsOf(reading, 'text::copy/512')).toEqual({
+      time: 47.76,
+      throughput: 10.71e9,
+      items: 10.71e9,
+      'max allocated': 512,
+      allocations: 1,
+      allocated: 512,
+    });
+    expect(metricsOf(reading, 'text::words/grow/a b')).toMatchObject({ allocated: 3, reallocations: 1, grown: 19 });
+  });
+
+  test('suites that name it libtest still read it', () => {
+    expect(readResults(sample('divan.txt'), { format: 'libtest' }).results).toEqual(reading.results);
   });
 });
