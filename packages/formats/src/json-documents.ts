@@ -14,22 +14,22 @@ const NEXT_ON_THE_LINE = /[ \t]*(?=\{\s*"|\[\s*\{)/y;
 const TOKEN = /["[\]{}]|[-+]?\b(?:nan(?:\(ind\))?|inf(?:inity)?)(?!\w)/gi;
 
 /** The JSON documents in a text, whatever a build tool printed around them. */
-export function findJsonDocuments(text: string): JsonDocuments {
+export function findJsonDocuments(text: string, keepsNan = false): JsonDocuments {
   try {
     return { documents: [JSON.parse(text)], problem: null };
   } catch {
-    return search(text);
+    return search(text, keepsNan);
   }
 }
 
-function search(text: string): JsonDocuments {
+function search(text: string, keepsNan: boolean): JsonDocuments {
   const documents: unknown[] = [];
   let start = matchEnd(OPENING, text, 0);
   while (start !== null) {
     if (documents.length === LIMITS.lines) {
       return { documents, problem: `The limit is ${LIMITS.lines.toLocaleString('en')} JSON documents.` };
     }
-    const found = documentAt(text, start);
+    const found = documentAt(text, start, keepsNan);
     if (!found) {
       const problem = `The JSON that starts on line ${lineAt(text, start)} is cut off: the file ends before it closes.`;
       return { documents, problem };
@@ -49,8 +49,8 @@ function matchEnd(pattern: RegExp, text: string, from: number): number | null {
   return pattern.test(text) ? pattern.lastIndex : null;
 }
 
-/** Up to the bracket that closes the first, with null for each NaN and infinity. Null if none does. */
-function documentAt(text: string, start: number): { json: string; end: number } | null {
+/** Up to the bracket that closes the first, with null or text for each NaN and infinity. Null if none does. */
+function documentAt(text: string, start: number, keepsNan: boolean): { json: string; end: number } | null {
   let json = '';
   let copied = start;
   let depth = 0;
@@ -64,7 +64,7 @@ function documentAt(text: string, start: number): { json: string; end: number } 
     } else if (token === '}' || token === ']') {
       if (--depth === 0) return { json: json + text.slice(copied, TOKEN.lastIndex), end: TOKEN.lastIndex };
     } else {
-      json += `${text.slice(copied, match.index)}null`;
+      json += `${text.slice(copied, match.index)}${keepsNan ? `"${token}"` : 'null'}`;
       copied = TOKEN.lastIndex;
     }
   }

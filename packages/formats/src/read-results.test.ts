@@ -11,17 +11,33 @@ const custom = (unit: string, value: unknown, format = 'custom-smaller') =>
 const go = (...values: string[]) => values.map((value, n) => `BenchmarkN${n}\t100\t${value} ns/op\n`).join('');
 
 const JSON_SAMPLES = [
+  'asv.txt',
+  'bencher.json',
+  'benchmark-ips.json',
   'benchmarkdotnet.json',
   'custom.json',
   'google-benchmark.txt',
   'hyperfine.json',
   'jmh.json',
+  'k6-export.json',
+  'pyperf.json',
   'pytest-benchmark.json',
   'vitest.json',
 ];
 const LOG_SAMPLES = ['criterion.txt', 'go.txt', 'go-verbose.txt', 'libtest.txt'];
+const TABLE_SAMPLES = [
+  'benchmark-ips.txt',
+  'catch2.txt',
+  'catch2-no-analysis.txt',
+  'catch2.xml',
+  'divan.txt',
+  'gungraun.txt',
+  'iai.txt',
+  'k6.txt',
+  'wrk.txt',
+];
 
-describe.each([...JSON_SAMPLES, ...LOG_SAMPLES, 'go-events.jsonl'])('%s', (file) => {
+describe.each([...JSON_SAMPLES, ...LOG_SAMPLES, ...TABLE_SAMPLES, 'go-events.jsonl'])('%s', (file) => {
   test.each<[string, (text: string) => string]>([
     ['a byte-order mark', (text) => `\ufeff${text}`],
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
@@ -55,6 +71,14 @@ test.each(LOG_SAMPLES)('%s never gives a wrong value, wherever it is cut', (file
       expect(whole).toContain(`${metric} ${value}`);
     }
   }
+});
+
+test.each(TABLE_SAMPLES)('%s gives no wrong value where it is cut', (file) => {
+  const text = sample(file);
+  const rowsOf = ({ results }) => results.map(({ name, metric, value }) => `${name} ${metric} ${value}`);
+  const whole = rowsOf(read(file));
+  for (let end = Math.round(text.length / 2); end < text.length; end += 5)
+    expect(whole).toEqual(expect.arrayContaining(rowsOf(readResults(text.slice(0, end)))));
 });
 
 test.each([
@@ -228,7 +252,7 @@ describe('refusals', () => {
     ['{"a": 1}', 'jmh', 'not in the jmh format'],
     [sample('custom.json'), undefined, 'custom-smaller or custom-bigger'],
     [sample('jmh.json'), 'go', 'The format is jmh, not go.'],
-    ['[]', 'catch2', 'There is no format "catch2"'],
+    ['[]', 'nanobench', 'There is no format "nanobench"'],
     ['Building\n{"results": [\n{"command": "a",\n"mean": 1,5}]}', undefined, 'not valid on line 4: "mean": 1,5'],
     ['{"results": [{"command": "a", "mean": 1}, {"command": 7}]}', undefined, 'results[1].command: expected string'],
     [`${sample('jmh.json')}\n[{"benchmark"`, undefined, 'cut off'],

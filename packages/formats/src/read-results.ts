@@ -51,7 +51,8 @@ function readEntries(
   const jsonFormat = choose(asJson, named);
   if (jsonFormat?.json) {
     if (problem) throw refusal(problem, text);
-    const own = documents.filter(jsonFormat.json.recognises);
+    const exact = jsonFormat.json.tellsNanFromNull ? findJsonDocuments(text, true).documents : documents;
+    const own = exact.filter(jsonFormat.json.recognises);
     if (own.length < documents.length) warn(`JSON that is not in the ${jsonFormat.name} format was left out.`);
     return { format: jsonFormat, entries: unlessStopped(jsonFormat.json.read(own, warn, context), text) };
   }
@@ -74,7 +75,7 @@ function readEntries(
   const errors = errorsIn(endOf(text));
   if (errors) throw new FormatError(`The file has no results in ${wanted}. It reports: ${errors}`);
   throw new FormatError(
-    `The file is not in ${wanted}. Only Go and Rust are read as text: others need JSON. It ends with: ${excerpt(log.at(-1)?.text ?? '')}`,
+    `The file is not in ${wanted}. Many harnesses must be asked for JSON. It ends with: ${excerpt(log.at(-1)?.text ?? '')}`,
   );
 }
 

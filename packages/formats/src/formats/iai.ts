@@ -49,5 +49,7 @@ function countOf(label: string, amount: string | undefined, tool: string, earlie
   const isPlain = tool === '' || (COUNTING_TOOLS.includes(tool) && !earlier.some(({ metric }) => metric === own));
   // Hits of a cache fall with less work and rise with better locality, so alone they tell nothing.
   const direction = /^l[12l] (?:hits|accesses)$|^ram (?:hits|accesses)$|rate/.test(own) ? null : 'smaller';
-  return measure(isPlain ? own : `${tool.toLowerCase()} ${own}`, amount, own.endsWith('bytes') ? 'B' : '', direction);
+  // iai takes a calibration run off its counts, which may wrap around below zero.
+  const count = Number(amount) >= 2 ** 63 ? 0 : amount;
+  return measure(isPlain ? own : `${tool.toLowerCase()} ${own}`, count, own.endsWith('bytes') ? 'B' : '', direction);
 }

@@ -200,3 +200,58 @@ test('custom JSON may give one name several units', () => {
     ['size', 48, 'MB', 'smaller'],
   ]);
 });
+
+const rowsOf = (text: string) =>
+  readResults(text).results.map(({ name, metric, value, unit, direction }) => [name, metric, value, unit, direction]);
+
+test('pyperf: the median of all runs, and memory', () => {
+  expect(rowsOf(sample('pyperf.json'))).toEqual([
+    ['sort', 'time', expect.closeTo(846.6), 'ns', 'smaller'],
+    ['join', 'time', expect.closeTo(615.67), 'ns', 'smaller'],
+  ]);
+  const one = {
+    benchmarks: [{ runs: [{ warmups: [[1, 9]] }, { values: [7] }] }],
+    metadata: { name: 'a', unit: 'byte' },
+  };
+  expect(rowsOf(JSON.stringify(one))).toEqual([['a', 'memory', 7, 'B', 'smaller']]);
+});
+
+test('asv: parameters and kinds, and a skip is no failure', () => {
+  expect(rowsOf(sample('asv.txt'))).toEqual([
+    ["text.Text.time_repeat(8, 'a')", 'time', expect.closeTo(419.25), 'ns', 'smaller'],
+    ["text.Text.time_repeat(8, 'b')", 'time', expect.closeTo(379.7), 'ns', 'smaller'],
+    ["text.Text.time_repeat(64, 'a')", 'time', expect.closeTo(374.65), 'ns', 'smaller'],
+    ['text.peakmem_list', 'memory', 17502208, 'B', 'smaller'],
+    ['text.track_depth', 'value', 3, '', null],
+  ]);
+  expect(readResults(sample('asv.txt'))).toMatchObject({
+    failed: [{ name: 'text.time_fails' }],
+    skipped: [{ name: "text.Text.time_repeat(64, 'b')" }],
+  });
+  expect(readResults(sample('asv.txt').replace('NaN', 'null')).failed).toHaveLength(2);
+});
+
+test("benchmark-ips's JSON", () => {
+  expect(rowsOf(sample('benchmark-ips.json'))[0]).toEqual([
+    'addition',
+    'time',
+    expect.closeTo(172.956),
+    'ns',
+    'smaller',
+  ]);
+});
+
+test("Bencher: built-in measures have their units, and version 1's variants their names", () => {
+  expect(rowsOf(sample('bencher.json'))).toEqual([
+    ['encode', 'time', 88.5, 'ns', 'smaller'],
+    ['encode', 'throughput', 1200, '/s', 'bigger'],
+    ['app', 'size', 4096, 'B', 'smaller'],
+    ['app', 'build-time', 12.5e9, 'ns', 'smaller'],
+    ['app', 'depth', 3, '', null],
+  ]);
+  const variants = { a: [{ parameters: { size: 8 }, measures: { latency: { p99: 9, value: 2 } } }] };
+  expect(rowsOf(JSON.stringify(variants))).toEqual([
+    ['a(size: 8)', 'time', 2, 'ns', 'smaller'],
+    ['a(size: 8)', 'time p99', 9, 'ns', 'smaller'],
+  ]);
+});

@@ -1,18 +1,26 @@
 import type { Format } from '../format.js';
+import { asv } from './asv.js';
+import { bencher } from './bencher.js';
+import { benchmarkIps } from './benchmark-ips.js';
 import { benchmarkDotNet } from './benchmarkdotnet.js';
 import { criterion, divan, gungraun, iai, libtest } from './cargo.js';
+import { catch2 } from './catch2.js';
 import { customBigger, customSmaller } from './custom.js';
 import { go } from './go.js';
 import { googleBenchmark } from './google-benchmark.js';
 import { hyperfine } from './hyperfine.js';
 import { jmh } from './jmh.js';
+import { k6 } from './k6.js';
+import { pyperf } from './pyperf.js';
 import { pytestBenchmark } from './pytest-benchmark.js';
 import { vitest } from './vitest.js';
+import { wrk } from './wrk.js';
 
 export const FORMATS: Format[] = [
   benchmarkDotNet,
   jmh,
   googleBenchmark,
+  catch2,
   go,
   criterion,
   libtest,
@@ -20,8 +28,14 @@ export const FORMATS: Format[] = [
   iai,
   gungraun,
   pytestBenchmark,
+  pyperf,
+  asv,
+  benchmarkIps,
   hyperfine,
   vitest,
+  k6,
+  wrk,
+  bencher,
   customSmaller,
   customBigger,
 ];

@@ -278,3 +278,107 @@ describe('divan', () => {
     expect(readResults(sample('divan.txt'), { format: 'libtest' }).results).toEqual(reading.results);
   });
 });
+
+describe('iai and Gungraun', () => {
+  test("iai's counts, one of which has wrapped around", () => {
+    const reading = readResults(sample('iai.txt'));
+    expect(reading.format).toBe('iai');
+    expect(metricsOf(reading, 'counts::short')).toEqual({
+      instructions: 2438,
+      'l1 accesses': 3711,
+      'l2 accesses': 0,
+      'ram accesses': 8,
+      'estimated cycles': 3986,
+    });
+    expect(metricsOf(reading, 'counts::long').instructions).toBe(295577);
+    expect(readResults(sample('iai.txt').replaceAll(' (No change)', ''))).toEqual(reading);
+  });
+
+  test("Gungraun's own counts and totals, and not those of a thread or a comparison", () => {
+    const reading = readResults(sample('gungraun.txt'));
+    const instructions = reading.results.filter(({ metric }) => metric.startsWith('instructions'));
+    expect([reading.format, ...instructions.map(({ name, value }) => `${name} ${value}`)]).toEqual([
+      'gungraun',
+      'counts::text::encode short 1200',
+      'counts::text::decode short 900',
+      'counts::files::copy 5000',
+    ]);
+    expect(metricsOf(reading, 'counts::files::copy')).toMatchObject({ 'dhat total bytes': 64 });
+  });
+});
+
+describe('Catch2', () => {
+  const long =
+    'a name with <&> that is so long that the console has to wrap it over three lines, or even more than that 20';
+
+  test.each([
+    ['catch2.txt', 425.696],
+    ['catch2-no-analysis.txt', 461.343],
+    ['catch2.xml', 499.305],
+    ['catch2-v2.txt', 459.915],
+    ['catch2-v2.xml', 568.844],
+  ])('%s: sections, a wrapped name, output, an exception and a failed check', (file, first) => {
+    const reading = readResults(sample(file));
+    expect(times(reading)).toEqual({
+      'Fibonacci/fib 10': first,
+      [`Fibonacci/${long}`]: expect.toSatisfy((ns) => ns > 10e3 && ns < 10e6),
+      'Fibonacci/small/fib': expect.any(Number),
+      'Last/chatty': expect.toSatisfy((ns) => ns < 100),
+    });
+    expect(failures(reading)).toEqual({ 'Errors/throws': 'no input file', Checks: expect.stringMatching(/failed/i) });
+  });
+});
+
+describe('benchmark-ips', () => {
+  test('scaled figures and a long label, but not the warm-up or the comparison', () => {
+    expect(times(readResults(sample('benchmark-ips.txt')))).toEqual({
+      addition: 1e9 / 5.782e6,
+      'a label that is longer than twenty': 1e9 / 1.014e6,
+      'sleep 2': 1e9 / 430.258,
+    });
+  });
+
+  test("later versions' time of a call, and a run that stops", () => {
+    const reading = read('a 1.0k i/100ms', 'b 1.0k i/100ms', 'a 2.000B (± 2.8%) i/s (0.50 ns/i) - 10.1B in 5.03s');
+    expect([times(reading), Object.keys(failures(reading))]).toEqual([{ a: 0.5 }, ['b']]);
+  });
+});
+
+test("pyperf's console", () => {
+  expect(
+    times(read('.....', 'a: b: Mean +- std dev: 1.25 us +- 0.02 us', 'Mean +- std dev: 2.00 sec +- 0.01 sec')),
+  ).toEqual({
+    'a: b': 1250,
+    timeit: 2e9,
+  });
+});
+
+test('wrk: latencies and the rate, and a run of errors has failed', () => {
+  const reading = readResults(sample('wrk.txt'));
+  const [{ name }] = reading.results;
+  expect(name).toMatch(/^http:\/\/127\.0\.0\.1:\D+\/items$/);
+  expect(metricsOf(reading, name)).toEqual({ time: 2.44e6, requests: 2391.08, p50: 348e3, p90: 7.16e6, p99: 19.3e6 });
+  expect(reading.failed).toMatchObject([{ reason: 'It had 3165 errors in 3165 requests.' }]);
+});
+
+test.each([
+  ['k6.txt', 1.7e6],
+  ['k6-export.json', 1_703_659],
+  ['k6-summary.json', 516_697.5],
+])('%s: times, rates and shares, each with its better way', (file, median) => {
+  const reading = readResults(sample(file));
+  expect(metricsOf(reading, 'http_req_duration{name:list}')).toEqual({
+    time: median,
+    p90: expect.any(Number),
+    p95: expect.any(Number),
+  });
+  const rates = reading.results.filter(({ metric }) => metric === 'rate');
+  expect(Object.fromEntries(rates.map(({ name, direction }) => [name, direction]))).toEqual({
+    checks: 'bigger',
+    http_req_failed: 'smaller',
+    http_reqs: 'bigger',
+    items: null,
+    iterations: 'bigger',
+  });
+  expect([metricsOf(reading, 'checks'), metricsOf(reading, 'http_req_failed')]).toEqual([{ rate: 100 }, { rate: 0 }]);
+});
