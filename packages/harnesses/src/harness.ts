@@ -90,6 +90,8 @@ export interface BenchmarkFile {
   program: BenchmarkProgram | StepError;
   /** What the program would list, where compiling has found that out. */
   listed?: { names: string[]; skipped: string[]; faults: string[]; runtime: string[]; warnings: string[] };
+  /** Where a benchmark needs options of its own, as for the runtime. */
+  programFor?(name: string): BenchmarkProgram;
   /** Names the benchmarks in its place, where finding them all spoils a launch for measuring. */
   lister?: Program;
   /** Where the repository's own compiler made `program`: compiles it with perfbot's instead. */

@@ -56,7 +56,7 @@ export async function loadFiles(
 }
 
 async function loadFile(
-  { path, program, lister, listed, ownHarness }: BenchmarkFile,
+  { path, program, programFor, lister, listed, ownHarness }: BenchmarkFile,
   sandbox: BuiltSide['sandbox'],
   variables: Record<string, string>,
   filters: string[],
@@ -75,7 +75,7 @@ async function loadFile(
     if (found instanceof StepError) return found;
     return {
       ...found,
-      benchmarks: found.benchmarks.map((one) => ({ ...one, program: withVariables(measured, variables) })),
+      benchmarks: found.benchmarks.map((one) => ({ ...one, program: withVariables(programFor?.(one.name) ?? measured, variables) })),
     };
   }
   const list = program instanceof StepError ? program : await listFor(program);

@@ -1,0 +1,9 @@
+<settings>
+  <mirrors>
+    <mirror>
+      <id>perfbot</id>
+      <mirrorOf>central</mirrorOf>
+      <url>${env.PERFBOT_MAVEN_MIRROR}</url>
+    </mirror>
+  </mirrors>
+</settings>
