@@ -22,6 +22,11 @@ export interface Pin {
   tag: string | null;
 }
 
+interface Requirement {
+  file: string;
+  read(text: string): Pin | null;
+}
+
 export interface Tool {
   name: string;
   /** The first is the one that an installation has in `bin`. */
@@ -33,7 +38,7 @@ export interface Tool {
   /** Files that imply a version without pinning one. The first that does counts, and only where the sides differ in it. */
   implied?: { paths(task: Task): string[]; read(text: string): Pin | null };
   /** The nearest file of this name says which versions will do. Where no side has a pin, all go by the last side's. */
-  required?: { file: string; read(text: string): Pin | null };
+  required?: Requirement | Requirement[];
   /** Reads a version as the version managers write it. The default is `versionPin`. */
   pinOf?(version: string): Pin | null;
   /** How to find installations, in shell. Folders of asdf and mise, and those on the path, need no mention. */

@@ -32,7 +32,10 @@ function withParents(folders: string[]): string[] {
 }
 
 export function pinPaths({ tools, folders, task }: ToolsOfTask): string[] {
-  const ofTools = tools.flatMap(({ pinFiles, required }) => [Object.keys(pinFiles), required?.file ?? []].flat());
+  const ofTools = tools.flatMap(({ pinFiles, required }) => [
+    ...Object.keys(pinFiles),
+    ...[required ?? []].flat().map(({ file }) => file),
+  ]);
   const names = new Set([...ofTools, ...MANAGER_FILES]);
   const stated = withParents(folders).flatMap((folder) => [...names].map((name) => posix.join(folder, name)));
   return [...stated, ...tools.flatMap(({ implied }) => implied?.paths(task) ?? [])];
@@ -102,14 +105,13 @@ export function otherTools(sides: PinFiles[]): Tool[] {
 /** Each side's pins of the tool, the one that must be met first. */
 export function pinsOfSides(tool: Tool, sides: PinFiles[], folders: string[], task: Task): FilePin[][] {
   const stated = sides.map((files) => pinsOf(tool, files, folders));
-  const { required } = tool;
   const last = sides.at(-1) ?? {};
-  const file = withParents(folders)
-    .map((folder) => posix.join(folder, required?.file ?? ''))
-    .find((path) => last[path]);
   // A raised minimum is no change of toolchain, and must not be measured as one.
-  if (required && file && stated.every((pins) => pins.length === 0)) {
-    const pin = reading(file, () => required.read(last[file] ?? ''));
+  for (const required of stated.every((pins) => pins.length === 0) ? [tool.required ?? []].flat() : []) {
+    const file = withParents(folders)
+      .map((folder) => posix.join(folder, required.file))
+      .find((path) => last[path]);
+    const pin = file && reading(file, () => required.read(last[file] ?? ''));
     if (pin) return sides.map(() => [{ ...pin, file }]);
   }
   const implied = sides.map((files) =>

@@ -55,7 +55,9 @@ async function singleFiles(candidates: string[], read: Reader): Promise<string[]
   const found = [...texts].filter(([, text]) => IMPORTS_JMH.test(text)).map(([path]) => path);
   if (!found.some((path) => HAS_BENCHMARK.test(texts.get(path) ?? ''))) return [];
   const names = new Set(found.map((path) => posix.parse(path).name));
-  const heirs = [...texts].filter(([, text]) => names.has(/\bextends (\w+)/.exec(text)?.[1] ?? '')).map(([path]) => path);
+  const heirs = [...texts]
+    .filter(([, text]) => names.has(/\bextends (\w+)/.exec(text)?.[1] ?? ''))
+    .map(([path]) => path);
   const isByName = (path: string): boolean => /Bench(?:marks?)?\.\w+$/.test(path);
   const isTrusted = found.filter(isByName).length > [...texts.keys()].filter(isByName).length / 2;
   const unread = candidates.filter((path) => isTrusted && !texts.has(path) && isByName(path));

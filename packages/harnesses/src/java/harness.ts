@@ -31,7 +31,10 @@ const runner: Runner = {
 
 export const javaHarness: SlicingHarness = {
   entry: { key: 'jmh', description: "Globs of JMH's source files, in a Maven or Gradle project." },
-  settings: { key: 'java', lists: { projects: 'The folders of the modules that a Java snippet sees, in place of all.' } },
+  settings: {
+    key: 'java',
+    lists: { projects: 'The folders of the modules that a Java snippet sees, in place of all.' },
+  },
   runtimes: [],
   image: { id: 'java', name: 'maven:3-eclipse-temurin-21', variable: 'PERFBOT_JAVA_IMAGE' },
   toolchain: [JAVA],
@@ -40,7 +43,9 @@ export const javaHarness: SlicingHarness = {
   // The build's logic is here rather than in the sandbox, and a change to it must change the recipe too.
   files: () => ({ java: own('builder'), 'java-runner': own('runner'), recipe: own('building') }),
 
-  pinFolders: ({ paths, config }) => [config.settings?.projects?.[0] ?? posix.join(paths[0]?.split(/(?:^|\/)src\//, 1)[0] ?? '', '.')],
+  pinFolders: ({ paths, config }) => [
+    config.settings?.projects?.[0] ?? posix.join(paths[0]?.split(/(?:^|\/)src\//, 1)[0] ?? '', '.'),
+  ],
   recipe: ({ config, paths }) => [config, paths],
   build: buildRepository,
 };

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import semver from 'semver';
-import { withoutComments } from './building/poms.js';
 import { firstVersion, inRange, MAX_VERSION_LENGTH, type Pin, type Tool, under, versionPin } from '../toolchain.js';
+import { withoutComments } from './building/poms.js';
 
 /** SDKMAN's short names for those whose `java -version` says something else. */
 const VENDORS: Record<string, string> = { amzn: 'corretto', ms: 'microsoft', graalce: 'graalvm', openjdk: 'open' };

@@ -75,7 +75,10 @@ async function loadFile(
     if (found instanceof StepError) return found;
     return {
       ...found,
-      benchmarks: found.benchmarks.map((one) => ({ ...one, program: withVariables(programFor?.(one.name) ?? measured, variables) })),
+      benchmarks: found.benchmarks.map((one) => ({
+        ...one,
+        program: withVariables(programFor?.(one.name) ?? measured, variables),
+      })),
     };
   }
   const list = program instanceof StepError ? program : await listFor(program);

@@ -36,7 +36,9 @@ run_maven() {
     home=$(echo "${version:-$("$program" -B --version)}" | sed -n 's/^Maven home: //p')
     mkdir -p "$extension/META-INF/sisu"
     echo perfbot.MavenExtension >"$extension/META-INF/sisu/javax.inject.Named"
-    javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -cp "$home/lib/*" -d "$extension" "$here/MavenExtension.java" || return
+    # Maven passes over a class that is newer than it knows.
+    javac -J-XX:TieredStopAtLevel=1 -source 8 -target 8 -Xlint:-options -proc:none -cp "$home/lib/*" \
+      -d "$extension" "$here/MavenExtension.java" || return
   fi
   [ -z "${PERFBOT_MAVEN_MIRROR:-}" ] || set -- --global-settings "$here/mirror-settings.xml" "$@"
   MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" "$program" -B -Dstyle.color=never "-Dmaven.ext.class.path=$extension" \

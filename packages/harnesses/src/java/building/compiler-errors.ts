@@ -24,4 +24,6 @@ export function errorsByFile(log: string, root: string): Map<string, string> {
 
 /** What javac says of a class or a member that this side may not have yet. */
 export const isMissingApi = (errors: string): boolean =>
-  /cannot find symbol|does not exist|cannot be applied to|no suitable (?:method|constructor)|Unresolved reference/i.test(errors);
+  /cannot find symbol|does not exist|cannot be applied to|no suitable (?:method|constructor)|Unresolved reference/i.test(
+    errors,
+  );

@@ -61,7 +61,9 @@ export function reactorFor(wanted: string[], poms: Poms): Reactor {
 
   // A module that no other names may be meant to be built after `mvn install`, and so needs those that it depends on.
   const needed = wanted.flatMap((folder) => {
-    const used = elements(without(poms.get(folder) ?? '', 'build'), 'dependency').map((one) => elements(one, 'artifactId')[0]);
+    const used = elements(without(poms.get(folder) ?? '', 'build'), 'dependency').map(
+      (one) => elements(one, 'artifactId')[0],
+    );
     const copies = [...poms].filter(([, xml]) => used.includes(artifactOf(xml) ?? ''));
     // Of two with one name, as for two platforms, the closer to the root is taken.
     const byName = new Map(copies.sort(([a], [b]) => b.length - a.length).map(([one, xml]) => [artifactOf(xml), one]));

@@ -49,7 +49,7 @@ const nearest = (folders: Iterable<string>, path: string): string | undefined =>
     .sort((a, b) => (a === '.' ? 1 : b === '.' ? -1 : b.length - a.length))[0];
 
 /** Null for a file that lies in no project. */
-function placeOf(path: string, { poms, scripts, settings }: BuildFiles): (Omit<Project, 'files'>) | null {
+function placeOf(path: string, { poms, scripts, settings }: BuildFiles): Omit<Project, 'files'> | null {
   const module = nearest([...poms.keys(), ...scripts.keys()], path);
   if (module === undefined) return null;
   const [pom, script] = [poms.get(module), scripts.get(module)];

@@ -13,7 +13,8 @@ import type { Project } from './projects.js';
 const MOST_TRIES = 5;
 const NOT_MAIN = /(?:^|\/)src\/(?!main\/)[^/]+\//;
 /** Such as a shaded jar, a plug-in or an unpacked archive of another module. */
-const NEEDS_PACKAGES = /Could not (?:resolve dependencies|find artifact)|not been packaged yet|Failed to parse plugin descriptor/;
+const NEEDS_PACKAGES =
+  /Could not (?:resolve dependencies|find artifact)|not been packaged yet|Failed to parse plugin descriptor/;
 
 export interface Tooling {
   sandbox: StepSandbox;
@@ -65,7 +66,11 @@ export async function runTool(tooling: Tooling, project: Project, wrapper = proj
       if (broken.length > 0 && broken.every(([path]) => files.includes(path) || NOT_MAIN.test(path))) {
         for (const [path, excerpt] of broken) errors[path] = { message: "It doesn't compile.", excerpt };
         await shell(sandbox, 'rm -f -- "$@"', ...broken.map(([path]) => path));
-      } else if (goals[0] === 'test-compile' && tooling.poms.size > 1 && (NEEDS_PACKAGES.test(log) || /does not exist/.test(log))) {
+      } else if (
+        goals[0] === 'test-compile' &&
+        tooling.poms.size > 1 &&
+        (NEEDS_PACKAGES.test(log) || /does not exist/.test(log))
+      ) {
         goals = ['package'];
       } else {
         const excerpt = broken.map(([, text]) => text).join('\n');

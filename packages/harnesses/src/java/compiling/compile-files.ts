@@ -10,7 +10,8 @@ import { type Module, moduleOf, OWN_FOLDER, readManifest } from '../building/man
 import { type Benchmark, classOf, type Listing, list, warningsOn } from './listing.js';
 
 const RESULTS = `${OWN_FOLDER}/results.json`;
-const UNBUILT = 'No Maven or Gradle project compiles it. Add it to one, or give the suite a `build` that makes its jar.';
+const UNBUILT =
+  'No Maven or Gradle project compiles it. Add it to one, or give the suite a `build` that makes its jar.';
 
 /** The build has compiled them, so they are only listed. */
 export async function compileFiles(sandbox: StepSandbox, { request }: Task, paths: string[]): Promise<BenchmarkFile[]> {
@@ -38,7 +39,9 @@ export async function compileFiles(sandbox: StepSandbox, { request }: Task, path
 function withoutJmh(error: unknown): StepError {
   if (!(error instanceof StepError)) throw error;
   if (!/ClassNotFoundException: org\.openjdk\.jmh/.test(error.excerpt)) return error;
-  return new StepError("Its module doesn't depend on JMH. Add jmh-core, or give the suite a `build` that makes its jar.");
+  return new StepError(
+    "Its module doesn't depend on JMH. Add jmh-core, or give the suite a `build` that makes its jar.",
+  );
 }
 
 /** A class is in the file of its name. Its folders need not follow its package, but tell namesakes apart. */

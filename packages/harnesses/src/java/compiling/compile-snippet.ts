@@ -22,7 +22,11 @@ export async function compileSnippet(sandbox: StepSandbox, { request }: Task): P
   // The repository's libraries win over those that JMH uses.
   const classPath = [...new Set([...ofRepository.filter((path) => !isOtherJmh(path)), ...(jmh?.classPath ?? [])])];
 
-  const files = await shell(sandbox, LIST_CLASSES, ...modules.flatMap(({ classes }) => classes.map((one) => `./${one}`)));
+  const files = await shell(
+    sandbox,
+    LIST_CLASSES,
+    ...modules.flatMap(({ classes }) => classes.map((one) => `./${one}`)),
+  );
   const classes = files.split('\n').map((file) => file.slice(2, -'.class'.length).replaceAll('/', '.'));
   const { name, text } = snippetSource(request.snippet?.code ?? '', classes);
   const output = `${sandbox.folders.scratch}/snippet`;

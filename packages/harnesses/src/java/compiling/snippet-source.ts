@@ -2,7 +2,13 @@
 
 const JMH_NAMES = `AuxCounters Benchmark BenchmarkMode CompilerControl Fork Group GroupThreads Level Measurement Mode
   OperationsPerInvocation OutputTimeUnit Param Scope Setup State TearDown Threads Timeout Warmup`.split(/\s+/);
-const PACKAGES = ['org.openjdk.jmh.infra', 'java.util', 'java.util.concurrent', 'java.util.function', 'java.util.stream'];
+const PACKAGES = [
+  'org.openjdk.jmh.infra',
+  'java.util',
+  'java.util.concurrent',
+  'java.util.function',
+  'java.util.stream',
+];
 const NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const HEADER = /^(?:\s*(?:package|import)\s[^;]*;)*/;
 
@@ -31,7 +37,9 @@ export function snippetSource(snippet: string, classes: string[]): SnippetSource
   const isBare = /@(?:[\w.]+\.)?Benchmark\b/.test(topLevel);
 
   const words = new Set(code.match(/\w+/g));
-  const taken = new Set(code.match(/(?<=\b(?:class|interface|enum|record)\s{1,9}|\bimport\s[\w.\s]{1,200}\.)\w+\b(?!\.)/g));
+  const taken = new Set(
+    code.match(/(?<=\b(?:class|interface|enum|record)\s{1,9}|\bimport\s[\w.\s]{1,200}\.)\w+\b(?!\.)/g),
+  );
   const isWanted = (name: string): boolean => words.has(name) && !taken.has(name);
   const ofRepository = classes.flatMap((one) => {
     const [, own, name = ''] = /^(.+)\.(\w+)$/.exec(one) ?? [];

@@ -1,4 +1,4 @@
-import { type Frame, frameOf, StepError, type StackSample } from '@perfbot/contracts';
+import { type Frame, frameOf, type StackSample, StepError } from '@perfbot/contracts';
 import type { StackSampler } from '../../harness.js';
 
 /** Without the second, a sample is put down to the nearest safe point, which may lie in another method. */
