@@ -11,7 +11,7 @@ const perfbot = (dir, ...args) =>
 const configOf = (dir) => readFileSync(join(dir, '.github/perfbot.yml'), 'utf8');
 
 const GO = 'package a\nimport "testing"\nfunc BenchmarkA(b *testing.B) {}\n';
-const JMH = 'import org.openjdk.jmh.annotations.Benchmark;\n';
+const JMH = 'import org.openjdk.jmh.annotations.Benchmark;\nclass A {\n@Benchmark void a() {}\n}';
 
 test('every kind of benchmark gets a suite, and doctor passes them', () => {
   const { dir } = repository({
@@ -38,10 +38,7 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
   expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
   expect(google.build.join('\n')).toMatch(/-DA_BUILD_BENCHMARKS=ON\n.*--target speed$/);
-  expect(jmh).toMatchObject({
-    build: [expect.stringContaining('-pl java -am')],
-    benchmarks: [{ output: 'java/perfbot-jmh.json' }],
-  });
+  expect(jmh.benchmarks[0].jmh).toEqual(['java/src/main/java/A.java']);
 
   const { checks } = JSON.parse(perfbot(dir, 'doctor', '--json').stdout);
   expect(checks.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);

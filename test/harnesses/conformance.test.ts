@@ -19,7 +19,10 @@ test('every harness has a fixture', () => {
   expect(FIXTURES.map(({ name }) => name).sort()).toEqual(HARNESSES.toSorted());
 });
 
-describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request }) => {
+// A harness that can't be installed runs only where a variable names it. Its fixture says which.
+const INSTALLED = FIXTURES.filter(({ isByHand }) => !isByHand);
+
+describe.each(INSTALLED)('$name', ({ isAvailable = true, files, request }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
     const { run } = await pipelineIn('process', SHARED_CACHE);
     const { rows, failures } = await run(repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }), '', {

@@ -135,7 +135,7 @@ test.each([
 
 describe('a benchmark that would be passed over is refused', () => {
   test.each([
-    ['java', CS, 'tagged `java` holds a C# benchmark. To run it, tag it `csharp`.'],
+    ['kotlin', CS, 'tagged `kotlin` holds a C# benchmark. To run it, tag it `csharp`.'],
     ['c', CS, 'tagged `c` holds a C# benchmark'],
     ['json', JS, 'tagged `json` holds a JavaScript benchmark'],
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
@@ -144,7 +144,6 @@ describe('a benchmark that would be passed over is refused', () => {
     ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
     ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
     ['cpp', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
-    ['', 'public class B {\n    @Benchmark\n    public void run() {}\n}', 'a Java benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
     const block = fenced(tag, code);
     expect(parseComment(`@perfbot\n${block}`)).toEqual({ kind: 'refusal', error: expect.stringContaining(error) });
@@ -154,8 +153,8 @@ describe('a benchmark that would be passed over is refused', () => {
   });
 
   test('also beside code that has no benchmark', () => {
-    const body = `@perfbot\n${fenced('js', 'const a = 1;')}\n${fenced('java', JS)}`;
-    expect(parseComment(body)).toMatchObject({ error: expect.stringContaining('tagged `java`') });
+    const body = `@perfbot\n${fenced('js', 'const a = 1;')}\n${fenced('kotlin', JS)}`;
+    expect(parseComment(body)).toMatchObject({ error: expect.stringContaining('tagged `kotlin`') });
   });
 });
 
@@ -183,4 +182,9 @@ test.each(LANGUAGES.filter(({ snippets }) => snippets))(
 test('does not take a static C++ benchmark for C#', () => {
   const { error } = parseComment('@perfbot\n```\nstatic void BM_Copy(benchmark::State& state) {\n}\n```');
   expect(error).toMatch(/^The code is a C\+\+ benchmark/);
+});
+
+test.each(['java', ''])('a JMH benchmark under %j is a snippet', (tag) => {
+  const code = 'public class B {\n    @Benchmark\n    public void run() {}\n}';
+  expect(snippetOf(`@perfbot\n${fenced(tag, code)}`)).toEqual({ language: 'java', code });
 });

@@ -91,6 +91,6 @@ test('lists words as a sentence does', () => {
 
 test.each(SLICING_HARNESSES)('the default image $image.name is an official one, and so can be pulled', (harness) => {
   const { image, toolchain } = harness;
-  const [tag] = /(?<=:)[\d.]+/.exec(image.name) ?? [''];
-  expect(toolchain[0].images(tag)).toContain(image.name);
+  const tags = image.name.split(':')[1].match(/[\d.]+/g);
+  expect(tags.flatMap(toolchain[0].images)).toContain(image.name);
 });

@@ -4,9 +4,11 @@ import { existsSync, readdirSync } from 'node:fs';
 const groupIn = (folder) => new URL(`${folder}/group.mjs`, import.meta.url);
 const folders = readdirSync(new URL('.', import.meta.url)).filter((name) => existsSync(groupIn(name)));
 
-/** A folder's `group.mjs` exports its group under the folder's name. */
+/** A folder's `group.mjs` exports its group under the folder's name, or nothing where its harness is missing. */
 export const GROUPS = Object.fromEntries(
-  await Promise.all(folders.map(async (name) => [name, (await import(groupIn(name)))[name]])),
+  (await Promise.all(folders.map(async (name) => [name, (await import(groupIn(name)))[name]]))).filter(
+    ([, group]) => group,
+  ),
 );
 
 const bothWays = (...sizes) => sizes.flatMap((size) => [size, -size]);

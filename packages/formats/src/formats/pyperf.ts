@@ -5,7 +5,9 @@ import { decode, peek } from '../json-shape.js';
 import type { Log } from '../log.js';
 import { measure, metricOf, typicalTime } from '../units.js';
 
-const metadataSchema = z.object({ name: z.string().optional(), unit: z.enum(['second', 'byte', 'integer']).optional() }).optional();
+const metadataSchema = z
+  .object({ name: z.string().optional(), unit: z.enum(['second', 'byte', 'integer']).optional() })
+  .optional();
 const runSchema = z.object({ values: z.array(z.number()).optional() });
 const schema = z.object({
   metadata: metadataSchema,

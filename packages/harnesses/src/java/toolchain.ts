@@ -58,7 +58,7 @@ const GRADLE_JDKS: [string, number][] = [
 function wrapperPin(text: string): Pin | null {
   const version = semver.coerce(/gradle-(\d+\.\d+)/.exec(text)?.[1]);
   const [, jdk] = GRADLE_JDKS.find(([range]) => version && semver.satisfies(version, range)) ?? [];
-  return jdk ? within(`<=${jdk}`, jdk) : null;
+  return jdk ? within(`<${jdk + 1}`, jdk) : null;
 }
 
 export const JAVA: Tool = {

@@ -42,6 +42,13 @@ export const warningsOn = (benchmarks: Benchmark[]): string[] =>
     lacksValues ? `${name} was left out, since one of its parameters has no values. List them in its @Param.` : [],
   );
 
+/** One that grew would touch new pages for seconds, and their faults can make an allocation ten times as slow. */
+function youngGeneration(jvmArguments: string[]): string[] {
+  const isSized = (one: string): boolean =>
+    /^-(?:Xmn|XX:\w*New(?:Size|Ratio))/.test(one) || Number(/^-Xmx(\d+)m$/i.exec(one)?.[1]) < 512;
+  return jvmArguments.some(isSized) ? [] : ['-Xmn128m'];
+}
+
 /** `first` leads the class path. */
 export async function list(
   sandbox: StepSandbox,
@@ -71,7 +78,10 @@ export async function list(
     benchmarks,
     runtime: [versions.vm, `JMH ${versions.jmh}`],
     programFor: (served, jvmArguments = []) => ({
-      command: [...java([...options, ...jvmArguments, ...hints], 'Launch'), ...new Set(served.map(classOf))],
+      command: [
+        ...java([...options, ...youngGeneration(jvmArguments), ...jvmArguments, ...hints], 'Launch'),
+        ...new Set(served.map(classOf)),
+      ],
       env: {},
     }),
     commandFor: (mainClass) => java(['-Djmh.ignoreLock=true'], mainClass),

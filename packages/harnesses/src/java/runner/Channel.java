@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Field;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** Descriptors 3 and 4. The JVM closes them in every process that it starts. */
@@ -33,7 +32,7 @@ final class Channel {
     }
   }
 
-  /** Only one is ever on its way. */
+  /** Only one is ever on its way. It lasts until the next. */
   static Request receive() throws IOException {
     int length = 0;
     do {
@@ -42,7 +41,7 @@ final class Channel {
       if (count < 0) Runtime.getRuntime().halt(0);
       length += count;
     } while (buffer[length - 1] != '\n');
-    return new Request(new String(buffer, 0, length, StandardCharsets.UTF_8));
+    return new Request(buffer, length);
   }
 
   static synchronized void send(Json answer) throws IOException {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** Writes JSON with none of the JDK's code, which would be compiled for it while the benchmark runs. */
+/** Writes JSON with little of the JDK's code, which would be compiled for it while the benchmark runs. */
 final class Json {
   private byte[] bytes = new byte[1024];
   private int length;
@@ -15,13 +15,13 @@ final class Json {
   }
 
   Json add(String json) {
-    for (char one : json.toCharArray()) put(one);
+    for (int index = 0; index < json.length(); index++) put(json.charAt(index));
     return this;
   }
 
   Json add(long count) {
     if (count > 9) add(count / 10);
-    put('0' + (int) (Math.max(0, count) % 10));
+    put('0' + (count > 0 ? (int) (count % 10) : 0));
     return this;
   }
 

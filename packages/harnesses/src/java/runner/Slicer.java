@@ -7,7 +7,8 @@ import java.lang.management.ManagementFactory;
 final class Slicer {
   /** The compilers count as done once they have rested for this much of the benchmark's time. */
   private static final long QUIET_NS = 60_000_000;
-  private static final long LEAST_COMPILING_NS = 500_000;
+  /** Less is some small method, as often one that only the runner calls. */
+  private static final long LEAST_COMPILING_NS = 1_000_000;
 
   private final Workload workload;
   private final Readings readings = Readings.ofThisThread();
