@@ -49,7 +49,7 @@ test.skipIf(!BUILD_TOOLS)(
         'unrelated/src/main/java/A.java': 'broken',
         // No other module names it, and it asks for a published version.
         'my bench/pom.xml': project(`${parent}<artifactId>bench</artifactId><dependencies>
-        <dependency>${named('demo', 'lib', '0.9')}</dependency>
+        <dependency>${named('demo', 'lib', '0.9')}<scope>system</scope><systemPath>/lib.jar</systemPath></dependency>
         <dependency>${named('org.apache.commons', 'commons-lang3', 'debian')}<scope>test</scope></dependency></dependencies>`),
         'my bench/src/test/java/demo/Speed.java': SPEED,
         'my bench/src/test/java/demo/New.java': 'package demo; class New { int a = Text.added; }',

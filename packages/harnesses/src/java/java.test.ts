@@ -22,7 +22,7 @@ test('the profiles that lead to a module or name JMH are active, with those that
     ['tools', '<module>bench/pom.xml</module>'],
     [
       'tools/bench',
-      `<dependency><artifactId>core</artifactId></dependency><profiles>${profile('speed', 'jmh-core')}</profiles>`,
+      `<own>core</own><dependency><artifactId>\${own}</artifactId></dependency><profiles>${profile('speed', 'jmh-core')}${profile('run', 'org.openjdk.jmh.Main')}</profiles>`,
     ],
   ]);
   expect(reactorFor(['tools/bench'], poms)).toEqual({

@@ -39,7 +39,11 @@ public final class MavenExtension extends AbstractMavenLifecycleParticipant {
   private static void useOwn(Dependency dependency, MavenProject user, MavenSession session) {
     for (MavenProject own : session.getProjects()) {
       boolean isSame = own.getGroupId().equals(dependency.getGroupId()) && own.getArtifactId().equals(dependency.getArtifactId());
-      if (isSame && own != user) dependency.setVersion(own.getVersion());
+      if (!isSame || own == user) continue;
+      dependency.setVersion(own.getVersion());
+      // It names the jar that a script would have built.
+      if (dependency.getSystemPath() != null) dependency.setScope("compile");
+      dependency.setSystemPath(null);
     }
   }
 

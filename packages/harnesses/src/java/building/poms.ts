@@ -12,6 +12,8 @@ export interface Reactor {
   profiles: string[];
 }
 
+/** A profile that only runs the benchmarks is not wanted. */
+const BRINGS_JMH = /jmh-core|jmh-generator-annprocess|<(?:source|\w*[sS]ourceDirectory)>[^<]{0,200}(?:jmh|bench)/;
 const NOT_FOR_BUILDING = /release|deploy|publish|sign|native|coverage/i;
 
 /** Maven's own elements have no attributes that matter here, and those that are read don't nest. */
@@ -36,6 +38,9 @@ export const withoutComments = (xml: string): string => cut(xml, '<!--', '-->');
 const modulesIn = (xml: string, folder: string): string[] =>
   elements(xml, 'module').map((name) => posix.join(folder, name.replace(/\/?(pom\.xml)?$/, '')));
 
+const withProperties = (xml: string): string =>
+  xml.replace(/(?<=<artifactId>)\$\{([\w.-]+)\}/g, (whole, name: string) => elements(xml, name)[0] ?? whole);
+
 const artifactOf = (xml: string): string | undefined =>
   elements(without(xml, 'parent', 'dependencies', 'build', 'profiles', 'reporting'), 'artifactId')[0];
 
@@ -50,7 +55,7 @@ export function reactorFor(wanted: string[], poms: Poms): Reactor {
     const all = elements(xml, 'profile').map((text) => ({ text, id: elements(text, 'id')[0] ?? '' }));
     const usable = all.filter(({ id }) => !NOT_FOR_BUILDING.test(id));
     const named = usable.filter(
-      ({ text }) => modulesIn(text, folder).some(leadsToWanted) || (leadsToWanted(folder) && /jmh/i.test(text)),
+      ({ text }) => modulesIn(text, folder).some(leadsToWanted) || (leadsToWanted(folder) && BRINGS_JMH.test(text)),
     );
     // Naming one profile switches off those that are active by default.
     const usual = all.filter(({ text }) => elements(text, 'activeByDefault')[0] === 'true');
@@ -61,7 +66,7 @@ export function reactorFor(wanted: string[], poms: Poms): Reactor {
 
   // A module that no other names may be meant to be built after `mvn install`, and so needs those that it depends on.
   const needed = wanted.flatMap((folder) => {
-    const used = elements(without(poms.get(folder) ?? '', 'build'), 'dependency').map(
+    const used = elements(without(withProperties(poms.get(folder) ?? ''), 'build'), 'dependency').map(
       (one) => elements(one, 'artifactId')[0],
     );
     const copies = [...poms].filter(([, xml]) => used.includes(artifactOf(xml) ?? ''));
