@@ -40,6 +40,7 @@ test.skipIf(!BUILD_TOOLS)(
     const sandbox = checkout(
       {
         ...LIBRARY,
+        mvnw: '#!/bin/sh\necho Downloading\nexit 1\n',
         'pom.xml': project(`${named('demo', 'parent', 1)}<packaging>pom</packaging>
         <properties><maven.compiler.release>11</maven.compiler.release></properties>
         <modules><module>lib</module><module>unrelated</module></modules>

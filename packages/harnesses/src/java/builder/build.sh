@@ -18,8 +18,8 @@ unset MAVEN_CONFIG
 # Chooses the repository's wrapper, or where that can't fetch its release, the installed program.
 choose() {
   wrapper=$folder/$1 program=$2
-  if [ -f "$wrapper" ] && chmod +x "$wrapper" && version=$(cd "$folder" && "./$1" --version); then
-    program=$PWD/$wrapper
+  if [ -f "$wrapper" ] && chmod +x "$wrapper" && said=$(cd "$folder" && "./$1" --version); then
+    program=$PWD/$wrapper version=$said
   elif ! command -v "$program" >/dev/null; then
     echo "error: $program is not installed, and no $1 works. Install it, or give the suite an image that has it."
     return 1
@@ -32,8 +32,8 @@ run_maven() {
   version=
   choose mvnw mvn || return
   extension=$PERFBOT_SCRATCH/extension
-  if [ ! -d "$extension" ]; then
-    home=$(echo "${version:-$("$program" -B --version)}" | sed -n 's/^Maven home: //p')
+  if [ ! -f "$extension/perfbot/MavenExtension.class" ]; then
+    home=$(echo "${version:-$("$program" -B --version)}" | sed -n 's/^.*Maven home: //p')
     mkdir -p "$extension/META-INF/sisu"
     echo perfbot.MavenExtension >"$extension/META-INF/sisu/javax.inject.Named"
     # Maven passes over a class that is newer than it knows.
