@@ -51,7 +51,13 @@ test.skipIf(!BUILD_TOOLS)(
         // No other module names it, and it asks for a published version.
         'my bench/pom.xml': project(`${parent}<artifactId>bench</artifactId><dependencies>
         <dependency>${named('demo', 'lib', '0.9')}<scope>system</scope><systemPath>/lib.jar</systemPath></dependency>
-        <dependency>${named('org.apache.commons', 'commons-lang3', 'debian')}<scope>test</scope></dependency></dependencies>`),
+        <dependency>${named('org.apache.commons', 'commons-lang3', 'debian')}<scope>test</scope></dependency></dependencies>
+        <build><plugins>${plugin(
+          'install',
+          0,
+          `<executions><execution><phase>validate</phase><goals><goal>install-file</goal></goals>
+        <configuration>${named('demo', 'lib', '0.9')}</configuration></execution></executions>`,
+        )}</plugins></build>`),
         'my bench/src/test/java/demo/Speed.java': SPEED,
         'my bench/src/test/java/demo/New.java': 'package demo; class New { int a = Text.added; }',
       },

@@ -15,6 +15,7 @@ import org.apache.maven.MavenExecutionException;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Dependency;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.project.MavenProject;
 
 /** Leaves out of a Maven build what makes no code, and describes its modules as `describe.gradle` does. */
@@ -41,10 +42,17 @@ public final class MavenExtension extends AbstractMavenLifecycleParticipant {
       boolean isSame = own.getGroupId().equals(dependency.getGroupId()) && own.getArtifactId().equals(dependency.getArtifactId());
       if (!isSame || own == user) continue;
       dependency.setVersion(own.getVersion());
-      // It names the jar that a script would have built.
+      // It may name, or install, a jar that a script would have built.
       if (dependency.getSystemPath() != null) dependency.setScope("compile");
       dependency.setSystemPath(null);
+      user.getBuild().getPlugins().removeIf(plugin -> installs(plugin, own));
     }
+  }
+
+  private static boolean installs(Plugin plugin, MavenProject own) {
+    String name = "<artifactId>" + own.getArtifactId() + "</artifactId>";
+    return plugin.getArtifactId().equals("maven-install-plugin")
+        && plugin.getExecutions().stream().anyMatch(one -> String.valueOf(one.getConfiguration()).contains(name));
   }
 
   @Override

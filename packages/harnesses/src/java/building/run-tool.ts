@@ -13,8 +13,7 @@ import type { Project } from './projects.js';
 const MOST_TRIES = 5;
 const NOT_MAIN = /(?:^|\/)src\/(?!main\/)[^/]+\//;
 /** Such as a shaded jar, a plug-in or an unpacked archive of another module. */
-const NEEDS_PACKAGES =
-  /Could not (?:resolve dependencies|find artifact)|not been packaged yet|Failed to parse plugin descriptor/;
+const NEEDS_PACKAGES = /Could not resolve dependencies|not been packaged yet|Failed to parse plugin descriptor/;
 
 export interface Tooling {
   sandbox: StepSandbox;
