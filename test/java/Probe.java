@@ -21,7 +21,8 @@ public final class Probe implements Workload {
     Map<String, Object> map = new HashMap<>(Collections.singletonMap("a", new int[] {1}));
     List<String> texts = new java.util.ArrayList<>();
     for (Object value : new Object[] {
-      new LinkedHashSet<>(Arrays.asList(2, 1)), Arrays.asList(2, 1), 0.1 + 0.2, map, new Point(), "" + new Object(), Channel.receive().name()
+      new LinkedHashSet<>(Arrays.asList(2, 1)), Arrays.asList(2, 1), 0.1 + 0.2, map, new Point(),
+          "" + new Object(), Channel.receive().name()
     }) {
       texts.add(new ValueText().of(value));
     }
@@ -46,7 +47,8 @@ public final class Probe implements Workload {
     crew.together(thread -> {
       if (thread == 0) Thread.sleep(calls);
       java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
-      for (long end = clock.getCurrentThreadCpuTime() + thread * 10_000_000L; clock.getCurrentThreadCpuTime() < end; ) {}
+      for (long end = clock.getCurrentThreadCpuTime()
+          + thread * 10_000_000L; clock.getCurrentThreadCpuTime() < end; ) {}
     });
     return System.nanoTime() - start;
   }

@@ -39,7 +39,8 @@ public final class MavenExtension extends AbstractMavenLifecycleParticipant {
   /** With a published version of the repository's library, both sides would run the same code. */
   private static void useOwn(Dependency dependency, MavenProject user, MavenSession session) {
     for (MavenProject own : session.getProjects()) {
-      boolean isSame = own.getGroupId().equals(dependency.getGroupId()) && own.getArtifactId().equals(dependency.getArtifactId());
+      boolean isSame =
+          own.getGroupId().equals(dependency.getGroupId()) && own.getArtifactId().equals(dependency.getArtifactId());
       if (!isSame || own == user) continue;
       dependency.setVersion(own.getVersion());
       // It may name, or install, a jar that a script would have built.
@@ -60,14 +61,16 @@ public final class MavenExtension extends AbstractMavenLifecycleParticipant {
     if (session.getResult().hasExceptions()) return;
     List<String> lines = new ArrayList<>();
     for (MavenProject project : session.getProjects()) {
-      List<String> classes = Arrays.asList(project.getBuild().getTestOutputDirectory(), project.getBuild().getOutputDirectory());
+      List<String> classes =
+          Arrays.asList(project.getBuild().getTestOutputDirectory(), project.getBuild().getOutputDirectory());
       List<String> classPath = new ArrayList<>(classes);
       project.setArtifactFilter(artifact -> artifact.getArtifactHandler().isAddedToClasspath());
       for (Artifact artifact : project.getArtifacts()) {
         if (artifact.getFile() != null) classPath.add(artifact.getFile().getPath());
       }
       String folder = project.getBasedir().getPath();
-      lines.add(String.join("\t", folder, folder, String.join(File.pathSeparator, classes), String.join(File.pathSeparator, classPath)));
+      lines.add(String.join("\t", folder, folder, String.join(File.pathSeparator, classes),
+          String.join(File.pathSeparator, classPath)));
     }
     try {
       Files.write(Paths.get(System.getenv("PERFBOT_DESCRIPTION")), lines, StandardOpenOption.APPEND);

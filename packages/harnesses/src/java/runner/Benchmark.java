@@ -41,7 +41,8 @@ final class Benchmark {
   static Collection<Benchmark> in(List<String> classes) throws IOException, ReflectiveOperationException {
     Map<String, Benchmark> found = new LinkedHashMap<>();
     for (URL list : Collections.list(Benchmark.class.getClassLoader().getResources("META-INF/BenchmarkList"))) {
-      try (BufferedReader lines = new BufferedReader(new InputStreamReader(list.openStream(), StandardCharsets.UTF_8))) {
+      try (BufferedReader lines = new BufferedReader(new InputStreamReader(list.openStream(),
+          StandardCharsets.UTF_8))) {
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
           if (!line.trim().isEmpty() && !line.startsWith("#") && hasAny(line, classes)) add(line, found);
         }

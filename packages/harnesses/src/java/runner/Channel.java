@@ -53,7 +53,8 @@ final class Channel {
     Throwable error = Jmh.causeOf(thrown);
     StringWriter trace = new StringWriter();
     error.printStackTrace(new PrintWriter(trace));
-    String excerpt = trace.toString().replaceAll("(?m)^\tat (perfbot\\.|.*(\\.reflect\\.|_jmh|\\.jmh\\.runner\\.)).*\n", "");
+    String excerpt =
+        trace.toString().replaceAll("(?m)^\tat (perfbot\\.|.*(\\.reflect\\.|_jmh|\\.jmh\\.runner\\.)).*\n", "");
     try {
       Json answer = new Json().add("{\"type\":\"failed\",\"message\":").text("The benchmark threw " + error);
       send(answer.add(",\"excerpt\":").text(excerpt).add("}"));

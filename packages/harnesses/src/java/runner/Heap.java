@@ -39,7 +39,8 @@ final class Heap {
     if (isWarm() || threads.getThreadAllocatedBytes(own)[0] - marked < CHUNK || ++slicesThatAllocated < 3) return false;
     long start = System.nanoTime();
     warmSize = runtime.totalMemory();
-    for (long last = collections() + COLLECTIONS; collections() < last && System.nanoTime() - start < MOST_WARMING_NS; ) {
+    for (long last = collections() + COLLECTIONS; collections() < last
+        && System.nanoTime() - start < MOST_WARMING_NS; ) {
       for (int chunk = 0; chunk < 16; chunk++) garbage = new byte[CHUNK];
     }
     return true;

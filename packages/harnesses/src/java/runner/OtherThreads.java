@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What the scheduler has counted for all threads but the caller. Java's own clock of the process ticks only every 10 ms. */
+/**
+ * What the scheduler has counted for all threads but the caller.
+ * Java's own clock of the process ticks only every 10 ms.
+ */
 final class OtherThreads {
   private static final String FOLDER = "/proc/self/task/";
   private static final char[] COMPILER = " Compiler".toCharArray();

@@ -36,7 +36,9 @@ final class Request {
 
   int count() {
     int count = 0;
-    for (int at = startOf("\"count\":"); bytes[at] >= '0' && bytes[at] <= '9'; at++) count = 10 * count + bytes[at] - '0';
+    for (int at = startOf("\"count\":"); bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+      count = 10 * count + bytes[at] - '0';
+    }
     return count;
   }
 

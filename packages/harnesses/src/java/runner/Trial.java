@@ -43,20 +43,23 @@ final class Trial implements Workload {
     batchSize = benchmark.number("MeasurementBatchSize", 1);
     Object time = benchmark.setting("MeasurementTime", Jmh.constant("runner.Defaults", "MEASUREMENT_TIME"));
     Object type = Jmh.constant("runner.IterationType", "MEASUREMENT");
-    iterationParams = Jmh.make("infra.IterationParams", type, benchmark.number("MeasurementIterations", 5), time, batchSize);
+    iterationParams =
+        Jmh.make("infra.IterationParams", type, benchmark.number("MeasurementIterations", 5), time, batchSize);
     benchmarkParams = benchmarkParams(threads);
 
     long declaredNs = (Long) Jmh.call(time, "convertTo", TimeUnit.NANOSECONDS);
     iterationNs = benchmark.isSingleShot() ? 0 : stub.hasFixtures("Iteration") ? declaredNs : Long.MAX_VALUE;
     hasWorkBetweenCalls = stub.hasFixtures("Invocation");
     // As JMH has it, a throughput is that of all threads together, and any other figure that of one.
-    double operations = benchmark.number("OperationsPerInvocation", 1) * (benchmark.mode.equals("Throughput") ? threads : 1);
+    double operations =
+        benchmark.number("OperationsPerInvocation", 1) * (benchmark.mode.equals("Throughput") ? threads : 1);
     operationsPerCall = benchmark.isSingleShot() ? operations : operations / batchSize;
   }
 
   /** Whether this version of JMH has the constructors that are called here. */
   static boolean knowsVersion() throws ClassNotFoundException {
-    boolean hasControl = Jmh.constructor("runner.InfraControl", 6) != null || Jmh.constructor("runner.InfraControl", 8) != null;
+    boolean hasControl =
+        Jmh.constructor("runner.InfraControl", 6) != null || Jmh.constructor("runner.InfraControl", 8) != null;
     return hasControl
         && Jmh.constructor("infra.BenchmarkParams", 21) != null
         && Jmh.constructor("infra.IterationParams", 4) != null
@@ -99,7 +102,8 @@ final class Trial implements Workload {
     CountDownLatch beforeSetUp = new CountDownLatch(instances.length);
     Object shared = Jmh.make("infra.Control");
     control = Jmh.constructor("runner.InfraControl", 8) != null
-        ? Jmh.make("runner.InfraControl", benchmarkParams, iterationParams, beforeSetUp, beforeTearDown, control == null, false, false, shared)
+        ? Jmh.make("runner.InfraControl", benchmarkParams, iterationParams, beforeSetUp, beforeTearDown,
+            control == null, false, false, shared)
         : Jmh.make("runner.InfraControl", benchmarkParams, iterationParams, beforeSetUp, beforeTearDown, false, shared);
     // With this flag its own loop makes no call.
     set("volatileSpoiler", benchmark.isSingleShot() || calls < HOT_CALLS);

@@ -26,7 +26,8 @@ final class ValueText {
   private static final int MAX_DEPTH = 8;
   private static final String UNSEEN = "\u2026";
   /** These differ between the sides. */
-  private static final String[] FOLDERS = {System.getProperty("perfbot.checkout"), System.getProperty("java.io.tmpdir")};
+  private static final String[] FOLDERS =
+      {System.getProperty("perfbot.checkout"), System.getProperty("java.io.tmpdir")};
 
   private final Set<Object> ancestors = Collections.newSetFromMap(new IdentityHashMap<>());
   private int budget = 300_000;
@@ -82,9 +83,13 @@ final class ValueText {
     }
     List<String> parts = new ArrayList<>();
     if (value instanceof ByteBuffer) {
-      for (ByteBuffer rest = ((ByteBuffer) value).duplicate(); rest.hasRemaining() && budget > 0; ) parts.add(describe(rest.get()));
+      for (ByteBuffer rest = ((ByteBuffer) value).duplicate(); rest.hasRemaining() && budget > 0; ) {
+        parts.add(describe(rest.get()));
+      }
     } else if (type.isArray()) {
-      for (int index = 0; index < Array.getLength(value) && budget > 0; index++) parts.add(describe(Array.get(value, index)));
+      for (int index = 0; index < Array.getLength(value) && budget > 0; index++) {
+        parts.add(describe(Array.get(value, index)));
+      }
     } else if (value instanceof Collection) {
       for (Object item : (Collection<?>) value) {
         if (budget > 0) parts.add(describe(item));
@@ -93,7 +98,8 @@ final class ValueText {
       if (!isOrdered && budget <= 0) return ((Collection<?>) value).size() + " items";
       if (!isOrdered) Collections.sort(parts);
     } else if (isOfJdk(type)) {
-      return type.getMethod("equals", Object.class).getDeclaringClass() == Object.class ? UNSEEN : quoted(value.toString());
+      return type.getMethod("equals", Object.class).getDeclaringClass() == Object.class
+          ? UNSEEN : quoted(value.toString());
     } else {
       return describeMembers(value);
     }
@@ -116,7 +122,8 @@ final class ValueText {
     }
     for (Method method : type.getMethods()) {
       boolean isGetter = method.getParameterCount() == 0 && method.getName().matches("(get(?!And)|is)[A-Z].*");
-      if (!isGetter || method.isBridge() || Modifier.isStatic(method.getModifiers()) || isOfJdk(method.getDeclaringClass())) continue;
+      if (!isGetter || method.isBridge() || Modifier.isStatic(method.getModifiers())
+          || isOfJdk(method.getDeclaringClass())) continue;
       method.setAccessible(true);
       parts.add(method.getName() + ": " + describe(method.invoke(value)));
     }

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Runs benchmarks in JMH's own runner. Its arguments: the result file, the rows' prefix, the classes, and then the names. */
+/**
+ * Runs benchmarks in JMH's own runner.
+ * Its arguments: the result file, the rows' prefix, the classes, and then the names.
+ */
 public final class WholeLaunch {
   private static final int ITERATIONS = 2;
 
