@@ -11,7 +11,7 @@ const perfbot = (dir, ...args) =>
 const configOf = (dir) => readFileSync(join(dir, '.github/perfbot.yml'), 'utf8');
 
 const GO = 'package a\nimport "testing"\nfunc BenchmarkA(b *testing.B) {}\n';
-const JMH = 'import org.openjdk.jmh.annotations.Benchmark;\n';
+const JMH = 'import org.openjdk.jmh.annotations.Benchmark;\nclass A {\n@Benchmark void a() {}\n}';
 
 test('every kind of benchmark gets a suite, and doctor passes them', () => {
   const { dir } = repository({
@@ -39,10 +39,7 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
   expect(pytest.benchmarks).toMatchObject([{ python: ['tests/test_a.py'] }]);
   expect(google).toMatchObject({ files: ['speed.cc'], benchmarks: [{ cpp: ['CMakeLists.txt'] }] });
-  expect(jmh).toMatchObject({
-    build: [expect.stringContaining('-pl java -am')],
-    benchmarks: [{ output: 'java/perfbot-jmh.json' }],
-  });
+  expect(jmh.benchmarks[0].jmh).toEqual(['java/src/main/java/A.java']);
 
   const { checks } = JSON.parse(perfbot(dir, 'doctor', '--json').stdout);
   expect(checks.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);

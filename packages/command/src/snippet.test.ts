@@ -135,14 +135,13 @@ test.each([
 
 describe('a benchmark that would be passed over is refused', () => {
   test.each([
-    ['java', CS, 'tagged `java` holds a C# benchmark. To run it, tag it `csharp`.'],
+    ['kotlin', CS, 'tagged `kotlin` holds a C# benchmark. To run it, tag it `csharp`.'],
     ['c', CS, 'tagged `c` holds a C# benchmark'],
     ['json', JS, 'tagged `json` holds a JavaScript benchmark'],
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
     ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
     ['c', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
-    ['', 'public class B {\n    @Benchmark\n    public void run() {}\n}', 'a Java benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
     const block = fenced(tag, code);
     expect(parseComment(`@perfbot\n${block}`)).toEqual({ kind: 'refusal', error: expect.stringContaining(error) });
@@ -152,8 +151,8 @@ describe('a benchmark that would be passed over is refused', () => {
   });
 
   test('also beside code that has no benchmark', () => {
-    const body = `@perfbot\n${fenced('js', 'const a = 1;')}\n${fenced('java', JS)}`;
-    expect(parseComment(body)).toMatchObject({ error: expect.stringContaining('tagged `java`') });
+    const body = `@perfbot\n${fenced('js', 'const a = 1;')}\n${fenced('kotlin', JS)}`;
+    expect(parseComment(body)).toMatchObject({ error: expect.stringContaining('tagged `kotlin`') });
   });
 });
 
@@ -182,4 +181,9 @@ test('does not take a static C++ benchmark for C#', () => {
   expect(snippetOf('@perfbot\n```\nstatic void BM_Copy(benchmark::State& state) {\n}\n```')).toMatchObject({
     language: 'cpp',
   });
+});
+
+test.each(['java', ''])('a JMH benchmark under %j is a snippet', (tag) => {
+  const code = 'public class B {\n    @Benchmark\n    public void run() {}\n}';
+  expect(snippetOf(`@perfbot\n${fenced(tag, code)}`)).toEqual({ language: 'java', code });
 });
