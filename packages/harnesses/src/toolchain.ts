@@ -18,6 +18,8 @@ export interface Pin {
   version: string;
   /** Those that will do, in the order given unless the pin has a preference. */
   choose(installed: Installation[]): Installation[];
+  /** Where none will: those that are nearer to it than the default may be, the best first. */
+  substitutes?(installed: Installation[]): Installation[];
   /** The version as an official image would be tagged. */
   tag: string | null;
 }

@@ -123,3 +123,13 @@ test.each([
     [version, tag],
   ]);
 });
+
+test.each([
+  ['go 1.21\ntoolchain go1.23.9', '1.24.0'],
+  ['go 1.23.9\ntoolchain go1.25.0', '1.24.0'],
+  ['go 1.21\ntoolchain go1.22.1', '1.23.4'],
+  ['go 1.25\ntoolchain go1.25.1', undefined],
+])('a Go that can build %j stands in for the one that it pins', (text, version) => {
+  const [pin] = pinsOf(toolCalled('Go'), { 'go.mod': text }, ['.']);
+  expect(pin.substitutes(INSTALLED.Go.map((one) => ({ version: one })))[0]?.version).toBe(version);
+});

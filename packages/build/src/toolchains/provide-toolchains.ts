@@ -96,7 +96,8 @@ function assemble(
     if (pin && tool.installedAt) toolchain.bins.unshift(tool.installedAt);
     if (pin) Object.assign(toolchain.env, tool.installedWith);
     const chosen = chooseInstallation(tool, own, all);
-    const used: Installation | undefined = chosen ?? all.find(({ isDefault }) => isDefault);
+    const used: Installation | undefined =
+      chosen ?? pin?.substitutes?.(all)[0] ?? all.find(({ isDefault }) => isDefault);
     // One that the sandbox has in no version plays no part in the job. An unknown one may go by another name.
     const isAbsent = all.length === 0 && KNOWN_TOOLS.includes(tool);
     if (pin && !chosen && !isAbsent) substitutes[tool.name] = used?.version ?? '';

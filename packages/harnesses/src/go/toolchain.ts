@@ -1,4 +1,4 @@
-import { firstVersion, inRange, type Pin, type Tool, under, versionPin } from '../toolchain.js';
+import { firstVersion, type Installation, inRange, type Pin, type Tool, under, versionPin } from '../toolchain.js';
 
 interface ModulePin extends Pin {
   oldest?: string;
@@ -6,10 +6,17 @@ interface ModulePin extends Pin {
 
 const oldestOf = (text: string): string | undefined => /^[ \t]*go[ \t]+(\d+\.\d+(?:\.\d+)?)/m.exec(text)?.[1];
 
-function toolchainPin(text: string): ModulePin | null {
-  const pin = versionPin(/^[ \t]*toolchain[ \t]+go(\d[\w.]*)/m.exec(text)?.[1] ?? '');
-  return pin && { ...pin, oldest: oldestOf(text) };
+/** Go builds what an earlier release did, so a later one can stand in, and after those any that the `go` line allows. */
+function releasePin(written: string, oldest?: string): ModulePin | null {
+  const pin = versionPin(written);
+  if (!pin) return null;
+  const substitutes = (installed: Installation[]): Installation[] =>
+    [pin.tag, oldest].flatMap((least) => (least ? inRange(installed, `>=${least}`) : []));
+  return { ...pin, oldest, substitutes };
 }
+
+const toolchainPin = (text: string): ModulePin | null =>
+  releasePin(/^[ \t]*toolchain[ \t]+go(\d[\w.]*)/m.exec(text)?.[1] ?? '', oldestOf(text));
 
 /** The `go` line names the oldest release that may build the module, and not the one that its users have. */
 function minimumPin(text: string): ModulePin | null {
@@ -27,8 +34,9 @@ export const GO: Tool = {
   name: 'Go',
   programs: ['go'],
   plugins: ['go', 'golang'],
+  pinOf: releasePin,
   pinFiles: {
-    '.go-version': (text) => versionPin(firstVersion(text)),
+    '.go-version': (text) => releasePin(firstVersion(text)),
     'go.work': toolchainPin,
     'go.mod': toolchainPin,
   },
