@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, utimesSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { discoverBenchmarks } from '@perfbot/config';
 import { describe, expect, test } from 'vitest';
@@ -21,8 +21,11 @@ describe.skipIf(!hasGo)('Go', () => {
       'member/go.mod': 'module example.com/member\n\ngo 1.19\n',
       'member/a_test.go': `//go:build benchmark\n\n${printing('member', 'A', 'example.com/sample')}`,
       'member/slow_test.go': `//go:build integration\n\n${benchmarkFile('member', 'Slow')}`,
-      'nested/go.mod': 'module example.com/nested\n\ngo 1.19\n\nrequire example.com/sample v1.0.0\n',
-      'nested/a_test.go': printing('nested', 'A', 'example.com/sample'),
+      'nested/go.mod':
+        'module example.com/nested\n\ngo 1.19\n\nrequire (\nexample.com/sample v1.0.0\nexample.com/beside v1.0.0\n)\n',
+      'nested/a_test.go': printing('nested', 'A', 'example.com/beside'),
+      'beside/go.mod': 'module example.com/beside\n\ngo 1.19\n',
+      'beside/a.go': 'package beside\n\nimport "example.com/sample"\n\nvar Name = sample.Name\n',
       'vendoring/go.mod': 'module example.com/vendoring\n\ngo 1.19\n\nrequire example.com/c v1.0.0\n',
       'vendoring/vendor/modules.txt': '# example.com/c v1.0.0\n## explicit; go 1.19\nexample.com/c\n',
       'vendoring/vendor/example.com/c/c.go': `package c\n\n// const char *name(void) { return "checkout"; }\nimport "C"\n
@@ -46,14 +49,12 @@ func Name() string { return C.GoString(C.name()) }\n`,
 func helper() bool { return strings.Contains(Later(), "a") }
 func TestLater(t *testing.T) { absent.Check(helper()) }`,
         'new_test.go': benchmarkFile('sample', 'New', 'Later()'),
-        'old_test.go': benchmarkFile('sample', 'A'),
         'syntax_test.go': `${benchmarkFile('sample', 'Syntax')}func {`,
         'main/a_test.go': benchmarkFile('main', 'A'),
         'main/init_test.go': 'package main\n\nfunc init() { Later() }\n',
       },
       { variables: { GOFLAGS: '-tags=extra' } },
     );
-    utimesSync(join(side.sandbox.folders.work, 'old_test.go'), 0, 0);
     await side.build();
     const files = await side.compile();
     expect(Object.keys(files).sort()).toEqual(['a_test.go', 'main/a_test.go', 'new_test.go', 'syntax_test.go']);
@@ -121,12 +122,17 @@ func TestLater(t *testing.T) { absent.Check(helper()) }`,
 
   test("a bare run finds the benchmarks, and gives both sides the head's", async () => {
     const library = (size) => `package sample\n\nvar sink []byte\n\nfunc Make() { sink = make([]byte, ${size}) }\n`;
-    const base = { ...MODULE, 'sample.go': library(64), 'a_test.go': benchmarkFile('sample', 'Make') };
+    // The head renames the test file, whose flag can be defined only once, and drops data that would be read.
+    const once = `func init() { flag.Bool("once", false, ""); if _, err := os.Stat("testdata/old"); err == nil { panic(1) } }\n`;
+    const tests = (statement) => benchmarkFile('sample', 'Make', statement, '"flag"; "os"') + once;
+    const base = { ...MODULE, 'sample.go': library(64), 'old_test.go': tests(''), 'testdata/old': '' };
     const head = {
       'sample.go': `${library(4096)}func Later() {}\n`,
-      'a_test.go': `${benchmarkFile('sample', 'Make', 'Make()')}func TestLater(*testing.T) { Later() }\n`,
+      'a_test.go': `${tests('Make()')}func TestLater(*testing.T) { Later() }\n`,
+      'old_test.go': null,
+      'testdata/old': null,
     };
-    const files = { ...base, ...head };
+    const files = { ...MODULE, 'a_test.go': head['a_test.go'] };
     const { config } = await discoverBenchmarks(null, { paths: Object.keys(files), read: async (path) => files[path] });
     const { run } = await pipelineIn('process');
     const request = { snippet: null, suite: { name: 'go', params: {} }, config };

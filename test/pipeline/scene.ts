@@ -28,12 +28,13 @@ export function writeFiles(dir, files) {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
-    writeFileSync(join(dir, name), isRaw ? content : JSON.stringify(content));
+    if (content === null) rmSync(join(dir, name));
+    else writeFileSync(join(dir, name), isRaw ? content : JSON.stringify(content));
   }
   return dir;
 }
 
-/** One commit for each set of files, each on top of the last. */
+/** One commit for each set of files, each on top of the last. Null deletes a file. */
 export function repository(...changes) {
   const dir = scratch();
   git(dir, 'init', '-q', '--template=', '-b', 'main');

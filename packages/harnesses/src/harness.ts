@@ -172,6 +172,8 @@ export interface Runner {
   };
   /** Globs of the benchmarks' own files, given what an entry names. Both sides run the head's copy. */
   sourcesOf(paths: string[]): string[];
+  /** Whether one of those that the head lacks must go from a side that gets these of the head's. Otherwise it stays. */
+  isOutdated?(path: string, laidOver: string[]): boolean;
   samplerFor(hasPerf: boolean): StackSampler;
 }
 

@@ -81,11 +81,16 @@ export async function checkOut(
 
 /** Puts a copy of a file or folder at a path of the checkout, in place of whatever is there. */
 export async function layInto(checkout: string, path: string, source: string): Promise<void> {
+  await cp(source, await removeFrom(checkout, path), { recursive: true, verbatimSymlinks: true });
+}
+
+/** Clears a path of the checkout, and gives it in full. */
+export async function removeFrom(checkout: string, path: string): Promise<string> {
   const names = path.split('/');
   const parent = await folderInside(checkout, names.slice(0, -1).join('/'));
   const destination = join(parent, checkedName(names.at(-1) ?? '', path));
   await rm(destination, { force: true, recursive: true });
-  await cp(source, destination, { recursive: true, verbatimSymlinks: true });
+  return destination;
 }
 
 async function submodulesOf(git: Git, dir: string): Promise<(Submodule & { url: string })[]> {

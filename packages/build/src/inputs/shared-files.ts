@@ -6,7 +6,7 @@ import { type Suite, slicingOf } from '@perfbot/config';
 import { caughtFailure, type Failure } from '@perfbot/contracts';
 import { pathMatcher } from '@perfbot/contracts/globs';
 import { nameFor } from '@perfbot/sandbox';
-import { layInto } from '../git/checkout.js';
+import { layInto, removeFrom } from '../git/checkout.js';
 import type { GitRepository } from '../git/repository.js';
 import type { Layer, SideFolder } from '../side-builder.js';
 
@@ -35,12 +35,17 @@ export async function findSharedFiles(
   const [last, copies] = [listings.at(-1), join(sides.at(-1)?.dir ?? '', 'declared', 'files')];
   const newest = last instanceof Map ? [...last] : [];
   const layers = listings.map((listing): SharedFiles | null => {
-    const changed = newest.filter(([path, content]) => listing instanceof Map && listing.get(path) !== content);
-    if (changed.length === 0) return null;
+    if (!(listing instanceof Map && last instanceof Map)) return null;
+    const changed = newest.filter(([path, content]) => listing.get(path) !== content);
+    const paths = changed.map(([path]) => path);
+    const own = [...listing.keys()].filter((path) => !last.has(path));
+    const outdated = suite ? outdatedFiles(suite, own, paths) : [];
+    if (paths.length + outdated.length === 0) return null;
     return {
-      key: changed,
-      paths: changed.map(([path]) => path),
+      key: [...changed, ...outdated],
+      paths: [...paths, ...outdated],
       async layOver(checkout) {
+        for (const path of outdated) await removeFrom(checkout, path);
         for (const [path] of changed) await layInto(checkout, path, join(copies, path));
       },
     };
@@ -52,6 +57,16 @@ export async function findSharedFiles(
 function declaredGlobs({ files, benchmarks }: Suite): string[][] {
   const ofEntries = benchmarks.map(slicingOf).map((one) => one?.harness.runner.sourcesOf(one.paths) ?? []);
   return [files, ...ofEntries].filter((globs) => globs.length > 0);
+}
+
+/** Those of a side's own files that a harness can't have beside the last side's. */
+function outdatedFiles({ benchmarks }: Suite, own: string[], laidOver: string[]): string[] {
+  const outdated = benchmarks.map(slicingOf).flatMap((one) => {
+    if (!one) return [];
+    const { sourcesOf, isOutdated } = one.harness.runner;
+    return own.filter((path) => isOutdated?.(path, laidOver)).filter(pathMatcher(sourcesOf(one.paths)));
+  });
+  return [...new Set(outdated)];
 }
 
 /** The mode and hash of each declared file by its path. Copies are left in `dir/declared/files`, and cached. */

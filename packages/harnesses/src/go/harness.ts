@@ -21,6 +21,10 @@ function sourcesOf(globs: string[]): string[] {
   );
 }
 
+/** A test file that the head has renamed would clash with its successor, and data that it has dropped could still be read. */
+const isOutdated = (path: string, laidOver: string[]): boolean =>
+  /(^|\/)testdata\//.test(path) || laidOver.some((other) => posix.dirname(other) === posix.dirname(path));
+
 const runner: Runner = {
   // Nothing is compiled while it runs, so only caches and the heap have to settle.
   warmUp: { firstNs: 45e6, mostNs: 300e6 },
@@ -29,6 +33,7 @@ const runner: Runner = {
   compile: compileSnippet,
   files: { pattern: TEST_FILE, skippedFolders: SKIPPED_FOLDERS, compile: compileFiles },
   sourcesOf,
+  isOutdated,
   samplerFor: () => pprofSampler,
 };
 

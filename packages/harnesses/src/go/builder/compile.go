@@ -122,7 +122,6 @@ var inTesting = regexp.MustCompile(`(?m)^# testing$`)
 // compile makes the executable. With mayCut, it goes on without the declarations of tests that don't compile.
 func (p *testPackage) compile(mayCut bool) (built, error) {
 	const mostTries = 30
-	p.cutSuperseded()
 	result, complaints := built{helpers: p.markLoops(), faults: map[*sourceFile]error{}}, ""
 	for try := 1; ; try++ {
 		err := p.goTest(!result.isUnsliced, try > 1)

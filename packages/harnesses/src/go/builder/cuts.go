@@ -6,7 +6,6 @@ package main
 import (
 	"go/ast"
 	"go/token"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -17,37 +16,6 @@ var (
 	complaint    = regexp.MustCompile(`(?m)^(?:\S*/)?([^\s/:]+\.go):(\d+)(?::\d+)?: (.*)`)
 	runsByItself = regexp.MustCompile(`(?m)^func\s+(init|TestMain)\s*\(`)
 )
-
-// cutSuperseded settles a name that two files declare. The head has moved it, and the newer file is the head's.
-func (p *testPackage) cutSuperseded() {
-	type place struct {
-		file        *sourceFile
-		declaration ast.Decl
-	}
-	seen := map[string]place{}
-	for _, file := range p.files {
-		for _, declaration := range file.syntax.Decls {
-			for _, name := range namesOf(declaration) {
-				key, newer := file.syntax.Name.Name+" "+name, place{file, declaration}
-				if older, ok := seen[key]; ok && older.file != file && name != "_" && name != "init" {
-					if changedAt(older.file) > changedAt(newer.file) {
-						older, newer = newer, older
-					}
-					older.file.cut(older.declaration, "")
-				}
-				seen[key] = newer
-			}
-		}
-	}
-}
-
-func changedAt(file *sourceFile) int64 {
-	info, err := os.Stat(file.path)
-	if err != nil {
-		return 0
-	}
-	return info.ModTime().UnixNano()
-}
 
 // cutFaults is false where the benchmarks can't do without something that the compiler complains of.
 func (p *testPackage) cutFaults(output string) bool {

@@ -49,7 +49,7 @@ func fetchPackage(asked job, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := m.useOuterModules(); err != nil {
+	if err := m.useOwnModules(); err != nil {
 		return m.explain(err)
 	}
 	p, err := loadPackage(asked, m, dir)

@@ -84,9 +84,9 @@ func rootOfImport(imported, source, packageName string) string {
 	return ""
 }
 
-// useOuterModules points a nested module at the checkout's code. It may require a published release of the module around
-// it, and both sides would then measure that.
-func (m *module) useOuterModules() error {
+// useOwnModules points a nested module at the checkout's code. It may require a published release of the module around
+// it or beside it, and both sides would then measure that.
+func (m *module) useOwnModules() error {
 	if m.dir == "." || m.workspace != "" || exists(filepath.Join(m.dir, "vendor")) {
 		return nil
 	}
@@ -108,18 +108,20 @@ func (m *module) useOuterModules() error {
 	for _, replaced := range file.Replace {
 		published[replaced.Old.Path] = replaced.New.Version != ""
 	}
-	for dir := m.dir; dir != "."; {
-		dir = filepath.Dir(dir)
-		if outer := directive(filepath.Join(dir, "go.mod"), "module"); published[outer] {
-			relative, _ := filepath.Rel(m.dir, dir)
-			if _, err := m.run(m.dir, "mod", "edit", "-replace", outer+"="+relative+"/"); err != nil {
-				return err
-			}
-			// The checkout's code may need other versions than the release did.
-			if _, err := m.run(m.dir, "list", "-e", "-mod=mod", "-buildvcs=false", "-deps", "-test", "./..."); err != nil {
-				return err
-			}
+	var replacements []string
+	walkSources(func(path string) {
+		if filepath.Base(path) == "go.mod" && published[directive(path, "module")] {
+			relative, _ := filepath.Rel(m.dir, filepath.Dir(path))
+			replacements = append(replacements, "-replace="+directive(path, "module")+"=./"+relative)
 		}
+	})
+	if len(replacements) == 0 {
+		return nil
 	}
-	return nil
+	if _, err := m.run(m.dir, append([]string{"mod", "edit"}, replacements...)...); err != nil {
+		return err
+	}
+	// The checkout's code may need other versions than the release did.
+	_, err = m.run(m.dir, "list", "-e", "-mod=mod", "-buildvcs=false", "-deps", "-test", "./...")
+	return err
 }
