@@ -1,0 +1,3 @@
+module outline
+
+go 1.19
