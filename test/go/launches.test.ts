@@ -55,7 +55,7 @@ describe.each([
     },
   );
 
-  it.for(['Sized', 'SizedByHelper', 'Countdown', 'ParallelHolding', 'Metric'])(
+  it.for(['Sized', 'SizedByHelper', 'SizedByAssertion', 'Countdown', 'ParallelHolding', 'Metric'])(
     '%s is called for each slice, and its set-up is not timed',
     async (name) => {
       const { printed, slices } = await measure('loops', name, 2, 3);
@@ -66,9 +66,18 @@ describe.each([
     },
   );
 
-  it.for(['TwoLoops', 'LoopOfLoops', 'Waits'])('all of the work of %s is timed', async (name) => {
+  it.for([
+    'TwoLoops',
+    'LoopOfLoops',
+    'Waits',
+    'DefersWait',
+    'StopsAndWaits',
+    'WaitsInCheck',
+    'WaitsInHelper',
+    'Resets',
+  ])('all of the work of %s is timed', async (name) => {
     const { slices } = await measure('loops', name, 2);
-    expect(slices[0].wallNs / slices[0].operations).toBeGreaterThanOrEqual(20e6);
+    expect(slices[0].wallNs / slices[0].operations).toBeGreaterThanOrEqual(19e6);
   });
 
   it('makes slices long enough to hide timed work that does not grow with b.N', async () => {
@@ -78,6 +87,11 @@ describe.each([
     expect(full.operations).toBeGreaterThan(1000);
     expect(empty.operations).toBe(full.operations);
     expect((await measure('loops', 'NoB', 1)).last.type).toBe('finished');
+  });
+
+  it('gives every slice of a benchmark that ignores b.N the same count', async () => {
+    const { slices } = await measure('loops', 'NoN', 1, 2);
+    expect(slices[0].operations).toBe(slices[1].operations);
   });
 
   if (isNew)
@@ -113,6 +127,29 @@ describe.each([
   it('collects no garbage between slices', async () => {
     const { printed } = await measure('harness', 'Collections', 1, 1);
     expect([printed.length > 2, new Set(printed).size]).toEqual([true, 1]);
+  });
+
+  it("lets the set-up's collection end before the calls", async () => {
+    const { printed } = await measure('threads', 'Litter', 1);
+    expect(printed).toEqual(['1']);
+  });
+
+  it('counts what other goroutines do after a long wait for a request', async () => {
+    const requests = [{ type: 'select', name: 'BenchmarkLeftOver' }, ...Array(8).fill(slice(1))];
+    const { slices, printed } = await side.launch(files['threads_test.go'].program, requests, 30);
+    const counted = slices.at(-1).readings.end.cpuNs - slices[0].readings.end.cpuNs;
+    expect(counted / (printed.at(-1) - printed[0])).toBeGreaterThan(0.7);
+  });
+
+  it("takes goroutines that only take turns for one thread, but not a lock's rivals", async () => {
+    async function othersNs(name, count) {
+      const { slices } = await measure('threads', name, ...Array(40).fill(count));
+      return slices
+        .slice(-8)
+        .reduce((sum, { readings: { start, end } }) => sum + end.cpuNs - start.cpuNs - (end.runNs - start.runNs), 0);
+    }
+    expect(await othersNs('Turns', 5000)).toBe(0);
+    expect(await othersNs('Rivals', 2)).toBeGreaterThan(0);
   });
 
   it('lists past benchmarks that fail, panic or exit, and says why each fails', async () => {

@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, write
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { StepError } from '@perfbot/contracts';
 import { answerSchema } from '@perfbot/contracts/launch';
@@ -59,7 +60,7 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
   };
 
   /** Sends the requests, and then `finish`. It gives the answers, and the lines that were printed. */
-  async function launch({ command: [program, ...args], env }, requests = []) {
+  async function launch({ command: [program, ...args], env }, requests = [], pauseMs = 0) {
     const stdio = ['ignore', 'pipe', 'ignore', 'pipe', 'pipe'];
     const child = spawn(program, args, { ...optionsFor({ ...env, ...variables }), stdio });
     const closed = once(child, 'close');
@@ -70,6 +71,7 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
     const [answers, due] = [[], [...requests, { type: 'finish', inspect: false }]];
     for await (const line of createInterface(child.stdio[4])) {
       answers.push(answerSchema.parse(JSON.parse(line)));
+      if (pauseMs > 0) await sleep(pauseMs);
       if (!/^(failed|finished)$/.test(answers.at(-1).type)) child.stdio[3].write(`${JSON.stringify(due.shift())}\n`);
     }
     await closed;

@@ -43,9 +43,7 @@ func BenchmarkChecked(b *testing.B) {
 		fmt.Println(n)
 		calls++
 	}
-	if calls != b.N {
-		b.Fatal("calls were lost")
-	}
+	check(b, calls == b.N)
 }
 
 func BenchmarkParallel(b *testing.B) {
@@ -128,13 +126,87 @@ func BenchmarkLoopOfLoops(b *testing.B) {
 }
 
 func BenchmarkWaits(b *testing.B) {
-	var work sync.WaitGroup
+	var work pool
 	for i := 0; i < b.N; i++ {
-		work.Add(1)
-		time.AfterFunc(time.Duration(i+1)*20*time.Millisecond, work.Done)
+		later(&work)
 	}
 	work.Wait()
 }
+
+func later(work *pool) {
+	work.Add(1)
+	work.delay += 20 * time.Millisecond
+	time.AfterFunc(work.delay, work.Done)
+}
+
+type pool struct {
+	sync.WaitGroup
+	delay time.Duration
+}
+
+func (p *pool) StopWait()    { p.Wait() }
+func (p *pool) finish() bool { p.Wait(); return true }
+
+func check(tb testing.TB, isRight bool) {
+	if !isRight {
+		tb.Fatal("it is wrong")
+	}
+}
+
+func settle(_ testing.TB, work *pool) { work.finish() }
+
+func BenchmarkDefersWait(b *testing.B) {
+	var work pool
+	defer work.Wait()
+	for i := 0; i < b.N; i++ {
+		later(&work)
+	}
+}
+
+func BenchmarkStopsAndWaits(b *testing.B) {
+	var work pool
+	for i := 0; i < b.N; i++ {
+		later(&work)
+	}
+	work.StopWait()
+}
+
+func BenchmarkWaitsInCheck(b *testing.B) {
+	var work pool
+	for i := 0; i < b.N; i++ {
+		later(&work)
+	}
+	check(b, work.finish())
+}
+
+func BenchmarkWaitsInHelper(b *testing.B) {
+	var work pool
+	for i := 0; i < b.N; i++ {
+		later(&work)
+	}
+	settle(b, &work)
+}
+
+func removeAll(count int) { time.Sleep(time.Duration(count) * 20 * time.Millisecond) }
+
+func BenchmarkResets(b *testing.B) {
+	for i := 0; i < b.N; i++ {
+	}
+	b.ResetTimer()
+	removeAll(b.N)
+}
+
+func sizeOf(tb testing.TB) int { return tb.(*testing.B).N }
+
+func BenchmarkSizedByAssertion(b *testing.B) {
+	setUp(b)
+	inputs := make([]int, sizeOf(b))
+	for i := 0; i < b.N; i++ {
+		fmt.Println(i + inputs[i])
+	}
+}
+
+func BenchmarkNoN(*testing.B) { state = mix(500_000) }
 
 func BenchmarkFixedCost(b *testing.B) {
 	rounds := b.N

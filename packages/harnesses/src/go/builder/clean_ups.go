@@ -9,9 +9,11 @@ import (
 )
 
 // These take a time that doesn't grow with b.N, and so is lost in the stock harness's second of calls.
-var constantCall = regexp.MustCompile(`^(?i:close|stop|shutdown|cancel|clean|tear|remove|free|release|destroy|keepalive|s?print|errorf)|^(len|cap|string|bool|byte|u?int\d*|float\d+)$`)
+var constantCall = regexp.MustCompile(`^(?i:close|stop|shutdown|cancel|clean|tear|remove|free|release|destroy|keepalive|s?print|errorf)|^(len|Len|Load\w*\d|Error|cap|string|bool|byte|u?int\d*|float\d+)$`)
 
-var blockingCall = regexp.MustCompile(`^(R?Lock|Wait|Acquire)$`)
+var checkingCall = regexp.MustCompile(`^(Helper|Fail(Now)?|(Fatal|Log)f?|(Deep)?Equal|Is)$`)
+
+var blockingCall = regexp.MustCompile(`^(R?Lock|Acquire)$|(?i:wait|drain|flush|eventually)`)
 
 func calleeName(call *ast.CallExpr) string {
 	switch callee := call.Fun.(type) {
@@ -53,31 +55,57 @@ func (s scope) isUntimed(tail []ast.Stmt) bool {
 func (s scope) mayTimeAgain(node ast.Node) bool {
 	if call, ok := node.(*ast.CallExpr); ok {
 		for _, argument := range call.Args {
-			if isSame(argument, s.b) && s.usesOfCallee(call.Fun)&readsN != 0 {
+			if isSame(argument, s.b) && s.usesOfCallee(call.Fun)&(readsN|restartsTimer) != 0 {
 				return true
 			}
 		}
 	}
 	member := s.member(node)
-	return member == "StartTimer" || member == "RunParallel" || member == "Loop"
+	return member != "N" && useOfMember(member)&(readsN|restartsTimer) != 0
 }
 
 func (s scope) mayWork(statement ast.Stmt) (found bool) {
 	ast.Inspect(statement, func(node ast.Node) bool {
-		switch one := node.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.GoStmt:
-			found = true
-		case *ast.CallExpr:
-			isAssertion := len(one.Args) > 0 && isSame(one.Args[0], s.b)
-			if s.member(one.Fun) != "" || isAssertion {
+		found = found || takesTime(node)
+		if call, ok := node.(*ast.CallExpr); ok {
+			if s.member(call.Fun) != "" {
 				return false
 			}
-			found = found || !constantCall.MatchString(calleeName(one))
+			found = found || !constantCall.MatchString(calleeName(call)) && !s.isAssertion(call)
 		}
-		found = found || mayBlock(node)
 		return !found
 	})
 	return found
+}
+
+func takesTime(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.ForStmt, *ast.RangeStmt, *ast.GoStmt:
+		return true
+	}
+	return mayBlock(node)
+}
+
+// isAssertion is true of a library's function that takes b first, and of the package's own if that only compares.
+func (s scope) isAssertion(call *ast.CallExpr) bool {
+	if len(call.Args) == 0 || !isSame(call.Args[0], s.b) {
+		return false
+	}
+	candidates, isImported := s.resolve(call.Fun)
+	if isImported {
+		return true
+	}
+	for _, candidate := range candidates {
+		if contain(candidate.declaration.Body, doesMoreThanCheck) {
+			return false
+		}
+	}
+	return len(candidates) > 0
+}
+
+func doesMoreThanCheck(node ast.Node) bool {
+	call, ok := node.(*ast.CallExpr)
+	return takesTime(node) || ok && !checkingCall.MatchString(calleeName(call)) && !constantCall.MatchString(calleeName(call))
 }
 
 // mayMeet is true where RunParallel's goroutines can wait for each other in Next: none holds what another needs.

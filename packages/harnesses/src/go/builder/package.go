@@ -113,7 +113,8 @@ func loadPackage(asked job, m *module, dir string) (*testPackage, error) {
 		if one.Error != nil && one.Dir == "" && one.DepOnly {
 			p.missing = append(p.missing, one.Error.Err)
 		}
-		if !one.Standard && one.ForTest == "" && (isOwn || one.DepOnly && contains(one.Imports, "testing")) {
+		// A helper that imports the package under test is listed only as compiled for that test.
+		if !one.Standard && (isOwn || one.DepOnly && contains(one.Imports, "testing")) {
 			for _, name := range one.GoFiles {
 				p.helperFiles = append(p.helperFiles, filepath.Join(one.Dir, name))
 			}

@@ -43,17 +43,22 @@ func (s scope) markBody(body *ast.BlockStmt) {
 	if s.usesIn(body)&reportsMetrics != 0 {
 		s.write(body.Lbrace+1, body.Lbrace+1, "$b.PerfbotMetrics();")
 	}
+	// A deferred wait is for the loop's work, and no clean-up.
+	var waits []ast.Stmt
 	defers := false
 	for index, statement := range body.List {
-		// What is deferred reads b.N when all is done.
-		if _, ok := statement.(*ast.DeferStmt); ok && s.usesIn(statement)&readsN == 0 {
-			defers = true
-		}
 		if s.usesIn(statement)&readsN != 0 {
 			if !contain(body, isGoto) {
-				s.markWork(statement, s.isUntimed(body.List[index+1:]), defers)
+				tail := append(append([]ast.Stmt{}, body.List[index+1:]...), waits...)
+				s.markWork(statement, s.isUntimed(tail), defers && len(waits) == 0)
 			}
 			return
+		}
+		if _, ok := statement.(*ast.DeferStmt); ok {
+			defers = true
+			if contain(statement, mayBlock) {
+				waits = append(waits, statement)
+			}
 		}
 	}
 }

@@ -13,6 +13,7 @@ const (
 	runsSubs
 	skips
 	reportsMetrics
+	restartsTimer
 	// For a b that goes where it can't be followed.
 	unknownUse = readsN | runsSubs | skips
 )
@@ -43,11 +44,7 @@ func newHelpers(files []*sourceFile) *helpers {
 // parameterB finds the parameter of the type *testing.B. Its name is nil where it has none.
 func (f *sourceFile) parameterB(signature *ast.FuncType) (name *ast.Ident, isFound bool) {
 	for _, field := range signature.Params.List {
-		pointer, ok := field.Type.(*ast.StarExpr)
-		if !ok {
-			continue
-		}
-		if selector, ok := pointer.X.(*ast.SelectorExpr); ok && selector.Sel.Name == "B" && f.isTesting(selector.X) {
+		if pointer, ok := field.Type.(*ast.StarExpr); ok && f.isTypeB(pointer.X) {
 			if len(field.Names) == 1 && field.Names[0].Name != "_" {
 				name = field.Names[0]
 			}
@@ -55,6 +52,11 @@ func (f *sourceFile) parameterB(signature *ast.FuncType) (name *ast.Ident, isFou
 		}
 	}
 	return nil, false
+}
+
+func (f *sourceFile) isTypeB(node ast.Node) bool {
+	selector, ok := node.(*ast.SelectorExpr)
+	return ok && selector.Sel.Name == "B" && f.isTesting(selector.X)
 }
 
 func (f *sourceFile) isTesting(qualifier ast.Expr) bool {
@@ -92,6 +94,8 @@ func useOfMember(name string) use {
 		return readsN
 	case name == "Run":
 		return runsSubs
+	case name == "StartTimer" || name == "ResetTimer":
+		return restartsTimer
 	case name == "ReportMetric" || name == "Elapsed":
 		return reportsMetrics
 	case strings.HasPrefix(name, "Skip") && name != "Skipped":
@@ -123,20 +127,24 @@ func (s scope) usesIn(root ast.Node) (uses use) {
 	return uses
 }
 
-func (s scope) usesOfCallee(callee ast.Expr) (uses use) {
-	name, isImported := "", false
+// resolve finds the functions that a call may be of.
+func (s scope) resolve(callee ast.Expr) (candidates []helper, isImported bool) {
 	switch called := callee.(type) {
 	case *ast.IndexExpr:
-		return s.usesOfCallee(called.X)
+		return s.resolve(called.X)
 	case *ast.Ident:
 		if called.Obj == nil || called.Obj.Kind == ast.Fun {
-			name = called.Name
+			return s.byName[called.Name], false
 		}
 	case *ast.SelectorExpr:
 		qualifier, ok := called.X.(*ast.Ident)
-		name, isImported = called.Sel.Name, ok && qualifier.Obj == nil && s.file.imports(qualifier.Name)
+		return s.byName[called.Sel.Name], ok && qualifier.Obj == nil && s.file.imports(qualifier.Name)
 	}
-	candidates := s.byName[name]
+	return nil, false
+}
+
+func (s scope) usesOfCallee(callee ast.Expr) (uses use) {
+	candidates, isImported := s.resolve(callee)
 	if len(candidates) == 0 && !isImported {
 		return unknownUse
 	}
@@ -161,7 +169,8 @@ func (h *helpers) usesOf(function helper) use {
 		uses = scope{h, function.file, b}.usesIn(function.declaration.Body)
 	} else if isFound {
 		uses = 0
-	} else if isBenchmark(function.declaration) {
+	} else if declared := function.declaration; isBenchmark(declared) || declared.Type.TypeParams != nil || contain(declared, function.file.isTypeB) {
+		// It may get at b by a type parameter or a type assertion.
 		uses = unknownUse
 	}
 	h.known[function.declaration] = uses

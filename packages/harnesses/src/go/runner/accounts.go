@@ -40,8 +40,8 @@ type perfbotAccounts struct {
 	total   perfbotReading
 
 	isPaused bool
-	// The other threads' CPU time when the pause began.
-	othersNs int64
+	// The CPU time of the calling thread and of the others when the pause began.
+	ownNs, othersNs int64
 }
 
 func (a *perfbotAccounts) open() {
@@ -80,14 +80,25 @@ func (a *perfbotAccounts) pause(mayHaveLeftWork bool) {
 		a.total.cpu += perfbotProcessNs() - before
 	}
 	a.thread = perfbotThread()
-	a.isPaused, a.othersNs = true, perfbotProcessNs()-perfbotThreadNs(a.thread)
+	a.isPaused, a.ownNs = true, perfbotThreadNs(a.thread)
+	a.othersNs = perfbotProcessNs() - a.ownNs
 }
 
 func (a *perfbotAccounts) resume(hidesOtherThreads bool) {
-	if rise := perfbotProcessNs() - perfbotThreadNs(a.thread) - a.othersNs; a.isPaused && !hidesOtherThreads && rise > 0 {
+	// Far more than an answer and a request take.
+	const longestExchangeNs = 300_000
+	wasPaused := a.isPaused
+	if a.isPaused = false; !wasPaused || hidesOtherThreads {
+		return
+	}
+	ownNs := perfbotThreadNs(a.thread)
+	if rise := perfbotProcessNs() - ownNs - a.othersNs; rise > 0 {
 		a.total.cpu += rise
 	}
-	a.isPaused = false
+	// After a long wait the runtime preempts this goroutine, and gives its thread to the collector or another goroutine.
+	if rise := ownNs - a.ownNs; rise > longestExchangeNs {
+		a.total.cpu += rise
+	}
 }
 
 func (a *perfbotAccounts) report(c *perfbotChannel, slice perfbotReading) {

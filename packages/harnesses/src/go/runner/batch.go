@@ -41,8 +41,12 @@ func perfbotBatch(first time.Duration, run func(count int) time.Duration) int {
 		if wanted > float64(longest) {
 			wanted = float64(longest)
 		}
-		if all >= wanted/2 || time.Since(began) > 2*longest || count > perfbotMostCalls/mostGrowth {
+		if all >= wanted/2 || time.Since(began) > 2*longest {
 			return count
+		}
+		if count > perfbotMostCalls/mostGrowth {
+			// It ignores b.N, so its time is comparable only if every slice has the same.
+			return perfbotMostCalls
 		}
 		if all+perCall*float64(count)*(mostGrowth-1) < wanted {
 			count *= mostGrowth

@@ -10,7 +10,8 @@ import (
 // perfbotCores keeps the runtime in step with the launch's cores, and tells the collector's threads from the benchmark's.
 //
 // The collector uses every idle core, so any benchmark that allocates would seem to run in parallel, and go by the wall
-// clock. So the first slices probe it with the collector held back.
+// clock. So the first slices probe it with the collector held back. Where other threads still work, the next may
+// probe it on one processor.
 type perfbotCores struct {
 	count      int
 	goroutines int
@@ -20,6 +21,10 @@ type perfbotCores struct {
 	ownNs, othersNs int64
 	// The collector's setting, and the one that holds it back. That is 0 outside a probe.
 	usual, raised int
+
+	handoffs perfbotHandoffs
+	// It has asked for parallel goroutines, by RunParallel.
+	wantsAll bool
 }
 
 const perfbotProbeTime = 3 * time.Millisecond
@@ -29,7 +34,7 @@ func (c *perfbotCores) start() {
 }
 
 func (c *perfbotCores) hidesOtherThreads() bool {
-	return c.isSerial && runtime.GOMAXPROCS(0) > 1
+	return (c.isSerial || c.handoffs.takeTurns()) && runtime.GOMAXPROCS(0) > 1
 }
 
 func (c *perfbotCores) beforeSlice() {
@@ -39,7 +44,14 @@ func (c *perfbotCores) beforeSlice() {
 		}
 		c.count = count
 	}
-	if c.probed >= perfbotProbeTime || c.count == 1 {
+	switch {
+	case c.count == 1:
+		return
+	case c.probed < perfbotProbeTime:
+		c.handoffs.onAll.add(-1)
+	case !c.isSerial && !c.wantsAll && c.handoffs.needsProbe():
+		c.handoffs.open()
+	default:
 		return
 	}
 	// The percentage is of the live heap, or of the least heap that is collected.
@@ -61,8 +73,14 @@ func (c *perfbotCores) afterSlice(wall time.Duration, reading perfbotReading) bo
 		if now := debug.SetGCPercent(c.usual); now != c.raised {
 			debug.SetGCPercent(now)
 		}
+		c.raised = 0
+	}
+	if c.handoffs.usual != 0 {
+		c.handoffs.close()
+	} else if isProbe {
+		c.handoffs.onAll.add(1)
 		// The second term ends the probe of a benchmark that times next to nothing.
-		c.raised, c.probed = 0, c.probed+wall+perfbotProbeTime/20
+		c.probed += wall + perfbotProbeTime/20
 		c.ownNs += reading.run
 		c.othersNs += reading.cpu - reading.run
 		c.isSerial = float64(c.othersNs) < mostOthersShare*float64(c.ownNs)

@@ -188,6 +188,7 @@ func (l *perfbotLaunch) report() {
 	b, c, reading := l.b, &l.channel, l.timer.reading
 	untimed := time.Since(l.began) - b.duration
 	l.profile.endSlice()
+	l.timer.garbage.afterSlice(l.timer.memory.TotalAlloc, b.netBytes)
 	isProbing := l.cores.afterSlice(b.duration, reading)
 	c.addNumber(`{"type":"timed","operations":`, int64(l.count))
 	if isProbing {

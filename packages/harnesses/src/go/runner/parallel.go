@@ -18,6 +18,9 @@ type perfbotWorkers struct {
 }
 
 func (b *B) RunParallel(body func(*PB)) {
+	if b == perfbot.b {
+		perfbot.cores.wantsAll = true
+	}
 	if !b.perfbot.waits {
 		b.stockRunParallel(body)
 		return

@@ -10,6 +10,7 @@ type perfbotTimer struct {
 	start   time.Time
 	memory  runtime.MemStats
 	reading perfbotReading
+	garbage perfbotGarbage
 }
 
 func (t *perfbotTimer) clear(b *B) {
@@ -27,6 +28,9 @@ func (b *B) StartTimer() {
 		b.stockStartTimer()
 	} else if t := &perfbot.timer; !b.timerOn {
 		runtime.ReadMemStats(&t.memory)
+		if b.duration == 0 && t.garbage.afterSetUp(t.memory.TotalAlloc) {
+			runtime.ReadMemStats(&t.memory)
+		}
 		b.startAllocs, b.startBytes, b.timerOn = t.memory.Mallocs, t.memory.TotalAlloc, true
 		perfbot.profile.open(&t.memory)
 		perfbot.accounts.open()
