@@ -24,8 +24,9 @@ const tools = fileURLToPath(new URL('../../packages/harnesses/dist', import.meta
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'perfbot-go-')));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-/** With fewer collections the compiler is quicker. */
-const cleanEnv = { GOGC: '400', PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
+/** The compiler and the linker take least CPU time on one processor, with few collections. */
+const FRUGAL = { GOGC: 'off', GOMEMLIMIT: '600MiB', GOMAXPROCS: '1' };
+const cleanEnv = { PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
 
 /** `sample` names a folder of `samples`, which is copied in first. */
 export function checkout(files, { sample = '', variables = {} } = {}) {
@@ -38,7 +39,7 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
 
   async function run({ command: [program, ...args], env }) {
     const stdio = ['ignore', 'ignore', 'pipe', 'ignore', 'pipe'];
-    const { status, output } = spawnSync(program, args, { ...optionsFor(env), stdio, encoding: 'utf8' });
+    const { status, output } = spawnSync(program, args, { ...optionsFor({ ...FRUGAL, ...env }), stdio, encoding: 'utf8' });
     if (status !== 0) throw new StepError('It failed.', output[2]);
     return output[4];
   }
