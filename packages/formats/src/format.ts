@@ -38,6 +38,8 @@ export interface ReadContext {
 export interface JsonReader {
   /** A bare `NaN` or infinity comes as its text. For other formats it is null. */
   tellsNanFromNull?: boolean;
+  /** No key is its own, so other JSON may look the same. */
+  hasCommonShape?: boolean;
   recognises(document: unknown): boolean;
   /** Gets every document that it recognised: a file may hold several, one after another. */
   read(documents: unknown[], warn: Warn, context: ReadContext): Entry[];

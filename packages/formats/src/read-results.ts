@@ -47,8 +47,11 @@ function readEntries(
   if (/^\s*\[\s*\]\s*$/.test(text)) return { format: named ?? jmh, entries: [] };
 
   const { documents, problem } = findJsonDocuments(text);
-  const asJson = FORMATS.filter(({ json }) => json && documents.some(json.recognises));
-  const jsonFormat = choose(asJson, named);
+  // A benchmark may print JSON of its own, so a common shape counts only outside a harness's log.
+  const isStray = ({ json }: Format): boolean =>
+    !named && json?.hasCommonShape === true && text.trimStart()[0] !== '{' && logFormatsOf(logOf(text)).length > 0;
+  const asJson = FORMATS.filter(({ json }) => json && documents.some(json.recognises)).filter((one) => !isStray(one));
+  const jsonFormat = choose(asJson, named, 'json');
   if (jsonFormat?.json) {
     if (problem) throw refusal(problem, text);
     const exact = jsonFormat.json.tellsNanFromNull ? findJsonDocuments(text, true).documents : documents;
@@ -59,11 +62,11 @@ function readEntries(
 
   // Broken JSON is no reason to refuse a text log: a benchmark may have printed it.
   const log = logOf(text);
-  const asLog = FORMATS.filter((format) => format.log?.recognises(log));
-  const logFormat = choose(asLog, named);
+  const asLog = logFormatsOf(log);
+  const logFormat = choose(asLog, named, 'log');
   const seen = asJson.concat(asLog);
   if (logFormat?.log) {
-    const other = seen.find((format) => !readAlike(format, logFormat));
+    const other = asJson[0] ?? asLog.find((format) => !readAlike(format, logFormat, 'log'));
     if (other) warn(`What the file has in the ${other.name} format was left out.`);
     return { format: logFormat, entries: unlessStopped(logFormat.log.read(log, warn, context), text) };
   }
@@ -79,6 +82,8 @@ function readEntries(
   );
 }
 
+const logFormatsOf = (log: Log): Format[] => FORMATS.filter((format) => format.log?.recognises(log));
+
 const endOf = (text: string): Log => logOf(text.slice(-ERROR_REACH));
 
 /** With the tool's own error, which is the likely cause. */
@@ -93,14 +98,12 @@ function unlessStopped(entries: Entry[], text: string): Entry[] {
   return entries;
 }
 
-function readAlike(one: Format, other: Format): boolean {
-  return one.json?.read === other.json?.read && one.log?.read === other.log?.read;
-}
+const readAlike = (one: Format, other: Format, kind: 'json' | 'log'): boolean => one[kind]?.read === other[kind]?.read;
 
-function choose(candidates: Format[], named: Format | undefined): Format | undefined {
-  if (named) return candidates.some((format) => readAlike(format, named)) ? named : undefined;
+function choose(candidates: Format[], named: Format | undefined, kind: 'json' | 'log'): Format | undefined {
+  if (named) return candidates.some((format) => readAlike(format, named, kind)) ? named : undefined;
   const [first] = candidates;
-  if (!first || candidates.every((format) => readAlike(format, first))) return first;
+  if (!first || candidates.every((format) => readAlike(format, first, kind))) return first;
   const names = candidates.map(({ name }) => name).join(' or ');
   throw new FormatError(`The content does not tell which format this is. Name it: ${names}.`);
 }

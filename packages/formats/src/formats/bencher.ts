@@ -36,6 +36,7 @@ function isBenchmark(value: unknown): boolean {
 export const bencher: Format = {
   name: 'bencher',
   json: {
+    hasCommonShape: true,
     recognises: (document) => isBenchmark(valuesOf(document)[0]) && peek(document, 'root_group') === undefined,
     read: (documents) =>
       documents

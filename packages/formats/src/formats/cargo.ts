@@ -3,6 +3,7 @@ import { excerpt } from '../format-error.js';
 import type { Line, Log } from '../log.js';
 import { isCriterionLine, readCriterion } from './criterion.js';
 import { isDivanLine, readDivan } from './divan.js';
+import { gungraunJson } from './gungraun.js';
 import { isIaiLine, readIai } from './iai.js';
 import { isLibtestLine, readLibtest } from './libtest.js';
 import { failureIn } from './rust-panic.js';
@@ -28,7 +29,10 @@ export const criterion = cargoFormat('criterion', isCriterionLine);
 export const libtest = cargoFormat('libtest', isLibtestLine);
 export const divan = cargoFormat('divan', isDivanLine);
 export const iai = cargoFormat('iai', (text) => isIaiLine(text) && !text.includes('|'));
-export const gungraun = cargoFormat('gungraun', (text) => isIaiLine(text) && text.includes('|'));
+export const gungraun = {
+  ...cargoFormat('gungraun', (text) => isIaiLine(text) && text.includes('|')),
+  json: gungraunJson,
+};
 
 function cargoFormat(name: string, isOwn: (text: string) => boolean): Format {
   return { name, usesBothStreams: true, log: { recognises: (log) => log.some(({ text }) => isOwn(text)), read } };

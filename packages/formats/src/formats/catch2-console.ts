@@ -40,8 +40,15 @@ export function readCatch2Console(log: Log): Entry[] {
 function pathOf(lines: Log): string[] {
   const path: string[] = [];
   for (const { text, indent } of lines)
-    path.push(path.length === 0 || indent === (lines[0]?.indent ?? 0) + 2 ? text : `${path.pop()} ${text}`);
+    path.push(path.length === 0 || indent === (lines[0]?.indent ?? 0) + 2 ? text : unwrapped(path.pop() ?? '', text));
   return path;
+}
+
+/** Catch2 breaks a line at a space, at punctuation, or else within a long word, where it adds a hyphen. */
+function unwrapped(start: string, rest: string): string {
+  if (/\w{30}-$/.test(start.slice(-31))) return start.slice(0, -1) + rest;
+  const isWithinWord = start === '' || /\S(?:::|[-/=])$/.test(start.slice(-3)) || /^<\w/.test(rest);
+  return isWithinWord ? start + rest : `${start} ${rest}`;
 }
 
 /** A name may be wrapped, and what its benchmark prints may come before its counts and before its mean. */
@@ -51,7 +58,7 @@ function readTable(lines: Log): Entry[] {
   let words: string[] = [];
   let awaited: 'name' | 'counts' | 'mean' = 'name';
   function end(outcome: { failure: string } | RegExpExecArray, line?: Line): void {
-    const name = words.join(' ');
+    const name = words.reduce(unwrapped, '');
     if ('failure' in outcome) entries.push({ name, ...outcome });
     else {
       const unit = outcome[2] === 'm' ? 'min' : (outcome[2] ?? '');

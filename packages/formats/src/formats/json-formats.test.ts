@@ -255,3 +255,59 @@ test("Bencher: built-in measures have their units, and version 1's variants thei
     ['a(size: 8)', 'time p99', 9, 'ns', 'smaller'],
   ]);
 });
+
+test('asv before 0.5 has no columns', () => {
+  const results = { 'a.time_b': 2e-6, 'a.time_c': null, 'a.time_d': { params: [['1', '2']], result: [1e-6, null] } };
+  const reading = read({ commit_hash: 'abc', python: '2.7', results });
+  expect(times(reading)).toEqual({ 'a.time_b': 2000, 'a.time_d(1)': 1000 });
+  expect(failures(reading)).toEqual(['a.time_c', 'a.time_d(2)']);
+});
+
+test('pyperf before 1.0 has samples', () => {
+  const benchmarks = [{ common_metadata: { name: 'a' }, runs: [{ samples: [1, 2, 9] }] }];
+  expect(times(read({ version: 4, benchmarks }))).toEqual({ a: 2e9 });
+});
+
+test("k6's machine-readable summary", () => {
+  const reading = read({
+    metadata: { k6Version: '1.5.0' },
+    config: { duration: 10 },
+    results: {
+      metrics: [
+        { name: 'http_reqs', values: { count: 40 } },
+        { name: 'login', contains: 'time', values: { avg: 3, med: 2, p95: 5 } },
+        { name: 'http_req_failed', values: { matches: 1, total: 40, rate: 0.025 } },
+      ],
+    },
+  });
+  expect(reading.results.map(({ name, metric, value }) => `${name} ${metric} ${value}`)).toEqual([
+    'http_req_failed rate 2.5',
+    'http_reqs rate 4',
+    'login time 2000000',
+    'login p95 5000000',
+  ]);
+});
+
+describe("Gungraun's JSON", () => {
+  const summary = (rest: object) => ({
+    benchmark_exe: '/a',
+    module_path: 'counts::text::encode',
+    id: 'short',
+    ...rest,
+  });
+  const profiles = (Ir: object) => [{ tool: 'Callgrind', summaries: { total: { summary: { Callgrind: { Ir } } } } }];
+
+  test.each([
+    [2, { callgrind_summary: { summaries: [{ events: { Ir: { new: 7, old: 9 } } }] } }],
+    [3, { callgrind_summary: { callgrind_run: { total: { summary: { Ir: { metrics: { Both: [7, 9] } } } } } } }],
+    [6, { profiles: profiles({ metrics: { Left: { Int: 7 } } }) }],
+  ])('version %i gives the new count, also within a cargo log', (_, rest) => {
+    const reading = readResults(`running 0 tests\n${JSON.stringify(summary(rest))}\n`);
+    expect(metrics(reading, 'counts::text::encode short')).toEqual([['instructions', 7, '', 'smaller']]);
+  });
+
+  test("a baseline's count alone is no result", () => {
+    const reading = read([summary({ profiles: profiles({ metrics: { Right: { Int: 9 } } }) })]);
+    expect(failures(reading)).toEqual(['counts::text::encode short']);
+  });
+});

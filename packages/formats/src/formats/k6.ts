@@ -7,6 +7,13 @@ import { measure } from '../units.js';
 import { wholeAmount } from '../written-amount.js';
 
 const schema = z.object({ metrics: z.record(z.string(), z.record(z.string(), z.unknown())) });
+const metricsSchema = z.array(
+  z.object({ name: z.string(), contains: z.string().optional(), values: z.record(z.string(), z.unknown()) }),
+);
+const machineReadableSchema = z.object({
+  config: z.object({ duration: z.number() }),
+  results: z.object({ metrics: metricsSchema, checks: z.object({ metrics: metricsSchema.nullish() }).nullish() }),
+});
 
 /** Parts of a request that `http_req_duration` sums up, and what only tells how large the test was. */
 const LEFT_OUT =
@@ -28,14 +35,35 @@ interface Summary {
 export const k6: Format = {
   name: 'k6',
   json: {
-    recognises: (document) => peek(document, 'root_group') !== undefined && peek(document, 'metrics') !== undefined,
-    read: (documents) => documents.flatMap((document) => summariesOf(decode(schema, document))).flatMap(entryOf),
+    recognises: (document) =>
+      isMachineReadable(document) || ['root_group', 'metrics'].every((key) => peek(document, key)),
+    read: (documents) =>
+      documents
+        .map((document) => (isMachineReadable(document) ? byName(document) : decode(schema, document)))
+        .flatMap(summariesOf)
+        .flatMap(entryOf),
   },
   log: {
     recognises: (log) => log.some(({ text }) => /^(?:[✓✗] )?(?:iteration|http_req)_duration\.+: \S+=/.test(text)),
     read: (log) => summariesIn(log).flatMap(entryOf),
   },
 };
+
+function isMachineReadable(document: unknown): boolean {
+  return peek(document, 'metadata', 'k6Version') !== undefined && Array.isArray(peek(document, 'results', 'metrics'));
+}
+
+/** `--new-machine-readable-summary` has lists, and its counters have no rate. */
+function byName(document: unknown): z.infer<typeof schema> {
+  const { config, results } = decode(machineReadableSchema, document);
+  const metrics = [...results.metrics, ...(results.checks?.metrics ?? [])].map(({ name, contains, values }) => {
+    const { count, matches } = values;
+    const isCounter = typeof count === 'number' && Object.keys(values).length === 1;
+    const more = isCounter ? { rate: count / config.duration } : matches === undefined ? {} : { passes: matches };
+    return [name === 'checks_succeeded' ? 'checks' : name, { contains, values: { ...values, ...more } }];
+  });
+  return { metrics: Object.fromEntries(metrics) };
+}
 
 /** `handleSummary` is given the figures under `values`, and `--summary-export` writes them bare. */
 function summariesOf({ metrics }: z.infer<typeof schema>): Summary[] {
@@ -95,7 +123,7 @@ function entryOf({ name, isTime, figures }: Summary): Entry[] {
     return [{ name, measures: [measure('rate', numberOf('rate'), '/s', isWork ? 'bigger' : null)] }];
   }
   const typical = ['med', 'avg', 'value'].find((key) => key in figures);
-  const keys = [...(typical ? [typical] : []), ...Object.keys(figures).filter((key) => key.startsWith('p('))];
+  const keys = [...(typical ? [typical] : []), ...Object.keys(figures).filter((key) => /^p\(?\d/.test(key))];
   const main = isTime ? 'time' : 'value';
   const measures = keys.map((key) =>
     measure(key === typical ? main : key.replace(/[()]/g, ''), numberOf(key), isTime ? 'ms' : ''),

@@ -23,10 +23,11 @@ export const FORMATS: Format[] = [
   catch2,
   go,
   criterion,
-  libtest,
   divan,
-  iai,
   gungraun,
+  iai,
+  // Cargo runs it first on a crate's library, whichever harness the benchmarks have.
+  libtest,
   pytestBenchmark,
   pyperf,
   asv,

@@ -382,3 +382,61 @@ test.each([
   });
   expect([metricsOf(reading, 'checks'), metricsOf(reading, 'http_req_failed')]).toEqual([{ rate: 100 }, { rate: 0 }]);
 });
+
+test("asv's console: figures, failures, and tables with and without columns", () => {
+  const reading = read(
+    '[  0.00%] ·· Benchmarking virtualenv-py3.12',
+    '[ 10.00%] ··· Running (a.time_b--)..',
+    '[ 20.00%] ··· a.time_b     11.1±0.01μs',
+    '[ 30.00%] ··· a.time_c     failed',
+    '[ 40.00%] ··· a.mem_d      2.42k',
+    '[ 50.00%] ··· a.time_e     ok',
+    '[ 50.00%] ··· ======== =======',
+    '                size',
+    '              -------- -------',
+    '               (1, 2)   1±0ms',
+    '                 9       n/a',
+    '              ======== =======',
+    '[100.00%] ··· a.time_f     1/2 failed',
+    '[100.00%] ··· ====== ======== ========',
+    '              --        kind / flag',
+    '              ------ -----------------',
+    '               size   x / 1    y / 1',
+    '              ====== ======== ========',
+    '                8     2±1ns    failed',
+    '              ====== ======== ========',
+  );
+  expect(times(reading)).toEqual({ 'a.time_b': 11_100, 'a.time_e((1, 2))': 1e6, 'a.time_f(8, x, 1)': 2 });
+  expect(metricsOf(reading, 'a.mem_d')).toEqual({ size: 2420 });
+  expect(Object.keys(failures(reading))).toEqual(['a.time_c', 'a.time_f(8, y, 1)']);
+  expect(reading.skipped).toMatchObject([{ name: 'a.time_e(9)' }]);
+});
+
+test("pyperformance's report, and pyperf's old medians but not its comparisons", () => {
+  const figure = (value: number) => `Mean +- std dev: ${value} ms +- 1 ms`;
+  const old = ['c: Median +- std dev: 4 ns +- 1 ns', 'Median +- std dev: 9 ns +- 1 ns -> 7 ns +- 1 ns: 1.29x faster'];
+  const reading = read(`a: ${figure(2)}`, '### a ###', figure(2), '### b ###', figure(3), ...old);
+  expect(times(reading)).toEqual({ a: 2e6, b: 3e6, c: 4 });
+});
+
+test.each(['divan', 'gungraun', 'iai'])("a library's empty run of tests doesn't make %s's log libtest's", (format) => {
+  expect(readResults(`running 0 tests\n${sample(`${format}.txt`)}`).format).toBe(format);
+});
+
+test("a path in iai's log is no heading", () => {
+  const reading = read('std::vec::Vec', 'encode', '  Instructions:     12', 'decode', '  Instructions:     34');
+  expect(reading.results.map(({ name, value }) => `${name} ${value}`)).toEqual(['encode 12', 'decode 34']);
+});
+
+test.each(['{"a":{"b":{"value":1}}}', 'Instructions: 12'])('a benchmark that prints %s keeps its format', (line) => {
+  expect(times(read('goos: linux', line, 'BenchmarkA 100 5 ns/op'))).toEqual({ BenchmarkA: 5 });
+});
+
+test.each([
+  [`${'a'.repeat(34)}-`, 'bc', `${'a'.repeat(34)}bc`],
+  ['a long name that ends with std::', 'sort', 'a long name that ends with std::sort'],
+])('Catch2 may wrap a name within a word: %s', (start, rest, name) => {
+  const heading = `${'benchmark name'.padEnd(37)}samples       iterations    est run time`;
+  const reading = read(heading, start, `${rest.padEnd(47)}100   1   2 ms`, `${' '.repeat(40)}5 ns   4 ns   6 ns`);
+  expect(times(reading)).toEqual({ [name]: 5 });
+});
