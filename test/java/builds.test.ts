@@ -79,7 +79,7 @@ test.skipIf(!BUILD_TOOLS)(
 );
 
 test.skipIf(!BUILD_TOOLS)(
-  'Gradle builds a source set, where its wrapper and its toolchain are not to be had',
+  "Gradle builds a source set with the commit's own library, where its wrapper and its toolchain are not to be had",
   async () => {
     const sandbox = checkout(
       {
@@ -87,10 +87,11 @@ test.skipIf(!BUILD_TOOLS)(
         gradlew: '#!/bin/sh\nexit 1\n',
         'settings.gradle': "include 'lib'",
         'lib/build.gradle': `apply plugin: 'java'
+        group = 'demo'
         repositories { mavenCentral() }
         java.toolchain.languageVersion = JavaLanguageVersion.of(9)
         sourceSets { jmh }
-        dependencies { jmhImplementation sourceSets.main.output, 'org.apache.commons:commons-lang3:debian' }`,
+        dependencies { jmhImplementation 'demo:lib:0.9', 'org.apache.commons:commons-lang3:debian' }`,
         'lib/src/jmh/java/demo/Speed.java': SPEED,
         'lib/src/test/java/A.java': 'broken',
       },

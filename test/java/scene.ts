@@ -17,18 +17,20 @@ import { scratch, writeFiles } from '../pipeline/scene.js';
 /** The folder of Gradle and of a Maven that has 3.9's HTTP client. `npm run verify` installs them. */
 export const BUILD_TOOLS = process.env.PERFBOT_TEST_JAVA_TOOLS;
 
-/** It serves the distribution's own repository, and only as a proxy: its mirror has an address that can't be looked up. */
+/** It serves the distribution's own repository, and only when asked as a proxy. It refuses every other address. */
 export async function proxiedRepository() {
   const server = createServer(({ url }, response) => {
-    const path = `/usr/share/maven-repo${/^http:\/\/maven\.mirror\.invalid(\/.*)/.exec(url)?.[1]}`;
-    if (existsSync(path)) createReadStream(path).pipe(response);
+    const path = `/usr/share/maven-repo/${url.slice(proxy.href.length)}`;
+    if (url.startsWith(proxy.href) && existsSync(path)) createReadStream(path).pipe(response);
     else response.writeHead(404).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const proxy = new URL(`http://127.0.0.1:${server.address().port}`);
-  const variables = await language.networkVariables({ proxy, mirror: 'http://maven.mirror.invalid/', caBundle: null });
-  return { ...variables, JAVA_TOOL_OPTIONS: `${variables.JAVA_TOOL_OPTIONS} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC` };
+  const variables = await language.networkVariables({ proxy, mirror: proxy.href, caBundle: null });
+  // A JVM would go around its proxy for a loopback address.
+  const options = '-Dhttp.nonProxyHosts= -XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
+  return { ...variables, JAVA_TOOL_OPTIONS: `${variables.JAVA_TOOL_OPTIONS} ${options}` };
 }
 
 export function checkout(files, variables = {}) {
