@@ -1,41 +1,50 @@
 import { posix } from 'node:path';
-import { type Part, type Source, sourcesWith, suitesOf, within } from '../common/command-suite.js';
-import type { RepositoryFiles } from '../common/repository-files.js';
-import { quoted } from '../common/shell.js';
+import { limitedReader, literalGlob, type Reader } from '../common/repository-files.js';
 import type { FindSuites } from '../language.js';
+import { type BenchTarget, benchTargets, libraryPathOf, MANIFEST, packageNameOf, parseToml } from './manifest.js';
+import { enablesLibtest, hasLibtestBenchmarks, hasOwnMain, namesHarness } from './sources.js';
 
-/** Cargo puts a hash in the executable's name, and reports it in a line of JSON. */
-const FIND_EXECUTABLE = String.raw`sed -n 's/.*"kind":\["bench"\].*"executable":"\([^"]*\)".*/\1/p'`;
+const MOST_MANIFESTS = 80;
+const MOST_SOURCES = 80;
+/** Packages in there are the inputs of tests. */
+const TEST_DATA = /(^|\/)(tests?|target|templates?)\//;
 
-const textAt = (table: string, key: string): string | undefined =>
-  new RegExp(`^\\s*${key}\\s*=\\s*["']([^"']+)`, 'm').exec(table)?.[1];
-
-async function partsOf({ folder, text }: Source, files: RepositoryFiles): Promise<Part[]> {
-  const parts: Part[] = [];
-  for (const table of text.split(/^(?=\s*\[)/m).filter((one) => one.trimStart().startsWith('[[bench]]'))) {
-    const name = textAt(table, 'name') ?? '';
-    const places = [textAt(table, 'path') ?? `benches/${name}.rs`, `benches/${name}/main.rs`];
-    const path = places.map((place) => posix.join(folder, place)).find((one) => files.paths.includes(one));
-    if (!path || !/criterion/.test((await files.read(path)) ?? '')) continue;
-    const features = /^\s*required-features\s*=\s*\[([^\]]*)/m.exec(table)?.[1]?.match(/[\w/-]+/g) ?? [];
-    const options = [`--bench ${quoted(name)}`, ...features.map((feature) => `--features ${feature}`)].join(' ');
-    const compile = `CARGO_HOME="$HOME/.cargo" cargo bench --no-run ${options} --message-format=json-render-diagnostics`;
-    const executable = quoted(`./perfbot-${name}`);
-    parts.push({
-      name: posix.join(folder, name),
-      build: [within(folder, `cp "$(${compile} | ${FIND_EXECUTABLE})" ${executable}`)],
-      files: [path],
-      benchmark: {
-        run: within(folder, `${executable} --bench --noplot --warm-up-time 1 --measurement-time 1`),
-        env: { CRITERION_HOME: 'target/criterion' },
-        format: 'criterion',
-      },
-    });
-  }
-  return parts;
+/** A file that can't be read any more goes by its manifest. */
+async function isBenchmark({ path, hasLibtest, isOn }: BenchTarget, manifest: string, read: Reader): Promise<boolean> {
+  if (!isOn) return false;
+  const code = await read(path);
+  if (code === undefined) return hasLibtest || namesHarness(manifest);
+  return hasLibtest ? enablesLibtest(code) || /#\[bench\]/.test(code) || hasOwnMain(code) : namesHarness(code);
 }
 
-export const suggest: FindSuites = async (files) => {
-  const manifests = await sourcesWith(files, /(^|\/)Cargo\.toml$/, /^[^#\n]*\bcriterion\b/m);
-  return suitesOf('criterion', 'rust:1', (await Promise.all(manifests.map((one) => partsOf(one, files)))).flat());
+export const discover: FindSuites = async (files) => {
+  const paths = new Set(files.paths.filter((path) => path.endsWith('.rs')));
+  const withBenches = new Set([...paths].flatMap((path) => /^(.*\/)?(?=benches\/)/.exec(path)?.[0] ?? []));
+  const rankOf = (path: string): number =>
+    withBenches.has(path.replace(/Cargo\.toml$/, '')) || /bench/.test(path) ? 0 : path.split('/').length;
+  const manifests = files.paths
+    .filter((path) => MANIFEST.test(path) && (!TEST_DATA.test(path) || /bench[^/]*\/Cargo/.test(path)))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, MOST_MANIFESTS);
+
+  const read = limitedReader(files, MOST_SOURCES);
+  const [found, libraries]: [string[], string[]] = [[], []];
+  for (const path of manifests) {
+    const text = (await files.read(path)) ?? '';
+    const [folder, manifest] = [posix.dirname(path), parseToml(text)];
+    if (!manifest || !packageNameOf(manifest)) continue;
+    libraries.push(libraryPathOf(folder, manifest));
+    for (const target of benchTargets(folder, manifest, paths))
+      if (await isBenchmark(target, text, read)) found.push(target.path);
+  }
+  // Unlike a library, a target of benchmarks is the same on both sides wherever it lies.
+  const shared = found.filter((path) => /(^|\/)src\//.test(path) && !libraries.includes(path)).map(literalGlob);
+  for (const path of libraries.filter((one) => paths.has(one))) {
+    const code = (await read(path)) ?? '';
+    if (enablesLibtest(code) && hasLibtestBenchmarks(code)) found.push(path);
+  }
+  if (found.length === 0) return [];
+  // The configuration is written as text, in which this is a boolean.
+  const entry = { rust: [...new Set(found)].sort().map(literalGlob), optional: 'true' };
+  return [{ name: 'rust', suite: { ...(shared.length > 0 && { files: shared }), benchmarks: [entry] } }];
 };

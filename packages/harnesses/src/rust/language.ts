@@ -1,5 +1,6 @@
 import type { Language } from '../language.js';
-import { suggest } from './discovery.js';
+import { discover } from './discovery.js';
+import { rustHarness } from './harness.js';
 import { syntax } from './syntax.js';
 import { RUST } from './toolchain.js';
 
@@ -8,7 +9,14 @@ const LIST_CRATES = `find . -name Cargo.lock -type f -exec awk -F '"' '/^name = 
 export const language: Language = {
   ...syntax,
   toolchain: [RUST],
-  suggest,
-  hostVariables: /^(CARGO_HOME|RUSTUP_\w+)$/,
+  harness: rustHarness,
+  discover,
+  frameworks: ['criterion', 'divan', 'libtest'],
+  hostVariables: /^(CARGO_(HOME|BUILD_JOBS|(NET|HTTP)_\w+)|RUSTUP_\w+)$/,
+  networkVariables: async ({ caBundle }) => ({ ...(caBundle && { CARGO_HTTP_CAINFO: caBundle }) }),
+  outputSigns: {
+    outOfMemory: [/^memory allocation of \d+ bytes failed/m],
+    noise: [/^note: run with `RUST_BACKTRACE/, /^Gnuplot not found/, /^Benchmarking /],
+  },
   installedPackages: { script: LIST_CRATES, pattern: /^(\S+) (\S+)$/gm },
 };

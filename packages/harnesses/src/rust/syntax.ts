@@ -4,4 +4,5 @@ export const syntax: Syntax = {
   name: 'Rust',
   benchmarkSign: /^#\[(?:divan::)?bench\b|^(?:pub )?fn \w+ ?\(\w+: &mut (?:criterion::)?Criterion\b/m,
   codeSign: /^use \w+::|^(?:pub )?fn \w+ ?[(<]/m,
+  snippets: [{ id: 'rust', name: 'Rust', tags: ['rust', 'rs'], extensions: ['.rs'] }],
 };

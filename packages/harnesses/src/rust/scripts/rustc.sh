@@ -1,0 +1,67 @@
+#!/bin/sh
+# Cargo starts rustc through this. So the repository's own flags, its lock file and its sources of crates all stay as they are.
+here=$(dirname "$0")
+crate='' source='' out='' suffix='' linker=cc previous='' is_own=1 is_test='' has_units='' has_lines=''
+for argument; do
+  case $previous in
+    --crate-name) crate=$argument ;;
+    --out-dir) out=$argument ;;
+  esac
+  case ${argument#-C} in
+    --cap-lints*) is_own='' ;;
+    --test) is_test=1 ;;
+    extra-filename=*) suffix=${argument#*=} ;;
+    linker=*) linker=${argument#*=} ;;
+    codegen-units=*) has_units=1 ;;
+    debuginfo=[12]) has_lines=1 ;;
+    *src/lib.rs) source=$argument ;;
+  esac
+  previous=$argument
+done
+# Cargo and build scripts also ask rustc what it can do.
+case "$*" in *--emit=dep-info*--out-dir*) ;; *) exec "$@" ;; esac
+
+# Unrelated code must neither move a loop within its cache lines, nor decide which functions are optimised together.
+set -- "$@" -Cllvm-args=-align-all-functions=6
+if [ "$is_own" ]; then
+  # A new compiler's warnings must not fail an old commit.
+  set -- "$@" --cap-lints=allow
+  [ "$has_units" ] || set -- "$@" -Ccodegen-units=1
+  # Profiles name inlined functions by this.
+  [ "$has_lines" ] || set -- "$@" -Cdebuginfo=1
+fi
+
+if [ "$is_test" ] || [ "${CARGO_TARGET_TMPDIR:-}" ]; then
+  export PERFBOT_LINKER="$linker" PERFBOT_LINK="$out/$crate$suffix.link"
+  # From a linker's name, rustc tells which arguments it takes.
+  recorder=$PERFBOT_LINK/bin/$(basename "$linker")
+  rm -rf "$PERFBOT_LINK" && mkdir -p "$PERFBOT_LINK/bin" && cp "$here/linker.sh" "$recorder" && chmod +x "$recorder" || exit
+  set -- "$@" "-Clinker=$recorder" -Cstrip=none
+  # Only a nightly compiler would take #[bench].
+  [ -z "$is_test" ] || export RUSTC_BOOTSTRAP=1
+  exec "$@"
+fi
+
+case ${CARGO_PKG_NAME:-}:$source in
+  criterion:?* | codspeed-criterion-compat-walltime:?*) ;;
+  *) exec "$@" ;;
+esac
+
+copy=$out/$crate$suffix.src
+compile_copy() {
+  rm -rf "$copy" && cp -RL "$(dirname "$source")" "$copy" && cp -R "$here/../runner" "$copy/perfbot" && chmod -R u+w "$copy" || return
+  for file in lib.rs bencher.rs; do
+    [ ! -f "$copy/$file" ] || sed -E -f "$here/criterion.sed" "$(dirname "$source")/$file" > "$copy/$file"
+  done
+  printf '\n#[path = "perfbot/criterion.rs"]\nmod perfbot;\n' >> "$copy/lib.rs"
+  # Cargo would take new files for changed ones.
+  find "$copy" -type f -exec touch -t 200101010000 {} +
+  for argument; do
+    shift
+    [ "$argument" != "$source" ] || argument=$copy/lib.rs
+    set -- "$@" "$argument"
+  done
+  RUSTC_BOOTSTRAP=1 "$@" '-Zcrate-attr=feature(specialization)' -Awarnings
+}
+# A release that doesn't compile with the runner is compiled as it is, and runs in whole launches.
+compile_copy "$@" 2> "$copy.log" || exec "$@"
