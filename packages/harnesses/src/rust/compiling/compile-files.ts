@@ -38,7 +38,8 @@ async function fileOf(
 ): Promise<BenchmarkFile> {
   const { path, executable, hasLibtest } = target;
   const signs = await shell(sandbox, FIND_SIGNS, executable);
-  if (!hasLibtest && signs.includes('PERFBOT')) {
+  if (signs.includes('PERFBOT')) {
+    if (hasLibtest) return { path, ...(await slicedPrograms(sandbox, record, target)), ownHarness: null };
     // The other side's criterion may be one that can't be sliced.
     const { ownHarness } = await ownHarnessOf(sandbox, record, target, CRITERION);
     return {

@@ -25,7 +25,7 @@ export function variablesOf(
 /** The first is for a folder of notes, and the second where rustup has the linker that can shuffle functions. */
 const PREPARE = 'mkdir "$1"; [ "$(uname)" != Linux ] || [ ! -x "$2/ld.lld" ] || echo found';
 
-/** For a target whose criterion holds the runner. */
+/** For a target that holds the runner. */
 export async function slicedPrograms(
   sandbox: StepSandbox,
   record: BuildRecord,

@@ -20,7 +20,7 @@ const namesIn = (listing: string): string[] =>
 export const LIBTEST: WholeLaunches = {
   name: 'libtest',
   format: 'libtest',
-  reason: '#[bench] picks its own numbers of calls',
+  reason: "it doesn't compile with perfbot's stand-in for the crate test",
   list: 'sh "$0" --list --bench',
   namesIn,
   arguments: ['--bench'],
@@ -33,7 +33,7 @@ export const CRITERION: WholeLaunches = {
   reason: "perfbot's runner doesn't compile with this release of criterion or of Rust",
   list: 'sh "$0" --list --bench',
   namesIn,
-  arguments: ['--bench', '--noplot', '--warm-up-time', '0.3', '--measurement-time', '1', '--nresamples', '1001'],
+  arguments: ['--bench', '--noplot', '--warm-up-time', '1', '--measurement-time', '1', '--nresamples', '1001'],
   choose: (names) => [`^(?:${names.map(escaped).join('|')})$`],
 };
 

@@ -12,6 +12,7 @@ use std::time::Instant;
 #[cfg(feature = "async")]
 mod criterion_async;
 
+const HARNESS: &str = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"));
 /// Criterion's usual measurement time over its usual number of samples.
 const SAMPLE_SECONDS: f64 = 0.05;
 

@@ -1,11 +1,12 @@
 #!/bin/sh
 # Cargo starts rustc through this. So the repository's own flags, its lock file and its sources of crates all stay as they are.
 here=$(dirname "$0")
-crate='' source='' out='' suffix='' linker=cc previous='' is_own=1 is_test='' has_units='' has_lines=''
+crate='' source='' out='' target='' suffix='' linker=cc previous='' is_own=1 is_test='' has_units='' has_lines=''
 for argument; do
   case $previous in
     --crate-name) crate=$argument ;;
     --out-dir) out=$argument ;;
+    --target) target=$argument ;;
   esac
   case ${argument#-C} in
     --cap-lints*) is_own='' ;;
@@ -37,9 +38,19 @@ if [ "$is_test" ] || [ "${CARGO_TARGET_TMPDIR:-}" ]; then
   recorder=$PERFBOT_LINK/bin/$(basename "$linker")
   rm -rf "$PERFBOT_LINK" && mkdir -p "$PERFBOT_LINK/bin" && cp "$here/linker.sh" "$recorder" && chmod +x "$recorder" || exit
   set -- "$@" "-Clinker=$recorder" -Cstrip=none
+  [ "$is_test" ] || exec "$@"
+
   # Only a nightly compiler would take #[bench].
-  [ -z "$is_test" ] || export RUSTC_BOOTSTRAP=1
-  exec "$@"
+  export RUSTC_BOOTSTRAP=1
+  stand_in=$out/libperfbot_test.rlib
+  if [ ! -f "$stand_in" ]; then
+    "$1" "$here/../runner/libtest.rs" --crate-name=perfbot_test --crate-type=rlib --edition=2018 --cap-lints=allow \
+      -Copt-level=3 -Ccodegen-units=1 ${target:+"--target=$target"} --out-dir="$PERFBOT_LINK" &&
+      ln "$PERFBOT_LINK/libperfbot_test.rlib" "$stand_in"
+  fi 2> "$PERFBOT_LINK/log"
+  # What doesn't compile with the stand-in gets libtest itself, and runs in whole launches.
+  "$@" --extern "test=$stand_in" 2>> "$PERFBOT_LINK/log" || exec "$@"
+  exit
 fi
 
 case ${CARGO_PKG_NAME:-}:$source in

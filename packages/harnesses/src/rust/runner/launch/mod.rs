@@ -1,6 +1,9 @@
 //! Speaks the launch protocol from inside a harness, which tells it of each benchmark and of each call of `iter`.
 //! It needs nothing but Rust 1.63.
 
+// Each harness uses a part.
+#![allow(dead_code)]
+
 mod channel;
 mod describe;
 mod profile;
@@ -15,7 +18,7 @@ pub use self::stopwatch::Stopwatch;
 use self::channel::{quoted, Request};
 use std::collections::hash_map::{DefaultHasher, HashMap};
 use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, fs, panic};
 
@@ -94,10 +97,14 @@ extern "C" fn end() {
     }
 }
 
+fn read_note(path: &Path) -> Option<usize> {
+    fs::read_to_string(path).ok()?.parse().ok()
+}
+
 impl Launch {
     fn send_loaded(&self, names: &[String], faults: &str) {
         let benchmarks: Vec<_> = names.iter().map(|name| format!(r#"{{"name":{}}}"#, name)).collect();
-        let runtime = [&self.runtime, concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"))].map(quoted);
+        let runtime = [&self.runtime, super::HARNESS].map(quoted);
         channel::send(&format!(
             r#"{{"type":"loaded","benchmarks":[{}],"faults":[{}],"runtime":[{}]}}"#,
             benchmarks.join(","),
@@ -116,8 +123,7 @@ impl Launch {
         let mut hasher = DefaultHasher::new();
         name.hash(&mut hasher);
         let note = self.notes.join(hasher.finish().to_string());
-        let last_iter = fs::read_to_string(&note).ok().and_then(|text| text.parse().ok());
-        Selection { name, is_timed, note, last_iter, iters: 0 }
+        Selection { name, is_timed, last_iter: read_note(&note), note, iters: 0 }
     }
 }
 
@@ -144,16 +150,34 @@ pub fn is_launched() -> bool {
     lock(&LAUNCH).is_some()
 }
 
+fn with_selection<T>(work: impl FnOnce(&mut Selection) -> T) -> Option<T> {
+    match &mut lock(&LAUNCH).as_mut()?.stage {
+        Stage::Selected(selection) => Some(work(selection)),
+        _ => None,
+    }
+}
+
+/// Runs a benchmark's function that expects to be called once in a process. So a copy of the process counts its `iter`s.
+pub fn run_once(function: impl Fn()) {
+    if with_selection(|selection| selection.last_iter.is_none()) == Some(true) {
+        system::in_copy(|| {
+            let _ = panic::catch_unwind(panic::AssertUnwindSafe(&function));
+            with_selection(|selection| fs::write(&selection.note, selection.iters.max(1).to_string()));
+        });
+        with_selection(|selection| selection.last_iter = read_note(&selection.note).or(Some(1)));
+    }
+    function();
+    end_of_function();
+    channel::fail("The benchmark calls Bencher::iter more often in one launch than in another.", "");
+}
+
 /// In place of the harness's `iter`. It returns when the launch is to finish.
 pub fn iterate(calls: Calls<'_>) {
-    let is_timed = match lock(&LAUNCH).as_mut().map(|launch| &mut launch.stage) {
-        Some(Stage::Selected(selection)) => {
-            selection.iters += 1;
-            (selection.last_iter == Some(selection.iters)).then_some(selection.is_timed)
-        }
-        _ => None,
-    };
-    match is_timed {
+    let is_timed = with_selection(|selection| {
+        selection.iters += 1;
+        (selection.last_iter == Some(selection.iters)).then_some(selection.is_timed)
+    });
+    match is_timed.flatten() {
         None => drop((calls.time)(&mut Stopwatch::new(false), 1)),
         Some(true) => server::serve_slices(calls),
         Some(false) => server::serve_first_calls(calls),

@@ -10,6 +10,8 @@ extern "C" {
     fn clock_gettime(clock: c_int, time: *mut [c_long; 2]) -> c_int;
     fn fcntl(descriptor: c_int, command: c_int, ...) -> c_int;
     fn getrusage(who: c_int, usage: *mut [c_long; 36]) -> c_int;
+    fn fork() -> c_int;
+    fn waitpid(process: c_int, status: *mut c_int, options: c_int) -> c_int;
     fn _exit(status: c_int) -> !;
 }
 
@@ -57,6 +59,17 @@ pub fn close_on_exec(descriptor: c_int) {
 
 pub fn at_exit(function: extern "C" fn()) {
     unsafe { atexit(function) };
+}
+
+/// For a process that has one thread.
+pub fn in_copy(work: impl FnOnce()) {
+    match unsafe { fork() } {
+        0 => {
+            work();
+            exit()
+        }
+        copy => unsafe { waitpid(copy, &mut 0, 0) },
+    };
 }
 
 /// Runs nothing of `at_exit`.

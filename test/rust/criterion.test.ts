@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { repository, scratch } from '../pipeline/scene.js';
+import { expectPlanted, namesIn } from '../profiles/scene.js';
+import { crate, hasRust } from './crate.js';
+import { fileOf, run } from './scene.js';
+
+const library = (answer, order) => `#![deny(warnings)]
+fn unused() {}
+pub fn answer() -> u32 { ${answer} }
+pub struct Table(Vec<(&'static str, f64)>);
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { f.debug_map().entries(self.0.clone()).finish() }
+}
+pub fn table() -> (Table, *const u8) { (Table(vec![${order}]), Box::leak(Box::new(0))) }`;
+
+describe.skipIf(!hasRust)('criterion', () => {
+  test("each way of timing runs in slices, from the head's files", async () => {
+    const events = join(scratch(), 'events');
+    const { rows, failures, warnings, runtime } = await run(
+      repository(
+        { ...crate(), 'src/lib.rs': library(1, '("a", 0.3), ("b}", 1.0)') },
+        {
+          ...crate('[[bench]]\nname = "kinds"\nharness = false\n[[bench]]\nname = "broken"\nharness = false\n'),
+          'src/lib.rs': library(2, '("b}", 1.0), ("a", 0.1 + 0.2)'),
+          'benches/kinds.rs': fileOf('kinds.rs'),
+          'benches/broken.rs': 'criterion::criterion_main!(nothing);',
+        },
+      ),
+      { env: { EVENTS: events } },
+    );
+    const row = (name) => rows[`benches/kinds.rs > ${name}`];
+    expect(failures).toEqual([]);
+    expect(runtime).toEqual([expect.stringMatching(/^rustc 1\./), expect.stringMatching(/^criterion 0\./)]);
+
+    const input = row('group/"odd" \\ é/8');
+    expect(input).toMatchObject({ outputsDiffer: true, warnings: expect.arrayContaining([expect.stringContaining('9 on main, but 10')]) });
+    expect(input.head, 'only the last iter counts').toBeLessThan(1e6);
+    const lines = readFileSync(events, 'utf8').trim().split('\n');
+    const made = lines.filter((line) => line.endsWith('made'));
+    expect(made.length - new Set(made).size, 'only the first launch of each side sets up twice').toBe(2);
+    expect(lines).toHaveLength(2 * made.length);
+
+    expect(row('batched')).toMatchObject({ outputsDiffer: false, base: expect.any(Number) });
+    expect(row('batched').head, 'the set-up is not timed').toBeLessThan(100e3);
+    expect(row('custom').head / 700e3).toBeCloseTo(1, 2);
+    expect(row('async').head).toBeGreaterThan(500e3);
+    expect(row('async').head).toBeLessThan(2e6);
+    expect(row('counted probes/op')).toMatchObject({ base: 3, head: 3 });
+    expect(row('panics').failure).toMatchObject({ message: expect.stringContaining('panicked'), excerpt: expect.stringContaining('out of luck') });
+    expect(warnings).toEqual([expect.stringMatching(/^benches\/broken.rs was left out.*doesn't compile.*E0425/)]);
+  });
+
+  const hot = (rounds) => `#[inline(always)] fn spin(mut rounds: u32) -> u32 { let mut h = 1u32; while rounds > 0 { h = (h >> 1) ^ rounds; rounds -= 1; } h }
+    #[inline(never)] fn steady() -> u32 { spin(2000) }
+    #[inline(never)] fn planted() -> u32 { let (mut h, mut left) = (1u32, ${rounds}); while left > 0 { h = (h >> 1) ^ left; left -= 1; } h }
+    pub fn work() -> u32 { steady() ^ planted() }`;
+  const changed = () => repository({ ...crate(), 'src/lib.rs': hot(10) }, { 'src/lib.rs': `${hot(20000)} pub fn fresh() {}` });
+
+  test("a snippet needs no imports, and its profile has only the user's functions", async () => {
+    const code = 'c.bench_function("work", |b| b.iter(|| black_box(work())))';
+    const { rows, comparisons, zip } = await run(changed(), { code, profile: { events: [] } });
+    const [profile] = comparisons[0].profiles;
+    expect(rows.work.ratio).toBeGreaterThan(2);
+    expectPlanted(profile, zip, 'my_crate::planted', rows.work);
+    expect(namesIn(zip, profile.raw.head).filter((name) => /criterion|lang_start|perfbot_test/.test(name))).toEqual([]);
+  });
+
+  test('a snippet that calls a new function is measured on the head alone', async () => {
+    const code = 'fn fresh_one(c: &mut Criterion) {\n  c.bench_function("fresh", |b| b.iter(|| fresh()));\n}';
+    const { rows, warnings } = await run(changed(), { code });
+    expect(rows.fresh.verdict).toBe('added');
+    expect(warnings).toEqual([expect.stringMatching(/doesn't compile on main.*cannot find function `fresh`/)]);
+  });
+});
