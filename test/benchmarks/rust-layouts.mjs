@@ -17,7 +17,9 @@ const names = Object.keys(LOOPS);
 function filesFor(size) {
   const steps = Array.from({ length: 3 * size }, (_, index) => `n = std::hint::black_box(n ^ ${index + 1});`);
   const hot = names.map((name) => `#[inline(never)] pub fn ${name}(data: &[u8]) -> usize { ${LOOPS[name]} }`);
-  const benches = names.map((name) => `c.bench_function("${name}", |b| b.iter(|| subject::${name}(black_box(&[7; 2000]))));`);
+  const benches = names.map(
+    (name) => `c.bench_function("${name}", |b| b.iter(|| subject::${name}(black_box(&[7; 2000]))));`,
+  );
   return {
     ...CRATE,
     'src/lib.rs': `#[inline(never)] pub fn other(mut n: u32) -> u32 { ${steps.join(' ')} n }\n${hot.join('\n')}`,
@@ -39,7 +41,11 @@ const programs = commits.map((revision) => {
 
 function timeOf(program, name) {
   const args = ['--cpu-list', '0', program, '--bench', '--noplot', '--output-format=bencher', name];
-  const printed = execFileSync('taskset', args, { env: { ...process.env, CRITERION_HOME: home }, encoding: 'utf8', stdio: 'pipe' });
+  const printed = execFileSync('taskset', args, {
+    env: { ...process.env, CRITERION_HOME: home },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
   return Number(/bench: +([\d,]+)/.exec(printed)[1].replaceAll(',', ''));
 }
 

@@ -35,7 +35,10 @@ describe.skipIf(!hasRust)('criterion', () => {
     expect(runtime).toEqual([expect.stringMatching(/^rustc 1\./), expect.stringMatching(/^criterion 0\./)]);
 
     const input = row('group/"odd" \\ é/8');
-    expect(input).toMatchObject({ outputsDiffer: true, warnings: expect.arrayContaining([expect.stringContaining('9 on main, but 10')]) });
+    expect(input).toMatchObject({
+      outputsDiffer: true,
+      warnings: expect.arrayContaining([expect.stringContaining('9 on main, but 10')]),
+    });
     expect(input.head, 'only the last iter counts').toBeLessThan(1e6);
     const lines = readFileSync(events, 'utf8').trim().split('\n');
     const made = lines.filter((line) => line.endsWith('made'));
@@ -48,15 +51,21 @@ describe.skipIf(!hasRust)('criterion', () => {
     expect(row('async').head).toBeGreaterThan(500e3);
     expect(row('async').head).toBeLessThan(2e6);
     expect(row('counted probes/op')).toMatchObject({ base: 3, head: 3 });
-    expect(row('panics').failure).toMatchObject({ message: expect.stringContaining('panicked'), excerpt: expect.stringContaining('out of luck') });
+    expect(row('panics').failure).toMatchObject({
+      message: expect.stringContaining('panicked'),
+      excerpt: expect.stringContaining('out of luck'),
+    });
     expect(warnings).toEqual([expect.stringMatching(/^benches\/broken.rs was left out.*doesn't compile.*E0425/)]);
   });
 
-  const hot = (rounds) => `#[inline(always)] fn spin(mut rounds: u32) -> u32 { let mut h = 1u32; while rounds > 0 { h = (h >> 1) ^ rounds; rounds -= 1; } h }
+  const hot = (
+    rounds,
+  ) => `#[inline(always)] fn spin(mut rounds: u32) -> u32 { let mut h = 1u32; while rounds > 0 { h = (h >> 1) ^ rounds; rounds -= 1; } h }
     #[inline(never)] fn steady() -> u32 { spin(2000) }
     #[inline(never)] fn planted() -> u32 { let (mut h, mut left) = (1u32, ${rounds}); while left > 0 { h = (h >> 1) ^ left; left -= 1; } h }
     pub fn work() -> u32 { steady() ^ planted() }`;
-  const changed = () => repository({ ...crate(), 'src/lib.rs': hot(10) }, { 'src/lib.rs': `${hot(20000)} pub fn fresh() {}` });
+  const changed = () =>
+    repository({ ...crate(), 'src/lib.rs': hot(10) }, { 'src/lib.rs': `${hot(20000)} pub fn fresh() {}` });
 
   test("a snippet needs no imports, and its profile has only the user's functions", async () => {
     const code = 'c.bench_function("work", |b| b.iter(|| black_box(work())))';

@@ -45,28 +45,42 @@ const inOwnHome = () => ({ hostEnv: { ...process.env, CARGO_HOME: join(scratch()
 describe.skipIf(!hasRust)('a workspace', () => {
   test('builds what its benchmarks need, and its vendored crates once for all commits', async () => {
     const settings = inOwnHome();
-    const { dir, commits } = repository(WORKSPACE, { 'crates/first one/src/lib.rs': library(8) }, { 'crates/first one/src/lib.rs': 'pub fn wait() { gone() }' });
+    const { dir, commits } = repository(
+      WORKSPACE,
+      { 'crates/first one/src/lib.rs': library(8) },
+      { 'crates/first one/src/lib.rs': 'pub fn wait() { gone() }' },
+    );
     const { rows, failures, warnings, log } = await run({ dir, commits: commits.slice(0, 2) }, { settings, config });
     expect(failures).toEqual([]);
     expect(Object.keys(rows)).toEqual(['crates/first one/benches/speed.rs > wait', 'crates/second/src/lib.rs > inner']);
     expect(rows['crates/first one/benches/speed.rs > wait'].ratio).toBeGreaterThan(2);
-    expect(Object.values(rows).flatMap((row) => row.warnings).join()).not.toContain('linked again');
+    expect(
+      Object.values(rows)
+        .flatMap((row) => row.warnings)
+        .join(),
+    ).not.toContain('linked again');
     expect(warnings).toEqual([expect.stringContaining('Cargo.lock was set aside')]);
     expect(log.match(/Compiling pause/g)).toHaveLength(1);
 
     const filters = ['crates/first one/* > *'];
     const later = await run({ dir, commits: commits.slice(1) }, { settings, config, filters });
     const [failure] = later.failures;
-    expect([failure.step, labelsOf(failure), failure.excerpt]).toEqual(['build', ['PR'], expect.stringContaining('`gone`')]);
+    expect([failure.step, labelsOf(failure), failure.excerpt]).toEqual([
+      'build',
+      ['PR'],
+      expect.stringContaining('`gone`'),
+    ]);
   });
 
-  test("what needs the real crate `test` runs in whole launches, and a filter chooses among them", async () => {
+  test('what needs the real crate `test` runs in whole launches, and a filter chooses among them', async () => {
     const code = `fn real(_: Option<test::TestFn>) {} fn needs() { real(Some(test::DynTestFn(Box::new(|| Ok(()))))) }
       #[bench] fn quick(b: &mut Bencher) { b.iter(|| std::thread::sleep(std::time::Duration::from_micros(1))) }
       #[bench] fn quick_exit(_: &mut Bencher) { std::process::exit(1) }`;
     const files = { 'Cargo.toml': manifest('plain'), 'src/lib.rs': '', 'benches/speed.rs': benches(code) };
     const { rows, warnings } = await run(repository(files), { filters: ['quick'] });
-    expect(rows).toEqual({ 'benches/speed.rs > quick': expect.objectContaining({ head: expect.any(Number), failure: null }) });
+    expect(rows).toEqual({
+      'benches/speed.rs > quick': expect.objectContaining({ head: expect.any(Number), failure: null }),
+    });
     expect(warnings).toContainEqual(expect.stringMatching(/whole launches of the repository's libtest.*because/));
   });
 });

@@ -18,7 +18,15 @@ export function lint() {
   const crate = [`${RUST}/runner/libtest.rs`, '--edition=2018', '--crate-type=rlib', '--emit=metadata'];
   return [
     ['rustfmt', '--check', '--edition=2018', ...list(`${RUST}/*.rs`)],
-    ['env', 'RUSTC_BOOTSTRAP=1', `CLIPPY_CONF_DIR=${RUST}/runner`, 'clippy-driver', ...crate, `--out-dir=${join(ROOT, '.cache/rust-lint')}`, '-Dwarnings'],
+    [
+      'env',
+      'RUSTC_BOOTSTRAP=1',
+      `CLIPPY_CONF_DIR=${RUST}/runner`,
+      'clippy-driver',
+      ...crate,
+      `--out-dir=${join(ROOT, '.cache/rust-lint')}`,
+      '-Dwarnings',
+    ],
     ['shellcheck', ...list(`${RUST}/*.sh`)],
   ];
 }

@@ -2,7 +2,8 @@ import { type Frame, frameOf } from '@perfbot/contracts';
 import type { NativeFrame } from '../common/native/sampler.js';
 
 const isRunner = ({ name, source }: NativeFrame): boolean =>
-  /criterion\w*::perfbot::|\bperfbot_test::/.test(name) || /\.src\/perfbot\/|\/rust\/scripts\/\.\.\/runner\//.test(source);
+  /criterion\w*::perfbot::|\bperfbot_test::/.test(name) ||
+  /\.src\/perfbot\/|\/rust\/scripts\/\.\.\/runner\//.test(source);
 const isStandard = ({ name, source }: NativeFrame): boolean =>
   source.startsWith('/rustc/') || /^<?(std|core|alloc)::/.test(name);
 /** What starts a thread, or only passes a call on. */

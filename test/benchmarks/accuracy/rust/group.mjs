@@ -22,7 +22,10 @@ export function stockProgram(checkout) {
   const program = join(builds, basename(checkout));
   if (existsSync(program)) return program;
   const cargo = (...args) =>
-    execFileSync('cargo', [...args, '--quiet', '--target-dir', join(builds, 'target')], { cwd: checkout, encoding: 'utf8' });
+    execFileSync('cargo', [...args, '--quiet', '--target-dir', join(builds, 'target')], {
+      cwd: checkout,
+      encoding: 'utf8',
+    });
   // Cargo goes by dates, and would take the last checkout's build for this one's.
   cargo('clean', '--release', '--package', 'subject');
   const messages = cargo('bench', '--no-run', '--bench', 'kinds', '--message-format=json');
@@ -45,7 +48,9 @@ function stock({ machine, checkouts, names }) {
     bench(base, '--save-baseline', 'before', `^${kind}$`);
     const printed = bench(head, '--baseline', 'before', `^${kind}$`);
     const seconds = (performance.now() - started) / 1000;
-    const [before, change] = ['before', 'change'].map((folder) => JSON.parse(readFileSync(join(home, kind, folder, 'estimates.json'))));
+    const [before, change] = ['before', 'change'].map((folder) =>
+      JSON.parse(readFileSync(join(home, kind, folder, 'estimates.json'))),
+    );
     const { point_estimate: estimate, confidence_interval: interval } = change.mean;
     return {
       name,
@@ -61,7 +66,12 @@ function stock({ machine, checkouts, names }) {
 export const rust = {
   inProcesses: true,
   names: KINDS.map((kind) => FILE + kind),
-  filesFor: (units) => ({ ...CRATE, 'src/lib.rs': here('work.rs'), 'src/units.rs': String(units), 'benches/kinds.rs': here('kinds.rs') }),
+  filesFor: (units) => ({
+    ...CRATE,
+    'src/lib.rs': here('work.rs'),
+    'src/units.rs': String(units),
+    'benches/kinds.rs': here('kinds.rs'),
+  }),
   argumentsFor: (names) => names.flatMap((name) => ['--filter', name]),
   peers: { criterion: stock },
 };

@@ -127,7 +127,9 @@ impl Reader<'_> {
 
     fn word(&mut self, first: char) -> String {
         let mut word = String::from(first);
-        while let Some(next) = self.rest.next_if(|next| next.is_alphanumeric() || *next == '.') {
+        let goes_on =
+            |word: &str, next: char| next.is_alphanumeric() || next == '.' || (next == '-' && word.ends_with('e'));
+        while let Some(next) = self.rest.next_if(|next| goes_on(&word, *next)) {
             word.push(next);
         }
         // An address in the upper part of a 64-bit space has twelve digits.

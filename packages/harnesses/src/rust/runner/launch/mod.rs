@@ -20,7 +20,7 @@ use std::collections::hash_map::{DefaultHasher, HashMap};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{env, fs, panic};
+use std::{env, fs, panic, process};
 
 enum Stage {
     /// With the names so far, as JSON.
@@ -44,6 +44,8 @@ struct Launch {
     namesakes: HashMap<String, usize>,
     notes: PathBuf,
     runtime: String,
+    /// A child that a fork has made gets all of this too.
+    process: u32,
 }
 
 static LAUNCH: Mutex<Option<Launch>> = Mutex::new(None);
@@ -70,7 +72,7 @@ extern "C" fn start() {
     let variable = |name| env::var(name).unwrap_or_default();
     env::set_current_dir(variable("CARGO_MANIFEST_DIR")).expect("The package's folder is gone");
     let (notes, runtime) = (variable("PERFBOT_RUST_NOTES").into(), variable("PERFBOT_RUST_VERSION"));
-    *lock(&LAUNCH) = Some(Launch { stage, namesakes: HashMap::new(), notes, runtime });
+    *lock(&LAUNCH) = Some(Launch { stage, namesakes: HashMap::new(), notes, runtime, process: process::id() });
 
     let print = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
@@ -83,8 +85,8 @@ extern "C" fn start() {
 /// A harness has no list of its benchmarks: `main` declares each as it comes to it.
 extern "C" fn end() {
     let launch = match lock(&LAUNCH).take() {
-        Some(launch) => launch,
-        None => return,
+        Some(launch) if launch.process == process::id() => launch,
+        _ => return,
     };
     match (&launch.stage, lock(&LAST_PANIC).take()) {
         (Stage::Listing(names), panic) if panic.is_none() || !names.is_empty() => {
