@@ -20,12 +20,15 @@ describe.skipIf(!hasRust)('criterion', () => {
     const events = join(scratch(), 'events');
     const { rows, failures, warnings, runtime } = await run(
       repository(
-        { ...crate(), 'src/lib.rs': library(1, '("a", 0.3), ("b}", 1.0)') },
+        {
+          ...crate(),
+          'src/lib.rs': library(1, '("a", 0.3), ("b}", 1.0)'),
+          'benches/broken.rs': 'criterion::criterion_main!(nothing);',
+        },
         {
           ...crate('[[bench]]\nname = "kinds"\nharness = false\n[[bench]]\nname = "broken"\nharness = false\n'),
           'src/lib.rs': library(2, '("b}", 1.0), ("a", 0.1 + 0.2)'),
           'benches/kinds.rs': fileOf('kinds.rs'),
-          'benches/broken.rs': 'criterion::criterion_main!(nothing);',
         },
       ),
       { env: { EVENTS: events } },
@@ -58,12 +61,10 @@ describe.skipIf(!hasRust)('criterion', () => {
     expect(warnings).toEqual([expect.stringMatching(/^benches\/broken.rs was left out.*doesn't compile.*E0425/)]);
   });
 
-  const hot = (
-    rounds,
-  ) => `#[inline(always)] fn spin(mut rounds: u32) -> u32 { let mut h = 1u32; while rounds > 0 { h = (h >> 1) ^ rounds; rounds -= 1; } h }
-    #[inline(never)] fn steady() -> u32 { spin(2000) }
-    #[inline(never)] fn planted() -> u32 { let (mut h, mut left) = (1u32, ${rounds}); while left > 0 { h = (h >> 1) ^ left; left -= 1; } h }
-    pub fn work() -> u32 { steady() ^ planted() }`;
+  const loop = (name, rounds) =>
+    `fn ${name}() -> u32 { let (mut h, mut left) = (1u32, ${rounds}); while left > 0 { h = (h >> 1) ^ left; left -= 1; } h }`;
+  const hot = (rounds) =>
+    `${loop('steady', 2000)} ${loop('planted', rounds)} pub fn work() -> u32 { steady() ^ planted() }`;
   const changed = () =>
     repository({ ...crate(), 'src/lib.rs': hot(10) }, { 'src/lib.rs': `${hot(20000)} pub fn fresh() {}` });
 

@@ -39,7 +39,7 @@ const WORKSPACE = {
   'crates/unrelated/Cargo.toml': manifest('unrelated'),
   'crates/unrelated/src/lib.rs': 'It does not compile.',
 };
-const config = 'rust: { features: [first/chosen] }';
+const config = 'cargo: { features: [first/chosen] }';
 const inOwnHome = () => ({ hostEnv: { ...process.env, CARGO_HOME: join(scratch(), 'home') } });
 
 describe.skipIf(!hasRust)('a workspace', () => {
@@ -72,15 +72,17 @@ describe.skipIf(!hasRust)('a workspace', () => {
     ]);
   });
 
-  test('what needs the real crate `test` runs in whole launches, and a filter chooses among them', async () => {
-    const code = `fn real(_: Option<test::TestFn>) {} fn needs() { real(Some(test::DynTestFn(Box::new(|| Ok(()))))) }
-      #[bench] fn quick(b: &mut Bencher) { b.iter(|| std::thread::sleep(std::time::Duration::from_micros(1))) }
+  test('where one side needs the real crate `test`, both run in whole launches, of what the filter chooses', async () => {
+    const code = `plain::more!();
+      #[bench] fn quick(b: &mut Bencher) { b.iter(|| (0..test::black_box(50u64)).map(test::black_box).sum::<u64>()) }
       #[bench] fn quick_exit(_: &mut Bencher) { std::process::exit(1) }`;
-    const files = { 'Cargo.toml': manifest('plain'), 'src/lib.rs': '', 'benches/speed.rs': benches(code) };
-    const { rows, warnings } = await run(repository(files), { filters: ['quick'] });
+    const more = (items) => ({ 'src/lib.rs': `#[macro_export] macro_rules! more { () => { ${items} } }` });
+    const base = { 'Cargo.toml': manifest('plain'), 'benches/speed.rs': benches(code), ...more('') };
+    const head = more('fn real() -> test::TestFn { test::DynTestFn(Box::new(|| Ok(()))) }');
+    const { rows, warnings } = await run(repository(base, head), { filters: ['benches/speed.rs > quick'] });
     expect(rows).toEqual({
-      'benches/speed.rs > quick': expect.objectContaining({ head: expect.any(Number), failure: null }),
+      'benches/speed.rs > quick': expect.objectContaining({ ratio: expect.any(Number), failure: null }),
     });
-    expect(warnings).toContainEqual(expect.stringMatching(/whole launches of the repository's libtest.*because/));
+    expect(warnings).toEqual([expect.stringMatching(/whole launches of the repository's libtest.*because/)]);
   });
 });

@@ -104,6 +104,8 @@ export interface BenchmarkFile {
     /** The file that it writes there, unless it prints its results, and their format. */
     output?: string;
     format: string;
+    /** The names in its results don't say which file they are from. */
+    omitsPath?: boolean;
     /** Set where slices would load it but run it wrongly. It follows "because", as in "it runs in a browser". */
     neededBecause: string | null;
   } | null;

@@ -9,6 +9,8 @@ export const RECORD = `${OWN_FOLDER}/build.json`;
 
 const targetSchema = z.object({
   path: z.string(),
+  /** Empty for a library that holds benchmarks. */
+  name: z.string(),
   invocation: invocationSchema,
   hasLibtest: z.boolean(),
   /** Null where it didn't compile, for that error. */

@@ -59,11 +59,16 @@ function messagesOf(text: string): z.infer<typeof messageSchema>[] {
   });
 }
 
+/** Builds some targets of benchmarks, or a library's own. */
+export const commandFor = (names: string[]): string[] =>
+  names[0] ? ['build', ...names.map((name) => `--bench=${name}`)] : ['bench', '--no-run', '--lib'];
+
 /** `command` comes first, as in `['build', '--bench', 'parse']`. It rejects only where Cargo could not be started. */
 export async function runCargo(
   { folders, run }: Pick<StepSandbox, 'folders' | 'run'>,
   { folder, name, features, vendored, isNightly }: Invocation,
   command: string[],
+  env: Program['env'] = {},
 ): Promise<Built> {
   // Criterion may depend on a published crate of the same name.
   const id = `${pathToFileURL(posix.join(folders.work, folder))}#${name}`;
@@ -80,7 +85,7 @@ export async function runCargo(
       ...command,
       ...options,
     ],
-    env: { CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS: 'fallback', ...(isNightly && { RUSTC_BOOTSTRAP: '1' }) },
+    env: { ...env, CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS: 'fallback', ...(isNightly && { RUSTC_BOOTSTRAP: '1' }) },
   };
   const [messages = '', output = ''] = (await run(program)).split('\0');
   const relative = (text: string): string => text.replaceAll(`${folders.work}/`, '');

@@ -15,7 +15,7 @@ const own = (path: string): string => fileURLToPath(new URL(`../../dist/rust/${p
 
 export const rustHarness: SlicingHarness = {
   entry: { key: 'rust', description: "Globs of the root files of Cargo's targets, for criterion, divan or #[bench]." },
-  settings: { key: 'rust', lists: { features: "Cargo's features to turn on, each as feature or package/feature." } },
+  settings: { key: 'cargo', lists: { features: 'The features to turn on, each as feature or package/feature.' } },
   runtimes: [],
   image: { id: 'rust', name: 'rust:1', variable: 'PERFBOT_RUST_IMAGE' },
   toolchain: [RUST],

@@ -14,6 +14,8 @@ export async function compileAlike(sides: ListedSide[]): Promise<Notes> {
     for (const [index, { path, ownHarness, loadPlainly }] of benchmarkFiles.entries()) {
       if (!loadPlainly || !plain.has(path) || ownHarness?.neededBecause) continue;
       benchmarkFiles[index] = await loadPlainly();
+      // Whole launches have a warning of their own.
+      if (benchmarkFiles[index].ownHarness?.neededBecause) continue;
       warnings.add(
         `No side used its configuration of ${ownHarness?.name}, because ${plain.get(path)} has none that works.`,
       );

@@ -5,7 +5,7 @@ import { runConfiguredBuild } from '../../common/configured-build.js';
 import type { BuildResult, BuildSandbox } from '../../harness.js';
 import type { Task } from '../../task.js';
 import { type BuildRecord, type BuiltTarget, RECORD } from '../build-record.js';
-import type { Built } from '../cargo.js';
+import { type Built, commandFor } from '../cargo.js';
 import { explain } from './explain.js';
 import { installOf, lockedVersions } from './install.js';
 import { fileFilters, type PlannedTarget, planFiles } from './plan-files.js';
@@ -46,7 +46,8 @@ function grouped(
   return [...groups.values()];
 }
 
-function outcomeOf({ name, ...target }: PlannedTarget, built: Built): BuiltTarget & { isOwnFault: boolean } {
+function outcomeOf(target: PlannedTarget, built: Built): BuiltTarget & { isOwnFault: boolean } {
+  const { name } = target;
   const [executable = null, own] = [built.executables.get(name), name ? built.errors.get(name) : undefined];
   const subject = own ? `${target.path} doesn't compile.` : `Cargo could not build ${target.invocation.name}.`;
   const error = executable ? undefined : explain(subject, own ?? built.errors.get('') ?? built.output);
@@ -76,9 +77,7 @@ export async function buildRepository(sandbox: BuildSandbox, task: Task): Promis
   const outcomes: ReturnType<typeof outcomeOf>[] = [];
   for (const group of grouped(targets, ({ name }) => (keepGoing.length > 0 ? name === '' : name))) {
     const [{ name, invocation }] = group;
-    const command = name
-      ? ['build', ...keepGoing, ...group.map((one) => `--bench=${one.name}`)]
-      : ['bench', '--no-run', '--lib'];
+    const command = [...commandFor(group.map((one) => one.name)), ...(name ? keepGoing : [])];
     const built = await runResolving(scripted, project, invocation, command, warnings);
     outcomes.push(...group.map((target) => outcomeOf(target, built)));
   }

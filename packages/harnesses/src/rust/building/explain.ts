@@ -12,7 +12,7 @@ const CAUSES: [RegExp, string][] = [
     /no matching package|failed to select a version|failed to (get|download|load source)/,
     'Cargo could not get a dependency. A source that has it can be named in .cargo/config.toml.',
   ],
-  [/configured out|gated (behind|here)/, `It may need a feature: list that under rust.features in ${CONFIG_PATH}.`],
+  [/configured out|gated (behind|here)/, `It may need a feature: list that under cargo.features in ${CONFIG_PATH}.`],
   [
     /failed to run custom build command|couldn't read|cannot find -l/,
     `If it needs files or tools that another step provides, give that step as \`build\` in ${CONFIG_PATH}.`,

@@ -32,7 +32,8 @@ export function stubOf(manifest: Table): Table {
     ...kept,
     package: { ...own, build: hasScript && path },
     lib: { ...pick(tableOf(manifest.lib), /^(name|proc[-_]macro|crate[-_]type)$/), path },
-    bench: [{ name: STUB, path, harness: false }],
+    // With libtest, so that the stand-in for that is compiled once too.
+    bench: [{ name: STUB, path }],
   };
 }
 

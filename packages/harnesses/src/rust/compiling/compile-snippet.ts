@@ -8,7 +8,7 @@ import { readRecord } from '../build-record.js';
 import { explain } from '../building/explain.js';
 import { SNIPPET } from '../building/plan-snippet.js';
 import { writeFile } from '../building/project.js';
-import { runCargo } from '../cargo.js';
+import { commandFor, runCargo } from '../cargo.js';
 import { slicedPrograms } from './program.js';
 import { snippetSource } from './snippet-source.js';
 
@@ -36,7 +36,7 @@ export async function compileSnippet(sandbox: StepSandbox, { request }: Task): P
   const [target] = record.targets;
   if (!target) throw new StepError('The build has left nothing for the snippet.');
   await writeFile(sandbox, SNIPPET.path, snippetSource(request.snippet?.code ?? '', target.library ?? null));
-  const built = await runCargo(sandbox, target.invocation, ['build', '--offline', `--bench=${SNIPPET.name}`]);
+  const built = await runCargo(sandbox, target.invocation, [...commandFor([SNIPPET.name]), '--offline']);
   const executable = built.executables.get(SNIPPET.name);
   if (!executable) {
     const errors = (built.errors.get(SNIPPET.name) ?? built.output).replace(/\S*\.perfbot\/rust\/snippet/g, 'snippet');

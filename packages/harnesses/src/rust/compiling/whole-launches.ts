@@ -1,8 +1,8 @@
 // The harnesses that run by themselves: how each lists its benchmarks, and is asked for some.
 
 export interface WholeLaunches {
+  /** Its format's too. */
   name: string;
-  format: string;
   /** It follows "because". */
   reason: string;
   /** A shell script that prints the list. `$0` is a script that starts the program. */
@@ -19,7 +19,6 @@ const namesIn = (listing: string): string[] =>
 
 export const LIBTEST: WholeLaunches = {
   name: 'libtest',
-  format: 'libtest',
   reason: "it doesn't compile with perfbot's stand-in for the crate test",
   list: 'sh "$0" --list --bench',
   namesIn,
@@ -29,7 +28,6 @@ export const LIBTEST: WholeLaunches = {
 
 export const CRITERION: WholeLaunches = {
   name: 'criterion',
-  format: 'criterion',
   reason: "perfbot's runner doesn't compile with this release of criterion or of Rust",
   list: 'sh "$0" --list --bench',
   namesIn,
@@ -48,7 +46,6 @@ function leavesOf(tree: string): string[] {
 
 export const DIVAN: WholeLaunches = {
   name: 'divan',
-  format: 'divan',
   reason: 'divan picks its own numbers of calls',
   // Only the list that newer releases make for nextest has the arguments.
   list: 'NEXTEST=1 sh "$0" --list --format terse 2> /dev/null || sh "$0" --list',

@@ -7,7 +7,7 @@ use crate::measurement::{Measurement, WallTime};
 use crate::{black_box, BatchSize, Bencher, Criterion};
 use std::any::type_name;
 use std::cell::RefCell;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[cfg(feature = "async")]
 mod criterion_async;
@@ -18,7 +18,14 @@ const SAMPLE_SECONDS: f64 = 0.05;
 
 impl<M: Measurement> Criterion<M> {
     pub(crate) fn filter_matches(&self, id: &str) -> bool {
-        launch::is_chosen(id).unwrap_or_else(|| self.stock_filter_matches(id))
+        launch::is_chosen(id)
+    }
+}
+
+/// In place of criterion's analysis, which would take longer to compile than the benchmarks do.
+pub(crate) fn run(mut warm_up: impl FnMut(Duration) -> (u64, u64)) -> ! {
+    loop {
+        warm_up(Duration::from_secs(1));
     }
 }
 
@@ -197,24 +204,15 @@ fn serve_custom<M: Measurement>(measurement: &M, routine: impl FnMut(u64) -> M::
 
 impl<'a, M: Measurement> Bencher<'a, M> {
     pub fn iter<O, R: FnMut() -> O>(&mut self, routine: R) {
-        if !launch::is_launched() {
-            return self.stock_iter(routine);
-        }
         let time = |routine: &mut R, timer: Timer<'_, M>, count| time_calls(timer, count, routine);
         serve(self.measurement, false, routine, time, |routine| describe(&routine()));
     }
 
     pub fn iter_custom<R: FnMut(u64) -> M::Value>(&mut self, routine: R) {
-        if !launch::is_launched() {
-            return self.stock_iter_custom(routine);
-        }
         serve_custom(self.measurement, routine);
     }
 
     pub fn iter_batched<I, O, S: FnMut() -> I, R: FnMut(I) -> O>(&mut self, setup: S, routine: R, size: BatchSize) {
-        if !launch::is_launched() {
-            return self.stock_iter_batched(setup, routine, size);
-        }
         let mut batches = Batches::new(size);
         serve(
             self.measurement,
@@ -232,9 +230,6 @@ impl<'a, M: Measurement> Bencher<'a, M> {
         S: FnMut() -> I,
         R: FnMut(&mut I) -> O,
     {
-        if !launch::is_launched() {
-            return self.stock_iter_batched_ref(setup, routine, size);
-        }
         let mut batches = Batches::new(size);
         serve(
             self.measurement,
@@ -250,11 +245,8 @@ impl<'a, M: Measurement> Bencher<'a, M> {
         );
     }
 
-    /// Criterion calls this after the benchmark's function, and then that function again, to warm it up.
+    /// Criterion calls this after the benchmark's function.
     pub(crate) fn assert_iterated(&mut self) {
-        if !launch::is_launched() {
-            return self.stock_assert_iterated();
-        }
         launch::end_of_function();
     }
 }

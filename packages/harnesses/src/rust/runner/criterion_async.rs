@@ -1,6 +1,6 @@
 //! Each slice is one future for the user's executor, as each of criterion's samples is.
 
-use super::launch::{self, describe};
+use super::launch::describe;
 use super::{inputs, serve, serve_custom, sizes, Batches};
 use crate::async_executor::AsyncExecutor;
 use crate::measurement::Measurement;
@@ -9,9 +9,6 @@ use std::future::Future;
 
 impl<'a, 'b, A: AsyncExecutor, M: Measurement> AsyncBencher<'a, 'b, A, M> {
     pub fn iter<O, R: FnMut() -> F, F: Future<Output = O>>(&mut self, routine: R) {
-        if !launch::is_launched() {
-            return self.stock_iter(routine);
-        }
         let runner = &self.runner;
         serve(
             self.b.measurement,
@@ -32,9 +29,6 @@ impl<'a, 'b, A: AsyncExecutor, M: Measurement> AsyncBencher<'a, 'b, A, M> {
     }
 
     pub fn iter_custom<R: FnMut(u64) -> F, F: Future<Output = M::Value>>(&mut self, mut routine: R) {
-        if !launch::is_launched() {
-            return self.stock_iter_custom(routine);
-        }
         serve_custom(self.b.measurement, |count| self.runner.block_on(async { routine(count).await }));
     }
 
@@ -44,9 +38,6 @@ impl<'a, 'b, A: AsyncExecutor, M: Measurement> AsyncBencher<'a, 'b, A, M> {
         R: FnMut(I) -> F,
         F: Future<Output = O>,
     {
-        if !launch::is_launched() {
-            return self.stock_iter_batched(setup, routine, size);
-        }
         let (runner, mut batches) = (&self.runner, Batches::new(size));
         serve(
             self.b.measurement,
@@ -78,9 +69,6 @@ impl<'a, 'b, A: AsyncExecutor, M: Measurement> AsyncBencher<'a, 'b, A, M> {
         R: FnMut(&mut I) -> F,
         F: Future<Output = O>,
     {
-        if !launch::is_launched() {
-            return self.stock_iter_batched_ref(setup, routine, size);
-        }
         let (runner, mut batches) = (&self.runner, Batches::new(size));
         serve(
             self.b.measurement,

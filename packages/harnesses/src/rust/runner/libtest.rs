@@ -55,7 +55,7 @@ impl Bencher {
 pub fn test_main_static(tests: &[&TestDescAndFn]) {
     for TestDescAndFn { desc, testfn } in tests {
         match testfn {
-            StaticBenchFn(function) if !desc.ignore && launch::is_chosen(desc.name.as_slice()) == Some(true) => {
+            StaticBenchFn(function) if !desc.ignore && launch::is_chosen(desc.name.as_slice()) => {
                 // Libtest keeps what a benchmark prints in memory.
                 std::io::set_output_capture(Some(Default::default()));
                 launch::run_once(|| function(&mut Bencher { bytes: 0 }).unwrap());

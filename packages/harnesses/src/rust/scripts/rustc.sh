@@ -42,6 +42,7 @@ if [ "$is_test" ] || [ "${CARGO_TARGET_TMPDIR:-}" ]; then
 
   # Only a nightly compiler would take #[bench].
   export RUSTC_BOOTSTRAP=1
+  [ -z "${PERFBOT_RUST_STOCK:-}" ] || exec "$@"
   stand_in=$out/libperfbot_test.rlib
   if [ ! -f "$stand_in" ]; then
     "$1" "$here/../runner/libtest.rs" --crate-name=perfbot_test --crate-type=rlib --edition=2018 --cap-lints=allow \
@@ -53,7 +54,7 @@ if [ "$is_test" ] || [ "${CARGO_TARGET_TMPDIR:-}" ]; then
   exit
 fi
 
-case ${CARGO_PKG_NAME:-}:$source in
+case ${PERFBOT_RUST_STOCK:-}${CARGO_PKG_NAME:-}:$source in
   criterion:?* | codspeed-criterion-compat-walltime:?*) ;;
   *) exec "$@" ;;
 esac
@@ -61,7 +62,7 @@ esac
 copy=$out/$crate$suffix.src
 compile_copy() {
   rm -rf "$copy" && cp -RL "$(dirname "$source")" "$copy" && cp -R "$here/../runner" "$copy/perfbot" && chmod -R u+w "$copy" || return
-  for file in lib.rs bencher.rs; do
+  for file in lib.rs bencher.rs analysis/mod.rs; do
     [ ! -f "$copy/$file" ] || sed -E -f "$here/criterion.sed" "$(dirname "$source")/$file" > "$copy/$file"
   done
   printf '\n#[path = "perfbot/criterion.rs"]\nmod perfbot;\n' >> "$copy/lib.rs"

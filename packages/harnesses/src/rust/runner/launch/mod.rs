@@ -129,12 +129,15 @@ impl Launch {
     }
 }
 
-/// Whether to run a benchmark. `None` leaves that to the harness, in a launch that is not perfbot's.
-pub fn is_chosen(name: &str) -> Option<bool> {
+/// Whether to run a benchmark.
+pub fn is_chosen(name: &str) -> bool {
     // An old linker drops what nothing refers to.
     unsafe { std::ptr::read_volatile(&START) };
     let mut guard = lock(&LAUNCH);
-    let launch = guard.as_mut()?;
+    let launch = match guard.as_mut() {
+        Some(launch) => launch,
+        None => return false,
+    };
     lock(&LAST_PANIC).take();
     let count = launch.namesakes.entry(name.into()).or_default();
     *count += 1;
@@ -145,11 +148,7 @@ pub fn is_chosen(name: &str) -> Option<bool> {
     if let Stage::Listing(names) = &mut launch.stage {
         names.push(name.clone());
     }
-    Some(matches!(&launch.stage, Stage::Selected(selection) if selection.name == name))
-}
-
-pub fn is_launched() -> bool {
-    lock(&LAUNCH).is_some()
+    matches!(&launch.stage, Stage::Selected(selection) if selection.name == name)
 }
 
 fn with_selection<T>(work: impl FnOnce(&mut Selection) -> T) -> Option<T> {
