@@ -19,12 +19,12 @@ test('every harness has a fixture', () => {
   expect(FIXTURES.map(({ name }) => name).sort()).toEqual(HARNESSES.toSorted());
 });
 
-describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request, sourceId }) => {
+describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request, inTurn }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
     const { run } = await pipelineIn('process', SHARED_CACHE);
     const traps = repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' });
-    // Jobs on one source share what they install.
-    const { rows, failures } = await run(traps, '', { request, source: { id: sourceId ?? traps.dir, url: traps.dir } });
+    const job = (id) => run(traps, '', { request, source: { id, url: traps.dir } });
+    const { rows, failures } = await (inTurn?.(job) ?? job(traps.dir));
     const row = (pattern) => Object.values(rows).find(({ name }) => pattern.test(name));
     expect(failures).toEqual([]);
     expect.soft(row(/stall/i).ratio, 'a rare stall counts in full').toBeGreaterThan(2);

@@ -79,7 +79,8 @@ describe.skipIf(!hasRust)('criterion', () => {
 
   test('a snippet that calls a new function is measured on the head alone', async () => {
     const code = 'fn fresh_one(c: &mut Criterion) {\n  c.bench_function("fresh", |b| b.iter(|| fresh()));\n}';
-    const { rows, warnings } = await run(changed(), { code });
+    const { rows, warnings, failures } = await run(changed(), { code });
+    expect(failures).toEqual([]);
     expect(rows.fresh.verdict).toBe('added');
     expect(warnings).toEqual([expect.stringMatching(/doesn't compile on main.*cannot find function `fresh`/)]);
   });

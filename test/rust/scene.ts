@@ -3,7 +3,7 @@ import { discoverBenchmarks } from '@perfbot/config';
 import { artifactFiles } from '@perfbot/report';
 import { SHARED_CACHE } from '../dotnet/scene.js';
 import { git, pipelineIn } from '../pipeline/scene.js';
-import { SOURCE_ID } from './crate.js';
+import { inTurn } from './crate.js';
 
 export const fileOf = (name) => readFileSync(new URL(`files/${name}`, import.meta.url), 'utf8');
 
@@ -16,8 +16,9 @@ export async function run({ dir, commits }, { code, settings, config: own = null
     : { snippet: null, suite: { name: 'rust', params: {}, sourceCommit: null }, config };
   const request = { sides: [], filters: [], env: {}, harnessArguments: [], ...subject, ...more };
   const pipeline = await pipelineIn('process', { ...SHARED_CACHE, ...settings });
-  const job = { source: { id: SOURCE_ID, url: dir }, request: { ...subject, ...more } };
-  const outcome = await pipeline.run({ dir, commits }, '', job);
+  const job = (id) =>
+    pipeline.run({ dir, commits }, '', { source: { id, url: dir }, request: { ...subject, ...more } });
+  const outcome = await inTurn(job);
   const { results } = outcome.comparisons[0];
   const nameOf = ({ name, metric }) => (metric === 'time' ? name : `${name} ${metric}`);
   return {

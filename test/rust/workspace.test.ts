@@ -74,7 +74,7 @@ describe.skipIf(!hasRust)('a workspace', () => {
 
   test('where one side needs the real crate `test`, both run in whole launches, of what the filter chooses', async () => {
     const code = `plain::more!();
-      #[bench] fn quick(b: &mut Bencher) { b.iter(|| (0..test::black_box(50u64)).map(test::black_box).sum::<u64>()) }
+      #[bench] fn quick(b: &mut Bencher) { b.iter(|| std::thread::sleep(std::time::Duration::from_millis(1))) }
       #[bench] fn quick_exit(_: &mut Bencher) { std::process::exit(1) }`;
     const more = (items) => ({ 'src/lib.rs': `#[macro_export] macro_rules! more { () => { ${items} } }` });
     const base = { 'Cargo.toml': manifest('plain'), 'benches/speed.rs': benches(code), ...more('') };

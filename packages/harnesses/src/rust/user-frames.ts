@@ -16,7 +16,7 @@ export function userFrames(frames: NativeFrame[]): Frame[] {
   const first = called.findIndex((frame) => !isPlumbing(frame));
   // Iterators and the like are inlined many levels deep, and their time is their caller's.
   return (first < 0 ? [] : called.slice(first))
-    .filter((frame) => !(frame.isInlined && isStandard(frame)))
+    .filter((frame) => !(frame.isInlined && isStandard(frame)) && !/::black_box\b/.test(frame.name))
     .map(({ name, file, source }) =>
       frameOf(name, /[^/]*\.rs$/.exec(source)?.[0] ?? file.replace(/-[\da-f]{16}$/, '')),
     );

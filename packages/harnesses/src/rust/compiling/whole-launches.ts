@@ -59,7 +59,8 @@ export const DIVAN: WholeLaunches = {
     ),
     ...leavesOf(listing),
   ],
-  arguments: ['--bench'],
+  // Its usual hundred samples may be over in a millisecond.
+  arguments: ['--bench', '--min-time', '0.1'],
   choose: (names) => [
     `^[^:]+::(?:${names.map((name) => escaped(name).replaceAll('/', '(?:::|/)')).join('|')})(?:::|$)`,
   ],

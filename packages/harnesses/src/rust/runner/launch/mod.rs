@@ -168,6 +168,10 @@ pub fn run_once(function: impl Fn()) {
         with_selection(|selection| selection.last_iter = read_note(&selection.note).or(Some(1)));
     }
     function();
+    if with_selection(|selection| selection.iters) == Some(0) {
+        channel::send(r#"{"type":"failed","isSkipped":true,"message":"It doesn't call Bencher::iter.","excerpt":""}"#);
+        system::exit();
+    }
     end_of_function();
     channel::fail("The benchmark calls Bencher::iter more often in one launch than in another.", "");
 }
