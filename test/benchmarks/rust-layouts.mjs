@@ -22,6 +22,8 @@ function filesFor(size) {
   );
   return {
     ...CRATE,
+    // Criterion's loop is generic, and so is optimised with the benchmarks.
+    'Cargo.toml': `${CRATE['Cargo.toml']}[profile.bench.package."*"]\nopt-level = 0\n`,
     'src/lib.rs': `#[inline(never)] pub fn other(mut n: u32) -> u32 { ${steps.join(' ')} n }\n${hot.join('\n')}`,
     'benches/kinds.rs': `use criterion::*; fn all(c: &mut Criterion) { subject::other(black_box(1)); ${benches.join(' ')} }
       fn main() {

@@ -21,7 +21,7 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
     'plain/a_test.go': 'package a\n',
     'vendor/x/a_test.go': GO,
     'rust/Cargo.toml':
-      '[dev-dependencies]\ncriterion = "0.5"\n\n[[bench]]\nname = "parse"\nharness = false\nrequired-features = ["a"]\n',
+      '[package]\nname = "a"\n[[bench]]\nname = "parse"\nharness = false\n',
     'rust/benches/parse.rs': 'use criterion::Criterion;',
     'tests/test_a.py': 'def test_a(tmp_path, benchmark):\n    pass\n',
     'pyproject.toml': '[project]\nname = "a"\n',
@@ -35,12 +35,12 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'pytest', 'google-benchmark', 'jmh']);
-  const [, , go, criterion, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'rust', 'pytest', 'google-benchmark', 'jmh']);
+  const [, , go, rust, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
   expect(go).toMatchObject({ image: 'golang:1.22', benchmarks: [{ name: '.' }, { name: "it's [odd]" }] });
   const runInGoFolder = go.build[1].replace('go test', 'ls a_test.go #');
   expect(spawnSync('sh', ['-ec', runInGoFolder], { cwd: dir, encoding: 'utf8' }).stdout).toBe('a_test.go\n');
-  expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
+  expect(rust.benchmarks[0].rust).toEqual(['rust/benches/parse.rs']);
   expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
   expect(google.build.join('\n')).toMatch(/-DA_BUILD_BENCHMARKS=ON\n.*--target speed$/);
   expect(jmh).toMatchObject({

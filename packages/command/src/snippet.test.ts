@@ -141,7 +141,7 @@ describe('a benchmark that would be passed over is refused', () => {
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
     ['go', 'func BenchmarkPut(b *testing.B) {\n}', 'a Go benchmark'],
-    ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
+    ['text', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
     ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
     ['cpp', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
     ['', 'public class B {\n    @Benchmark\n    public void run() {}\n}', 'a Java benchmark'],
