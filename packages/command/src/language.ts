@@ -30,6 +30,7 @@ export function detectLanguage(code: string): SnippetLanguage | undefined {
   const bare = bareCode(code);
   if (LOG_OR_DIFF.test(bare)) return undefined;
   const syntax = SYNTAXES.findLast(({ benchmarkSign, codeSign }) => benchmarkSign?.test(bare) || codeSign?.test(bare));
+  if (syntax?.needsBenchmarkSign && !syntax.benchmarkSign?.test(bare)) return undefined;
   return SNIPPET_LANGUAGES.findLast((one) => one.syntax === syntax && (one.sign?.test(bare) ?? true));
 }
 

@@ -8,6 +8,8 @@ export interface Syntax {
   readonly benchmarkSign?: RegExp;
   /** Matches its other code. */
   readonly codeSign?: RegExp;
+  /** Untagged, that other code is only quoted, and is no snippet. */
+  readonly needsBenchmarkSign?: boolean;
   /** What a snippet for its harness can be written in: the language itself, and then its dialects. */
   readonly snippets?: SnippetLanguage[];
   /** Those that a comment may pass on to its harness. */
