@@ -1,0 +1,8 @@
+find_package(benchmark REQUIRED)
+link_libraries(mix benchmark::benchmark)
+add_executable(speed speed.cc)
+add_executable(broken broken.cc)
+add_executable(tool tool.cc)
+add_library(registered SHARED registered.cc)
+add_executable(apart apart.cc)
+target_link_libraries(apart -Wl,--no-as-needed registered benchmark::benchmark_main)
