@@ -20,8 +20,7 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
     "it's [odd]/a_test.go": GO,
     'plain/a_test.go': 'package a\n',
     'vendor/x/a_test.go': GO,
-    'rust/Cargo.toml':
-      '[package]\nname = "a"\n[[bench]]\nname = "parse"\nharness = false\n',
+    'rust/Cargo.toml': '[package]\nname = "a"\n[[bench]]\nname = "parse"\nharness = false\n',
     'rust/benches/parse.rs': 'use criterion::Criterion;',
     'tests/test_a.py': 'def test_a(tmp_path, benchmark):\n    pass\n',
     'pyproject.toml': '[project]\nname = "a"\n',
