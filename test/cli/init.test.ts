@@ -35,13 +35,13 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'rust', 'pytest', 'cpp', 'jmh']);
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'rust', 'python', 'cpp', 'jmh']);
   const [, , go, rust, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
   expect(go).toMatchObject({ image: 'golang:1.22', benchmarks: [{ name: '.' }, { name: "it's [odd]" }] });
   const runInGoFolder = go.build[1].replace('go test', 'ls a_test.go #');
   expect(spawnSync('sh', ['-ec', runInGoFolder], { cwd: dir, encoding: 'utf8' }).stdout).toBe('a_test.go\n');
   expect(rust.benchmarks[0].rust).toEqual(['rust/benches/parse.rs']);
-  expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
+  expect(pytest.benchmarks).toMatchObject([{ python: ['tests/test_a.py'] }]);
   expect(google).toMatchObject({ files: ['speed.cc'], benchmarks: [{ cpp: ['CMakeLists.txt'] }] });
   expect(jmh).toMatchObject({
     build: [expect.stringContaining('-pl java -am')],

@@ -107,7 +107,7 @@ test.each([
   'let me know if using System is faster; import from main too.',
   "bench('x') is the slow one, and [Benchmark] is missing.",
   'public API is unchanged\n\nconst is faster here',
-  fenced('python', 'print(bench(1))'),
+  fenced('lua', 'print(bench(1))'),
   fenced('fsharp', 'let x = 1'),
   fenced('css', 'a { color: red }'),
   fenced('text', LOG),
@@ -142,7 +142,6 @@ describe('a benchmark that would be passed over is refused', () => {
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
     ['go', 'func BenchmarkPut(b *testing.B) {\n}', 'a Go benchmark'],
     ['text', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
-    ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
     ['c', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
     ['', 'public class B {\n    @Benchmark\n    public void run() {}\n}', 'a Java benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
