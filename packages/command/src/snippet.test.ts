@@ -140,7 +140,7 @@ describe('a benchmark that would be passed over is refused', () => {
     ['json', JS, 'tagged `json` holds a JavaScript benchmark'],
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
-    ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
+    ['text', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
     ['c', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
     const block = fenced(tag, code);
