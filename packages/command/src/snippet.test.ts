@@ -141,6 +141,7 @@ describe('a benchmark that would be passed over is refused', () => {
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
     ['text', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
+    ['ruby', 'Benchmark.ips do |x|\nend', 'a Ruby benchmark'],
     ['c', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
     const block = fenced(tag, code);
@@ -187,3 +188,13 @@ test.each(['java', ''])('a JMH benchmark under %j is a snippet', (tag) => {
   const code = 'public class B {\n    @Benchmark\n    public void run() {}\n}';
   expect(snippetOf(`@perfbot\n${fenced(tag, code)}`)).toEqual({ language: 'java', code });
 });
+
+test.each(['python', 'go', 'rust', 'cpp', 'java'])(
+  'a block of %s with no benchmark gives way to the one after it',
+  (tag) => {
+    expect(snippetOf(`@perfbot\n${fenced(tag, 'total = 1')}\n${fenced('js', JS)}`)).toEqual({
+      language: 'javascript',
+      code: JS,
+    });
+  },
+);

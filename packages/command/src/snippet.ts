@@ -1,5 +1,5 @@
 import type { Snippet } from '@perfbot/contracts';
-import { listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses/syntaxes';
+import { listed, SNIPPET_LANGUAGES, snippetLanguage } from '@perfbot/harnesses/syntaxes';
 import type { CodeBlock, SplitText } from './code-blocks.js';
 import {
   definesBenchmark,
@@ -22,10 +22,13 @@ const QUOTING_TAG = /^(?:diff|patch|suggestion|markdown|md)\b/i;
 
 /** The first code block in a supported language, or else code that was pasted with no fence. */
 export function findSnippet({ blocks, between }: SplitText): Snippet | null {
-  for (const { tag, code } of blocks.slice(0, LIMITS.codeBlocks)) {
-    const snippet = tag === '' ? recognise(code) : tagged(tag, code);
-    if (snippet) return snippet;
-  }
+  const [first, ...later] = blocks
+    .slice(0, LIMITS.codeBlocks)
+    .flatMap(({ tag, code }) => (tag === '' ? recognise(code) : tagged(tag, code)) ?? []);
+  // Code that is only discussed must not take the place of a benchmark in another language.
+  const isBenchmarkOfOther = ({ language, code }: Snippet): boolean =>
+    snippetLanguage(language)?.syntax !== snippetLanguage(first?.language)?.syntax && definesBenchmark(code);
+  if (first) return definesBenchmark(first.code) ? first : (later.find(isBenchmarkOfOther) ?? first);
   refuseOverLimit(blocks.length, LIMITS.codeBlocks, 'code blocks', 'Put the snippet first.');
   return findLooseSnippet(between) ?? findCodeSpan(between);
 }

@@ -11,11 +11,10 @@ function ownFiles(all: RepositoryFiles, isForCommands: boolean): RepositoryFiles
   return { paths, read: (path) => all.read(path) };
 }
 
-/** The suites that can run with no configuration, and with `suggested` those of commands too. */
-export async function discoverSuites(all: RepositoryFiles, { suggested = false } = {}): Promise<FoundSuite[]> {
-  const files = ownFiles(all, suggested);
-  const finders = LANGUAGES.flatMap(({ discover, suggest }) => discover ?? (suggested ? (suggest ?? []) : []));
-  return (await Promise.all(finders.map((find) => find(files)))).flat();
+/** The suites that can run with no configuration. */
+export async function discoverSuites(all: RepositoryFiles): Promise<FoundSuite[]> {
+  const files = ownFiles(all, false);
+  return (await Promise.all(LANGUAGES.map(({ discover }) => discover?.(files) ?? []))).flat();
 }
 
 function freeName(wish: string, taken: Set<string>): string {

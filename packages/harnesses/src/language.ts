@@ -45,8 +45,6 @@ export interface Language extends Syntax {
   readonly findScripts?: FindScripts;
   /** The libraries whose benchmarks that finds. */
   readonly frameworks?: string[];
-  /** Suites of commands, which `perfbot init` writes for the maintainer to read first. */
-  readonly suggest?: FindSuites;
   /** The names of this machine's variables that its tools need in plain processes. */
   readonly hostVariables?: RegExp;
   readonly outputSigns?: Partial<OutputSigns>;

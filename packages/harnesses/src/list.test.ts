@@ -57,7 +57,7 @@ describe.each(FOLDERS.map((folder, index) => [folder, LANGUAGES[index], SYNTAXES
 
     test('finds no suite in an empty repository', async () => {
       const files = { paths: [], read: async () => null };
-      expect([await language.discover?.(files), await language.suggest?.(files)].flat().filter(Boolean)).toEqual([]);
+      expect((await language.discover?.(files)) ?? []).toEqual([]);
     });
 
     if (!harness) {

@@ -23,7 +23,7 @@ const EXAMPLE = `${HEADING}# No benchmarks were found. A suite looks like this:
 async function writeFirstConfig(dir: string, mayReplace: boolean): Promise<{ path: string; suites: string[] }> {
   const repository = await findRepository(dir);
   const path = join(repository, CONFIG_PATH);
-  const found = await discoverSuites(await filesOfWorkTree(repository), { suggested: true });
+  const found = await discoverSuites(await filesOfWorkTree(repository));
   const text = found.length > 0 ? `${HEADING}${withSuites(null, found)}` : EXAMPLE;
   try {
     await mkdir(dirname(path), { recursive: true });

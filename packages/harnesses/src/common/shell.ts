@@ -17,3 +17,6 @@ export async function writeText(sandbox: StepSandbox, path: string, text: string
 
 export const quoted = (word: string): string =>
   /^[\w./:+=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/** A path as an argument, which must not look like an option. */
+export const argument = (path: string): string => quoted(path.startsWith('-') ? `./${path}` : path);

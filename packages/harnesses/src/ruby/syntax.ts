@@ -1,3 +1,3 @@
 import type { Syntax } from '../syntax.js';
 
-export const syntax: Syntax = { name: 'Ruby' };
+export const syntax: Syntax = { name: 'Ruby', benchmarkSign: /^Benchmark\.(?:ips|bm|bmbm)\b/m };

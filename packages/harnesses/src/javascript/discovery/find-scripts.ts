@@ -1,5 +1,5 @@
 // Finds the scripts that are plainly benchmarks, and that can only be timed as commands.
-import { argument } from '../../common/command-suite.js';
+import { argument } from '../../common/shell.js';
 import type { FindScripts } from '../../language.js';
 import { candidatesOf, groupsOf, hasBenchmarkWord, readOutlines } from './candidates.js';
 import { rolesOf } from './roles.js';
