@@ -28,10 +28,27 @@ test.each([
     [],
   ],
   [
+    "nothing of a library's source whose name only starts like perf",
+    { 'CMakeLists.txt': linking('perfect.cc'), 'perfect.cc': BENCHMARK, 'perfect.h': '' },
+    [],
+  ],
+  ['nothing where all the code is in the benchmarks', { 'CMakeLists.txt': linking('a.cc'), 'a.cc': BENCHMARK }, []],
+  [
+    'benchmarks that are named after the header that they measure',
+    { 'CMakeLists.txt': linking('perf/a.cc test/a.cc'), 'perf/a.cc': BENCHMARK, 'test/a.cc': BENCHMARK, 'a.h': '' },
+    ['perf/a.cc', 'test/a.cc'],
+  ],
+  [
+    'a source that has the library from a header of its own',
+    { 'CMakeLists.txt': linking('a.cc'), 'a.cc': '#include "all.h"\nBENCHMARK(Sort<int>);', 'all.h': '' },
+    ['a.cc'],
+  ],
+  [
     'sources whose names CMake works out, with a vendored library',
     {
       'CMakeLists.txt': 'file(GLOB all *.cc)\ntarget_link_libraries(a lib benchmark)',
       '[a]_bench.cc': BENCHMARK,
+      'a.h': '',
       'lib/gb/include/benchmark/benchmark.h': '',
       'lib/gb/src/benchmark_register.cc': BENCHMARK,
     },
@@ -42,6 +59,7 @@ test.each([
 });
 
 test.each([
+  ['a source of a million empty lines', { 'CMakeLists.txt': linking('a.cc'), 'a.cc': '\n'.repeat(1e6) }],
   ['no CMake', { 'BUILD.bazel': '', 'a_benchmark.cc': BENCHMARK }],
   ['CMake only in a comment', { 'CMakeLists.txt': `# ${linking('a.cc').replace('\n', ' ')}`, 'a.cc': BENCHMARK }],
   ['benchmarks that CMake never builds', { 'CMakeLists.txt': linking('a.cc'), 'a.cc': '', 'b_bench.cc': BENCHMARK }],
@@ -52,7 +70,7 @@ test.each([
 
 test('gives each project a suite', async () => {
   const project = (name) => ({ [`${name}/CMakeLists.txt`]: linking('a.cc'), [`${name}/a.cc`]: BENCHMARK });
-  expect(await found({ ...project('x'), ...project('y') })).toEqual([
+  expect(await found({ ...project('x'), ...project('y'), 'b.h': '' })).toEqual([
     ['cpp-x', 'x/CMakeLists.txt', 'x/a.cc'],
     ['cpp-y', 'y/CMakeLists.txt', 'y/a.cc'],
   ]);

@@ -7,14 +7,17 @@ const MAX_CMAKE_READS = 16;
 const MAX_SOURCE_READS = 32;
 
 const SOURCE = /\.(cc|cpp|cxx)$/;
-const LIKELY = /bench|perf|speed|(^|[/_.-])bm[/_.-]/i;
+const CODE = /\.(cc?|cuh?|[chit]pp|[ch]xx|hh?|in[cl]|s|asm|rs|f90)$/i;
+const IN_TESTS = /(^|\/)tests?\//i;
+const LIKELY = /bench|perf(?!ect)|speed|(^|[/_.-])bm[/_.-]/i;
 const PLAINLY_NAMED = /(^|\/)(bench(mark)?|bm)_[^/]*$|[_.-](bench(mark)?s?|bm)\.\w+$/i;
 const BENCHMARK_FOLDER = /(^|\/)(micro[_-]?)?bench(es|marks?|marking)?\/$/i;
 const LIBRARY_HEADER = /include\/benchmark\/benchmark\.h$/;
 const USES_LIBRARY =
   /benchmark::benchmark|\bbenchmark_main\b|google[/_-]?bench|\bgbench|\$\{benchmark_\w*LIB|\b(find_package|find_library|pkg_check_modules|\w*link_libraries)\s*\(([^()]{0,2000}[\s"])?(-l)?benchmark[\s")]/i;
 const COMPUTES_NAMES = /\bGLOB|aux_source_directory|\}[\w.-]{0,100}\.(cc|cpp|cxx)\b|\bfile\s*\(\s*(STRINGS|READ)/i;
-const DEFINES_BENCHMARK = /\bbenchmark::State\b|^\s*#\s*include\s*[<"](.*\/)?benchmark\/benchmark\.h/m;
+const DEFINES_BENCHMARK =
+  /\bbenchmark::State\b|^BENCHMARK\w*\(|^[ \t]*#[ \t]*include[ \t]*[<"](.*\/)?benchmark\/benchmark\.h/m;
 
 const depthOf = (path: string): number => path.split('/').length;
 const byRank = (paths: string[], rank: (path: string) => number): string[] =>
@@ -50,6 +53,7 @@ export const discover: FindSuites = async (all) => {
 
   const read = limitedReader(files, MAX_SOURCE_READS);
   const found = new Map<string, Set<string>>();
+  const others = new Set(paths.filter((path) => CODE.test(path)));
   for (const path of candidates) {
     const project = projectOf(path) ?? '';
     const folder = benchmarkFolderOf(path, project, paths);
@@ -58,9 +62,13 @@ export const discover: FindSuites = async (all) => {
     const text = await read(path);
     if (text === undefined ? !found.has(project) || !PLAINLY_NAMED.test(path) : !DEFINES_BENCHMARK.test(text)) continue;
     const shared = found.get(project) ?? new Set<string>();
-    found.set(project, folder || !isCodeUnderTest(path, paths) ? shared.add(glob) : shared);
+    found.set(project, folder || !isCodeUnderTest(path, project, paths) ? shared.add(glob) : shared);
+    if (!folder) others.delete(path);
   }
-  return [...found].map(([project, shared]) => suiteOf(project, [...shared].sort(), found.size > 1));
+  // Where benchmarks are all the code that there is, they hold what they measure.
+  return [...found].map(([project, shared]) =>
+    suiteOf(project, others.size > 0 ? [...shared].sort() : [], found.size > 1),
+  );
 };
 
 /** The CMake files that are the most likely to name the library, by path. */
@@ -78,14 +86,14 @@ async function readScripts(files: RepositoryFiles, sources: string[]): Promise<M
 function benchmarkFolderOf(path: string, project: string, paths: string[]): string | undefined {
   const folder = foldersAbove(path).find((one) => BENCHMARK_FOLDER.test(one));
   if (folder === undefined || folder.length < project.length) return undefined;
-  const isOtherCode = (one: string): boolean => /\.(cc?|[ch]pp|[ch]xx|hh?)$/.test(one) && !one.startsWith(folder);
-  return paths.some(isOtherCode) ? folder : undefined;
+  return paths.some((one) => CODE.test(one) && !one.startsWith(folder)) ? folder : undefined;
 }
 
-/** A library's own source, with benchmarks at its end. */
-function isCodeUnderTest(path: string, paths: string[]): boolean {
+/** A library's own source, with benchmarks at its end. One such as `perf/vector.cc` is only named after its subject. */
+function isCodeUnderTest(path: string, project: string, paths: string[]): boolean {
+  if ([LIKELY, IN_TESTS].some((pattern) => pattern.test(path.slice(project.length)))) return false;
   const { name } = posix.parse(path);
-  return !LIKELY.test(name) && paths.some((one) => /\.(hh?|hpp|hxx)$/.test(one) && posix.parse(one).name === name);
+  return paths.some((one) => /\.(hh?|hpp|hxx)$/.test(one) && posix.parse(one).name === name);
 }
 
 function suiteOf(project: string, files: string[], isOneOfSeveral: boolean): FoundSuite {
