@@ -2,6 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { snippetSearch } from '../../packages/harnesses/src/cpp/building/build-for-snippet.js';
 import { standInForSubmodule } from '../../packages/harnesses/src/cpp/building/configure.js';
 import { configureProject } from '../../packages/harnesses/src/cpp/building/configure-project.js';
 import { findProject } from '../../packages/harnesses/src/cpp/building/find-project.js';
@@ -12,16 +13,18 @@ const project = (body, languages = 'NONE') =>
   `cmake_minimum_required(VERSION 3.16)\nproject(a ${languages})\n${body}\n`;
 const SPEED = 'add_custom_target(speed)';
 
-async function configured(files, before = async () => false) {
+const SEARCH = {
+  wishes: [false, true].map((tests) => ({ benchmarks: true, tests })),
+  variables: {},
+  choose: async (targets) => targets.filter(({ name }) => name === 'speed'),
+};
+
+async function configured(files, before = async () => false, search = SEARCH) {
   const dir = scratch();
   writeFiles(join(dir, 'work'), files);
   const { building } = await openCheckout(dir);
   const hasOwnBuild = await before(building);
-  return configureProject(building, await findProject(building, ['CMakeLists.txt']), hasOwnBuild, {
-    wishes: [false, true].map((tests) => ({ benchmarks: true, tests })),
-    variables: {},
-    choose: async (targets) => targets.filter(({ name }) => name === 'speed'),
-  });
+  return configureProject(building, await findProject(building, ['CMakeLists.txt']), hasOwnBuild, search);
 }
 
 test('switches the tests on where the benchmarks are among them', async () => {
@@ -66,4 +69,23 @@ test("fills only an empty folder of the library's submodule", async () => {
   writeFiles(join(dir, 'work'), { '.gitmodules': '[submodule "b"]\npath = b\nurl = ../../google/benchmark.git\n' });
   mkdirSync(join(dir, 'work/b'));
   expect([await standInForSubmodule(building), await standInForSubmodule(building)]).toEqual([true, false]);
+});
+
+test("gives a snippet the code of a project that has no library, and keeps the project's Google Benchmark from LTO", async () => {
+  const body = `add_library(benchmark STATIC library.cc)
+    add_library(benchmark::benchmark ALIAS benchmark)
+    set_target_properties(benchmark PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+    add_executable(tool main.cc sum.cc speed.cc)
+    target_compile_definitions(tool PRIVATE WIDE)`;
+  const sources = { 'library.cc': '', 'main.cc': 'int main() {}', 'sum.cc': '', 'speed.cc': 'BENCHMARK(Sum);' };
+  const { targets } = await configured(
+    { 'CMakeLists.txt': project(body, 'CXX'), ...sources },
+    undefined,
+    snippetSearch([]),
+  );
+  const linked = targets[0].dependencies.flatMap((one) => one.sources.map(({ path, flags }) => [path, flags]));
+  expect(Object.fromEntries(linked)).toEqual({
+    'sum.cc': expect.stringContaining('-DWIDE'),
+    'library.cc': expect.stringMatching(/-flto.* -fno-lto/),
+  });
 });
