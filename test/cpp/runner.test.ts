@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { STANDARD_RULE } from '@perfbot/stats';
 import { measureBenchmark } from '@perfbot/timing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { checkFirstCalls } from '../../packages/timing/src/slices/first-calls.js';
 import { Launch } from '../../packages/timing/src/slices/launch.js';
 import { harness, openCheckout } from './checkout.mjs';
 
@@ -19,7 +20,7 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   beforeAll(async () => {
     dir = mkdtempSync(join(tmpdir(), 'perfbot test '));
     cpSync(join(import.meta.dirname, 'project'), join(dir, 'work'), { recursive: true });
-    checkout = await openCheckout(dir, { CMAKE_PREFIX_PATH: prefix });
+    checkout = await openCheckout(dir, { CMAKE_PREFIX_PATH: prefix, CXX: 'env c++' });
     ({ executables } = await checkout.build());
   });
   afterAll(() => rmSync(dir, { recursive: true }));
@@ -43,7 +44,7 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   const metricsOf = ({ metrics }) => Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
 
   test('switches the benchmarks on and the tests off, builds nothing else, and goes on after a broken one', () => {
-    expect(Object.keys(executables).sort()).toEqual(['apart', 'broken', 'speed']);
+    expect(Object.keys(executables).sort()).toEqual(['apart', 'broken', 'speed', 'whole']);
     expect(executables.broken.program.excerpt).toContain('This BENCHMARK is broken');
   });
 
@@ -71,6 +72,17 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
     const slices = await sliced('Counters<int, char*>', [10, 1000]);
     expect(slices.map(metricsOf)).toEqual([10, 1000].map((total) => ({ size: 12, each: 3, total })));
     expect(slices[1].setUpNs).toBeGreaterThan(0);
+  });
+
+  test("does not repeat a long `Setup` for the counters' sake", async () => {
+    await sliced('Prepared', [1, 1, 1]);
+    expect(readFileSync(join(dir, 'work/calls.txt'), 'utf8')).toBe('set-up\nset-up\nend of main\n');
+  });
+
+  test('slices a unity build with link-time optimisation, and sees its values', async () => {
+    const { program } = executables.whole;
+    expect(await sliced('Paused/7', [3], program)).toMatchObject([{ operations: 3 }]);
+    expect((await launched((launch) => launch.call('Paused/7'), program)).outputs).toEqual(['7']);
   });
 
   test('leaves pauses out', async () => {
@@ -101,7 +113,7 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
   });
 
   test('says why a benchmark fails', async () => {
-    await expect(sliced('Error', [1])).rejects.toMatchObject({
+    await expect(sliced('Error/threads:8', [1])).rejects.toMatchObject({
       message: 'It reported an error.',
       excerpt: 'No such device',
     });
@@ -144,6 +156,21 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
     for (const name of [LATE, `${LATE} [2]`, 'Surroundings'])
       outputs.push(await launched((launch) => launch.call(name)));
     expect(outputs.map((called) => called.outputs)).toEqual([['1'], ['2'], [null]]);
+  });
+
+  test.for([
+    ['other', true],
+    ['pointer', false],
+  ])('compares values only while their type can be described: %s', async ([head, outputsDiffer]) => {
+    const { command, env } = executables.speed.program;
+    const sides = Object.entries({ base: 'text', head }).map(([role, TEXT]) => ({
+      role,
+      side: { label: role },
+      sandbox: checkout.sandbox,
+      program: { command, env: { ...env, TEXT } },
+    }));
+    const found = await checkFirstCalls('Retyped', sides, 0);
+    expect([found.outputsDiffer, found.warnings.length]).toEqual([outputsDiffer, Number(outputsDiffer)]);
   });
 
   test("moves the functions of the executable and of the repository's shared library, and loads that copy", async () => {

@@ -99,6 +99,8 @@ export const answerSchema = z.discriminatedUnion('type', [
      * while all but the first give one value.
      */
     outputs: z.array(z.string().nullable()).min(1),
+    /** How many values it leaves out for their type. Where the sides differ in that, a type has changed, and nothing is compared. */
+    undescribed: count,
     /** A variable that the calls sort, drain or rewrite, so that later calls get other input than the first. */
     usedUp: z.string().nullable(),
   }),

@@ -33,6 +33,8 @@ export async function checkFirstCalls(
       outputs.add(role, called.outputs[0] ?? null);
       for (const warning of warningsOnInput(called)) usedUp.add(warning);
     }
+    if (answers.some((called) => called?.undescribed !== answers[0]?.undescribed))
+      return { outputsDiffer: false, warnings: [] };
   } while (launchers.length > 1 && outputs.isOpen(performance.now() < deadline));
 
   const { difference } = outputs;

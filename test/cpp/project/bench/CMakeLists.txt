@@ -6,3 +6,8 @@ add_executable(tool tool.cc)
 add_library(registered SHARED registered.cc)
 add_executable(apart apart.cc)
 target_link_libraries(apart -Wl,--no-as-needed registered benchmark::benchmark_main)
+# The runner is compiled with the flags of the first executable.
+target_precompile_headers(apart PRIVATE <cstddef>)
+add_executable(whole whole.cc)
+target_link_libraries(whole benchmark::benchmark_main)
+set_target_properties(whole PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON UNITY_BUILD ON)

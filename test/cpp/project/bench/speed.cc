@@ -41,6 +41,22 @@ void Counters(State& state) {
 }
 BENCHMARK_TEMPLATE(Counters, int, char*);
 
+void Prepare(const State&) {
+  Note("set-up");
+  usleep(100000);
+}
+void Prepared(State& state) {
+  for (auto _ : state) DoNotOptimize(Mix(100));
+  state.counters["size"] = 1;
+}
+BENCHMARK(Prepared)->Setup(Prepare);
+
+void Retyped(State& state) {
+  const std::string text = std::getenv("TEXT");
+  for (auto _ : state) text == "pointer" ? DoNotOptimize(text.c_str()) : DoNotOptimize(text);
+}
+BENCHMARK(Retyped);
+
 void Paused(State& state) {
   for (auto _ : state) {
     state.PauseTiming();
@@ -82,7 +98,7 @@ void Batch(State& state) {
 BENCHMARK(Batch);
 
 void Error(State& state) { state.SkipWithError("No such device"); }
-BENCHMARK(Error);
+BENCHMARK(Error)->Threads(8);
 
 void Leaves(State& state) {
   for (auto _ : state) break;

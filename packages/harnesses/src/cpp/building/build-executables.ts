@@ -8,7 +8,7 @@ import { findUses, withRunner } from './hooks.js';
 import { type Link, linkLine, readLinks } from './links.js';
 import type { Executable } from './manifest.js';
 import { linkOfTarget, type Prepared, prepareRunner, sharedLibrariesOf } from './prepare-runner.js';
-import { compileLines, GIVES_VALUES, objectOf, outputsLinkLine } from './watch-outputs.js';
+import { compileLines, MAY_GIVE_VALUES, objectOf, outputsLinkLine } from './watch-outputs.js';
 
 /** One that doesn't compile doesn't stop the others. */
 export async function buildExecutables(sandbox: BuildSandbox, configured: Configured): Promise<Executable[]> {
@@ -28,9 +28,8 @@ export async function buildExecutables(sandbox: BuildSandbox, configured: Config
   for (const target of targets) {
     const failure = failures.get(target);
     const outcome = failure ? { failure: failure.excerpt } : await addRunner(sandbox, target, links, prepared, later);
-    const { name, artifact: path, sources } = target;
-    if (outcome)
-      executables.push({ name, path, folder: target.folder, sources: sources.map((one) => one.path), outcome });
+    const { name, artifact: path, files } = target;
+    if (outcome) executables.push({ name, path, folder: target.folder, files, outcome });
   }
   for (const lines of [later.compiles, later.links]) await runAll(sandbox, lines);
   return executables;
@@ -62,7 +61,7 @@ async function addRunner(
 
   const giving = await filesWith(
     sandbox,
-    GIVES_VALUES,
+    MAY_GIVE_VALUES,
     target.sources.map(({ path }) => path),
   );
   const watched = target.sources.flatMap(({ path, flags }) => {

@@ -6,19 +6,18 @@ import type { Target } from './code-model.js';
 
 export const LIBRARY_FILE = /(^-l:?|\/|^)(lib)?(google_?|g)?benchmark(_main)?[_-]?d?(\.a|\.so[.\d]*)?$/;
 
-export const isLibrary = ({ sources, artifact, type }: Target): boolean =>
-  type !== 'EXECUTABLE' && (LIBRARY_FILE.test(artifact) || holdsLibrary(sources));
+export const isLibrary = ({ files, artifact, type }: Target): boolean =>
+  type !== 'EXECUTABLE' && (LIBRARY_FILE.test(artifact) || holdsLibrary(files));
 
-const holdsLibrary = (sources: Target['sources']): boolean =>
-  sources.some(({ path }) => path.endsWith('/benchmark_register.cc'));
+const holdsLibrary = (files: string[]): boolean => files.some((path) => path.endsWith('/benchmark_register.cc'));
 
 /** Whether an entry's files lead to an executable. */
-export function isNamed(paths: string[], { folder, sources }: { folder: string; sources: string[] }): boolean {
+export function isNamed(paths: string[], { folder, files }: Pick<Target, 'folder' | 'files'>): boolean {
   const isAbove = (path: string): boolean => {
     const above = folderOf(path);
     return isCMakeLists(path) && folder.startsWith(above) && isOwn(folder.slice(above.length));
   };
-  return paths.some((path) => sources.includes(path) || isAbove(path));
+  return paths.some((path) => files.includes(path) || isAbove(path));
 }
 
 /** Those of the files whose text matches an extended regular expression. */
@@ -31,15 +30,13 @@ export async function filesWith(sandbox: BuildSandbox, pattern: string, paths: s
 /** Some projects link the library to everything, so an executable's sources must also speak of it. */
 export async function chooseTargets(sandbox: BuildSandbox, targets: Target[], paths: string[]): Promise<Target[]> {
   const linking = targets.filter(
-    ({ type, folder, linked, sources, dependencies }) =>
+    ({ type, folder, linked, files, dependencies }) =>
       type === 'EXECUTABLE' &&
-      isNamed(paths, { folder, sources: sources.map(({ path }) => path) }) &&
-      (linked.some((word) => LIBRARY_FILE.test(word)) || holdsLibrary(sources) || dependencies.some(isLibrary)),
+      isNamed(paths, { folder, files }) &&
+      (linked.some((word) => LIBRARY_FILE.test(word)) || holdsLibrary(files) || dependencies.some(isLibrary)),
   );
   const sourcesOf = (target: Target): string[] =>
-    [target, ...target.dependencies.filter(({ type }) => type === 'OBJECT_LIBRARY')].flatMap(({ sources }) =>
-      sources.map(({ path }) => path),
-    );
+    [target, ...target.dependencies.filter(({ type }) => type === 'OBJECT_LIBRARY')].flatMap(({ files }) => files);
   const speaking = await filesWith(sandbox, 'BENCHMARK|benchmark::|include.*[Bb]ench', linking.flatMap(sourcesOf));
   return linking.filter((target) => sourcesOf(target).some((path) => speaking.has(path)));
 }

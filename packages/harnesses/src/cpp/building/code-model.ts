@@ -45,7 +45,9 @@ export interface Target {
   dependencies: Target[];
   /** The words of its link, but for its objects. */
   linked: string[];
-  /** `flags` are shell words. */
+  /** All that it lists, with headers and the sources that a unity build includes. */
+  files: string[];
+  /** Those that are compiled to objects as C++. `flags` are shell words. */
   sources: { path: string; flags: string }[];
 }
 
@@ -59,7 +61,6 @@ function decode<Value>(schema: z.ZodType<Value>, text: string): Value {
   }
 }
 
-/** Only its C++ sources are given. */
 export async function readTargets(sandbox: BuildSandbox, build: string): Promise<Target[]> {
   const reply = posix.join(build, '.cmake/api/v1/reply');
   const [file] = await sandbox.files.list([`${reply}/codemodel-v2-*.json`]);
@@ -80,7 +81,8 @@ export async function readTargets(sandbox: BuildSandbox, build: string): Promise
         ...includes.flatMap(({ path, isSystem }) => [isSystem ? '-isystem' : '-I', path]),
       ];
       const all = [commandLine(words), ...compileCommandFragments.map(({ fragment }) => fragment)];
-      return language === 'CXX' ? all.join(' ') : undefined;
+      const isPrecompiledHeader = all.some((one) => one.includes('-x c++-header'));
+      return language === 'CXX' && !isPrecompiledHeader ? all.join(' ') : undefined;
     });
     const target: Target = {
       name: one.name,
@@ -89,6 +91,7 @@ export async function readTargets(sandbox: BuildSandbox, build: string): Promise
       artifact: place(model.paths.build, one.artifacts[0]?.path ?? ''),
       dependencies: [],
       linked: one.link?.commandFragments.flatMap(({ fragment }) => fragment.replaceAll('"', '').split(' ')) ?? [],
+      files: one.sources.map(({ path }) => place(model.paths.source, path)),
       sources: one.sources.flatMap(({ path, compileGroupIndex = -1 }) => {
         const own = flags[compileGroupIndex];
         return own === undefined ? [] : { path: place(model.paths.source, path), flags: own };

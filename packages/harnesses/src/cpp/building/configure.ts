@@ -1,7 +1,7 @@
 // Has CMake configure a project so that it has its benchmarks.
 import { posix } from 'node:path';
 import type { StepError } from '@perfbot/contracts';
-import { shell } from '../../common/shell.js';
+import { quoted, shell } from '../../common/shell.js';
 import type { BuildSandbox } from '../../harness.js';
 import { FOLDER } from '../paths.js';
 import { QUERY } from './code-model.js';
@@ -39,11 +39,12 @@ export class BuildFolder {
     return new Map(entries.map(([, name = '', type = '', value = '']) => [name, { type, value }]));
   }
 
-  /** The cache lacks it where a toolchain file or the project has chosen it. */
+  /** As shell words, as in `ccache g++`. The cache lacks it where a toolchain file or the project has chosen it. */
   async compiler(): Promise<string> {
     const [file] = await this.sandbox.files.list([posix.join(this.path, 'CMakeFiles/*/CMakeCXXCompiler.cmake')]);
     const text = file ? await readFile(this.sandbox, file.path) : '';
-    return /^set\(CMAKE_CXX_COMPILER "(.*)"\)/m.exec(text)?.[1] ?? 'c++';
+    const settingOf = (name: string): string | undefined => new RegExp(`^set\\(${name} "(.*)"\\)`, 'm').exec(text)?.[1];
+    return `${quoted(settingOf('CMAKE_CXX_COMPILER') ?? 'c++')} ${settingOf('CMAKE_CXX_COMPILER_ARG1') ?? ''}`;
   }
 
   /** Without a `source`, it keeps the one that it has. */

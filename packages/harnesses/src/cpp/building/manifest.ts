@@ -20,7 +20,7 @@ export type Sliced = z.infer<typeof slicedSchema>;
 const executableSchema = z.object({
   name: z.string(),
   folder: z.string(),
-  sources: z.array(z.string()),
+  files: z.array(z.string()),
   /** The one that CMake has linked. */
   path: z.string(),
   outcome: z.union([

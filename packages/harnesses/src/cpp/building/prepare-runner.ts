@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { BuildSandbox } from '../../harness.js';
 import { isLibrary } from './choose-targets.js';
 import type { Target } from './code-model.js';
-import { commandLine, failureOf } from './commands.js';
+import { failureOf } from './commands.js';
 import type { Configured } from './configure-project.js';
 import { compileRunner } from './hooks.js';
 import { type Link, linkOf } from './links.js';
@@ -23,7 +23,7 @@ export async function prepareRunner(sandbox: BuildSandbox, { folder, targets }: 
   );
   if (external.size > 0) await failureOf(folder.build([...external].map(({ name }) => name)));
 
-  const compiler = commandLine([await folder.compiler()]);
+  const compiler = await folder.compiler();
   const [source] = targets.flatMap((target) => [target, ...target.dependencies]).flatMap(({ sources }) => sources);
   const withFlags = `${compiler} ${source?.flags ?? ''}`;
   if (!(await patchHeader(sandbox, withFlags)))

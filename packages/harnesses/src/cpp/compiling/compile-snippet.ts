@@ -7,7 +7,7 @@ import { commandLine, failureOf, runAll } from '../building/commands.js';
 import { findUses, withRunner } from '../building/hooks.js';
 import { linkLine } from '../building/links.js';
 import { readManifest } from '../building/manifest.js';
-import { compileLines, GIVES_VALUES, outputsLinkLine } from '../building/watch-outputs.js';
+import { compileLines, outputsLinkLine } from '../building/watch-outputs.js';
 import { FOLDER } from '../paths.js';
 import { programOf } from './program.js';
 
@@ -15,7 +15,7 @@ const SOURCE = `${FOLDER}/snippet.cc`;
 /** Beside those of the libraries. A file at the root, such as `version`, must not hide a standard header. */
 const INCLUDES = ['-I', 'include', '-iquote', '.', '-iquote', 'src', '-idirafter', '.', '-idirafter', 'src'];
 const FUNCTION =
-  /(?<!template\s*<[^;{}]{0,200}>\s*(?:static\s+)?)\bvoid\s+(\w+)\s*\(\s*(?:::)?benchmark::State\s*&\s*\w*\s*\)\s*\{/g;
+  /\bvoid(?<!template\s*<[^;{}]{0,200}>\s*(?:static\s+)?void)\s+(\w+)\s*\(\s*(?:::)?benchmark::State\s*&\s*\w*\s*\)\s*\{/g;
 
 /** A snippet that registers nothing means all of its functions that can be benchmarks. */
 export function withRegistrations(code: string): string {
@@ -53,7 +53,7 @@ export async function compileSnippet(sandbox: StepSandbox, { request }: Task): P
   const link = await withRunner(sandbox, original, uses);
   await run([linkLine(link)]);
 
-  const watched = code.includes(GIVES_VALUES) ? [{ source: SOURCE, compiler, object }] : [];
+  const watched = code.includes('DoNotOptimize') ? [{ source: SOURCE, compiler, object }] : [];
   if (watched.length > 0)
     await runAll(sandbox, [[...compileLines(sandbox, link, watched), outputsLinkLine(link, watched)].join('\n')]);
   return programOf({ link, libraries: snippet.libraries, givesValues: watched.length > 0 });

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -81,6 +82,9 @@ class Answer {
 
 /// `more` is JSON, with its first comma.
 [[noreturn]] inline void Fail(const char* message, const char* excerpt = "", const char* more = "") {
+  // Every thread of a benchmark may fail at once, and there is one answer.
+  static std::atomic_flag has_failed = ATOMIC_FLAG_INIT;
+  while (has_failed.test_and_set()) pause();
   Answer().Text(R"({"type":"failed","message":)", message).Text(R"(,"excerpt":)", excerpt).Raw(more).Send("}");
   _exit(1);
 }

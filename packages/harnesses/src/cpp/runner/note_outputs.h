@@ -8,18 +8,20 @@
 #include <type_traits>
 #include <vector>
 
+/// It is empty for a value that can't be described.
 extern "C" void perfbot_note_output(const char* text);
 
 namespace perfbot {
 
 /// Anything else may hold addresses or padding.
 template <class Value, class = void>
-struct Describer {
+struct Describer : std::false_type {
   static void Add(std::string& /*text*/, const Value& /*value*/) {}
 };
 
 template <class Value>
-struct Describer<Value, typename std::enable_if<std::is_integral<Value>::value || std::is_enum<Value>::value>::type> {
+struct Describer<Value, typename std::enable_if<std::is_integral<Value>::value || std::is_enum<Value>::value>::type>
+    : std::true_type {
   static void Add(std::string& text, Value value) {
     text += std::is_unsigned<Value>::value ? std::to_string(static_cast<unsigned long long>(value))
                                            : std::to_string(static_cast<long long>(value));
@@ -27,7 +29,7 @@ struct Describer<Value, typename std::enable_if<std::is_integral<Value>::value |
 };
 
 template <class Value>
-struct Describer<Value, typename std::enable_if<std::is_floating_point<Value>::value>::type> {
+struct Describer<Value, typename std::enable_if<std::is_floating_point<Value>::value>::type> : std::true_type {
   static void Add(std::string& text, Value value) {
     char digits[40];
     std::snprintf(digits, sizeof digits, "%.*g", sizeof value == sizeof(float) ? 5 : 10, static_cast<double>(value));
@@ -36,7 +38,7 @@ struct Describer<Value, typename std::enable_if<std::is_floating_point<Value>::v
 };
 
 template <>
-struct Describer<std::string> {
+struct Describer<std::string> : std::true_type {
   static void Add(std::string& text, const std::string& value) {
     text += '"';
     for (const char one : value)
@@ -46,7 +48,7 @@ struct Describer<std::string> {
 };
 
 template <class Item>
-struct Describer<std::vector<Item>> {
+struct Describer<std::vector<Item>> : std::integral_constant<bool, Describer<Item>::value> {
   static void Add(std::string& text, const std::vector<Item>& items) {
     constexpr size_t kMostItems = 300000;
     text += '[';
@@ -65,8 +67,8 @@ namespace benchmark {
 template <class Value>
 void PerfbotNoteOutput(const Value& value) {
   std::string text;
-  perfbot::Describer<Value>::Add(text, value);
-  if (!text.empty()) perfbot_note_output(text.c_str());
+  if (perfbot::Describer<Value>::value) perfbot::Describer<Value>::Add(text, value);
+  perfbot_note_output(text.c_str());
 }
 
 }  // namespace benchmark

@@ -154,6 +154,8 @@ void Serve() {
   }
   const Library::Benchmark& wanted = Find(all, request);
   Library::Choose(wanted.name);
+  // The library looks at the machine once, which must not pass for a set-up.
+  benchmark::CPUInfo::Get();
   shared.slicer.Select(handed_over != nullptr);
   // One family may have a name twice, and then either will do.
   for (int namesakes = wanted.namesakes; choice.chosen == nullptr; namesakes--) {

@@ -25,7 +25,11 @@ struct Settings {
 /// The leading thread calls all but the atomics.
 class Slicer {
  public:
-  void Select(bool only_calls) { phase_ = only_calls ? kCalling : kProbing; }
+  void Select(bool only_calls) {
+    phase_ = only_calls ? kCalling : kProbing;
+    began_ns_ = Now();
+  }
+
   bool IsFinished() const { return phase_ == kFinished; }
 
   /// The iterations of the next call.
@@ -39,7 +43,6 @@ class Slicer {
     has_looped_ = is_paused_ = false;
     next_counters.Clear();
     timed_before_ns_ = stopwatch_.EverNs();
-    began_ns_ = Now();
   }
 
   /// The loop has made `done` more iterations. Gives the number of the next, or 0 to end it.
@@ -50,7 +53,10 @@ class Slicer {
     if (!has_looped_) set_up_ns_ = Now() - began_ns_;
     if (!has_looped_ && phase_ == kSettingUp) AnswerSelect();
     has_looped_ = true;
-    if (left_in_call_ <= 0) return 0;
+    if (left_in_call_ <= 0) {
+      loop_ended_ns_ = Now();
+      return 0;
+    }
 
     if (phase_ == kProbing && Now() - began_ns_ - set_up_ns_ > kLongestProbeNs)
       AnswerSelect();
@@ -67,6 +73,7 @@ class Slicer {
       outputs_.Report();
       return Finish();
     }
+    set_up_ns_ += Now() - loop_ended_ns_;
     if (phase_ == kProbing || (phase_ == kSlicing && is_call_a_slice_)) {
       counters_ = next_counters;
       counters_.Finish(iterations, settings_.threads);
@@ -88,6 +95,7 @@ class Slicer {
       AnswerSlice();
     if (is_call_a_slice_) budget_ = count_;
     has_set_up_ = true;
+    began_ns_ = Now();
   }
 
   void Pause() {
@@ -182,8 +190,8 @@ class Slicer {
   bool is_call_a_slice_ = false;
   Count budget_ = 1, call_ns_ = kCallNs;
 
-  // Of the call.
-  Count left_in_call_ = 0, began_ns_ = 0, set_up_ns_ = 0, timed_before_ns_ = 0;
+  // Of the call. Its set-up is all that it does around the loop, and the `Setup` that the library runs before it.
+  Count left_in_call_ = 0, began_ns_ = 0, loop_ended_ns_ = 0, set_up_ns_ = 0, timed_before_ns_ = 0;
   bool has_looped_ = false, is_paused_ = false;
 
   // Of the slice.
