@@ -4,8 +4,9 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { STANDARD_RULE } from '@perfbot/stats';
-import { measureBenchmark } from '@perfbot/timing';
+import { chooseBenchmarks, measureBenchmark } from '@perfbot/timing';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { fileTrials } from '../../packages/pipeline/src/trials/file-trials.js';
 import { checkFirstCalls } from '../../packages/timing/src/slices/first-calls.js';
 import { Launch } from '../../packages/timing/src/slices/launch.js';
 import { harness, openCheckout } from './checkout.mjs';
@@ -149,6 +150,13 @@ describe.skipIf(!prefix)('Google Benchmark', () => {
     await checkout.step.run({ command: ['sh', '-c', ownHarness.run(['a+b'])], env: { BENCHMARK_MIN_TIME: '1x' } });
     const { benchmarks } = JSON.parse(readFileSync(join(dir, 'work', ownHarness.output)));
     expect(benchmarks).toMatchObject([{ name: 'a+b', iterations: 1 }]);
+  });
+
+  test('starts the rows of whole launches with the target too', async () => {
+    const [entry, filters, { listed, program }] = [{}, ['apart > aab'], executables.apart];
+    const file = { ...executables.apart, entry, list: chooseBenchmarks(listed, program, filters, 'apart > ') };
+    const [{ trials }] = await fileTrials(entry, [{ benchmarkFiles: [file] }], harness.runner, filters);
+    expect(trials).toMatchObject([{ names: filters, subjects: [{ name: 'apart > ' }] }]);
   });
 
   test('tells what a call gives to DoNotOptimize, but no address', async () => {

@@ -97,13 +97,15 @@ export interface BenchmarkFile {
   /** How the harness that it was written for would run it. That is used where it can't be loaded for slices. */
   ownHarness: {
     name: string;
-    /** Speaks as much of the launch protocol as listing takes. */
-    lister: Program;
+    /** Speaks as much of the launch protocol as listing takes. Without it, a file that doesn't load has failed. */
+    lister?: Program;
     /** A shell command for the root of the checkout, which runs the named benchmarks, and with `isAll` any others. */
     run(names: string[], isAll?: boolean): string;
-    /** The file that it writes there, and that file's format. */
-    output: string;
+    /** The file that it writes there, unless it prints its results, and their format. */
+    output?: string;
     format: string;
+    /** The names in its results don't say which file they are from. */
+    omitsPath?: boolean;
     /** Set where slices would load it but run it wrongly. It follows "because", as in "it runs in a browser". */
     neededBecause: string | null;
   } | null;

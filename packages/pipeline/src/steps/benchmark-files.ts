@@ -82,7 +82,7 @@ async function loadFile(
   if (!(list instanceof StepError))
     // What slices would leave out is no news of a file that won't run in them.
     return { path, ownHarness, list: ownHarness?.neededBecause ? { ...list, warnings: [] } : list };
-  if (!ownHarness || list.code === 'machine') return { path, ownHarness, list };
+  if (!ownHarness?.lister || list.code === 'machine') return { path, ownHarness, list };
   const ownList = await listWith(ownHarness.lister);
   const isEmpty = !(ownList instanceof StepError) && ownList.benchmarks.length + ownList.unmatched.length === 0;
   return { path, ownHarness, list, ownList: isEmpty ? undefined : ownList };

@@ -86,9 +86,15 @@ function inOwnHarness(path: string, sides: TrialSide[], filters: string[]): Plan
   const lists = files.map(knownList);
   const chosen = [...new Set(lists.flatMap((list) => list?.benchmarks.map(({ name }) => name) ?? []))];
   if (chosen.length === 0) return { trials: [] };
-  const { name, run, output, format } = last.ownHarness;
+  const { name, run, output, format, omitsPath } = last.ownHarness;
   const isAll = lists.every((list) => !list?.unmatched.length);
-  const command = { run: run(chosen, isAll), output, format, env: last.entry.env };
+  const command = {
+    run: run(chosen, isAll),
+    output,
+    format,
+    env: last.entry.env,
+    ...(omitsPath && { name: prefixOf(path) }),
+  };
   const names = chosen.map((one) => prefixOf(path) + one);
   const having = sides.filter((side, index) => lists[index]?.benchmarks.length !== 0 || cutShort(side, sides, path));
   return {

@@ -58,8 +58,11 @@ export function warmUpRounds(benchmark: Benchmark): number {
   return benchmark.warmup ?? (benchmark.format || isAllExact(benchmark) ? 0 : 1);
 }
 
+/** A file's name brings its own separator. */
+const startOf = (variant: string): string => (!variant || variant.endsWith(' > ') ? variant : `${variant}/`);
+
 export function rowName(variant: string, part: string | null): string {
-  return [variant, part].filter(Boolean).join('/');
+  return part ? startOf(variant) + part : variant.replace(/ > $/, '');
 }
 
 /** Those that the filters may choose a row of. Of another harness's names, only the start is known before it runs. */
@@ -69,6 +72,6 @@ export function chosenVariants(benchmark: Benchmark, filters: string[]): Command
   return variantsOf(benchmark).filter(
     ({ name, steps }) =>
       [null, ...steps.map(({ part }) => part)].some((part) => matchesFilters(rowName(name, part), filters)) ||
-      (format && mayMatchFilters(name && `${name}/`, filters, hasGroups)),
+      (format && mayMatchFilters(startOf(name), filters, hasGroups || name.endsWith(' > '))),
   );
 }

@@ -48,10 +48,10 @@ async function load(
     listed: { names: printed.split('\n').filter(Boolean), skipped: [], faults: [], runtime: [], warnings: [] },
     ownHarness: {
       name: 'Google Benchmark',
-      lister,
       run,
       output: RESULTS,
       format: 'google-benchmark',
+      omitsPath: true,
       neededBecause: outcome.unsliced,
     },
   };
