@@ -34,6 +34,16 @@ test('switches the tests on where the benchmarks are among them', async () => {
   expect((await folder.cache()).get('CMAKE_BUILD_TYPE').value).toBe('Release');
 });
 
+test.for([
+  ['where the benchmarks link their helpers', 'add_library(test_helpers a.cc)', 'libtest_helpers.a'],
+  ['only if that can be done', 'find_package(absent CONFIG REQUIRED)', '-ltest_helpers'],
+])('switches the tests on %s', async ([, tests, linked]) => {
+  const body = `option(A_TESTS "" ON)\nif(A_TESTS)\n${tests}\nendif()
+    add_executable(speed a.cc)\ntarget_link_libraries(speed test_helpers)`;
+  const { targets } = await configured({ 'CMakeLists.txt': project(body, 'CXX'), 'a.cc': '' });
+  expect(targets[0].linked).toContain(linked);
+});
+
 test('finds benchmarks that are a project apart', async () => {
   const files = { 'CMakeLists.txt': project(''), 'bench/CMakeLists.txt': project(`add_subdirectory(.. a)\n${SPEED}`) };
   expect((await configured(files)).targets).toMatchObject([{ folder: 'bench/' }]);

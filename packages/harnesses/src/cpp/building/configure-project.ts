@@ -28,6 +28,9 @@ async function ownFolders(sandbox: BuildSandbox): Promise<BuildFolder[]> {
   return folders.map((path) => new BuildFolder(sandbox, path));
 }
 
+/** CMake leaves a name that is no target to the linker, as with the tests' helpers while the tests are off. */
+const lacksTestLibrary = ({ linked }: Target): boolean => linked.some((word) => /^-l.*test/i.test(word));
+
 /** Null where it can be configured, but has no such target. */
 export async function configureProject(
   sandbox: BuildSandbox,
@@ -45,11 +48,14 @@ export async function configureProject(
   const failures: (StepError | null)[] = [];
   for (const [index, root] of roots.entries()) {
     const folder = new BuildFolder(sandbox, `${FOLDER}/build${index || ''}`);
-    for (const wish of wishes) {
+    const tries = [...wishes];
+    for (const [turn, wish] of tries.entries()) {
       const failure = await folder.configureFor(wish, root, scripts, variables);
       failures.push(failure);
       const targets = failure ? [] : await choose(await readTargets(sandbox, folder.path));
-      if (targets.length > 0) return { folder, targets };
+      // The library may be installed after all, so this way is still the last resort.
+      if (turn < wishes.length - 1 && targets.some(lacksTestLibrary)) tries.push(wish);
+      else if (targets.length > 0) return { folder, targets };
     }
   }
   const first = failures.find(Boolean);
