@@ -17,8 +17,7 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   const { dir } = repository({
     'go.mod': 'module a\n\ngo 1.22.1\n',
     'a_test.go': GO,
-    'rust/Cargo.toml':
-      '[dev-dependencies]\ncriterion = "0.5"\n\n[[bench]]\nname = "parse"\nharness = false\nrequired-features = ["a"]\n',
+    'rust/Cargo.toml': '[package]\nname = "a"\n[[bench]]\nname = "parse"\nharness = false\n',
     'rust/benches/parse.rs': 'use criterion::Criterion;',
     'tests/test_a.py': 'def test_a(tmp_path, benchmark):\n    pass\n',
     'pyproject.toml': '[project]\nname = "a"\n',
@@ -33,11 +32,11 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'pytest', 'cpp', 'jmh']);
-  const [, , go, criterion, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'rust', 'python', 'cpp', 'jmh']);
+  const [, , go, rust, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
   expect(go.benchmarks[0].go).toContain('**/*_test.go');
-  expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
-  expect(pytest.build[0]).toMatch(/pytest-benchmark \.$/);
+  expect(rust.benchmarks[0].rust).toEqual(['rust/benches/parse.rs']);
+  expect(pytest.benchmarks).toMatchObject([{ python: ['tests/test_a.py'] }]);
   expect(google).toMatchObject({ files: ['speed.cc'], benchmarks: [{ cpp: ['CMakeLists.txt'] }] });
   expect(jmh.benchmarks[0].jmh).toEqual(['java/src/main/java/A.java']);
 

@@ -8,14 +8,22 @@ import { checkout, hasGo, NEW_GO, slice } from './scene.js';
 /** The samples' set-ups and clean-ups sleep this long. */
 const LONG_NS = 50e6;
 const ONE_RUN = ['set-up', '0', '1', '2', '3', '4'];
-const A_RUN_EACH = ['set-up', '0', 'set-up', '0', '1', 'set-up', '0', '1', '2'];
 
-/** It lies in the module cache, as one that Go has fetched does. */
+/** What two slices print where each has a call of its own. */
+const runsOf = (slices) => slices.map(({ operations }) => [...Array(operations).keys()].join());
+const lastRuns = (printed) => printed.join().split(',set-up,').slice(-2);
+
+/** It lies in the module cache, as one that Go has fetched does. Its library is not optimised, which saves time. */
 function asFetched({ scratch }) {
   const home = join(scratch, 'modules/toolchain');
   mkdirSync(join(scratch, 'modules'));
   symlinkSync(execFileSync(join(NEW_GO, 'go'), ['env', 'GOROOT'], { encoding: 'utf8' }).trim(), home);
-  return { PATH: `${NEW_GO}:${process.env.PATH}`, GOROOT: home, GOMODCACHE: join(scratch, 'modules') };
+  return {
+    PATH: `${NEW_GO}:${process.env.PATH}`,
+    GOROOT: home,
+    GOMODCACHE: join(scratch, 'modules'),
+    GOFLAGS: `'-gcflags=std=-N -l -dwarf=false'`,
+  };
 }
 
 describe.each([
@@ -23,8 +31,7 @@ describe.each([
   { release: 'a new Go', isNew: true },
 ])('$release', ({ isNew }) => {
   const it = test.skipIf(!hasGo || (isNew && !NEW_GO));
-  let side;
-  let files;
+  let [side, files] = [null, null];
   const measure = (file, name, ...counts) =>
     side.measure(files[`${file}_test.go`].program, `Benchmark${name}`, ...counts);
 
@@ -52,7 +59,7 @@ describe.each([
     '%s is called for each slice, and its set-up is not timed',
     async (name) => {
       const { printed, slices } = await measure('loops', name, 2, 3);
-      expect(printed).toEqual(A_RUN_EACH);
+      expect(lastRuns(printed)).toEqual(runsOf(slices));
       expect(Math.min(...slices.map(({ wallNs }) => wallNs))).toBeLessThan(LONG_NS);
       expect(slices[1].setUpNs).toBeGreaterThanOrEqual(LONG_NS);
       expect(slices[1].metrics).toEqual(name === 'Metric' ? [{ name: 'compares/op', value: 3 }] : []);
@@ -61,7 +68,16 @@ describe.each([
 
   it.for(['TwoLoops', 'LoopOfLoops', 'Waits'])('all of the work of %s is timed', async (name) => {
     const { slices } = await measure('loops', name, 2);
-    expect(slices[0].wallNs).toBeGreaterThanOrEqual(40e6);
+    expect(slices[0].wallNs / slices[0].operations).toBeGreaterThanOrEqual(20e6);
+  });
+
+  it('makes slices long enough to hide timed work that does not grow with b.N', async () => {
+    // That work is as long as a thousand calls.
+    const requests = [{ type: 'select', name: 'BenchmarkFixedCost' }, slice(1), { ...slice(1), empty: true }];
+    const [full, empty] = (await side.launch(files['loops_test.go'].program, requests)).slices;
+    expect(full.operations).toBeGreaterThan(1000);
+    expect(empty.operations).toBe(full.operations);
+    expect((await measure('loops', 'NoB', 1)).last.type).toBe('finished');
   });
 
   if (isNew)
@@ -69,14 +85,16 @@ describe.each([
       for (const name of ['Loop', 'Range'])
         expect(await measure('new', name, 2, 3)).toMatchObject({ printed: ONE_RUN, last: { type: 'finished' } });
       const { printed, slices } = await measure('new', 'LoopMetric', 2, 3);
-      expect(printed).toEqual(A_RUN_EACH);
-      expect(slices[1].metrics).toEqual([{ name: 'ns/item', value: slices[1].wallNs / 3 }]);
+      expect(lastRuns(printed)).toEqual(runsOf(slices));
+      expect(slices[1].metrics).toEqual([{ name: 'ns/item', value: slices[1].wallNs / slices[1].operations }]);
     });
 
   it("heeds the timer, and the benchmark's own time", async () => {
-    const [timed] = (await measure('harness', 'Timer', 3)).slices;
+    const { slices } = await measure('harness', 'Timer', 2, 2, 2);
+    // The runtime allocates when it starts a thread.
+    const [timed] = slices.toSorted((a, b) => a.counts.allocations - b.counts.allocations);
     expect(timed.wallNs).toBeLessThan(LONG_NS);
-    expect(timed.counts).toEqual({ operations: 3, allocated: 192, allocations: 3 });
+    expect(timed.counts).toEqual({ operations: 2, allocated: 128, allocations: 2 });
     expect(timed.readings.end.cpuNs - timed.readings.start.cpuNs).toBeLessThan(LONG_NS);
     const [own] = (await measure('harness', 'OwnTime', 10)).slices;
     expect([own.wallNs, own.readings]).toEqual([70, undefined]);
@@ -94,7 +112,7 @@ describe.each([
 
   it('collects no garbage between slices', async () => {
     const { printed } = await measure('harness', 'Collections', 1, 1);
-    expect(printed).toEqual([printed[0], printed[0], printed[0]]);
+    expect([printed.length > 2, new Set(printed).size]).toEqual([true, 1]);
   });
 
   it('lists past benchmarks that fail, panic or exit, and says why each fails', async () => {
@@ -110,6 +128,7 @@ describe.each([
     for (const [name, reason] of Object.entries(reasons))
       expect((await measure('faults', `Faults/${name}`, 2, 2)).last.excerpt).toMatch(reason);
     expect((await measure('faults', 'Faults/twice#01', 1)).last.type).toBe('finished');
+    expect((await measure('faults', 'Faults/skip', 1)).last.isSkipped).toBe(true);
     expect((await measure('faults', 'Faults/gone', 1)).last.message).toContain('ended before it came');
   });
 

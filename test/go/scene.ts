@@ -1,7 +1,7 @@
 // The built Go harness on a plain folder, and single launches, to see what benchmarks do without the cost of measuring.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -23,7 +23,8 @@ const tools = fileURLToPath(new URL('../../packages/harnesses/dist', import.meta
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'perfbot-go-')));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-const cleanEnv = { PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
+/** With fewer collections the compiler is quicker. */
+const cleanEnv = { GOGC: '400', PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
 
 /** `sample` names a folder of `samples`, which is copied in first. */
 export function checkout(files, { sample = '', variables = {} } = {}) {
@@ -44,7 +45,11 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
     folders,
     files: new SandboxFiles(folders.work),
     run,
-    inspect: run,
+    async install(install) {
+      const shared = join(root, 'installed');
+      if (!existsSync(shared)) await install.run({ ...sandbox, folders: { ...folders, work: shared } });
+      cpSync(shared, folders.work, { recursive: true });
+    },
     runScript: run,
     call: (_, program) => run(program),
     async write(name, text) {

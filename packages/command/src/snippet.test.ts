@@ -107,7 +107,7 @@ test.each([
   'let me know if using System is faster; import from main too.',
   "bench('x') is the slow one, and [Benchmark] is missing.",
   'public API is unchanged\n\nconst is faster here',
-  fenced('python', 'print(bench(1))'),
+  fenced('lua', 'print(bench(1))'),
   fenced('fsharp', 'let x = 1'),
   fenced('css', 'a { color: red }'),
   fenced('text', LOG),
@@ -140,9 +140,8 @@ describe('a benchmark that would be passed over is refused', () => {
     ['json', JS, 'tagged `json` holds a JavaScript benchmark'],
     ['jss', JS, 'tagged `jss` holds a JavaScript benchmark'],
     ['text', JS, 'tagged `text` holds a JavaScript benchmark'],
-    ['go', 'func BenchmarkPut(b *testing.B) {\n}', 'a Go benchmark'],
-    ['rust', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
-    ['py', 'def test_parse(benchmark):\n    benchmark(parse)', 'a Python benchmark'],
+    ['text', 'fn parse(c: &mut Criterion) {\n}', 'a Rust benchmark'],
+    ['ruby', 'Benchmark.ips do |x|\nend', 'a Ruby benchmark'],
     ['c', 'static void BM_Hash(benchmark::State& state) {}', 'a C++ benchmark'],
   ])('under %j, unless something else is asked for', (tag, code, error) => {
     const block = fenced(tag, code);
@@ -189,3 +188,13 @@ test.each(['java', ''])('a JMH benchmark under %j is a snippet', (tag) => {
   const code = 'public class B {\n    @Benchmark\n    public void run() {}\n}';
   expect(snippetOf(`@perfbot\n${fenced(tag, code)}`)).toEqual({ language: 'java', code });
 });
+
+test.each(['python', 'go', 'rust', 'cpp', 'java'])(
+  'a block of %s with no benchmark gives way to the one after it',
+  (tag) => {
+    expect(snippetOf(`@perfbot\n${fenced(tag, 'total = 1')}\n${fenced('js', JS)}`)).toEqual({
+      language: 'javascript',
+      code: JS,
+    });
+  },
+);

@@ -2,6 +2,7 @@ package testing
 
 import (
 	"math"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -19,6 +20,9 @@ type perfbotLaunch struct {
 	// The selected benchmark, while it runs.
 	b                                  *B
 	isRepeated, isFinishing, hasAnswer bool
+	loadNs                             int64
+	// The calls that it makes for each that is asked for.
+	batch int
 
 	// Of the slice under way. The count is 0 before the first.
 	count int
@@ -27,7 +31,7 @@ type perfbotLaunch struct {
 	setUp time.Duration
 }
 
-var perfbot = perfbotLaunch{setUp: math.MaxInt64}
+var perfbot = perfbotLaunch{batch: 1, setUp: math.MaxInt64}
 
 func (l *perfbotLaunch) visit(b *B) {
 	if l.name == "" {
@@ -53,7 +57,8 @@ func (l *perfbotLaunch) visit(b *B) {
 	case isSelected && l.isFinishing:
 		l.channel.send(`{"type":"finished","warnings":[]}`)
 	case isSelected && b.Skipped():
-		l.channel.fail("It skipped itself, although it did not when it was listed.", b.perfbotOutput())
+		l.channel.addText(`{"type":"failed","isSkipped":true,"excerpt":"","message":`, "It skipped itself. "+b.perfbotOutput())
+		l.channel.send("}")
 	case isSelected || b.level == 1:
 		l.channel.fail(b.name+" ended before it came to this benchmark. Names must be the same in every launch.", b.perfbotOutput())
 	default:
@@ -83,20 +88,32 @@ func (l *perfbotLaunch) serve(b *B) {
 	l.b = b
 	l.cores.start()
 	l.accounts.threads.update()
-	for count := 1; count > 0; count = l.next() {
-		b.runN(count)
-		if b.perfbot.limit > 0 && !b.perfbot.isLoopDone && !b.Failed() {
-			b.Error("benchmark function returned without B.Loop() == false (break or return in loop?)")
+	first := l.call(1)
+	if l.isRepeated = true; l.count == 0 && !l.isFinishing {
+		l.loadNs = perfbotProcessNs()
+		if b.extra["ns/op"] == 0 {
+			l.batch = perfbotBatch(first, l.call)
 		}
-		if b.Failed() {
-			return
-		}
-		if l.isRepeated && b.N > 0 {
+	}
+	for count := l.next(); count > 0; count = l.next() {
+		if l.call(count); b.N > 0 {
 			// A benchmark may set it.
 			l.count = b.N
 		}
-		l.isRepeated = true
 	}
+}
+
+// call runs the benchmark's function, and gives its timed part. It doesn't return after a failure.
+func (l *perfbotLaunch) call(count int) time.Duration {
+	b := l.b
+	b.runN(count)
+	if b.perfbot.limit > 0 && !b.perfbot.isLoopDone && !b.Failed() {
+		b.Error("benchmark function returned without B.Loop() == false (break or return in loop?)")
+	}
+	if b.Failed() {
+		runtime.Goexit()
+	}
+	return l.timer.reading.withoutWaits(b.duration)
 }
 
 // next ends the slice under way, and waits for another. It gives that one's count, or 0 if the launch is to finish.
@@ -108,7 +125,10 @@ func (l *perfbotLaunch) next() int {
 		return 0
 	}
 	if l.count == 0 {
-		l.channel.addNumber(`{"type":"selected","loadNs":`, perfbotProcessNs())
+		if l.loadNs == 0 {
+			l.loadNs = perfbotProcessNs()
+		}
+		l.channel.addNumber(`{"type":"selected","loadNs":`, l.loadNs)
 		l.channel.send("}")
 	} else {
 		l.report()
@@ -116,7 +136,7 @@ func (l *perfbotLaunch) next() int {
 	if l.count = l.await(); l.count == 0 {
 		return 0
 	}
-	l.count *= l.profile.repeats(b.duration)
+	l.count = l.callsFor(l.count * l.profile.repeats(b.duration))
 	l.cores.beforeSlice()
 	l.accounts.threads.update()
 	l.timer.clear(b)
@@ -125,6 +145,13 @@ func (l *perfbotLaunch) next() int {
 		b.StartTimer()
 	}
 	return l.count
+}
+
+func (l *perfbotLaunch) callsFor(count int) int {
+	if count > perfbotMostCalls/l.batch {
+		return perfbotMostCalls
+	}
+	return count * l.batch
 }
 
 func (l *perfbotLaunch) await() int {
@@ -139,7 +166,7 @@ func (l *perfbotLaunch) await() int {
 			start := time.Now()
 			wall := time.Since(start)
 			l.accounts.close(wall, &reading)
-			c.addNumber(`{"type":"timed","operations":`, int64(c.count()))
+			c.addNumber(`{"type":"timed","operations":`, int64(l.callsFor(c.count())))
 			c.addNumber(`,"wallNs":`, int64(wall))
 			l.accounts.report(c, reading)
 			l.accounts.pause(false)
