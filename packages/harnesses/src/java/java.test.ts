@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { errorsByFile } from './building/compiler-errors.js';
 import { reactorFor } from './building/poms.js';
-import { projectsOf } from './building/projects.js';
+import { needsTests, projectsOf } from './building/projects.js';
 import { benchmarksIn } from './compiling/compile-files.js';
 import { snippetSource } from './compiling/snippet-source.js';
 import { readStacks } from './profiling/flight-recorder.js';
@@ -30,6 +30,15 @@ test('the profiles that lead to a module or name JMH are active, with those that
     modules: ['tools/bench', 'core'],
     profiles: ['extra', 'usual', 'speed'],
   });
+});
+
+test.each([
+  ['src/main/java/A.java', '<type>jar</type>', false],
+  ['src/test/java/A.java', '', true],
+  ['src/main/java/A.java', '<type>test-jar</type>', true],
+  ['src/main/java/A.java', '<classifier>tests</classifier>', true],
+])('whether Maven compiles tests for %s, with the dependency %j', (path, dependency, expected) => {
+  expect(needsTests({ modules: ['.'], files: [path] }, new Map([['.', dependency]]))).toBe(expected);
 });
 
 test('a file is built by the nearest project, and by the tool that knows JMH', () => {

@@ -70,6 +70,13 @@ export function projectsOf(paths: string[], buildFiles: BuildFiles): Project[] {
   return [...projects.values()];
 }
 
+/** Whether Maven must compile tests: the benchmarks are among them, or use those of another module. */
+export function needsTests({ modules, files }: Project, poms: Poms): boolean {
+  const usesTestJar = (folder: string): boolean =>
+    /<type>\s*test-jar|<classifier>\s*tests/.test(poms.get(folder) ?? '');
+  return files.some((path) => !/(?:^|\/)src\/main\//.test(path)) || (files.length > 0 && modules.some(usesTestJar));
+}
+
 /** For a snippet: the named folders, or else the root's project, or else the topmost ones. */
 export function librariesOf(named: string[] | undefined, buildFiles: BuildFiles): Project[] {
   const all = [...buildFiles.poms.keys(), ...buildFiles.scripts.keys()];

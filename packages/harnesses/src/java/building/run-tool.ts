@@ -7,7 +7,7 @@ import { readText, shell, writeText } from '../../common/shell.js';
 import { errorsByFile } from './compiler-errors.js';
 import { type Manifest, type Module, OWN_FOLDER } from './manifest.js';
 import { aggregatorOf, type Poms, reactorFor } from './poms.js';
-import type { Project } from './projects.js';
+import { needsTests, type Project } from './projects.js';
 
 /** javac reports one kind of error at a time, and a file that is set aside may take others with it. */
 const MOST_TRIES = 5;
@@ -22,15 +22,15 @@ export interface Tooling {
   poms: Poms;
 }
 
-async function mavenArguments({ sandbox, poms }: Tooling, { modules, files, isWhole }: Project): Promise<string[]> {
+async function mavenArguments({ sandbox, poms }: Tooling, project: Project): Promise<string[]> {
+  const { modules, files, isWhole } = project;
   const reactor = reactorFor(modules, poms);
   const [first = '.', ...others] = reactor.roots;
   const top = others.length > 0 ? OWN_FOLDER : first;
   const fromTop = (folder: string): string => posix.relative(`/${top}`, `/${folder}`) || '.';
   if (others.length > 0) await writeText(sandbox, `${top}/pom.xml`, aggregatorOf(reactor.roots.map(fromTop)));
-  const hasTests = files.some((path) => !/(?:^|\/)src\/main\//.test(path));
   return [
-    ...['--file', `./${top}/pom.xml`, '-DskipTests', ...(hasTests ? [] : ['-Dmaven.test.skip=true'])],
+    ...['--file', `./${top}/pom.xml`, '-DskipTests', ...(needsTests(project, poms) ? [] : ['-Dmaven.test.skip=true'])],
     ...(isWhole ? [] : ['--also-make', '--projects', reactor.modules.map((one) => `./${fromTop(one)}`).join(',')]),
     ...(reactor.profiles.length > 0 && files.length > 0 ? ['--activate-profiles', reactor.profiles.join(',')] : []),
   ];
