@@ -288,6 +288,24 @@ test("k6's machine-readable summary", () => {
   ]);
 });
 
+test("k6's points are summed up", () => {
+  const lines = Object.entries({ http_req_duration: 'trend', http_reqs: 'counter' }).flatMap(([metric, type]) => [
+    { type: 'Metric', metric, data: { type, contains: 'default' } },
+    ...[30, 10, 20].map((value, second) => ({
+      type: 'Point',
+      metric,
+      data: { time: `2020-01-01T00:00:0${second}Z`, value },
+    })),
+  ]);
+  const { results } = readResults(lines.map((line) => JSON.stringify(line)).join('\n'));
+  expect(results.map(({ metric, value }) => `${metric} ${value}`)).toEqual([
+    'time 20000000',
+    'p90 28000000',
+    'p95 29000000',
+    'rate 30',
+  ]);
+});
+
 describe("Gungraun's JSON", () => {
   const summary = (rest: object) => ({
     benchmark_exe: '/a',

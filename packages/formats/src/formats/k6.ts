@@ -1,19 +1,11 @@
 import { z } from 'zod';
 import { inCommonUnit, scaled } from '../common-unit.js';
 import type { Entry, Format, Measure } from '../format.js';
-import { decode, peek } from '../json-shape.js';
+import { decode } from '../json-shape.js';
 import type { Log } from '../log.js';
 import { measure } from '../units.js';
 import { wholeAmount } from '../written-amount.js';
-
-const schema = z.object({ metrics: z.record(z.string(), z.record(z.string(), z.unknown())) });
-const metricsSchema = z.array(
-  z.object({ name: z.string(), contains: z.string().optional(), values: z.record(z.string(), z.unknown()) }),
-);
-const machineReadableSchema = z.object({
-  config: z.object({ duration: z.number() }),
-  results: z.object({ metrics: metricsSchema, checks: z.object({ metrics: metricsSchema.nullish() }).nullish() }),
-});
+import { type Export, exportsIn, isK6Json } from './k6-json.js';
 
 /** Parts of a request that `http_req_duration` sums up, and what only tells how large the test was. */
 const LEFT_OUT =
@@ -35,13 +27,8 @@ interface Summary {
 export const k6: Format = {
   name: 'k6',
   json: {
-    recognises: (document) =>
-      isMachineReadable(document) || ['root_group', 'metrics'].every((key) => peek(document, key)),
-    read: (documents) =>
-      documents
-        .map((document) => (isMachineReadable(document) ? byName(document) : decode(schema, document)))
-        .flatMap(summariesOf)
-        .flatMap(entryOf),
+    recognises: isK6Json,
+    read: (documents) => exportsIn(documents).flatMap(summariesOf).flatMap(entryOf),
   },
   log: {
     recognises: (log) => log.some(({ text }) => /^(?:[✓✗] )?(?:iteration|http_req)_duration\.+: \S+=/.test(text)),
@@ -49,24 +36,8 @@ export const k6: Format = {
   },
 };
 
-function isMachineReadable(document: unknown): boolean {
-  return peek(document, 'metadata', 'k6Version') !== undefined && Array.isArray(peek(document, 'results', 'metrics'));
-}
-
-/** `--new-machine-readable-summary` has lists, and its counters have no rate. */
-function byName(document: unknown): z.infer<typeof schema> {
-  const { config, results } = decode(machineReadableSchema, document);
-  const metrics = [...results.metrics, ...(results.checks?.metrics ?? [])].map(({ name, contains, values }) => {
-    const { count, matches } = values;
-    const isCounter = typeof count === 'number' && Object.keys(values).length === 1;
-    const more = isCounter ? { rate: count / config.duration } : matches === undefined ? {} : { passes: matches };
-    return [name === 'checks_succeeded' ? 'checks' : name, { contains, values: { ...values, ...more } }];
-  });
-  return { metrics: Object.fromEntries(metrics) };
-}
-
 /** `handleSummary` is given the figures under `values`, and `--summary-export` writes them bare. */
-function summariesOf({ metrics }: z.infer<typeof schema>): Summary[] {
+function summariesOf({ metrics }: Export): Summary[] {
   const summaries = Object.entries(metrics).map(([name, metric]) => ({
     name,
     isTime: metric.contains === 'time' || BUILT_IN_TIME.test(name),
