@@ -39,7 +39,11 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
 
   async function run({ command: [program, ...args], env }) {
     const stdio = ['ignore', 'ignore', 'pipe', 'ignore', 'pipe'];
-    const { status, output } = spawnSync(program, args, { ...optionsFor({ ...FRUGAL, ...env }), stdio, encoding: 'utf8' });
+    const { status, output } = spawnSync(program, args, {
+      ...optionsFor({ ...FRUGAL, ...env }),
+      stdio,
+      encoding: 'utf8',
+    });
     if (status !== 0) throw new StepError('It failed.', output[2]);
     return output[4];
   }
