@@ -14,9 +14,19 @@ export async function inTurn(job) {
   return job('acme/crate').finally(() => rmdirSync(lock));
 }
 
-export const crate = (more = '') => ({
+const CRITERION = 'criterion = { version = ">=0.3.4, <0.6", default-features = false }';
+
+/**
+ * It has no criterion, and gets the one that perfbot adds for a snippet. With `benches` it names that one itself, and
+ * so the dependencies stay the same. `support` only turns a feature on.
+ */
+export const crate = (...benches) => ({
   '.cargo/config.toml': `[source.crates-io]\nreplace-with = "debian"\n[source.debian]\ndirectory = "${CRATES}"\n`,
   'Cargo.toml': `[package]\nname = "my-crate"\nversion = "0.1.0"\nedition = "2021"
-[dev-dependencies]\ncriterion = { version = "*", features = ["async"] }
-[profile.bench]\nopt-level = 0\n${more}`,
+[dev-dependencies]\nsupport = { path = "support", features = ["criterion"] }\n${benches.length > 0 ? CRITERION : ''}
+[profile.bench]\nopt-level = 0
+${benches.map((name) => `[[bench]]\nname = "${name}"\nharness = false\n`).join('')}`,
+  'support/Cargo.toml': `[package]\nname = "support"\nversion = "0.1.0"\nedition = "2021"
+[dependencies]\ncriterion = { version = "*", optional = true, default-features = false, features = ["async"] }`,
+  'support/src/lib.rs': '',
 });

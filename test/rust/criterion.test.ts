@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { repository, scratch } from '../pipeline/scene.js';
 import { expectPlanted, namesIn } from '../profiles/scene.js';
+import { findProgram } from '../support/services.js';
 import { crate, hasRust } from './crate.js';
 import { fileOf, run } from './scene.js';
 
@@ -15,23 +16,31 @@ impl std::fmt::Debug for Table {
 }
 pub fn table() -> (Table, *const u8) { (Table(vec![${order}]), Box::leak(Box::new(0))) }`;
 
+/** As where the kernel refuses perf. */
+function pathWithoutPerf() {
+  const folder = scratch();
+  symlinkSync(findProgram('false'), join(folder, 'perf'));
+  return `${folder}:${process.env.PATH}`;
+}
+
 describe.skipIf(!hasRust)('criterion', () => {
   test("each way of timing runs in slices, from the head's files", async () => {
     const events = join(scratch(), 'events');
     const { rows, failures, warnings, runtime } = await run(
       repository(
         {
-          ...crate(),
+          ...crate('broken'),
+          // A variable would be the build's too, and criterion would be compiled again for it.
+          'events.txt': events,
           'src/lib.rs': library(1, '("a", 0.3), ("b}", 1.0)'),
           'benches/broken.rs': 'criterion::criterion_main!(nothing);',
         },
         {
-          ...crate('[[bench]]\nname = "kinds"\nharness = false\n[[bench]]\nname = "broken"\nharness = false\n'),
+          ...crate('kinds', 'broken'),
           'src/lib.rs': library(2, '("b}", 1.0), ("a", 0.1 + 0.2)'),
           'benches/kinds.rs': fileOf('kinds.rs'),
         },
       ),
-      { env: { EVENTS: events } },
     );
     const row = (name) => rows[`benches/kinds.rs > ${name}`];
     expect(failures).toEqual([]);
@@ -66,7 +75,10 @@ describe.skipIf(!hasRust)('criterion', () => {
   const hot = (rounds) =>
     `${loop('steady', 2000)} ${loop('planted', rounds)} pub fn work() -> u32 { steady() ^ planted() }`;
   const changed = () =>
-    repository({ ...crate(), 'src/lib.rs': hot(10) }, { 'src/lib.rs': `${hot(20000)} pub fn fresh() {}` });
+    repository(
+      { ...crate(), 'src/lib.rs': hot(10) },
+      { 'src/lib.rs': `${hot(20000)} pub fn fresh() -> u32 { work() }` },
+    );
 
   test("a snippet needs no imports, and its profile has only the user's functions", async () => {
     const code = 'c.bench_function("work", |b| b.iter(|| black_box(work())))';
@@ -77,11 +89,14 @@ describe.skipIf(!hasRust)('criterion', () => {
     expect(namesIn(zip, profile.raw.head).filter((name) => /criterion|lang_start|perfbot_test/.test(name))).toEqual([]);
   });
 
-  test('a snippet that calls a new function is measured on the head alone', async () => {
+  test('a snippet that calls a new function is measured on the head alone, and its profile needs no perf', async () => {
     const code = 'fn fresh_one(c: &mut Criterion) {\n  c.bench_function("fresh", |b| b.iter(|| fresh()));\n}';
-    const { rows, warnings, failures } = await run(changed(), { code });
+    const settings = { hostEnv: { ...process.env, PATH: pathWithoutPerf() } };
+    const { rows, warnings, failures, comparisons } = await run(changed(), { code, settings, profile: { events: [] } });
     expect(failures).toEqual([]);
     expect(rows.fresh.verdict).toBe('added');
     expect(warnings).toEqual([expect.stringMatching(/doesn't compile on main.*cannot find function `fresh`/)]);
+    const [{ profiler, functions }] = comparisons[0].profiles;
+    expect([profiler, functions[0].name]).toEqual(['signals', 'my_crate::planted']);
   });
 });

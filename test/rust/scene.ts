@@ -18,7 +18,7 @@ export async function run({ dir, commits }, { code, settings, config: own = null
   const pipeline = await pipelineIn('process', { ...SHARED_CACHE, ...settings });
   const job = (id) =>
     pipeline.run({ dir, commits }, '', { source: { id, url: dir }, request: { ...subject, ...more } });
-  const outcome = await inTurn(job);
+  const outcome = await (paths.includes('support/Cargo.toml') ? inTurn(job) : job(dir));
   const { results } = outcome.comparisons[0];
   const nameOf = ({ name, metric }) => (metric === 'time' ? name : `${name} ${metric}`);
   return {

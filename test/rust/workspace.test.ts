@@ -36,6 +36,9 @@ const WORKSPACE = {
     #[test] fn plain() {}`),
   'crates/second/Cargo.toml': manifest('second'),
   'crates/second/src/lib.rs': benches('#[bench] fn inner(b: &mut Bencher) { b.iter(|| vec![0u8; 100]) }'),
+  'twin/Cargo.toml': '[workspace]\nmembers = ["crates/*"]\n[profile.bench]\nopt-level = 0\n',
+  'twin/crates/second/Cargo.toml': manifest('second'),
+  'twin/crates/second/src/lib.rs': benches('#[bench] fn namesake(b: &mut Bencher) { b.iter(|| ()) }'),
   'crates/unrelated/Cargo.toml': manifest('unrelated'),
   'crates/unrelated/src/lib.rs': 'It does not compile.',
 };
@@ -52,7 +55,11 @@ describe.skipIf(!hasRust)('a workspace', () => {
     );
     const { rows, failures, warnings, log } = await run({ dir, commits: commits.slice(0, 2) }, { settings, config });
     expect(failures).toEqual([]);
-    expect(Object.keys(rows)).toEqual(['crates/first one/benches/speed.rs > wait', 'crates/second/src/lib.rs > inner']);
+    expect(Object.keys(rows)).toEqual([
+      'crates/first one/benches/speed.rs > wait',
+      'crates/second/src/lib.rs > inner',
+      'twin/crates/second/src/lib.rs > namesake',
+    ]);
     expect(rows['crates/first one/benches/speed.rs > wait'].ratio).toBeGreaterThan(2);
     expect(
       Object.values(rows)
@@ -77,7 +84,11 @@ describe.skipIf(!hasRust)('a workspace', () => {
       #[bench] fn quick(b: &mut Bencher) { b.iter(|| std::thread::sleep(std::time::Duration::from_millis(1))) }
       #[bench] fn quick_exit(_: &mut Bencher) { std::process::exit(1) }`;
     const more = (items) => ({ 'src/lib.rs': `#[macro_export] macro_rules! more { () => { ${items} } }` });
-    const base = { 'Cargo.toml': manifest('plain'), 'benches/speed.rs': benches(code), ...more('') };
+    const base = {
+      'Cargo.toml': manifest('plain', '[profile.bench]\nopt-level = 0\n'),
+      'benches/speed.rs': benches(code),
+      ...more(''),
+    };
     const head = more('fn real() -> test::TestFn { test::DynTestFn(Box::new(|| Ok(()))) }');
     const { rows, warnings } = await run(repository(base, head), { filters: ['benches/speed.rs > quick'] });
     expect(rows).toEqual({

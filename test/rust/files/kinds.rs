@@ -6,7 +6,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake};
-use std::{env, fs, process, thread::sleep, time::Duration};
+use std::{fs, process, thread::sleep, time::Duration};
 
 const PAUSE: Duration = Duration::from_millis(2);
 
@@ -44,7 +44,7 @@ impl ValueFormatter for Probes {
 /// Notes when it is made and dropped.
 struct Resource;
 fn note(event: &str) {
-    let file = fs::OpenOptions::new().append(true).create(true).open(env::var("EVENTS").unwrap());
+    let file = fs::OpenOptions::new().append(true).create(true).open(include_str!("../events.txt"));
     file.unwrap().write_all(format!("{} {event}\n", process::id()).as_bytes()).unwrap();
 }
 impl Drop for Resource {

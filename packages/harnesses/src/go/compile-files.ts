@@ -25,6 +25,7 @@ function stockHarnessOf(file: CompiledFile, lister: Program): BenchmarkFile['own
       `root=$PWD; cd ${folder} && "$root"/${quoted(`${file.output}/test`)} ${flags(names)} > "$root"/${quoted(output)}`,
     output,
     format: 'go',
+    omitsPath: true,
     neededBecause: unslicedReason(file),
   };
 }

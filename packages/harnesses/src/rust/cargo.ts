@@ -13,6 +13,8 @@ export const invocationSchema = z.object({
   features: z.array(z.string()),
   /** The repository's own copies of crates: each source's name, its folder, and a hash of its content. */
   vendored: z.array(z.tuple([z.string(), z.string(), z.string()])),
+  /** Where Cargo builds, under perfbot's own folder. */
+  targetFolder: z.string(),
   /** The repository pins a nightly compiler, which may not be to be had. */
   isNightly: z.boolean(),
 });
@@ -66,7 +68,7 @@ export const commandFor = (names: string[]): string[] =>
 /** `command` comes first, as in `['build', '--bench', 'parse']`. It rejects only where Cargo could not be started. */
 export async function runCargo(
   { folders, run }: Pick<StepSandbox, 'folders' | 'run'>,
-  { folder, name, features, vendored, isNightly }: Invocation,
+  { folder, name, features, vendored, targetFolder, isNightly }: Invocation,
   command: string[],
   env: Program['env'] = {},
 ): Promise<Built> {
@@ -80,6 +82,7 @@ export async function runCargo(
       `${folders.tools}/rust/scripts/cargo.sh`,
       folders.scratch,
       folder,
+      targetFolder,
       ...sources,
       '--',
       ...command,

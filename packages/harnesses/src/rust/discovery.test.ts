@@ -31,8 +31,9 @@ test('finds the targets of each harness, wherever their manifest puts them', asy
     'a/benches/two/part.rs': '#[divan::bench] fn a() {}',
     'a/benches/old.rs': LIBTEST,
     'perf/[x].rs': 'use helpers::criterion::*;',
-    'b/Cargo.toml': `bench = [{ name = "in", path = "src/bench.rs", harness = false }]\n${manifest()}`,
+    'b/Cargo.toml': `bench = [{ name = "in", path = "src/bench.rs", harness = false }, { name = "own", path = "src/sort.rs" }]\n${manifest()}`,
     'b/src/bench.rs': CRITERION,
+    'b/src/sort.rs': LIBTEST,
     'b/src/lib.rs': '#![cfg_attr(test, feature(test))]\n#[cfg(test)] mod benches;',
   });
   expect(paths).toEqual([
@@ -41,6 +42,7 @@ test('finds the targets of each harness, wherever their manifest puts them', asy
     'a/benches/two/main.rs',
     'b/src/bench.rs',
     'b/src/lib.rs',
+    'b/src/sort.rs',
     'perf/[[]x?.rs',
   ]);
   expect(shared).toEqual(['b/src/bench.rs']);
@@ -76,10 +78,18 @@ test('reads only so much of a large workspace, and the packages with benchmarks 
 
 test("both sides get the head's benchmarks and their helpers, but never the code under test", () => {
   const isShared = pathMatcher(
-    sourcesOf(['a/benches/x/main.rs', 'benches/b.rs', 'perf/c.rs', 'src/lib.rs', 'old/lib.rs']),
+    sourcesOf(['a/benches/x/main.rs', 'benches/b.rs', 'perf/c.rs', 'src/lib.rs', 'old/lib.rs', 'fnv.rs']),
   );
   const shared = ['a/benches/common/mod.rs', 'a/benches/data.json', 'benches/b.rs', 'perf/c.rs'];
-  const own = ['benches/Cargo.toml', 'benches/Cargo.lock', 'perf/d.rs', 'src/lib.rs', 'old/lib.rs', 'a/src/lib.rs'];
+  const own = [
+    'benches/Cargo.toml',
+    'benches/Cargo.lock',
+    'perf/d.rs',
+    'src/lib.rs',
+    'old/lib.rs',
+    'a/src/lib.rs',
+    'fnv.rs',
+  ];
   expect([...shared, ...own].filter(isShared)).toEqual(shared);
   expect(sourcesOf(['**/*.rs'])).toEqual([]);
 });

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { limitedReader, literalGlob, type Reader } from '../common/repository-files.js';
 import type { FindSuites } from '../language.js';
 import { type BenchTarget, benchTargets, libraryPathOf, MANIFEST, packageNameOf, parseToml } from './manifest.js';
-import { enablesLibtest, hasLibtestBenchmarks, hasOwnMain, namesHarness } from './sources.js';
+import { enablesLibtest, hasLibtestBenchmarks, hasOwnMain, namesHarness, sourcesOf } from './sources.js';
 
 const MOST_MANIFESTS = 80;
 const MOST_SOURCES = 80;
@@ -28,17 +28,24 @@ export const discover: FindSuites = async (files) => {
     .slice(0, MOST_MANIFESTS);
 
   const read = limitedReader(files, MOST_SOURCES);
-  const [found, libraries]: [string[], string[]] = [[], []];
+  const [found, libraries, apart]: [string[], string[], string[]] = [[], [], []];
   for (const path of manifests) {
     const text = (await files.read(path)) ?? '';
     const [folder, manifest] = [posix.dirname(path), parseToml(text)];
     if (!manifest || !packageNameOf(manifest)) continue;
     libraries.push(libraryPathOf(folder, manifest));
-    for (const target of benchTargets(folder, manifest, paths))
-      if (await isBenchmark(target, text, read)) found.push(target.path);
+    for (const target of benchTargets(folder, manifest, paths)) {
+      if (!(await isBenchmark(target, text, read))) continue;
+      found.push(target.path);
+      // A file with `#[bench]` may be a module of the library as well.
+      if (!target.hasLibtest || /bench/.test(posix.basename(target.path))) apart.push(target.path);
+    }
   }
-  // Unlike a library, a target of benchmarks is the same on both sides wherever it lies.
-  const shared = found.filter((path) => /(^|\/)src\//.test(path) && !libraries.includes(path)).map(literalGlob);
+  // These hold no code under test, though their paths don't show it.
+  const shared = apart
+    .filter((path) => !libraries.includes(path))
+    .map(literalGlob)
+    .filter((glob) => sourcesOf([glob]).length === 0);
   for (const path of libraries.filter((one) => paths.has(one))) {
     const code = (await read(path)) ?? '';
     if (enablesLibtest(code) && hasLibtestBenchmarks(code)) found.push(path);

@@ -16,13 +16,13 @@ export const hasLibtestBenchmarks = (code: string): boolean =>
 
 const BENCHES = /^(.*\/)?benches\/(?!(?:.*\/)?src\/)/;
 
-/** A file under `src` may hold the code under test too, so each side keeps its own. */
+/** Any other file may hold the code under test too, so each side keeps its own. */
 export function sourcesOf(globs: string[]): string[] {
   const shared = globs.flatMap((glob) => {
     const [folder] = BENCHES.exec(glob) ?? [];
     if (glob.startsWith('!')) return [];
     if (folder) return [`${folder}**`];
-    return /(^|\/)(src\/|lib\.rs$)|\*\*/.test(glob) ? [] : [glob];
+    return /bench|perf/.test(glob) && !/(^|\/)(src\/|lib\.rs$)|\*\*/.test(glob) ? [glob] : [];
   });
   // `benches` may be a package, whose dependencies are each side's own.
   return shared.length > 0 ? [...new Set(shared), '!**/Cargo.{toml,lock}'] : [];

@@ -4,6 +4,12 @@ import { firstVersion, type Pin, type Tool, under, versionPin } from '../toolcha
 
 const HOST = /-(x86_64|aarch64|i686|arm\w*|riscv\w*|powerpc\w*|s390x)-.*/;
 
+/** The user's own settings may hold flags, so a build that was cached under others must not be used. */
+const DESCRIBE = `"$home/bin/rustc" --version && {
+  settings=$(cat "\${CARGO_HOME:-$HOME/.cargo}"/config* "$HOME"/.cargo/config* 2> /dev/null)
+  [ -z "$settings" ] || echo "with Cargo's settings $(echo "$settings" | cksum | cut -d ' ' -f 1)"
+}`;
+
 /** A channel such as `nightly-2025-01-01` is known by rustup's folder for it. */
 function channelPin(written: string): Pin | null {
   const channel = written.replace(HOST, '');
@@ -33,7 +39,11 @@ export const RUST: Tool = {
   plugins: ['rust'],
   pinFiles: { 'rust-toolchain': filePin, 'rust-toolchain.toml': filePin },
   pinOf: channelPin,
-  search: { defaultHome: 'rustc --print sysroot', homes: [under('RUSTUP_HOME', '$HOME/.rustup', 'toolchains/*')] },
+  search: {
+    describe: DESCRIBE,
+    defaultHome: 'rustc --print sysroot',
+    homes: [under('RUSTUP_HOME', '$HOME/.rustup', 'toolchains/*')],
+  },
   variables: ({ home }) => ({ RUSTUP_TOOLCHAIN: home }),
   images: (tag) => [`rust:${tag}`],
 };

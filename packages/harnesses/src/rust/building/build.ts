@@ -63,7 +63,8 @@ export async function buildRepository(sandbox: BuildSandbox, task: Task): Promis
 
   let { project, targets } = await plan(sandbox, task);
   const invocations = grouped(targets, () => null).map(([{ invocation }]) => invocation);
-  if (targets.length > 0) await sandbox.install(await installOf(sandbox, project, invocations, keepGoing));
+  const hasLibtest = targets.some((target) => target.hasLibtest);
+  if (targets.length > 0) await sandbox.install(installOf(project, invocations, hasLibtest, keepGoing));
   if (task.config.build) {
     await runConfiguredBuild(sandbox, task.config.build);
     ({ project, targets } = await plan(sandbox, task));

@@ -4,7 +4,7 @@ import type { StepSandbox } from '@perfbot/sandbox';
 import { stringify } from 'smol-toml';
 import { packageVersions } from '../../common/package-versions.js';
 import { shell } from '../../common/shell.js';
-import type { BuildSandbox, Install } from '../../harness.js';
+import type { Install } from '../../harness.js';
 import type { Invocation } from '../cargo.js';
 import { dependencyTables, packageNameOf, type Table, tableOf } from '../manifest.js';
 import { isWithin, type Project } from './project.js';
@@ -16,13 +16,12 @@ const KEPT_OF_PACKAGE = /^(name|version|edition|rust-version|resolver|workspace|
 const FROM_REGISTRY = /^name = "(.+)"\r?\nversion = "(.+)"\r?\nsource = /gm;
 const LIST_LOCKS =
   'for folder; do (cd "./$folder"; until [ -f Cargo.lock ] || [ -d .perfbot ] || [ "$PWD" = / ]; do cd ..; done; cat Cargo.lock 2> /dev/null || :); done';
-const USER_SETTINGS = `cd "\${CARGO_HOME:-$HOME/.cargo}" 2> /dev/null && cat config config.toml 2> /dev/null >&4; exit 0`;
 
 const pick = (table: Table, keys: RegExp): Table =>
   Object.fromEntries(Object.entries(table).filter(([key]) => keys.test(key)));
 
 /** All that bears on the dependencies, so that a new target or description changes nothing. */
-export function stubOf(manifest: Table): Table {
+export function stubOf(manifest: Table, hasLibtest: boolean): Table {
   const kept = structuredClone(pick(manifest, KEPT));
   if (!packageNameOf(manifest)) return kept;
   const own = pick(tableOf(manifest.package), KEPT_OF_PACKAGE);
@@ -32,8 +31,8 @@ export function stubOf(manifest: Table): Table {
     ...kept,
     package: { ...own, build: hasScript && path },
     lib: { ...pick(tableOf(manifest.lib), /^(name|proc[-_]macro|crate[-_]type)$/), path },
-    // With libtest, so that the stand-in for that is compiled once too.
-    bench: [{ name: STUB, path }],
+    // With libtest, the stand-in for that is compiled once too.
+    bench: [{ name: STUB, path, harness: hasLibtest }],
   };
 }
 
@@ -44,13 +43,13 @@ export async function lockedVersions(sandbox: StepSandbox, invocations: Invocati
 }
 
 /** It never fails: the build meets the same fault, and knows whether the benchmarks are hurt by it. */
-export async function installOf(
-  sandbox: BuildSandbox,
+export function installOf(
   project: Project,
   invocations: Invocation[],
+  hasLibtest: boolean,
   keepGoing: string[],
-): Promise<Install> {
-  const manifests = new Map([...project.manifests].map(([folder, manifest]) => [folder, stubOf(manifest)]));
+): Install {
+  const manifests = new Map([...project.manifests].map(([folder, manifest]) => [folder, stubOf(manifest, hasLibtest)]));
   const texts = [...manifests].flatMap(([folder, manifest]) => [
     [posix.join(folder, 'Cargo.toml'), stringify(manifest)],
     [posix.join(folder, `${STUB}.rs`), 'fn main() {}\n'],
@@ -58,7 +57,6 @@ export async function installOf(
   const bears = (path: string, up: string): boolean =>
     invocations.some(({ folder }) => isWithin(folder, posix.join(path, up)));
   const locks = project.locks.filter((path) => bears(path, '..'));
-  const userSettings = await sandbox.inspect({ command: ['sh', '-c', USER_SETTINGS], env: {} });
   return {
     files: [
       ...locks,
@@ -66,7 +64,7 @@ export async function installOf(
       ...project.vendored.flatMap(({ files }) => files),
     ],
     texts: Object.fromEntries(texts),
-    recipe: [invocations, userSettings],
+    recipe: invocations,
     async run(installer) {
       const stubs: Project = { ...project, manifests, locks, changed: new Set() };
       const before = await lockedVersions(installer, invocations);

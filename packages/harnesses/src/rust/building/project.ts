@@ -6,7 +6,7 @@ import { stringify } from 'smol-toml';
 import { literalGlob } from '../../common/repository-files.js';
 import { shell } from '../../common/shell.js';
 import type { Invocation } from '../cargo.js';
-import { MANIFEST, packageNameOf, parseToml, type Table, tableOf, textOf } from '../manifest.js';
+import { MANIFEST, packageNameOf, parseToml, type Table, tableOf, textOf, textsOf } from '../manifest.js';
 
 export const SKIPPED_FOLDERS = ['.git', '.perfbot', 'node_modules', 'target'];
 export const MAX_FILE_BYTES = 256 * 1024 ** 2;
@@ -86,6 +86,30 @@ export async function readProject(files: SandboxFiles): Promise<Project> {
   };
 }
 
+function workspaceOf({ manifests }: Project, folder: string): string {
+  const holds = (root: string, { workspace }: Table): boolean => {
+    const { exclude, members } = tableOf(workspace);
+    const isUnder = (paths: unknown): boolean =>
+      textsOf(paths).some((path) => isWithin(folder, posix.join(root, path, '.')));
+    return workspace !== undefined && isWithin(folder, root) && (!isUnder(exclude) || isUnder(members));
+  };
+  const roots = [...manifests].filter(([root, manifest]) => holds(root, manifest)).map(([root]) => root);
+  return roots.find((root) => roots.every((other) => isWithin(root, other))) ?? folder;
+}
+
+/**
+ * Workspaces share a folder, so that their dependencies are compiled once. But Cargo knows a package only by its name
+ * and its path within its workspace, and would take another workspace's namesake for it.
+ */
+function targetFolderOf(project: Project, folder: string): string {
+  const root = workspaceOf(project, folder);
+  const names = [...project.manifests].map(([path, manifest]) => [path, packageNameOf(manifest)] as const);
+  const hasNamesake = names.some(
+    ([path, name]) => name && isWithin(path, root) && names.some(([other, its]) => its === name && other !== path),
+  );
+  return hasNamesake ? `target-${createHash('sha256').update(root).digest('hex').slice(0, 12)}` : 'target';
+}
+
 export function invocationIn(project: Project, folder: string, features: string[]): Invocation {
   const vendored = project.vendored.filter(({ scope }) => isWithin(folder, scope));
   return {
@@ -93,6 +117,7 @@ export function invocationIn(project: Project, folder: string, features: string[
     name: packageNameOf(project.manifests.get(folder) ?? {}) ?? '',
     features: [...new Set(features)].sort(),
     vendored: vendored.map(({ source, folder, hash }) => [source, folder, hash]),
+    targetFolder: targetFolderOf(project, folder),
     isNightly: project.nightly.some((scope) => isWithin(folder, scope)),
   };
 }

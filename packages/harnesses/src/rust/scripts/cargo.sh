@@ -1,9 +1,9 @@
 #!/bin/sh
-# Usage, at the root of a checkout: cargo.sh SCRATCH FOLDER [SOURCE VENDORED HASH]... -- ARGUMENTS...
+# Usage, at the root of a checkout: cargo.sh SCRATCH FOLDER TARGET [SOURCE VENDORED HASH]... -- ARGUMENTS...
 # Cargo's messages go to descriptor 4, and the end of what else it says follows them.
 set -e
-own=$PWD/.perfbot/rust scratch=$1 folder=$2
-shift 2
+own=$PWD/.perfbot/rust scratch=$1 folder=$2 target=$3
+shift 3
 mkdir -p "$own"
 [ -f "$own/.gitignore" ] || echo '*' > "$own/.gitignore"
 
@@ -38,7 +38,7 @@ fi
 # A pin has set this. Without one, rustup would install what else a toolchain file lists, which an image doesn't allow.
 RUSTUP_TOOLCHAIN=${RUSTUP_TOOLCHAIN:-$(cd / && rustc --print sysroot)}
 export RUSTUP_TOOLCHAIN CARGO_HOME="$home" RUSTC_WRAPPER="$scratch/rust/scripts/rustc.sh" CARGO_TERM_COLOR=never
-export CARGO_TARGET_DIR="$own/target" CARGO_BUILD_BUILD_DIR="$own/target" CARGO_INCREMENTAL=0
+export CARGO_TARGET_DIR="$own/$target" CARGO_BUILD_BUILD_DIR="$own/$target" CARGO_INCREMENTAL=0
 
 cd "./$folder"
 cargo "$@" --message-format=json 2>&1 >&4 | tee "$scratch/cargo.log" >&2

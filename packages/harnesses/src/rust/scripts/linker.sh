@@ -4,7 +4,9 @@ out=$(dirname "$PERFBOT_LINK") count=0 previous=''
 for argument; do
   kept=$argument
   case $argument in
-    "$out"/*.o | "$out"/rustc*/*.rlib)
+    "$out"/lib*-*.rlib) ;;
+    # A library that is a cdylib too has no hash in its name, so a build with other features takes its place.
+    "$out"/*.o | "$out"/*.rlib)
       count=$((count + 1))
       kept=$PERFBOT_LINK/$count.${argument##*.}
       ln "$argument" "$kept" || exit

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Cargo starts rustc through this. So the repository's own flags, its lock file and its sources of crates all stay as they are.
 here=$(dirname "$0")
-crate='' source='' out='' target='' suffix='' linker=cc previous='' is_own=1 is_test='' has_units='' has_lines=''
+crate='' source='' out='' target='' suffix='' linker=cc level=0 previous=''
+is_own=1 is_test='' has_units='' has_lines=''
 for argument; do
   case $previous in
     --crate-name) crate=$argument ;;
@@ -13,6 +14,7 @@ for argument; do
     --test) is_test=1 ;;
     extra-filename=*) suffix=${argument#*=} ;;
     linker=*) linker=${argument#*=} ;;
+    opt-level=*) level=${argument#*=} ;;
     codegen-units=*) has_units=1 ;;
     debuginfo=[12]) has_lines=1 ;;
     *src/lib.rs) source=$argument ;;
@@ -46,7 +48,7 @@ if [ "$is_test" ] || [ "${CARGO_TARGET_TMPDIR:-}" ]; then
   stand_in=$out/libperfbot_test.rlib
   if [ ! -f "$stand_in" ]; then
     "$1" "$here/../runner/libtest.rs" --crate-name=perfbot_test --crate-type=rlib --edition=2018 --cap-lints=allow \
-      -Copt-level=3 -Ccodegen-units=1 ${target:+"--target=$target"} --out-dir="$PERFBOT_LINK" &&
+      "-Copt-level=$level" -Ccodegen-units=1 ${target:+"--target=$target"} --out-dir="$PERFBOT_LINK" &&
       ln "$PERFBOT_LINK/libperfbot_test.rlib" "$stand_in"
   fi 2> "$PERFBOT_LINK/log"
   # What doesn't compile with the stand-in gets libtest itself, and runs in whole launches.

@@ -20,7 +20,7 @@ use std::collections::hash_map::{DefaultHasher, HashMap};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{env, fs, panic, process};
+use std::{env, fs, io, panic, process};
 
 enum Stage {
     /// With the names so far, as JSON.
@@ -103,6 +103,13 @@ fn read_note(path: &Path) -> Option<usize> {
     fs::read_to_string(path).ok()?.parse().ok()
 }
 
+/// Another launch may be reading it.
+fn write_note(path: &Path, iters: usize) -> io::Result<()> {
+    let draft = path.with_extension(process::id().to_string());
+    fs::write(&draft, iters.to_string())?;
+    fs::rename(draft, path)
+}
+
 impl Launch {
     fn send_loaded(&self, names: &[String], faults: &str) {
         let benchmarks: Vec<_> = names.iter().map(|name| format!(r#"{{"name":{}}}"#, name)).collect();
@@ -163,7 +170,7 @@ pub fn run_once(function: impl Fn()) {
     if with_selection(|selection| selection.last_iter.is_none()) == Some(true) {
         system::in_copy(|| {
             let _ = panic::catch_unwind(panic::AssertUnwindSafe(&function));
-            with_selection(|selection| fs::write(&selection.note, selection.iters.max(1).to_string()));
+            with_selection(|selection| write_note(&selection.note, selection.iters.max(1)));
         });
         with_selection(|selection| selection.last_iter = read_note(&selection.note).or(Some(1)));
     }
@@ -203,7 +210,7 @@ pub fn end_of_function() {
         } else if !matches!(selection.last_iter, Some(last) if last <= iters) {
             selection.last_iter = Some(iters);
             // Without the note, the next launch counts again.
-            let _ = fs::write(&selection.note, iters.to_string());
+            let _ = write_note(&selection.note, iters);
             return;
         } else if selection.is_timed {
             channel::send(server::FINISHED);
