@@ -62,6 +62,8 @@ export const resultSchema = z.object({
   outputsDiffer: z.boolean().default(false),
   /** It was measured on the machine's `parallelCores`. */
   isParallel: z.boolean().optional(),
+  /** A command whose two sides ran at once, and were stopped in turn. */
+  tookTurns: z.boolean().optional(),
   /** Half the width of each side's own interval, from launch to launch, in `unit`. */
   baseError: z.number().nullable(),
   headError: z.number().nullable(),

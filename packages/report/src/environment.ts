@@ -28,12 +28,18 @@ function describeSystem({ sandbox, system, image, kernel }: Machine, { name, sen
   return `${release} from ${origin}, on the worker's kernel ${name(kernel)}`;
 }
 
+function describeTurns(report: Report, { name }: Quoting): string {
+  const names = new Set(resultsOf(report).flatMap((result) => (result.tookTurns ? result.name : [])));
+  return names.size > 0 ? `Both sides ran at once, and took turns, in ${listOf([...names], name, MAX_LISTED)}` : '';
+}
+
 export function environmentFacts(report: Report, quoting: Quoting): Fact[] {
   return [
     ...suiteFacts(report, quoting),
     { label: 'Machine', text: describeMachine(report.machine, quoting) },
     { label: 'System', text: describeSystem(report.machine, quoting) },
     { label: 'Runtime', text: listOf([...new Set(report.runtime)], quoting.sentence, MAX_LISTED) },
+    { label: 'Method', text: describeTurns(report, quoting) },
   ].filter(({ text }) => text !== '');
 }
 

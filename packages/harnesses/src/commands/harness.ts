@@ -8,8 +8,10 @@ import type { Task } from '../task.js';
 
 const NO_PACKAGES: BuildResult = { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {} };
 
-/** Every job has it, since any suite may hold a command. */
-export const TIMER_FILES = { 'timer.pl': fileURLToPath(new URL('../../dist/commands/timer.pl', import.meta.url)) };
+const built = (name: string): string => fileURLToPath(new URL(`../../dist/commands/${name}`, import.meta.url));
+
+/** Every job has them, since any suite may hold a command. */
+export const TIMER_FILES = { 'timer.pl': built('timer.pl'), timer: built('timer') };
 
 /** For a suite of commands and sizes, in any language. One that names no image runs in that of `usual`. */
 export function createCommandHarness(languages: readonly Language[], usual: Harness): Harness {

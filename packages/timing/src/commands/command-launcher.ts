@@ -1,12 +1,17 @@
 import type { Benchmark } from '@perfbot/config';
 import type { BuiltSide } from '../built-side.js';
 import { Preparation } from './preparation.js';
-import { type TimedCommand, Timer, type Timing } from './timer.js';
+import { type TimedCommand, Timer, type Timing, type Watch } from './timer.js';
 import type { CommandVariant } from './variants.js';
 
 const LAUNCH_SECONDS = 600;
 
 export const inShell = (line: string): string[] => ['sh', '-ec', line];
+
+/** Decides when and how a stage of a launch is timed. Stage 0 is the reset, and the steps follow. */
+export type Conductor = (stage: number, time: (watch?: Watch) => Promise<Timing>) => Promise<Timing>;
+
+export const unwatched: Conductor = (_, time) => time();
 
 /** Launches a benchmark's commands on one side, to time or to profile them. Its methods reject with a `StepError`. */
 export class CommandLauncher {
@@ -48,7 +53,7 @@ export class CommandLauncher {
     return timing;
   }
 
-  async reset({ reset, env }: CommandVariant): Promise<void> {
-    if (reset) await this.run('The reset', inShell(reset), { env });
+  async reset({ reset, env }: CommandVariant, conduct = unwatched): Promise<void> {
+    if (reset) await conduct(0, (watch) => this.run('The reset', inShell(reset), { env, watch }));
   }
 }

@@ -3,7 +3,7 @@ import { StepError } from '@perfbot/contracts';
 import { decodeText, formatNamed, LIMITS } from '@perfbot/formats';
 import { Output, tryAgain } from '@perfbot/sandbox';
 import type { ComparedSide } from '../built-side.js';
-import { CommandLauncher, inShell } from './command-launcher.js';
+import { CommandLauncher, type Conductor, inShell, unwatched } from './command-launcher.js';
 import { mayRunInParallel } from './parallel.js';
 import { addPattern, addResults, addSizes, type ResultSource, resultFiles } from './read-metrics.js';
 import type { LaunchResult } from './samples.js';
@@ -12,14 +12,19 @@ import { type CommandVariant, metricsOf, printsFigures } from './variants.js';
 
 const LOGGED_BYTES = 16 * 1024;
 
-export interface Turn {
-  launches: number;
+export interface LaunchOptions {
   isKept: boolean;
+  parallelCores: number;
+  /** Gets what it wrote to standard output. */
+  onOutput?: (text: string) => void;
+  conduct?: Conductor;
+}
+
+/** Launches of one side in a row. Only the first gives its output. */
+export interface Turn extends LaunchOptions {
+  launches: number;
   /** Unmeasured launches for a server that has just been started. */
   warmUps: number;
-  parallelCores: number;
-  /** Gets what the turn's first launch wrote to standard output. */
-  onOutput?: (text: string) => void;
 }
 
 /** One side of a command's comparison. Its methods reject with a `StepError`. */
@@ -56,10 +61,10 @@ export class CommandRunner extends CommandLauncher {
       const found = await this.#tryAgain(async (isLastTry) => {
         const warmUps = (await this.preparation.provide(variant)) ? turn.warmUps : 0;
         for (let count = 0; count < warmUps; count++)
-          await this.#launch(variant, { ...turn, isKept: false, onOutput: undefined }, isLastTry);
+          await this.launch(variant, { ...turn, isKept: false, onOutput: undefined }, isLastTry);
         const started = performance.now();
         const onOutput = launched.length === 0 ? turn.onOutput : undefined;
-        const one = await this.#launch(variant, { ...turn, onOutput }, isLastTry);
+        const one = await this.launch(variant, { ...turn, onOutput }, isLastTry);
         this.launchMs = Math.max(this.launchMs, performance.now() - started);
         return one;
       });
@@ -76,23 +81,25 @@ export class CommandRunner extends CommandLauncher {
   }
 
   /** Runs each step once, and takes every metric. */
-  async #launch(
+  async launch(
     variant: CommandVariant,
-    { isKept, parallelCores, onOutput }: Turn,
-    isLastTry: boolean,
+    { isKept, parallelCores, onOutput, conduct = unwatched }: LaunchOptions,
+    isLastTry = true,
   ): Promise<LaunchResult> {
     const { format } = this.benchmark;
     const found: LaunchResult = { values: [], missing: [], warnings: [], exit: null };
     const isFirst = isKept && !this.#printed.has(variant);
     const hasFigures = printsFigures(this.benchmark);
     const separatesErrors = this.#separatesErrors(variant);
-    await this.reset(variant);
+    await this.reset(variant, conduct);
 
     let printed = '';
-    for (const { part, run } of variant.steps) {
+    for (const [index, { part, run }] of variant.steps.entries()) {
       await this.#removeResults();
       const subject = part ? `The step ${part}` : 'The command';
-      const timing = await this.time(subject, inShell(run), { env: variant.env, separatesErrors });
+      const timing = await conduct(index + 1, (watch) =>
+        this.time(subject, inShell(run), { env: variant.env, separatesErrors, watch }),
+      );
       if (timing.exit?.code === 'machine' && !isLastTry) throw timing.exit;
       this.mayRunInParallel ||= mayRunInParallel(timing);
       const output = isFirst || hasFigures || onOutput ? await this.timer.output() : '';
@@ -101,7 +108,7 @@ export class CommandRunner extends CommandLauncher {
       if (format) await this.#addResults(found, { step: part, cores: parallelCores || undefined }, output, timing.exit);
       else if (timing.exit) throw timing.exit;
       // Threads side by side wait for each other too, so their waits stay in the time.
-      const used = parallelCores > 1 ? { ...timing, time: timing.wall } : timing;
+      const used = parallelCores > 1 && !timing.tookTurns ? { ...timing, time: timing.wall } : timing;
       for (const [metric, spec] of this.#metrics) {
         if (spec.pattern) addPattern(found, metric, spec, part, output, this.built.sandbox.folders.work);
         else if (!spec.size && !format) addTiming(found, metric, spec, part, used);
@@ -120,6 +127,11 @@ export class CommandRunner extends CommandLauncher {
       found.missing.push({ part: null, metric, error });
     }
     return found;
+  }
+
+  /** Its measured launches are void, so the next is the first. */
+  forget(variant: CommandVariant): void {
+    this.#printed.delete(variant);
   }
 
   /** A named log as the variant's first measured launch left it, or null. It is free of the folders that tell the sides apart. */

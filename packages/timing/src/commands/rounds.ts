@@ -11,18 +11,22 @@ import { compareLogs } from './compare-logs.js';
 import { describeDifference } from './output-difference.js';
 import { Rows } from './rows.js';
 import type { LaunchResult } from './samples.js';
-import { type CommandVariant, printsFigures, warmUpRounds } from './variants.js';
+import type { Objection } from './turns/joint-launch.js';
+import { TurnTaking, wholeLaunches } from './turns/turn-taking.js';
+import { type CommandVariant, metricsOf, printsFigures, warmUpRounds } from './variants.js';
 
 /** The rounds of one command. In each, every variant runs on every side. */
 export class CommandRounds {
-  readonly rows: Rows;
-  readonly found = emptyTrialResult();
+  rows: Rows;
+  found = emptyTrialResult();
   /** The longest launch of the last round. */
   launchMs = 0;
   /** The cores that it keeps because it may run in parallel, or 0. */
   parallelCores = 0;
   readonly #runners: CommandRunner[];
-  readonly #outputs: Map<CommandVariant, Outputs<string>>;
+  readonly #newRows: () => Rows;
+  readonly #outputs = new Map<CommandVariant, Outputs<string>>();
+  readonly #turnTaking = new Map<CommandVariant, TurnTaking>();
   #order: CommandRunner[] = [];
   #turns = 0;
   #keptRounds = 0;
@@ -35,10 +39,15 @@ export class CommandRounds {
   ) {
     const byRole = Object.fromEntries(sides.map(({ role, side }) => [role, side]));
     const isWhollyChosen = !benchmark.format || matchesFilters(benchmark.name ?? '', filters);
-    this.rows = new Rows(benchmark, variants, byRole, (name) => isWhollyChosen || matchesFilters(name, filters));
+    this.#newRows = () =>
+      new Rows(benchmark, variants, byRole, (name) => isWhollyChosen || matchesFilters(name, filters));
+    this.rows = this.#newRows();
     this.#runners = sides.map((side) => new CommandRunner(benchmark, side));
-    const compared = sides.length > 1 && !printsFigures(benchmark) ? variants : [];
-    this.#outputs = new Map(compared.map((variant) => [variant, new Outputs()]));
+    this.#compareOutputs();
+  }
+
+  get takesTurns(): boolean {
+    return [...this.#turnTaking.values()].some(({ isOn }) => isOn);
   }
 
   get isOver(): boolean {
@@ -47,6 +56,7 @@ export class CommandRounds {
 
   /** A server's threads are in no launch's accounts. */
   get mayRunInParallel(): boolean {
+    if (this.takesTurns) return [...this.#turnTaking.values()].some((one) => one.mayRunInParallel);
     return this.#runners.some((runner) => runner.mayRunInParallel || runner.preparation.startsProcesses);
   }
 
@@ -60,6 +70,40 @@ export class CommandRounds {
     }
   }
 
+  /** Its last round shows which variants can take turns on these many cores. */
+  async warmUp(rounds: number, cores: number): Promise<void> {
+    if (rounds === 0) return;
+    for (let round = 1; round < rounds; round++) await this.runRound(1, false);
+    const hasServer = this.#runners.some(({ preparation }) => preparation.startsProcesses);
+    // Figures that a command prints may be times, which would hold the other side's turns.
+    const isTimed =
+      ['time', 'cpu'].some((name) => metricsOf(this.benchmark).has(name)) && !printsFigures(this.benchmark);
+    if (process.platform === 'linux' && cores > 0 && this.#runners.length === 2 && isTimed && !hasServer) {
+      for (const variant of this.variants)
+        this.#turnTaking.set(variant, new TurnTaking(variant, this.#runners, cores, this.#log));
+    }
+    await this.runRound(1, false);
+    if (rounds === 1 && [...this.#turnTaking.values()].some((one) => one.mayHaveBeenCold))
+      await this.runRound(1, false);
+    for (const [variant, one] of this.#turnTaking) if (this.#unfailed(variant).length === 2) one.decide();
+  }
+
+  /** Drops all that was measured, and launches one side after the other from now on. */
+  startOver({ message }: Objection): void {
+    this.#log(wholeLaunches(this.benchmark.name ?? '', message));
+    this.#turnTaking.clear();
+    const before = this.rows;
+    [this.rows, this.found, this.#keptRounds] = [this.#newRows(), emptyTrialResult(), 0];
+    this.#compareOutputs();
+    for (const runner of this.#runners) {
+      for (const variant of this.variants) {
+        runner.forget(variant);
+        this.rows.samplesOf(variant, runner.built.role).fatal = before.samplesOf(variant, runner.built.role).fatal;
+      }
+    }
+  }
+
+  /** Rejects with an `Objection` where the sides take turns and should not. */
   async runRound(repeats: number, isKept: boolean): Promise<void> {
     // Where each turn starts a server, a side makes all of its launches in one.
     const [turns, launches] = this.#runners.some(({ preparation }) => preparation.isRepeated)
@@ -75,13 +119,25 @@ export class CommandRounds {
     for (const variant of shuffled(this.variants)) {
       const launched = new Map(this.#runners.map((runner) => [runner, [] as LaunchResult[]]));
       const outputs = isKept && this.#outputs.get(variant)?.isOpen() ? this.#outputs.get(variant) : undefined;
-      for (const runner of orders.flat()) {
+      const turnTaking = this.#turnTaking.get(variant);
+      if (turnTaking?.isOn) {
+        const startedAt = performance.now();
+        for (const [runner, { result, printed }] of await turnTaking.launch(this.#order, this.parallelCores)) {
+          launched.set(runner, [result]);
+          outputs?.add(runner.built.role, printed);
+        }
+        this.launchMs = Math.max(this.launchMs, performance.now() - startedAt);
+      }
+      for (const runner of turnTaking?.isOn ? [] : orders.flat()) {
         if (!this.#unfailed(variant).includes(runner)) continue;
         const own = launched.get(runner) ?? [];
         const onOutput =
           outputs && own.length === 0 ? (text: string) => outputs.add(runner.built.role, text) : undefined;
+        const conduct = isKept ? undefined : turnTaking?.watcherOf(runner);
         await this.#attempt([variant], runner, async () =>
-          own.push(...(await runner.takeTurn(variant, { ...turn, onOutput, parallelCores: this.parallelCores }))),
+          own.push(
+            ...(await runner.takeTurn(variant, { ...turn, onOutput, conduct, parallelCores: this.parallelCores })),
+          ),
         );
         await runner.preparation.endTurn();
         this.launchMs = Math.max(this.launchMs, runner.launchMs);
@@ -96,7 +152,8 @@ export class CommandRounds {
 
   /** The rows as they stand, with intervals that each miss at `errorRate`. */
   look(rule: Rule, errorRate: number): Result[] {
-    return this.rows.look(rule, errorRate, (row, variant) => {
+    return this.rows.look(rule, errorRate, (judged, variant) => {
+      const row = this.#turnTaking.get(variant)?.covers(judged.name) ? { ...judged, tookTurns: true } : judged;
       const difference = this.#outputs.get(variant)?.difference;
       if (!difference || row.failure) return row;
       const warning = describeDifference(difference, this.rows.sides);
@@ -106,6 +163,13 @@ export class CommandRounds {
 
   async close(): Promise<void> {
     await Promise.all(this.#runners.map((runner) => runner.timer.close()));
+  }
+
+  readonly #log = (line: string): void => this.#runners.at(-1)?.built.sandbox.log(line);
+
+  #compareOutputs(): void {
+    if (this.#runners.length < 2 || printsFigures(this.benchmark)) return;
+    for (const variant of this.variants) this.#outputs.set(variant, new Outputs());
   }
 
   #unfailed(variant: CommandVariant): CommandRunner[] {
