@@ -99,8 +99,8 @@ while (my $line = <$requests>) {
   open(my $errors, '>>', $errors_path) or die "Can't write $errors_path: $!\n";
   local %ENV = (%ENV, map { split(/=/, $_, 2) } @{ $words{V} });
   my ($status, $usage) = ("\0" x 4, "\0" x 256);
-  my $is_followed = $words{T} && !$is_mac && require(Turns) && Turns::are_possible();
-  my $claims = $is_followed && $words{C} && require(Claims) && Claims->new(@{ $words{C} });
+  my $is_followed = $words{T} && !$is_mac && (require Turns) && Turns::are_possible();
+  my $claims = $is_followed && $words{C} && (require Claims) && Claims->new(@{ $words{C} });
 
   my $start = now();
   my $child = fork() // die "Can't start a process: $!\n";

@@ -87,7 +87,7 @@ sub accounts { return (split(' ', text_of("/proc/$_[0]{pid}/task/$_[0]{id}/sched
 # Whether a thread was stopped in the vDSO, which is where the clock is read.
 sub reads_clock {
   my ($thread) = @_;
-  my ($counter) = text_of("/proc/$thread->{pid}/task/$thread->{id}/syscall") =~ /^-1 \S+ 0x(\w+)$/ or return 0;
+  my ($counter) = text_of("/proc/$thread->{pid}/task/$thread->{id}/syscall") =~ /0x(\w+)$/ or return 0;
   my $offset = hex($counter) - auxiliary($thread->{pid})->{$VDSO_ADDRESS};
   return $offset >= 0 && $offset < $VDSO_BYTES;
 }
