@@ -40,9 +40,9 @@ export async function bothSides(kind = 'process', signal = new AbortController()
     sides.push({ role, sandbox, side: { commit: role, label: role }, variables: () => ({ SIDE: role }) });
   }
 
-  return async function launch(benchmark, { clock = 'serial', stages = [1], followsClaims = false } = {}) {
+  return async function launch(benchmark, { stages = [1], followsClaims = false } = {}) {
     const runners = sides.map((side) => new CommandRunner(benchmark, side));
-    const clocks = new Map(stages.map((stage) => [stage, clock]));
+    const clocks = new Map(stages.map((stage) => [stage, { isSerial: true, counts: 'cpu' }]));
     const options = { clocks, cores: 2, parallelCores: 0, followsClaims };
     const launches = await launchJointly(variantsOf(benchmark)[0], runners, options).finally(() =>
       Promise.all(runners.map(({ timer }) => timer.close())),

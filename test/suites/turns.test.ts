@@ -61,6 +61,13 @@ test('a launch that is stopped while it reads the clock is seen to', async () =>
   expect(objectionToSigns([base])).toContain('clock');
 });
 
+test('a process that has just ended is not taken to read the clock', async () => {
+  const [base] = await (await bothSides())({
+    run: `[ $SIDE = head ] || perl -e 'fork ? select(undef, undef, undef, 0.02) : exec(q{perl -e "1 for 1 .. 3e5"}) for 1 .. 20'`,
+  });
+  expect(base.readings.sums.readsClock).toBe(0);
+});
+
 test('the work of an orphan counts', async () => {
   const launch = await bothSides();
   const [base] = await launch({ run: `[ $SIDE = head ] || { (${work(0.1)} &) | cat; sleep 0.2; }` });

@@ -84,11 +84,17 @@ sub resume { return kill('CONT', reverse(pids(@_))) }
 # The nanoseconds for which it has run, and has waited for a core.
 sub accounts { return (split(' ', text_of("/proc/$_[0]{pid}/task/$_[0]{id}/schedstat")))[0, 1] }
 
+# The nanoseconds for which a virtual machine's host has held its cores. They are in no thread's accounts.
+sub stolen {
+  open(my $file, '<', '/proc/stat') or return 0;
+  return 1e7 * (split(' ', <$file>))[8];
+}
+
 # Whether a thread was stopped in the vDSO, which is where the clock is read.
 sub reads_clock {
   my ($thread) = @_;
   my ($counter) = text_of("/proc/$thread->{pid}/task/$thread->{id}/syscall") =~ /0x(\w+)$/ or return 0;
-  my $offset = hex($counter) - auxiliary($thread->{pid})->{$VDSO_ADDRESS};
+  my $offset = hex($counter) - (auxiliary($thread->{pid})->{$VDSO_ADDRESS} or return 0);
   return $offset >= 0 && $offset < $VDSO_BYTES;
 }
 

@@ -8,6 +8,7 @@ use Config;
 use Processes;
 
 my $PIDFD_OPEN = 434;
+my $RESCANS    = 3;
 my ($poll, $tgkill, $set_affinity, $get_affinity) =
   $Config{archname} =~ /^x86_64/ ? (271, 234, 203, 204) : (73, 131, 122, 123);
 
@@ -41,7 +42,7 @@ sub keep_to_one_core {
 # What the threads did since `$before` was last filled.
 sub accounts {
   my ($before, @threads) = @_;
-  my %sums = (threads => scalar(@threads), map { $_ => 0 } qw(run busiestRun busiestWait bytes disowns));
+  my %sums = (threads => scalar(@threads), map { $_ => 0 } qw(run wait busiestRun busiestWait bytes disowns));
   my $busiest;
   for my $thread (@threads) {
     $sums{$_} += $thread->{$_} for qw(bytes disowns);
@@ -50,7 +51,8 @@ sub accounts {
     $before->{ $thread->{id} } = \@now;
     # An id may be used again.
     next if $run < 0;
-    $sums{run} += $run;
+    $sums{run}  += $run;
+    $sums{wait} += $wait;
     ($busiest, @sums{qw(busiestRun busiestWait)}) = ($thread, $run, $wait) if $run > $sums{busiestRun};
   }
   return (%sums, readsClock => $busiest && Processes::reads_clock($busiest) ? 1 : 0);
@@ -67,7 +69,7 @@ sub follow {
   my $calls = $claims && $claims->attach();
   $tell->('blind') if $claims && !$calls;
 
-  my ($start, $stopped, $held, %accounts) = ($now->(), 0, 0);
+  my ($start, $stopped, $held, $stolen, %accounts) = ($now->(), 0, 0, Processes::stolen());
   while (1) {
     my $left = $start + $turn_ns - $now->();
     my ($has_ended, $has_call) = readable($left > 0 ? $left : 0, fileno($end), $calls);
@@ -80,7 +82,7 @@ sub follow {
 
     my @threads = Processes::threads();
     # Work may have passed from one thread to another while they were read.
-    @threads = Processes::threads() unless runnable(@threads);
+    for (1 .. $RESCANS) { @threads = Processes::threads() unless runnable(@threads) }
     last if (readable(0, fileno($end)))[0];
     my $runnable = runnable(@threads) || (readable(0, $calls))[0];
     Processes::stop($tgkill, @threads) if $stops;
@@ -88,6 +90,8 @@ sub follow {
     @threads = @{ Processes::settle($tgkill) // die "The command can't be stopped.\n" } if $stops;
 
     my %reading = (wall => $over - $start, runnable => $runnable, accounts(\%accounts, @threads));
+    $reading{stolen} = Processes::stolen() - $stolen;
+    $stolen += $reading{stolen};
     $tell->('turn', map { "$_=$reading{$_}" } keys %reading);
     $start = $stops ? $now->() : $over;
     $stopped += $start - $over;

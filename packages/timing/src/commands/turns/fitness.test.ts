@@ -1,18 +1,12 @@
 import { expect, test } from 'vitest';
-import {
-  chooseClock,
-  differsAlways,
-  endsOnTime,
-  fitsTwice,
-  mayHaveBeenCold,
-  objectionAlone,
-  objectionToSigns,
-  timeInTurns,
-} from './fitness.js';
+import { chooseClock, missesWaits, timeInTurns } from './clock.js';
+import { differsAlways, endsOnTime, fitsTwice, mayHaveBeenCold, objectionAlone, objectionToSigns } from './fitness.js';
 import { parseReading, Readings } from './readings.js';
 
 const TURN = 40e6;
 const BUSY = { ...parseReading([]), wall: TURN, threads: 1, runnable: 1, run: TURN, busiestRun: TURN };
+const BY_CPU = { isSerial: true, counts: 'cpu' };
+const BY_ACCOUNTS = { isSerial: false, counts: 'accounts' };
 
 /** Fifty turns on two cores. `turnAt` says how one differs from a busy thread's. */
 function launch(turnAt = (_) => ({}), more = {}) {
@@ -77,15 +71,22 @@ test("two launches must fit with all of their processes' memory", () => {
 test('one core is enough unless either side gains from more', () => {
   const helped = (share) => always({ run: TURN / (1 - share), runnable: 1 + share });
   const [twoThreads, shortLived] = [always({ run: 2 * TURN, runnable: 2 }), always({ runnable: 2 }, { cpu: 4e9 })];
-  expect(chooseClock([helped(0.05), helped(0.06)], 2)).toBe('serial');
-  expect(chooseClock([launch(), helped(0.08)], 2)).toBe('parallel');
-  expect(chooseClock([launch(), twoThreads], 2)).toBe('parallel');
-  expect(chooseClock([shortLived, twoThreads], 2)).toBe('wall');
-  expect(chooseClock([twoThreads, twoThreads], 1)).toBe('serial');
+  expect(chooseClock([helped(0.05), helped(0.06)], 2)).toEqual(BY_CPU);
+  expect(chooseClock([launch(), helped(0.08)], 2)).toEqual(BY_ACCOUNTS);
+  expect(chooseClock([launch(), twoThreads], 2)).toEqual(BY_ACCOUNTS);
+  expect(chooseClock([shortLived, twoThreads], 2)).toEqual({ isSerial: false, counts: 'wall' });
+  expect(chooseClock([twoThreads, twoThreads], 1)).toEqual(BY_CPU);
 });
 
 test("a parallel launch's time leaves out its waits for others, but not those for its own threads", () => {
   const halved = { busiestRun: TURN / 2, busiestWait: TURN / 2 };
-  expect(timeInTurns(always({ ...halved, run: TURN }), 'parallel')).toBe(1e9);
-  expect(timeInTurns(always({ ...halved, run: 2 * TURN }), 'parallel')).toBe(2e9);
+  expect(timeInTurns(always({ ...halved, run: TURN }), BY_ACCOUNTS)).toBe(1e9);
+  expect(timeInTurns(always({ ...halved, run: 2 * TURN }), BY_ACCOUNTS)).toBe(2e9);
+});
+
+test('waits that are too short for a reading to meet rule out the CPU time, and those for a core do not', () => {
+  const short = { run: 0.95 * TURN, busiestRun: 0.95 * TURN };
+  const others = [always(short), always({ ...short, wait: 0.05 * TURN }), always({ ...short, stolen: 0.05 * TURN })];
+  expect(others.map((other) => chooseClock([launch(), other], 2).counts)).toEqual(['wall', 'cpu', 'cpu']);
+  expect(others.map((other) => missesWaits(BY_CPU, [[launch(), other]]))).toEqual([true, false, false]);
 });

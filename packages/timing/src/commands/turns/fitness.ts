@@ -1,21 +1,7 @@
-// Whether a step may take turns, and what its time then is. An objection is a clause that can follow "since".
+// Whether a step may take turns. An objection is a clause that can follow "since".
 import { sum } from '@perfbot/stats';
-import type { Timing } from '../timer.js';
 import type { Readings } from './readings.js';
-
-/** One launch of one step. */
-export interface Watched extends Timing {
-  readings: Readings;
-}
-
-/** The base's launch, and the head's. */
-export type Both = [Watched, Watched];
-
-/**
- * What a step's time in turns is. `serial`: its CPU time, on one core. `parallel`: its turns, less its waits for a core.
- * `wall`: its turns, where its threads come and go too quickly for their waits to be known.
- */
-export type Clock = 'serial' | 'parallel' | 'wall';
+import { type Both, cpuOf, gapOf, type Watched } from './watched.js';
 
 /** A shorter launch has too few turns, and the machine drifts little between it and the next. */
 const LEAST_CPU_NS = 0.5e9;
@@ -26,19 +12,12 @@ const COLD_SHARE = 0.25;
 /** Stopping and waking costs each thread some microseconds a turn, which must not pass for a change. */
 const THREADS = { most: 256, apart: 8 };
 const MEMORY_SHARE = 0.75;
-/** As for a function: below these, the other threads are taken for the runtime's compiler and collector. */
-const SERIAL = { runnable: 1.15, othersShare: 0.15, othersApart: 0.025, alone: 1.03 };
-const MOSTLY_SEEN = 0.8;
 /** How far a launch in turns may lie from one by itself, which the machine's drift moves too. */
 const ALIKE = { least: 0.75, most: 1.5, ratio: 1.1 };
 const SAME_END = { launches: 3, share: 0.02, ns: 100e6 };
 
 export const WAITS = 'it sleeps, or waits for I/O or another program';
 export const GOES_BY_CLOCK = 'how much it does seems to depend on the clock';
-
-const cpuOf = ({ cpu, orphanCpu }: Timing): number => cpu + orphanCpu;
-const gapOf = ([base, head]: Both, figure: (launch: Watched) => number): number =>
-  Math.abs(figure(head) - figure(base));
 
 export function isLong(both: Both): boolean {
   return both.some(({ wall }) => wall >= LEAST_CPU_NS);
@@ -100,27 +79,4 @@ export function fitsTwice(launches: Watched[][], freeBytes: number): boolean {
     Math.max(...steps.flatMap(({ memory, readings }) => [memory, readings.peakBytes])),
   );
   return sum(peaks) <= MEMORY_SHARE * freeBytes;
-}
-
-/** From launches by themselves, on all of `cores`. Threads that wait for one count, so busy neighbours hide nothing. */
-export function chooseClock(both: Both, cores: number): Clock {
-  const isSeen = (launch: Watched): boolean => launch.readings.sums.run >= MOSTLY_SEEN * cpuOf(launch);
-  const othersOf = ({ readings: { sums } }: Watched): number => 1 - sums.busiestRun / sums.run;
-  const runnableOf = ({ readings }: Watched): number => readings.mean('runnable');
-  const isSerial = (launch: Watched): boolean =>
-    runnableOf(launch) <= SERIAL.runnable || (isSeen(launch) && othersOf(launch) < SERIAL.othersShare);
-  // One core would hide that a side has moved a little of its work to another thread.
-  const hasMovedWork =
-    both.every(isSeen) &&
-    gapOf(both, othersOf) > SERIAL.othersApart &&
-    Math.max(...both.map(runnableOf)) > SERIAL.alone;
-  if (cores === 1 || (both.every(isSerial) && !hasMovedWork)) return 'serial';
-  return both.every(isSeen) ? 'parallel' : 'wall';
-}
-
-export function timeInTurns(launch: Watched, clock: Clock): number {
-  const { wall, readings } = launch;
-  if (clock === 'serial') return cpuOf(launch) + readings.idle.wall;
-  // The last turn has no reading.
-  return clock === 'parallel' && readings.count > 0 ? (wall * readings.undisturbed) / readings.sums.wall : wall;
 }

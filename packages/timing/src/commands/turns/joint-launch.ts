@@ -6,8 +6,9 @@ import type { Claim, Watch } from '../timer.js';
 import type { CommandVariant } from '../variants.js';
 import { Baton } from './baton.js';
 import { Claims } from './claims.js';
-import { type Clock, timeInTurns, type Watched } from './fitness.js';
+import { type Clock, timeInTurns } from './clock.js';
 import { Readings } from './readings.js';
+import type { Watched } from './watched.js';
 
 const TURN_MS = 40;
 const NEVER_MS = 1e9;
@@ -61,7 +62,7 @@ export async function launchJointly(
       const watch: Watch = {
         everyMs: clock ? TURN_MS : NEVER_MS,
         stops: true,
-        keepsToOneCore: clock === 'serial',
+        keepsToOneCore: clock?.isSerial,
         onReading: (reading) => {
           readings.add(reading);
           return baton.pass(role, stage);

@@ -4,11 +4,14 @@ const FIELDS = [
   'threads',
   /** The threads that wanted a core at its end. With none, the launch was waiting for something else. */
   'runnable',
-  /** The CPU time of those that were still there. */
+  /** The CPU time of those that were still there, and their waits for a core. */
   'run',
-  /** That of the one that ran longest, and how long it waited for a core. */
+  'wait',
+  /** The same for the one that ran longest. */
   'busiestRun',
   'busiestWait',
+  /** What a virtual machine's host took from all of its cores. */
+  'stolen',
   /** Resident memory. */
   'bytes',
   /** 1 where the busiest thread was stopped while it read the clock. */

@@ -3,10 +3,8 @@ import type { Conductor } from '../command-launcher.js';
 import type { CommandRunner } from '../command-runner.js';
 import { mayRunInParallel } from '../parallel.js';
 import { type CommandVariant, rowName } from '../variants.js';
+import { type Clock, chooseClock, missesWaits } from './clock.js';
 import {
-  type Both,
-  type Clock,
-  chooseClock,
   differsAlways,
   endsOnTime,
   fitsTwice,
@@ -15,10 +13,11 @@ import {
   mayHaveBeenCold,
   objectionAlone,
   objectionToSigns,
-  type Watched,
+  WAITS,
 } from './fitness.js';
 import { LEAVES_PROCESSES, launchJointly, Objection, type SideLaunch } from './joint-launch.js';
 import { Readings } from './readings.js';
+import type { Both, Watched } from './watched.js';
 
 const WATCH_MS = 20;
 /** A call that is held for its claim loses about 0.2 ms, and a launch that counts may lose 0.5%. */
@@ -54,7 +53,7 @@ export class TurnTaking {
 
   get mayRunInParallel(): boolean {
     return this.#steps.some(({ stage, alone }) =>
-      this.#clocks.has(stage) ? this.#clocks.get(stage) !== 'serial' : alone.some(mayRunInParallel),
+      this.#clocks.has(stage) ? !this.#clocks.get(stage)?.isSerial : alone.some(mayRunInParallel),
     );
   }
 
@@ -97,6 +96,7 @@ export class TurnTaking {
     for (const { stage, alone } of this.#stepsInTurns) {
       const rounds = [...(this.#inTurns.get(stage) ?? []), inTurns(stage)];
       this.#inTurns.set(stage, rounds);
+      if (missesWaits(this.#clocks.get(stage) as Clock, rounds)) throw new Objection(WAITS);
       for (const side of [0, 1] as const) {
         const own = rounds.map((both) => both[side]);
         const objection = objectionToSigns(own) ?? (endsOnTime(alone[side], own) ? GOES_BY_CLOCK : null);
