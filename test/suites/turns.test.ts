@@ -171,13 +171,15 @@ describe('a job', () => {
     expect(logs).toMatchObject([{ added: 1, removed: 1 }]);
   });
 
-  test('starts over when a side waits only in a later launch', async () => {
-    // The first two launches of each side work, and the rest have no need to.
-    const script = (second) => `echo >> count; case $(wc -l < count) in 1) ${work(0.51)};; 2) ${second};; esac`;
-    const { rows, log } = await runSuite(sides(script('true'), script('sleep 0.5')), {
+  test.each([
+    ['a side waits only in a later launch', 'sleep 0.5', 'it sleeps'],
+    ['only the warm-up was long', 'true', 'a side works for under half a second'],
+  ])('starts over when %s', async (_, second, reason) => {
+    const script = (line) => `echo >> count; case $(wc -l < count) in 1) ${work(0.51)};; 2) ${line};; esac`;
+    const { rows, log } = await runSuite(sides(script('true'), script(second)), {
       benchmarks: { name: 'a', run: 'sh run.sh', rounds: 2, metrics: { time: {} } },
     });
-    expect(log).toMatch(/a: both sides run at once.*a: the sides run one after the other, since it sleeps/s);
+    expect(log.split('a: both sides run at once')[1]).toContain(`one after the other, since ${reason}`);
     expect(rows['a time']).toMatchObject({ pairs: 2, failure: null });
     expect(rows['a time'].tookTurns).toBeUndefined();
   });

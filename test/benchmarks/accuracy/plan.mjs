@@ -22,6 +22,10 @@ const FULL = {
     idle: { shared: [0, 0, ...bothWays(5, 10)], more: bothWays(1, 2) },
     busy: { shared: [0, 0, 10, -10] },
   },
+  long: {
+    idle: { shared: [0, 5, -5], more: [0, 5, -5] },
+    busy: { shared: [0, 5, -5], more: [5, -5] },
+  },
   csharp: {
     idle: { shared: [0, 5], more: [0, -5, 10, -10] },
     busy: { shared: [0, -10], more: [0, 10] },
@@ -37,6 +41,7 @@ const USUAL = {
 const SHORT = {
   javascript: { names: ['arithmetic', 'strings', 'async'], idle: { shared: [0, 5] }, busy: { shared: [10] } },
   commands: { names: ['checksum'], idle: { shared: [0, -5] }, busy: { shared: [10] } },
+  long: { names: ['parse'], idle: { shared: [5] } },
   csharp: { names: ['Kinds.Strings'], idle: { shared: [0] } },
 };
 

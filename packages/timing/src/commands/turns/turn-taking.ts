@@ -122,6 +122,8 @@ export class TurnTaking {
         .catch((error: Error) => Promise.reject(new Objection(`a launch failed (${error.message})`)));
       await runner.preparation.endTurn();
     }
+    const objection = this.#stepsInTurns.map(({ alone }) => objectionAlone(alone)).find(Boolean);
+    if (objection) throw new Objection(objection);
     const isWrong = ({ stage, alone: first }: Step): boolean =>
       differsAlways([first, this.#alone.map((stages) => stages.get(stage)) as Both], inTurns(stage));
     if (doubted.some(isWrong)) throw new Objection('it does more or less work in turns than by itself');
