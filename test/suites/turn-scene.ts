@@ -42,6 +42,8 @@ export async function bothSides(kind = 'process', signal = new AbortController()
 
   return async function launch(benchmark, { stages = [1], followsClaims = false } = {}) {
     const runners = sides.map((side) => new CommandRunner(benchmark, side));
+    // As after a warm-up. A short sleep could pass while the other side's container starts.
+    await Promise.all(runners.map((runner) => runner.run('Nothing', ['true'], {})));
     const clocks = new Map(stages.map((stage) => [stage, { isSerial: true, counts: 'cpu' }]));
     const options = { clocks, cores: 2, parallelCores: 0, followsClaims };
     const launches = await launchJointly(variantsOf(benchmark)[0], runners, options).finally(() =>

@@ -8,7 +8,7 @@ const SCRIPTS = {
   compress: (units) => 'gzip -c numbers.txt >/dev/null\n'.repeat(units),
 };
 
-const PARSE = `const lines = require('fs').readFileSync('numbers.txt', 'utf8').split('\\n');
+const PARSE = `const lines = require('fs').readFileSync('numbers.txt', 'utf8').split('\\n', 25_000);
 for (let unit = 0; unit < process.argv[2]; unit++) new Set(lines.map((line) => parseInt(line, 36).toString(7))).size;
 `;
 const numbers = Array.from({ length: 80_000 }, (_, index) => ((index * 2_654_435_761) % 2 ** 32).toString(36));
