@@ -6,7 +6,7 @@ import type { ComparedSide } from '../built-side.js';
 import { Outputs } from '../outputs.js';
 import { shuffled } from '../shuffled.js';
 import { emptyTrialResult } from '../trial-result.js';
-import { CommandRunner } from './command-runner.js';
+import { CommandRunner, type Turn } from './command-runner.js';
 import { compareLogs } from './compare-logs.js';
 import { describeDifference } from './output-difference.js';
 import { Rows } from './rows.js';
@@ -14,6 +14,8 @@ import type { LaunchResult } from './samples.js';
 import type { Objection } from './turns/joint-launch.js';
 import { TurnTaking, wholeLaunches } from './turns/turn-taking.js';
 import { type CommandVariant, metricsOf, printsFigures, warmUpRounds } from './variants.js';
+
+type Launched = Map<CommandRunner, LaunchResult[]>;
 
 /** The rounds of one command. In each, every variant runs on every side. */
 export class CommandRounds {
@@ -114,34 +116,19 @@ export class CommandRounds {
       this.#order = this.#turns++ % 2 === 0 ? shuffled(this.#runners) : this.#order.toReversed();
       return this.#order;
     });
-    const turn = { launches, isKept, warmUps: isKept ? warmUpRounds(this.benchmark) : 0 };
+    const turn = {
+      launches,
+      isKept,
+      warmUps: isKept ? warmUpRounds(this.benchmark) : 0,
+      parallelCores: this.parallelCores,
+    };
     this.launchMs = 0;
     for (const variant of shuffled(this.variants)) {
-      const launched = new Map(this.#runners.map((runner) => [runner, [] as LaunchResult[]]));
       const outputs = isKept && this.#outputs.get(variant)?.isOpen() ? this.#outputs.get(variant) : undefined;
       const turnTaking = this.#turnTaking.get(variant);
-      if (turnTaking?.isOn) {
-        const startedAt = performance.now();
-        for (const [runner, { result, printed }] of await turnTaking.launch(this.#order, this.parallelCores)) {
-          launched.set(runner, [result]);
-          outputs?.add(runner.built.role, printed);
-        }
-        this.launchMs = Math.max(this.launchMs, performance.now() - startedAt);
-      }
-      for (const runner of turnTaking?.isOn ? [] : orders.flat()) {
-        if (!this.#unfailed(variant).includes(runner)) continue;
-        const own = launched.get(runner) ?? [];
-        const onOutput =
-          outputs && own.length === 0 ? (text: string) => outputs.add(runner.built.role, text) : undefined;
-        const conduct = isKept ? undefined : turnTaking?.watcherOf(runner);
-        await this.#attempt([variant], runner, async () =>
-          own.push(
-            ...(await runner.takeTurn(variant, { ...turn, onOutput, conduct, parallelCores: this.parallelCores })),
-          ),
-        );
-        await runner.preparation.endTurn();
-        this.launchMs = Math.max(this.launchMs, runner.launchMs);
-      }
+      const launched = turnTaking?.isOn
+        ? await this.#launchAtOnce(turnTaking, outputs)
+        : await this.#launchInOrder(variant, orders.flat(), turn, outputs);
       if (!isKept) continue;
       for (const runner of this.#unfailed(variant))
         this.rows.samplesOf(variant, runner.built.role).addRound(launched.get(runner) ?? []);
@@ -163,6 +150,35 @@ export class CommandRounds {
 
   async close(): Promise<void> {
     await Promise.all(this.#runners.map((runner) => runner.timer.close()));
+  }
+
+  async #launchAtOnce(turnTaking: TurnTaking, outputs?: Outputs<string>): Promise<Launched> {
+    const startedAt = performance.now();
+    const launches = [...(await turnTaking.launch(this.#order, this.parallelCores))];
+    this.launchMs = Math.max(this.launchMs, performance.now() - startedAt);
+    for (const [runner, { printed }] of launches) outputs?.add(runner.built.role, printed);
+    return new Map(launches.map(([runner, { result }]) => [runner, [result]]));
+  }
+
+  async #launchInOrder(
+    variant: CommandVariant,
+    order: CommandRunner[],
+    turn: Turn,
+    outputs?: Outputs<string>,
+  ): Promise<Launched> {
+    const launched: Launched = new Map(this.#runners.map((runner) => [runner, []]));
+    for (const runner of order) {
+      if (!this.#unfailed(variant).includes(runner)) continue;
+      const own = launched.get(runner) ?? [];
+      const onOutput = outputs && own.length === 0 ? (text: string) => outputs.add(runner.built.role, text) : undefined;
+      const conduct = turn.isKept ? undefined : this.#turnTaking.get(variant)?.watcherOf(runner);
+      await this.#attempt([variant], runner, async () =>
+        own.push(...(await runner.takeTurn(variant, { ...turn, onOutput, conduct }))),
+      );
+      await runner.preparation.endTurn();
+      this.launchMs = Math.max(this.launchMs, runner.launchMs);
+    }
+    return launched;
   }
 
   readonly #log = (line: string): void => this.#runners.at(-1)?.built.sandbox.log(line);
