@@ -19,13 +19,16 @@ test('every harness has a fixture', () => {
   expect(FIXTURES.map(({ name }) => name).sort()).toEqual(HARNESSES.toSorted());
 });
 
-describe.each(FIXTURES)('$name', ({ isAvailable = true, files, request }) => {
+// A harness that can't be installed runs only where a variable names it. Its fixture says which.
+const INSTALLED = FIXTURES.filter(({ isByHand }) => !isByHand);
+
+describe.each(INSTALLED)('$name', ({ isAvailable = true, files, request, inTurn }) => {
   test.skipIf(!isAvailable)('falls into no trap', async () => {
     const { run } = await pipelineIn('process', SHARED_CACHE);
-    const { rows, failures } = await run(repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' }), '', {
-      request,
-    });
-    const row = (pattern) => Object.values(rows).find(({ name }) => pattern.test(name));
+    const traps = repository({ ...files, 'side.txt': 'base' }, { 'side.txt': 'head' });
+    const job = (id) => run(traps, '', { request, source: { id, url: traps.dir } });
+    const { comparisons, failures } = await (inTurn?.(job) ?? job(traps.dir));
+    const row = (pattern) => comparisons[0].results.find(({ name }) => pattern.test(name));
     expect(failures).toEqual([]);
     expect.soft(row(/stall/i).ratio, 'a rare stall counts in full').toBeGreaterThan(2);
     expect.soft(row(/thread/i).ratio, "another thread's work counts").toBeGreaterThan(2);

@@ -8,6 +8,8 @@
 // That, `call`, and the fields that aren't optional are all that a runner needs. Any answer may be `failed` instead,
 // after which it exits. Between requests it blocks in the read, and it never prints to these descriptors otherwise.
 //
+// The two launches of a pair get one PERFBOT_SEED, and each pair another. It is for what a runtime would leave to chance.
+//
 // A runner reports what it reads, and `timing` works out what that means. Its own work must not disturb the benchmark:
 // it should make little garbage, and give the runtime nothing to compile on another thread.
 import { z } from 'zod';
@@ -99,6 +101,8 @@ export const answerSchema = z.discriminatedUnion('type', [
      * while all but the first give one value.
      */
     outputs: z.array(z.string().nullable()).min(1),
+    /** How many values it leaves out for their type. Where the sides differ in that, a type has changed, and nothing is compared. */
+    undescribed: count,
     /** A variable that the calls sort, drain or rewrite, so that later calls get other input than the first. */
     usedUp: z.string().nullable(),
   }),

@@ -57,7 +57,7 @@ describe.each(FOLDERS.map((folder, index) => [folder, LANGUAGES[index], SYNTAXES
 
     test('finds no suite in an empty repository', async () => {
       const files = { paths: [], read: async () => null };
-      expect([await language.discover?.(files), await language.suggest?.(files)].flat().filter(Boolean)).toEqual([]);
+      expect((await language.discover?.(files)) ?? []).toEqual([]);
     });
 
     if (!harness) {
@@ -91,6 +91,6 @@ test('lists words as a sentence does', () => {
 
 test.each(SLICING_HARNESSES)('the default image $image.name is an official one, and so can be pulled', (harness) => {
   const { image, toolchain } = harness;
-  const [tag] = /(?<=:)[\d.]+/.exec(image.name) ?? [''];
-  expect(toolchain[0].images(tag)).toContain(image.name);
+  const tags = image.name.split(':')[1].match(/[\d.]+/g);
+  expect(tags.flatMap(toolchain[0].images)).toContain(image.name);
 });

@@ -56,7 +56,7 @@ export async function loadFiles(
 }
 
 async function loadFile(
-  { path, program, lister, listed, ownHarness }: BenchmarkFile,
+  { path, program, programFor, lister, listed, ownHarness }: BenchmarkFile,
   sandbox: BuiltSide['sandbox'],
   variables: Record<string, string>,
   filters: string[],
@@ -75,14 +75,17 @@ async function loadFile(
     if (found instanceof StepError) return found;
     return {
       ...found,
-      benchmarks: found.benchmarks.map((one) => ({ ...one, program: withVariables(measured, variables) })),
+      benchmarks: found.benchmarks.map((one) => ({
+        ...one,
+        program: withVariables(programFor?.(one.name) ?? measured, variables),
+      })),
     };
   }
   const list = program instanceof StepError ? program : await listFor(program);
   if (!(list instanceof StepError))
     // What slices would leave out is no news of a file that won't run in them.
     return { path, ownHarness, list: ownHarness?.neededBecause ? { ...list, warnings: [] } : list };
-  if (!ownHarness || list.code === 'machine') return { path, ownHarness, list };
+  if (!ownHarness?.lister || list.code === 'machine') return { path, ownHarness, list };
   const ownList = await listWith(ownHarness.lister);
   const isEmpty = !(ownList instanceof StepError) && ownList.benchmarks.length + ownList.unmatched.length === 0;
   return { path, ownHarness, list, ownList: isEmpty ? undefined : ownList };
