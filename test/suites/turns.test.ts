@@ -63,7 +63,7 @@ test('a launch that is stopped while it reads the clock is seen to', async () =>
 
 test('a process that has just ended is not taken to read the clock', async () => {
   const [base] = await (await bothSides())({
-    run: `[ $SIDE = head ] || perl -e 'fork ? select(undef, undef, undef, 0.02) : exec(q{perl -e "1 for 1 .. 3e5"}) for 1 .. 20'`,
+    run: `[ $SIDE = head ] || perl -e 'fork ? select(undef, undef, undef, 0.02) : exec(q{perl -e "1 for 1 .. 3e5"}) for 1 .. 20; 1 while wait > 0'`,
   });
   expect(base.readings.sums.readsClock).toBe(0);
 });
