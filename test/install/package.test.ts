@@ -5,6 +5,7 @@ import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { RELAY_FILES } from '@perfbot/build';
 import { SLICING_HARNESSES, TIMER_FILES } from '@perfbot/harnesses';
+import { GENERATOR_FILES } from '@perfbot/timing';
 import semver from 'semver';
 import { expect, test } from 'vitest';
 
@@ -18,7 +19,7 @@ test('the package holds every file that goes into a sandbox', () => {
     stdio: 'pipe',
   });
   const packed = JSON.parse(listing)[0].files.map(({ path }) => `${path}/`);
-  const tools = [...SLICING_HARNESSES.map((harness) => harness.files()), TIMER_FILES, RELAY_FILES]
+  const tools = [...SLICING_HARNESSES.map((harness) => harness.files()), TIMER_FILES, RELAY_FILES, GENERATOR_FILES]
     .flatMap(Object.values)
     .map((path) => relative(ROOT, path))
     .filter((path) => !path.includes('node_modules'));

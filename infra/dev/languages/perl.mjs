@@ -4,5 +4,5 @@ export const packages = { perlcritic: 'libperl-critic-perl' };
 
 export function lint() {
   capture(['perlcritic', '--version']);
-  return [['perlcritic', '--quiet', ...capture(['git', 'ls-files', '*.pl']).split('\n')]];
+  return [['perlcritic', '--quiet', ...capture(['git', 'ls-files', '*.pl', '*.pm']).split('\n')]];
 }

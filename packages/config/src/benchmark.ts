@@ -3,6 +3,7 @@
 import { FORMAT_NAMES } from '@perfbot/formats';
 import { listed, SLICING_HARNESSES, type SlicingHarness } from '@perfbot/harnesses';
 import { z } from 'zod';
+import { SERVICE_METRICS, serviceSchema } from './service.js';
 import { timeoutKeys, withOneTimeout } from './timeout.js';
 import {
   commands,
@@ -85,6 +86,7 @@ const entrySchema = keys(
       .optional(),
     ...harnessKeys,
     optional: flag.describe('A file of benchmarks that loads on no side is a warning, where others load.').optional(),
+    service: serviceSchema.describe('An HTTP server, and the requests to measure.').optional(),
     ...launching,
     variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
       .describe('Ways to run the same thing, which take turns in every round.')
@@ -132,12 +134,16 @@ function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
       yield [[key], `doesn't go with ${kind}. Make it a benchmark of its own`];
     return;
   }
+  if (benchmark.service) return yield* mistakesBesideService(benchmark);
   const variants = Object.entries(benchmark.variants ?? {});
   const hasCommand = ({ run, steps }: Variant): boolean => run !== undefined || Object.keys(steps ?? {}).length > 0;
   const runs = hasCommand(benchmark) || variants.some(([, variant]) => hasCommand(variant));
   const metrics = Object.entries(benchmark.metrics ?? {});
   if (!runs && !benchmark.size && !metrics.some(([, { size }]) => size))
-    yield [[], `has nothing to measure. Give it ${listed(['run', 'steps', 'size', ...Object.keys(harnessKeys)])}`];
+    yield [
+      [],
+      `has nothing to measure. Give it ${listed(['run', 'steps', 'size', 'service', ...Object.keys(harnessKeys)])}`,
+    ];
   if (benchmark.name === undefined && !benchmark.format) yield [[], 'needs a name'];
   if (benchmark.run && benchmark.steps) yield [['steps'], "doesn't go with run. Make that a step"];
   for (const [name, variant] of variants) {
@@ -152,6 +158,22 @@ function* mistakesIn(benchmark: Benchmark): Generator<Mistake> {
   for (const [name, metric] of metrics) {
     for (const [key, message] of mistakesInMetric(name, metric, benchmark, runs))
       yield [['metrics', name, ...key], message];
+  }
+}
+
+const FOR_A_SERVICE = ['name', 'service', 'prepare', 'reset', 'metrics', 'rounds', 'timeout', 'timeout-minutes'];
+
+function* mistakesBesideService(benchmark: Benchmark): Generator<Mistake> {
+  if (benchmark.name === undefined) yield [[], 'needs a name'];
+  for (const key of Object.keys(benchmark).filter((one) => ![...FOR_A_SERVICE, ...FOR_EVERY_KIND].includes(one)))
+    yield [[key], "doesn't go with service. Remove it, or make it a benchmark of its own"];
+  const metrics = Object.entries(benchmark.metrics ?? {});
+  if (benchmark.metrics && metrics.length === 0) yield [['metrics'], 'is empty. Name some, or leave it out'];
+  for (const [name, metric] of metrics) {
+    if (!(SERVICE_METRICS as readonly string[]).includes(name))
+      yield [['metrics', name], `is not one of a service's, which are ${SERVICE_METRICS.join(', ')}`];
+    for (const key of Object.keys(metric).filter((one) => one !== 'threshold'))
+      yield [['metrics', name, key], "doesn't go with service, whose metrics have only threshold"];
   }
 }
 

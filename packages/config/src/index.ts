@@ -6,5 +6,13 @@ export { type Discovery, discoverBenchmarks, discoverSuites, suiteOfCommands, wi
 export { DEFAULT_HISTORY_THRESHOLD, type IssueSettings } from './history.js';
 export { ConfigError, MAX_CONFIG_BYTES, parseConfig, parseYaml } from './parse-config.js';
 export { type Plan, planOf } from './plan.js';
+export {
+  type Dependency,
+  portVariableOf,
+  SERVICE_METRICS,
+  type Service,
+  type ServiceMetric,
+  type ServiceRequest,
+} from './service.js';
 export { type DataSet, languageOf, type Suite } from './suite.js';
 export { nextScheduled } from './triggers.js';

@@ -1,3 +1,4 @@
+import type { StackSample } from '@perfbot/contracts';
 import type { OutputSigns, StepSandbox } from '@perfbot/sandbox';
 import type { RepositoryFiles } from './common/repository-files.js';
 import type { BuildResult, BuildSandbox, SlicingHarness } from './harness.js';
@@ -33,6 +34,21 @@ export interface BuildNetwork {
   caBundle: string | null;
 }
 
+/**
+ * A runtime's own profiler, inside a server that perfbot only starts. Each process puts a file `ID.waiting` in the folder.
+ * Once `start` is there it samples, and renames its file to `ID.sampling`. Once `stop` is, that becomes `ID.NAME`, with the samples.
+ */
+export interface ServerSampler {
+  /** As the report has it. */
+  name: string;
+  /** What it needs among the sandbox's tools. */
+  files: Record<string, string>;
+  /** What makes the runtime load it. `folder` has its last slash, and `given` are the server's own variables. */
+  variables(folder: string, tools: string, given: Record<string, string>): Record<string, string>;
+  /** One process's file, with the CPU time that it used meanwhile. */
+  read(text: string, checkout: string): { cpuNs: number; samples: StackSample[] };
+}
+
 /** All that perfbot knows about one language. */
 export interface Language extends Syntax {
   /** The tools whose versions a repository can pin. */
@@ -49,6 +65,8 @@ export interface Language extends Syntax {
   readonly suggest?: FindSuites;
   /** The names of this machine's variables that its tools need in plain processes. */
   readonly hostVariables?: RegExp;
+  /** Without one, its servers are profiled by perf. */
+  readonly serverSampler?: ServerSampler;
   readonly outputSigns?: Partial<OutputSigns>;
   /** Its package registry, and the operator's variable that names a mirror of it. */
   readonly registry?: { id: string; variable: string };

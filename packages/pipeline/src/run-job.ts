@@ -12,9 +12,10 @@ import {
 } from '@perfbot/build';
 import { planOf } from '@perfbot/config';
 import type { Outcome } from '@perfbot/contracts';
-import { OUTPUT_SIGNS, TIMER_FILES } from '@perfbot/harnesses';
+import { OUTPUT_SIGNS, SERVER_SAMPLER_FILES, TIMER_FILES } from '@perfbot/harnesses';
 import { ProfilingSandboxes } from '@perfbot/profile';
 import { Deadline, installTools, JobSandboxes, type SandboxBackend } from '@perfbot/sandbox';
+import { GENERATOR_FILES } from '@perfbot/timing';
 import { noteBaselines } from './baselines.js';
 import { disassemblyFiles } from './disassembly.js';
 import type { Job } from './job.js';
@@ -35,6 +36,8 @@ import { profileTrials } from './steps/profile-trials.js';
 import { checkCount, planTrials } from './trials/plan-trials.js';
 import { namesOf } from './trials/trial.js';
 import type { WorkerDisk } from './worker-disk.js';
+
+const OWN_TOOLS = { ...TIMER_FILES, ...RELAY_FILES, ...GENERATOR_FILES, ...SERVER_SAMPLER_FILES };
 
 interface Worker {
   settings: PipelineSettings;
@@ -65,7 +68,7 @@ export async function runJob(
   const choice = note(chooseImage(plan, job.image, settings));
   const image = await images.prepare(choice.name, log.line, signal);
   note(describeImage(image, choice));
-  const tools = await installTools({ ...plan.harness.files(), ...TIMER_FILES, ...RELAY_FILES }, disk.toolsDir);
+  const tools = await installTools({ ...plan.harness.files(), ...OWN_TOOLS }, disk.toolsDir);
   const sandboxes = new JobSandboxes(backend, tools, join(dir, 'data'), { limits, deadline, signs: OUTPUT_SIGNS });
   const installs = new JobInstalls(cache, dir, !sandboxes.areContainers);
   try {

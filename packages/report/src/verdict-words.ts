@@ -11,6 +11,7 @@ const COLLECTIONS = { worse: 'more collections', better: 'fewer collections' };
 const METRICS = new Map<string, Metric>([
   ['time', { label: 'time', worse: 'slower', better: 'faster' }],
   ['cpu', { label: 'CPU time', worse: 'more CPU time', better: 'less CPU time' }],
+  ['p99', { label: '99th percentile', worse: 'slower at p99', better: 'faster at p99' }],
   ['memory', { label: 'memory', worse: 'more memory', better: 'less memory' }],
   ['size', { label: 'size', worse: 'larger', better: 'smaller' }],
   ['allocated', { label: 'allocated', worse: 'more memory', better: 'less memory' }],

@@ -16,6 +16,7 @@ export { createProcessBackend } from './process-backend.js';
 export { PulledImages } from './pulled-images.js';
 export {
   type Child,
+  type Exit,
   type Image,
   PERF_CAPABILITIES,
   type PerfCapability,

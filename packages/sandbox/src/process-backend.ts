@@ -102,7 +102,8 @@ class ProcessSandbox implements Sandbox {
       send: (text) => void child.stdin.write(text),
       kill: async () => {
         // A daemon has left the group, and would answer for the next side's.
-        if (!ended) for (const pid of await this.#processes()) kill(pid);
+        // Its own group holds what it has started since the listing.
+        if (!ended) for (const pid of await this.#processes()) for (const target of [-pid, pid]) kill(target);
         killGroup();
         await exited;
       },

@@ -9,6 +9,12 @@ export {
 } from './commands/variants.js';
 export { type MeasuringCores, takeMeasuringCores } from './cores/measuring-cores.js';
 export { errorRateOfTrial, type Method } from './method.js';
+export { type Endpoint, endpointsOf } from './services/endpoint.js';
+export { GENERATOR_FILES } from './services/generator.js';
+export { measureService } from './services/measure-service.js';
+export { findPace, type Pace, scheduleOf } from './services/pace.js';
+export type { Load } from './services/protocol.js';
+export { Server } from './services/server.js';
 export { unpairedDuplicates } from './slices/duplicate-names.js';
 export { chooseBenchmarks, listBenchmarks } from './slices/list-benchmarks.js';
 export { measureBenchmark, type SlicedSide } from './slices/measure-benchmark.js';

@@ -14,7 +14,15 @@ export interface Method {
     count: number;
     /** Moves both sides to the usual cores, once they have shown no use for more. */
     narrow(): Promise<void>;
+    /** Gives both sides the usual cores for their servers, and others for the load. */
+    forService(): Promise<ServiceCores>;
   };
+}
+
+/** Both are empty where the system can't pin. */
+export interface ServiceCores {
+  server: number[];
+  generator: number[];
 }
 
 /** An equal share for each job of the report, and within a job for each trial that could end in a false verdict. */

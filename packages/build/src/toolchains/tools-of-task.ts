@@ -24,7 +24,10 @@ export function toolsOfTask({ harness, task, suite }: Plan): ToolsOfTask {
     Object.values(steps ?? {}),
     prepare ?? [],
   ]);
-  const commands = [...(config.build ?? []), ...measured.flat()];
+  const servers = entries.flatMap(({ service }) =>
+    service ? [service, ...Object.values(service.dependencies ?? {})] : [],
+  );
+  const commands = [...(config.build ?? []), ...measured.flat(), ...servers.map(({ start }) => start)];
   const text = commands.join('\n');
   const words = new Set(text.match(/[\w.-]+/g));
   const named = KNOWN_TOOLS.filter(({ images, programs }) => images && programs.some((one) => words.has(one)));

@@ -4,6 +4,7 @@ import { discover } from './discovery/find-files.js';
 import { findScripts } from './discovery/find-scripts.js';
 import { examples } from './examples.js';
 import { javascriptHarness } from './harness.js';
+import { serverSampler } from './profiling/server-sampler.js';
 import { syntax } from './syntax.js';
 import { NODE_TOOLCHAIN } from './toolchain.js';
 
@@ -16,6 +17,7 @@ export const language: Language = {
   frameworks: ['vitest', 'mitata', 'benchmark.js', 'tinybench'],
   examples,
   buildForCommands,
+  serverSampler,
   hostVariables: /^(p?npm_config_(registry|cache|cafile|userconfig)|(COREPACK|NVM|FNM|NODENV|VOLTA)_\w+|N_PREFIX)$/i,
   registry: { id: 'npm', variable: 'PERFBOT_NPM_REGISTRY' },
 

@@ -85,7 +85,12 @@ async function measureOnCores(
     isParallel = false;
     isPinned &&= await cores.pin(sandboxes, 'usual');
   }
-  const found = await trial.measure(sides, { ...method, cores: { count: cores.parallel.length, narrow } });
+  const forService: Method['cores']['forService'] = async () => {
+    isParallel = false;
+    isPinned &&= await cores.pin(sandboxes, 'service');
+    return isPinned ? { server: cores.usual, generator: cores.generator } : { server: [], generator: [] };
+  };
+  const found = await trial.measure(sides, { ...method, cores: { count: cores.parallel.length, narrow, forService } });
   const results = found.results.map((row) => (isParallel && row.pairs > 0 ? { ...row, isParallel } : row));
   return {
     ...found,

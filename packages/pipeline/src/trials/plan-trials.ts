@@ -2,10 +2,12 @@ import type { Applies } from '@perfbot/build';
 import { type Plan, slicingOf } from '@perfbot/config';
 import { JobFailure, StepError } from '@perfbot/contracts';
 import { listOfNames, noMatchError } from '@perfbot/contracts/globs';
+import { endpointsOf } from '@perfbot/timing';
 import type { Notes } from '../notes.js';
 import { type ListedSide, listsOf } from '../steps/list-side.js';
 import { commandTrial } from './command-trial.js';
 import { fileTrials, type PlannedTrials } from './file-trials.js';
+import { serviceTrials } from './service-trials.js';
 import { slicedTrials } from './sliced-trials.js';
 import type { Trial, TrialSide } from './trial.js';
 
@@ -51,6 +53,7 @@ async function planComparison(
     if (sides.length === 0) continue;
     const runner = slicing?.harness.runner;
     if (runner?.files) planned.push(...(await fileTrials(entry, sides, runner, filters)));
+    else if (entry.service) planned.push({ trials: serviceTrials(entry, sides, filters) });
     else planned.push({ trials: runner ? slicedTrials(sides, runner) : commandTrial(entry, sides, filters) });
   }
   return planned;
@@ -64,7 +67,8 @@ export function checkCount(
   most = Infinity,
 ): void {
   const chosen = new Set(trials.map(({ name }) => name));
-  const commands = suite?.benchmarks.flatMap(({ name }) => name ?? []) ?? [];
+  const entries = suite?.benchmarks.flatMap((entry) => (entry.service ? endpointsOf(entry) : [{ name: entry.name }]));
+  const commands = entries?.flatMap(({ name }) => name ?? []) ?? [];
   const all = [...new Set([...chosen, ...commands, ...sides.flatMap(listsOf).flatMap(({ unmatched }) => unmatched)])];
   const refusal = (message: string, excerpt: string): JobFailure =>
     new JobFailure('load', [], new StepError(message, excerpt));

@@ -5,7 +5,7 @@ import type { ListedSide } from '../steps/list-side.js';
 
 export type TrialSide = ListedSide & ComparedSide;
 
-/** What is measured in one go: a benchmark in slices, or a command with all of its variants and metrics. */
+/** What is measured in one go: a benchmark in slices, a service's request, or a command with all of its variants and metrics. */
 export interface Trial {
   name: string;
   sides: TrialSide[];

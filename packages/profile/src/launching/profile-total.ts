@@ -12,7 +12,7 @@ export type ProfileTotal =
 
 /** Of the results of the subject's trial, those that are its own. */
 export function rowsOf(subject: ProfileSubject, results: Result[]): Result[] {
-  if (subject.kind === 'sliced' || subject.variant.name === '') return results;
+  if (subject.kind !== 'command' || subject.variant.name === '') return results;
   return results.filter(({ name }) => name === subject.name || name.startsWith(`${subject.name}/`));
 }
 
@@ -22,7 +22,7 @@ export function profileTotalOf(subject: ProfileSubject, rows: Result[], filters:
     row && row.base !== 0 && row.head !== 0 ? { kind: 'timed', row } : undefined;
   if (subject.kind === 'sliced') return timed(times[0]) ?? { kind: 'own' };
   // A filter hides rows, and the harness runs their benchmarks all the same.
-  if (subject.benchmark.format)
+  if (subject.kind === 'command' && subject.benchmark.format)
     return timed(times.length === 1 && filters.length === 0 ? times[0] : undefined) ?? { kind: 'none' };
   const cpu = rows.find(({ name, metric, unit }) => name === subject.name && metric === 'cpu' && unit === 'ns');
   return timed(cpu) ?? { kind: 'own' };

@@ -1,7 +1,7 @@
 import type { Benchmark as Entry } from '@perfbot/config';
 import type { Profile, Role } from '@perfbot/contracts';
 import type { Runner } from '@perfbot/harnesses';
-import type { CommandVariant, ComparedSide, SlicedSide } from '@perfbot/timing';
+import type { CommandVariant, ComparedSide, Endpoint, SlicedSide } from '@perfbot/timing';
 import type { Count } from '../counters.js';
 import type { Recording } from '../recording.js';
 import type { Perf } from './perf.js';
@@ -22,8 +22,15 @@ export interface CommandSubject {
   variant: CommandVariant;
 }
 
+export interface ServiceSubject {
+  kind: 'service';
+  name: string;
+  sides: ComparedSide[];
+  endpoint: Endpoint;
+}
+
 /** What gets one profile. */
-export type ProfileSubject = SlicedSubject | CommandSubject;
+export type ProfileSubject = SlicedSubject | CommandSubject | ServiceSubject;
 
 /** Filled as profiling goes on, so that a failure loses nothing that came before it. */
 export interface ProfileData {

@@ -2,6 +2,7 @@ import { StepError } from '@perfbot/contracts';
 import type { Deadline } from '@perfbot/sandbox';
 import { SideError } from '@perfbot/timing';
 import { profileCommand } from './profile-command.js';
+import { profileService } from './profile-service.js';
 import { profileSliced } from './profile-sliced.js';
 import type { ProfilingSandboxes } from './profiling-sandboxes.js';
 import type { ProfileData, ProfileSubject, Profiling } from './subject.js';
@@ -31,7 +32,8 @@ export async function takeProfile(
   try {
     const profiling: Profiling = { perf: await sandboxes.perf(), data, repeat };
     data.notes.push(...profiling.perf.notes);
-    await (subject.kind === 'sliced' ? profileSliced(subject, profiling) : profileCommand(subject, profiling));
+    if (subject.kind === 'service') await profileService(subject, profiling);
+    else await (subject.kind === 'sliced' ? profileSliced(subject, profiling) : profileCommand(subject, profiling));
   } catch (error) {
     deadline.signal.throwIfAborted();
     const cause = (error instanceof SideError ? error.cause : error) as Error;

@@ -35,6 +35,11 @@ export function chooseCores(topology: PhysicalCore[], named: number[] | null): C
   return { usual, parallel, locked: named ?? withSiblings(parallel), worker: worker ?? [] };
 }
 
+/** For a service's load: the cores of this job that its servers leave free, or else the worker's, or else the servers' own. */
+export function generatorCores({ usual, parallel, worker }: CoreChoice): number[] {
+  return [parallel.filter((core) => !usual.includes(core)), worker].find((cores) => cores.length > 0) ?? usual;
+}
+
 /** A lone prime core is passed over, since threads could not share it. */
 function fastestKind(topology: PhysicalCore[]): PhysicalCore[] {
   const kinds = topology

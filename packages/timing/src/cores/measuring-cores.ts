@@ -1,14 +1,16 @@
 import { JobFailure, StepError } from '@perfbot/contracts';
 import { allowedCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
-import { type CoreChoice, chooseCores } from './choose-cores.js';
+import { type CoreChoice, chooseCores, generatorCores } from './choose-cores.js';
 import { lockCores } from './core-lock.js';
 
 /** Read once, since measuring moves this process off some of the cores. */
 let machineTopology: Promise<PhysicalCore[]> | undefined;
 
 export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel'> {
-  /** False where the system can't pin them all. */
-  pin(sandboxes: Sandbox[], set: 'usual' | 'parallel'): Promise<boolean>;
+  /** Where a service's load comes from. */
+  generator: number[];
+  /** False where the system can't pin them all. A service has the usual cores and the generator's. */
+  pin(sandboxes: Sandbox[], set: 'usual' | 'parallel' | 'service'): Promise<boolean>;
   release(): Promise<void>;
 }
 
@@ -25,6 +27,8 @@ export async function takeMeasuringCores(
     log('Waiting for another job to leave the measuring cores'),
   );
   const hasMoved = choice.worker.length > 0 && (await moveTo(choice.worker));
+  const generator = generatorCores(choice);
+  const sets = { ...choice, service: [...new Set([...generator, ...choice.usual])] };
   const pinned = new Map<Sandbox, string>();
 
   async function pinOne(sandbox: Sandbox, cores: number[]): Promise<boolean> {
@@ -40,7 +44,8 @@ export async function takeMeasuringCores(
 
   return {
     ...choice,
-    pin: async (sandboxes, set) => (await Promise.all(sandboxes.map((one) => pinOne(one, choice[set])))).every(Boolean),
+    generator,
+    pin: async (sandboxes, set) => (await Promise.all(sandboxes.map((one) => pinOne(one, sets[set])))).every(Boolean),
     async release() {
       if (hasMoved) await moveTo(topology.flatMap(({ threads }) => threads));
       unlock();

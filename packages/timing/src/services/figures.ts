@@ -1,0 +1,47 @@
+// One launch's slices become its figures.
+import type { ServiceMetric } from '@perfbot/config';
+import { mean, sum } from '@perfbot/stats';
+import type { Endpoint } from './endpoint.js';
+import { costsOf, type LoadSlice, ownLatencies, quantile } from './load-slice.js';
+
+/** A generator that is busy for this share of the time sets the pace. */
+const SATURATED = 0.9;
+/** A larger answer doesn't fit in the socket, so the server waits for it to be read. */
+const LARGE_BYTES = 256 * 1024;
+
+export interface LaunchFigures {
+  /** 0 where the system doesn't tell. */
+  values: Record<ServiceMetric, number>;
+  requests: number;
+  isBehind: boolean;
+  isGeneratorBound: boolean;
+}
+
+export function figuresOf(
+  { connections, rate }: Pick<Endpoint, 'connections' | 'rate'>,
+  slices: LoadSlice[],
+  { peakBytes, answerBytes }: { peakBytes: number; answerBytes: number },
+): LaunchFigures {
+  const total = (figure: (slice: LoadSlice) => number): number => sum(slices.map(figure));
+  const costs = costsOf(slices);
+  const requests = total(({ latencies }) => latencies.length);
+  // The first request of each connection meets a server with nothing else to do.
+  const skipped = rate || connections === 1 ? 0 : connections;
+  const latencies = slices.flatMap((slice, index) => ownLatencies(slice, costs[index] ?? 0).slice(skipped));
+  const isBehind = slices.some((slice) => slice.isBehind);
+  const loadNs = rate ? Math.max((requests * 1e9) / rate, isBehind ? sum(costs) : 0) : sum(costs);
+  // With one request at a time, the generator works between the end of one and the start of the next.
+  const mayHoldBack = rate > 0 || connections > 1 || answerBytes > LARGE_BYTES;
+  return {
+    values: {
+      time: mean(latencies),
+      throughput: (requests * 1e9) / loadNs,
+      p99: quantile(latencies, 0.99),
+      cpu: total(({ serverNs }) => serverNs) / requests,
+      memory: peakBytes,
+    },
+    requests,
+    isBehind,
+    isGeneratorBound: mayHoldBack && total(({ generatorNs }) => generatorNs) > SATURATED * loadNs,
+  };
+}

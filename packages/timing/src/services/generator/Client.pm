@@ -1,0 +1,113 @@
+# Connections to the server on loopback, which are kept alive. A fault is thrown as a hash.
+package Client;
+use strict;
+use Errno  qw(EAGAIN ECONNREFUSED);
+use Fcntl  qw(F_SETFL O_NONBLOCK);
+use Socket qw(:DEFAULT IN6ADDR_LOOPBACK IPPROTO_TCP TCP_NODELAY pack_sockaddr_in6);
+use Response;
+use System;
+
+# A server may close an idle connection at the moment at which it is used again.
+my $MAX_IDLE_NS = 1e9;
+
+my ($address, $closes_unannounced, @idle, @spent);
+
+sub addresses_of {
+  my ($port) = @_;
+  return (pack_sockaddr_in($port, INADDR_LOOPBACK), pack_sockaddr_in6($port, IN6ADDR_LOOPBACK));
+}
+
+sub listening_address {
+  my ($port) = @_;
+  for my $one (addresses_of($port)) {
+    socket(my $socket, sockaddr_family($one), SOCK_STREAM, 0) or next;
+    return $one if connect($socket, $one) && getsockname($socket) ne getpeername($socket);
+  }
+  return;
+}
+
+sub aim_at { ($address) = @_; return }
+
+# With a reset, no TIME_WAIT keeps the next launch from the port.
+sub reset_all {
+  my (@connections) = @_;
+  setsockopt($_->{socket}, SOL_SOCKET, SO_LINGER, pack('ii', 1, 0)) for @connections;
+  close($_->{socket}) for @connections;
+  return;
+}
+
+sub close_all {
+  $closes_unannounced = 0;
+  return reset_all(splice(@idle), splice(@spent));
+}
+
+sub open_connection {
+  socket(my $socket, sockaddr_family($address), SOCK_STREAM, 0) or die "Can't open a connection: $!\n";
+  fcntl($socket, F_SETFL, O_NONBLOCK);
+  setsockopt($socket, IPPROTO_TCP, TCP_NODELAY, 1);
+  System::stamp_arrivals($socket);
+  return { socket => $socket, descriptor => fileno($socket), uses => 0 };
+}
+
+sub drop_closed {
+  my $readable = '';
+  vec($readable, $_->{descriptor}, 1) = 1 for @idle;
+  return if select($readable, undef, undef, 0) <= 0;
+  reset_all(grep { vec($readable, $_->{descriptor}, 1) } @idle);
+  @idle = grep { !vec($readable, $_->{descriptor}, 1) } @idle;
+  return;
+}
+
+# The connection has `sent_at`, and `unsent` while some of the request is.
+sub send_request {
+  my ($request, $now) = @_;
+  shift(@idle) while @idle && $now - $idle[0]{answered_at} > $MAX_IDLE_NS;
+  my $connection = pop(@idle) // open_connection();
+  @$connection{qw(request response unsent)} = ($request, Response->new($request), length($request->{bytes}));
+  $connection->{sent_at} = System::now();
+  if (!$connection->{uses}++) {
+    connect($connection->{socket}, $address) or $! != ECONNREFUSED or die { fault => 'refused' };
+  }
+  write_more($connection);
+  return $connection;
+}
+
+sub write_more {
+  my ($connection) = @_;
+  my $unsent       = $connection->{unsent};
+  my $written      = syswrite($connection->{socket}, $connection->{request}{bytes}, $unsent, -$unsent);
+  die { fault => 'refused' } if !defined($written) && $! == ECONNREFUSED;
+  # Any other error shows in the read, after what the server has answered.
+  $connection->{unsent} -= $written // ($! == EAGAIN || $!{ENOTCONN} ? 0 : $unsent);
+  return;
+}
+
+# Gives `done` with `answered_at` set, `again` where the request must be sent anew, or nothing while more is due.
+sub read_more {
+  my ($connection) = @_;
+  my $response = $connection->{response};
+  my ($bytes, $at) = System::receive($connection->{socket});
+  return '' if !defined($bytes) && $! == EAGAIN;
+  if (length($bytes)) {
+    my $state = $response->add($bytes) or return '';
+    die { fault => 'garbled' } if $state eq 'garbled';
+  }
+  elsif (!defined($bytes) || !$response->ends_with_connection) {
+    # Simple servers close after each answer without saying so. Any other loss may be a worker's crash.
+    die { fault => 'closed' } if $connection->{uses} != 2 || $response->has_begun;
+    $closes_unannounced = 1;
+    reset_all($connection, splice(@idle));
+    return 'again';
+  }
+  $connection->{answered_at} = $at;
+  if ($response->{closes} || $closes_unannounced || $connection->{unsent}) {
+    # The last one's server has had time to close it, and won't see the reset.
+    push(@spent, $connection);
+    reset_all(shift(@spent)) if @spent > 16;
+  }
+  else { push(@idle, $connection) }
+  die { fault => 'status', status => $response->{status}, body => $response->{body} } if $response->{is_wrong};
+  return 'done';
+}
+
+1;

@@ -1,0 +1,151 @@
+# Starts commands, reads the kernel's accounts of all that descends from them, and ends it.
+package Processes;
+use strict;
+use List::Util qw(sum0);
+use POSIX qw(WNOHANG);
+use System;
+
+my $GRACE_NS = 500e6;
+my $TICK_NS  = 1e9 / POSIX::sysconf(POSIX::_SC_CLK_TCK());
+
+# The dependencies in their order, and then the server.
+my @started;
+my ($last_pid, @trees, @threads);
+
+sub status_of {
+  my ($code) = @_;
+  return $code & 127 ? 128 + ($code & 127) : $code >> 8;
+}
+
+sub pause { return select(undef, undef, undef, 0.002) }    ## no critic (ProhibitSleepViaSelect) perl-base has no other.
+
+# The command's parent adopts its orphans, so a server that goes to the background is still told from a dependency.
+sub spawn {
+  my ($command, $stays) = @_;
+  my $parent = fork() // die "Can't start a process: $!\n";
+  return $parent if $parent;
+  POSIX::close($_) for 3, 4;
+  System::adopt_orphans();
+  System::pin(@{ $command->{cores} });
+  open(STDOUT, '>>', $command->{output}) or POSIX::_exit(1);
+  open(STDERR, '>&', \*STDOUT)           or POSIX::_exit(1);
+  local %ENV = (%ENV, map { split(/=/, $_, 2) } @{ $command->{variables} });
+  local @SIG{qw(PIPE TERM)} = ('DEFAULT') x 2;
+  my $child = fork() // POSIX::_exit(1);
+  if (!$child) {
+    setpgrp(0, 0);
+    exec('sh', '-ec', $command->{line}) or POSIX::_exit(127);
+  }
+  1 until wait() == $child;
+  my $status = status_of($?);
+  if ($stays && $status == 0) { $status = status_of($?) while wait() > 0 }
+  return POSIX::_exit($status);
+}
+
+sub run {
+  my ($command) = @_;
+  my $pid = spawn($command, 0);
+  pause() until waitpid($pid, WNOHANG) || !$command->{is_wanted}->();
+  return status_of($?);
+}
+
+sub start {
+  my ($command) = @_;
+  return push(@started, { pid => spawn($command, 1) });
+}
+
+# The place and the status of the first command of which nothing is left.
+sub ended {
+  for my $place (0 .. $#started) {
+    my $one = $started[$place];
+    $one->{status} //= status_of($?) if waitpid($one->{pid}, WNOHANG) > 0;
+    return ($place, $one->{status}) if defined $one->{status};
+  }
+  return;
+}
+
+sub threads_of {
+  my ($pid) = @_;
+  opendir(my $folder, "/proc/$pid/task") or return;
+  return map { "/proc/$pid/task/$_" } grep { /^\d/ } readdir($folder);
+}
+
+sub descendants_of {
+  my ($pid) = @_;
+  my $children = $System::IS_LINUX ? join(' ', map { System::read_file("$_/children") } threads_of($pid)) : `pgrep -P $pid`;
+  return map { ($_, descendants_of($_)) } $children =~ /(\d+)/g;
+}
+
+sub list_again_if_needed {
+  my ($newest) = System::read_file('/proc/loadavg') =~ /(\d+)$/;
+  return if $newest && $newest == $last_pid;
+  $last_pid = $newest;
+  @trees    = map { [$System::IS_LINUX ? descendants_of($_->{pid}) : ()] } @started;
+  @threads  = map { threads_of($_) } map { @$_ } @trees;
+  return;
+}
+
+sub server { list_again_if_needed(); return @{ $trees[-1] } }
+
+# From the process's state on.
+sub stat_of {
+  my ($pid) = @_;
+  return split(' ', System::read_file("/proc/$pid/stat") =~ s/.*\) //sr);
+}
+
+sub cpu_of_tree {
+  my ($pids) = @_;
+  return sum0(map { System::cpu_of($_) + $TICK_NS * sum0((stat_of($_))[13, 14]) } @$pids);
+}
+
+# For each thread its id, and the time that it has run and that it has waited for a core.
+sub thread_times {
+  list_again_if_needed();
+  return [map { System::read_file("$_/schedstat") =~ /^(\d+) (\d+)/ ? [substr($_, rindex($_, '/') + 1), $1, $2] : () } @threads];
+}
+
+sub reading {
+  my $times = thread_times();
+  my @cpu   = map { cpu_of_tree($_) } @trees;
+  return { threads => $times, serverNs => $cpu[-1], cpuNs => sum0(@cpu) };
+}
+
+sub sum_of_status {
+  my ($pattern, @folders) = @_;
+  return sum0(map { System::read_file("$_/status") =~ /$pattern/g } @folders);
+}
+
+sub usage {
+  my @pids = server();
+  return {
+    peakBytes       => 1024 * sum_of_status(qr/^VmHWM:\s*(\d+)/m, map { "/proc/$_" } @pids),
+    contextSwitches => sum_of_status(qr/^voluntary_ctxt_switches:\s*(\d+)/m, map { threads_of($_) } @pids),
+    pageFaults      => sum0(map { (stat_of($_))[7 .. 10] } @pids),
+    pids            => \@pids,
+  };
+}
+
+sub ask_to_end {
+  my ($pid)   = @_;
+  my $give_up = System::now() + $GRACE_NS;
+  my @left    = descendants_of($pid);
+  kill('TERM', @left);
+  while (System::now() < $give_up && kill(0, @left)) {
+    pause();
+    1 while waitpid(-1, WNOHANG) > 0;
+  }
+  return;
+}
+
+# The server goes before what it depends on, and each gets a moment to remove its locks.
+sub stop {
+  ask_to_end($_->{pid}) for grep { !defined $_->{status} } reverse @started;
+  while (kill('KILL', descendants_of($$))) {
+    pause();
+    1 while waitpid(-1, WNOHANG) > 0;
+  }
+  ($last_pid, @started) = ();
+  return;
+}
+
+1;

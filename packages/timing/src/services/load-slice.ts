@@ -1,0 +1,89 @@
+// What the generator's readings mean: how long a slice of load would have taken on cores of its own.
+import { sum } from '@perfbot/stats';
+import type { AnswerOf, Reading } from './protocol.js';
+
+/** Enough of a launch's slices are left alone by busy neighbours to show what a request needs besides a core. */
+const QUIET_QUANTILE = 0.2;
+
+export interface LoadSlice {
+  /** Of each request, in the order of sending. */
+  latencies: number[];
+  /** The time in which any request was under way. */
+  wallNs: number;
+  /** That, less the time that others surely held the cores; and less every wait for a core, the server's for itself too. */
+  mostNs: number;
+  leastNs: number;
+  /** What its CPU time alone must have taken. */
+  busyNs: number;
+  /** Up to the next slice, so that work which a request leaves behind counts. */
+  serverNs: number;
+  generatorNs: number;
+  isBehind: boolean;
+}
+
+function unionOf(starts: number[], ends: number[]): number {
+  let [total, reached] = [0, -Infinity];
+  for (const [index, start] of starts.entries()) {
+    const end = ends[index] ?? start;
+    total += Math.max(0, end - Math.max(start, reached));
+    reached = Math.max(reached, end);
+  }
+  return total;
+}
+
+/** The kernel tells a thread's CPU time only once it has left its core, so that is taken from the `next` reading. */
+export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number): LoadSlice {
+  const { starts, ends, before, after, generator, isBehind } = answer;
+  const byId = ({ threads }: Reading) => new Map(threads.map((thread) => [thread[0], thread]));
+  const [first, last] = [byId(before), byId(next)];
+  const threads = after.map(([id, ran, waited]) => {
+    const [, ranBefore = 0, waitedBefore = 0] = first.get(id) ?? [];
+    return { runNs: (last.get(id)?.[1] ?? ran) - ranBefore, waitNs: Math.max(0, waited - waitedBefore) };
+  });
+  const busiest = threads.reduce((a, b) => (b.runNs > a.runNs ? b : a), { runNs: 0, waitNs: 0 });
+  const cpuNs = Math.max(next.cpuNs - before.cpuNs, sum(threads.map(({ runNs }) => Math.max(0, runNs))));
+  const wallNs = unionOf(starts, ends);
+  const busyNs = Math.min(wallNs, Math.max(busiest.runNs, cpuNs / Math.max(1, cores)));
+  // A thread can't have waited for its fellows for longer than they ran.
+  const surelyHeldNs = Math.max(0, busiest.waitNs - (cpuNs - busiest.runNs));
+  const allWaitsNs = sum(threads.map(({ waitNs }) => waitNs)) + generator.waitNs;
+  return {
+    latencies: starts.map((start, index) => Math.max(1, (ends[index] ?? start) - start)),
+    wallNs,
+    mostNs: Math.max(1, busyNs, wallNs - surelyHeldNs),
+    leastNs: Math.max(1, busyNs, wallNs - allWaitsNs),
+    busyNs,
+    serverNs: Math.max(0, next.serverNs - before.serverNs),
+    generatorNs: generator.cpuNs,
+    isBehind,
+  };
+}
+
+export function quantile(values: number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.max(0, Math.ceil(share * values.length) - 1)] ?? 0;
+}
+
+/**
+ * For the slices of one launch. With one thread the two bounds meet. With more, a wait may be for a fellow, which counts, so
+ * between the bounds a slice costs its CPU time and what the quiet slices took beyond theirs.
+ */
+export function costsOf(slices: LoadSlice[]): number[] {
+  const rests = slices.map(({ mostNs, busyNs, latencies }) => (mostNs - busyNs) / latencies.length);
+  const restNs = quantile(rests, QUIET_QUANTILE);
+  return slices.map(({ leastNs, mostNs, busyNs, latencies }) =>
+    Math.min(mostNs, Math.max(leastNs, busyNs + restNs * latencies.length)),
+  );
+}
+
+/** The requests' times without what `costNs` leaves out of the slice. */
+export function ownLatencies({ latencies, wallNs }: LoadSlice, costNs: number): number[] {
+  // Requests that overlap were all held up together.
+  if (sum(latencies) > wallNs) return latencies.map((ns) => (ns * costNs) / wallNs);
+  // One after another, the slowest are those that were held up.
+  let [left, count] = [costNs, latencies.length];
+  for (const ns of Float64Array.from(latencies).sort()) {
+    if (ns * count > left) return latencies.map((one) => Math.min(one, left / count));
+    [left, count] = [left - ns, count - 1];
+  }
+  return latencies;
+}

@@ -1,0 +1,118 @@
+// A first launch shows how fast the server is and how long it takes to warm up. All later ones follow one schedule.
+import { median, sum } from '@perfbot/stats';
+import type { Slice } from '../slices/slice.js';
+import { isSteady, splitOffRecent, timeToSteady } from '../slices/warm-up.js';
+import type { Endpoint } from './endpoint.js';
+import type { LoadSlice } from './load-slice.js';
+import type { Load } from './protocol.js';
+import type { Server } from './server.js';
+import { SliceLog } from './slice-log.js';
+
+/** Short enough that both sides meet the same machine. */
+const SLICE_NS = { usual: 5e6, warmUp: 20e6, atRate: 25e6 };
+/** A slice starts and ends with idle connections, so each is used this often in it. A slow server makes do with two. */
+const WAVES = { least: 2, usual: 5, withinNs: 200e6 };
+const FIRST_WARM_UP_NS = { least: 400e6, most: 10e9 };
+const LATER_WARM_UP = { leastNs: 100e6, margin: 1.5 };
+const MEASURE_NS = { least: 250e6, most: 2e9 };
+/** A request that takes this much longer than most do has met a stall. */
+const STALL = { factor: 2, marginNs: 1e6 };
+const NEVER_NS = 1e15;
+/** Equal counts keep a server that changes as it runs in the same state on both sides, up to this ratio of speeds. */
+const ALIKE = 4;
+
+export interface Pace {
+  /** The slices' time for each request, which is less than a request's own where they overlap. */
+  requestNs: number;
+  latencyNs: number;
+  warmUpRequests: number;
+  /** The CPU time of its start. */
+  startNs: number;
+  wasStillWarming: boolean;
+}
+
+export interface Schedule {
+  warmUpRounds: number;
+  rounds: number;
+  /** For each side. */
+  loads: { warmUp: Load; measure: Load }[];
+}
+
+const asSlice = ({ latencies, wallNs, mostNs }: LoadSlice): Slice => ({
+  operations: latencies.length,
+  wallNs,
+  costNs: mostNs,
+});
+const costOf = (slices: Slice[]): number => sum(slices.map(({ costNs }) => costNs));
+const requestsIn = (slices: Slice[]): number => sum(slices.map(({ operations }) => operations));
+
+/** A low rate would take long to warm a server, so that is done one request after another. */
+function closedLoad({ connections, rate }: Endpoint, sliceNs: number, requestNs: number, waves = 1): Load {
+  const count = Math.max(Math.round(sliceNs / requestNs), rate ? 1 : waves * connections);
+  return { count, connections: rate ? 1 : connections, interval: 0, patience: NEVER_NS };
+}
+
+/** Loads a server that has just started until it has stopped getting faster. */
+export async function findPace(server: Server, budgetSeconds: number): Promise<Pace> {
+  const startNs = (await server.usage()).reading.serverNs;
+  const mostNs = Math.min(FIRST_WARM_UP_NS.most, (budgetSeconds * 1e9) / 8);
+  // A runtime that is slow to start is slow to compile.
+  const leastNs = Math.max(FIRST_WARM_UP_NS.least, startNs);
+  const log = new SliceLog(server);
+  let slices: Slice[] = [];
+  while (slices.length === 0 || (costOf(slices) < mostNs && !(costOf(slices) >= leastNs && isSteady(slices)))) {
+    const last = slices.slice(-2);
+    await log.add(closedLoad(server.endpoint, last.length && SLICE_NS.warmUp, costOf(last) / requestsIn(last) || 1));
+    slices = log.slices.map(asSlice);
+  }
+  await log.end();
+  slices = log.slices.map(asSlice);
+  const [, recent] = splitOffRecent(slices);
+  const steadyNs = timeToSteady(slices);
+  const latencies = log.slices.slice(-recent.length).map((one) => (median(one.latencies) * one.mostNs) / one.wallNs);
+  return {
+    requestNs: costOf(recent) / requestsIn(recent),
+    latencyNs: median(latencies),
+    warmUpRequests: requestsIn(slices.filter((_, index) => costOf(slices.slice(0, index)) < steadyNs)),
+    startNs,
+    wasStillWarming: slices.length >= 10 && costOf(slices) >= Math.max(mostNs, leastNs) && !isSteady(slices),
+  };
+}
+
+function measuredLoad(endpoint: Endpoint, requestNs: number, latencyNs: number): Load {
+  const { rate, connections } = endpoint;
+  const patience = Math.round(STALL.factor * latencyNs + STALL.marginNs);
+  const waves = Math.max(WAVES.least, Math.min(WAVES.usual, Math.floor(WAVES.withinNs / latencyNs)));
+  if (!rate) return { ...closedLoad(endpoint, SLICE_NS.usual, requestNs, connections > 1 ? waves : 1), patience };
+  const interval = Math.round(1e9 / rate);
+  return { count: Math.ceil(Math.max(SLICE_NS.atRate, waves * latencyNs) / interval), connections, interval, patience };
+}
+
+export function scheduleOf(endpoint: Endpoint, paces: Pace[], budgetSeconds: number): Schedule {
+  const most = (figure: (pace: Pace) => number): number => Math.max(...paces.map(figure));
+  const [fastestNs, slowestNs] = [-most((pace) => -pace.requestNs), most((pace) => pace.requestNs)];
+  const areAlike = slowestNs < ALIKE * fastestNs;
+  const plans = paces.map((pace) => {
+    const requestNs = areAlike ? Math.sqrt(fastestNs * slowestNs) : pace.requestNs;
+    const latencyNs = areAlike ? most((one) => one.latencyNs) : pace.latencyNs;
+    const warmUp = closedLoad(endpoint, SLICE_NS.warmUp, requestNs);
+    const measure = measuredLoad(endpoint, requestNs, latencyNs);
+    const warmUpNs = Math.max(LATER_WARM_UP.leastNs, LATER_WARM_UP.margin * pace.warmUpRequests * requestNs);
+    return {
+      loads: { warmUp, measure },
+      warmUpRounds: Math.ceil(Math.min(warmUpNs, budgetSeconds * 1e8) / (warmUp.count * requestNs)),
+      // A launch that is dear to make is measured for longer.
+      measureNs: Math.min(MEASURE_NS.most, Math.max(MEASURE_NS.least, pace.startNs + warmUpNs)),
+      sliceNs: measure.count * (measure.interval || requestNs),
+    };
+  });
+  const longest = (name: 'warmUpRounds' | 'measureNs' | 'sliceNs'): number =>
+    Math.max(...plans.map((plan) => plan[name]));
+  // A short time limit shortens the pairs before it reduces their number.
+  const measureNs = Math.min(longest('measureNs'), (budgetSeconds * 1e9) / 20);
+  return {
+    warmUpRounds: longest('warmUpRounds'),
+    rounds: Math.ceil(measureNs / longest('sliceNs')),
+    loads: plans.map(({ loads }) => loads),
+  };
+}

@@ -1,0 +1,91 @@
+// The pairs of one request become its rows.
+import { SERVICE_METRICS, type ServiceMetric } from '@perfbot/config';
+import type { Result, Role, Rounds, Side } from '@perfbot/contracts';
+import { median, type Rule } from '@perfbot/stats';
+import { judgeSeries } from '../commands/judge-series.js';
+import type { Endpoint } from './endpoint.js';
+import type { LaunchFigures } from './figures.js';
+import type { ServicePair } from './service-pairs.js';
+
+const ROLES = ['base', 'head'] as const;
+const UNITS: Record<ServiceMetric, string> = { time: 'ns', throughput: 'req/s', p99: 'ns', cpu: 'ns', memory: 'B' };
+/** A launch's tail rests on a few requests, and its peak on when the collector happened to run. */
+const THRESHOLDS = { p99: 0.1, memory: 0.05, memoryBytes: 1024 ** 2 };
+const OF_THE_CLIENT: string[] = ['time', 'throughput', 'p99'];
+
+const GENERATOR_BOUND =
+  'The load generator was the bottleneck, so this understates what the server can do. Go by its CPU time, or lower concurrency or rate.';
+
+export type Sides = Partial<Record<Role, Side>>;
+
+const launchesOf = (pairs: ServicePair[], role: Role): LaunchFigures[] => pairs.flatMap((pair) => pair[role] ?? []);
+
+function valuesOf(pairs: ServicePair[], role: Role, metric: ServiceMetric): number[] | null {
+  const values = launchesOf(pairs, role).map((launch) => launch.values[metric]);
+  return values.length > 0 ? values : null;
+}
+
+/** Those that are wanted, and that the system tells. */
+export function metricsIn({ benchmark: { metrics } }: Endpoint, pairs: ServicePair[]): ServiceMetric[] {
+  const isTold = (metric: ServiceMetric): boolean =>
+    ROLES.some((role) => valuesOf(pairs, role, metric)?.some((value) => value > 0));
+  return SERVICE_METRICS.filter((metric) => (!metrics || metric in metrics) && isTold(metric));
+}
+
+function usualThreshold(metric: ServiceMetric, values: number[]): number | undefined {
+  if (metric === 'p99') return THRESHOLDS.p99;
+  return metric === 'memory' ? Math.max(THRESHOLDS.memory, THRESHOLDS.memoryBytes / median(values)) : undefined;
+}
+
+/** With an interval that misses at `errorRate`. */
+export function rowOf(
+  { name, benchmark }: Endpoint,
+  metric: ServiceMetric,
+  pairs: ServicePair[],
+  rule: Rule,
+  errorRate: number,
+): Result {
+  const [base, head] = [valuesOf(pairs, 'base', metric), valuesOf(pairs, 'head', metric)];
+  const direction = metric === 'throughput' ? 'bigger' : 'smaller';
+  const threshold = benchmark.metrics?.[metric]?.threshold ?? usualThreshold(metric, base ?? head ?? []);
+  return judgeSeries(
+    name,
+    { metric, unit: UNITS[metric], direction, base, head, isExact: false, resolution: 0, warnings: [] },
+    { rule, errorRate, threshold, isPeakMemory: false },
+  );
+}
+
+/** Says where the load was not what was asked for, and takes back a verdict that this could explain. */
+export function withLoadWarnings(row: Result, { rate }: Endpoint, pairs: ServicePair[], sides: Sides): Result {
+  if (!OF_THE_CLIENT.includes(row.metric)) return row;
+  const mostly = (sign: 'isGeneratorBound' | 'isBehind'): Role[] =>
+    ROLES.filter((role) => 2 * launchesOf(pairs, role).filter((launch) => launch[sign]).length > pairs.length);
+  const bound = mostly('isGeneratorBound');
+  const behind = mostly('isBehind').filter((role) => !bound.includes(role));
+  const requests = Math.round(median(ROLES.flatMap((role) => launchesOf(pairs, role).map((one) => one.requests))));
+  const warnings = [
+    ...(bound.length > 0 ? [GENERATOR_BOUND] : []),
+    ...behind.map(
+      (role) =>
+        `${sides[role]?.label} fell over a second behind the rate of ${rate} a second, so its times depend on how long the load lasted. Lower the rate.`,
+    ),
+    ...(row.metric === 'p99' && requests < 100
+      ? [`A launch has time for only ${requests} of these requests, so this is the time of its slowest.`]
+      : []),
+  ];
+  // Against a side that the generator held back, only that side's being the better one is sure.
+  const sure = bound.length === 1 ? (bound[0] === 'base' ? 'worse' : 'better') : null;
+  const isTakenBack = bound.length > 0 && row.base !== null && row.head !== null && row.verdict !== sure;
+  return { ...row, verdict: isTakenBack ? 'inconclusive' : row.verdict, warnings: [...warnings, ...row.warnings] };
+}
+
+export function roundsOf(endpoint: Endpoint, pairs: ServicePair[], sides: Sides): Rounds[] {
+  return metricsIn(endpoint, pairs).map((metric) => ({
+    benchmark: endpoint.name,
+    metric,
+    columns: ROLES.flatMap((role) => {
+      const values = valuesOf(pairs, role, metric);
+      return values ? { title: `${endpoint.name} on ${sides[role]?.label} (${UNITS[metric]})`, values } : [];
+    }),
+  }));
+}
