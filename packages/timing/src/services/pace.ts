@@ -14,6 +14,8 @@ const SLICE_NS = { usual: 5e6, warmUp: 20e6, atRate: 25e6 };
 const WAVES = { least: 2, usual: 5, withinNs: 200e6 };
 const FIRST_WARM_UP_NS = { least: 400e6, most: 10e9 };
 const LATER_WARM_UP = { leastNs: 100e6, margin: 1.5 };
+/** The most that one launch may take of the time limit. A short limit shortens the pairs before it reduces their number. */
+const SHARE_OF_BUDGET = { firstWarmUp: 1 / 8, warmUp: 1 / 30, measure: 1 / 50 };
 const MEASURE_NS = { least: 250e6, most: 2e9 };
 /** A request that takes this much longer than most do has met a stall. */
 const STALL = { factor: 2, marginNs: 1e6 };
@@ -28,6 +30,8 @@ export interface Pace {
   warmUpRequests: number;
   /** The CPU time of its start. */
   startNs: number;
+  /** How many times longer the load took than it cost, beside busy neighbours or for the generator's part. */
+  stretch: number;
   wasStillWarming: boolean;
 }
 
@@ -55,16 +59,18 @@ function closedLoad({ connections, rate }: Endpoint, sliceNs: number, requestNs:
 /** Loads a server that has just started until it has stopped getting faster. */
 export async function findPace(server: Server, budgetSeconds: number): Promise<Pace> {
   const startNs = (await server.usage()).reading.serverNs;
-  const mostNs = Math.min(FIRST_WARM_UP_NS.most, (budgetSeconds * 1e9) / 8);
+  const mostNs = Math.min(FIRST_WARM_UP_NS.most, budgetSeconds * 1e9 * SHARE_OF_BUDGET.firstWarmUp);
   // A runtime that is slow to start is slow to compile.
   const leastNs = Math.max(FIRST_WARM_UP_NS.least, startNs);
+  const startedAt = performance.now();
+  const elapsedNs = (): number => (performance.now() - startedAt) * 1e6;
   const log = new SliceLog(server);
   let slices: Slice[] = [];
-  while (slices.length === 0 || (costOf(slices) < mostNs && !(costOf(slices) >= leastNs && isSteady(slices)))) {
+  do {
     const last = slices.slice(-2);
     await log.add(closedLoad(server.endpoint, last.length && SLICE_NS.warmUp, costOf(last) / requestsIn(last) || 1));
     slices = log.slices.map(asSlice);
-  }
+  } while (elapsedNs() < mostNs && !(costOf(slices) >= leastNs && isSteady(slices)));
   await log.end();
   slices = log.slices.map(asSlice);
   const [, recent] = splitOffRecent(slices);
@@ -75,7 +81,8 @@ export async function findPace(server: Server, budgetSeconds: number): Promise<P
     latencyNs: median(latencies),
     warmUpRequests: requestsIn(slices.filter((_, index) => costOf(slices.slice(0, index)) < steadyNs)),
     startNs,
-    wasStillWarming: slices.length >= 10 && costOf(slices) >= Math.max(mostNs, leastNs) && !isSteady(slices),
+    stretch: Math.max(1, elapsedNs() / costOf(slices)),
+    wasStillWarming: elapsedNs() >= mostNs && slices.length >= 10 && costOf(slices) >= leastNs && !isSteady(slices),
   };
 }
 
@@ -97,22 +104,24 @@ export function scheduleOf(endpoint: Endpoint, paces: Pace[], budgetSeconds: num
     const latencyNs = areAlike ? most((one) => one.latencyNs) : pace.latencyNs;
     const warmUp = closedLoad(endpoint, SLICE_NS.warmUp, requestNs);
     const measure = measuredLoad(endpoint, requestNs, latencyNs);
-    const warmUpNs = Math.max(LATER_WARM_UP.leastNs, LATER_WARM_UP.margin * pace.warmUpRequests * requestNs);
+    // A launch that is dear to make gets at least as long again.
+    const within = (share: number, ns: number): number =>
+      Math.min(ns, Math.max(pace.startNs, (budgetSeconds * 1e9 * share) / pace.stretch));
+    const neededNs = Math.max(LATER_WARM_UP.leastNs, LATER_WARM_UP.margin * pace.warmUpRequests * requestNs);
+    const warmUpNs = within(SHARE_OF_BUDGET.warmUp, neededNs);
+    const wantedNs = Math.min(MEASURE_NS.most, Math.max(MEASURE_NS.least, pace.startNs + warmUpNs));
     return {
       loads: { warmUp, measure },
-      warmUpRounds: Math.ceil(Math.min(warmUpNs, budgetSeconds * 1e8) / (warmUp.count * requestNs)),
-      // A launch that is dear to make is measured for longer.
-      measureNs: Math.min(MEASURE_NS.most, Math.max(MEASURE_NS.least, pace.startNs + warmUpNs)),
+      warmUpRounds: Math.ceil(warmUpNs / (warmUp.count * requestNs)),
+      measureNs: within(SHARE_OF_BUDGET.measure, wantedNs),
       sliceNs: measure.count * (measure.interval || requestNs),
     };
   });
   const longest = (name: 'warmUpRounds' | 'measureNs' | 'sliceNs'): number =>
     Math.max(...plans.map((plan) => plan[name]));
-  // A short time limit shortens the pairs before it reduces their number.
-  const measureNs = Math.min(longest('measureNs'), (budgetSeconds * 1e9) / 20);
   return {
     warmUpRounds: longest('warmUpRounds'),
-    rounds: Math.ceil(measureNs / longest('sliceNs')),
+    rounds: Math.ceil(longest('measureNs') / longest('sliceNs')),
     loads: plans.map(({ loads }) => loads),
   };
 }

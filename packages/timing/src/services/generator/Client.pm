@@ -11,6 +11,8 @@ use System;
 my $MAX_IDLE_NS = 1e9;
 
 my ($address, $closes_unannounced, @idle, @spent);
+# The last response that came in one read. A quick server gives the same bytes again and again, which are then not parsed.
+my ($known_request, $known_bytes, $known_response);
 
 sub addresses_of {
   my ($port) = @_;
@@ -37,7 +39,7 @@ sub reset_all {
 }
 
 sub close_all {
-  $closes_unannounced = 0;
+  ($closes_unannounced, $known_request) = ();
   return reset_all(splice(@idle), splice(@spent));
 }
 
@@ -63,7 +65,7 @@ sub send_request {
   my ($request, $now) = @_;
   shift(@idle) while @idle && $now - $idle[0]{answered_at} > $MAX_IDLE_NS;
   my $connection = pop(@idle) // open_connection();
-  @$connection{qw(request response unsent)} = ($request, Response->new($request), length($request->{bytes}));
+  @$connection{qw(request response unsent)} = ($request, undef, length($request->{bytes}));
   $connection->{sent_at} = System::now();
   if (!$connection->{uses}++) {
     connect($connection->{socket}, $address) or $! != ECONNREFUSED or die { fault => 'refused' };
@@ -85,16 +87,19 @@ sub write_more {
 # Gives `done` with `answered_at` set, `again` where the request must be sent anew, or nothing while more is due.
 sub read_more {
   my ($connection) = @_;
-  my $response = $connection->{response};
   my ($bytes, $at) = System::receive($connection->{socket});
   return '' if !defined($bytes) && $! == EAGAIN;
+  my $is_first = !$connection->{response};
+  my $is_known = $is_first && $connection->{request} == $known_request && $bytes eq $known_bytes;
+  my $response = $connection->{response} //= $is_known ? $known_response : Response->new($connection->{request});
   if (length($bytes)) {
-    my $state = $response->add($bytes) or return '';
+    my $state = $is_known ? 'done' : $response->add($bytes) or return '';
     die { fault => 'garbled' } if $state eq 'garbled';
+    ($known_request, $known_bytes, $known_response) = ($connection->{request}, $bytes, $response) if $is_first && !$is_known;
   }
   elsif (!defined($bytes) || !$response->ends_with_connection) {
     # Simple servers close after each answer without saying so. Any other loss may be a worker's crash.
-    die { fault => 'closed' } if $connection->{uses} != 2 || $response->has_begun;
+    die { fault => 'closed' } if $connection->{uses} != 2 || !$is_first;
     $closes_unannounced = 1;
     reset_all($connection, splice(@idle));
     return 'again';

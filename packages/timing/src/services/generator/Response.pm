@@ -67,6 +67,5 @@ sub add {
 }
 
 sub ends_with_connection { my ($self) = @_; return $self->{state} eq 'rest' }
-sub has_begun            { my ($self) = @_; return $self->{state} ne 'head' || length($self->{rest}) }
 
 1;

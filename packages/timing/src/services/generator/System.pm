@@ -6,10 +6,10 @@ use POSIX ();
 use Socket qw(AF_INET SOCK_DGRAM SOL_SOCKET);
 
 our $IS_LINUX = $^O eq 'linux';
-my ($clock_gettime, $prctl, $sched_setaffinity, $unshare, $recvmsg) =
+my ($clock_gettime, $prctl, $sched_setaffinity, $sched_setattr, $unshare, $recvmsg) =
     !$IS_LINUX                      ? ()
-  : $Config{archname} =~ /^x86_64/  ? (228, 157, 203, 272, 47)
-  : $Config{archname} =~ /^aarch64/ ? (113, 167, 122, 97,  212)
+  : $Config{archname} =~ /^x86_64/  ? (228, 157, 203, 314, 272, 47)
+  : $Config{archname} =~ /^aarch64/ ? (113, 167, 122, 274, 97,  212)
   :                                   die "Services can't be measured on $Config{archname}.\n";
 require Time::HiRes unless $IS_LINUX;
 
@@ -55,6 +55,14 @@ sub pin {
   my $mask = "\0" x 128;
   vec($mask, $_, 1) = 1 for @cores;
   return syscall($sched_setaffinity, 0, length($mask), $mask);
+}
+
+# Since Linux 6.12, a process that asks for short turns is woken ahead of others. It gets no more time, and children don't inherit it.
+sub ask_for_short_turns {
+  return unless $IS_LINUX;
+  my ($size, $normal, $reset_on_fork, $turn_ns) = (48, 0, 1, 100_000);
+  my $attributes = pack('L L Q l L Q x16', $size, $normal, $reset_on_fork, getpriority(0, 0), 0, $turn_ns);
+  return syscall($sched_setattr, 0, $attributes, 0);
 }
 
 sub enter_network {

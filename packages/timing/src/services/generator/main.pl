@@ -108,6 +108,7 @@ sub explain {
 # Out of the driver's process group, it outlives a driver that is killed for long enough to end even a daemon.
 setpgrp(0, 0);
 System::adopt_orphans();
+System::ask_for_short_turns();
 local $SIG{PIPE} = 'IGNORE';
 open(my $requests, '<&=', $DRIVER) or die "No requests: $!\n";    ## no critic (RequireBriefOpen)
 open(my $answers,  '>&=', 4)       or die "No answers: $!\n";     ## no critic (RequireBriefOpen)
