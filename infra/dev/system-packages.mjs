@@ -16,6 +16,7 @@ const PACKAGES = {
   perf: 'linux-perf',
   'git-lfs': 'git-lfs',
   hyperfine: 'hyperfine',
+  wrk: 'wrk',
   ...Object.assign({}, ...LANGUAGES.map(({ packages }) => packages)),
 };
 

@@ -39,12 +39,16 @@ test.each([
 
 test.each([false, true])('on a fixed port each side meets its own server, with exclusive: %s', async (exclusive) => {
   const port = await freePort();
-  // The lock is held for as long as the server runs.
-  const start = `LISTEN=${port} exec ${exclusive ? 'flock -n "$PIDS" ' : ''}${START}`;
+  const start = `LISTEN=${port} ${START}`;
   const rows = await (await twoSides()).measure({ start, port, exclusive, requests: { one: '/total', closing: '/close' } });
   expect(rows['one time'].warnings[0]).toContain('"total: 1" on main, but "total: 4" on PR');
   // This server can't listen while its last launch's connections linger.
   expect(rows['closing time'].failure).toBeNull();
+});
+
+test('servers that turn out to want the same lock take turns', async () => {
+  const rows = await (await twoSides()).measure({ start: `flock -n "$PIDS" ${START}`, requests: { one: '/total' } });
+  expect(rows['one time']).toMatchObject({ failure: null, pairs: 2, outputsDiffer: true });
 });
 
 test("another program's server is not measured in a side's place", async () => {

@@ -11,6 +11,7 @@ const MAX_REQUESTS = 50;
 const MAX_DEPENDENCIES = 10;
 const A_PATH = 'a path that starts with / and has no spaces or host';
 const A_RATE = 'expected a number of requests a second, from 1 to 1000000';
+const FRAMING = /^(content-length|transfer-encoding)$/i;
 const HEADER_NAME = { pattern: /^(?!__proto__$)[\w!#$%&'*+.^`|~-]{1,200}$/, expected: "a header's name" };
 const DEPENDENCY_NAME = {
   pattern: /^[A-Za-z][\w-]{0,63}$/,
@@ -97,9 +98,10 @@ function* mistakesIn(service: Service): Generator<Mistake> {
   if (requests.length === 0) yield [['requests'], 'is empty. Add one, as in list: GET /items'];
   if (requests.length > MAX_REQUESTS) yield [['requests'], `has more than ${MAX_REQUESTS}. Split the service`];
   if (dependencies.length > MAX_DEPENDENCIES) yield [['dependencies'], `has more than ${MAX_DEPENDENCIES}`];
-  for (const [name, { headers = {} }] of requests) {
-    for (const header of Object.keys(headers).filter((one) => /^(content-length|transfer-encoding)$/i.test(one)))
-      yield [['requests', name, 'headers', header], 'follows from the body. Remove it'];
+  const sent = requests.map(([name, request]): [string[], ServiceRequest | undefined] => [['requests', name], request]);
+  for (const [path, request] of [...sent, [['ready'], service.ready] as const]) {
+    for (const header of Object.keys(request?.headers ?? {}))
+      if (FRAMING.test(header)) yield [[...path, 'headers', header], 'follows from the body. Remove it'];
   }
   const taken = new Set<number | string | undefined>([service.port]);
   for (const [name, dependency] of dependencies) {

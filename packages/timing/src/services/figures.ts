@@ -29,7 +29,9 @@ export function figuresOf(
   const skipped = rate || connections === 1 ? 0 : connections;
   const latencies = slices.flatMap((slice, index) => ownLatencies(slice, costs[index] ?? 0).slice(skipped));
   const isBehind = slices.some((slice) => slice.isBehind);
-  const loadNs = rate ? Math.max((requests * 1e9) / rate, isBehind ? sum(costs) : 0) : sum(costs);
+  // Work that follows an answer is no part of the request's time, but keeps the server from the next.
+  const neededNs = Math.max(sum(costs), total(({ busyNs }) => busyNs));
+  const loadNs = rate ? Math.max((requests * 1e9) / rate, isBehind ? neededNs : 0) : neededNs;
   // With one request at a time, the generator works between the end of one and the start of the next.
   const mayHoldBack = rate > 0 || connections > 1 || answerBytes > LARGE_BYTES;
   return {

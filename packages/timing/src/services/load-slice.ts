@@ -13,7 +13,7 @@ export interface LoadSlice {
   /** That, less the time that others surely held the cores; and less every wait for a core, the server's for itself too. */
   mostNs: number;
   leastNs: number;
-  /** What its CPU time alone must have taken. */
+  /** What its CPU time alone must take, with the work that its last request left behind. */
   busyNs: number;
   /** Up to the next slice, so that work which a request leaves behind counts. */
   serverNs: number;
@@ -43,15 +43,16 @@ export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number):
   const busiest = threads.reduce((a, b) => (b.runNs > a.runNs ? b : a), { runNs: 0, waitNs: 0 });
   const cpuNs = Math.max(next.cpuNs - before.cpuNs, sum(threads.map(({ runNs }) => Math.max(0, runNs))));
   const wallNs = unionOf(starts, ends);
-  const busyNs = Math.min(wallNs, Math.max(busiest.runNs, cpuNs / Math.max(1, cores)));
+  const busyNs = Math.max(busiest.runNs, cpuNs / Math.max(1, cores));
+  const floorNs = Math.max(1, Math.min(wallNs, busyNs));
   // A thread can't have waited for its fellows for longer than they ran.
   const surelyHeldNs = Math.max(0, busiest.waitNs - (cpuNs - busiest.runNs));
   const allWaitsNs = sum(threads.map(({ waitNs }) => waitNs)) + generator.waitNs;
   return {
     latencies: starts.map((start, index) => Math.max(1, (ends[index] ?? start) - start)),
     wallNs,
-    mostNs: Math.max(1, busyNs, wallNs - surelyHeldNs),
-    leastNs: Math.max(1, busyNs, wallNs - allWaitsNs),
+    mostNs: Math.max(floorNs, wallNs - surelyHeldNs),
+    leastNs: Math.max(floorNs, wallNs - allWaitsNs),
     busyNs,
     serverNs: Math.max(0, next.serverNs - before.serverNs),
     generatorNs: generator.cpuNs,
@@ -68,7 +69,7 @@ export function quantile(values: number[], share: number): number {
  * between the bounds a slice costs its CPU time and what the quiet slices took beyond theirs.
  */
 export function costsOf(slices: LoadSlice[]): number[] {
-  const rests = slices.map(({ mostNs, busyNs, latencies }) => (mostNs - busyNs) / latencies.length);
+  const rests = slices.map(({ mostNs, busyNs, latencies }) => Math.max(0, mostNs - busyNs) / latencies.length);
   const restNs = quantile(rests, QUIET_QUANTILE);
   return slices.map(({ leastNs, mostNs, busyNs, latencies }) =>
     Math.min(mostNs, Math.max(leastNs, busyNs + restNs * latencies.length)),

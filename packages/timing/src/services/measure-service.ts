@@ -16,8 +16,8 @@ const LAUNCHES_ALONE = 5;
 
 const STILL_WARMING = 'It was still getting faster when its warm-up ended, so its times may be too long.';
 const SHARED_CORES = 'The load generator had no core of its own, so it slowed the servers. Give the machine another.';
-const SHARED_PORT =
-  "Plain processes can't both have a fixed port here, so the servers ran one after the other, which is noisier. Have them listen on $PORT, or use containers.";
+const CLASH =
+  "The sides' servers could not both be up as plain processes, so they ran one after the other, which is noisier. Use containers, or have them share no port or file and listen on $PORT.";
 
 export async function measureService(endpoint: Endpoint, sides: ComparedSide[], method: Method): Promise<TrialResult> {
   const cores = await method.cores.forService();
@@ -67,7 +67,7 @@ async function measure(endpoint: Endpoint, servers: Server[], method: Method, fi
       .map((row) => withLoadWarnings(row, endpoint, pairs, sides))
       .map((row) => ({ ...row, outputsDiffer: difference !== null, warnings: [...warnings, ...row.warnings] })),
     rounds: roundsOf(endpoint, pairs, sides),
-    warnings: launches.sharePort && servers.length > 1 ? [SHARED_PORT] : [],
+    warnings: launches.clash ? [CLASH] : [],
   };
 }
 

@@ -1,6 +1,6 @@
 // A first launch shows how fast the server is and how long it takes to warm up. All later ones follow one schedule.
 import { median, sum } from '@perfbot/stats';
-import type { Slice } from '../slices/slice.js';
+import { perOperation, type Slice } from '../slices/slice.js';
 import { isSteady, splitOffRecent, timeToSteady } from '../slices/warm-up.js';
 import type { Endpoint } from './endpoint.js';
 import type { LoadSlice } from './load-slice.js';
@@ -19,6 +19,7 @@ const SHARE_OF_BUDGET = { firstWarmUp: 1 / 8, warmUp: 1 / 30, measure: 1 / 50 };
 const MEASURE_NS = { least: 250e6, most: 2e9 };
 /** A request that takes this much longer than most do has met a stall. */
 const STALL = { factor: 2, marginNs: 1e6 };
+const STILL_WARMING = 1.1;
 const NEVER_NS = 1e15;
 /** Equal counts keep a server that changes as it runs in the same state on both sides, up to this ratio of speeds. */
 const ALIKE = 4;
@@ -56,6 +57,13 @@ function closedLoad({ connections, rate }: Endpoint, sliceNs: number, requestNs:
   return { count, connections: rate ? 1 : connections, interval: 0, patience: NEVER_NS };
 }
 
+/** Plainly, from the middle third to the last. */
+function isSpeedingUp(slices: Slice[]): boolean {
+  const third = Math.floor(slices.length / 3);
+  const speedOf = (some: Slice[]): number => median(some.map(perOperation));
+  return third >= 4 && speedOf(slices.slice(-third)) * STILL_WARMING < speedOf(slices.slice(third, -third));
+}
+
 /** Loads a server that has just started until it has stopped getting faster. */
 export async function findPace(server: Server, budgetSeconds: number): Promise<Pace> {
   const startNs = (await server.usage()).reading.serverNs;
@@ -82,7 +90,7 @@ export async function findPace(server: Server, budgetSeconds: number): Promise<P
     warmUpRequests: requestsIn(slices.filter((_, index) => costOf(slices.slice(0, index)) < steadyNs)),
     startNs,
     stretch: Math.max(1, elapsedNs() / costOf(slices)),
-    wasStillWarming: elapsedNs() >= mostNs && slices.length >= 10 && costOf(slices) >= leastNs && !isSteady(slices),
+    wasStillWarming: elapsedNs() >= mostNs && isSpeedingUp(slices),
   };
 }
 

@@ -30,6 +30,8 @@ export class ServicePairs {
   readonly paces: Pace[] = [];
   #order: Server[] = [];
   #pairs = 0;
+  #hasClashed = false;
+  #haveStartedTogether = false;
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -37,10 +39,10 @@ export class ServicePairs {
     private readonly budgetSeconds: number,
   ) {}
 
-  /** Whether a fixed port keeps the servers from being up at once. */
-  get sharePort(): boolean {
-    const { service } = this.endpoint;
-    return !service.exclusive && this.servers.some(({ sandbox }) => sandbox.hasFixedPort && !sandbox.hasOwnNetwork);
+  /** Whether the servers have proved unable to be up at once, although the entry doesn't say so. */
+  get clash(): boolean {
+    const sharePort = this.servers.some(({ sandbox }) => sandbox.hasFixedPort && !sandbox.hasOwnNetwork);
+    return this.servers.length > 1 && !this.endpoint.service.exclusive && (sharePort || this.#hasClashed);
   }
 
   /** Prepares the sides, and makes a launch of each that is not judged. */
@@ -55,7 +57,19 @@ export class ServicePairs {
   }
 
   async next(schedule: Schedule): Promise<ServicePair> {
-    const isApart = this.endpoint.service.exclusive || this.sharePort;
+    const isApart = this.endpoint.service.exclusive || this.clash;
+    try {
+      return await this.#takePair(schedule, isApart);
+    } catch (error) {
+      // Each has started alone, so they want the same lock, file or second port.
+      const mayClash = this.servers.length > 1 && !this.servers.some(({ side }) => side.sandbox.rules.isContainer);
+      if (isApart || !mayClash || this.#haveStartedTogether) throw error;
+      this.#hasClashed = true;
+      return this.next(schedule);
+    }
+  }
+
+  async #takePair(schedule: Schedule, isApart: boolean): Promise<ServicePair> {
     // Whole launches go in the order ABBA or BAAB, so that a steady drift falls on both sides alike.
     this.#order = isApart && this.#pairs++ % 2 === 1 ? this.#order.toReversed() : shuffled(this.servers);
     const sizes = Array.from({ length: schedule.rounds }, () => 1 + JITTER * (2 * Math.random() - 1));
@@ -93,6 +107,7 @@ export class ServicePairs {
           this.answers.add(server.side.role, answer);
           return answer;
         });
+        this.#haveStartedTogether ||= group.length > 1;
         return await work(answers);
       } finally {
         await withEach(group, ({ sandbox }) => sandbox.stop());

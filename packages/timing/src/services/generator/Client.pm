@@ -93,7 +93,9 @@ sub read_more {
   my $is_known = $is_first && $connection->{request} == $known_request && $bytes eq $known_bytes;
   my $response = $connection->{response} //= $is_known ? $known_response : Response->new($connection->{request});
   if (length($bytes)) {
-    my $state = $is_known ? 'done' : $response->add($bytes) or return '';
+    my $state = $is_known ? 'done' : $response->add($bytes);
+    $connection->{lead} = $at - System::now() + System::own_waits() if !$state && $response->ends_with_connection;
+    return '' unless $state;
     die { fault => 'garbled' } if $state eq 'garbled';
     ($known_request, $known_bytes, $known_response) = ($connection->{request}, $bytes, $response) if $is_first && !$is_known;
   }
@@ -104,7 +106,8 @@ sub read_more {
     reset_all($connection, splice(@idle));
     return 'again';
   }
-  $connection->{answered_at} = $at;
+  # The end of a connection has no stamp. It came as long after the last bytes as this process has slept since it read them.
+  $connection->{answered_at} = length($bytes) ? $at : System::now() - System::own_waits() + $connection->{lead};
   if ($response->{closes} || $closes_unannounced || $connection->{unsent}) {
     # The last one's server has had time to close it, and won't see the reset.
     push(@spent, $connection);

@@ -39,6 +39,9 @@ sub read_file {
   return $text;
 }
 
+# How long this process has waited for a core.
+sub own_waits { return (split(' ', read_file('/proc/self/schedstat')))[1] // 0 }
+
 sub write_file {
   my ($path, $text) = @_;
   open(my $file, '>:raw', $path) or return 0;

@@ -48,10 +48,7 @@ sub keep_body {
   return System::write_file("$folder/perfbot-body", $body);
 }
 
-sub own_times {
-  my (undef, $waited) = split(' ', System::read_file('/proc/self/schedstat'));
-  return (System::cpu_of($$), $waited);
-}
+sub own_times { return (System::cpu_of($$), System::own_waits()) }
 
 my %verbs = (
   setUp => sub {
