@@ -25,7 +25,12 @@ test.each([
 });
 
 test('a request is sent as it was written, with a body that the socket takes in parts', async () => {
-  const request = { method: 'put', path: '/echo?q=é$(x)', headers: { accept: 'a/b', 'X-Key': 7 }, body: 'é'.repeat(1e5) };
+  const request = {
+    method: 'put',
+    path: '/echo?q=é$(x)',
+    headers: { accept: 'a/b', 'X-Key': 7 },
+    body: 'é'.repeat(1e5),
+  };
   const { body } = await (await twoSides()).withServer(asking(request), (_, first) => first);
   expect(body.split('\r\n')).toEqual([
     'PUT /echo?q=%C3%A9$(x) HTTP/1.1',
@@ -50,13 +55,18 @@ test.each([
   await expect((await twoSides()).withServer(asking(request), load, { entry })).rejects.toThrow(message);
 });
 
-test.each([1, 64])('at a rate, on %d connections, a stall counts against every request that it delays', async (connections) => {
-  // The stall of 300 ms meets the last of the two requests that the slice was planned to have.
-  const load = { count: 2, connections, interval: 10e6, patience: 20e6 };
-  const latencies = await (await twoSides()).withServer(asking('/stall'), (server) => server.load(load).then(latenciesOf));
-  expect(latencies.length).toBeGreaterThanOrEqual(30);
-  expect(latencies.filter((ns) => ns > 100e6).length).toBeGreaterThanOrEqual(10);
-});
+test.each([1, 64])(
+  'at a rate, on %d connections, a stall counts against every request that it delays',
+  async (connections) => {
+    // The stall of 300 ms meets the last of the two requests that the slice was planned to have.
+    const load = { count: 2, connections, interval: 10e6, patience: 20e6 };
+    const latencies = await (await twoSides()).withServer(asking('/stall'), (server) =>
+      server.load(load).then(latenciesOf),
+    );
+    expect(latencies.length).toBeGreaterThanOrEqual(30);
+    expect(latencies.filter((ns) => ns > 100e6).length).toBeGreaterThanOrEqual(10);
+  },
+);
 
 test('a rate is kept within slices and between them, and one that is too high is noticed', async () => {
   await (await twoSides()).withServer(asking('/sleep'), async (server) => {

@@ -27,7 +27,12 @@ export function isRunning(pid) {
 /** `pids` are those of every server that has run. */
 export async function twoSides() {
   const deadline = new Deadline(170, Date.now(), new AbortController().signal);
-  const rules = { limits: PIPELINE_DEFAULTS.limits, deadline, signs: { outOfMemory: [], noise: [] }, isContainer: false };
+  const rules = {
+    limits: PIPELINE_DEFAULTS.limits,
+    deadline,
+    signs: { outOfMemory: [], noise: [] },
+    isContainer: false,
+  };
   const PIDS = join(writeFiles(scratch(), { pids: '' }), 'pids');
   async function sideOf(role, label, number) {
     const work = writeFiles(scratch(), { ...SERVER, 'side.txt': number });

@@ -14,7 +14,8 @@ import { isRunning, START, twoSides } from './scene.js';
 test('work, waiting and memory each show in their own rows, and every pair has fresh servers', async () => {
   const { measure, pids } = await twoSides();
   const rows = await measure({ requests: { work: '/work', sleep: '/sleep', hold: '/hold' } }, { rounds: 5 });
-  for (const name of ['work time', 'work cpu', 'sleep time', 'hold memory']) expect(rows[name].ratio, name).toBeGreaterThan(1.7);
+  for (const name of ['work time', 'work cpu', 'sleep time', 'hold memory'])
+    expect(rows[name].ratio, name).toBeGreaterThan(1.7);
   expect(rows['work throughput']).toMatchObject({ direction: 'bigger', unit: 'req/s', pairs: 5, outputsDiffer: false });
   expect(rows['work throughput'].ratio).toBeLessThan(1 / 1.7);
   expect(rows['sleep time'].head).toBeGreaterThan(8e6);
@@ -40,7 +41,12 @@ test.each([
 test.each([false, true])('on a fixed port each side meets its own server, with exclusive: %s', async (exclusive) => {
   const port = await freePort();
   const start = `LISTEN=${port} ${START}`;
-  const rows = await (await twoSides()).measure({ start, port, exclusive, requests: { one: '/total', closing: '/close' } });
+  const rows = await (await twoSides()).measure({
+    start,
+    port,
+    exclusive,
+    requests: { one: '/total', closing: '/close' },
+  });
   expect(rows['one time'].warnings[0]).toContain('"total: 1" on main, but "total: 4" on PR');
   // This server can't listen while its last launch's connections linger.
   expect(rows['closing time'].failure).toBeNull();
@@ -72,27 +78,40 @@ test('bodies differ only where each side is steady, and not by the order of keys
 });
 
 test('an error status or a crash fails the row, on the sides that had it', async () => {
-  const rows = await (await twoSides()).measure({ requests: { error: '/error', crash: '/crash', missing: '/missing' } });
+  const rows = await (await twoSides()).measure({
+    requests: { error: '/error', crash: '/crash', missing: '/missing' },
+  });
   expect(Object.values(rows).map(({ verdict, failure }) => [verdict, labelsOf(failure)])).toEqual([
     ['failed', ['PR']],
     ['failed', ['PR']],
     ['failed', ['main', 'PR']],
   ]);
   expect(rows['error time'].base).toBeGreaterThan(0);
-  expect(rows['error time'].failure).toMatchObject({ message: expect.stringContaining('GET /error with status 500'), excerpt: 'no such table' });
-  expect(rows['crash time'].failure).toMatchObject({ message: 'The server exited with status 3.', excerpt: 'Error: out of widgets' });
+  expect(rows['error time'].failure).toMatchObject({
+    message: expect.stringContaining('GET /error with status 500'),
+    excerpt: 'no such table',
+  });
+  expect(rows['crash time'].failure).toMatchObject({
+    message: 'The server exited with status 3.',
+    excerpt: 'Error: out of widgets',
+  });
 });
 
 test('a server that never listens is waited for once, whatever its requests', async () => {
   const { measure, sides } = await twoSides();
   const start = 'echo started | tee -a starts; sleep 100';
   const rows = await measure({ start, requests: { a: '/', b: '/' } }, { timeout: '1s' });
-  expect(rows['b time'].failure).toMatchObject({ message: expect.stringMatching(/did not listen on \$PORT.*Set port/) });
+  expect(rows['b time'].failure).toMatchObject({
+    message: expect.stringMatching(/did not listen on \$PORT.*Set port/),
+  });
   expect(readFileSync(join(sides[0].sandbox.folders.work, 'starts'), 'utf8')).toBe('started\n');
 });
 
 test.skipIf(!hasRedis)('each side has a database of its own, which is prepared for, waited for and reset', async () => {
-  const db = { start: 'redis-server --port $PORT --bind 127.0.0.1 --dir data --save ""', ready: 'redis-cli -p $PORT ping' };
+  const db = {
+    start: 'redis-server --port $PORT --bind 127.0.0.1 --dir data --save ""',
+    ready: 'redis-cli -p $PORT ping',
+  };
   const rows = await (await twoSides()).measure(
     { dependencies: { db }, ready: '/loading', requests: { stored: '/stored' } },
     { prepare: 'mkdir data', reset: 'redis-cli -p $DB_PORT set side $(cat side.txt)' },
@@ -102,7 +121,10 @@ test.skipIf(!hasRedis)('each side has a database of its own, which is prepared f
 
 test('a dependency that ends is named', async () => {
   const rows = await (await twoSides()).measure({ dependencies: { db: 'echo no room; exit 2' }, requests: { a: '/' } });
-  expect(rows['a time'].failure).toMatchObject({ message: 'The dependency db exited with status 2.', excerpt: 'no room' });
+  expect(rows['a time'].failure).toMatchObject({
+    message: 'The dependency db exited with status 2.',
+    excerpt: 'no room',
+  });
 });
 
 test('nothing is left when a sandbox is closed under load', async () => {

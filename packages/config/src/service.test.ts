@@ -10,7 +10,11 @@ test('a request is a line or has keys, and a dependency is its command or has ke
   const { suites } = parse(withService(`${requests}, dependencies: { db: ./db, mail: { start: ./mail, port: 25 } }`));
   expect(suites[0].benchmarks[0].service).toEqual({
     start: './server',
-    requests: { a: { method: 'GET', path: '/a?b=1' }, b: { path: '/b' }, c: { method: 'POST', path: '/c', body: '1', rate: 2.5 } },
+    requests: {
+      a: { method: 'GET', path: '/a?b=1' },
+      b: { path: '/b' },
+      c: { method: 'POST', path: '/c', body: '1', rate: 2.5 },
+    },
     dependencies: { db: { start: './db' }, mail: { start: './mail', port: 25 } },
   });
 });
@@ -19,7 +23,10 @@ test.each([
   [`service: { ${ONE} }`, /service.start: /],
   [withService('requests: {}'), /requests: is empty/],
   [withService('requests: [GET /]'), /requests: expected names with values/],
-  [withService('requests: { a: "GET http://localhost/" }'), /requests.a: expected a method and a path that starts with \//],
+  [
+    withService('requests: { a: "GET http://localhost/" }'),
+    /requests.a: expected a method and a path that starts with \//,
+  ],
   [withService('requests: { a: "GET /a b" }'), /requests.a: expected a method and a path/],
   [withService('requests: { a: { url: /a } }'), /requests.a.url: unknown key. Write path/],
   [withService('requests: { a: { path: /, body: { b: 1 } } }'), /requests.a.body: expected text/],

@@ -8,7 +8,8 @@ export {
   metricsOf,
 } from './commands/variants.js';
 export { type MeasuringCores, takeMeasuringCores } from './cores/measuring-cores.js';
-export { errorRateOfTrial, type Method } from './method.js';
+export { SandboxesByCore } from './cores/spare-cores.js';
+export { errorRateOfTrial, type Method, MustRunAlone } from './method.js';
 export { type Endpoint, endpointsOf } from './services/endpoint.js';
 export { GENERATOR_FILES } from './services/generator.js';
 export { measureService } from './services/measure-service.js';

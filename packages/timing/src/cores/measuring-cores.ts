@@ -1,3 +1,4 @@
+import { freemem } from 'node:os';
 import { JobFailure, StepError } from '@perfbot/contracts';
 import { allowedCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
 import { type CoreChoice, chooseCores, generatorCores } from './choose-cores.js';
@@ -6,11 +7,11 @@ import { lockCores } from './core-lock.js';
 /** Read once, since measuring moves this process off some of the cores. */
 let machineTopology: Promise<PhysicalCore[]> | undefined;
 
-export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel'> {
+export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel' | 'apart'> {
   /** Where a service's load comes from. */
   generator: number[];
-  /** False where the system can't pin them all. A service has the usual cores and the generator's. */
-  pin(sandboxes: Sandbox[], set: 'usual' | 'parallel' | 'service'): Promise<boolean>;
+  /** False where the system can't pin them all. */
+  pin(sandboxes: Sandbox[], cores: number[]): Promise<boolean>;
   release(): Promise<void>;
 }
 
@@ -22,13 +23,11 @@ export async function takeMeasuringCores(
 ): Promise<MeasuringCores> {
   machineTopology ??= allowedCores().then((allowed) => readTopology(allowed));
   const topology = await machineTopology;
-  const choice = chooseCores(topology, named);
+  const choice = chooseCores(topology, named, freemem());
   const unlock = await lockCores(process.platform === 'linux' ? choice.locked : [], signal, () =>
     log('Waiting for another job to leave the measuring cores'),
   );
   const hasMoved = choice.worker.length > 0 && (await moveTo(choice.worker));
-  const generator = generatorCores(choice);
-  const sets = { ...choice, service: [...new Set([...generator, ...choice.usual])] };
   const pinned = new Map<Sandbox, string>();
 
   async function pinOne(sandbox: Sandbox, cores: number[]): Promise<boolean> {
@@ -44,8 +43,8 @@ export async function takeMeasuringCores(
 
   return {
     ...choice,
-    generator,
-    pin: async (sandboxes, set) => (await Promise.all(sandboxes.map((one) => pinOne(one, sets[set])))).every(Boolean),
+    generator: generatorCores(choice),
+    pin: async (sandboxes, cores) => (await Promise.all(sandboxes.map((one) => pinOne(one, cores)))).every(Boolean),
     async release() {
       if (hasMoved) await moveTo(topology.flatMap(({ threads }) => threads));
       unlock();

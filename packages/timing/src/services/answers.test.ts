@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Answers, firstAnswerOf } from './answers.js';
 
-const bodyOf = (body: string | number[]): string => firstAnswerOf(200, Buffer.from(body), 80, { work: '/w', scratch: '/s' }).body;
+const bodyOf = (body: string | number[]): string =>
+  firstAnswerOf(200, Buffer.from(body), 80, { work: '/w', scratch: '/s' }).body;
 
 test.each([
   ['{"id":12345678901234567890}', '{"id":12345678901234567891}'],

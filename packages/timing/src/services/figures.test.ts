@@ -36,7 +36,11 @@ test('a stall counts in full, whether the server works or sleeps', () => {
 
 test("threads' waits for each other count, and their waits for a neighbour don't", () => {
   // Four threads take turns on the core for 1 ms each, and the request then sleeps for 10.
-  const withNeighbour = (ms: number) => slice(inTurn(14 + ms), [0, 1, 2, 3].map((waited) => [1, waited + ms]));
+  const withNeighbour = (ms: number) =>
+    slice(
+      inTurn(14 + ms),
+      [0, 1, 2, 3].map((waited) => [1, waited + ms]),
+    );
   expect(figures([0, 0, 0].map(withNeighbour)).values.time).toBe(14 * MS);
   expect(figures([0, 4, 8].map(withNeighbour)).values.time).toBe(14 * MS);
 });
@@ -46,12 +50,34 @@ test('work that is put off until after the answer shortens the time, and does no
 });
 
 test('at a concurrency, the time is that of a full queue', () => {
-  const { values } = figures([slice([[0, 1], [0, 2], [1, 3], [2, 4]], [[4, 0]])], { connections: 2, rate: 0 });
+  const { values } = figures(
+    [
+      slice(
+        [
+          [0, 1],
+          [0, 2],
+          [1, 3],
+          [2, 4],
+        ],
+        [[4, 0]],
+      ),
+    ],
+    { connections: 2, rate: 0 },
+  );
   expect(values).toMatchObject({ time: 2 * MS, throughput: 1000 });
 });
 
 test('a generator that is always busy is noticed, wherever it can hold the server back', () => {
-  const isBound = (generatorMs: number, ...rest) => figures([slice(inTurn(1, 1, 1, 1), [[2, 0]], generatorMs)], ...rest).isGeneratorBound;
-  expect([isBound(4, { connections: 2, rate: 0 }), isBound(4, { connections: 2, rate: 1000 }), isBound(4, SERIAL, 1e7)]).toEqual([true, true, true]);
-  expect([isBound(2, { connections: 2, rate: 0 }), isBound(4, { connections: 2, rate: 100 }), isBound(4, SERIAL)]).toEqual([false, false, false]);
+  const isBound = (generatorMs: number, ...rest) =>
+    figures([slice(inTurn(1, 1, 1, 1), [[2, 0]], generatorMs)], ...rest).isGeneratorBound;
+  expect([
+    isBound(4, { connections: 2, rate: 0 }),
+    isBound(4, { connections: 2, rate: 1000 }),
+    isBound(4, SERIAL, 1e7),
+  ]).toEqual([true, true, true]);
+  expect([
+    isBound(2, { connections: 2, rate: 0 }),
+    isBound(4, { connections: 2, rate: 100 }),
+    isBound(4, SERIAL),
+  ]).toEqual([false, false, false]);
 });

@@ -30,7 +30,10 @@ export function figuresOf(
   const latencies = slices.flatMap((slice, index) => ownLatencies(slice, costs[index] ?? 0).slice(skipped));
   const isBehind = slices.some((slice) => slice.isBehind);
   // Work that follows an answer is no part of the request's time, but keeps the server from the next.
-  const neededNs = Math.max(sum(costs), total(({ busyNs }) => busyNs));
+  const neededNs = Math.max(
+    sum(costs),
+    total(({ busyNs }) => busyNs),
+  );
   const loadNs = rate ? Math.max((requests * 1e9) / rate, isBehind ? neededNs : 0) : neededNs;
   // With one request at a time, the generator works between the end of one and the start of the next.
   const mayHoldBack = rate > 0 || connections > 1 || answerBytes > LARGE_BYTES;

@@ -1,9 +1,10 @@
 // Both sides' servers start afresh for each pair, and take slices of load in turns.
 
-import { failureOf, type Result, StepError } from '@perfbot/contracts';
+import { failureOf, type Result, StepError, withThreshold } from '@perfbot/contracts';
 import { dueLook } from '@perfbot/stats';
 import type { ComparedSide } from '../built-side.js';
 import type { Method } from '../method.js';
+import { isSettled } from '../slices/judge.js';
 import { SideError } from '../slices/side-launch.js';
 import { emptyTrialResult, failedResult, type TrialResult } from '../trial-result.js';
 import type { Endpoint } from './endpoint.js';
@@ -13,6 +14,8 @@ import { Server } from './server.js';
 import { type ServicePair, ServicePairs } from './service-pairs.js';
 
 const LAUNCHES_ALONE = 5;
+/** The time may be plain after fewer, but the rows that are judged with it would not be. */
+const PAIRS_FOR_ALL_ROWS = 7;
 
 const STILL_WARMING = 'It was still getting faster when its warm-up ended, so its times may be too long.';
 const SHARED_CORES = 'The load generator had no core of its own, so it slowed the servers. Give the machine another.';
@@ -32,7 +35,12 @@ export async function measureService(endpoint: Endpoint, sides: ComparedSide[], 
 }
 
 /** Where one side fails, the other is tried alone, so that the report blames the right ones and has its number. */
-async function measureOrFail(endpoint: Endpoint, servers: Server[], method: Method, fixed?: number): Promise<TrialResult> {
+async function measureOrFail(
+  endpoint: Endpoint,
+  servers: Server[],
+  method: Method,
+  fixed?: number,
+): Promise<TrialResult> {
   try {
     return await measure(endpoint, servers, method, fixed ?? endpoint.benchmark.rounds);
   } catch (error) {
@@ -95,11 +103,11 @@ async function takePairs(
     const look = wanted
       ? isLast && { errorRate: share, isLast }
       : dueLook(pairs.length, share, seconds >= budgetSeconds, isLast);
-    if (!look) continue;
+    if (!look || (!look.isLast && others > 0 && pairs.length < PAIRS_FOR_ALL_ROWS)) continue;
 
     for (const metric of leading.filter((one) => !decided.has(one))) {
       const row = rowOf(endpoint, metric, pairs, rule, look.errorRate);
-      if (row.verdict !== 'inconclusive' || look.isLast) decided.set(metric, row);
+      if (isSettled(row, withThreshold(rule, row.threshold)) || look.isLast) decided.set(metric, row);
     }
     if (decided.size < leading.length) continue;
     const rows = metrics.map((one) => decided.get(one) ?? rowOf(endpoint, one, pairs, rule, errorRate / 2 / others));

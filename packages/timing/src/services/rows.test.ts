@@ -17,7 +17,10 @@ test.each([
   ['worse', BOUND, {}, 'worse'],
   ['better', {}, BOUND, 'better'],
 ])('%s, with a base of %j and a head of %j, is %s', (verdict, base, head, expected) => {
-  expect(amended(verdict, base, head)).toMatchObject({ verdict: expected, warnings: [expect.stringContaining('bottleneck')] });
+  expect(amended(verdict, base, head)).toMatchObject({
+    verdict: expected,
+    warnings: [expect.stringContaining('bottleneck')],
+  });
 });
 
 test("the server's CPU time doesn't depend on the generator", () => {

@@ -111,7 +111,12 @@ export class Server {
   }
 
   /** Sends the request until it is answered rightly, and resolves with the status. */
-  async #probe(request: ServiceRequest, port: number, seconds: number, mayPass: (error: WrongAnswer) => boolean): Promise<number> {
+  async #probe(
+    request: ServiceRequest,
+    port: number,
+    seconds: number,
+    mayPass: (error: WrongAnswer) => boolean,
+  ): Promise<number> {
     const words = { bytes: bytesOf(request, port), expected: request.status ?? 0, timeout: this.sandbox.seconds * 1e9 };
     let last: unknown;
     for await (const _ of this.#tries(Math.min(seconds, this.sandbox.seconds))) {
