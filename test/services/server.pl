@@ -23,13 +23,13 @@ sub answer {
   $count++;
   if ($path eq '/work')  { 1 for 1 .. 30_000 * $side; return reply('done') }
   if ($path eq '/sleep') { nap(0.004 * $side); return reply('done') }
-  if ($path eq '/hold')  { vec($kept, 2**23 * $side, 8) = 1; return reply('done') }
+  if ($path eq '/hold')  { vec($kept, 2**22 * $side, 8) = 1; return reply('done') }
   if ($path eq '/stall') { nap(0.3) if $count == 3; return reply('done') }
   if ($path eq '/crash' && $side > 1 && $count > 2) { print STDERR "Error: out of widgets\n"; exit 3 }
   return reply('no such table', 500) if $path eq '/error' && $side > 1 && $count > 2;
   return reply('loading', 503)       if $path eq '/loading' && $count < 4;
   return reply('no route', 404)      if $path eq '/missing';
-  return reply("total: $side")       if $path eq '/total';
+  return ("HTTP/1.0 200 X\r\n\r\ntotal: $side", 'close') if $path eq '/total';
   return reply("$$ $side")           if $path eq '/varies';
   return reply('x' x 2**21)          if $path eq '/large';
   return reply("$head" . length($body)) if $path =~ m{^/echo};

@@ -7,9 +7,7 @@ import {
   summariseProfile,
   takeProfile,
 } from '@perfbot/profile';
-import type { Deadline } from '@perfbot/sandbox';
-import type { Rule } from '@perfbot/stats';
-import { takeMeasuringCores } from '@perfbot/timing';
+import { type Method, takeMeasuringCores } from '@perfbot/timing';
 import { type JobLog, progressOf } from '../job-log.js';
 import type { Notes } from '../notes.js';
 import type { MeasuredTrial } from './measure-trials.js';
@@ -27,7 +25,7 @@ interface Candidate {
 export async function profileTrials(
   trials: MeasuredTrial[],
   sandboxes: ProfilingSandboxes,
-  { rule, deadline, filters }: { rule: Rule; deadline: Deadline; filters: string[] },
+  { rule, deadline, budgetSeconds, filters }: Omit<Method, 'cores'> & { filters: string[] },
   namedCores: number[] | null,
   log: JobLog,
 ): Promise<Notes & { profiles: Profile[][] }> {
@@ -48,7 +46,7 @@ export async function profileTrials(
         reopened.sides.map(({ sandbox }) => sandbox),
         rows.some((row) => row.isParallel) ? cores.parallel : cores.usual,
       );
-      const data = await takeProfile(reopened, sandboxes, deadline, log.line);
+      const data = await takeProfile(reopened, sandboxes, { deadline, budgetSeconds }, log.line);
       const name = fileName([...subject.name].slice(-FOLDER_NAME_LENGTH).join('')).replace(/\.+$/, '');
       const summary = summariseProfile(
         subject,

@@ -3,22 +3,20 @@ import { findPace, type Pace, SideError, scheduleOf } from '@perfbot/timing';
 import { ServiceProfiler } from './service-profiler.js';
 import type { Profiling, ServiceSubject } from './subject.js';
 
-/** What a first warm-up is allowed follows from this, as it does from a benchmark's time limit. */
-const BUDGET_SECONDS = 30;
-const STRETCH_NS = { counters: 100e6, stacks: 300e6 };
+const STRETCH_NS = { counters: 50e6, stacks: 200e6 };
 const NO_STACKS = 'Without perf, a server in this language has no table of functions and no flame graphs.';
 
 /** One side's server is up at a time. Rejects with a `SideError`. */
 export async function profileService({ endpoint, sides }: ServiceSubject, profiling: Profiling): Promise<void> {
-  const { perf, data } = profiling;
+  const { perf, data, budgetSeconds } = profiling;
   const profilers = sides.map((side) => ({ role: side.role, side: new ServiceProfiler(endpoint, side) }));
   const paces = new Map<Role, Pace>();
 
   async function launch(side: ServiceProfiler, role: Role): Promise<void> {
     const known = paces.get(role);
-    const pace = known ?? (await findPace(side.server, BUDGET_SECONDS));
+    const pace = known ?? (await findPace(side.server, budgetSeconds));
     paces.set(role, pace);
-    const { loads, warmUpRounds } = scheduleOf(endpoint, [pace], BUDGET_SECONDS);
+    const { loads, warmUpRounds } = scheduleOf(endpoint, [pace], budgetSeconds);
     const load = loads[0]?.warmUp;
     if (!load) return;
     if (known) await side.load({ load, rounds: warmUpRounds });

@@ -44,6 +44,8 @@ export interface ProfileData {
 export interface Profiling {
   perf: Perf;
   data: ProfileData;
+  /** The time limit that the benchmark was measured under. */
+  budgetSeconds: number;
   /** Calls `sample` for each launch that the benchmark has time for. */
   repeat(sample: () => Promise<void>): Promise<void>;
 }

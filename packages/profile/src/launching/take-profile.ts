@@ -1,6 +1,5 @@
 import { StepError } from '@perfbot/contracts';
-import type { Deadline } from '@perfbot/sandbox';
-import { SideError } from '@perfbot/timing';
+import { type Method, SideError } from '@perfbot/timing';
 import { profileCommand } from './profile-command.js';
 import { profileService } from './profile-service.js';
 import { profileSliced } from './profile-sliced.js';
@@ -16,7 +15,7 @@ const SAMPLING_SECONDS = 120;
 export async function takeProfile(
   subject: ProfileSubject,
   sandboxes: ProfilingSandboxes,
-  deadline: Deadline,
+  { deadline, budgetSeconds }: Pick<Method, 'deadline' | 'budgetSeconds'>,
   log: (line: string) => void,
 ): Promise<ProfileData> {
   const data: ProfileData = {
@@ -30,7 +29,7 @@ export async function takeProfile(
     for (let launch = 0; launch === 0 || (launch < LAUNCHES && performance.now() < end); launch++) await sample();
   }
   try {
-    const profiling: Profiling = { perf: await sandboxes.perf(), data, repeat };
+    const profiling: Profiling = { perf: await sandboxes.perf(), data, budgetSeconds, repeat };
     data.notes.push(...profiling.perf.notes);
     if (subject.kind === 'service') await profileService(subject, profiling);
     else await (subject.kind === 'sliced' ? profileSliced(subject, profiling) : profileCommand(subject, profiling));

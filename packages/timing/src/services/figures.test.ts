@@ -67,6 +67,34 @@ test('at a concurrency, the time is that of a full queue', () => {
   expect(values).toMatchObject({ time: 2 * MS, throughput: 1000 });
 });
 
+test("at a rate, the queue behind a neighbour is left out, and that behind the server's own stall is not", () => {
+  // One request is due every 10 ms, and takes 2. The second is held up for 20.
+  const requests = [
+    [0, 2],
+    [10, 32],
+    [20, 34],
+    [30, 36],
+    [40, 42],
+  ];
+  const load = { connections: 64, rate: 100 };
+  expect(figures([slice(requests, [[10, 20]])], load).values).toMatchObject({
+    time: 2 * MS,
+    p99: 2 * MS,
+    throughput: 100,
+  });
+  expect(figures([slice(requests, [[30, 0]])], load).values).toMatchObject({ time: 9.2 * MS, p99: 22 * MS });
+});
+
+test('at a rate, requests that sleep side by side keep their times', () => {
+  const requests = [
+    [0, 25],
+    [10, 95],
+    [20, 45],
+    [30, 55],
+  ];
+  expect(figures([slice(requests, [[1, 0]])], { connections: 64, rate: 100 }).values.time).toBe(40 * MS);
+});
+
 test('a generator that is always busy is noticed, wherever it can hold the server back', () => {
   const isBound = (generatorMs: number, ...rest) =>
     figures([slice(inTurn(1, 1, 1, 1), [[2, 0]], generatorMs)], ...rest).isGeneratorBound;

@@ -2,7 +2,8 @@
 import type { ServiceMetric } from '@perfbot/config';
 import { mean, sum } from '@perfbot/stats';
 import type { Endpoint } from './endpoint.js';
-import { costsOf, type LoadSlice, ownLatencies, quantile } from './load-slice.js';
+import { latenciesOf } from './latencies.js';
+import { costsOf, type LoadSlice, quantile } from './load-slice.js';
 
 /** A generator that is busy for this share of the time sets the pace. */
 const SATURATED = 0.9;
@@ -25,9 +26,8 @@ export function figuresOf(
   const total = (figure: (slice: LoadSlice) => number): number => sum(slices.map(figure));
   const costs = costsOf(slices);
   const requests = total(({ latencies }) => latencies.length);
-  // The first request of each connection meets a server with nothing else to do.
-  const skipped = rate || connections === 1 ? 0 : connections;
-  const latencies = slices.flatMap((slice, index) => ownLatencies(slice, costs[index] ?? 0).slice(skipped));
+  const isConcurrent = !rate && connections > 1;
+  const latencies = latenciesOf({ connections, rate }, slices, costs);
   const isBehind = slices.some((slice) => slice.isBehind);
   // Work that follows an answer is no part of the request's time, but keeps the server from the next.
   const neededNs = Math.max(
@@ -39,7 +39,8 @@ export function figuresOf(
   const mayHoldBack = rate > 0 || connections > 1 || answerBytes > LARGE_BYTES;
   return {
     values: {
-      time: mean(latencies),
+      // By Little's law, which holds even where a delayed generator let the queue run dry.
+      time: isConcurrent ? (connections * sum(costs)) / requests : mean(latencies),
       throughput: (requests * 1e9) / loadNs,
       p99: quantile(latencies, 0.99),
       cpu: total(({ serverNs }) => serverNs) / requests,

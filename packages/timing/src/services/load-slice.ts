@@ -8,6 +8,8 @@ const QUIET_QUANTILE = 0.2;
 export interface LoadSlice {
   /** Of each request, in the order of sending. */
   latencies: number[];
+  /** From the slice's start. */
+  ends: number[];
   /** The time in which any request was under way. */
   wallNs: number;
   /** That, less the time that others surely held the cores; and less every wait for a core, the server's for itself too. */
@@ -50,6 +52,7 @@ export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number):
   const allWaitsNs = sum(threads.map(({ waitNs }) => waitNs)) + generator.waitNs;
   return {
     latencies: starts.map((start, index) => Math.max(1, (ends[index] ?? start) - start)),
+    ends,
     wallNs,
     mostNs: Math.max(floorNs, wallNs - surelyHeldNs),
     leastNs: Math.max(floorNs, wallNs - allWaitsNs),
@@ -74,17 +77,4 @@ export function costsOf(slices: LoadSlice[]): number[] {
   return slices.map(({ leastNs, mostNs, busyNs, latencies }) =>
     Math.min(mostNs, Math.max(leastNs, busyNs + restNs * latencies.length)),
   );
-}
-
-/** The requests' times without what `costNs` leaves out of the slice. */
-export function ownLatencies({ latencies, wallNs }: LoadSlice, costNs: number): number[] {
-  // Requests that overlap were all held up together.
-  if (sum(latencies) > wallNs) return latencies.map((ns) => (ns * costNs) / wallNs);
-  // One after another, the slowest are those that were held up.
-  let [left, count] = [costNs, latencies.length];
-  for (const ns of Float64Array.from(latencies).sort()) {
-    if (ns * count > left) return latencies.map((one) => Math.min(one, left / count));
-    [left, count] = [left - ns, count - 1];
-  }
-  return latencies;
 }

@@ -30,12 +30,16 @@ sub listening_address {
 
 sub aim_at { ($address) = @_; return }
 
-# With a reset, no TIME_WAIT keeps the next launch from the port.
 sub reset_all {
   my (@connections) = @_;
-  setsockopt($_->{socket}, SOL_SOCKET, SO_LINGER, pack('ii', 1, 0)) for @connections;
   close($_->{socket}) for @connections;
   return;
+}
+
+# Closing then sends a reset, so that no TIME_WAIT keeps the next launch from the port.
+sub resets_on_close {
+  my ($socket, $does) = @_;
+  return setsockopt($socket, SOL_SOCKET, SO_LINGER, pack('ii', $does, 0));
 }
 
 sub close_all {
@@ -47,6 +51,7 @@ sub open_connection {
   socket(my $socket, sockaddr_family($address), SOCK_STREAM, 0) or die "Can't open a connection: $!\n";
   fcntl($socket, F_SETFL, O_NONBLOCK);
   setsockopt($socket, IPPROTO_TCP, TCP_NODELAY, 1);
+  resets_on_close($socket, 1);
   System::stamp_arrivals($socket);
   return { socket => $socket, descriptor => fileno($socket), uses => 0 };
 }
@@ -63,7 +68,7 @@ sub drop_closed {
 # The connection has `sent_at`, and `unsent` while some of the request is.
 sub send_request {
   my ($request, $now) = @_;
-  shift(@idle) while @idle && $now - $idle[0]{answered_at} > $MAX_IDLE_NS;
+  resets_on_close(shift(@idle)->{socket}, 0) while @idle && $now - $idle[0]{answered_at} > $MAX_IDLE_NS;
   my $connection = pop(@idle) // open_connection();
   @$connection{qw(request response unsent)} = ($request, undef, length($request->{bytes}));
   $connection->{sent_at} = System::now();
