@@ -1,15 +1,17 @@
 # A server that starts in a few milliseconds, with a route for each way in which servers behave. side.txt holds 1 on the
 # base, and more on the head. It leaves its process ids in $PIDS.
 use strict;
-use IO::Socket::INET;
-use POSIX ();
+use Fcntl qw(F_SETFL O_NONBLOCK);
+use Socket;
 
 open(my $file, '<', 'side.txt') or die "No side.txt\n";
 my $side = <$file>;
 close($file);
-my $listener = IO::Socket::INET->new(LocalAddr => '127.0.0.1', LocalPort => $ENV{LISTEN} // $ENV{PORT}, Listen => 128)
-  or die "Can't listen: $!\n";
-if ($ENV{DAEMON}) { exit if fork; POSIX::setsid(); local $SIG{TERM} = 'IGNORE'; serve() }
+socket(my $listener, AF_INET, SOCK_STREAM, 0);
+bind($listener, pack_sockaddr_in($ENV{LISTEN} // $ENV{PORT}, INADDR_LOOPBACK)) or die "Can't listen: $!
+";
+listen($listener, 128);
+if ($ENV{DAEMON}) { exit if fork; setpgrp(0, 0); local $SIG{TERM} = 'IGNORE'; serve() }
 for (2 .. $ENV{WORKERS}) { last unless fork }
 serve();
 
@@ -49,8 +51,9 @@ sub answer {
     return '';
   }
   if ($path eq '/stored') {
-    my $redis = IO::Socket::INET->new("127.0.0.1:$ENV{DB_PORT}") or return reply('no database', 500);
-    print {$redis} "GET side\r\n";
+    socket(my $redis, AF_INET, SOCK_STREAM, 0);
+    connect($redis, pack_sockaddr_in($ENV{DB_PORT}, INADDR_LOOPBACK)) or return reply('no database', 500);
+    syswrite($redis, "GET side\r\n");
     return reply(scalar(<$redis>) . scalar(<$redis>));
   }
   return reply('ok');
@@ -59,7 +62,7 @@ sub answer {
 sub serve {
   if (open(my $pids, '>>', $ENV{PIDS} // '/dev/null')) { print {$pids} "$$\n"; close($pids) }
   local $SIG{PIPE} = 'IGNORE';
-  $listener->blocking(0);
+  fcntl($listener, F_SETFL, O_NONBLOCK);
   my (%sockets, %read);
   while (1) {
     my $ready = '';
@@ -70,12 +73,12 @@ sub serve {
       my ($head, $method, $path) = $read{$id} =~ /^((\S+) (\S+) .*?\r\n\r\n)/s;
       if ($head && length($read{$id}) >= length($head) + ($head =~ /^Content-Length: (\d+)/m)[0]) {
         (my $text, $is_over) = answer($sockets{$id}, $method, $path, $head, substr(delete $read{$id}, length($head)));
-        print { $sockets{$id} } $text;
+        syswrite($sockets{$id}, $text);
       }
       if ($is_over) { delete $read{$id}; close(delete $sockets{$id}) }
     }
     next unless vec($ready, fileno($listener), 1);
-    my $socket = $listener->accept or next;
+    accept(my $socket, $listener) or next;
     $sockets{ fileno($socket) } = $socket;
   }
   return;

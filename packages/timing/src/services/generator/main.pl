@@ -107,9 +107,8 @@ setpgrp(0, 0);
 System::adopt_orphans();
 System::ask_for_short_turns();
 local $SIG{PIPE} = 'IGNORE';
-open(my $requests, '<&=', $DRIVER) or die "No requests: $!\n";    ## no critic (RequireBriefOpen)
-open(my $answers,  '>&=', 4)       or die "No answers: $!\n";     ## no critic (RequireBriefOpen)
-$answers->autoflush(1);
+open(my $requests, '<&=', $DRIVER) or die "No requests: $!\n";
+open(my $answers,  '>&=', 4)       or die "No answers: $!\n";
 
 my $failure = '';
 while (my $line = <$requests>) {
@@ -117,7 +116,7 @@ while (my $line = <$requests>) {
   last if $verb eq 'quit';
   my $answer = eval { $verbs{$verb}->(map { /(\w+)=(.*)/ ? ($1, pack('H*', $2)) : () } @words) };
   last if !$answer && !ref($@) && ($failure = $@);
-  print {$answers} json($answer // explain($@)) . "\n";
+  syswrite($answers, json($answer // explain($@)) . "\n");
 }
 $verbs{stop}->();
 die $failure if $failure;
