@@ -46,7 +46,8 @@ test("threads' waits for each other count, and their waits for a neighbour don't
 });
 
 test('work that is put off until after the answer shortens the time, and does nothing for throughput', () => {
-  expect(figures([slice(inTurn(2), [[10, 0]])]).values).toMatchObject({ time: 2 * MS, throughput: 100, cpu: 10 * MS });
+  const slices = [slice(inTurn(2), [[10, 0]]), slice(inTurn(6), [[10, 4]]), slice(inTurn(2), [[10, 4]])];
+  expect(figures(slices).values).toMatchObject({ time: 2 * MS, throughput: 100, cpu: 10 * MS });
 });
 
 test('at a concurrency, the time is that of a full queue', () => {

@@ -12,9 +12,9 @@ export interface LoadSlice {
   ends: number[];
   /** The time in which any request was under way. */
   wallNs: number;
-  /** That, less the time that others surely held the cores; and less every wait for a core, the server's for itself too. */
-  mostNs: number;
-  leastNs: number;
+  /** The time that others surely held the cores; and every wait for one, the server's for itself too. */
+  surelyHeldNs: number;
+  allWaitsNs: number;
   /** What its CPU time alone must take, with the work that its last request left behind. */
   busyNs: number;
   /** Up to the next slice, so that work which a request leaves behind counts. */
@@ -46,7 +46,6 @@ export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number):
   const cpuNs = Math.max(next.cpuNs - before.cpuNs, sum(threads.map(({ runNs }) => Math.max(0, runNs))));
   const wallNs = unionOf(starts, ends);
   const busyNs = Math.max(busiest.runNs, cpuNs / Math.max(1, cores));
-  const floorNs = Math.max(1, Math.min(wallNs, busyNs));
   // A thread can't have waited for its fellows for longer than they ran.
   const surelyHeldNs = Math.max(0, busiest.waitNs - (cpuNs - busiest.runNs));
   const allWaitsNs = sum(threads.map(({ waitNs }) => waitNs)) + generator.waitNs;
@@ -54,8 +53,8 @@ export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number):
     latencies: starts.map((start, index) => Math.max(1, (ends[index] ?? start) - start)),
     ends,
     wallNs,
-    mostNs: Math.max(floorNs, wallNs - surelyHeldNs),
-    leastNs: Math.max(floorNs, wallNs - allWaitsNs),
+    surelyHeldNs,
+    allWaitsNs,
     busyNs,
     serverNs: Math.max(0, next.serverNs - before.serverNs),
     generatorNs: generator.cpuNs,
@@ -68,13 +67,25 @@ export function quantile(values: number[], share: number): number {
 }
 
 /**
- * For the slices of one launch. With one thread the two bounds meet. With more, a wait may be for a fellow, which counts, so
- * between the bounds a slice costs its CPU time and what the quiet slices took beyond theirs.
+ * For the slices of one launch. With one thread, all its waits were for others. With more, a wait may be for a fellow, which
+ * counts. Between those bounds a slice costs its CPU time, and what the quiet slices took beyond theirs.
  */
 export function costsOf(slices: LoadSlice[]): number[] {
-  const rests = slices.map(({ mostNs, busyNs, latencies }) => Math.max(0, mostNs - busyNs) / latencies.length);
-  const restNs = quantile(rests, QUIET_QUANTILE);
-  return slices.map(({ leastNs, mostNs, busyNs, latencies }) =>
-    Math.min(mostNs, Math.max(leastNs, busyNs + restNs * latencies.length)),
+  const beyondCpu = (nsOf: (slice: LoadSlice) => number): number =>
+    quantile(
+      slices.map((slice) => (nsOf(slice) - slice.busyNs) / slice.latencies.length),
+      QUIET_QUANTILE,
+    );
+  // Less than nothing only by the clock, for work that follows the answers. A wait during that work delayed no request.
+  const restNs = Math.max(
+    Math.min(
+      0,
+      beyondCpu(({ wallNs }) => wallNs),
+    ),
+    beyondCpu(({ wallNs, surelyHeldNs }) => wallNs - surelyHeldNs),
   );
+  return slices.map(({ wallNs, surelyHeldNs, allWaitsNs, busyNs, latencies: { length } }) => {
+    const likelyNs = Math.min(wallNs - surelyHeldNs, Math.max(wallNs - allWaitsNs, busyNs + restNs * length));
+    return Math.max(1, likelyNs, Math.min(wallNs, busyNs + Math.min(0, restNs) * length));
+  });
 }

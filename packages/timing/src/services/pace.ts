@@ -1,9 +1,9 @@
 // A first launch shows how fast the server is and how long it takes to warm up. All later ones follow one schedule.
-import { median, sum } from '@perfbot/stats';
+import { mean, median, sum } from '@perfbot/stats';
 import { perOperation, type Slice } from '../slices/slice.js';
 import { isSteady, splitOffRecent, timeToSteady } from '../slices/warm-up.js';
 import type { Endpoint } from './endpoint.js';
-import type { LoadSlice } from './load-slice.js';
+import { costsOf, type LoadSlice } from './load-slice.js';
 import type { Load } from './protocol.js';
 import type { Server } from './server.js';
 import { SliceLog } from './slice-log.js';
@@ -43,11 +43,14 @@ export interface Schedule {
   loads: { warmUp: Load; measure: Load }[];
 }
 
-const asSlice = ({ latencies, wallNs, mostNs }: LoadSlice): Slice => ({
-  operations: latencies.length,
-  wallNs,
-  costNs: mostNs,
-});
+function costed(slices: LoadSlice[]): Slice[] {
+  const costs = costsOf(slices);
+  return slices.map(({ latencies, wallNs }, index) => ({
+    operations: latencies.length,
+    wallNs,
+    costNs: costs[index] ?? wallNs,
+  }));
+}
 const costOf = (slices: Slice[]): number => sum(slices.map(({ costNs }) => costNs));
 const requestsIn = (slices: Slice[]): number => sum(slices.map(({ operations }) => operations));
 
@@ -77,16 +80,17 @@ export async function findPace(server: Server, budgetSeconds: number): Promise<P
   do {
     const last = slices.slice(-2);
     await log.add(closedLoad(server.endpoint, last.length && SLICE_NS.warmUp, costOf(last) / requestsIn(last) || 1));
-    slices = log.slices.map(asSlice);
+    slices = costed(log.slices);
   } while (elapsedNs() < mostNs && !(costOf(slices) >= leastNs && isSteady(slices)));
   await log.end();
-  slices = log.slices.map(asSlice);
+  slices = costed(log.slices);
   const [, recent] = splitOffRecent(slices);
   const steadyNs = timeToSteady(slices);
-  const latencies = log.slices.slice(-recent.length).map((one) => (median(one.latencies) * one.mostNs) / one.wallNs);
+  const latencies = log.slices.slice(-recent.length).flatMap((one) => one.latencies);
+  const ownShare = costOf(recent) / sum(recent.map(({ wallNs }) => wallNs));
   return {
     requestNs: costOf(recent) / requestsIn(recent),
-    latencyNs: median(latencies),
+    latencyNs: Math.min(median(latencies), mean(latencies) * ownShare),
     warmUpRequests: requestsIn(slices.filter((_, index) => costOf(slices.slice(0, index)) < steadyNs)),
     startNs,
     stretch: Math.max(1, elapsedNs() / costOf(slices)),
