@@ -55,6 +55,15 @@ test('servers that turn out to want the same lock take turns', async () => {
   expect(rows['one time']).toMatchObject({ failure: null, pairs: 2, outputsDiffer: true });
 });
 
+test("a process that never rests is named, and doesn't hide a longer wait", async () => {
+  const rows = await (await twoSides()).measure({
+    start: `nice perl -e '1 while 1' & ${START}`,
+    requests: { a: '/sleep' },
+  });
+  expect(rows['a time'].warnings).toContainEqual(expect.stringContaining('On PR a thread never rests'));
+  expect(rows['a time'].ratio).toBeGreaterThan(1.5);
+});
+
 test("another program's server is not measured in a side's place", async () => {
   const other = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   onTestFinished(() => void other.close());

@@ -45,9 +45,10 @@ test("threads' waits for each other count, and their waits for a neighbour don't
   expect(figures([0, 4, 8].map(withNeighbour)).values.time).toBe(14 * MS);
 });
 
-test('work that is put off until after the answer shortens the time, and does nothing for throughput', () => {
-  const slices = [slice(inTurn(2), [[10, 0]]), slice(inTurn(6), [[10, 4]]), slice(inTurn(2), [[10, 4]])];
-  expect(figures(slices).values).toMatchObject({ time: 2 * MS, throughput: 100, cpu: 10 * MS });
+test('work that is put off until after the answer still counts, unless the server never rests', () => {
+  const slices = [slice(inTurn(2), [[10, 0]])];
+  expect(figures(slices).values).toMatchObject({ time: 10 * MS, throughput: 100, cpu: 10 * MS });
+  expect(figuresOf(SERIAL, slices, { isRestless: true }).values.time).toBe(2 * MS);
 });
 
 test('at a concurrency, the time is that of a full queue', () => {

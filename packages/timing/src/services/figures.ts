@@ -21,26 +21,20 @@ export interface LaunchFigures {
 export function figuresOf(
   { connections, rate }: Pick<Endpoint, 'connections' | 'rate'>,
   slices: LoadSlice[],
-  { peakBytes, answerBytes }: { peakBytes: number; answerBytes: number },
+  { peakBytes, answerBytes, isRestless }: { peakBytes: number; answerBytes: number; isRestless: boolean },
 ): LaunchFigures {
   const total = (figure: (slice: LoadSlice) => number): number => sum(slices.map(figure));
-  const costs = costsOf(slices);
+  const costs = costsOf(slices, isRestless);
   const requests = total(({ latencies }) => latencies.length);
-  const isConcurrent = !rate && connections > 1;
   const latencies = latenciesOf({ connections, rate }, slices, costs);
   const isBehind = slices.some((slice) => slice.isBehind);
-  // Work that follows an answer is no part of the request's time, but keeps the server from the next.
-  const neededNs = Math.max(
-    sum(costs),
-    total(({ busyNs }) => busyNs),
-  );
-  const loadNs = rate ? Math.max((requests * 1e9) / rate, isBehind ? neededNs : 0) : neededNs;
+  const loadNs = rate ? Math.max((requests * 1e9) / rate, isBehind ? sum(costs) : 0) : sum(costs);
   // With one request at a time, the generator works between the end of one and the start of the next.
   const mayHoldBack = rate > 0 || connections > 1 || answerBytes > LARGE_BYTES;
   return {
     values: {
       // By Little's law, which holds even where a delayed generator let the queue run dry.
-      time: isConcurrent ? (connections * sum(costs)) / requests : mean(latencies),
+      time: rate ? mean(latencies) : (connections * loadNs) / requests,
       throughput: (requests * 1e9) / loadNs,
       p99: quantile(latencies, 0.99),
       cpu: total(({ serverNs }) => serverNs) / requests,

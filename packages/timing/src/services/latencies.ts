@@ -40,7 +40,7 @@ export function latenciesOf(
   );
   return slices.flatMap((slice, index) => {
     const { latencies, wallNs } = slice;
-    const costNs = costs[index] ?? wallNs;
+    const costNs = Math.min(wallNs, costs[index] ?? wallNs);
     if (rate) return replayed(slice, wallNs - costNs, 1e9 / rate, quickNs);
     if (connections === 1) return shortened(latencies, wallNs - costNs);
     // All were held up together. The first request of each connection met a server with nothing else to do.

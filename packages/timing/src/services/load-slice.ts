@@ -69,23 +69,21 @@ export function quantile(values: number[], share: number): number {
 /**
  * For the slices of one launch. With one thread, all its waits were for others. With more, a wait may be for a fellow, which
  * counts. Between those bounds a slice costs its CPU time, and what the quiet slices took beyond theirs.
+ *
+ * Work that is left after the last answer counts, since under unbroken load it would hold up the next request. A server that
+ * is `restless` would be charged for the other side's turns that way.
  */
-export function costsOf(slices: LoadSlice[]): number[] {
-  const beyondCpu = (nsOf: (slice: LoadSlice) => number): number =>
-    quantile(
-      slices.map((slice) => (nsOf(slice) - slice.busyNs) / slice.latencies.length),
-      QUIET_QUANTILE,
-    );
-  // Less than nothing only by the clock, for work that follows the answers. A wait during that work delayed no request.
-  const restNs = Math.max(
-    Math.min(
-      0,
-      beyondCpu(({ wallNs }) => wallNs),
-    ),
-    beyondCpu(({ wallNs, surelyHeldNs }) => wallNs - surelyHeldNs),
-  );
-  return slices.map(({ wallNs, surelyHeldNs, allWaitsNs, busyNs, latencies: { length } }) => {
-    const likelyNs = Math.min(wallNs - surelyHeldNs, Math.max(wallNs - allWaitsNs, busyNs + restNs * length));
-    return Math.max(1, likelyNs, Math.min(wallNs, busyNs + Math.min(0, restNs) * length));
+export function costsOf(slices: LoadSlice[], isRestless: boolean): number[] {
+  const bounds = slices.map(({ wallNs, surelyHeldNs, allWaitsNs, busyNs, latencies }) => {
+    const floorNs = Math.max(1, isRestless ? Math.min(wallNs, busyNs) : busyNs);
+    const mostNs = Math.max(floorNs, wallNs - surelyHeldNs);
+    return { floorNs, leastNs: wallNs - allWaitsNs, mostNs, requests: latencies.length };
   });
+  const restNs = quantile(
+    bounds.map(({ floorNs, mostNs, requests }) => (mostNs - floorNs) / requests),
+    QUIET_QUANTILE,
+  );
+  return bounds.map(({ floorNs, leastNs, mostNs, requests }) =>
+    Math.min(mostNs, Math.max(leastNs, floorNs + restNs * requests)),
+  );
 }

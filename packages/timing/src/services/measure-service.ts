@@ -1,6 +1,6 @@
 // Both sides' servers start afresh for each pair, and take slices of load in turns.
 
-import { failureOf, type Result, StepError, withThreshold } from '@perfbot/contracts';
+import { failureOf, type Result, type Side, StepError, withThreshold } from '@perfbot/contracts';
 import { dueLook } from '@perfbot/stats';
 import type { ComparedSide } from '../built-side.js';
 import type { Method } from '../method.js';
@@ -18,6 +18,8 @@ const LAUNCHES_ALONE = 5;
 const PAIRS_FOR_ALL_ROWS = 7;
 
 const STILL_WARMING = 'It was still getting faster when its warm-up ended, so its times may be too long.';
+const restlessOn = ({ label }: Side): string =>
+  `On ${label} a thread never rests, so its CPU time also holds the other side's turns. Set exclusive: true, or stop that thread.`;
 const SHARED_CORES = 'The load generator had no core of its own, so it slowed the servers. Give the machine another.';
 const CLASH =
   "The sides' servers could not both be up as plain processes, so they ran one after the other, which is noisier. Use containers, or have them share no port or file and listen on $PORT.";
@@ -68,7 +70,13 @@ async function measure(endpoint: Endpoint, servers: Server[], method: Method, fi
 
   const sides: Sides = Object.fromEntries(servers.map(({ side }) => [side.role, side.side]));
   const difference = launches.answers.difference(sides);
-  const warnings = [difference ?? [], launches.paces.some((pace) => pace.wasStillWarming) ? STILL_WARMING : []].flat();
+  const warnings = [
+    difference ?? [],
+    launches.paces.some((pace) => pace.wasStillWarming) ? STILL_WARMING : [],
+    servers
+      .filter((_, index) => launches.paces[index]?.isRestless && !endpoint.service.exclusive)
+      .map(({ side }) => restlessOn(side.side)),
+  ].flat();
   return {
     ...emptyTrialResult(),
     results: rows

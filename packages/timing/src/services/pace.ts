@@ -1,4 +1,5 @@
 // A first launch shows how fast the server is and how long it takes to warm up. All later ones follow one schedule.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { mean, median, sum } from '@perfbot/stats';
 import { perOperation, type Slice } from '../slices/slice.js';
 import { isSteady, splitOffRecent, timeToSteady } from '../slices/warm-up.js';
@@ -20,6 +21,7 @@ const MEASURE_NS = { least: 250e6, most: 2e9 };
 /** A request that takes this much longer than most do has met a stall. */
 const STALL = { factor: 2, marginNs: 1e6 };
 const STILL_WARMING = 1.1;
+const RESTS_MS = [40, 80, 160, 320];
 const NEVER_NS = 1e15;
 /** Equal counts keep a server that changes as it runs in the same state on both sides, up to this ratio of speeds. */
 const ALIKE = 4;
@@ -34,6 +36,7 @@ export interface Pace {
   /** How many times longer the load took than it cost, beside busy neighbours or for the generator's part. */
   stretch: number;
   wasStillWarming: boolean;
+  isRestless: boolean;
 }
 
 export interface Schedule {
@@ -44,7 +47,7 @@ export interface Schedule {
 }
 
 function costed(slices: LoadSlice[]): Slice[] {
-  const costs = costsOf(slices);
+  const costs = costsOf(slices, true);
   return slices.map(({ latencies, wallNs }, index) => ({
     operations: latencies.length,
     wallNs,
@@ -65,6 +68,20 @@ function isSpeedingUp(slices: Slice[]): boolean {
   const third = Math.floor(slices.length / 3);
   const speedOf = (some: Slice[]): number => median(some.map(perOperation));
   return third >= 4 && speedOf(slices.slice(-third)) * STILL_WARMING < speedOf(slices.slice(third, -third));
+}
+
+/** Whether a thread still wants its core most of the time, long after the last request. */
+async function neverRests(server: Server): Promise<boolean> {
+  const wanted = async () =>
+    new Map((await server.usage()).reading.threads.map(([id, ran, waited]) => [id, ran + waited]));
+  for (const ms of RESTS_MS) {
+    const before = await wanted();
+    const startedAt = performance.now();
+    await sleep(ms);
+    const halfNs = ((performance.now() - startedAt) * 1e6) / 2;
+    if ([...(await wanted())].every(([id, ns]) => ns - (before.get(id) ?? 0) < halfNs)) return false;
+  }
+  return true;
 }
 
 /** Loads a server that has just started until it has stopped getting faster. */
@@ -95,6 +112,7 @@ export async function findPace(server: Server, budgetSeconds: number): Promise<P
     startNs,
     stretch: Math.max(1, elapsedNs() / costOf(slices)),
     wasStillWarming: elapsedNs() >= mostNs && isSpeedingUp(slices),
+    isRestless: await neverRests(server),
   };
 }
 

@@ -92,9 +92,10 @@ export class ServicePairs {
       if (sides.some(({ log }) => log.isBehind)) break;
     }
     const pair: ServicePair = {};
+    const isRestless = this.paces.some((pace) => pace.isRestless);
     for (const { server, log, answerBytes } of sides) {
       const { peakBytes } = await blaming(server, log.end());
-      pair[server.side.role] = figuresOf(this.endpoint, log.slices, { peakBytes, answerBytes });
+      pair[server.side.role] = figuresOf(this.endpoint, log.slices, { peakBytes, answerBytes, isRestless });
     }
     return pair;
   }
