@@ -30,3 +30,9 @@ test("the server's CPU time doesn't depend on the generator", () => {
 test('a side that falls behind the rate is named', () => {
   expect(amended('worse', {}, { isBehind: true }).warnings).toEqual([expect.stringMatching(/^PR fell .* rate of 9/)]);
 });
+
+test('more memory is no change on a side that answered many more requests', () => {
+  const verdicts = ['worse', 'better'].map((verdict) => amended(verdict, {}, { requests: 5000 }, 'memory').verdict);
+  expect(verdicts).toEqual(['inconclusive', 'better']);
+  expect(amended('worse', {}, {}, 'memory').verdict).toBe('worse');
+});

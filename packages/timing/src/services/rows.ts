@@ -13,6 +13,9 @@ const UNITS: Record<ServiceMetric, string> = { time: 'ns', throughput: 'req/s', 
 const THRESHOLDS = { p99: 0.1, memory: 0.05, memoryBytes: 1024 ** 2 };
 const OF_THE_CLIENT: string[] = ['time', 'throughput', 'p99'];
 
+const UNEQUAL = 1.5;
+
+const MORE_REQUESTS = 'The side with more memory also answered many more requests. A fixed rate gives both the same.';
 const GENERATOR_BOUND =
   'The load generator was the bottleneck, so this understates what the server can do. Go by its CPU time, or lower concurrency or rate.';
 
@@ -55,8 +58,18 @@ export function rowOf(
   );
 }
 
+/** A much faster side gets more requests, and a heap grows with those. */
+function withUnequalLoad(row: Result, pairs: ServicePair[]): Result {
+  const requestsOf = (role: Role): number => median(launchesOf(pairs, role).map(({ requests }) => requests));
+  const [larger, smaller] = row.verdict === 'worse' ? (['head', 'base'] as const) : ROLES;
+  const isChange = row.verdict === 'worse' || row.verdict === 'better';
+  if (!isChange || requestsOf(larger) < UNEQUAL * requestsOf(smaller)) return row;
+  return { ...row, verdict: 'inconclusive', warnings: [MORE_REQUESTS, ...row.warnings] };
+}
+
 /** Says where the load was not what was asked for, and takes back a verdict that this could explain. */
 export function withLoadWarnings(row: Result, { rate }: Endpoint, pairs: ServicePair[], sides: Sides): Result {
+  if (row.metric === 'memory') return withUnequalLoad(row, pairs);
   if (!OF_THE_CLIENT.includes(row.metric)) return row;
   const mostly = (sign: 'isGeneratorBound' | 'isBehind'): Role[] =>
     ROLES.filter((role) => 2 * launchesOf(pairs, role).filter((launch) => launch[sign]).length > pairs.length);
