@@ -47,22 +47,26 @@ function readEntries(
   if (/^\s*\[\s*\]\s*$/.test(text)) return { format: named ?? jmh, entries: [] };
 
   const { documents, problem } = findJsonDocuments(text);
-  const asJson = FORMATS.filter(({ json }) => json && documents.some(json.recognises));
-  const jsonFormat = choose(asJson, named);
+  // A benchmark may print JSON of its own, so a common shape counts only outside a harness's log.
+  const isStray = ({ json }: Format): boolean =>
+    !named && json?.hasCommonShape === true && text.trimStart()[0] !== '{' && logFormatsOf(logOf(text)).length > 0;
+  const asJson = FORMATS.filter(({ json }) => json && documents.some(json.recognises)).filter((one) => !isStray(one));
+  const jsonFormat = choose(asJson, named, 'json');
   if (jsonFormat?.json) {
     if (problem) throw refusal(problem, text);
-    const own = documents.filter(jsonFormat.json.recognises);
+    const exact = jsonFormat.json.tellsNanFromNull ? findJsonDocuments(text, true).documents : documents;
+    const own = exact.filter(jsonFormat.json.recognises);
     if (own.length < documents.length) warn(`JSON that is not in the ${jsonFormat.name} format was left out.`);
     return { format: jsonFormat, entries: unlessStopped(jsonFormat.json.read(own, warn, context), text) };
   }
 
   // Broken JSON is no reason to refuse a text log: a benchmark may have printed it.
   const log = logOf(text);
-  const asLog = FORMATS.filter((format) => format.log?.recognises(log));
-  const logFormat = choose(asLog, named);
+  const asLog = logFormatsOf(log);
+  const logFormat = choose(asLog, named, 'log');
   const seen = asJson.concat(asLog);
   if (logFormat?.log) {
-    const other = seen.find((format) => !readAlike(format, logFormat));
+    const other = asJson[0] ?? asLog.find((format) => !readAlike(format, logFormat, 'log'));
     if (other) warn(`What the file has in the ${other.name} format was left out.`);
     return { format: logFormat, entries: unlessStopped(logFormat.log.read(log, warn, context), text) };
   }
@@ -74,9 +78,11 @@ function readEntries(
   const errors = errorsIn(endOf(text));
   if (errors) throw new FormatError(`The file has no results in ${wanted}. It reports: ${errors}`);
   throw new FormatError(
-    `The file is not in ${wanted}. Only Go and Rust are read as text: others need JSON. It ends with: ${excerpt(log.at(-1)?.text ?? '')}`,
+    `The file is not in ${wanted}. Many harnesses must be asked for JSON. It ends with: ${excerpt(log.at(-1)?.text ?? '')}`,
   );
 }
+
+const logFormatsOf = (log: Log): Format[] => FORMATS.filter((format) => format.log?.recognises(log));
 
 const endOf = (text: string): Log => logOf(text.slice(-ERROR_REACH));
 
@@ -92,14 +98,12 @@ function unlessStopped(entries: Entry[], text: string): Entry[] {
   return entries;
 }
 
-function readAlike(one: Format, other: Format): boolean {
-  return one.json?.read === other.json?.read && one.log?.read === other.log?.read;
-}
+const readAlike = (one: Format, other: Format, kind: 'json' | 'log'): boolean => one[kind]?.read === other[kind]?.read;
 
-function choose(candidates: Format[], named: Format | undefined): Format | undefined {
-  if (named) return candidates.some((format) => readAlike(format, named)) ? named : undefined;
+function choose(candidates: Format[], named: Format | undefined, kind: 'json' | 'log'): Format | undefined {
+  if (named) return candidates.some((format) => readAlike(format, named, kind)) ? named : undefined;
   const [first] = candidates;
-  if (!first || candidates.every((format) => readAlike(format, first))) return first;
+  if (!first || candidates.every((format) => readAlike(format, first, kind))) return first;
   const names = candidates.map(({ name }) => name).join(' or ');
   throw new FormatError(`The content does not tell which format this is. Name it: ${names}.`);
 }

@@ -200,3 +200,132 @@ test('custom JSON may give one name several units', () => {
     ['size', 48, 'MB', 'smaller'],
   ]);
 });
+
+const rowsOf = (text: string) =>
+  readResults(text).results.map(({ name, metric, value, unit, direction }) => [name, metric, value, unit, direction]);
+
+test('pyperf: the median of all runs, and memory', () => {
+  expect(rowsOf(sample('pyperf.json'))).toEqual([
+    ['sort', 'time', expect.closeTo(846.6), 'ns', 'smaller'],
+    ['join', 'time', expect.closeTo(615.67), 'ns', 'smaller'],
+  ]);
+  const one = {
+    benchmarks: [{ runs: [{ warmups: [[1, 9]] }, { values: [7] }] }],
+    metadata: { name: 'a', unit: 'byte' },
+  };
+  expect(rowsOf(JSON.stringify(one))).toEqual([['a', 'memory', 7, 'B', 'smaller']]);
+});
+
+test('asv: parameters and kinds, and a skip is no failure', () => {
+  expect(rowsOf(sample('asv.txt'))).toEqual([
+    ["text.Text.time_repeat(8, 'a')", 'time', expect.closeTo(419.25), 'ns', 'smaller'],
+    ["text.Text.time_repeat(8, 'b')", 'time', expect.closeTo(379.7), 'ns', 'smaller'],
+    ["text.Text.time_repeat(64, 'a')", 'time', expect.closeTo(374.65), 'ns', 'smaller'],
+    ['text.peakmem_list', 'memory', 17502208, 'B', 'smaller'],
+    ['text.track_depth', 'value', 3, '', null],
+  ]);
+  expect(readResults(sample('asv.txt'))).toMatchObject({
+    failed: [{ name: 'text.time_fails' }],
+    skipped: [{ name: "text.Text.time_repeat(64, 'b')" }],
+  });
+  expect(readResults(sample('asv.txt').replace('NaN', 'null')).failed).toHaveLength(2);
+});
+
+test("benchmark-ips's JSON", () => {
+  expect(rowsOf(sample('benchmark-ips.json'))[0]).toEqual([
+    'addition',
+    'time',
+    expect.closeTo(172.956),
+    'ns',
+    'smaller',
+  ]);
+});
+
+test("Bencher: built-in measures have their units, and version 1's variants their names", () => {
+  expect(rowsOf(sample('bencher.json'))).toEqual([
+    ['encode', 'time', 88.5, 'ns', 'smaller'],
+    ['encode', 'throughput', 1200, '/s', 'bigger'],
+    ['app', 'size', 4096, 'B', 'smaller'],
+    ['app', 'build-time', 12.5e9, 'ns', 'smaller'],
+    ['app', 'depth', 3, '', null],
+  ]);
+  const variants = { a: [{ parameters: { size: 8 }, measures: { latency: { p99: 9, value: 2 } } }] };
+  expect(rowsOf(JSON.stringify(variants))).toEqual([
+    ['a(size: 8)', 'time', 2, 'ns', 'smaller'],
+    ['a(size: 8)', 'time p99', 9, 'ns', 'smaller'],
+  ]);
+});
+
+test('asv before 0.5 has no columns', () => {
+  const results = { 'a.time_b': 2e-6, 'a.time_c': null, 'a.time_d': { params: [['1', '2']], result: [1e-6, null] } };
+  const reading = read({ commit_hash: 'abc', python: '2.7', results });
+  expect(times(reading)).toEqual({ 'a.time_b': 2000, 'a.time_d(1)': 1000 });
+  expect(failures(reading)).toEqual(['a.time_c', 'a.time_d(2)']);
+});
+
+test('pyperf before 1.0 has samples', () => {
+  const benchmarks = [{ common_metadata: { name: 'a' }, runs: [{ samples: [1, 2, 9] }] }];
+  expect(times(read({ version: 4, benchmarks }))).toEqual({ a: 2e9 });
+});
+
+test("k6's machine-readable summary", () => {
+  const reading = read({
+    metadata: { k6Version: '1.5.0' },
+    config: { duration: 10 },
+    results: {
+      metrics: [
+        { name: 'http_reqs', values: { count: 40 } },
+        { name: 'login', contains: 'time', values: { avg: 3, med: 2, p95: 5 } },
+        { name: 'http_req_failed', values: { matches: 1, total: 40, rate: 0.025 } },
+      ],
+    },
+  });
+  expect(reading.results.map(({ name, metric, value }) => `${name} ${metric} ${value}`)).toEqual([
+    'http_req_failed rate 2.5',
+    'http_reqs rate 4',
+    'login time 2000000',
+    'login p95 5000000',
+  ]);
+});
+
+test("k6's points are summed up", () => {
+  const lines = Object.entries({ http_req_duration: 'trend', http_reqs: 'counter' }).flatMap(([metric, type]) => [
+    { type: 'Metric', metric, data: { type, contains: 'default' } },
+    ...[30, 10, 20].map((value, second) => ({
+      type: 'Point',
+      metric,
+      data: { time: `2020-01-01T00:00:0${second}Z`, value },
+    })),
+  ]);
+  const { results } = readResults(lines.map((line) => JSON.stringify(line)).join('\n'));
+  expect(results.map(({ metric, value }) => `${metric} ${value}`)).toEqual([
+    'time 20000000',
+    'p90 28000000',
+    'p95 29000000',
+    'rate 30',
+  ]);
+});
+
+describe("Gungraun's JSON", () => {
+  const summary = (rest: object) => ({
+    benchmark_exe: '/a',
+    module_path: 'counts::text::encode',
+    id: 'short',
+    ...rest,
+  });
+  const profiles = (Ir: object) => [{ tool: 'Callgrind', summaries: { total: { summary: { Callgrind: { Ir } } } } }];
+
+  test.each([
+    [2, { callgrind_summary: { summaries: [{ events: { Ir: { new: 7, old: 9 } } }] } }],
+    [3, { callgrind_summary: { callgrind_run: { total: { summary: { Ir: { metrics: { Both: [7, 9] } } } } } } }],
+    [6, { profiles: profiles({ metrics: { Left: { Int: 7 } } }) }],
+  ])('version %i gives the new count, also within a cargo log', (_, rest) => {
+    const reading = readResults(`running 0 tests\n${JSON.stringify(summary(rest))}\n`);
+    expect(metrics(reading, 'counts::text::encode short')).toEqual([['instructions', 7, '', 'smaller']]);
+  });
+
+  test("a baseline's count alone is no result", () => {
+    const reading = read([summary({ profiles: profiles({ metrics: { Right: { Int: 9 } } }) })]);
+    expect(failures(reading)).toEqual(['counts::text::encode short']);
+  });
+});

@@ -195,16 +195,8 @@ describe('a cargo log', () => {
   });
 
   test("another harness's results are named, and a target that ran nothing is not", () => {
-    const reading = read(
-      finished,
-      running('a'),
-      row('a', 2),
-      running('b'),
-      'fib',
-      '  Instructions:  1733',
-      running('c'),
-    );
-    expect(reading.warnings).toEqual([expect.stringMatching(/^b has results .* Instructions: {2}1733$/)]);
+    const reading = read(finished, running('a'), row('a', 2), running('b'), 'fib', '  Cycles:  1733', running('c'));
+    expect(reading.warnings).toEqual([expect.stringMatching(/^b has results .* Cycles: {2}1733$/)]);
   });
 
   test("a target that stops gives its own error, before cargo's", () => {
@@ -247,4 +239,204 @@ describe('libtest', () => {
     expect(times(read(running, row(2), running, row(4)))).toEqual({ 'demo::a': 3 });
     expect(times(read(row(2), row(4)))).toEqual({ a: 2, 'a #2': 4 });
   });
+});
+
+const metricsOf = ({ results }: Reading, name: string) =>
+  Object.fromEntries(results.filter((row) => row.name === name).map(({ metric, value }) => [metric, value]));
+
+describe('divan', () => {
+  const reading = readResults(sample('divan.txt'));
+
+  test('arguments, threads, modules, output before the times, and a panic', () => {
+    expect(reading.format).toBe('divan');
+    expect(times(reading)).toEqual({
+      'text::add': 16.25,
+      'text::chatty': 53.83,
+      'text::copy/8': 46.04,
+      'text::copy/512': 47.76,
+      'text::shared/t=1': 15.27,
+      'text::shared/t=2': 15,
+      'text::words/grow/a b': 115.4,
+    });
+    expect(failures(reading)).toEqual({ 'text::words/panics': expect.stringContaining('no input file') });
+    expect(reading.skipped).toMatchObject([{ name: 'text::off' }]);
+  });
+
+  test('counters and allocations', () => {
+    expect(metricsOf(reading, 'text::copy/512')).toEqual({
+      time: 47.76,
+      throughput: 10.71e9,
+      items: 10.71e9,
+      'max allocated': 512,
+      allocations: 1,
+      allocated: 512,
+    });
+    expect(metricsOf(reading, 'text::words/grow/a b')).toMatchObject({ allocated: 3, reallocations: 1, grown: 19 });
+  });
+
+  test('suites that name it libtest still read it', () => {
+    expect(readResults(sample('divan.txt'), { format: 'libtest' }).results).toEqual(reading.results);
+  });
+});
+
+describe('iai and Gungraun', () => {
+  test("iai's counts, one of which has wrapped around", () => {
+    const reading = readResults(sample('iai.txt'));
+    expect(reading.format).toBe('iai');
+    expect(metricsOf(reading, 'counts::short')).toEqual({
+      instructions: 2438,
+      'l1 accesses': 3711,
+      'l2 accesses': 0,
+      'ram accesses': 8,
+      'estimated cycles': 3986,
+    });
+    expect(metricsOf(reading, 'counts::long').instructions).toBe(295577);
+    expect(readResults(sample('iai.txt').replaceAll(' (No change)', ''))).toEqual(reading);
+  });
+
+  test("Gungraun's own counts and totals, and not those of a thread or a comparison", () => {
+    const reading = readResults(sample('gungraun.txt'));
+    const instructions = reading.results.filter(({ metric }) => metric.startsWith('instructions'));
+    expect([reading.format, ...instructions.map(({ name, value }) => `${name} ${value}`)]).toEqual([
+      'gungraun',
+      'counts::text::encode short 1200',
+      'counts::text::decode short 900',
+      'counts::files::copy 5000',
+    ]);
+    expect(metricsOf(reading, 'counts::files::copy')).toMatchObject({ 'dhat total bytes': 64 });
+  });
+});
+
+describe('Catch2', () => {
+  const long =
+    'a name with <&> that is so long that the console has to wrap it over three lines, or even more than that 20';
+
+  test.each([
+    ['catch2.txt', 425.696],
+    ['catch2-no-analysis.txt', 461.343],
+    ['catch2.xml', 499.305],
+    ['catch2-v2.txt', 459.915],
+    ['catch2-v2.xml', 568.844],
+  ])('%s: sections, a wrapped name, output, an exception and a failed check', (file, first) => {
+    const reading = readResults(sample(file));
+    expect(times(reading)).toEqual({
+      'Fibonacci/fib 10': first,
+      [`Fibonacci/${long}`]: expect.toSatisfy((ns) => ns > 10e3 && ns < 10e6),
+      'Fibonacci/small/fib': expect.any(Number),
+      'Last/chatty': expect.toSatisfy((ns) => ns < 100),
+    });
+    expect(failures(reading)).toEqual({ 'Errors/throws': 'no input file', Checks: expect.stringMatching(/failed/i) });
+  });
+});
+
+describe('benchmark-ips', () => {
+  test('scaled figures and a long label, but not the warm-up or the comparison', () => {
+    expect(times(readResults(sample('benchmark-ips.txt')))).toEqual({
+      addition: 1e9 / 5.782e6,
+      'a label that is longer than twenty': 1e9 / 1.014e6,
+      'sleep 2': 1e9 / 430.258,
+    });
+  });
+
+  test("later versions' time of a call, and a run that stops", () => {
+    const reading = read('a 1.0k i/100ms', 'b 1.0k i/100ms', 'a 2.000B (± 2.8%) i/s (0.50 ns/i) - 10.1B in 5.03s');
+    expect([times(reading), Object.keys(failures(reading))]).toEqual([{ a: 0.5 }, ['b']]);
+  });
+});
+
+test("pyperf's console", () => {
+  expect(
+    times(read('.....', 'a: b: Mean +- std dev: 1.25 us +- 0.02 us', 'Mean +- std dev: 2.00 sec +- 0.01 sec')),
+  ).toEqual({
+    'a: b': 1250,
+    timeit: 2e9,
+  });
+});
+
+test('wrk: latencies and the rate, and a run of errors has failed', () => {
+  const reading = readResults(sample('wrk.txt'));
+  const [{ name }] = reading.results;
+  expect(name).toMatch(/^http:\/\/127\.0\.0\.1:\D+\/items$/);
+  expect(metricsOf(reading, name)).toEqual({ time: 2.44e6, requests: 2391.08, p50: 348e3, p90: 7.16e6, p99: 19.3e6 });
+  expect(reading.failed).toMatchObject([{ reason: 'It had 3165 errors in 3165 requests.' }]);
+});
+
+test.each([
+  ['k6.txt', 1.7e6],
+  ['k6-export.json', 1_703_659],
+  ['k6-summary.json', 516_697.5],
+])('%s: times, rates and shares, each with its better way', (file, median) => {
+  const reading = readResults(sample(file));
+  expect(metricsOf(reading, 'http_req_duration{name:list}')).toEqual({
+    time: median,
+    p90: expect.any(Number),
+    p95: expect.any(Number),
+  });
+  const rates = reading.results.filter(({ metric }) => metric === 'rate');
+  expect(Object.fromEntries(rates.map(({ name, direction }) => [name, direction]))).toEqual({
+    checks: 'bigger',
+    http_req_failed: 'smaller',
+    http_reqs: 'bigger',
+    items: null,
+    iterations: 'bigger',
+  });
+  expect([metricsOf(reading, 'checks'), metricsOf(reading, 'http_req_failed')]).toEqual([{ rate: 100 }, { rate: 0 }]);
+});
+
+test("asv's console: figures, failures, and tables with and without columns", () => {
+  const reading = read(
+    '[  0.00%] ·· Benchmarking virtualenv-py3.12',
+    '[ 10.00%] ··· Running (a.time_b--)..',
+    '[ 20.00%] ··· a.time_b     11.1±0.01μs',
+    '[ 30.00%] ··· a.time_c     failed',
+    '[ 40.00%] ··· a.mem_d      2.42k',
+    '[ 50.00%] ··· a.time_e     ok',
+    '[ 50.00%] ··· ======== =======',
+    '                size',
+    '              -------- -------',
+    '               (1, 2)   1±0ms',
+    '                 9       n/a',
+    '              ======== =======',
+    '[100.00%] ··· a.time_f     1/2 failed',
+    '[100.00%] ··· ====== ======== ========',
+    '              --        kind / flag',
+    '              ------ -----------------',
+    '               size   x / 1    y / 1',
+    '              ====== ======== ========',
+    '                8     2±1ns    failed',
+    '              ====== ======== ========',
+  );
+  expect(times(reading)).toEqual({ 'a.time_b': 11_100, 'a.time_e((1, 2))': 1e6, 'a.time_f(8, x, 1)': 2 });
+  expect(metricsOf(reading, 'a.mem_d')).toEqual({ size: 2420 });
+  expect(Object.keys(failures(reading))).toEqual(['a.time_c', 'a.time_f(8, y, 1)']);
+  expect(reading.skipped).toMatchObject([{ name: 'a.time_e(9)' }]);
+});
+
+test("pyperformance's report, and pyperf's old medians but not its comparisons", () => {
+  const figure = (value: number) => `Mean +- std dev: ${value} ms +- 1 ms`;
+  const old = ['c: Median +- std dev: 4 ns +- 1 ns', 'Median +- std dev: 9 ns +- 1 ns -> 7 ns +- 1 ns: 1.29x faster'];
+  const reading = read(`a: ${figure(2)}`, '### a ###', figure(2), '### b ###', figure(3), ...old);
+  expect(times(reading)).toEqual({ a: 2e6, b: 3e6, c: 4 });
+});
+
+test.each(['divan', 'gungraun', 'iai'])("a library's empty run of tests doesn't make %s's log libtest's", (format) => {
+  expect(readResults(`running 0 tests\n${sample(`${format}.txt`)}`).format).toBe(format);
+});
+
+test("a path in iai's log is no heading", () => {
+  const reading = read('std::vec::Vec', 'encode', '  Instructions:     12', 'decode', '  Instructions:     34');
+  expect(reading.results.map(({ name, value }) => `${name} ${value}`)).toEqual(['encode 12', 'decode 34']);
+});
+
+test.each(['{"a":{"b":{"value":1}}}', 'Instructions: 12'])('a benchmark that prints %s keeps its format', (line) => {
+  expect(times(read('goos: linux', line, 'BenchmarkA 100 5 ns/op'))).toEqual({ BenchmarkA: 5 });
+});
+
+test.each([
+  [`${'a'.repeat(34)}-`, 'bc', `${'a'.repeat(34)}bc`],
+  ['a long name that ends with std::', 'sort', 'a long name that ends with std::sort'],
+])('Catch2 may wrap a name within a word: %s', (start, rest, name) => {
+  const heading = `${'benchmark name'.padEnd(37)}samples       iterations    est run time`;
+  const reading = read(heading, start, `${rest.padEnd(47)}100   1   2 ms`, `${' '.repeat(40)}5 ns   4 ns   6 ns`);
+  expect(times(reading)).toEqual({ [name]: 5 });
 });
