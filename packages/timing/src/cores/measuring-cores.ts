@@ -1,13 +1,15 @@
 import { freemem } from 'node:os';
 import { JobFailure, StepError } from '@perfbot/contracts';
 import { allowedCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
-import { type CoreChoice, chooseCores } from './choose-cores.js';
+import { type CoreChoice, chooseCores, generatorCores } from './choose-cores.js';
 import { lockCores } from './core-lock.js';
 
 /** Read once, since measuring moves this process off some of the cores. */
 let machineTopology: Promise<PhysicalCore[]> | undefined;
 
 export interface MeasuringCores extends Pick<CoreChoice, 'usual' | 'parallel' | 'apart'> {
+  /** Where a service's load comes from. */
+  generator: number[];
   /** False where the system can't pin them all. */
   pin(sandboxes: Sandbox[], cores: number[]): Promise<boolean>;
   release(): Promise<void>;
@@ -41,6 +43,7 @@ export async function takeMeasuringCores(
 
   return {
     ...choice,
+    generator: generatorCores(choice),
     pin: async (sandboxes, cores) => (await Promise.all(sandboxes.map((one) => pinOne(one, cores)))).every(Boolean),
     async release() {
       if (hasMoved) await moveTo(topology.flatMap(({ threads }) => threads));
