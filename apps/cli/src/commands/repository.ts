@@ -9,6 +9,7 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
   const owners = listed(HARNESS_OPTIONS.map(({ owner }) => owner));
   const extensions = listed(SNIPPET_LANGUAGES.flatMap(({ extensions }) => extensions.slice(0, 1)));
   const snippet = new Option('--snippet <file>', `the benchmarks: a ${extensions} file`);
+  const sandbox = new Option('--sandbox <kind>', 'default: docker where it can be had').choices(['docker', 'process']);
   program
     .command('run')
     .description('compare the work tree, or commits, of a local repository, which is left untouched')
@@ -32,7 +33,7 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
     .option('--suite <name>', 'a suite of the configuration; may repeat; default: the default suites', collect)
     .option('--param <name=value>', "a suite's parameter; may repeat", collect)
     .option('--source-commit <hash>', "the commit of the other repository that holds a suite's benchmarks")
-    .addOption(new Option('--sandbox <kind>', 'default: docker where it can be had').choices(['docker', 'process']))
+    .addOption(sandbox)
     .option('--filter <glob...>', 'only these benchmarks')
     .option('--env <name=value>', 'a variable for both sides; may repeat', collect)
     .option('--precise', 'spend longer, to resolve smaller changes')
@@ -50,6 +51,13 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
     .action(async (harnessArguments, options) =>
       (await import('../run/run-locally.js')).runLocally(options, harnessArguments, env),
     );
+
+  program
+    .command('mcp')
+    .description('serve `perfbot run` to a coding agent, by the Model Context Protocol on standard input and output')
+    .option('--repo <dir>', 'the repository, where a call names none', '.')
+    .addOption(sandbox)
+    .action(async (flags) => (await import('../mcp/serve-mcp.js')).serveMcp(flags, program.version() ?? ''));
 
   program
     .command('init')
