@@ -137,10 +137,13 @@ PyMODINIT_FUNC PyInit__fast(void) {
     expect(outcome.said).toMatch(/whole launches of the repository's pytest-benchmark.*_benchmarksession/);
   });
 
-  test("a snippet sees the repository's code, and its profile names the function that has changed", async () => {
+  test("a snippet sees the repository's code, both sides follow the head's harness, and its profile names the function that has changed", async () => {
     const library = (size) =>
-      `def scan(): return [n for n in range(${size}) if n % 3].pop()\ndef parse(): return scan()\n`;
-    const commits = repository({ 'lib.py': library(300) }, { 'lib.py': library(1500) });
+      `import gc\ndef scan(): return [n for n in range(${size}) if n % 3].pop()\ndef parse(): return [scan(), gc.isenabled()]\n`;
+    const commits = repository(
+      { 'lib.py': library(300) },
+      { 'lib.py': library(1500), 'requirements-dev.txt': 'pytest-codspeed' },
+    );
     const seeds = join(scratch(), 'seeds');
     const code = `import lib, random
 def test_parse(benchmark):
@@ -152,6 +155,7 @@ def test_parse(benchmark):
       request: { profile: { events: [] } },
     });
     expect(rows.test_parse).toMatchObject({ outputsDiffer: true, ratio: expect.toSatisfy((ratio) => ratio > 2) });
+    expect(rows.test_parse.warnings.join()).toContain('[299, False] on main, but [1499, False] on PR');
     const drawn = readFileSync(seeds, 'utf8').split('\n');
     const shared = new Set(drawn.filter((line, index) => drawn.indexOf(line) !== index));
     expect(shared.size, 'each pair has a seed of its own, on both sides').toBeGreaterThanOrEqual(rows.test_parse.pairs);

@@ -246,7 +246,7 @@ def test_native(benchmark): benchmark(sorted, list(range(50_000)))`;
   expect((await one.call('test_short')).outputs[0]).toBe("{'a': {'x': 0.3}, 'b': Decimal('1.5')}");
 
   async function commonestStack(name) {
-    const { ask, slice } = await one.launch();
+    const { ask, slice } = await one.launch(name);
     await ask({ type: 'select', name });
     await ask({ type: 'start-profile', purpose: 'stacks', switchesPerf: false });
     await slice(200);

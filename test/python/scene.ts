@@ -21,10 +21,18 @@ function runner() {
 /** Lists one file of a new folder, and then launches the runner for it. */
 export async function openFile(python, files, path, env = {}) {
   const [cwd, temporary] = [writeFiles(scratch(), files), scratch()];
-  async function launch() {
+  const listed = [];
+  /** With the settings that the list has for the benchmark of this name, and then those of any other side. */
+  async function launch(name, ...others) {
+    const settings = listed.filter((one) => one.name === name).map((one) => one.settings);
     const child = spawn(python, [runner(), path, join(temporary, 'plan.json')], {
       cwd,
-      env: { PATH: '/usr/bin:/bin', TMPDIR: temporary, ...env },
+      env: {
+        PATH: '/usr/bin:/bin',
+        TMPDIR: temporary,
+        PERFBOT_SETTINGS: JSON.stringify([...settings, ...others]),
+        ...env,
+      },
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     });
     onTestFinished(() => void child.kill());
@@ -43,6 +51,7 @@ export async function openFile(python, files, path, env = {}) {
     return { loaded: await ask(null), ask, slice, finish: () => ask({ type: 'finish', inspect: true }) };
   }
   const lister = await launch();
+  listed.push(...(lister.loaded.benchmarks ?? []));
   const { warnings } = lister.loaded.type === 'loaded' ? await lister.finish() : {};
 
   return {
@@ -51,10 +60,10 @@ export async function openFile(python, files, path, env = {}) {
     warnings,
     names: lister.loaded.benchmarks?.map(({ name }) => name),
     launch,
-    call: async (name) => (await launch()).ask({ type: 'call', name }),
+    call: async (name, ...others) => (await launch(name, ...others)).ask({ type: 'call', name }),
     /** The first answer that fails, or else the second of two slices. */
     async time(name, count = 3) {
-      const { ask, slice, finish } = await launch();
+      const { ask, slice, finish } = await launch(name);
       const answers = [];
       for (const step of [() => ask({ type: 'select', name }), () => slice(count), () => slice(count), finish]) {
         answers.push(await step());

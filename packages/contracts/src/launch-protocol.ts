@@ -82,7 +82,16 @@ export type Readings = z.infer<typeof readingsSchema>;
 export const answerSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('loaded'),
-    benchmarks: z.array(z.object({ name: z.string() })),
+    benchmarks: z.array(
+      z.object({
+        name: z.string(),
+        /**
+         * What bears on its time and is written outside the benchmark's files, so that the sides may differ in it. Its
+         * launches get those of all sides in PERFBOT_SETTINGS, as a JSON list with the head's last, and agree on one.
+         */
+        settings: z.record(z.string(), z.unknown()).optional(),
+      }),
+    ),
     /** The names of those that the file declares and switches off. */
     skipped: z.array(z.string()).optional(),
     /** What went wrong in a file that still loaded, and may have cut the list short. */

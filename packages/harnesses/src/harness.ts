@@ -64,6 +64,8 @@ export interface ListedBenchmark {
   ownEngine: string | null;
   /** Its settings work only on several cores. */
   needsSeveralCores?: boolean;
+  /** As its runner has listed them, for the launches of all sides. */
+  settings?: Record<string, unknown>;
   /** The name of the benchmark that the user wants it set against. */
   baseline: string | null;
   disassembly: string | null;

@@ -1,5 +1,5 @@
 import { type Failure, failureOf, StepError } from '@perfbot/contracts';
-import type { BenchmarkList, ListedBenchmark, Runner } from '@perfbot/harnesses';
+import { type BenchmarkList, type ListedBenchmark, type Runner, withVariables } from '@perfbot/harnesses';
 import type { JobSandbox } from '@perfbot/sandbox';
 import { asSkipped, measureBenchmark, type SlicedSide, unpairedDuplicates } from '@perfbot/timing';
 import { prefixOf } from '../steps/benchmark-files.js';
@@ -9,6 +9,15 @@ import { failedTrial, type Trial, type TrialSide, withFailedBase } from './trial
 
 const DUPLICATES =
   "The sides have different numbers of benchmarks with this name, so they can't be paired. Give each its own name.";
+
+function withSharedSettings<Side extends ListedBenchmark>(sides: Side[]): Side[] {
+  const all = sides.flatMap(({ settings }) => settings ?? []);
+  if (all.length === 0) return sides;
+  return sides.map((one) => ({
+    ...one,
+    program: withVariables(one.program, { PERFBOT_SETTINGS: JSON.stringify(all) }),
+  }));
+}
 
 /**
  * A trial for each benchmark that any side has, in the snippet or project, or else in the file at `path`. Rows keep
@@ -27,10 +36,12 @@ export function slicedTrials(everyone: TrialSide[], runner: Runner, path?: strin
     return index;
   }
   const having = (sides: TrialSide[], name: string): (TrialSide & SlicedSide)[] =>
-    sides.flatMap((side) => {
-      const benchmark = indexOf(side).get(name);
-      return benchmark ? { ...side, ...benchmark } : [];
-    });
+    withSharedSettings(
+      sides.flatMap((side) => {
+        const benchmark = indexOf(side).get(name);
+        return benchmark ? { ...side, ...benchmark } : [];
+      }),
+    );
 
   const names = everyone.map((side) => listOf(side)?.benchmarks.map(({ name }) => name) ?? []);
   const unpaired = unpairedDuplicates(names[0] ?? [], names[1] ?? []);

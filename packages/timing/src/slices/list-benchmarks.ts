@@ -21,7 +21,9 @@ async function askOnce(launcher: Launcher, filters: string[], prefix: string): P
     const { benchmarks, skipped, faults, runtime } = await launch.start();
     const { warnings } = await launch.finish(false);
     const names = benchmarks.map(({ name }) => name);
-    return chooseBenchmarks({ names, skipped, faults, runtime, warnings }, launcher.program, filters, prefix);
+    const list = chooseBenchmarks({ names, skipped, faults, runtime, warnings }, launcher.program, filters, prefix);
+    const listed = new Map(benchmarks.map((one) => [one.name, one]));
+    return { ...list, benchmarks: list.benchmarks.map((one) => ({ ...one, ...listed.get(one.name) })) };
   } finally {
     await launch.dispose();
   }

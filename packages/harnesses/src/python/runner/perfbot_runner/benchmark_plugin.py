@@ -3,33 +3,16 @@
 from __future__ import annotations
 
 import os
-import time
-from importlib import import_module
 from typing import Any
 
 import pytest
 
-from .fixture import BenchmarkFixture, Options
-from .items import mark_of
+from .fixture import BenchmarkFixture
+from .items import options_marked_on
 from .launch import Launch
-from .work import Timer
 
 #: The harnesses that the repository's manifests name.
 DECLARED = os.environ.get("PERFBOT_PYTEST_PLUGINS", "").split()
-
-
-def options_of(item: Any, is_codspeed: bool) -> Options:
-    mark, option = mark_of(item), item.config.option
-    given = mark.kwargs if mark else {}
-    is_codspeed = is_codspeed or DECLARED == ["pytest-codspeed"]
-    disables_gc = is_codspeed or bool(given.get("disable_gc", option.benchmark_disable_gc))
-    timer = given.get("timer") or _timer_named(option.benchmark_timer)
-    return Options(is_codspeed, disables_gc, None if timer is time.perf_counter else timer, given.get("group"))
-
-
-def _timer_named(name: str | None) -> Timer | None:
-    module, _, attribute = (name or "").rpartition(".")
-    return getattr(import_module("time" if module == "pep418" else module), attribute) if module else None
 
 
 class BenchmarkPlugin:
@@ -49,17 +32,17 @@ class BenchmarkPlugin:
         for name in ("benchmark", "codspeed_benchmark"):
             config.addinivalue_line("markers", f"{name}: a benchmark")
 
-    def fixture_for(self, item: Any, is_codspeed: bool) -> BenchmarkFixture:
+    def fixture_for(self, item: Any) -> BenchmarkFixture:
         params = item.callspec.params if hasattr(item, "callspec") else None
-        return BenchmarkFixture(self._launch, item.name, options_of(item, is_codspeed), params)
+        return BenchmarkFixture(self._launch, item.name, options_marked_on(item), params)
 
     @pytest.fixture
     def benchmark(self, request: Any) -> BenchmarkFixture:
-        return self.fixture_for(request.node, is_codspeed=False)
+        return self.fixture_for(request.node)
 
     @pytest.fixture
     def codspeed_benchmark(self, request: Any) -> BenchmarkFixture:
-        return self.fixture_for(request.node, is_codspeed=True)
+        return self.fixture_for(request.node)
 
     @pytest.fixture
     def benchmark_weave(self, benchmark: BenchmarkFixture) -> object:

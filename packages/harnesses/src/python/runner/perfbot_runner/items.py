@@ -25,8 +25,9 @@ def _reaches_harness(name: str, definitions: Any) -> bool:
     return first.func.__module__.startswith(__package__) and all(name in one.argnames for one in overrides)
 
 
-def mark_of(item: Any) -> Any:
-    return item.get_closest_marker("codspeed_benchmark") or item.get_closest_marker("benchmark")
+def options_marked_on(item: Any) -> dict[str, Any]:
+    mark = item.get_closest_marker("codspeed_benchmark") or item.get_closest_marker("benchmark")
+    return dict(mark.kwargs) if mark else {}
 
 
 def benchmarks_among(items: list[Any], declares_codspeed: bool) -> dict[str, Any]:

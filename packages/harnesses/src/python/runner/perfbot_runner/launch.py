@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from .channel import Message, send
 from .failures import failure_of, skipped_because
+from .shared_settings import agreed_settings
 from .slicer import Slicer
 from .work import Work
 
@@ -25,6 +26,7 @@ class Launch:
     def __init__(self, request: Message, path: str) -> None:
         self.request = request
         self.path = path
+        self.settings = agreed_settings() or {}
         #: What it says last. Until it has one, a test that has called its fixture is run again.
         self.answer: Message | None = None
         self.slicer: Slicer | None = None

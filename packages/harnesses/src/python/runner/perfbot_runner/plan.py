@@ -30,8 +30,6 @@ class DirectCall(TypedDict):
     arguments: list[str]
     #: The test has only a mark, and is timed as a whole.
     is_whole: bool
-    is_codspeed: bool
-    disables_gc: bool
     group: str | None
 
 

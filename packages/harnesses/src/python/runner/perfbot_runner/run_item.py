@@ -46,7 +46,7 @@ class ItemRunner:
             call = partial(item.obj, **arguments) if is_plain(item) else run_once
             try:
                 if not has_fixture(item):
-                    self._harness.fixture_for(item, is_codspeed=True).time_whole(call)
+                    self._harness.fixture_for(item).time_whole(call)
                     return
                 run_once()
                 while is_light and launch.answer is None and launch.end_test(None):

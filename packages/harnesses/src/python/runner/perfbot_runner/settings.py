@@ -11,6 +11,7 @@ import pytest
 from _pytest.config import Config
 
 from .plugins import is_disturbing_import
+from .shared_settings import agreed_settings
 
 OVERRIDDEN: dict[str, object] = {
     "required_plugins": [],
@@ -22,6 +23,7 @@ EARLY = ("-p", "-o", "--override-ini", "--import-mode", "--confcutdir")
 SWITCHES_OFF = re.compile(r"--(.*(skip|no|disable|without)[-_].*(bench|perf|slow).*|(bench|perf).*[-_](skip|disable))")
 SWITCHES_ON = re.compile(r"--((run|with|enable|include)[-_]?)?(bench(marks?)?|perf(ormance)?|slow)([-_]tests)?")
 KEPT_OF_BENCHMARK = ("--benchmark-disable-gc", "--benchmark-timer")
+LOG_LEVELS = ("log_level", "log_cli_level", "log_file_level")
 #: Those of the plug-ins that are left out, which a conftest.py may look at.
 ABSENT_OPTIONS: dict[str, object] = {
     "numprocesses": None,
@@ -30,6 +32,11 @@ ABSENT_OPTIONS: dict[str, object] = {
     "no_cov": True,
     "timeout": None,
 }
+
+
+def log_levels_of(config: Any) -> dict[str, str]:
+    levels = {name: config.getini(name) for name in LOG_LEVELS if config.pluginmanager.has_plugin("logging")}
+    return {name: level for name, level in levels.items() if level}
 
 
 def _groups(words: list[str]) -> Iterator[list[str]]:
@@ -66,6 +73,9 @@ class Settings:
         self._built_in: set[str] = set()
         #: The options that were taken from `addopts`, or added.
         self.kept: list[str] = []
+        #: Those of them that a conftest.py defines.
+        self.of_conftests: list[list[str]] = []
+        self._agreed = agreed_settings()
         read = Config.getini
 
         def getini(config: Any, name: str) -> Any:
@@ -74,6 +84,8 @@ class Settings:
                 return self._early(value)
             if name == "filterwarnings":
                 return [one for one in value if one.strip().startswith("ignore") and _is_importable(one)]
+            if name in LOG_LEVELS and self._agreed:
+                return self._agreed.get("log_levels", {}).get(name)
             return OVERRIDDEN.get(name, value)
 
         Config.getini = getini  # type: ignore[method-assign, assignment]
@@ -100,15 +112,17 @@ class Settings:
             early_config.known_args_namespace = parser.parse_known_args(args, early_config.known_args_namespace)
         known = set(_options_of(parser))
         yield
-        self._take(parser, args)
+        if self._agreed:
+            self._later = self._agreed.get("options", [])
+        self.of_conftests = self._take(parser, args)
         added = {flag: has_value for flag, has_value in _options_of(parser).items() if flag not in known}
         switches = [flag for flag, has_value in added.items() if not has_value and SWITCHES_ON.fullmatch(flag)]
         args += switches
         self.kept += switches
 
-    def _take(self, parser: Any, args: list[str]) -> bool:
+    def _take(self, parser: Any, args: list[str]) -> list[list[str]]:
         """Passes on the options of the repository and of the plug-ins that are loaded."""
-        options, count, later = _options_of(parser), len(args), []
+        options, taken, later = _options_of(parser), [], []
         for group in self._later:
             flag = _flag_of(group)
             is_harness = flag.startswith(("--benchmark-", "--codspeed")) and flag not in KEPT_OF_BENCHMARK
@@ -118,8 +132,9 @@ class Settings:
                 words = ["=".join(group[:2])] if options[flag] and "=" not in group[0] else group[:1]
                 args += words
                 self.kept += words
+                taken.append(words)
         self._later = later
-        return len(args) > count
+        return taken
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: Any) -> None:

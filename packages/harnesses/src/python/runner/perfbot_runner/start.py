@@ -42,7 +42,7 @@ def _serve(launch: Launch, plan: Plan, plan_path: str) -> Message:
     if launch.request["type"] == "finish":
         return {"type": "finished", "warnings": []}
     test = plan["tests"][launch.request["name"]]
-    if not test["direct"]:
+    if not test["direct"] or launch.settings.get("needs_session"):
         from .session import serve
 
         return serve(launch, plan, os.path.dirname(plan_path))

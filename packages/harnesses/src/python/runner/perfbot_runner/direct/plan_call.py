@@ -8,10 +8,11 @@ import re
 import sys
 from typing import Any
 
-from ..benchmark_plugin import BenchmarkPlugin, options_of
-from ..items import FIXTURES, has_fixture
+from ..benchmark_plugin import BenchmarkPlugin
+from ..items import FIXTURES, has_fixture, options_marked_on
 from ..plan import DirectCall, Imports, PlannedFixture
 from ..run_item import is_parameter, is_plain
+from ..settings import log_levels_of
 from .parameters import label_of, values_of_fixture, values_of_test
 
 #: They bear only on which tests run, and on reports.
@@ -35,7 +36,7 @@ def is_session_needed(config: Any, kept_options: list[str]) -> bool:
         or any(word == "-p" and not name.startswith("no:") for word, name in zip(kept_options, kept_options[1:]))
         or any(os.environ.get(name) for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"))
         or config.getoption("importmode") == "importlib"
-        or bool(config.getini("log_level"))
+        or bool(log_levels_of(config))
     )
 
 
@@ -45,9 +46,9 @@ def imports_of(config: Any, item: Any) -> Imports:
 
 
 def plan_call(item: Any, unused_plugins: set[str]) -> DirectCall | None:
-    options = options_of(item, "codspeed_benchmark" in item.fixturenames or not has_fixture(item))
+    options = options_marked_on(item)
     marks = {mark.name for mark in item.iter_markers()}
-    if not is_plain(item) or options.timer or marks & CHANGES_CALLS or hasattr(item.module, "pytest_plugins"):
+    if not is_plain(item) or "timer" in options or marks & CHANGES_CALLS or hasattr(item.module, "pytest_plugins"):
         return None
     fixtures: dict[str, PlannedFixture] = {}
 
@@ -78,9 +79,7 @@ def plan_call(item: Any, unused_plugins: set[str]) -> DirectCall | None:
         "fixtures": list(fixtures.values()),
         "arguments": list(item._fixtureinfo.argnames),
         "is_whole": not has_fixture(item),
-        "is_codspeed": options.is_codspeed,
-        "disables_gc": options.disables_gc,
-        "group": None if options.group is None else str(options.group),
+        "group": None if options.get("group") is None else str(options["group"]),
     }
 
 

@@ -11,7 +11,7 @@ from types import GeneratorType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ..channel import Message
-from ..fixture import BenchmarkFixture, Options
+from ..fixture import BenchmarkFixture
 from ..launch import Launch, Stop
 from ..plan import DirectCall, Imports, PlannedFixture, is_snippet
 from . import stand_in
@@ -98,10 +98,9 @@ class Test:
             call()
 
     def _benchmark(self) -> BenchmarkFixture:
-        options = Options(self._call["is_codspeed"], self._call["disables_gc"], group=self._call["group"])
         name = self._launch.request["name"].rpartition("::")[2]
         self._launch.fixtures.clear()
-        return BenchmarkFixture(self._launch, name, options, self._params)
+        return BenchmarkFixture(self._launch, name, {"group": self._call["group"]}, self._params)
 
     def _parameter(self, fixture: PlannedFixture, values: list[object]) -> object:
         value = self._params[fixture["name"]] = values[fixture["index"] or 0]
