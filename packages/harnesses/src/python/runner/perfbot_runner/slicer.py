@@ -65,7 +65,7 @@ class Slicer:
                 elapsed, result = time_call(work.target, arguments, clock)
             else:
                 elapsed = time_calls(work.target, arguments, count, clock)
-            self._readings.close(elapsed)
+            self._readings.close(int(elapsed))
         finally:
             if meter:
                 meter.close()
@@ -78,7 +78,7 @@ class Slicer:
     def _answer(self, work: Work) -> None:
         wall_ns = max(0.0, self._elapsed * (1e9 if work.timer else 1))
         # The kernel's counters say nothing of another clock.
-        readings = {} if work.timer else self._readings.report(work.has_rounds)
+        readings = {} if work.timer else self._readings.report()
         # No thread compiles for the interpreter, so the warm-up need not wait for others to rest.
         send({"type": "timed", "operations": self._operations, "wallNs": wall_ns, "compiling": False, **readings})
         self._operations, self._elapsed = 0, 0.0
@@ -96,7 +96,7 @@ class Slicer:
             if request["type"] != "slice":
                 send(self._switch_profile(request, work))
                 continue
-            self._readings.begin(request["readsAll"])
+            self._readings.begin(request["readsAll"], work.has_rounds)
             if not request["empty"]:
                 self._rounds_left = request["count"]
                 return True
