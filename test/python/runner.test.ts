@@ -110,7 +110,7 @@ describe.each([
       seen = all.length;
       return fresh;
     }
-    const outputOf = async (name) => (await file.call(name)).outputs[0];
+    const outputOf = async (...args) => (await file.call(...args)).outputs[0];
 
     expect(file.names).toEqual(expect.not.arrayContaining(['test_ordinary', 'test_only_marked']));
     expect(file.skipped).toEqual([
@@ -135,6 +135,8 @@ describe.each([
     expect(await outputOf('test_set_order[c]')).toBe("'c'");
     if (more === WITH_SESSION) return;
 
+    const inOthersSession = await outputOf('TestGroup::test_method[a-1000-1-+]', { needs_session: true }, {});
+    expect(inOthersSession).toMatch(/True]$/);
     expect([await outputOf('test_no_gc'), await outputOf('test_child')]).toEqual(['False', '256']);
     const {
       wallNs,
@@ -149,6 +151,38 @@ describe.each([
       expect(await file.time(name)).toMatchObject({ isSkipped: true });
     expect(await file.call('test_sorts')).toMatchObject({ usedUp: 'argument 1' });
   });
+});
+
+test.skipIf(!hasPytest)('a test gets all that pytest would do for it', async () => {
+  const files = {
+    'lib.py': 'done = []',
+    'plain/__init__.py': '',
+    'plain/speed.py': `import lib, logging, pytest, warnings
+logging.basicConfig(level="DEBUG")
+warnings.simplefilter("error")
+def test_undone(benchmark): benchmark(lambda: [logging.root.level, warnings.warn("old")])
+class TestSetUp:
+    def setup_method(self): lib.done.append("method")
+    def test_a(self, benchmark): benchmark(lambda: lib.done)
+class TestPatched:
+    @pytest.fixture(autouse=True)
+    def patch(self, monkeypatch): monkeypatch.setattr(lib, "done", "patched")
+    def test_a(self, benchmark): benchmark(lambda: lib.done)`,
+    'package/__init__.py': 'import lib\ndef setup_module(): lib.done.append("package")',
+    'package/speed.py': 'import lib\ndef test_a(benchmark): benchmark(lambda: lib.done)',
+    'collecting/conftest.py': 'import lib\ndef pytest_collection_modifyitems(): lib.done.append("hook")',
+    'collecting/speed.py': 'import lib\ndef test_a(benchmark): benchmark(lambda: lib.done)',
+    'renewing/conftest.py': 'import lib\ndef pytest_runtest_setup(): lib.done.append(1)',
+    'renewing/speed.py': 'import lib\ndef test_a(benchmark): benchmark.pedantic(lib.done.pop)',
+  };
+  const open = (folder) => openFile(OLD_PYTHON, files, `${folder}/speed.py`, { PYTHONPATH: '.' });
+  const outputs = [];
+  for (const folder of ['plain', 'package', 'collecting']) {
+    const file = await open(folder);
+    for (const name of file.names) outputs.push((await file.call(name)).outputs[0]);
+  }
+  expect(outputs).toEqual(['[30, None]', "['method']", "'patched'", "['package']", "['hook']"]);
+  expect(await (await open('renewing')).time('test_a')).toMatchObject({ type: 'timed' });
 });
 
 const HOSTILE = {
@@ -205,6 +239,8 @@ test.skipIf(!NEW_HOME)('no setting and no plug-in switches a benchmark off, or t
   expect(file.names).toEqual(['test_undisturbed', 'test_async_fixture', 'test_whole']);
   expect(file.warnings).toEqual([expect.stringContaining('bench/conftest.py was left out')]);
   expect((await file.call('test_undisturbed')).outputs[0]).toBe('[None, False, 7]');
+  const ofHead = { options: [['--size=9']] };
+  expect((await file.call('test_undisturbed', ofHead)).outputs[0]).toBe('[None, True, 9]');
   expect((await file.call('test_async_fixture')).outputs[0]).toBe('42');
   expect((await file.time('test_whole', 1)).wallNs).toBeGreaterThan(5 * MS);
 });

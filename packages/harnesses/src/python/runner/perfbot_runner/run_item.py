@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from inspect import iscoroutinefunction
 from typing import Any, Iterator
@@ -13,14 +14,23 @@ from .benchmark_plugin import BenchmarkPlugin
 from .items import definitions_of, has_fixture
 from .launch import Launch, Stop
 
+CHECKOUT = os.getcwd() + os.sep
+
 
 def is_parameter(definition: Any) -> bool:
     return bool(definition.func.__name__ == "get_direct_param_fixture_func")
 
 
+def _has_own_hook(item: Any, *names: str) -> bool:
+    """In a conftest.py, or in a plug-in that is part of the repository."""
+    hooks = [one for name in names for one in getattr(item.ihook, name).get_hookimpls()]
+    files = [getattr(one.plugin, "__file__", None) or "" for one in hooks]
+    return any(one.startswith(CHECKOUT) and "-packages/" not in one[len(CHECKOUT) :] for one in files)
+
+
 def is_plain(item: Any) -> bool:
     """Calling its function is all that there is to running it."""
-    has_hook = any(one.plugin_name.endswith(".py") for one in item.ihook.pytest_pyfunc_call.get_hookimpls())
+    has_hook = _has_own_hook(item, "pytest_pyfunc_call")
     return type(item) is pytest.Function and not iscoroutinefunction(item.obj) and not has_hook
 
 
@@ -36,10 +46,11 @@ class ItemRunner:
     def pytest_runtest_protocol(self, item: Any) -> bool:
         launch, run_once = self._launch, item.runtest
         # With no fixture to renew, the function alone can be called again, which is far quicker.
-        is_light = is_plain(item) and not any(
+        is_renewed = any(
             one.scope == "function" and not is_parameter(one) and one.func.__module__ != BenchmarkPlugin.__module__
             for one in definitions_of(item)
-        )
+        ) or _has_own_hook(item, "pytest_runtest_setup", "pytest_runtest_call", "pytest_runtest_teardown")
+        is_light = is_plain(item) and not is_renewed
 
         def runtest() -> None:
             arguments = {name: item.funcargs[name] for name in item._fixtureinfo.argnames if name in item.funcargs}

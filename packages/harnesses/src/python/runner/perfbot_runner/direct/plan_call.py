@@ -15,9 +15,12 @@ from ..run_item import is_parameter, is_plain
 from ..settings import log_levels_of
 from .parameters import label_of, values_of_fixture, values_of_test
 
-#: They bear only on which tests run, and on reports.
-PASSIVE_HOOKS = re.compile(r"pytest_(benchmark_\w+|report_header|terminal_summary|collection_modifyitems|addoption)")
+#: They bear only on reports and options. Any other may change a test, even `pytest_collection_modifyitems`.
+PASSIVE_HOOKS = re.compile(r"pytest_(benchmark_\w+|report_header|terminal_summary|addoption)")
 CHANGES_CALLS = {"filterwarnings"}
+#: pytest looks for these in a test's module, its class and its packages, and makes no fixture of them.
+OWN_HOOKS = ("pytest_plugins", "pytest_generate_tests")
+PACKAGE_HOOKS = ("setup_module", "setUpModule", "setup", "teardown_module", "tearDownModule", "teardown")
 
 
 class NeedsSession(Exception):
@@ -45,10 +48,18 @@ def imports_of(config: Any, item: Any) -> Imports:
     return {"search_path": sys.path, "modules": [[one.__name__, one.__file__] for one in modules]}
 
 
+def _has_hooks(item: Any) -> bool:
+    parts = item.module.__name__.split(".")
+    packages = [sys.modules.get(".".join(parts[:end])) for end in range(1, len(parts))]
+    return any(hasattr(one, name) for one in (item.module, item.cls) for name in OWN_HOOKS) or any(
+        callable(getattr(one, name, None)) for one in packages for name in PACKAGE_HOOKS
+    )
+
+
 def plan_call(item: Any, unused_plugins: set[str]) -> DirectCall | None:
     options = options_marked_on(item)
     marks = {mark.name for mark in item.iter_markers()}
-    if not is_plain(item) or "timer" in options or marks & CHANGES_CALLS or hasattr(item.module, "pytest_plugins"):
+    if not is_plain(item) or "timer" in options or marks & CHANGES_CALLS or _has_hooks(item):
         return None
     fixtures: dict[str, PlannedFixture] = {}
 

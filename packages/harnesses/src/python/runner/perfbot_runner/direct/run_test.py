@@ -2,8 +2,10 @@ from __future__ import annotations
 
 import builtins
 import io
+import logging
 import os
 import sys
+import warnings
 from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
@@ -27,7 +29,9 @@ def run_test(launch: Launch, route: list[str], call: DirectCall, imports: Import
     _capture_output()
     launch.begin_loading()
     try:
-        modules = [_load(name, file) for name, file in imports["modules"]]
+        # pytest undoes the filters that a module sets as it loads.
+        with warnings.catch_warnings():
+            modules = [_load(name, file) for name, file in imports["modules"]]
         with ExitStack() as teardowns:
             test = Test(launch, route, call, modules, teardowns)
             while launch.end_test(test.run()):
@@ -46,6 +50,8 @@ def _capture_output() -> None:
     for descriptor in (1, 2):
         os.dup2(file.fileno(), descriptor)
     sys.stdout = sys.stderr = io.TextIOWrapper(file, "utf-8", "replace", newline="", write_through=True)
+    # With a handler there, a module's `basicConfig` does nothing, and so switches on no debug logging.
+    logging.root.addHandler(logging.StreamHandler())
 
 
 def _load(name: str, file: str) -> ModuleType:
