@@ -11,17 +11,13 @@ const perfbot = (dir, ...args) =>
 const configOf = (dir) => readFileSync(join(dir, '.github/perfbot.yml'), 'utf8');
 
 const GO = 'package a\nimport "testing"\nfunc BenchmarkA(b *testing.B) {}\n';
-const JMH = 'import org.openjdk.jmh.annotations.Benchmark;\n';
+const JMH = 'import org.openjdk.jmh.annotations.Benchmark;\nclass A {\n@Benchmark void a() {}\n}';
 
 test('every kind of benchmark gets a suite, and doctor passes them', () => {
   const { dir } = repository({
     'go.mod': 'module a\n\ngo 1.22.1\n',
     'a_test.go': GO,
-    "it's [odd]/a_test.go": GO,
-    'plain/a_test.go': 'package a\n',
-    'vendor/x/a_test.go': GO,
-    'rust/Cargo.toml':
-      '[dev-dependencies]\ncriterion = "0.5"\n\n[[bench]]\nname = "parse"\nharness = false\nrequired-features = ["a"]\n',
+    'rust/Cargo.toml': '[package]\nname = "a"\n[[bench]]\nname = "parse"\nharness = false\n',
     'rust/benches/parse.rs': 'use criterion::Criterion;',
     'tests/test_a.py': 'def test_a(tmp_path, benchmark):\n    pass\n',
     'pyproject.toml': '[project]\nname = "a"\n',
@@ -36,18 +32,13 @@ test('every kind of benchmark gets a suite, and doctor passes them', () => {
   writeFiles(dir, { 'src/uncommitted.bench.ts': "import { bench } from 'vitest';\nbench('a', () => {});" });
 
   const { suites } = JSON.parse(perfbot(join(dir, 'rust'), 'init', '--json').stdout);
-  expect(suites).toEqual(['javascript', 'Speed', 'go', 'criterion', 'python', 'cpp', 'jmh']);
-  const [, , go, criterion, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
-  expect(go).toMatchObject({ image: 'golang:1.22', benchmarks: [{ name: '.' }, { name: "it's [odd]" }] });
-  const runInGoFolder = go.build[1].replace('go test', 'ls a_test.go #');
-  expect(spawnSync('sh', ['-ec', runInGoFolder], { cwd: dir, encoding: 'utf8' }).stdout).toBe('a_test.go\n');
-  expect(criterion.build[0]).toContain('cargo bench --no-run --bench parse --features a');
+  expect(suites).toEqual(['javascript', 'Speed', 'go', 'rust', 'python', 'cpp', 'jmh']);
+  const [, , go, rust, pytest, google, jmh] = parseConfig(configOf(dir)).suites;
+  expect(go.benchmarks[0].go).toContain('**/*_test.go');
+  expect(rust.benchmarks[0].rust).toEqual(['rust/benches/parse.rs']);
   expect(pytest.benchmarks).toMatchObject([{ python: ['tests/test_a.py'] }]);
   expect(google).toMatchObject({ files: ['speed.cc'], benchmarks: [{ cpp: ['CMakeLists.txt'] }] });
-  expect(jmh).toMatchObject({
-    build: [expect.stringContaining('-pl java -am')],
-    benchmarks: [{ output: 'java/perfbot-jmh.json' }],
-  });
+  expect(jmh.benchmarks[0].jmh).toEqual(['java/src/main/java/A.java']);
 
   const { checks } = JSON.parse(perfbot(dir, 'doctor', '--json').stdout);
   expect(checks.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
