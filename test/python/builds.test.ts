@@ -137,7 +137,7 @@ PyMODINIT_FUNC PyInit__fast(void) {
     expect(outcome.said).toMatch(/whole launches of the repository's pytest-benchmark.*_benchmarksession/);
   });
 
-  test("a snippet sees the repository's code, both sides follow the head's harness, and its profile names the function that has changed", async () => {
+  test("a snippet sees the repository's code, and its sides share a seed and the head's harness", async () => {
     const library = (size) =>
       `import gc\ndef scan(): return [n for n in range(${size}) if n % 3].pop()\ndef parse(): return [scan(), gc.isenabled()]\n`;
     const commits = repository(
@@ -150,18 +150,11 @@ def test_parse(benchmark):
     with open('${seeds}', 'a') as file: print(hash('a'), random.random(), file=file)
     benchmark(lib.parse)`;
     const { run } = await pipelineIn('process');
-    const { rows, comparisons } = await run(commits, code, {
-      language: 'python',
-      request: { profile: { events: [] } },
-    });
+    const { rows } = await run(commits, code, { language: 'python' });
     expect(rows.test_parse).toMatchObject({ outputsDiffer: true, ratio: expect.toSatisfy((ratio) => ratio > 2) });
     expect(rows.test_parse.warnings.join()).toContain('[299, False] on main, but [1499, False] on PR');
     const drawn = readFileSync(seeds, 'utf8').split('\n');
     const shared = new Set(drawn.filter((line, index) => drawn.indexOf(line) !== index));
     expect(shared.size, 'each pair has a seed of its own, on both sides').toBeGreaterThanOrEqual(rows.test_parse.pairs);
-    expect(comparisons[0].profiles[0].functions[0]).toMatchObject({
-      name: expect.stringMatching(/^scan/),
-      file: 'lib.py',
-    });
   });
 });

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { timerSampler } from '../../packages/harnesses/src/python/sampler.js';
 import { hasPytest, NEW_HOME, OLD_PYTHON, openFile } from './scene.js';
 
 const NEW_PYTHON = `${NEW_HOME}/bin/python`;
@@ -80,6 +81,10 @@ def test_raises(benchmark):
 def test_new_function(benchmark): benchmark(os.brand_new)
 def test_sorts(benchmark): benchmark(list.sort, [3, 2, 1])
 
+@pytest.mark.parametrize("kept", [[3, 2, 1]])
+def test_sorts_kept(benchmark, kept): benchmark.pedantic(kept.sort)
+def test_sorts_fresh(benchmark): benchmark.pedantic([3, 2, 1].sort)
+
 def test_child(benchmark):
     benchmark(os.system, "test -e /proc/self/fd/3 -o -e /proc/self/fd/4")
 
@@ -150,6 +155,8 @@ describe.each([
     for (const name of ['test_skips_itself', 'test_never_calls'])
       expect(await file.time(name)).toMatchObject({ isSkipped: true });
     expect(await file.call('test_sorts')).toMatchObject({ usedUp: 'argument 1' });
+    expect(await file.call('test_sorts_kept[kept0]')).toMatchObject({ usedUp: 'self' });
+    expect(await file.call('test_sorts_fresh')).toMatchObject({ usedUp: null });
   });
 });
 
@@ -253,10 +260,15 @@ class TestSleep:
   const file = await openFile(NEW_PYTHON, { 'test_a.py': source }, 'test_a.py');
   const { wallNs, operations } = await file.time(file.names[0], 2);
   const quick = 'def pytest_benchmark_generate_machine_info(): return {}';
-  execFileSync('sh', ['-c', `echo '${quick}' > conftest.py; "$0" -m pytest --benchmark-json=out.json`, NEW_PYTHON], {
-    cwd: file.cwd,
-    stdio: 'pipe',
-  });
+  execFileSync(
+    'sh',
+    ['-c', `echo '${quick}' > conftest.py; "$0" -m pytest -p benchmark --benchmark-json=out.json`, NEW_PYTHON],
+    {
+      env: { PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' },
+      cwd: file.cwd,
+      stdio: 'pipe',
+    },
+  );
   const [stock] = JSON.parse(readFileSync(join(file.cwd, 'out.json'), 'utf8')).benchmarks;
   expect(`test_a.py::${file.names}`).toBe(stock.fullname);
   expect(Math.abs(Math.log2(wallNs / operations / (stock.stats.mean * 1e9)))).toBeLessThan(1);
@@ -286,8 +298,10 @@ def test_native(benchmark): benchmark(sorted, list(range(50_000)))`;
     await ask({ type: 'select', name });
     await ask({ type: 'start-profile', purpose: 'stacks', switchesPerf: false });
     await slice(200);
-    const { cpuProfile } = await ask({ type: 'stop-profile' });
-    return cpuProfile.toSorted((a, b) => b.count - a.count)[0].frames.slice(0, 2);
+    const samples = await timerSampler.read({ profiled: await ask({ type: 'stop-profile' }) });
+    const countOf = (one) => samples.filter((other) => other === one).length;
+    const [{ frames }] = [...new Set(samples)].sort((a, b) => countOf(b) - countOf(a));
+    return frames.slice(0, 2).map(({ name, file }) => [name, file]);
   }
   expect(await commonestStack('test_python')).toEqual([
     ['outer', 'a.py'],

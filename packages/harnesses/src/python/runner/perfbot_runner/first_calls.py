@@ -15,7 +15,9 @@ from .work import Work
 MOST_CALLS, MOST_SECONDS = 200, 0.3
 
 
-def make_first_calls(work: Work) -> Message:
+def make_first_calls(work: Work, spent: list[tuple[object, Message]]) -> Message | None:
+    """None where the test must run again, to show whether it renews the inputs that are then in `spent`."""
+
     def call() -> str | None:
         args, kwargs = work.setup() if work.setup else work.arguments
         result = work.target(*args, **kwargs)
@@ -29,14 +31,21 @@ def make_first_calls(work: Work) -> Message:
 
     if work.disables_gc:
         gc.disable()
-    if work.has_rounds:
+    if work.setup or work.teardown:
         return {"type": "called", "outputs": [call()], "usedUp": None}
 
     inputs = _inputs_of(work)
+    if spent:
+        kept = (name for name, value in inputs.items() if any(value is one for one, _ in spent))
+        return {**spent[0][1], "usedUp": next(kept, None)}
     before = {name: list(value) for name, value in inputs.items()}
     deadline = monotonic() + MOST_SECONDS
     outputs = [call()]
     changed = {name: list(value) for name, value in inputs.items() if _is_spent(before[name], list(value))}
+    if work.is_single_call:
+        answer = {"type": "called", "outputs": outputs, "usedUp": None}
+        spent += [(inputs[name], answer) for name in changed]
+        return None if spent else answer
     # A shuffle changes its input at every call, and so does the same work each time.
     if changed or monotonic() < deadline:
         outputs.append(call())

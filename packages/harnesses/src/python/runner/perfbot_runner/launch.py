@@ -31,6 +31,7 @@ class Launch:
         self.answer: Message | None = None
         self.slicer: Slicer | None = None
         self.fixtures: list[BenchmarkFixture] = []
+        self._spent_inputs: list[tuple[object, Message]] = []
         self._was_called = False
         self._may_fail_test = True
         self._started_ns = 0
@@ -58,7 +59,7 @@ class Launch:
         if self.request["type"] == "call":
             from .first_calls import make_first_calls
 
-            self.answer = make_first_calls(work)
+            self.answer = make_first_calls(work, self._spent_inputs)
             raise Stop
         if not self.slicer:
             load_ns = process_time_ns() - self._started_ns
