@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { inCommonUnit, scaled } from '../common-unit.js';
 import type { Entry, Format, Measure } from '../format.js';
-import { decode, peek } from '../json-shape.js';
+import { decode } from '../json-shape.js';
 import type { Log } from '../log.js';
 import { measure } from '../units.js';
 import { wholeAmount } from '../written-amount.js';
-
-const schema = z.object({ metrics: z.record(z.string(), z.record(z.string(), z.unknown())) });
+import { type Export, exportsIn, isK6Json } from './k6-json.js';
 
 /** Parts of a request that `http_req_duration` sums up, and what only tells how large the test was. */
 const LEFT_OUT =
@@ -28,8 +27,8 @@ interface Summary {
 export const k6: Format = {
   name: 'k6',
   json: {
-    recognises: (document) => peek(document, 'root_group') !== undefined && peek(document, 'metrics') !== undefined,
-    read: (documents) => documents.flatMap((document) => summariesOf(decode(schema, document))).flatMap(entryOf),
+    recognises: isK6Json,
+    read: (documents) => exportsIn(documents).flatMap(summariesOf).flatMap(entryOf),
   },
   log: {
     recognises: (log) => log.some(({ text }) => /^(?:[✓✗] )?(?:iteration|http_req)_duration\.+: \S+=/.test(text)),
@@ -38,7 +37,7 @@ export const k6: Format = {
 };
 
 /** `handleSummary` is given the figures under `values`, and `--summary-export` writes them bare. */
-function summariesOf({ metrics }: z.infer<typeof schema>): Summary[] {
+function summariesOf({ metrics }: Export): Summary[] {
   const summaries = Object.entries(metrics).map(([name, metric]) => ({
     name,
     isTime: metric.contains === 'time' || BUILT_IN_TIME.test(name),
@@ -95,7 +94,7 @@ function entryOf({ name, isTime, figures }: Summary): Entry[] {
     return [{ name, measures: [measure('rate', numberOf('rate'), '/s', isWork ? 'bigger' : null)] }];
   }
   const typical = ['med', 'avg', 'value'].find((key) => key in figures);
-  const keys = [...(typical ? [typical] : []), ...Object.keys(figures).filter((key) => key.startsWith('p('))];
+  const keys = [...(typical ? [typical] : []), ...Object.keys(figures).filter((key) => /^p\(?\d/.test(key))];
   const main = isTime ? 'time' : 'value';
   const measures = keys.map((key) =>
     measure(key === typical ? main : key.replace(/[()]/g, ''), numberOf(key), isTime ? 'ms' : ''),
