@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, write
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { StepError } from '@perfbot/contracts';
 import { answerSchema } from '@perfbot/contracts/launch';
@@ -23,8 +24,9 @@ const tools = fileURLToPath(new URL('../../packages/harnesses/dist', import.meta
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'perfbot-go-')));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-/** With fewer collections the compiler is quicker. */
-const cleanEnv = { GOGC: '400', PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
+/** The compiler and the linker take least CPU time on one processor, with few collections. */
+const FRUGAL = { GOGC: 'off', GOMEMLIMIT: '600MiB', GOMAXPROCS: '1' };
+const cleanEnv = { PATH: process.env.PATH, HOME: process.env.HOME, GOPROXY: 'off', GOFLAGS: '' };
 
 /** `sample` names a folder of `samples`, which is copied in first. */
 export function checkout(files, { sample = '', variables = {} } = {}) {
@@ -37,7 +39,11 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
 
   async function run({ command: [program, ...args], env }) {
     const stdio = ['ignore', 'ignore', 'pipe', 'ignore', 'pipe'];
-    const { status, output } = spawnSync(program, args, { ...optionsFor(env), stdio, encoding: 'utf8' });
+    const { status, output } = spawnSync(program, args, {
+      ...optionsFor({ ...FRUGAL, ...env }),
+      stdio,
+      encoding: 'utf8',
+    });
     if (status !== 0) throw new StepError('It failed.', output[2]);
     return output[4];
   }
@@ -59,7 +65,7 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
   };
 
   /** Sends the requests, and then `finish`. It gives the answers, and the lines that were printed. */
-  async function launch({ command: [program, ...args], env }, requests = []) {
+  async function launch({ command: [program, ...args], env }, requests = [], pauseMs = 0) {
     const stdio = ['ignore', 'pipe', 'ignore', 'pipe', 'pipe'];
     const child = spawn(program, args, { ...optionsFor({ ...env, ...variables }), stdio });
     const closed = once(child, 'close');
@@ -70,6 +76,7 @@ export function checkout(files, { sample = '', variables = {} } = {}) {
     const [answers, due] = [[], [...requests, { type: 'finish', inspect: false }]];
     for await (const line of createInterface(child.stdio[4])) {
       answers.push(answerSchema.parse(JSON.parse(line)));
+      if (pauseMs > 0) await sleep(pauseMs);
       if (!/^(failed|finished)$/.test(answers.at(-1).type)) child.stdio[3].write(`${JSON.stringify(due.shift())}\n`);
     }
     await closed;

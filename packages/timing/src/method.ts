@@ -14,9 +14,17 @@ export interface Method {
     count: number;
     /** Moves both sides to the usual cores, once they have shown no use for more. */
     narrow(): Promise<void>;
+    /** Gives both sides the usual cores for their servers, and others for the load. */
+    forService(): Promise<ServiceCores>;
   };
   /** Where several pairs can be measured at once. */
   spareCores?: SpareCores;
+}
+
+/** Both are empty where the system can't pin. */
+export interface ServiceCores {
+  server: number[];
+  generator: number[];
 }
 
 /** A core, and sandboxes on it that have the same folders as the sides' own. */

@@ -115,7 +115,11 @@ async function measureOnSpareCores(
   byCore: SandboxesByCore,
   rank: number,
 ): Promise<TrialResult & Notes> {
-  const own = { count: cores.parallel.length, narrow: async () => {} };
+  const own = {
+    count: cores.parallel.length,
+    narrow: async () => {},
+    forService: () => Promise.reject(new MustRunAlone()),
+  };
   const found = await trial.measure(trial.sides, { ...method, cores: own, spareCores: byCore.forRank(rank) });
   if (!byCore.isPinned) return { ...found, warnings: [UNPINNED, ...found.warnings] };
   return { ...found, machine: { pinnedCores: cores.apart } };
@@ -134,7 +138,12 @@ async function measureOnCores(
     isParallel = false;
     isPinned &&= await cores.pin(sandboxes, cores.usual);
   }
-  const found = await trial.measure(sides, { ...method, cores: { count: cores.parallel.length, narrow } });
+  const forService: Method['cores']['forService'] = async () => {
+    isParallel = false;
+    isPinned &&= await cores.pin(sandboxes, [...new Set([...cores.generator, ...cores.usual])]);
+    return isPinned ? { server: cores.usual, generator: cores.generator } : { server: [], generator: [] };
+  };
+  const found = await trial.measure(sides, { ...method, cores: { count: cores.parallel.length, narrow, forService } });
   const results = found.results.map((row) => (isParallel && row.pairs > 0 ? { ...row, isParallel } : row));
   return {
     ...found,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chooseCores } from './choose-cores.js';
+import { chooseCores, generatorCores } from './choose-cores.js';
 
 const cores = (speed, ...all) => all.map((threads) => ({ threads: [threads].flat(), speed }));
 const upTo = (count) => Array.from({ length: count }, (_, core) => core);
@@ -37,4 +37,14 @@ test.each([
   ['two cores and little memory', cores(1, 0, 1), 3, []],
 ])('the cores for pairs at once, of %s', (_, topology, gibibytes, apart) => {
   expect(chooseCores(topology, null, gibibytes * 1024 ** 3).apart).toEqual(apart);
+});
+
+test.each([
+  [1, null, [0]],
+  [2, null, [0]],
+  [4, null, [1]],
+  [4, [3], [0, 1, 2]],
+])("of %d cores, with %j named, a service's load comes from %j", (count, named, expected) => {
+  const topology = Array.from({ length: count }, (_, core) => ({ threads: [core], speed: 1 }));
+  expect(generatorCores(chooseCores(topology, named, 2 ** 40))).toEqual(expected);
 });
