@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { timerSampler } from '../../packages/harnesses/src/python/sampler.js';
 import { hasPytest, NEW_HOME, OLD_PYTHON, openFile } from './scene.js';
 
 const NEW_PYTHON = `${NEW_HOME}/bin/python`;
@@ -80,6 +81,10 @@ def test_raises(benchmark):
 def test_new_function(benchmark): benchmark(os.brand_new)
 def test_sorts(benchmark): benchmark(list.sort, [3, 2, 1])
 
+@pytest.mark.parametrize("kept", [[3, 2, 1]])
+def test_sorts_kept(benchmark, kept): benchmark.pedantic(kept.sort)
+def test_sorts_fresh(benchmark): benchmark.pedantic([3, 2, 1].sort)
+
 def test_child(benchmark):
     benchmark(os.system, "test -e /proc/self/fd/3 -o -e /proc/self/fd/4")
 
@@ -110,7 +115,7 @@ describe.each([
       seen = all.length;
       return fresh;
     }
-    const outputOf = async (name) => (await file.call(name)).outputs[0];
+    const outputOf = async (...args) => (await file.call(...args)).outputs[0];
 
     expect(file.names).toEqual(expect.not.arrayContaining(['test_ordinary', 'test_only_marked']));
     expect(file.skipped).toEqual([
@@ -135,6 +140,8 @@ describe.each([
     expect(await outputOf('test_set_order[c]')).toBe("'c'");
     if (more === WITH_SESSION) return;
 
+    const inOthersSession = await outputOf('TestGroup::test_method[a-1000-1-+]', { needs_session: true }, {});
+    expect(inOthersSession).toMatch(/True]$/);
     expect([await outputOf('test_no_gc'), await outputOf('test_child')]).toEqual(['False', '256']);
     const {
       wallNs,
@@ -148,7 +155,41 @@ describe.each([
     for (const name of ['test_skips_itself', 'test_never_calls'])
       expect(await file.time(name)).toMatchObject({ isSkipped: true });
     expect(await file.call('test_sorts')).toMatchObject({ usedUp: 'argument 1' });
+    expect(await file.call('test_sorts_kept[kept0]')).toMatchObject({ usedUp: 'self' });
+    expect(await file.call('test_sorts_fresh')).toMatchObject({ usedUp: null });
   });
+});
+
+test.skipIf(!hasPytest)('a test gets all that pytest would do for it', async () => {
+  const files = {
+    'lib.py': 'done = []',
+    'plain/__init__.py': '',
+    'plain/speed.py': `import lib, logging, pytest, warnings
+logging.basicConfig(level="DEBUG")
+warnings.simplefilter("error")
+def test_undone(benchmark): benchmark(lambda: [logging.root.level, warnings.warn("old")])
+class TestSetUp:
+    def setup_method(self): lib.done.append("method")
+    def test_a(self, benchmark): benchmark(lambda: lib.done)
+class TestPatched:
+    @pytest.fixture(autouse=True)
+    def patch(self, monkeypatch): monkeypatch.setattr(lib, "done", "patched")
+    def test_a(self, benchmark): benchmark(lambda: lib.done)`,
+    'package/__init__.py': 'import lib\ndef setup_module(): lib.done.append("package")',
+    'package/speed.py': 'import lib\ndef test_a(benchmark): benchmark(lambda: lib.done)',
+    'collecting/conftest.py': 'import lib\ndef pytest_collection_modifyitems(): lib.done.append("hook")',
+    'collecting/speed.py': 'import lib\ndef test_a(benchmark): benchmark(lambda: lib.done)',
+    'renewing/conftest.py': 'import lib\ndef pytest_runtest_setup(): lib.done.append(1)',
+    'renewing/speed.py': 'import lib\ndef test_a(benchmark): benchmark.pedantic(lib.done.pop)',
+  };
+  const open = (folder) => openFile(OLD_PYTHON, files, `${folder}/speed.py`, { PYTHONPATH: '.' });
+  const outputs = [];
+  for (const folder of ['plain', 'package', 'collecting']) {
+    const file = await open(folder);
+    for (const name of file.names) outputs.push((await file.call(name)).outputs[0]);
+  }
+  expect(outputs).toEqual(['[30, None]', "['method']", "'patched'", "['package']", "['hook']"]);
+  expect(await (await open('renewing')).time('test_a')).toMatchObject({ type: 'timed' });
 });
 
 const HOSTILE = {
@@ -205,6 +246,8 @@ test.skipIf(!NEW_HOME)('no setting and no plug-in switches a benchmark off, or t
   expect(file.names).toEqual(['test_undisturbed', 'test_async_fixture', 'test_whole']);
   expect(file.warnings).toEqual([expect.stringContaining('bench/conftest.py was left out')]);
   expect((await file.call('test_undisturbed')).outputs[0]).toBe('[None, False, 7]');
+  const ofHead = { options: [['--size=9']] };
+  expect((await file.call('test_undisturbed', ofHead)).outputs[0]).toBe('[None, True, 9]');
   expect((await file.call('test_async_fixture')).outputs[0]).toBe('42');
   expect((await file.time('test_whole', 1)).wallNs).toBeGreaterThan(5 * MS);
 });
@@ -217,10 +260,15 @@ class TestSleep:
   const file = await openFile(NEW_PYTHON, { 'test_a.py': source }, 'test_a.py');
   const { wallNs, operations } = await file.time(file.names[0], 2);
   const quick = 'def pytest_benchmark_generate_machine_info(): return {}';
-  execFileSync('sh', ['-c', `echo '${quick}' > conftest.py; "$0" -m pytest --benchmark-json=out.json`, NEW_PYTHON], {
-    cwd: file.cwd,
-    stdio: 'pipe',
-  });
+  execFileSync(
+    'sh',
+    ['-c', `echo '${quick}' > conftest.py; "$0" -m pytest -p benchmark --benchmark-json=out.json`, NEW_PYTHON],
+    {
+      env: { PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' },
+      cwd: file.cwd,
+      stdio: 'pipe',
+    },
+  );
   const [stock] = JSON.parse(readFileSync(join(file.cwd, 'out.json'), 'utf8')).benchmarks;
   expect(`test_a.py::${file.names}`).toBe(stock.fullname);
   expect(Math.abs(Math.log2(wallNs / operations / (stock.stats.mean * 1e9)))).toBeLessThan(1);
@@ -246,12 +294,14 @@ def test_native(benchmark): benchmark(sorted, list(range(50_000)))`;
   expect((await one.call('test_short')).outputs[0]).toBe("{'a': {'x': 0.3}, 'b': Decimal('1.5')}");
 
   async function commonestStack(name) {
-    const { ask, slice } = await one.launch();
+    const { ask, slice } = await one.launch(name);
     await ask({ type: 'select', name });
     await ask({ type: 'start-profile', purpose: 'stacks', switchesPerf: false });
     await slice(200);
-    const { cpuProfile } = await ask({ type: 'stop-profile' });
-    return cpuProfile.toSorted((a, b) => b.count - a.count)[0].frames.slice(0, 2);
+    const samples = await timerSampler.read({ profiled: await ask({ type: 'stop-profile' }) });
+    const countOf = (one) => samples.filter((other) => other === one).length;
+    const [{ frames }] = [...new Set(samples)].sort((a, b) => countOf(b) - countOf(a));
+    return frames.slice(0, 2).map(({ name, file }) => [name, file]);
   }
   expect(await commonestStack('test_python')).toEqual([
     ['outer', 'a.py'],

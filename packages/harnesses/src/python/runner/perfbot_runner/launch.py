@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from .channel import Message, send
 from .failures import failure_of, skipped_because
+from .shared_settings import agreed_settings
 from .slicer import Slicer
 from .work import Work
 
@@ -25,10 +26,12 @@ class Launch:
     def __init__(self, request: Message, path: str) -> None:
         self.request = request
         self.path = path
+        self.settings = agreed_settings() or {}
         #: What it says last. Until it has one, a test that has called its fixture is run again.
         self.answer: Message | None = None
         self.slicer: Slicer | None = None
         self.fixtures: list[BenchmarkFixture] = []
+        self._spent_inputs: list[tuple[object, Message]] = []
         self._was_called = False
         self._may_fail_test = True
         self._started_ns = 0
@@ -56,7 +59,7 @@ class Launch:
         if self.request["type"] == "call":
             from .first_calls import make_first_calls
 
-            self.answer = make_first_calls(work)
+            self.answer = make_first_calls(work, self._spent_inputs)
             raise Stop
         if not self.slicer:
             load_ns = process_time_ns() - self._started_ns

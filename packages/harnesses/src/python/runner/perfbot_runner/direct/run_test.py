@@ -2,8 +2,10 @@ from __future__ import annotations
 
 import builtins
 import io
+import logging
 import os
 import sys
+import warnings
 from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
@@ -11,7 +13,7 @@ from types import GeneratorType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ..channel import Message
-from ..fixture import BenchmarkFixture, Options
+from ..fixture import BenchmarkFixture
 from ..launch import Launch, Stop
 from ..plan import DirectCall, Imports, PlannedFixture, is_snippet
 from . import stand_in
@@ -27,7 +29,9 @@ def run_test(launch: Launch, route: list[str], call: DirectCall, imports: Import
     _capture_output()
     launch.begin_loading()
     try:
-        modules = [_load(name, file) for name, file in imports["modules"]]
+        # pytest undoes the filters that a module sets as it loads.
+        with warnings.catch_warnings():
+            modules = [_load(name, file) for name, file in imports["modules"]]
         with ExitStack() as teardowns:
             test = Test(launch, route, call, modules, teardowns)
             while launch.end_test(test.run()):
@@ -46,6 +50,8 @@ def _capture_output() -> None:
     for descriptor in (1, 2):
         os.dup2(file.fileno(), descriptor)
     sys.stdout = sys.stderr = io.TextIOWrapper(file, "utf-8", "replace", newline="", write_through=True)
+    # With a handler there, a module's `basicConfig` does nothing, and so switches on no debug logging.
+    logging.root.addHandler(logging.StreamHandler())
 
 
 def _load(name: str, file: str) -> ModuleType:
@@ -98,10 +104,9 @@ class Test:
             call()
 
     def _benchmark(self) -> BenchmarkFixture:
-        options = Options(self._call["is_codspeed"], self._call["disables_gc"], group=self._call["group"])
         name = self._launch.request["name"].rpartition("::")[2]
         self._launch.fixtures.clear()
-        return BenchmarkFixture(self._launch, name, options, self._params)
+        return BenchmarkFixture(self._launch, name, {"group": self._call["group"]}, self._params)
 
     def _parameter(self, fixture: PlannedFixture, values: list[object]) -> object:
         value = self._params[fixture["name"]] = values[fixture["index"] or 0]
