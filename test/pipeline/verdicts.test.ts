@@ -210,5 +210,6 @@ test.runIf(availableParallelism() > 1)(
     );
     expect(log).toContain('listens failed beside other launches, and is tried alone');
     expect(rows.listens).toMatchObject({ failure: null, pairs: 4 });
+    expect(rows.listens.warnings[0]).toContain('It failed beside other launches, and not alone');
   },
 );

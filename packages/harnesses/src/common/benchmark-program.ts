@@ -1,4 +1,4 @@
-import type { Program } from '@perfbot/sandbox';
+import { type Program, tryAgain } from '@perfbot/sandbox';
 import type { BenchmarkProgram } from '../harness.js';
 
 /** Each layout is linked once, for all of the program's benchmarks. */
@@ -7,7 +7,12 @@ export function withLayouts(program: Program, relink: Required<BenchmarkProgram>
   return {
     ...program,
     relink(sandbox, seed) {
-      const layout = layouts.get(seed) ?? relink(sandbox, seed);
+      const layout =
+        layouts.get(seed) ??
+        tryAgain(
+          () => relink(sandbox, seed),
+          () => {},
+        );
       layouts.set(seed, layout);
       return layout;
     },

@@ -7,8 +7,6 @@ import {
   failedResult,
   type MeasuringCores,
   type Method,
-  MustRunAlone,
-  SandboxesByCore,
   type TrialResult,
   takeMeasuringCores,
 } from '@perfbot/timing';
@@ -19,9 +17,9 @@ import type { PipelineSettings } from '../settings.js';
 import { withOwnFilesIfNeeded } from '../trials/own-files.js';
 import type { ComparisonTrial } from '../trials/plan-trials.js';
 import type { Trial, TrialSide } from '../trials/trial.js';
+import { measureSideBySide, UNPINNED, withEarlierFailure } from './measure-side-by-side.js';
 
 const PRECISE_TIME_FACTOR = 4;
-const UNPINNED = 'The benchmarks could not be pinned to cores, so they were noisier than they need be.';
 
 export type MeasuredTrial = TrialResult & Notes & Pick<ComparisonTrial, 'comparison' | 'subjects'>;
 
@@ -59,70 +57,40 @@ export async function measureTrials(trials: ComparisonTrial[], measuring: Measur
   const { method, log } = measuring;
   const { deadline } = method;
   const cores = await takeMeasuringCores(measuring.namedCores, deadline.signal, log.line);
-  const left = new Set(trials);
+  const [left, running] = [new Set(trials), new Set<Trial>()];
   const progress = progressOf('measure', trials.length);
-  const hasTime = (): boolean => deadline.secondsWithin(1) > 0 && !deadline.signal.aborted;
+  const tell = ({ name }: Trial): void => log.progress(progress(name, trials.length - left.size));
   async function measure(trial: ComparisonTrial, work: () => Promise<TrialResult & Notes>): Promise<void> {
-    log.progress(progress(trial.name, trials.length - left.size));
+    tell(trial);
+    running.add(trial);
     const startedAt = performance.now();
-    const found = await work();
+    const found = await work().finally(() => running.delete(trial));
     // A job that is being stopped breaks its benchmarks.
     deadline.signal.throwIfAborted();
     for (const result of found.results) log.line(summaryOf(result, (performance.now() - startedAt) / 1000));
     left.delete(trial);
     measuring.onTrial({ ...found, comparison: trial.comparison, subjects: trial.subjects }, trials.indexOf(trial));
+    const [other] = running;
+    // While others wait, the next to start tells of this one.
+    if (other && running.size === left.size) tell(other);
   }
 
-  async function measureSideBySide(): Promise<void> {
-    const byCore = new SandboxesByCore(cores, (sandbox) => measuring.sandboxes.reopen(sandbox));
-    const started: Promise<void>[] = [];
-    const faults: unknown[] = [];
-    for (const [rank, trial] of trials.filter(({ canShareMachine }) => canShareMachine).entries()) {
-      await byCore.pool.spare();
-      if (!hasTime() || faults.length > 0) break;
-      const ending = measure(trial, () => measureOnSpareCores(trial, method, cores, byCore, rank));
-      started.push(
-        ending.catch((error: unknown) => {
-          if (!(error instanceof MustRunAlone)) faults.push(error);
-          else if (error.cause instanceof Error)
-            log.line(`${trial.name} failed beside other launches, and is tried alone. ${error.cause.message}`);
-        }),
-      );
-    }
-    await Promise.all(started);
-    if (faults.length > 0) throw faults[0];
+  async function measureAlone(trial: Trial, earlier: Error | undefined): Promise<TrialResult & Notes> {
+    const message = `The job reached its time limit of ${deadline.seconds} s before this benchmark. Use a filter.`;
+    if (deadline.secondsWithin(1) === 0)
+      return failedResult(trial.name, failureOf('measure', [], earlier ?? new StepError(message, '', 'time')));
+    const onCores = (sides: TrialSide[]): Promise<TrialResult & Notes> => measureOnCores(trial, sides, method, cores);
+    const found = await withOwnFilesIfNeeded(trial, onCores, measuring.sharedFiles);
+    return earlier ? withEarlierFailure(found, earlier) : found;
   }
 
   try {
     log.line('Measuring');
-    if (cores.apart.length > 0) await measureSideBySide();
-    const message = `The job reached its time limit of ${deadline.seconds} s before this benchmark. Use a filter.`;
-    for (const trial of left)
-      await measure(trial, async () =>
-        hasTime()
-          ? withOwnFilesIfNeeded(trial, (sides) => measureOnCores(trial, sides, method, cores), measuring.sharedFiles)
-          : failedResult(trial.name, failureOf('measure', [], new StepError(message, '', 'time'))),
-      );
+    const failures = await measureSideBySide(trials, { ...measuring, cores }, measure);
+    for (const trial of left) await measure(trial, () => measureAlone(trial, failures.get(trial)));
   } finally {
     await cores.release();
   }
-}
-
-async function measureOnSpareCores(
-  trial: Trial,
-  method: JobMethod,
-  cores: MeasuringCores,
-  byCore: SandboxesByCore,
-  rank: number,
-): Promise<TrialResult & Notes> {
-  const own = {
-    count: cores.parallel.length,
-    narrow: async () => {},
-    forService: () => Promise.reject(new MustRunAlone()),
-  };
-  const found = await trial.measure(trial.sides, { ...method, cores: own, spareCores: byCore.forRank(rank) });
-  if (!byCore.isPinned) return { ...found, warnings: [UNPINNED, ...found.warnings] };
-  return { ...found, machine: { pinnedCores: cores.apart } };
 }
 
 async function measureOnCores(

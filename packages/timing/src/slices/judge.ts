@@ -98,6 +98,8 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
   return { ...row, ...compareLevels(floored(base), floored(head), errorRate, rule) };
 }
 
+export const isChange = ({ verdict }: Result): boolean => verdict === 'worse' || verdict === 'better';
+
 /** Whether more pairs would be wasted on it. */
 export function isSettled({ verdict, ratio, interval }: Result, rule: Rule): boolean {
   if (verdict !== 'same' || !ratio || !interval) return verdict !== 'inconclusive';

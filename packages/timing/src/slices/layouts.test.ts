@@ -56,6 +56,6 @@ test('a benchmark that is the same as built is not linked again', async () => {
 
 test('where linking fails, only a change that no layout could make is called one', async () => {
   const doubt = { verdict: 'inconclusive', warnings: [expect.stringContaining('could not be linked again')] };
-  expect(await compare(1.1, 0, { fails: true })).toMatchObject(doubt);
-  expect(await compare(3, 0, { fails: true })).toMatchObject({ verdict: 'worse' });
+  expect(await compare(1.06, 0, { fails: true })).toMatchObject(doubt);
+  expect(await compare(1.2, 0, { fails: true })).toMatchObject({ verdict: 'worse' });
 });

@@ -52,7 +52,8 @@ export async function measureBenchmark(name: string, sides: SlicedSide[], method
     };
   } catch (error) {
     // Beside other pairs, a failure may be their doing, and the caller tries again without them.
-    if (error instanceof SideError && method.spareCores) throw new MustRunAlone('It failed.', { cause: error.cause });
+    if (error instanceof SideError && method.spareCores && !(error.cause instanceof SkipError))
+      throw new MustRunAlone('It failed.', { cause: error.cause });
     if (error instanceof SideError) return measureOtherSide(name, sides, error, method);
     throw error;
   }

@@ -3,6 +3,7 @@ import type { Result, Role } from '@perfbot/contracts';
 import { counterDirectionOf } from '@perfbot/formats';
 import { type Rule, sum } from '@perfbot/stats';
 import { judgeSeries } from '../commands/judge-series.js';
+import { isChange } from './judge.js';
 import type { LaunchSamples, Pair } from './side-launch.js';
 
 const UNDIRECTED =
@@ -44,6 +45,5 @@ export function ownMetricRow(
     { ...series, isExact: false, resolution: 0, warnings: [] },
     { rule, errorRate, threshold: undefined, isPeakMemory: false },
   );
-  const isChange = row.verdict === 'worse' || row.verdict === 'better';
-  return isChange && !direction ? { ...row, verdict: 'inconclusive', warnings: [UNDIRECTED] } : row;
+  return isChange(row) && !direction ? { ...row, verdict: 'inconclusive', warnings: [UNDIRECTED] } : row;
 }

@@ -67,3 +67,23 @@ test('the time leaves half of the share to the counts, and so waits for one more
   };
   expect([await pairsToVerdict(undefined), await pairsToVerdict({ operations: 1, allocated: 8 })]).toEqual([5, 6]);
 });
+
+test('an allocation with two humps is not called a change just because the time is soon the same', async () => {
+  const pair = async () =>
+    ['base', 'head'].map((role) => ({
+      role,
+      measured: [{ operations: 1, costNs: 1e6, counts: { operations: 1, allocated: random() < 0.5 ? 24 : 48 } }],
+      empty: [{ operations: 1, costNs: 0 }],
+    }));
+  let wrong = 0;
+  for (let run = 0; run < 2000; run++) {
+    const { results } = await comparePairs('a', timed(pair), {
+      rule: STANDARD_RULE,
+      errorRate: 0.001,
+      budgetSeconds: 1e6,
+    });
+    if (/worse|better/.test(results[1].verdict)) wrong++;
+  }
+  // Four pairs alone would agree on a difference 16 times.
+  expect(wrong).toBeLessThan(4);
+});

@@ -1,8 +1,8 @@
 import type { Result, Role } from '@perfbot/contracts';
-import { dueLook, nextLookAt } from '@perfbot/stats';
+import { dueLook, nextLookAt, plannedCounts } from '@perfbot/stats';
 import type { Method } from '../method.js';
 import { countRows, hasCounts } from './counts.js';
-import { describeAlone, isSettled, judgePairs } from './judge.js';
+import { describeAlone, isChange, isSettled, judgePairs } from './judge.js';
 import type { Pair } from './side-launch.js';
 
 const LAUNCHES_ALONE = 5;
@@ -21,9 +21,12 @@ export interface Measurement {
   pairs: Pair[];
   /** What the launches said of themselves. */
   warnings: string[];
+  /** For which the pairs held their cores. */
+  seconds: number;
 }
 
-export type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'> & { spareCores?: { count: number } };
+export type Judging = Pick<Method, 'rule' | 'errorRate' | 'budgetSeconds'> &
+  Partial<Pick<Method, 'deadline'>> & { spareCores?: { count: number } };
 
 interface Stopping {
   mostPairs?: number;
@@ -42,7 +45,7 @@ class Pairs {
   ) {}
 
   get isOutOfTime(): boolean {
-    return this.#seconds >= this.method.budgetSeconds;
+    return this.#seconds >= this.method.budgetSeconds || this.method.deadline?.secondsWithin(1) === 0;
   }
 
   /** As many at once as there are cores for. All are waited for, or the quick ones would be favoured. */
@@ -58,7 +61,8 @@ class Pairs {
   }
 
   measurement(results: Result[]): Measurement {
-    return { results, pairs: this.all, warnings: this.all.flat().flatMap(({ warnings }) => warnings) };
+    const warnings = this.all.flat().flatMap((launch) => launch.warnings);
+    return { results, pairs: this.all, warnings, seconds: this.#seconds };
   }
 }
 
@@ -83,8 +87,11 @@ export async function comparePairs(
     const look = dueLook(all.length, errorRate, pairs.isOutOfTime, mustStop);
     if (!look) continue;
     const result = judgePairs(name, all, look.errorRate, rule);
-    if (look.isLast || isSettled(result, rule))
-      return pairs.measurement([result, ...countRows(name, all, errorRate, rule)]);
+    if (!look.isLast && !isSettled(result, rule)) continue;
+    const counts = countRows(name, all, errorRate, rule);
+    // A time can be `same` sooner than a count may be called a change.
+    const isTooSoon = counts.some(isChange) && all.length < (plannedCounts(errorRate / counts.length)[0] ?? 0);
+    if (look.isLast || !isTooSoon) return pairs.measurement([result, ...counts]);
   }
 }
 

@@ -1,6 +1,7 @@
 // How a built target is started.
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
+import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
 import { withLayouts } from '../../common/benchmark-program.js';
 import { shell } from '../../common/shell.js';
@@ -45,6 +46,8 @@ export async function slicedPrograms(
     },
   });
   async function relink(linker: StepSandbox, seed: number): Promise<Program> {
+    if (!canRelink)
+      throw new StepError('Linking the benchmarks again takes Linux, and the rust-lld that rustup installs.');
     // Benchmarks find the package's programs beside their own folder.
     const output = `${target.executable}-${seed}`;
     const script = `${tools}/rust/scripts/relink.sh`;
@@ -52,5 +55,5 @@ export async function slicedPrograms(
     return programOf(output, 'serve');
   }
   const program = programOf(target.executable, 'serve');
-  return { program: canRelink ? withLayouts(program, relink) : program, lister: programOf(target.executable, 'list') };
+  return { program: withLayouts(program, relink), lister: programOf(target.executable, 'list') };
 }
