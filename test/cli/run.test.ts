@@ -56,7 +56,8 @@ test('it reports as JSON, writes the artifacts, and leaves the repository untouc
 test('suites share one error rate and one filter, and a skipped benchmark fails the gate', () => {
   const suite = (name) => ({ benchmarks: [{ run: `cat ${name}.txt`, format: 'go' }] });
   const line = (name, ns) => `Benchmark${name} \t1000\t ${ns} ns/op\n`;
-  const config = { suites: { a: suite('a'), b: suite('b'), c: suite('c'), d: suite('b') } };
+  const more = Object.fromEntries([...'defg'].map((name) => [name, suite('b')]));
+  const config = { suites: { a: suite('a'), b: suite('b'), c: suite('c'), ...more } };
   const { dir } = repository(
     { '.github/perfbot.yml': config, 'a.txt': line('Put', 200), 'b.txt': line('Get', 9), 'c.txt': line('Old', 9) },
     { 'a.txt': line('Put', 100), 'c.txt': `${line('New', 9)}--- SKIP: BenchmarkOld\nPASS\n` },
@@ -69,8 +70,8 @@ test('suites share one error rate and one filter, and a skipped benchmark fails 
     );
     return [status, ...JSON.parse(stdout).comparisons[0].results.map(({ verdict, pairs }) => `${verdict} ${pairs}`)];
   };
-  expect(gate('--suite', 'a')).toEqual([0, 'better 8']);
-  expect(gate('--filter', '*Put')).toEqual([0, 'better 9']);
+  expect(gate('--suite', 'a')).toEqual([0, 'better 5']);
+  expect(gate('--filter', '*Put')).toEqual([0, 'better 6']);
   expect(gate('--filter', '*Old')).toEqual([1, expect.stringMatching(/^skipped/)]);
   expect(gate('--filter', 'None')).toEqual([1]);
 });

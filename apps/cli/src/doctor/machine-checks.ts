@@ -35,9 +35,11 @@ export function machineChecks(env: Environment): Check[] {
 
   async function checkImages({ settings: { images }, systems, pipeline, cores }: Machine): Promise<Finding[]> {
     const findings: Finding[] = [];
-    const ofLanguages = LANGUAGES.flatMap(({ name, harness }) =>
-      harness ? [[name, defaultImageOf(harness, images)] as const] : [],
-    );
+    // The other languages' official images take gigabytes, and a job pulls the one that it needs.
+    const ofLanguages = LANGUAGES.flatMap(({ name, harness }) => {
+      const image = harness && defaultImageOf(harness, images);
+      return image && (name === DEFAULT_LANGUAGE.name || image !== harness.image.name) ? [[name, image] as const] : [];
+    });
     const wanted =
       pipeline.sandbox === 'docker' ? [...ofLanguages, ...Object.entries(systems)] : ofLanguages.slice(0, 1);
     for (const [use, image] of wanted) {
