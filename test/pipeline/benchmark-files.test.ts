@@ -106,7 +106,7 @@ test('mitata files, and ours, run as they would from their own place', async () 
       import { where } from '../lib/native.js';
       for (const size of [1, 2]) {
         let isOpen = true;
-        group('size ' + size, () => bench('read', () => console.log(size, isOpen, where, typeof gc)));
+        group('size ' + size, () => bench('read', () => console.log(size, isOpen, where, gc() ?? typeof gc)));
         await run();
         isOpen = false;
       }

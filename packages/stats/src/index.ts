@@ -11,4 +11,5 @@ export {
   PRECISE_RULE,
   type Rule,
   STANDARD_RULE,
+  withHalfBound,
 } from './verdict.js';

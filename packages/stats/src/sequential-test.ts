@@ -52,17 +52,26 @@ export function estimate(values: number[], errorRate: number): Estimate {
   return canRank ? signedRankEstimate(values, errorRate) : studentEstimate(values, errorRate);
 }
 
-/** The verdict of one look, with the interval that it follows from. */
+type Judge = (interval: Interval) => Judgement;
+
+/**
+ * The verdict of one look, with the interval that it follows from. A change needs the wide interval of the look's share
+ * of the report's error rate. With `judgeWide`, that one need only satisfy it, where the row's own satisfies `judge`.
+ */
 export function conclude(
   values: number[],
   errorRate: number,
-  judge: (interval: Interval) => Judgement,
+  judge: Judge,
+  judgeWide = judge,
 ): Estimate & { verdict: Judgement } {
   const own = estimate(values, Math.max(errorRate, SAME_ERROR_RATE));
-  if (judge(own.interval) === 'same') return { ...own, verdict: 'same' };
+  const ownVerdict = judge(own.interval);
+  if (ownVerdict === 'same') return { ...own, verdict: 'same' };
   if (errorRate === 0) return { ...own, verdict: 'inconclusive' };
-  const shared = errorRate < SAME_ERROR_RATE ? estimate(values, errorRate) : own;
-  return { ...shared, verdict: judge(shared.interval) };
+  const wide = errorRate < SAME_ERROR_RATE ? estimate(values, errorRate) : own;
+  const verdict = judge(wide.interval);
+  const ownDecides = verdict === 'inconclusive' && ownVerdict !== verdict && judgeWide(wide.interval) === ownVerdict;
+  return ownDecides ? { ...own, verdict: ownVerdict } : { ...wide, verdict };
 }
 
 /** The count of pairs at which the next look is due, whatever the clock says. */

@@ -1,7 +1,7 @@
 // Runs the whole sequential rule on simulated launches, and counts how often it is wrong.
 import { describe, expect, test } from 'vitest';
 import { conclude, dueLook } from './sequential-test.js';
-import { judgeLogRatio, leansToChange, STANDARD_RULE } from './verdict.js';
+import { judgeLogRatio, leansToChange, STANDARD_RULE, withHalfBound } from './verdict.js';
 
 function seeded(seed) {
   let state = seed;
@@ -21,13 +21,28 @@ const LAUNCHES = {
   'two-humped': (random) => 0.005 * normal(random) + (random() < 0.35 ? 0.06 : 0),
 };
 
-function simulate({ random, launch, truth, errorRate = 0.05, affordable = Infinity, lookAt = dueLook }) {
+const FOR_FUNCTIONS = withHalfBound(STANDARD_RULE);
+
+function simulate({
+  random,
+  launch,
+  truth,
+  errorRate = 0.05,
+  affordable = Infinity,
+  lookAt = dueLook,
+  wideRule = FOR_FUNCTIONS,
+}) {
   const pairs = [];
   for (;;) {
     pairs.push(truth + launch(random) - launch(random));
     const look = lookAt(pairs.length, errorRate, pairs.length >= affordable);
     if (!look) continue;
-    const { value, interval, verdict } = conclude(pairs, look.errorRate, (ends) => judgeLogRatio(ends, STANDARD_RULE));
+    const { value, interval, verdict } = conclude(
+      pairs,
+      look.errorRate,
+      (ends) => judgeLogRatio(ends, STANDARD_RULE),
+      (ends) => judgeLogRatio(ends, wideRule),
+    );
     const isOpen = verdict === 'inconclusive' || (verdict === 'same' && leansToChange(value, interval, STANDARD_RULE));
     if (!isOpen || look.isLast) {
       return { verdict, pairs: pairs.length, covers: interval[0] <= truth && truth <= interval[1] };
@@ -68,9 +83,18 @@ test('a slow benchmark that affords five pairs gets a t interval that holds', ()
   expect(covered).toBeCloseTo(0.95, 2);
 });
 
-test('in a report of 20 benchmarks, each just short of a change, none is called one 95 times in 100', () => {
-  const options = { launch: LAUNCHES.quiet, truth: Math.log(1.01), errorRate: 0.05 / 20 };
-  expect((1 - share(6000, options, isChange)) ** 20).toBeGreaterThanOrEqual(0.95);
+test.each([
+  ['commands, each 1% slower', 1.01, STANDARD_RULE],
+  ['functions, each 0.5% slower', 1.005, FOR_FUNCTIONS],
+])('in a report of 20 %s, none is called a change 95 times in 100', (_, ratio, wideRule) => {
+  const options = { launch: LAUNCHES.quiet, truth: Math.log(ratio), errorRate: 0.05 / 20, wideRule };
+  expect((1 - share(4000, options, isChange)) ** 20).toBeGreaterThanOrEqual(0.95);
+});
+
+test('among twelve functions whose pairs err by 1.8%, 2% is found 3 times in 4, and 0% less than once in 500', () => {
+  const options = { launch: (random) => 0.0127 * normal(random), errorRate: 0.05 / 12, affordable: 60 };
+  expect(share(400, { ...options, truth: 0.02 }, isChange)).toBeGreaterThan(0.75);
+  expect(share(3000, { ...options, truth: 0 }, isChange)).toBeLessThan(1 / 500);
 });
 
 test('the simulation catches a rule that looks after every pair without paying for it', () => {

@@ -23,6 +23,12 @@ export function judgeLogRatio(interval: Interval, { changeBound, sameBound }: Ru
   return judgeDifference(interval, Math.log1p(changeBound), Math.log1p(sameBound));
 }
 
+/**
+ * The bound for a change allows for what differs between two builds of the same code, in every launch. For a function
+ * that is far less than the bound, so its report pays for its many rows at half of it. That halves the pairs that 2% needs.
+ */
+export const withHalfBound = (rule: Rule): Rule => ({ ...rule, changeBound: rule.changeBound / 2 });
+
 /** The part of an interval of `same` that holds the truth about 19 times in 20. */
 const LIKELY_PART = 0.7;
 

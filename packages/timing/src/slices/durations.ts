@@ -10,7 +10,12 @@ const LEAST_WARM_UP_NS = 45e6;
 const PHASE_SHARE = 1 / 16;
 const LEAST_PHASE_NS = 20e6;
 const BLOCK_ROUNDS = 6;
-const MEASURE_NS = { first: 200e6, least: 60e6, most: 400e6 };
+const MEASURE_NS = { first: 100e6, least: 60e6, most: 400e6 };
+/**
+ * The error that one pair may have, as a share of the bound for `same`. A benchmark that its first pairs left undecided
+ * lies near a bound or is noisy, and longer pairs then buy precision more cheaply than more launches do.
+ */
+const WANTED_ERROR = { atFirst: 1 / 2, afterPairs: 5, later: 1 / 5 };
 
 /** For each side of a pair. */
 export type Durations = WarmUpLimits & { measureNs: number };
@@ -50,8 +55,14 @@ export function withinBudget(durations: Durations, budgetSeconds: number): Durat
 function timeForPrecision(pairs: Pair[], { sameBound }: Rule): number {
   const spreads = pairs.flatMap((pair) => spreadOf(pair) ?? []);
   if (spreads.length === 0) return 0;
+  const logRatios = spreads.map(({ logRatio }) => logRatio);
+  const change = median(logRatios);
+  const scatter = median(logRatios.map((logRatio) => Math.abs(logRatio - change)));
+  // No length of a pair removes what differs from launch to launch, which their scatter shows.
+  const later = clamp(scatter, sameBound * WANTED_ERROR.later, sameBound * WANTED_ERROR.atFirst);
+  const usual = pairs.length < WANTED_ERROR.afterPairs ? sameBound * WANTED_ERROR.atFirst : later;
   // A large change needs less precision to be seen.
-  const wantedError = Math.max(sameBound / 2, Math.abs(median(spreads.map(({ logRatio }) => logRatio))) / 8);
+  const wantedError = Math.max(usual, Math.abs(change) / 6);
   return median(spreads.map(({ varianceNs }) => varianceNs)) / wantedError ** 2;
 }
 

@@ -10,6 +10,7 @@ import {
   median,
   overheadFor,
   type Rule,
+  withHalfBound,
 } from '@perfbot/stats';
 import { sampleWarnings } from './sample-warnings.js';
 import type { LaunchSamples, Pair } from './side-launch.js';
@@ -95,7 +96,7 @@ export function judgePairs(name: string, pairs: Pair[], errorRate: number, rule:
   }
 
   const floored = (times: number[]): number[] => times.map((time) => Math.max(time, resolution / 2));
-  return { ...row, ...compareLevels(floored(base), floored(head), errorRate, rule) };
+  return { ...row, ...compareLevels(floored(base), floored(head), errorRate, rule, withHalfBound(rule)) };
 }
 
 export const isChange = ({ verdict }: Result): boolean => verdict === 'worse' || verdict === 'better';
@@ -110,13 +111,20 @@ export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'sma
   verdict: Judgement;
 };
 
-/** Compares positive values pair by pair, where less is better. */
-export function compareLevels(bases: number[], heads: number[], errorRate: number, rule: Rule): Figures {
+/** Compares positive values pair by pair, where less is better. `wideRule` is for the report's wider interval. */
+export function compareLevels(
+  bases: number[],
+  heads: number[],
+  errorRate: number,
+  rule: Rule,
+  wideRule = rule,
+): Figures {
   const [baseLogs, headLogs] = [bases.map(Math.log), heads.map(Math.log)];
   const { value, interval, verdict } = conclude(
     headLogs.map((log, index) => log - (baseLogs[index] ?? 0)),
     errorRate,
     (ends) => judgeLogRatio(ends, rule),
+    (ends) => judgeLogRatio(ends, wideRule),
   );
   // The two values are set about their common level, so that they agree with the ratio.
   const level = Math.sqrt(median(bases) * median(heads));

@@ -14,12 +14,16 @@ const noise = () => 1 + 0.004 * Math.sqrt(-2 * Math.log(random())) * Math.cos(2 
 
 const timed = (make) => async () => ({ pair: await make(), seconds: 1 });
 
-/** Time and allocation each lie right on the bound, where a false change is likeliest. */
+/** Time and allocation each lie right on the bound at which the report's error rate holds, where a false change is likeliest. */
 async function nextPair() {
   return Object.entries({ base: 1, head: 1.01 }).map(([role, factor]) => ({
     role,
     measured: [
-      { operations: 1, costNs: 1e6 * factor * noise(), counts: { operations: 1, allocated: 1e9 * factor * noise() } },
+      {
+        operations: 1,
+        costNs: 1e6 * Math.sqrt(factor) * noise(),
+        counts: { operations: 1, allocated: 1e9 * factor * noise() },
+      },
     ],
     empty: [{ operations: 1, costNs: 0 }],
   }));

@@ -110,8 +110,7 @@ function describe(file: SourceFile): CompiledFile {
   if (dialect === 'vitest') return describeVitestFile(file, outcome, program, codesOf(path));
   const runs = dialect === 'mitata' ? runsOf(modulesOf(graph, path)) : 'never';
   const settings = scripts.get(path) ?? { path, folder: '.', dialect, runs, warnings: [] };
-  // The libraries' manuals have people run them this way, so their files may call `gc`.
-  return { settings, flags: dialect === 'perfbot' ? [] : ['--expose-gc'], program, vitest: null };
+  return { settings, flags: [], program, vitest: null };
 }
 
 const described = new Map(files.map((file) => [file.path, describe(file)]));

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Benchmarks } from '../registry.js';
 import { whileBusy } from '../while-busy.js';
+import { exposeGc } from './expose-gc.js';
 import { hideOwnFiles } from './hide-own-files.js';
 import { createListing, type Listing, type Remarks } from './listing.js';
 import { moduleScopeOf } from './module-scope.js';
@@ -44,6 +45,7 @@ async function load(
   for (const text of settings.warnings) listing.warn(text);
   process.chdir(settings.folder);
   process.argv = [process.execPath, main];
+  if (settings.script || settings.dialect === 'mitata') exposeGc();
 
   const bridge = (api: object, extrasOf = (_isMain: boolean): object => ({})): void => {
     const scopeOf = (path: string): object => {

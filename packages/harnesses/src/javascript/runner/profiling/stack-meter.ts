@@ -30,8 +30,7 @@ export async function createStackMeter(compiledFile: string, root: string): Prom
       const stoppedAt = now() / 1000;
       const { profile } = await session.post('Profiler.stop');
       session.disconnect();
-      const map = new SourceMap(JSON.parse(readFileSync(`${compiledFile}.map`, 'utf8')));
-      for (const { callFrame } of profile.nodes) callFrame.url = sourceOf(callFrame, map, compiledFile, root);
+      for (const { callFrame } of profile.nodes) callFrame.url = sourceOf(callFrame, compiledFile, root);
       // On Linux both read one clock. Elsewhere they may count from different moments.
       if (process.platform !== 'linux') profile.startTime += stoppedAt - profile.endTime;
       return { windows, cpuProfile: profile };
@@ -39,17 +38,23 @@ export async function createStackMeter(compiledFile: string, root: string): Prom
   };
 }
 
+const maps = new Map<string, SourceMap>();
+
+/** The file that a frame of a bundle came from. */
+function originalOf(bundle: string, { lineNumber, columnNumber }: Runtime.CallFrame): string {
+  const map = maps.get(bundle) ?? new SourceMap(JSON.parse(readFileSync(`${bundle}.map`, 'utf8')));
+  maps.set(bundle, map);
+  const entry = map.findEntry(lineNumber, columnNumber);
+  return 'originalSource' in entry ? resolve(dirname(bundle), decodeURIComponent(entry.originalSource)) : bundle;
+}
+
 /** The file as both sides name it: the source rather than the bundle, and from the root of the checkout. */
-function sourceOf(frame: Runtime.CallFrame, map: SourceMap, compiledFile: string, root: string): string {
+function sourceOf(frame: Runtime.CallFrame, compiledFile: string, root: string): string {
   const path = frame.url.startsWith('file:///') ? fileURLToPath(frame.url) : frame.url;
   if (path.startsWith(HARNESS))
-    return CALLERS.test(path.slice(HARNESS.length)) ? 'perfbot:caller' : 'perfbot:bookkeeping';
+    return CALLERS.test(originalOf(path, frame).slice(HARNESS.length)) ? 'perfbot:caller' : 'perfbot:bookkeeping';
   if (!isAbsolute(path)) return path;
-  const entry = path === compiledFile ? map.findEntry(frame.lineNumber, frame.columnNumber) : null;
-  const source =
-    entry && 'originalSource' in entry
-      ? resolve(dirname(path), decodeURIComponent(String(entry.originalSource)))
-      : path;
+  const source = path === compiledFile ? originalOf(path, frame) : path;
   // pnpm's folders name a version, and an upgrade would make every function of the package a new one.
   return relative(root, source).replace(/^.*\/(?=node_modules\/)/, '');
 }

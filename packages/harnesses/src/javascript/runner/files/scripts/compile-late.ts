@@ -1,6 +1,6 @@
 // TypeScript that a script reaches by a computed name is compiled when a launch first asks for it.
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -11,6 +11,8 @@ export function compileLate(root: string, source: string, format: 'esm' | 'cjs')
   const compiled = join(dirname(source), `.perfbot-${basename(source)}.${format === 'esm' ? 'mjs' : 'cjs'}`);
   if (existsSync(compiled)) return compiled;
   const path = relative(root, source);
+  // Few launches get here, and the module is slow to load.
+  const { spawnSync }: typeof import('node:child_process') = createRequire(import.meta.url)('node:child_process');
   const { status, stderr } = spawnSync(process.execPath, [COMPILER, path, format, compiled], { cwd: root });
   if (status !== 0) throw new Error(`${path} doesn't compile.\n${stderr}`);
   return compiled;

@@ -24,5 +24,5 @@ export function provideStandIns(root: string, { hasImports }: ScriptSettings): v
     module.exports = module.require(compileLate(root, path, 'cjs'));
   };
   // The hooks take a thread of their own, which CommonJS is spared.
-  if (hasImports) Module.register('./import-hooks.js', import.meta.url, { data: root });
+  if (hasImports) Module.register(new URL('import-hooks.js', import.meta.url), { data: root });
 }
