@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { InputError } from './input-error.js';
+import { InputError } from '@perfbot/contracts';
 
 /** Git sets these for a hook. They would lead every command to that repository, whichever folder it names. */
 const OF_A_HOOK = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX)$/;

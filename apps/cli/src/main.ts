@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { InputError } from '@perfbot/contracts';
 import { Command, CommanderError } from 'commander';
 import { addFileCommands } from './commands/files.js';
 import { addOperatingCommands } from './commands/operating.js';
 import { addRepositoryCommands } from './commands/repository.js';
-import { InputError } from './input-error.js';
 import { addSettingsFile } from './settings/settings-file.js';
 
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));

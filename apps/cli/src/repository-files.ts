@@ -1,8 +1,8 @@
 import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { InputError } from '@perfbot/contracts';
 import { decodeText } from '@perfbot/formats/decode-text';
 import type { RepositoryFiles } from '@perfbot/harnesses';
-import { InputError } from './input-error.js';
 import { gitBytes as git } from './local-repository.js';
 
 const MAX_SOURCE_BYTES = 1024 * 1024;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { InputError } from '@perfbot/contracts';
 import { decodeText } from '@perfbot/formats/decode-text';
-import { InputError } from './input-error.js';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',

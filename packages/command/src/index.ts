@@ -4,6 +4,7 @@ export { LIMITS } from './limits.js';
 export { nearest } from './nearest.js';
 export { isPerfEvent } from './options.js';
 export { type ParsedComment, type ParseOptions, parseComment } from './parse-comment.js';
+export { parseTarget } from './parse-target.js';
 export type { Phrase } from './phrases.js';
 export { applyRerun } from './rerun.js';
 export { ARCHITECTURES, CLOUDS, CPU_FAMILIES, isReleaseTag, MAKERS, SYSTEMS } from './tags.js';

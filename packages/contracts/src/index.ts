@@ -1,5 +1,6 @@
 export * from './distribution.js';
 export * from './file-name.js';
+export * from './input-error.js';
 export * from './outcome.js';
 export * from './profile.js';
 export * from './readings.js';

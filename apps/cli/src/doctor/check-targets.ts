@@ -1,6 +1,5 @@
-import { ARCHITECTURES, CLOUDS, CPU_FAMILIES, LIMITS, MAKERS, nearest, SYSTEMS } from '@perfbot/command';
+import { ARCHITECTURES, CLOUDS, CPU_FAMILIES, LIMITS, MAKERS, nearest, parseTarget, SYSTEMS } from '@perfbot/command';
 import type { Config } from '@perfbot/config';
-import { parseTarget } from '@perfbot/queue';
 import { target } from '../settings/setting-kinds.js';
 import { type Finding, only } from './check.js';
 import type { Locate } from './locate.js';

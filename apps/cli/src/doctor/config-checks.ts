@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, ConfigError, MAX_CONFIG_BYTES, parseConfig } from '@perfbot/config';
-import { CONFIG_PATH } from '@perfbot/contracts';
-import { InputError } from '../input-error.js';
+import { CONFIG_PATH, InputError } from '@perfbot/contracts';
 import { findRepository } from '../local-repository.js';
 import { readTextFile } from '../text-file.js';
 import { type Check, only, type Subject } from './check.js';

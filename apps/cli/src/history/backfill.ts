@@ -1,7 +1,7 @@
+import { InputError } from '@perfbot/contracts';
 import { fetchByProxy } from '@perfbot/http';
 import { BACKFILL_PATH, type BackfillRequest, operatorToken } from '@perfbot/server';
 import { z } from 'zod';
-import { InputError } from '../input-error.js';
 import { spellControls } from '../read/render-reading.js';
 import { type Environment, readEnvironment } from '../settings/environment.js';
 import { httpUrl } from '../settings/setting-kinds.js';

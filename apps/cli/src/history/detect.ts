@@ -1,5 +1,5 @@
+import { InputError } from '@perfbot/contracts';
 import { detectChanges, formatShare, historyText, noiseOf, readSeries, type Table } from '@perfbot/history';
-import { InputError } from '../input-error.js';
 import { asJson, spellControls } from '../read/render-reading.js';
 import { readFile } from './read-file.js';
 

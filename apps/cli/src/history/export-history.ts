@@ -1,6 +1,6 @@
+import { InputError } from '@perfbot/contracts';
 import { writeHistoryCsv, writeHistoryJson } from '@perfbot/history/import-export';
 import type { CommitFacts, Series, Store } from '@perfbot/server/store';
-import { InputError } from '../input-error.js';
 import { spellControls } from '../read/render-reading.js';
 import type { Environment } from '../settings/environment.js';
 import { withRepository } from './with-repository.js';

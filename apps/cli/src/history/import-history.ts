@@ -1,5 +1,5 @@
+import { InputError } from '@perfbot/contracts';
 import { type ReadHistoryOptions, readHistory } from '@perfbot/history/import-export';
-import { InputError } from '../input-error.js';
 import { spellControls } from '../read/render-reading.js';
 import type { Environment } from '../settings/environment.js';
 import { readFile } from './read-file.js';

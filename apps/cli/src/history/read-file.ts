@@ -1,6 +1,6 @@
+import { InputError } from '@perfbot/contracts';
 import { FormatError } from '@perfbot/formats/quantities';
 import { TABLE_LIMITS } from '@perfbot/history';
-import { InputError } from '../input-error.js';
 import { spellControls } from '../read/render-reading.js';
 import { readTextFile } from '../text-file.js';
 

@@ -1,6 +1,6 @@
+import { InputError } from '@perfbot/contracts';
 import { fullName, isSameName, type Repository } from '@perfbot/forge';
 import type { Store } from '@perfbot/server/store';
-import { InputError } from '../input-error.js';
 import { spellControls } from '../read/render-reading.js';
 import { withStore } from '../services/server-store.js';
 import type { Environment } from '../settings/environment.js';

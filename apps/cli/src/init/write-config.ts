@@ -1,8 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { discoverSuites, parseConfig, suiteNames, withSuites } from '@perfbot/config';
-import { CONFIG_PATH } from '@perfbot/contracts';
-import { InputError } from '../input-error.js';
+import { CONFIG_PATH, InputError } from '@perfbot/contracts';
 import { findRepository } from '../local-repository.js';
 import { filesOfWorkTree } from '../repository-files.js';
 

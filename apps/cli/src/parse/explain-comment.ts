@@ -1,6 +1,6 @@
 import { type Command, formatCommand, formatTarget, LIMITS, parseComment } from '@perfbot/command';
+import { InputError } from '@perfbot/contracts';
 import { HARNESS_OPTIONS } from '@perfbot/harnesses/syntaxes';
-import { InputError } from '../input-error.js';
 import { readTextFile } from '../text-file.js';
 
 interface Flags {

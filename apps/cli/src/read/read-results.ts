@@ -1,5 +1,5 @@
+import { InputError } from '@perfbot/contracts';
 import { FormatError, LIMITS, type Reading, readResults } from '@perfbot/formats';
-import { InputError } from '../input-error.js';
 import { readTextFile } from '../text-file.js';
 import { asJson, renderReading, spellControls } from './render-reading.js';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../input-error.js';
+import { InputError } from '@perfbot/contracts';
 import {
   type DefaultBranch,
   defaultBranches,

@@ -1,6 +1,8 @@
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Files, Report } from '@perfbot/contracts';
+import { InputError } from '@perfbot/contracts';
+import type { FinishedJob } from '@perfbot/report';
 import {
   renderFailures,
   renderRows,
@@ -9,9 +11,7 @@ import {
   visibleLine,
   writeZip,
 } from '@perfbot/report';
-import { InputError } from '../input-error.js';
 import type { Environment } from '../settings/environment.js';
-import type { FinishedJob } from './join-jobs.js';
 import type { RunOptions } from './read-request.js';
 
 function terminalOf({ isTTY, columns }: NodeJS.WriteStream, env: Environment): TerminalOptions {

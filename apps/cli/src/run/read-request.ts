@@ -13,9 +13,8 @@ import {
   suiteOfCommands,
   withSuites,
 } from '@perfbot/config';
-import { CONFIG_PATH, type Request, type Side, type Snippet } from '@perfbot/contracts';
+import { CONFIG_PATH, InputError, type Request, type Side, type Snippet } from '@perfbot/contracts';
 import { DEFAULT_LANGUAGE, FRAMEWORKS, LANGUAGES, listed, SNIPPET_LANGUAGES } from '@perfbot/harnesses';
-import { InputError } from '../input-error.js';
 import { filesOfCommit } from '../repository-files.js';
 import { readTextFile } from '../text-file.js';
 import { adviceOnScripts } from './advice-on-scripts.js';

@@ -1,6 +1,6 @@
 import type { GitSource } from '@perfbot/build';
 import type { Side } from '@perfbot/contracts';
-import { InputError } from '../input-error.js';
+import { InputError } from '@perfbot/contracts';
 import { hasEditsOn, resolveCommit } from '../local-repository.js';
 import { chooseBases, describeSides, type NamedCommit, refuseEmptyGate } from './choose-base.js';
 import type { RunOptions } from './read-request.js';

@@ -1,15 +1,20 @@
 import { join } from 'node:path';
-import { hasFailed, passesGate } from '@perfbot/contracts';
+import { hasFailed, InputError, passesGate } from '@perfbot/contracts';
 import { snippetFileOf } from '@perfbot/harnesses';
-import { createPipeline, imageOf, type Job, MachineFault, type PipelineSettings } from '@perfbot/pipeline';
-import { artifactFiles } from '@perfbot/report';
-import { InputError } from '../input-error.js';
+import {
+  chooseLocalSandbox,
+  createPipeline,
+  findEngine,
+  imageOf,
+  type Job,
+  MachineFault,
+  type PipelineSettings,
+  readPipelineSettings,
+} from '@perfbot/pipeline';
+import { artifactFiles, type FinishedJob, joinBases, joinSuites } from '@perfbot/report';
 import { findRepository } from '../local-repository.js';
-import { chooseLocalSandbox } from '../local-sandbox.js';
 import type { Environment } from '../settings/environment.js';
-import { findEngine, readPipelineSettings } from '../settings/pipeline-settings.js';
 import { stopSignal } from '../stop-signal.js';
-import { type FinishedJob, joinBases, joinSuites } from './join-jobs.js';
 import { checkWritable, printNames, printReport, printRows } from './output.js';
 import { progressPrinter } from './progress-line.js';
 import { type RunOptions, readRequests } from './read-request.js';

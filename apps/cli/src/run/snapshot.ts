@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { appendFile, copyFile, mkdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { GitSource } from '@perfbot/build';
-import { InputError } from '../input-error.js';
+import { InputError } from '@perfbot/contracts';
 import { gitWith } from '../local-repository.js';
 
 export interface Snapshot extends NonNullable<GitSource['snapshot']> {

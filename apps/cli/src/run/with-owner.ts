@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../input-error.js';
+import { InputError } from '@perfbot/contracts';
 
 /**
  * Gives the work an owner's name that no other run is using: the first free one, since the name decides the job's

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { blameInputFor } from '@perfbot/contracts';
 import { ServerStartError, startServer } from '@perfbot/server';
-import { blameInputFor } from '../input-error.js';
 import type { Environment } from '../settings/environment.js';
 import { readServerSettings } from '../settings/service-settings.js';
 import { readWorkerMachine } from '../settings/worker-settings.js';

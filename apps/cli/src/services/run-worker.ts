@@ -1,5 +1,5 @@
+import { blameInputFor } from '@perfbot/contracts';
 import { startWorker, type WorkerSettings, WorkerStartError } from '@perfbot/worker';
-import { blameInputFor } from '../input-error.js';
 import type { Environment } from '../settings/environment.js';
 import { readWorkerConnection, readWorkerMachine } from '../settings/worker-settings.js';
 import { createServiceLog, listenForStop, type Stop } from './service-process.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '@perfbot/contracts';
 import { openStore, type Store } from '@perfbot/server/store';
-import { InputError } from '../input-error.js';
 import { dataDirOf } from '../settings/data-dir.js';
 import type { Environment } from '../settings/environment.js';
 

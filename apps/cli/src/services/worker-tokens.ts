@@ -1,6 +1,6 @@
+import { InputError } from '@perfbot/contracts';
 import { workerNameSchema } from '@perfbot/contracts/worker';
 import { removeRedisUsers } from '@perfbot/queue';
-import { InputError } from '../input-error.js';
 import { spellControls } from '../read/render-reading.js';
 import type { Environment } from '../settings/environment.js';
 import { withStore } from './server-store.js';

@@ -1,5 +1,5 @@
+import { InputError } from '@perfbot/contracts';
 import type { z } from 'zod';
-import { InputError } from '../input-error.js';
 
 export type Environment = Record<string, string | undefined>;
 

@@ -1,5 +1,5 @@
+import { parseTarget } from '@perfbot/command';
 import { tagSchema } from '@perfbot/contracts/worker';
-import { parseTarget } from '@perfbot/queue';
 import { z } from 'zod';
 
 export { httpUrl, listOf } from '@perfbot/contracts/settings';

@@ -1,11 +1,11 @@
 import { isReleaseTag } from '@perfbot/command';
+import { InputError } from '@perfbot/contracts';
 import { workerNameSchema } from '@perfbot/contracts/worker';
+import { findEngine, readPipelineSettings } from '@perfbot/pipeline';
 import { lackOfLimitsAt } from '@perfbot/sandbox';
 import type { WorkerSettings } from '@perfbot/worker';
 import { z } from 'zod';
-import { InputError } from '../input-error.js';
 import { type Environment, readEnvironment } from './environment.js';
-import { findEngine, readPipelineSettings } from './pipeline-settings.js';
 import { httpUrl, listOf, redisAddress, target, workerToken } from './setting-kinds.js';
 
 const system = z

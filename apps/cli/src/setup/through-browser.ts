@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { InputError } from '../input-error.js';
+import { InputError } from '@perfbot/contracts';
 
 /** GitHub gives the whole flow an hour. */
 const PATIENCE_MS = 3600_000;

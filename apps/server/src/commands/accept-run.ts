@@ -1,7 +1,7 @@
+import { firstMistakes, nothingCouldRun, Refusal } from '@perfbot/bot';
 import type { Context } from '../context.js';
 import { isServed } from '../jobs/fleet.js';
 import { cancelledBeforeStart } from '../messages/queue.js';
-import { firstMistakes, nothingCouldRun } from '../messages/suites.js';
 import { unservedTargets } from '../messages/targets.js';
 import { echoCommand, trackingTitle } from '../messages/tracking.js';
 import { ofCommand } from '../outbox/marker.js';
@@ -11,7 +11,6 @@ import type { Thread } from '../store/index.js';
 import type { MessageContent } from '../store/messages.js';
 import type { Answer, CommandSource } from './command-source.js';
 import type { PreparedRun } from './prepare-run.js';
-import { Refusal } from './refusal.js';
 import { startBisection } from './start-bisection.js';
 
 /** Stores the run and the messages that announce it. A broken suite and an unserved target are refused alone. */

@@ -1,22 +1,26 @@
+import {
+  couldNotProcess,
+  helpText,
+  mayCommand,
+  mistake,
+  notAllowed,
+  Refusal,
+  signReply,
+  unreadCommandsNote,
+} from '@perfbot/bot';
 import type { Command, Phrase } from '@perfbot/command';
 import { ForgeError, fullName, isSameName, type Posting, type Repository } from '@perfbot/forge';
 import type { Context } from '../context.js';
+import { hostOf } from '../host.js';
 import { knownTags } from '../jobs/fleet.js';
-import { signReply } from '../messages/formatting.js';
-import { helpText } from '../messages/help.js';
 import { queueText } from '../messages/queue.js';
-import { couldNotProcess, goingQuiet, mistake, notAllowed } from '../messages/refusals.js';
-import { unreadCommandsNote } from '../messages/status.js';
-import { suiteList } from '../messages/suite-list.js';
+import { goingQuiet, quotasText } from '../messages/quotas.js';
 import { ofCommand } from '../outbox/marker.js';
 import { inThread } from '../parsing/in-thread.js';
 import { acceptRun } from './accept-run.js';
-import { mayCommand } from './access.js';
 import { cancelJobs } from './cancel-jobs.js';
-import { chooseConfig } from './choose-config.js';
 import type { Answer, CommandSource, Decision } from './command-source.js';
 import { prepareRun } from './prepare-run.js';
-import { Refusal } from './refusal.js';
 
 /** Another bot may use an ordinary account. After this many replies that led to no run, it gets no more. */
 const FRUITLESS_REPLIES = 20;
@@ -46,7 +50,7 @@ export async function answerPosting(context: Context, posting: Posting, received
   const source: CommandSource = { posting, receivedAt, reader: forges.reader(repository), impliedPull, unreadCommands };
 
   try {
-    if (!(await mayCommand(context, source.reader, posting.author.login))) {
+    if (!(await mayCommand(forges.of(repository).settings, source.reader, posting.author.login))) {
       record(context, source, (thread) => refusePerson(store.commands.refusedIn(thread.id), posting.author.login));
       return;
     }
@@ -85,11 +89,11 @@ export async function apologiseFor(
 async function decide(context: Context, source: CommandSource, command: Command): Promise<Decision> {
   switch (command.action) {
     case 'help': {
-      const suites = await chooseConfig(context, source, command.config).then(suiteList, (error: unknown) => {
-        if (error instanceof Refusal) return error.message;
-        throw error;
+      const reply = await helpText(hostOf(context), source, command, {
+        moreArguments: [['`cancel`, `status`', "Stop this thread's jobs; show the queue."]],
+        maxBenchmarks: context.settings.maxBenchmarks,
+        moreLimits: quotasText(context.settings),
       });
-      const reply = helpText(context.settings, context.forecaster.fleet(), suites);
       return () => ({ outcome: 'reply', reaction: null, reply });
     }
     case 'status':

@@ -1,16 +1,9 @@
-import type { Posting, Reaction, RepositoryReader } from '@perfbot/forge';
+import type { CommandSource as BareSource } from '@perfbot/bot';
+import type { Reaction } from '@perfbot/forge';
 import type { CommandOutcome, Thread } from '../store/index.js';
 
-/** A text that holds a command, and what the command is about. */
-export interface CommandSource {
-  posting: Posting;
+export interface CommandSource extends BareSource {
   receivedAt: number;
-  /** Of the repository to measure. In a tracking issue, that is not the posting's own. */
-  reader: RepositoryReader;
-  /** The pull request that the thread is, or stands for. */
-  impliedPull: number | null;
-  /** How many commands follow the first in the same text. */
-  unreadCommands: number;
 }
 
 export interface Answer {

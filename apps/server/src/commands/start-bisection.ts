@@ -1,8 +1,8 @@
+import type { Workload } from '@perfbot/bot';
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
 import type { Context } from '../context.js';
 import { addBisection } from '../history/bisection/advance-bisection.js';
-import { bisectionBegun } from '../messages/bisection.js';
-import type { Workload } from '../runs/workloads.js';
+import { bisectionBegun } from '../messages/queue.js';
 import type { Thread } from '../store/index.js';
 import type { Answer, CommandSource } from './command-source.js';
 import type { PreparedRun } from './prepare-run.js';

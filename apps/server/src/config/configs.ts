@@ -1,12 +1,12 @@
+import { Refusal, type RepositoryConfig } from '@perfbot/bot';
 import { CONFIG_PATH } from '@perfbot/contracts';
 import { fullName, type Repository } from '@perfbot/forge';
 import type { Logger } from 'pino';
-import { Refusal } from '../commands/refusal.js';
 import type { Forges } from '../forges.js';
 import { inThread } from '../parsing/in-thread.js';
 import type { Store } from '../store/index.js';
 import { listOperatorFiles, operatorFileOf, readOperatorFile } from './operator-files.js';
-import { decodeConfig, type RepositoryConfig } from './repository-config.js';
+import { decodeConfig } from './repository-config.js';
 
 /** A push to the default branch ends a copy's life at once. This is for when its webhook is late. */
 const COPY_LIFE_MS = 5 * 60_000;

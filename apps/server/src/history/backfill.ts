@@ -1,14 +1,12 @@
+import { notARange, planWorkload, Refusal, resolveRevision } from '@perfbot/bot';
 import { type Config, ConfigError, chooseSuites, type Suite } from '@perfbot/config';
 import { z } from 'zod';
-import { Refusal } from '../commands/refusal.js';
-import { resolveRevision } from '../commands/revisions.js';
 import type { Context } from '../context.js';
+import { hostOf } from '../host.js';
 import { isServed } from '../jobs/fleet.js';
 import { backfillTooLarge, noSuitesToBackfill, notOnBranch, notServed } from '../messages/backfill.js';
-import { notARange } from '../messages/commits.js';
 import { unservedTargets } from '../messages/targets.js';
 import { addRun } from '../runs/add-run.js';
-import { planWorkload } from '../runs/workloads.js';
 import { quietPlan } from '../triggers/automatic-run.js';
 import { branchSides } from '../triggers/branch-sides.js';
 import { MAX_DEPTH } from './branch-sync.js';
@@ -58,7 +56,7 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
   const range = store.branches.between(branchId, from, to).reverse();
   const commits = range.filter((_, index) => index % wanted.every === 0).map(({ commit }) => commit);
 
-  const workloads = await Promise.all(suites.map((suite) => planWorkload(context, reader, config, suite)));
+  const workloads = await Promise.all(suites.map((suite) => planWorkload(hostOf(context), reader, config, suite)));
   const fleet = context.forecaster.fleet();
   const unserved = workloads.flatMap(({ targets }) => targets).filter((target) => !isServed(fleet, target));
   const mistake = workloads.find((workload) => workload.mistake !== null)?.mistake;

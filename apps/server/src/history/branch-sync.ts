@@ -1,3 +1,4 @@
+import { titleOf } from '@perfbot/bot';
 import type { Commit, RepositoryReader } from '@perfbot/forge';
 import type { CommitFacts, Store } from '../store/index.js';
 
@@ -77,10 +78,6 @@ export class BranchSync {
 
 async function isAncestor(reader: RepositoryReader, older: string, newer: string): Promise<boolean> {
   return (await reader.mergeBase(older, newer)) === older;
-}
-
-export function titleOf({ message }: Commit): string {
-  return (/^[^\n\0]{0,200}/u.exec(message)?.[0] ?? '').trim();
 }
 
 function factsOf(commit: Commit): CommitFacts {

@@ -1,7 +1,7 @@
+import { amountBetween } from '@perfbot/bot';
 import { detectChanges } from '@perfbot/history';
 import { anchorCheck } from '../messages/reasoning.js';
 import type { Candidate, Level } from '../store/index.js';
-import { amountBetween } from './effect.js';
 
 /** One series since its last change was accounted for. Places are positions on the branch. */
 export interface Stretch {

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { leastAmount } from '@perfbot/bot';
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
@@ -6,7 +7,6 @@ import { suiteOf } from '../jobs/job-request.js';
 import type { Candidate, Measurement, SeriesGroup, Store } from '../store/index.js';
 import { addBisection } from './bisection/advance-bisection.js';
 import { findCandidate } from './candidates.js';
-import { leastAmount } from './effect.js';
 
 /** How many of a series' newest points are looked at. */
 const WINDOW = 100;

@@ -1,6 +1,6 @@
+import { leastAmount } from '@perfbot/bot';
 import type { Bisection, Cause, Finding, SeriesGroup, Store } from '../store/index.js';
-import type { FoundChange } from './bisection/series-outcomes.js';
-import { leastAmount } from './effect.js';
+import type { FoundChange } from './bisection/outcomes.js';
 import { shareImprovement } from './recovery.js';
 
 /** Adds a change to the finding of its cause, which other benchmarks, suites and machines may have found before. */

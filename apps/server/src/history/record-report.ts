@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
+import { type Effect, effectOf } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import type { Config } from '@perfbot/config';
 import type { Report, Result } from '@perfbot/contracts';
 import type { Environment, Job, MeasuredPoint, Run, Store } from '../store/index.js';
 import { moveAnchor } from './anchors.js';
-import { type Effect, effectOf } from './effect.js';
 import { machineOf } from './machine.js';
 
 /** Keeps what a job of a push, a schedule, a backfill or a bisection has measured. It joins the job's last transaction. */

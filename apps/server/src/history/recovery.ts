@@ -1,5 +1,5 @@
+import { amountBetween } from '@perfbot/bot';
 import type { Result } from '@perfbot/contracts';
-import { amountBetween } from './effect.js';
 
 type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval'>;
 

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
+import { Refusal } from '@perfbot/bot';
 import { ForgeError } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
-import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
 import { backfillSchema, startBackfill } from '../history/backfill.js';
 import { HttpError } from './http-error.js';

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { sourceUnanswered } from '@perfbot/bot';
 import {
   endingSchema,
   heartbeatSchema,
@@ -20,7 +21,6 @@ import { failJob, finishJob, loseJob } from '../jobs/job-endings.js';
 import { JobFiles, TooLargeError } from '../jobs/job-files.js';
 import { createTokenFor, sourceRefusal } from '../jobs/job-request.js';
 import { claimJob, findHeldJob, hearWorker, registerWorker, releaseWorker } from '../jobs/worker-calls.js';
-import { sourceUnanswered } from '../messages/suites.js';
 import type { Job } from '../store/index.js';
 import { HttpError } from './http-error.js';
 import { isSameSecret } from './same-secret.js';

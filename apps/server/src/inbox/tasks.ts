@@ -1,8 +1,8 @@
+import { hasMarker } from '@perfbot/bot';
 import type { Forge, ForgeEvent } from '@perfbot/forge';
 import { answerPosting, apologiseFor } from '../commands/answer-posting.js';
 import type { Context } from '../context.js';
 import { followIssue } from '../history/issues/report-finding.js';
-import { hasMarker } from '../outbox/marker.js';
 import { followPull } from '../triggers/follow-pull.js';
 import { followPush } from '../triggers/follow-push.js';
 import { repeatChecks } from '../triggers/repeat-checks.js';

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MAX_TEXT_BYTES } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import { hasFailed, type Report } from '@perfbot/contracts';
 import { renderComment } from '@perfbot/report';
@@ -8,7 +9,7 @@ import { recordReport } from '../history/record-report.js';
 import { notMeasured, reportTitle, stopped } from '../messages/checks.js';
 import { expiryDate, jobFailed, type Loss, lostTooOften } from '../messages/failures.js';
 import { pullMovedOn } from '../messages/status.js';
-import { MAX_TEXT_BYTES, ofJob } from '../outbox/marker.js';
+import { ofJob } from '../outbox/marker.js';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '../store/index.js';
 import { concludeReport, hasCheck, isNoteworthy, summaryOfReport, summaryOfStop } from './conclusion.js';
 import { JobFiles } from './job-files.js';

@@ -1,9 +1,10 @@
+import type { PlannedSuite } from '@perfbot/bot';
+import { findSource, sourceOutOfReach } from '@perfbot/bot';
 import type { Request } from '@perfbot/contracts';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
-import { sourceOutOfReach } from '../messages/suites.js';
-import { findSource } from '../runs/suite-source.js';
-import type { Job, PlannedSuite, Run } from '../store/index.js';
+import { hostOf } from '../host.js';
+import type { Job, Run } from '../store/index.js';
 
 /** Null for the snippet's job. */
 export function suiteOf({ plan }: Run, job: Job): PlannedSuite | null {
@@ -30,6 +31,6 @@ export async function sourceRefusal(context: Context, job: Job): Promise<string 
   if (!planned || planned.privateSourceId === null) return null;
   const { config } = await configOfPlan(run.plan);
   const written = config.suites.find(({ name }) => name === job.suite)?.source?.repository ?? '';
-  const source = written ? await findSource(context, context.forges.reader(run.repository), written) : null;
+  const source = written ? await findSource(hostOf(context), context.forges.reader(run.repository), written) : null;
   return source?.repository.id === planned.privateSourceId ? null : sourceOutOfReach(planned.request.name, written);
 }

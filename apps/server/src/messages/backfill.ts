@@ -1,5 +1,5 @@
+import { counted, shortId } from '@perfbot/bot';
 import { type Forge, fullName } from '@perfbot/forge';
-import { counted, shortId } from './formatting.js';
 
 export function notServed(repository: { owner: string; name: string }, forges: Forge[]): string {
   return `The server doesn't serve ${fullName(repository)}. ${forges.map(({ kind }) => kind.howToServe).join(' ')}`;

@@ -1,9 +1,9 @@
+import { commitLink, counted, describeSides } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import { type Report, resultsOf, verdictSchema } from '@perfbot/contracts';
 import type { CheckState, Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
 import type { CheckResult, Job, Run } from '../store/index.js';
-import { commitLink, counted, describeSides } from './formatting.js';
 
 /** The forge shows only the last check of a name on a commit, so different comparisons have different names. */
 export function checkName(name: string, { origin, plan }: Run, { suite, target }: Job): string {

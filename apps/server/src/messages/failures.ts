@@ -1,7 +1,7 @@
+import { counted, example, signReply, targetName } from '@perfbot/bot';
 import { codeBlock, formatDuration, inlineCode } from '@perfbot/report';
 import type { ServerSettings } from '../settings.js';
 import type { Job, Run } from '../store/index.js';
-import { counted, example, signReply, targetName } from './formatting.js';
 
 /** How a worker came to lose a job. */
 export type Loss = { kind: 'silent' | 'restarted' | 'unclaimed' } | { kind: 'fault'; reason: string };

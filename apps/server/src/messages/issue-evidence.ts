@@ -1,11 +1,9 @@
+import { benchmarkCell, commitLink, counted, ratioText, table } from '@perfbot/bot';
 import { resultsOf } from '@perfbot/contracts';
 import { histogramSvg, histogramText, historyChartSvg, historyText } from '@perfbot/history';
 import { codeBlock } from '@perfbot/report';
 import type { Entry, IssueContent } from '../history/issues/issue-content.js';
 import type { BisectionStep } from '../store/index.js';
-import { benchmarkCell } from './bisection.js';
-import { commitLink, counted, table } from './formatting.js';
-import { ratioText } from './reasoning.js';
 
 /** Gives an image its address. Null where there are to be no images. */
 export type Publish = ((svg: string) => string) | null;

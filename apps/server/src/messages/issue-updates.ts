@@ -1,11 +1,10 @@
 // What is said about a finding once its issue is open.
+
+import { amountCells, benchmarkCell, commitLink, counted, ratioText, shortId } from '@perfbot/bot';
 import { inlineCode } from '@perfbot/report';
 import type { Entry, IssueContent } from '../history/issues/issue-content.js';
 import type { Finding } from '../store/index.js';
-import { amountCells, benchmarkCell } from './bisection.js';
-import { commitLink, counted, shortId } from './formatting.js';
 import { machineName } from './issue.js';
-import { ratioText } from './reasoning.js';
 
 const MAX_LISTED = 10;
 

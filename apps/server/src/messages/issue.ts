@@ -1,15 +1,23 @@
+import type { Triage } from '@perfbot/bot';
+import {
+  amountCells,
+  benchmarkCell,
+  commitLink,
+  counted,
+  diffLink,
+  doubtText,
+  MAX_TEXT_BYTES,
+  percent,
+  ratioText,
+  table,
+  titleOf,
+} from '@perfbot/bot';
 import { ARCHITECTURES } from '@perfbot/command';
 import { resultsOf } from '@perfbot/contracts';
 import { type IssueText, kindOf } from '@perfbot/forge';
 import { cellCode, codeBlock, escapeText, inlineCode, reproduceCommand } from '@perfbot/report';
-import { titleOf } from '../history/branch-sync.js';
 import type { Entry, IssueContent } from '../history/issues/issue-content.js';
-import type { Triage } from '../history/issues/triage.js';
-import { MAX_TEXT_BYTES } from '../outbox/marker.js';
-import { amountCells, benchmarkCell, diffLink } from './bisection.js';
-import { commitLink, counted, table } from './formatting.js';
 import { evidenceText, type Publish } from './issue-evidence.js';
-import { doubtText, percent, ratioText } from './reasoning.js';
 
 export const TITLE_PREFIX = '[Perf] ';
 const SYSTEM_NAMES: Record<string, string> = { linux: 'Linux', windows: 'Windows', macos: 'macOS' };

@@ -1,8 +1,8 @@
+import { commitLink, counted, example, table, targetName } from '@perfbot/bot';
 import { kindOf, type Repository } from '@perfbot/forge';
 import { cellCode, inlineCode } from '@perfbot/report';
 import { type Forecast, frontOfQueue } from '../jobs/forecaster.js';
 import type { Job } from '../store/index.js';
-import { counted, table, targetName } from './formatting.js';
 import { describeState, describeTimeLeft } from './job-state.js';
 
 const MAX_ROWS = 25;
@@ -53,4 +53,14 @@ export function cancelled(jobs: Job[]): string {
 
 export function cancelledBeforeStart(canceller: string): string {
   return `Nothing was run: this command reached me late, and ${inlineCode(canceller)} has cancelled it since.`;
+}
+
+export function bisectionBegun(repository: Repository, commits: string[], name: string): string {
+  const count = commits.length - 1;
+  const [first = '', last = ''] = [commits[0], commits.at(-1)];
+  return (
+    `Bisecting ${counted(count, 'commit')}, from ${commitLink(repository, first)} to ${commitLink(repository, last)}. ` +
+    `One cause takes about ${counted(count === 1 ? 1 : Math.ceil(Math.log2(count)) + 2, 'comparison')}, and I answer when I am done. ` +
+    `${example(name, 'status')} shows the one under way, and ${example(name, 'cancel')} stops it.`
+  );
 }

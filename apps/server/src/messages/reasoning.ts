@@ -1,20 +1,6 @@
-// Why a change is believed, with the numbers.
-
-import { type Report, type Result, withThreshold } from '@perfbot/contracts';
-import { formatRatio } from '@perfbot/report';
-import type { Candidate, Doubt, Mark } from '../store/index.js';
-
-export function percent(share: number): string {
-  const size = 100 * Math.abs(share);
-  return `${size >= 100 ? Math.round(size).toLocaleString('en') : Number(size.toFixed(size >= 1 ? 1 : 2))}%`;
-}
-
-/** As in `1.15 (1.12–1.18)`. */
-export function ratioText({ rule }: Report, { ratio, interval, threshold, base }: Result): string {
-  if (ratio === null) return base === 0 ? 'from 0' : 'none';
-  const shown = formatRatio(ratio, interval, withThreshold(rule, threshold || null));
-  return shown.interval ? `${shown.ratio} (${shown.interval})` : shown.ratio;
-}
+// Why a series was suspected, and what else changed in it.
+import { percent } from '@perfbot/bot';
+import type { Candidate, Mark } from '../store/index.js';
 
 export function anchorCheck(check: {
   passed: boolean;
@@ -29,17 +15,6 @@ export function anchorCheck(check: {
   const doubt = error === 0 ? 'with no noise' : `give or take ${percent(error)}`;
   const reason = `The newest push ${change} the last settled level, ${doubt}. A change counts from ${percent(Math.expm1(least))}.`;
   return { name: 'anchor', passed, reason };
-}
-
-const DOUBTS: Record<Doubt, string> = {
-  unbuildable: "the commits between its ends don't build, or don't run the benchmark",
-  noisy: 'the measurements inside it are too noisy to agree',
-  gradual: 'the change builds up in steps that are each too small to count',
-  limit: 'the search has used up its comparisons',
-};
-
-export function doubtText(doubt: Doubt): string {
-  return `I can't narrow the range further, because ${DOUBTS[doubt]}.`;
 }
 
 const MARKS = {

@@ -1,9 +1,9 @@
+import { commitLink, describeSides, example, table, targetName } from '@perfbot/bot';
 import { cellCode, formatDuration } from '@perfbot/report';
 import type { Forecast } from '../jobs/forecaster.js';
 import type { Links } from '../links.js';
 import type { ServerSettings } from '../settings.js';
 import type { Job, Run } from '../store/index.js';
-import { commitLink, counted, describeSides, example, table, targetName } from './formatting.js';
 import { describeState, describeTimeLeft } from './job-state.js';
 
 /** The one comment that follows a run from the queue to its end. */
@@ -29,10 +29,6 @@ export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Lin
     ...run.plan.statusNotes,
     ...(isOver ? [] : [`Each result comes as a new comment. ${example(settings.name, 'cancel')} stops the run.`]),
   ].join('\n\n');
-}
-
-export function unreadCommandsNote(count: number): string {
-  return `I read only the first command of a comment, so ${counted(count, 'more command')} went unread.`;
 }
 
 export function pullMovedOn({ repository, plan }: Run, head: string, name: string): string {

@@ -1,8 +1,8 @@
+import { table } from '@perfbot/bot';
 import { formatTarget, SYSTEMS } from '@perfbot/command';
 import { serves } from '@perfbot/contracts/worker';
 import { inlineCode } from '@perfbot/report';
 import { type Fleet, knownTagSets } from '../jobs/fleet.js';
-import { table } from './formatting.js';
 
 const MAX_ROWS = 40;
 

@@ -1,7 +1,8 @@
+import type { Asked } from '@perfbot/bot';
+import { commandBlock } from '@perfbot/bot';
 import { fullName, type Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
-import type { Asked, Thread } from '../store/index.js';
-import { commandBlock } from './formatting.js';
+import type { Thread } from '../store/index.js';
 
 export function trackingTitle(pull: number, requester: string): string {
   return `Benchmarks for #${pull} (${requester})`;

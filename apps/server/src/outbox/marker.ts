@@ -1,23 +1,5 @@
-import { createHash } from 'node:crypto';
-import { MAX_BODY_BYTES } from '@perfbot/forge';
+import { markerOf } from '@perfbot/bot';
 import type { Finding, Job, MessageIdentity, Run, Store } from '../store/index.js';
-
-/** What a message may hold, with room left for its marker. */
-export const MAX_TEXT_BYTES = MAX_BODY_BYTES - 100;
-
-/** Readers don't see the marker. By it, the bot finds out whether a write that got no answer took effect. */
-export function withMarker(text: string, marker: string): string {
-  return `${text.trimEnd()}\n\n${hidden(marker)}`;
-}
-
-export function hidden(marker: string): string {
-  return `<!-- perfbot ${marker} -->`;
-}
-
-/** With a person's token, only this tells the bot's own texts from that person's. */
-export function hasMarker(text: string): boolean {
-  return /<!-- perfbot [\da-f-]{36} -->$/.test(text.trimEnd().slice(-100));
-}
 
 // A restored database hands out its ids again, so a marker is made from what the forge knows too: the same cause gets the
 // same marker whichever copy of the database meets it, and no other cause does.
@@ -26,8 +8,7 @@ export function hasMarker(text: string): boolean {
 const FINDING_LOOKBACK_MS = 30 * 86_400_000;
 
 function identity(causedAt: number, ...cause: unknown[]): MessageIdentity {
-  const hex = createHash('sha256').update(JSON.stringify(cause)).digest('hex');
-  return { marker: hex.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5'), causedAt };
+  return { marker: markerOf(...cause), causedAt };
 }
 
 /** `url` is the command's comment, and `part` tells its answers from each other. */

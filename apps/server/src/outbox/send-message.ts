@@ -1,3 +1,4 @@
+import { hidden, withMarker } from '@perfbot/bot';
 import type { Written } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { TITLE_PREFIX } from '../messages/issue.js';
@@ -5,7 +6,6 @@ import { culpritLink } from '../messages/issue-updates.js';
 import { statusText } from '../messages/status.js';
 import { trackingLink } from '../messages/tracking.js';
 import type { ThreadMessage } from '../store/index.js';
-import { hidden, withMarker } from './marker.js';
 
 /** How far the forge's clock may be behind ours. */
 const CLOCK_SLACK_MS = 3600_000;

@@ -1,3 +1,4 @@
+import type { RunPlan, Workload } from '@perfbot/bot';
 import { fullName } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { hasCheck } from '../jobs/conclusion.js';
@@ -6,8 +7,7 @@ import { failJob } from '../jobs/job-endings.js';
 import { checkName } from '../messages/checks.js';
 import { unservedTargets } from '../messages/targets.js';
 import { ofJob } from '../outbox/marker.js';
-import type { Run, RunPlan } from '../store/index.js';
-import type { Workload } from './workloads.js';
+import type { Run } from '../store/index.js';
 
 const NONE = { branch: null, pull: null, threadId: null, replyThreadId: null, requester: null };
 

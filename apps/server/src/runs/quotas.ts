@@ -1,8 +1,8 @@
+import type { Workload } from '@perfbot/bot';
+import { Refusal } from '@perfbot/bot';
 import type { Repository } from '@perfbot/forge';
-import { Refusal } from '../commands/refusal.js';
 import type { Context } from '../context.js';
-import { tooManyJobs, tooManyRuns } from '../messages/refusals.js';
-import type { Workload } from './workloads.js';
+import { tooManyJobs, tooManyRuns } from '../messages/quotas.js';
 
 const DAY_MS = 86_400_000;
 

@@ -1,6 +1,7 @@
+import type { PlannedSuite, Search } from '@perfbot/bot';
 import type { Report } from '@perfbot/contracts';
 import type { Database } from './database.js';
-import type { PlannedSuite, Run } from './runs.js';
+import type { Run } from './runs.js';
 
 /** A series that seems to have changed, and why it is thought so. */
 export interface Candidate {
@@ -12,18 +13,12 @@ export interface Candidate {
   checks: { name: string; passed: boolean; reason: string }[];
 }
 
-export interface BisectionPlan {
-  /** First parents, oldest first. */
-  commits: string[];
+export interface BisectionPlan extends Search<Candidate> {
   /** What each step's run is made from. */
   run: Pick<Run, 'branch' | 'threadId' | 'pull' | 'writtenAt'> & { plan: Omit<Run['plan'], 'suites'> };
   /** Null for the snippet. */
   suite: PlannedSuite | null;
   target: string[];
-  /** The least change to look for, as a share. */
-  threshold: number;
-  /** Null looks at every benchmark. */
-  candidates: Candidate[] | null;
 }
 
 /** Confirms a change over a range of commits, and bisects it. All of its state is its plan and its steps. */

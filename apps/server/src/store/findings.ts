@@ -1,9 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import type { Doubt } from '@perfbot/bot';
 import type { Result } from '@perfbot/contracts';
 import type { Database } from './database.js';
-
-/** Why a range could not be narrowed to one commit. */
-export type Doubt = 'unbuildable' | 'noisy' | 'gradual' | 'limit';
 
 /** One cause, with the changes that it made in any number of series. It has at most one issue. */
 export interface Finding {

@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { RepositoryConfig } from '@perfbot/bot';
+import { planWorkload, type Workload } from '@perfbot/bot';
 import type { Suite } from '@perfbot/config';
 import type { Side } from '@perfbot/contracts';
 import { fullName, type RepositoryReader } from '@perfbot/forge';
-import type { RepositoryConfig } from '../config/repository-config.js';
 import type { Context } from '../context.js';
+import { hostOf } from '../host.js';
 import { addRun, type NewRun } from '../runs/add-run.js';
-import { planWorkload, type Workload } from '../runs/workloads.js';
 import { inBatches } from '../store/in-batches.js';
 import type { Run } from '../store/index.js';
 
@@ -32,7 +33,7 @@ export async function startAutomaticRun(
   const started = store.jobs.suitesStartedLike({ repository, ...trigger }, head);
   const workloads: Workload[] = [];
   for (const suite of suites.filter(({ name }) => !started.includes(name))) {
-    workloads.push(await planWorkload(context, reader, config, suite));
+    workloads.push(await planWorkload(hostOf(context), reader, config, suite));
     await nextTurn();
   }
   if (workloads.length === 0) return;

@@ -1,6 +1,6 @@
+import { shortId } from '@perfbot/bot';
 import type { Side } from '@perfbot/contracts';
 import type { RepositoryReader } from '@perfbot/forge';
-import { shortId } from '../messages/formatting.js';
 
 /** What came before a branch's new tip, and so its first anchor: the previous tip if that is an ancestor, or else its first parent. */
 export async function chooseBase(

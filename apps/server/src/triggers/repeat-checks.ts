@@ -1,13 +1,10 @@
+import { configNeedsWrite, mayCommand, planWorkload, Refusal, signReply, type Workload } from '@perfbot/bot';
 import type { RepositoryReader, RerunRequest } from '@perfbot/forge';
-import { mayCommand } from '../commands/access.js';
-import { Refusal } from '../commands/refusal.js';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
-import { configNeedsWrite } from '../messages/config.js';
-import { signReply } from '../messages/formatting.js';
+import { hostOf } from '../host.js';
 import { addRun } from '../runs/add-run.js';
 import { checkQuotas } from '../runs/quotas.js';
-import { planWorkload, type Workload } from '../runs/workloads.js';
 import type { Job, Run } from '../store/index.js';
 
 /** Runs checks again, on the commits and with the configuration that they had. */
@@ -20,7 +17,7 @@ export async function repeatChecks(context: Context, request: RerunRequest): Pro
     const run = store.runs.get(runId);
     const ofRun = jobs.filter((job) => job.runId === runId);
     try {
-      if (!(await mayCommand(context, reader, sender))) {
+      if (!(await mayCommand(context.forges.of(reader.repository).settings, reader, sender))) {
         log.info({ run: runId, sender }, 'Ignoring a button, because its sender may not give commands');
         return;
       }
@@ -63,7 +60,7 @@ async function repeat(
     // A suite that had a mistake was never planned, and what was wrong may have been put right.
     const earlier = plan.suites.find(({ request }) => request.name === suite.name)?.request;
     const overrides = { ...earlier, targets: earlier ? targets : targets.filter((target) => target.length > 0) };
-    workloads.push(await planWorkload(context, reader, config, suite, overrides));
+    workloads.push(await planWorkload(hostOf(context), reader, config, suite, overrides));
   }
   checkQuotas(context, reader.repository, sender, workloads);
   const again = { ...plan, asked: null, request: { ...plan.request, snippet: null } };

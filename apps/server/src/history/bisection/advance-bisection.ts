@@ -1,13 +1,12 @@
+import { bisectionGivenUp, bisectionResult, nextStep, outcomesOf, signReply } from '@perfbot/bot';
 import type { Context } from '../../context.js';
-import { bisectionGivenUp, bisectionResult } from '../../messages/bisection.js';
 import { expiryDate } from '../../messages/failures.js';
-import { signReply } from '../../messages/formatting.js';
 import { ofCommand } from '../../outbox/marker.js';
 import { addRun, type NewRun } from '../../runs/add-run.js';
 import type { Bisection, BisectionStep } from '../../store/index.js';
 import { branchSides } from '../../triggers/branch-sides.js';
 import { machineOf } from '../machine.js';
-import { filtersFor, outcomesOf, type ReportedStep, type SeriesOutcome } from './series-outcomes.js';
+import type { ReportedStep, SeriesOutcome } from './outcomes.js';
 import { settleSeries } from './settle-series.js';
 
 /** Jobs that gave no report, or whose failure was no commit's fault. */
@@ -59,7 +58,7 @@ function carryOn(context: Context, bisection: Bisection, all: BisectionStep[]): 
     return { reply: bisectionGivenUp(plan, last?.report?.failures[0] ?? null, stop ?? null) };
   }
 
-  const outcomes = outcomesOf(bisection, steps);
+  const outcomes = outcomesOf(plan, steps);
   if (addStep(context, bisection, steps, outcomes)) return null;
   if (group) {
     settleSeries(store, bisection, group, outcomes);
@@ -77,21 +76,19 @@ function isTelling(step: BisectionStep): step is ReportedStep {
 function addStep(context: Context, bisection: Bisection, steps: ReportedStep[], outcomes: SeriesOutcome[]): boolean {
   const { store } = context;
   const { commits, run, suite, target, candidates } = bisection.plan;
-  const open = outcomes.filter(({ progress }) => progress.kind === 'measure');
-  const [first] = steps;
-  const next = first ? open[0]?.progress : { kind: 'measure', base: 0, head: commits.length - 1, attempt: 0 };
-  if (next?.kind !== 'measure') return false;
-
-  const { base, head, attempt } = next;
   const { request } = run.plan;
-  const filters = filtersFor(open.map(({ benchmark }) => benchmark));
+  const next = nextStep(bisection.plan, steps, outcomes, request);
+  if (!next) return false;
+
+  const { base, head, filters, precise } = next;
+  const [first] = steps;
   // Where the machine can count instructions, the issue shows them for the culprit.
   const isCounted = head - base === 1 && candidates?.some(({ metric }) => metric === 'time');
   const step = {
     ...request,
     sides: branchSides(commits[base] ?? '', commits[head] ?? ''),
-    filters: filters.length > 0 ? filters : request.filters,
-    precise: request.precise || attempt > 0,
+    filters,
+    precise,
     ...(isCounted && { profile: { events: [] } }),
   };
   // Comparisons add up only on one kind of machine.

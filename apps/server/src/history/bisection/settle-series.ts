@@ -1,7 +1,7 @@
 import type { Bisection, Candidate, SeriesGroup, Store, WatchedSeries } from '../../store/index.js';
 import { moveAnchor } from '../anchors.js';
 import { recordChange } from '../record-change.js';
-import type { SeriesOutcome } from './series-outcomes.js';
+import type { SeriesOutcome } from './outcomes.js';
 
 /** Takes what a bisection has found into its series group: changes are recorded, and the anchor moves past them. */
 export function settleSeries(store: Store, bisection: Bisection, group: SeriesGroup, outcomes: SeriesOutcome[]): void {

@@ -1,9 +1,9 @@
+import { shortId } from '@perfbot/bot';
 import { type Report, type Request, resultsOf } from '@perfbot/contracts';
 import type { Commit, PullRequest, Repository } from '@perfbot/forge';
 import { type HistogramInput, type HistoryInput, noiseOf } from '@perfbot/history';
 import type { Context } from '../../context.js';
 import { requestOf } from '../../jobs/job-request.js';
-import { shortId } from '../../messages/formatting.js';
 import { markText } from '../../messages/reasoning.js';
 import type { Bisection, BisectionStep, BranchCommit, Candidate, Change, Finding, Series } from '../../store/index.js';
 

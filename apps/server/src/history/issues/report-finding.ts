@@ -1,3 +1,4 @@
+import { triageOf } from '@perfbot/bot';
 import type { IssueSettings } from '@perfbot/config';
 import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/forge';
 import type { Context } from '../../context.js';
@@ -8,7 +9,6 @@ import type { Change } from '../../store/findings.js';
 import type { Finding, Store } from '../../store/index.js';
 import { gatherIssueContent, type IssueContent } from './issue-content.js';
 import { isPublicAddress } from './public-address.js';
-import { triageOf } from './triage.js';
 
 const DAY_MS = 86_400_000;
 
@@ -77,7 +77,14 @@ function write({ store, links }: Context, content: IssueContent, settings: Setti
   const publish = settings?.images
     ? (svg: string): string => links.chart(store.findings.addChart(content.repository.id, svg))
     : null;
-  return issueText(content, triageOf(settings, content.entries), { manual: links.manual, publish });
+  return issueText(
+    content,
+    triageOf(
+      settings,
+      content.entries.map(({ series }) => series),
+    ),
+    { manual: links.manual, publish },
+  );
 }
 
 function followUp(context: Context, content: IssueContent, settings: Settings, threadId: number): void {
@@ -86,8 +93,14 @@ function followUp(context: Context, content: IssueContent, settings: Settings, t
   const fresh = entries.filter(({ change }) => change.told === null);
   if (fresh.length > 0) {
     const told = entries.filter((entry) => !fresh.includes(entry));
-    const tagged = triageOf(settings, told).mention;
-    const untagged = triageOf(settings, entries).mention.filter((name) => !tagged.includes(name));
+    const tagged = triageOf(
+      settings,
+      told.map(({ series }) => series),
+    ).mention;
+    const untagged = triageOf(
+      settings,
+      entries.map(({ series }) => series),
+    ).mention.filter((name) => !tagged.includes(name));
     const body = alsoFound(content, fresh, told.length > 0 ? untagged : []);
     const update = { kind: 'follow-up', body, revised: write(context, content, settings), closes: false } as const;
     store.messages.add(threadId, update, ofFinding(finding, 'found', namesOf(fresh)));
