@@ -6,6 +6,7 @@ import { command, library, WORK, workModule } from '../support/sample-library.js
 import { hasEngine, hasRedis } from '../support/services.js';
 
 const REAL = { withRedis: true, sandbox: 'docker' } as const;
+const BRIEF = { benchmarkSeconds: 0.05 };
 
 describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
   test('a signed comment goes in, and a table, a log and a zip come out', async () => {
@@ -44,15 +45,17 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
     expect(await containersUnder(talk.dir)).toEqual([]);
   });
 
-  test('a bad signature, a repeated delivery and a stranger start nothing', async () => {
+  test('a mistake is quoted with its line, and a bad signature, a repeated delivery and a stranger start nothing', async () => {
     const talk = await startConversation(REAL);
     const { pull } = await talk.openPull();
     await pull.comment({ as: 'stranger', body: command() });
     await talk.expectComment(pull, 'write access', 'cc @stranger');
 
-    await pull.comment({ as: 'maintainer', body: command('', 'bench(') });
-    await talk.expectStatus(pull);
-    await talk.expectComment(pull, 'cc @maintainer');
+    const mistaken = "const a: number = 1;\nbench('x', () => a +* 2);";
+    await pull.comment({ as: 'maintainer', body: command('', mistaken, 'ts') });
+    const status = await talk.expectStatus(pull);
+    await talk.expectComment(pull, /compile/i, 'snippet.ts:2', 'Unexpected "*"', 'cc @maintainer');
+    await status.until(/Failed/);
     const { guid, headers, body } = talk.github.deliveries().findLast((one) => one.body.includes('@perfbot \\n'));
     expect((await talk.github.redeliver(guid)).statusCode).toBe(200);
 
@@ -66,31 +69,19 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
     expect(answer.status).toBe(401);
   });
 
-  test("a snippet that doesn't compile is quoted with its line", async () => {
-    const talk = await startConversation(REAL);
-    const { pull } = await talk.openPull();
-    await pull.comment({
-      as: 'maintainer',
-      body: command('', "const a: number = 1;\nbench('x', () => a +* 2);", 'ts'),
-    });
-    const status = await talk.expectStatus(pull);
-    await talk.expectComment(pull, /compile/i, 'snippet.ts:2', 'Unexpected "*"', 'cc @maintainer');
-    await status.until(/Failed/);
-  });
-
   test('a benchmark that throws and one that never ends leave the third its result', async () => {
-    const talk = await startConversation({ ...REAL, workers: [{ limits: { callSeconds: 5 } }] });
-    const { pull } = await talk.openPull();
+    const talk = await startConversation({ ...REAL, workers: [{ limits: { callSeconds: 5, ...BRIEF } }] });
     const broken =
       "bench('throws', () => { throw new RangeError('no such widget'); });\nbench('spins', () => { for (;;); });";
-    await pull.comment({ as: 'maintainer', body: command('', `${WORK}\n${broken}`) });
-    await talk.expectStatus(pull);
-    const result = await talk.expectComment(pull, 'RangeError: no such widget', /limit/, /`work`.*slower/);
+    const body = command('', `${broken}\n${WORK}`);
+    const issue = await talk.repository.openIssue({ as: 'maintainer', title: 'Fast?', body });
+    await talk.expectStatus(issue);
+    const result = await talk.expectComment(issue, 'RangeError: no such widget', /limit/, '| `work`');
     const [{ results }] = (await downloadReport(result)).comparisons;
     expect(results.map(({ name, verdict, failure }) => [name, verdict, failure?.cause])).toEqual([
-      ['work', 'worse', undefined],
       ['throws', 'failed', 'error'],
       ['spins', 'failed', 'time'],
+      ['work', 'added', undefined],
     ]);
     expect(await containersUnder(talk.dir)).toEqual([]);
   });
@@ -106,25 +97,34 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
     expect((await downloadReport(result)).failures).toMatchObject([{ step: 'build', sides: [{ label: 'PR' }] }]);
   });
 
-  test('a pnpm workspace needs no configuration', async () => {
+  test('a pnpm workspace needs no configuration, and each side has its own packages', async () => {
     const manifest = (name, rest) => JSON.stringify({ name, version: '1.0.0', type: 'module', ...rest });
     const talk = await startConversation({
       ...REAL,
+      workers: [{ limits: BRIEF }],
       files: {
         'package.json': manifest('root', { private: true }),
         'pnpm-workspace.yaml': 'packages:\n  - packages/*\n',
         'packages/core/package.json': manifest('core', { main: 'out.js', scripts: { build: 'cp source.js out.js' } }),
-        'packages/core/source.js': workModule(4),
+        'packages/core/source.js': "export const from = 'old';",
         'packages/widgets/package.json': manifest('widgets', {
           main: 'index.js',
           dependencies: { core: 'workspace:*' },
         }),
-        'packages/widgets/index.js': "export { work } from 'core';",
+        'packages/widgets/index.js': "export { from } from 'core';",
       },
     });
-    const { pull } = await talk.openPull({ files: { 'packages/core/source.js': workModule(1) } });
-    await pull.comment({ as: 'maintainer', body: command() });
-    expect((await talk.expectRun(pull)).body).toMatch(/`work`.*faster/);
+    const { pull } = await talk.openPull({ files: { 'packages/core/source.js': "export const from = 'new';" } });
+    await pull.comment({
+      as: 'maintainer',
+      body: command('', "import { from } from 'widgets'; bench(from, () => []);"),
+    });
+    await talk.expectStatus(pull);
+    const [{ results }] = (await downloadReport(await talk.expectComment(pull, 'artifacts.zip'))).comparisons;
+    expect(results).toMatchObject([
+      { name: 'new', verdict: 'added' },
+      { name: 'old', verdict: 'removed' },
+    ]);
   });
 
   test('cancel leaves no container within five seconds', async () => {
@@ -150,7 +150,7 @@ describe.skipIf(!hasRedis || !hasEngine)('over Redis and containers', () => {
         { name: 'intel', tags: ['x64', 'intel'] },
         { name: 'arm', tags: ['arm64'] },
         { name: 'amd', tags: ['x64', 'amd'], systems },
-      ].map((worker) => ({ ...worker, limits: { benchmarkSeconds: 0.05 } })),
+      ].map((worker) => ({ ...worker, limits: BRIEF })),
     });
     const tracker = await talk.createRepository('acme/benchmarks');
     const { pull } = await talk.openPull();

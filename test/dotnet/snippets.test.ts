@@ -22,14 +22,11 @@ describe.skipIf(!hasDotnet)('C# snippets', () => {
   });
   afterAll(() => rmSync(both.dir, { recursive: true, force: true }));
 
-  test('what the sides return is compared, and an input that is used up is named', async () => {
+  test('what the sides return is compared', async () => {
     const code = `using Acme.Widgets;
 public class Bench
 {
-    readonly int[] numbers = [5, 3, 9, 1], source = [5, 3, 9, 1], buffer = [5, 3, 9, 1];
     [Benchmark, Arguments(3)] public async Task<(int, string)> Wrong(int seed) { await Task.Yield(); return (Widget.Work(seed), "é"); }
-    [Benchmark] public Span<int> Sorts() { Array.Sort(numbers); return numbers; }
-    [Benchmark] public void Refills() { source.CopyTo(buffer, 0); Array.Sort(buffer); }
     [Benchmark] public Guid Varies() => Guid.NewGuid();
 }`;
     const { times, failures } = await run(both, code);
@@ -40,8 +37,6 @@ public class Bench
     expect(failures).toEqual([]);
     expect(Object.fromEntries(Object.values(times).map((row) => [row.name, told(row)]))).toEqual({
       'Bench.Wrong(seed: 3)': [true, expect.stringMatching(/returned \{Item1: -?\d+, Item2: "é"\} on main, but/)],
-      'Bench.Sorts': [false, expect.stringContaining('uses up its input (numbers)')],
-      'Bench.Refills': [false, undefined],
       'Bench.Varies': [false, undefined],
     });
   });
@@ -82,7 +77,7 @@ public class Bench
     expect(files['disassembly/Bench.Steady/PR.diff']).toBe('The code is the same.\n');
   });
 
-  test('parameters, arguments, set-ups, generics, async and unsafe code need no using lines, and may use what only the PR has', async () => {
+  test('parameters, arguments, set-ups, generics, async and unsafe code need no using lines, may use what only the PR has, and are told of a used-up input', async () => {
     const code = `[MemoryDiagnoser]
 public unsafe partial class Kinds
 {
@@ -120,7 +115,13 @@ public class Idle
     }
 }
 class Hidden { [Benchmark] public void Unseen() { } }
-public sealed class Sealed { [Benchmark] public void Rejected() { } }`;
+public sealed class Sealed { [Benchmark] public void Rejected() { } }
+public class Inputs
+{
+    readonly int[] numbers = [5, 3, 9, 1], source = [5, 3, 9, 1], buffer = [5, 3, 9, 1];
+    [Benchmark] public Span<int> Sorts() { Array.Sort(numbers); return numbers; }
+    [Benchmark] public void Refills() { source.CopyTo(buffer, 0); Array.Sort(buffer); }
+}`;
     const { failures, bytes, times, files, warnings } = await run(both, code);
     expect(failures).toEqual([]);
     expect(bytes).toEqual({
@@ -140,6 +141,8 @@ public sealed class Sealed { [Benchmark] public void Rejected() { } }`;
       /^System.InvalidOperationException: no such widget\n +at Idle.Throws\(\) in .*snippet.cs:line 34$/,
     );
     expect(times['Sealed.Rejected'].failure).toMatchObject({ excerpt: expect.stringContaining('sealed') });
+    expect(times['Inputs.Sorts'].warnings.join()).toContain('uses up its input (numbers)');
+    expect(times['Inputs.Refills'].warnings.join()).not.toMatch(/return|up its input/);
     expect(times['Calls.Generated']).toMatchObject({ verdict: 'added', base: null, head: expect.any(Number) });
     expect(warnings).toEqual([
       expect.stringMatching(/doesn't compile on main.*snippet\.cs\(21,\d+\): error CS0117/),

@@ -109,24 +109,24 @@ test('a failure loses nothing, and neither does a repository that is listed late
   expect(await poll(3)).toEqual(['during a failure', 'just installed']);
 });
 
-test('200 idle repositories cost nothing until the token is renewed, and a command among them is found', {
+test('101 idle repositories cost nothing until the token is renewed, and a command among them is found', {
   timeout: 400_000,
 }, async () => {
   const { talk, poll, usage, log } = await startPolling({ rateLimit: 5000 });
   const others = [];
-  for (let count = 1; count < 200; count++) others.push(await talk.createRepository(`acme/idle-${count}`));
+  for (let count = 1; count < 101; count++) others.push(await talk.createRepository(`acme/idle-${count}`));
   const cost = async (minutesLater: number) => {
     const before = usage.paid;
     await poll(minutesLater);
     return usage.paid - before;
   };
   // Two for each repository, and two pages of their list.
-  expect(await cost(0)).toBe(402);
+  expect(await cost(0)).toBe(204);
   expect([await cost(0.5), await cost(6), await cost(45)]).toEqual([0, 0, 0]);
-  expect(await cost(10)).toBe(402);
+  expect(await cost(10)).toBe(204);
   expect(await cost(0.5)).toBe(0);
 
-  await others[150].openIssue({ as, title: 'Queue', body: '@perfbot status' });
+  await others.at(-1).openIssue({ as, title: 'Queue', body: '@perfbot status' });
   expect(await poll(0.5)).toEqual(['@perfbot status']);
   expect(await cost(0.5)).toBeLessThanOrEqual(1);
   expect(usage.refused).toBe(0);

@@ -34,11 +34,12 @@ async function until(talk, isSo) {
 
 const ask = (talk, body = command('', QUICK)) => talk.repository.openIssue({ as, title: 'Fast?', body });
 
-test('of 300 commands that ended after the backup, none is answered again, and a new one is', async () => {
-  const server = { jobsPerUser: 400, runsPerUserPerDay: 400, statusSeconds: 600 };
+// More than a page of GitHub's lists, and than two of the server's batches.
+test('of 110 commands that ended after the backup, none is answered again, and a new one is', async () => {
+  const server = { jobsPerUser: 200, runsPerUserPerDay: 200, statusSeconds: 600 };
   const talk = await startConversation({ workers: [], server });
   const issues = [];
-  for (let count = 0; count < 300; count++) issues.push(await ask(talk));
+  for (let count = 0; count < 110; count++) issues.push(await ask(talk));
   for (const issue of issues) await talk.expectStatus(issue);
   const restore = await backUp(talk);
   const impatient = { lostSeconds: 0.1, awaySeconds: 0.1 };
@@ -48,7 +49,7 @@ test('of 300 commands that ended after the backup, none is answered again, and a
 
   await restore(impatient);
   await issues[0].comment({ as, body: command('', QUICK) });
-  await talk.expectStatus(issues[0], 'Run 301');
+  await talk.expectStatus(issues[0], 'Run 111');
   await talk.expectComment(issues[0], 'Failed');
   await until(talk, ({ jobs, messages }) => jobs.unfinished().length + messages.countPending() === 0);
 });

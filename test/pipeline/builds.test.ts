@@ -12,42 +12,63 @@ const writeDist = (expression) =>
 const named = (name) => `const { from } = require('${name}'); bench(from, () => from.split(''));`;
 const TINY = { 'index.js': 'exports.from = "tiny";' };
 
-describe.skipIf(!hasEngine)('a workspace builds in order, with no configuration', () => {
-  const workspace = (range) => ({
-    'packages/app/package.json': {
-      name: '@sample/app',
-      version: '1.0.0',
-      main: 'dist/index.js',
-      scripts: { build: 'node build.js' },
-      dependencies: { '@sample/core': range },
-    },
-    'packages/app/build.js': writeDist(
-      "require('@sample/core').from + ' ' + process.env.npm_config_user_agent.split('/')[0]",
-    ),
-    'packages/core/package.json': {
-      name: '@sample/core',
-      version: '1.0.0',
-      main: 'dist/index.js',
-      scripts: { build: 'node build.js' },
-    },
-    'packages/core/build.js': writeDist("'built by'"),
-  });
-  const root = { private: true, workspaces: ['packages/*'] };
-
-  test.each([
-    ['npm', { ...workspace('*'), 'package.json': root }],
-    ['yarn', { ...workspace('*'), 'package.json': root, 'yarn.lock': '' }],
-    ['pnpm', { ...workspace('workspace:*'), 'package.json': {}, 'pnpm-workspace.yaml': "packages: ['./packages/*']" }],
-  ])('with %s', async (manager, files) => {
-    const { planned, failures, warnings } = await (await pipelineIn('docker')).run(
-      repository(files),
-      named('@sample/app'),
-      LIST,
-    );
-    expect([failures, warnings]).toEqual([[], []]);
-    expect(planned).toEqual([`built by ${manager}`]);
-  });
+const COPY = 'cp src.js dist.js';
+/** A package whose checked-in build is behind its source. */
+const stale = (scripts, folder = '') => ({
+  [`${folder}package.json`]: { name: 'sample', version: '1.0.0', main: 'dist.js', scripts },
+  [`${folder}src.js`]: 'exports.from = "fresh";',
+  [`${folder}dist.js`]: 'exports.from = "stale";',
 });
+
+describe.skipIf(!hasEngine)(
+  'with no configuration, a workspace builds in order, and makes what it would publish',
+  () => {
+    const workspace = (range) => ({
+      'packages/app/package.json': {
+        name: '@sample/app',
+        version: '1.0.0',
+        main: 'dist/index.js',
+        scripts: { build: 'node build.js' },
+        dependencies: { '@sample/core': range },
+      },
+      'packages/app/build.js': writeDist(
+        "require('@sample/core').from + ' ' + process.env.npm_config_user_agent.split('/')[0]",
+      ),
+      'packages/core/package.json': {
+        name: '@sample/core',
+        version: '1.0.0',
+        main: 'dist/index.js',
+        scripts: { build: 'node build.js' },
+      },
+      'packages/core/build.js': writeDist("'built by'"),
+    });
+    const root = { private: true, scripts: { prepublishOnly: 'echo "Not here" && exit 1' } };
+    const listed = { 'package.json': { ...root, workspaces: ['packages/*'] } };
+
+    test.each([
+      ['npm', { ...workspace('*'), ...listed }],
+      ['yarn', { ...workspace('*'), ...listed, 'yarn.lock': '' }],
+      [
+        'pnpm',
+        { ...workspace('workspace:*'), 'package.json': root, 'pnpm-workspace.yaml': "packages: ['./packages/*']" },
+      ],
+    ])("with %s, though the root's own scripts would fail", async (manager, files) => {
+      const scripts = {
+        test: 'exit 3',
+        prepublish: `${manager} test`,
+        make: COPY,
+        prepack: `${manager} test && ${manager} run make`,
+      };
+      const { planned, failures, warnings } = await (await pipelineIn('docker')).run(
+        repository({ ...files, ...stale(scripts, 'packages/lib/') }),
+        "for (const { from } of [require('@sample/app'), require('sample')]) bench(from, () => {});",
+        LIST,
+      );
+      expect([failures, warnings]).toEqual([[], []]);
+      expect(planned).toEqual([`built by ${manager}`, 'fresh']);
+    });
+  },
+);
 
 test("a package's own name leads to its build, though a published copy is installed and the lock file is stale", async () => {
   const files = {
@@ -86,34 +107,13 @@ test.each([
 });
 
 describe('what the package would publish is measured', () => {
-  const COPY = 'cp src.js dist.js';
-  const stale = (scripts, folder = '') => ({
-    [`${folder}package.json`]: { name: 'sample', version: '1.0.0', main: 'dist.js', scripts },
-    [`${folder}src.js`]: 'exports.from = "fresh";',
-    [`${folder}dist.js`]: 'exports.from = "stale";',
-  });
-  const measured = async (files, sandbox = 'process') => {
-    const { planned, failures } = await (await pipelineIn(sandbox)).run(repository(files), named('sample'), LIST);
+  const measured = async (files) => {
+    const { planned, failures } = await runOnce(repository(files), named('sample'), LIST);
     return [...failures, ...planned];
   };
 
   test.each(['prepack', 'prepublishOnly', 'prepare', 'prepublish'])('when %s makes it', async (name) => {
     expect(await measured(stale({ [name]: COPY }))).toEqual(['fresh']);
-  });
-
-  test.skipIf(!hasEngine).each([
-    ['npm', {}],
-    ['yarn', { 'yarn.lock': '' }],
-    ['pnpm', { 'pnpm-workspace.yaml': "packages: ['lib']" }],
-  ])("of a workspace, with %s, though the root's own scripts would fail", async (manager, files) => {
-    const root = { private: true, workspaces: ['lib'], scripts: { prepublishOnly: 'echo "Not here" && exit 1' } };
-    const scripts = {
-      test: 'exit 3',
-      prepublish: `${manager} test`,
-      make: COPY,
-      prepack: `${manager} test && ${manager} run make`,
-    };
-    expect(await measured({ ...files, 'package.json': root, ...stale(scripts, 'lib/') }, 'docker')).toEqual(['fresh']);
   });
 
   test('and nothing is tested, published, pushed or tagged, even by a program that a script starts', async () => {

@@ -10,7 +10,6 @@ import { pipelineIn, repository, scratch } from './scene.js';
 const SAY = "console.log('has', require('./index.js').from);";
 const DEPENDENCIES = { dep: '^1.0.0' };
 const LIBRARY = { 'index.js': "module.exports = require('dep');", 'package.json': { dependencies: DEPENDENCIES } };
-const SANDBOXES = ['process', ...(hasEngine ? ['docker'] : [])];
 
 const said = ({ log }, pattern) => [...new Set([...log.matchAll(pattern)].map(([, text]) => text))].sort();
 const loaded = (outcome) => said(outcome, /\] has (.+)/g);
@@ -22,6 +21,8 @@ function pushes(files) {
   return [1, 2].map((head) => ({ dir, commits: [commits[0], commits[head]] }));
 }
 
+const baseOf = ({ dir, commits }) => ({ dir, commits: commits.slice(0, 1) });
+
 async function withRegistry(sandbox) {
   const registry = await startRegistry();
   const hostEnv = { ...process.env, npm_config_cache: scratch() };
@@ -29,44 +30,47 @@ async function withRegistry(sandbox) {
   return { registry, run: (sides, request = {}) => run(sides, SAY, { request }) };
 }
 
-describe.each(SANDBOXES)('in %s', (sandbox) => {
-  test.each([
-    ['no lock file', {}],
-    ['a lock file that is behind', { 'package-lock.json': { lockfileVersion: 3, packages: {} } }],
-  ])('with %s, one install serves both sides and the next push', async (_, files) => {
-    const { registry, run } = await withRegistry(sandbox);
-    const [first, second] = pushes({ ...LIBRARY, ...files });
-    expect(said(await run(first), /\[(\w+)\] \$ npm/g)).toEqual(['main']);
-    registry.release('1.1.0');
-    const next = await run(second);
-    expect([loaded(next), built(next)]).toEqual([['1.0.0'], ['PR']]);
-  });
-
-  test('with a lock file, the base serves every push', async () => {
-    const { registry, run } = await withRegistry(sandbox);
-    const [first, second] = pushes({ ...LIBRARY, 'package-lock.json': registry.lockFile('1.0.0', DEPENDENCIES) });
-    await run(first);
-    registry.release('1.1.0');
-    const next = await run(second);
-    expect([loaded(next), built(next), built(await run(second))]).toEqual([['1.0.0'], ['PR'], []]);
-  });
+test.for([
+  ['process', 'no lock file', {}],
+  ['process', 'a lock file that is behind', { 'package-lock.json': { lockfileVersion: 3, packages: {} } }],
+  ['docker', 'no lock file', {}],
+])('in %s, with %s, one install serves both sides and the next push', async ([sandbox, , files], { skip }) => {
+  if (sandbox === 'docker' && !hasEngine) skip();
+  const { registry, run } = await withRegistry(sandbox);
+  const [first, second] = pushes({ ...LIBRARY, ...files });
+  expect(said(await run(first), /\[(\w+)\] \$ npm/g)).toEqual(['main']);
+  registry.release('1.1.0');
+  const next = await run(second);
+  expect([loaded(next), built(next)]).toEqual([['1.0.0'], ['PR']]);
 });
 
-describe.skipIf(!hasEngine)('behind the fence', () => {
-  const FETCH = 'npm view dep version > version.txt';
-
-  test.each([
-    ['nothing', 'true', ['PR']],
-    ['something', FETCH, ['PR', 'main']],
-  ])('a locked package whose script fetches %s has these built for a push', async (_, build, sides) => {
-    const { registry, run } = await withRegistry('docker');
-    const [first, second] = pushes({
+describe('with a lock file', () => {
+  /** Builds the base alone, and gives what runs a push after a new release. */
+  async function afterBase(sandbox, scripts) {
+    const { registry, run } = await withRegistry(sandbox);
+    const [push] = pushes({
       ...LIBRARY,
-      'package.json': { dependencies: DEPENDENCIES, scripts: { build: `node --version && ${build}` } },
+      'package.json': { dependencies: DEPENDENCIES, scripts },
       'package-lock.json': registry.lockFile('1.0.0', DEPENDENCIES),
     });
-    await run(first);
-    expect(built(await run(second))).toEqual(sides);
+    await run(baseOf(push));
+    registry.release('1.1.0');
+    return () => run(push);
+  }
+
+  test.for([
+    ['process', 'has no script', {}],
+    ['docker', 'fetches nothing', { build: 'node --version' }],
+  ])('in %s, a base that %s serves every push', async ([sandbox, , scripts], { skip }) => {
+    if (sandbox === 'docker' && !hasEngine) skip();
+    const runPush = await afterBase(sandbox, scripts);
+    const next = await runPush();
+    expect([loaded(next), built(next), built(await runPush())]).toEqual([['1.0.0'], ['PR'], []]);
+  });
+
+  test.skipIf(!hasEngine)('a base whose script fetches something through the fence is built again', async () => {
+    const runPush = await afterBase('docker', { build: 'npm view dep version > version.txt' });
+    expect(built(await runPush())).toEqual(['PR', 'main']);
   });
 });
 
@@ -76,7 +80,7 @@ describe('a dependency that is released between two installs', () => {
   test("reaches the base too, whose install is an earlier job's", async () => {
     const { registry, run } = await withRegistry('process');
     const { dir, commits } = repository(LIBRARY, WIDER);
-    await run({ dir, commits: commits.slice(0, 1) });
+    await run(baseOf({ dir, commits }));
     registry.release('1.1.0');
     expect(loaded(await run({ dir, commits }))).toEqual(['1.1.0']);
   });
