@@ -1,45 +1,7 @@
 // The build step of apps/cli. Loading some 700 modules one by one would take most of a short command's time.
-import { readFile, rm } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { bundleApp } from './bundle-app.mjs';
 
 /** The libraries of many files that every run needs. Others are loaded from their own packages. */
 const BUNDLED = /^(@perfbot\/[\w-]+|zod|yaml|semver|diff|smol-toml|commander|picomatch)(\/|$)/;
 
-const plugin = {
-  name: 'perfbot',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
-      BUNDLED.test(path) || kind === 'entry-point' ? null : { path, external: true },
-    );
-    // They are half of zod, and only English is used.
-    onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js';",
-    }));
-    // A module finds its files from where it would have been.
-    onLoad({ filter: /\/dist\/.*\.js$/ }, async ({ path }) => {
-      const url = `new URL(${JSON.stringify(relative(resolve('dist'), path))}, import.meta.url).href`;
-      return { contents: (await readFile(path, 'utf8')).replaceAll('import.meta.url', url) };
-    });
-  },
-};
-
-await rm('dist', { recursive: true, force: true });
-await build({
-  entryPoints: ['src/main.ts'],
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  minifyWhitespace: true,
-  lineLimit: 200,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  // The workspace's packages are taken as they were built.
-  tsconfigRaw: {},
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
-  },
-  plugins: [plugin],
-  logLevel: 'warning',
-});
+await bundleApp((path) => BUNDLED.test(path));

@@ -1,13 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { InputError } from '@perfbot/contracts';
 import { Command, CommanderError } from 'commander';
 import { addFileCommands } from './commands/files.js';
 import { addOperatingCommands } from './commands/operating.js';
 import { addRepositoryCommands } from './commands/repository.js';
+import { MANIFEST } from './own-files.js';
 import { addSettingsFile } from './settings/settings-file.js';
 
-const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
-const program = new Command('perfbot').description('A benchmark bot for GitHub').version(version).exitOverride();
+const program = new Command('perfbot')
+  .description('A benchmark bot for GitHub')
+  .version(MANIFEST.version)
+  .exitOverride();
 
 // Not for `setup`, which is about to write that file.
 program.hook('preSubcommand', (_, command) => (command.name() === 'setup' ? undefined : addSettingsFile(process.env)));

@@ -1,6 +1,7 @@
 import { MAX_LOG_CHUNK_BYTES } from '@perfbot/contracts/worker';
+import { maskSecrets } from '@perfbot/pipeline';
 import { expect, test, vi } from 'vitest';
-import { LogStream, maskSecrets } from './log-stream.js';
+import { LogStream } from './log-stream.js';
 
 test('the log arrives whole while the job runs, though a piece fails on the way', async () => {
   const file = Buffer.alloc(4 * MAX_LOG_CHUNK_BYTES);

@@ -1,14 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_LOG_BYTES, MAX_LOG_CHUNK_BYTES } from '@perfbot/contracts/worker';
+import { maskSecrets } from '@perfbot/pipeline';
 
 const GATHER_MS = 1000;
 const FULL = '(The log is full. Further lines are left out.)\n';
-// Installation tokens have grown past forty characters, and now hold dots, dashes and underscores.
-const GITHUB_TOKEN = /\b(?:gh[opsur]_|github_pat_)[\w.-]{20,}/g;
-/** A worker's token, and the credentials in an address. */
-const OTHER_SECRETS = /\bpbw_[\w-]{20,}|(?<=:\/\/)[^\s/@:]{0,200}:[^\s/@]{1,500}(?=@)/g;
-
-export const maskSecrets = (text: string): string => text.replace(GITHUB_TOKEN, '***').replace(OTHER_SECRETS, '***');
 
 /** A job's log: kept whole for the zip, and sent to the server as it grows. */
 export class LogStream {

@@ -1,11 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { isReleaseTag } from '@perfbot/command';
-import { type Outcome, resultsOf } from '@perfbot/contracts';
 import { type Assignment, MAX_SUBJECT_LENGTH, type Progress } from '@perfbot/contracts/worker';
 import { snippetFileOf } from '@perfbot/harnesses';
-import type { Pipeline } from '@perfbot/pipeline';
+import { maskOutcome, maskSecrets, type Pipeline } from '@perfbot/pipeline';
 import { artifactFiles, writeZip } from '@perfbot/report';
-import { LogStream, maskSecrets } from './log-stream.js';
+import { LogStream } from './log-stream.js';
 import { hasStatus, retry, type ServerClient } from './server-client.js';
 
 const TOKEN_RETRY_MS = 5 * 60_000;
@@ -62,15 +61,5 @@ export async function runJob(
   } finally {
     await log.close();
     await rm(zipPath, { force: true });
-  }
-}
-
-/** Wherever else a program's output is quoted. */
-function maskOutcome({ report, files }: Outcome): void {
-  for (const failure of [...report.failures, ...resultsOf(report).flatMap(({ failure }) => failure ?? [])]) {
-    [failure.message, failure.excerpt] = [maskSecrets(failure.message), maskSecrets(failure.excerpt)];
-  }
-  for (const [path, content] of Object.entries(files)) {
-    if (path.startsWith('logs/') && typeof content === 'string') files[path] = maskSecrets(content);
   }
 }

@@ -1,4 +1,5 @@
 export type { Doubt } from './bisection/bisect.js';
+export * from './bisection/culprit.js';
 export * from './bisection/effect.js';
 export * from './bisection/series-outcomes.js';
 export * from './bisection/triage.js';

@@ -23,6 +23,8 @@ export interface Job {
   maxBenchmarks?: number;
   /** How many jobs will be read as one report, and so share its error rate. The default is 1. */
   jobsInReport?: number;
+  /** Of this many jobs with the same request, each measures a part. Together they have the error rate of one. */
+  shard?: { index: number; count: number };
   /** It ends once the benchmarks' names are known. */
   onlyLists?: boolean;
   /** Stops every process and container of the job. `run` then rejects with the signal's reason. */

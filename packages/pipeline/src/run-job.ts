@@ -105,7 +105,9 @@ export async function runJob(
       byPlace[place] = trial;
       job.onRows?.(reportOfTrial(report, trial));
     }
-    await measureTrials(trials, { method, namedCores: settings.cores, sandboxes, sharedFiles, log, onTrial }).finally(
+    const { index: shard, count: shards } = job.shard ?? { index: 0, count: 1 };
+    const own = trials.filter((_, place) => place % shards === shard);
+    await measureTrials(own, { method, namedCores: settings.cores, sandboxes, sharedFiles, log, onTrial }).finally(
       () => {
         for (const trial of byPlace.flat()) addTrial(outcome, trial);
       },

@@ -2,6 +2,7 @@ export { artifactFiles } from './artifact-files.js';
 export { formatDuration } from './format-duration.js';
 export { formatRatio } from './format-ratio.js';
 export { type FinishedJob, joinBases, joinSuites } from './join-jobs.js';
+export { joinShards } from './join-shards.js';
 export { cellCode, codeBlock, escapeText, inlineCode } from './markdown-text.js';
 export { renderComment, renderMarkdown } from './render-comment.js';
 export { renderFailures, renderRows, renderTerminal, type TerminalOptions } from './render-terminal.js';

@@ -32,7 +32,7 @@ function join(
     'report.json': `${JSON.stringify(report, null, 2)}\n`,
     ...Object.fromEntries(jobs.flatMap(filesOf)),
   });
-  const names = jobs.flatMap((job) => job.names.map((name) => `${job.report.suite?.name}: ${name}`));
+  const names = jobs.flatMap((job) => job.names.map((name) => `${nameOf(job.report.suite)}: ${name}`));
   return { report, names, files };
 }
 
@@ -60,10 +60,12 @@ export function joinBases(jobs: FinishedJob[]): FinishedJob {
   }));
 }
 
+const nameOf = (suite: Report['suite']): string => suite?.name ?? 'snippet';
+
 /** Each name and message begins with its suite's name. */
 export function joinSuites(jobs: FinishedJob[], mistakes: string[]): FinishedJob {
   if (jobs[0] && jobs.length === 1 && mistakes.length === 0) return jobs[0];
-  const folderOf = ({ suite }: Report): string => `suites/${suite?.name}`;
+  const folderOf = ({ suite }: Report): string => `suites/${nameOf(suite)}`;
   const refusal = (message: string): Failure => ({ step: 'prepare', sides: [], cause: 'error', message, excerpt: '' });
   // A filter is for all of the suites, and need match in only one.
   const hasMatch = jobs.some(
@@ -75,7 +77,7 @@ export function joinSuites(jobs: FinishedJob[], mistakes: string[]): FinishedJob
     comparisons: comparisons.map((comparison, index) => {
       const gather = <Item extends { name: string }>(pick: (one: Comparison) => Item[] | undefined): Item[] =>
         reports.flatMap(({ comparisons: { [index]: own }, suite }) =>
-          ((own && pick(own)) ?? []).map((item) => ({ ...item, name: `${suite?.name}: ${item.name}` })),
+          ((own && pick(own)) ?? []).map((item) => ({ ...item, name: `${nameOf(suite)}: ${item.name}` })),
         );
       const isProfiled = reports.some((one) => one.comparisons[index]?.profiles);
       const profiles = isProfiled ? gather((one) => one.profiles) : undefined;
@@ -86,13 +88,13 @@ export function joinSuites(jobs: FinishedJob[], mistakes: string[]): FinishedJob
       ...reports.flatMap(({ failures, suite }) =>
         failures
           .filter(({ code }) => !(hasMatch && code === 'no-match'))
-          .map((failure) => ({ ...failure, message: `${suite?.name}: ${failure.message}` })),
+          .map((failure) => ({ ...failure, message: `${nameOf(suite)}: ${failure.message}` })),
       ),
     ],
     warnings: reports.flatMap(({ warnings, suite }) => {
       const shared = suite?.sharedFiles.join(', ');
       const note = shared ? [`Every side ran the last commit's copy of ${shared}.`] : [];
-      return [...warnings, ...note].map((warning) => `${suite?.name}: ${warning}`);
+      return [...warnings, ...note].map((warning) => `${nameOf(suite)}: ${warning}`);
     }),
   }));
 }

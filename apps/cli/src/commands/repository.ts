@@ -63,9 +63,17 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
     .command('init')
     .description('write a first .github/perfbot.yml from the benchmarks that a repository holds')
     .option('--repo <dir>', 'the repository', '.')
-    .option('--force', 'replace a configuration that is already there')
+    .option(
+      '--action [owner/repository@ref]',
+      "write the GitHub Action's workflows instead; default: this release's Action",
+    )
+    .option('--force', 'replace a file that is already there')
     .option('--json', 'print one JSON document')
-    .action(async (flags) => (await import('../init/write-config.js')).init(flags));
+    .action(async (flags) =>
+      flags.action === undefined
+        ? (await import('../init/write-config.js')).init(flags)
+        : (await import('../init/write-workflows.js')).writeWorkflows(flags),
+    );
 
   program
     .command('doctor')

@@ -1,9 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { discoverSuites, parseConfig, suiteNames, withSuites } from '@perfbot/config';
-import { CONFIG_PATH, InputError } from '@perfbot/contracts';
+import { CONFIG_PATH } from '@perfbot/contracts';
 import { findRepository } from '../local-repository.js';
 import { filesOfWorkTree } from '../repository-files.js';
+import { writeNew } from './write-new.js';
 
 const HEADING = '# What perfbot measures in this repository. After an edit, check it with `perfbot doctor`.\n';
 
@@ -24,16 +24,7 @@ async function writeFirstConfig(dir: string, mayReplace: boolean): Promise<{ pat
   const path = join(repository, CONFIG_PATH);
   const found = await discoverSuites(await filesOfWorkTree(repository));
   const text = found.length > 0 ? `${HEADING}${withSuites(null, found)}` : EXAMPLE;
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text, { flag: mayReplace ? 'w' : 'wx' });
-  } catch (error) {
-    const { code, syscall, message } = error as NodeJS.ErrnoException;
-    const isThere = code === 'EEXIST' && syscall === 'open';
-    throw new InputError(
-      isThere ? `${path} is already there. To replace it, add --force.` : `Can't write ${path}: ${message}.`,
-    );
-  }
+  await writeNew({ [path]: text }, mayReplace);
   return { path, suites: suiteNames(parseConfig(text)) };
 }
 

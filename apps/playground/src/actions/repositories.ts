@@ -49,6 +49,7 @@ export async function createRepository(
     roles,
     threads: [],
     checkRuns: [],
+    artifacts: [],
     activity: [...branches].map(([branch, after]) => ({
       id: model.nextId(),
       type: 'branch_creation',
@@ -80,6 +81,7 @@ export async function forkRepository(
     threads: [],
     activity: [],
     checkRuns: [],
+    artifacts: [],
   });
 }
 

@@ -4,6 +4,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Model } from '../model/model.js';
 import { Refusal } from '../refusal.js';
 import { appEndpoints } from './app.js';
+import { artifactEndpoints, serveBlobs } from './artifacts.js';
 import { authenticate } from './authenticate.js';
 import { checkEndpoints } from './checks.js';
 import { commentEndpoints } from './comments.js';
@@ -29,6 +30,7 @@ const endpoints: Endpoints = {
   ...issueEndpoints,
   ...commentEndpoints,
   ...checkEndpoints,
+  ...artifactEndpoints,
   ...treeEndpoints,
   ...userEndpoints,
 };
@@ -46,6 +48,7 @@ export function serveApi(server: FastifyInstance, model: Model): void {
     const [method = '', url = ''] = route.split(' ');
     server.route({ method, url: `/v3${url}`, handler: serve(handler) });
   }
+  serveBlobs(server, model);
   server.post('/graphql', serve(answerGraphql));
   const notFound: Handler = () => Promise.reject(new Refusal(404, 'Not Found'));
   server.all('/v3/*', serve(notFound));

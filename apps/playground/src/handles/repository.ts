@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { commitOf, commitToBranch, pushBranch } from '../actions/branches.js';
 import { checkRunOf, rerunAllChecks, rerunCheck } from '../actions/checks.js';
 import { openPull } from '../actions/pulls.js';
@@ -8,7 +9,7 @@ import type { Model } from '../model/model.js';
 import { type Account, isPull, type RepositoryRecord } from '../model/records.js';
 import { requireWrite } from '../model/roles.js';
 import { found } from '../refusal.js';
-import type { CheckRun, CommitOptions, PullOptions, Role } from '../types.js';
+import type { AppPermissions, CheckRun, CommitOptions, PullOptions, Role } from '../types.js';
 import { sendInstallationEvent } from '../webhooks/events.js';
 import { type Actor, actAs } from './act-as.js';
 import { PullRequest, Thread } from './thread.js';
@@ -74,6 +75,16 @@ export function repositoryHandle(model: Model, record: RepositoryRecord) {
     /** Issues and pull requests, the App's included, oldest first. */
     threads: (): Thread[] =>
       record.threads.map((thread) => (isPull(thread) ? new PullRequest(model, thread) : new Thread(model, thread))),
+
+    /** A token as a workflow's job has it, with these permissions on this repository alone. It writes as the App. */
+    createJobToken(permissions: AppPermissions): string {
+      const scope = { installation: found(model.installationOn(record)), repositories: [record] };
+      return model.tokens.issue(model.app.id, { ...scope, permissions: { metadata: 'read', ...permissions } }).value;
+    },
+    /** The playground runs no workflow, and only serves what one has uploaded. */
+    addArtifact(artifact: { runId: number; name: string; zip: Buffer }): void {
+      record.artifacts.push({ ...artifact, id: model.nextId(), secret: randomUUID(), createdAt: new Date() });
+    },
 
     /** As they are now, oldest first. */
     checkRuns: (): CheckRun[] =>

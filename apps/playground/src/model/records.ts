@@ -52,6 +52,18 @@ export interface RepositoryRecord {
   threads: ThreadRecord[];
   activity: Activity[];
   checkRuns: CheckRunRecord[];
+  artifacts: ArtifactRecord[];
+  createdAt: Date;
+}
+
+/** What a job of a workflow has uploaded. */
+export interface ArtifactRecord {
+  id: number;
+  runId: number;
+  name: string;
+  zip: Buffer;
+  /** Stands for the signature in the address of its download. */
+  secret: string;
   createdAt: Date;
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_TEXT_BYTES } from '@perfbot/bot';
+import { MAX_TEXT_BYTES, pullMovedOn } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import { hasFailed, type Report } from '@perfbot/contracts';
 import { renderComment } from '@perfbot/report';
@@ -8,7 +8,6 @@ import type { Context } from '../context.js';
 import { recordReport } from '../history/record-report.js';
 import { notMeasured, reportTitle, stopped } from '../messages/checks.js';
 import { expiryDate, jobFailed, type Loss, lostTooOften } from '../messages/failures.js';
-import { pullMovedOn } from '../messages/status.js';
 import { ofJob } from '../outbox/marker.js';
 import type { CheckResult, Job, JobEnd, JobSummary, Run } from '../store/index.js';
 import { concludeReport, hasCheck, isNoteworthy, summaryOfReport, summaryOfStop } from './conclusion.js';
@@ -37,7 +36,10 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
         repository: run.repository.url,
         expireOn: expiryDate(settings, Date.now()),
       },
-      notes: [...run.plan.resultNotes, ...(movedTo ? [pullMovedOn(run, movedTo, settings.name)] : [])],
+      notes: [
+        ...run.plan.resultNotes,
+        ...(movedTo ? [pullMovedOn(run.repository, movedTo, run.plan.asked && settings.name)] : []),
+      ],
       maxBytes: MAX_TEXT_BYTES,
     });
   const suite = suiteOf(run, job);

@@ -4,22 +4,22 @@ import {
   benchmarkCell,
   commitLink,
   counted,
+  culpritText,
   diffLink,
   doubtText,
   MAX_TEXT_BYTES,
   percent,
   ratioText,
+  TITLE_PREFIX,
   table,
-  titleOf,
 } from '@perfbot/bot';
 import { ARCHITECTURES } from '@perfbot/command';
 import { resultsOf } from '@perfbot/contracts';
-import { type IssueText, kindOf } from '@perfbot/forge';
+import type { IssueText } from '@perfbot/forge';
 import { cellCode, codeBlock, escapeText, inlineCode, reproduceCommand } from '@perfbot/report';
 import type { Entry, IssueContent } from '../history/issues/issue-content.js';
 import { evidenceText, type Publish } from './issue-evidence.js';
 
-export const TITLE_PREFIX = '[Perf] ';
 const SYSTEM_NAMES: Record<string, string> = { linux: 'Linux', windows: 'Windows', macos: 'macOS' };
 const MAX_SUSPECTS = 10;
 /** How many changes get a row, and how many their evidence, until the text fits. */
@@ -88,19 +88,12 @@ function causeText({ repository, finding, culprit, suspects, entries }: IssueCon
     const range = `${counted(suspects.length, 'commit')} of ${diffLink(repository, baseCommit, headCommit)}`;
     return [effect, `**The cause is among the ${range}.** ${doubtText(doubt)}`, [...earlier, ...listed].join('\n')];
   }
-  const author = culprit?.commit.author;
-  const login = culprit?.pull?.author ?? author?.login;
-  const by = login
-    ? [`by ${kindOf(repository).isBot(login) ? inlineCode(login) : `@${login}`}`]
-    : author?.name
-      ? [`by ${inlineCode(author.name)}`]
-      : [];
-  const facts = [
-    `**Caused by ${commitLink(repository, headCommit)}**`,
-    ...(culprit?.pull ? [`from #${culprit.pull.number}`] : []),
-    ...by,
+  return [
+    culprit
+      ? culpritText(repository, culprit)
+      : `**Caused by ${commitLink(repository, headCommit)}**: ${escapeText(finding.title)}`,
+    effect,
   ];
-  return [`${facts.join(' ')}: ${escapeText(culprit ? titleOf(culprit.commit) : finding.title)}`, effect];
 }
 
 /** The changes that one comparison showed. */

@@ -1,4 +1,4 @@
-import { commitLink, describeSides, example, table, targetName } from '@perfbot/bot';
+import { describeSides, example, table, targetName } from '@perfbot/bot';
 import { cellCode, formatDuration } from '@perfbot/report';
 import type { Forecast } from '../jobs/forecaster.js';
 import type { Links } from '../links.js';
@@ -29,9 +29,4 @@ export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Lin
     ...run.plan.statusNotes,
     ...(isOver ? [] : [`Each result comes as a new comment. ${example(settings.name, 'cancel')} stops the run.`]),
   ].join('\n\n');
-}
-
-export function pullMovedOn({ repository, plan }: Run, head: string, name: string): string {
-  const advice = plan.asked ? ` ${example(name, 'rerun')} measures that.` : '';
-  return `The pull request has moved on since: its head is now ${commitLink(repository, head)}.${advice}`;
 }

@@ -1,7 +1,6 @@
-import { hidden, withMarker } from '@perfbot/bot';
+import { hidden, TITLE_PREFIX, withMarker } from '@perfbot/bot';
 import type { Written } from '@perfbot/forge';
 import type { Context } from '../context.js';
-import { TITLE_PREFIX } from '../messages/issue.js';
 import { culpritLink } from '../messages/issue-updates.js';
 import { statusText } from '../messages/status.js';
 import { trackingLink } from '../messages/tracking.js';

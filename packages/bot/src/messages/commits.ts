@@ -2,7 +2,7 @@ import type { Command } from '@perfbot/command';
 import type { Side } from '@perfbot/contracts';
 import { fullName, type PullRequest, type Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
-import { commandBlock, commitLink } from './formatting.js';
+import { commandBlock, commitLink, example } from './formatting.js';
 
 export function noSuchPull(number: number): string {
   return `Nothing was run: \`-pr ${number}\` is not a pull request of this repository.`;
@@ -68,4 +68,10 @@ export function rangeTooLong(from: string, to: string, limit: number): string {
     `Nothing was run: ${inlineCode(`${from}...${to}`)} holds too many commits, as the limit is ${limit.toLocaleString('en')}. ` +
     'Narrow the range, or list some of them.'
   );
+}
+
+/** `name` is the bot's, where a comment asked for the run. */
+export function pullMovedOn(repository: Repository, head: string, name: string | null): string {
+  const advice = name === null ? '' : ` ${example(name, 'rerun')} measures that.`;
+  return `The pull request has moved on since: its head is now ${commitLink(repository, head)}.${advice}`;
 }

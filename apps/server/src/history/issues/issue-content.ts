@@ -1,6 +1,7 @@
+import type { Culprit } from '@perfbot/bot';
 import { shortId } from '@perfbot/bot';
 import { type Report, type Request, resultsOf } from '@perfbot/contracts';
-import type { Commit, PullRequest, Repository } from '@perfbot/forge';
+import type { Repository } from '@perfbot/forge';
 import { type HistogramInput, type HistoryInput, noiseOf } from '@perfbot/history';
 import type { Context } from '../../context.js';
 import { requestOf } from '../../jobs/job-request.js';
@@ -28,7 +29,7 @@ export interface Entry {
 export interface IssueContent {
   repository: Repository;
   finding: Finding;
-  culprit: { commit: Commit; pull: PullRequest | null } | null;
+  culprit: Culprit | null;
   /** The commits that may be the cause, oldest first. */
   suspects: BranchCommit[];
   entries: Entry[];

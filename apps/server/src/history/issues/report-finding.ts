@@ -1,6 +1,6 @@
-import { triageOf } from '@perfbot/bot';
+import { readCulprit, triageOf } from '@perfbot/bot';
 import type { IssueSettings } from '@perfbot/config';
-import type { IssueChange, IssueText, RepositoryReader } from '@perfbot/forge';
+import type { IssueChange, IssueText } from '@perfbot/forge';
 import type { Context } from '../../context.js';
 import { issueText } from '../../messages/issue.js';
 import { alsoFound, recovered } from '../../messages/issue-updates.js';
@@ -33,7 +33,7 @@ export async function reportFinding(context: Context, id: number): Promise<void>
   // The forge's proxy shows an image to anyone who has its address, and to nobody if it can't reach the server.
   const images = wished?.images ?? (!repository.isPrivate && (await isPublicAddress(context.settings.publicUrl)));
   const settings = wished && { ...wished, images };
-  const culprit = await findCulprit(forges.reader(repository), before);
+  const culprit = before.doubt === null ? await readCulprit(forges.reader(repository), before.headCommit) : null;
   store.transaction(() => {
     const finding = store.findings.get(id);
     if (finding.headCommit !== before.headCommit || finding.state !== before.state) return;
@@ -66,11 +66,6 @@ function deservesIssue({ findings, branches }: Store, finding: Finding, settings
   const mendsNothing = ({ seriesId, headCommit }: Change): boolean =>
     findings.changesOfSeries(seriesId).every((one) => one.recoveredCommit !== headCommit);
   return settings.improvements && findings.changesOf(finding.id).some(mendsNothing);
-}
-
-async function findCulprit(reader: RepositoryReader, { headCommit, doubt }: Finding): Promise<IssueContent['culprit']> {
-  const commit = doubt === null ? await reader.commit(headCommit) : null;
-  return commit && { commit, pull: await reader.pullOf(headCommit) };
 }
 
 function write({ store, links }: Context, content: IssueContent, settings: Settings): IssueText {

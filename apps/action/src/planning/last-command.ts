@@ -1,0 +1,40 @@
+import { hidden, markerOf, nothingToRerun, Refusal } from '@perfbot/bot';
+import { applyRerun, type Command, emptyCommand, type ParseOptions, parseComment } from '@perfbot/command';
+import type { Posting } from '@perfbot/forge';
+import type { ThreadComment, WorkflowClient } from '@perfbot/forge/github';
+
+/** With a command's address, the cause of the reply that announces its run. */
+export const STARTED = 'started';
+
+/** What `rerun` repeats. With no database, the thread is the record: a command counts where the bot has announced its run. */
+export async function lastCommand(client: WorkflowClient, posting: Posting, options: ParseOptions): Promise<Command> {
+  const comments: ThreadComment[] = [];
+  for await (const comment of client.comments(posting.thread.number)) comments.push(comment);
+  const replies = comments.filter(({ isOwn }) => isOwn).map(({ body }) => body.trimEnd());
+  const earlier = comments.slice(
+    0,
+    Math.max(
+      0,
+      comments.findIndex(({ url }) => url === posting.url),
+    ),
+  );
+  const started = earlier.filter(({ url }) => {
+    const marker = hidden(markerOf(url, STARTED));
+    return replies.some((reply) => reply.endsWith(marker));
+  });
+
+  const reruns: Command[] = [];
+  for (const { body, url, wasEdited } of started.toReversed()) {
+    const parsed = parseComment(body, options);
+    if (wasEdited || parsed.kind !== 'command')
+      throw new Refusal(
+        `Nothing was run: [the command to repeat](${url}) has changed since it ran. Post it as a new comment.`,
+      );
+    if (parsed.command.action !== 'rerun')
+      return reruns.reduceRight((last, next) => applyRerun(last, next), parsed.command);
+    reruns.push(parsed.command);
+  }
+  // The pull request's own run is repeated by the default suites.
+  if (posting.thread.isPull) return reruns.reduceRight((last, next) => applyRerun(last, next), emptyCommand());
+  throw new Refusal(nothingToRerun(options.name ?? 'perfbot'));
+}

@@ -1,0 +1,45 @@
+import { readFile, rm } from 'node:fs/promises';
+import { relative, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+/** Bundles `src/main.ts` of the app in the working folder into its `dist`, with the packages that `isBundled` takes. */
+export async function bundleApp(isBundled, alias = {}) {
+  const plugin = {
+    name: 'perfbot',
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^[^./]|\.node$/ }, ({ path, kind }) =>
+        isBundled(path) || kind === 'entry-point' ? null : { path, external: true },
+      );
+      // They are half of zod, and only English is used.
+      onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
+        contents: "export { default as en } from './en.js';",
+      }));
+      // A module of ours finds its files from where it would have been.
+      onLoad({ filter: /\/(apps|packages)\/[\w-]+\/dist\/.*\.js$/ }, async ({ path }) => {
+        const url = `new URL(${JSON.stringify(relative(resolve('dist'), path))}, import.meta.url).href`;
+        return { contents: (await readFile(path, 'utf8')).replaceAll('import.meta.url', url) };
+      });
+    },
+  };
+
+  await rm('dist', { recursive: true, force: true });
+  await build({
+    entryPoints: ['src/main.ts'],
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    // The workspace's packages are taken as they were built.
+    tsconfigRaw: {},
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+    },
+    alias,
+    plugins: [plugin],
+    logLevel: 'warning',
+  });
+}
