@@ -54,6 +54,5 @@ export function missesWaits({ counts }: Clock, rounds: Both[]): boolean {
 export function timeInTurns(launch: Watched, { counts }: Clock): number {
   const { wall, readings } = launch;
   if (counts === 'cpu') return cpuOf(launch) + readings.idle.wall;
-  // The last turn has no reading.
-  return counts === 'accounts' && readings.count > 0 ? (wall * readings.undisturbed) / readings.sums.wall : wall;
+  return counts === 'accounts' && readings.count > 0 ? readings.undisturbed(wall, cpuOf(launch)) : wall;
 }

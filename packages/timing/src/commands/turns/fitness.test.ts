@@ -90,3 +90,13 @@ test('waits that are too short for a reading to meet rule out the CPU time, and 
   expect(others.map((other) => chooseClock([launch(), other], 2).counts)).toEqual(['wall', 'cpu', 'cpu']);
   expect(others.map((other) => missesWaits(BY_CPU, [[launch(), other]]))).toEqual([true, false, false]);
 });
+
+test("a parallel launch's waits for its own jobs count, even for those that end within a turn", () => {
+  // Four jobs share the two cores, and a quarter of their work is in no reading.
+  const jobs = { runnable: 4, run: 1.5 * TURN, busiestRun: TURN / 2, busiestWait: TURN / 2 };
+  expect(timeInTurns(always(jobs, { cpu: 4e9 }), BY_ACCOUNTS)).toBe(2e9);
+  const withSerialEnd = launch((turn) => (turn < 40 ? jobs : {}), { cpu: 3.6e9 });
+  expect(timeInTurns(withSerialEnd, BY_ACCOUNTS)).toBeGreaterThan(1.9e9);
+  const withNeighbour = { ...jobs, run: 0.75 * TURN, busiestRun: TURN / 4, busiestWait: 0.75 * TURN };
+  expect(timeInTurns(always(withNeighbour, { cpu: 2e9 }), BY_ACCOUNTS)).toBe(1e9);
+});

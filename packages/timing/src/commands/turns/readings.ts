@@ -36,8 +36,9 @@ export class Readings {
   /** Those that found it waiting, and the length of their turns. */
   readonly idle = { count: 0, wall: 0 };
   peakBytes = 0;
-  /** The turns' length, had no other program held a core. */
-  undisturbed = 0;
+  #undisturbed = 0;
+  /** The CPU time of the turns in which its threads had to share cores. */
+  #crowdedRun = 0;
 
   constructor(private readonly cores: number) {}
 
@@ -47,10 +48,21 @@ export class Readings {
     this.count++;
     this.peakBytes = Math.max(this.peakBytes, bytes);
     // More threads than cores also wait for each other, and that is their own doing.
-    this.undisturbed += Math.min(wall, Math.max(wall - busiestWait, busiestRun, run / this.cores));
+    this.#undisturbed += Math.min(wall, Math.max(wall - busiestWait, busiestRun, run / this.cores));
+    if (runnable > this.cores) this.#crowdedRun += run;
     if (runnable > 0) return;
     this.idle.count++;
     this.idle.wall += wall;
+  }
+
+  /** A launch's `wall` time, had no other program held a core. `cpu` is all of its CPU time. */
+  undisturbed(wall: number, cpu: number): number {
+    // The last turn has no reading.
+    const scale = wall / this.sums.wall;
+    // Threads that end within a turn are in no reading, but the others have waited for them.
+    const unseen = Math.max(0, cpu - scale * this.sums.run);
+    const waitedFor = (unseen / this.cores) * (this.#crowdedRun / Math.max(1, this.sums.run));
+    return Math.min(wall, Math.max(cpu / this.cores, scale * this.#undisturbed + waitedFor));
   }
 
   mean(field: keyof Reading): number {
