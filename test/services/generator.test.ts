@@ -13,6 +13,7 @@ test.each([
   ['GET /close', 200, 'to the end'],
   ['GET /drop', 200, 'unannounced'],
   ['GET /empty', 204, ''],
+  ['GET /gzip', 200, 'packed\n'],
   ['HEAD /', 200, ''],
   ['GET /loading', 200, 'ok'],
   ['GET /large', 200, 'x'.repeat(2 ** 21)],
@@ -89,4 +90,24 @@ test('the server and the generator each keep to their cores', async () => {
     expect(statusOf(parentOf(parentOf(pids[0])))).toContain(`Cpus_allowed_list:\t${cores.generator}\n`);
   }
   await (await twoSides()).withServer(asking('/cores'), check, { cores });
+});
+
+test('a request that is never answered ends the load, although all others are', async () => {
+  const load = ({ sandbox }) => sandbox.ask('load', { ...CLOSED, patience: 1, timeout: 100e6 }, 'GET /lose');
+  await expect((await twoSides()).withServer({ ...asking('/lose'), concurrency: 2 }, load)).rejects.toThrow(
+    /did not answer GET \/lose .* 2 connections at once/,
+  );
+});
+
+test('a rate far beyond the server is given up on', async () => {
+  // Its answers to all of these would take over six minutes.
+  const load = { count: 1e5, connections: 2, interval: 1, patience: 1 };
+  const { isBehind, starts } = await (await twoSides()).withServer(asking('/sleep'), (server) => server.load(load));
+  expect([isBehind, starts.length < 1e4]).toEqual([true, true]);
+});
+
+test('a server that is never ready is said to be', async () => {
+  const { withServer } = await twoSides();
+  const waiting = withServer({ ...asking('/'), ready: '/missing' }, () => {}, { entry: { timeout: '1s' } });
+  await expect(waiting).rejects.toThrow('not ready within 1 s: GET /missing still gave status 404');
 });

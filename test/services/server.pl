@@ -41,6 +41,9 @@ sub answer {
   return "HTTP/1.1 204 X\r\n\r\n" if $path eq '/empty';
   return "SSH-2.0\r\n"            if $path eq '/other';
   return ''                       if $path eq '/hang';
+  return ''                       if $path eq '/lose' && $count == 3;
+  return reply('', 308)           if $path eq '/moved';
+  return reply(scalar `echo packed | gzip`) =~ s/\r\n/\r\nContent-Encoding: gzip\r\n/r if $path eq '/gzip';
   return ("HTTP/1.0 200 X\r\n\r\nto the end", 'close') if $path eq '/close';
   return (reply('unannounced'), 'close')               if $path eq '/drop';
   return ('', 'close')                                 if $path eq '/reset' && $count > 3;

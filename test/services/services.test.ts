@@ -159,3 +159,8 @@ test('nothing is left when the driver is gone', async () => {
   await once(generator, 'exit');
   expect(pids().filter(isRunning)).toEqual([]);
 });
+
+test('a redirect gets a warning', async () => {
+  const rows = await (await twoSides()).measure({ requests: { a: '/moved' } }, { rounds: 1 });
+  expect(rows['a time'].warnings).toContainEqual(expect.stringMatching(/a redirect.*status: 308/));
+});

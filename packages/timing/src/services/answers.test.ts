@@ -1,3 +1,4 @@
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Answers, firstAnswerOf } from './answers.js';
 
@@ -20,4 +21,15 @@ test('a status that differs is a difference', () => {
     answers.add('head', { status: 302, body: '' });
   }
   expect(answers.difference({ base: { label: 'main' }, head: { label: 'PR' } })).toMatch(/200 on main, but 302 on PR/);
+});
+
+test.each([
+  ['gzip', gzipSync],
+  ['deflate', deflateSync],
+  ['br', brotliCompressSync],
+  ['gzip', Buffer.from],
+])('a body in %s is compared by its content', (encoding, pack) => {
+  const sent = pack('{ "b": 2, "a": 1 }');
+  const answer = firstAnswerOf(200, sent, 80, { work: '/w', scratch: '/s' }, encoding);
+  expect(answer).toMatchObject({ body: '{"a":1,"b":2}', bytes: sent.length });
 });

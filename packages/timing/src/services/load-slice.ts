@@ -34,14 +34,18 @@ function unionOf(starts: number[], ends: number[]): number {
 }
 
 /** The kernel tells a thread's CPU time only once it has left its core, so that is taken from the `next` reading. */
-export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number): LoadSlice {
-  const { starts, ends, before, after, generator, isBehind } = answer;
+export function threadsIn({ before, after }: AnswerOf<'load'>, next: Reading): { runNs: number; waitNs: number }[] {
   const byId = ({ threads }: Reading) => new Map(threads.map((thread) => [thread[0], thread]));
   const [first, last] = [byId(before), byId(next)];
-  const threads = after.map(([id, ran, waited]) => {
+  return after.map(([id, ran, waited]) => {
     const [, ranBefore = 0, waitedBefore = 0] = first.get(id) ?? [];
     return { runNs: (last.get(id)?.[1] ?? ran) - ranBefore, waitNs: Math.max(0, waited - waitedBefore) };
   });
+}
+
+export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number): LoadSlice {
+  const { starts, ends, before, generator, isBehind } = answer;
+  const threads = threadsIn(answer, next);
   const busiest = threads.reduce((a, b) => (b.runNs > a.runNs ? b : a), { runNs: 0, waitNs: 0 });
   const cpuNs = Math.max(next.cpuNs - before.cpuNs, sum(threads.map(({ runNs }) => Math.max(0, runNs))));
   const wallNs = unionOf(starts, ends);

@@ -20,6 +20,8 @@ const PAIRS_FOR_ALL_ROWS = 7;
 const STILL_WARMING = 'It was still getting faster when its warm-up ended, so its times may be too long.';
 const restlessOn = ({ label }: Side): string =>
   `On ${label} a thread never rests, so its CPU time also holds the other side's turns. Set exclusive: true, or stop that thread.`;
+const redirected = (status: number): string =>
+  `It was answered with a redirect, which is timed and not followed. Use the path that it leads to, or give the request status: ${status}.`;
 const SHARED_CORES = 'The load generator had no core of its own, so it slowed the servers. Give the machine another.';
 const CLASH =
   "The sides' servers could not both be up as plain processes, so they ran one after the other, which is noisier. Use containers, or have them share no port or file and listen on $PORT.";
@@ -70,8 +72,10 @@ async function measure(endpoint: Endpoint, servers: Server[], method: Method, fi
 
   const sides: Sides = Object.fromEntries(servers.map(({ side }) => [side.role, side.side]));
   const difference = launches.answers.difference(sides);
+  const { redirect } = launches.answers;
   const warnings = [
     difference ?? [],
+    redirect && !endpoint.request.status ? redirected(redirect) : [],
     launches.paces.some((pace) => pace.wasStillWarming) ? STILL_WARMING : [],
     servers
       .filter((_, index) => launches.paces[index]?.isRestless && !endpoint.service.exclusive)

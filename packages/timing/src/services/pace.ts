@@ -155,3 +155,9 @@ export function scheduleOf(endpoint: Endpoint, paces: Pace[], budgetSeconds: num
     loads: plans.map(({ loads }) => loads),
   };
 }
+
+/** At a concurrency, a last wave that left connections idle would pass for a longer time of each request. */
+export function resized(load: Load, size: number): Load {
+  const step = load.interval ? 1 : load.connections;
+  return { ...load, count: step * Math.round((load.count * size) / step) };
+}

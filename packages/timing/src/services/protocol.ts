@@ -6,8 +6,8 @@ const flag = z.number().transform(Boolean);
 
 /** Each thread's id, and the time that it has run and that it has waited for a core. Empty outside Linux. */
 const threads = z.array(z.tuple([z.number(), amount, amount]));
-/** `cpuNs` is that of the server and its dependencies together. */
-const reading = z.object({ threads, serverNs: z.number(), cpuNs: z.number() });
+/** `cpuNs` is that of the server and its dependencies together, and `reapedNs` the part of it from processes that have ended. */
+const reading = z.object({ threads, serverNs: z.number(), cpuNs: z.number(), reapedNs: z.number() });
 export type Reading = z.infer<typeof reading>;
 
 interface Command {
@@ -48,7 +48,7 @@ export const ANSWERS = {
   run: z.object({ status: z.number() }),
   start: z.object({}),
   knock: z.object({ isListening: flag }),
-  probe: z.object({ status: z.number() }),
+  probe: z.object({ status: z.number(), encoding: z.enum(['gzip', 'deflate', 'br', 'other']) }),
   load: z.object({
     /** Of each request, in the order of sending. A start is the planned one where no connection was free then. */
     starts: z.array(z.number()).min(1),

@@ -36,3 +36,10 @@ test('more memory is no change on a side that answered many more requests', () =
   expect(verdicts).toEqual(['inconclusive', 'better']);
   expect(amended('worse', {}, {}, 'memory').verdict).toBe('worse');
 });
+
+test('times that were cut short show only that their side is the worse one', () => {
+  const behind = { isBehind: true };
+  const rows = [amended('worse', {}, behind), amended('better', {}, behind), amended('same', behind, behind)];
+  expect(rows.map(({ verdict }) => verdict)).toEqual(['worse', 'inconclusive', 'inconclusive']);
+  expect(amended('worse', behind, behind, 'throughput').verdict).toBe('worse');
+});

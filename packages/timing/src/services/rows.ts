@@ -14,6 +14,9 @@ const THRESHOLDS = { p99: 0.1, memory: 0.05, memoryBytes: 1024 ** 2 };
 const OF_THE_CLIENT: string[] = ['time', 'throughput', 'p99'];
 
 const UNEQUAL = 1.5;
+/** The verdict that says so of a side. */
+const WHEN_BETTER = { base: 'worse', head: 'better' };
+const WHEN_WORSE = { base: 'better', head: 'worse' };
 
 const MORE_REQUESTS = 'The side with more memory also answered many more requests. A fixed rate gives both the same.';
 const GENERATOR_BOUND =
@@ -86,9 +89,12 @@ export function withLoadWarnings(row: Result, { rate }: Endpoint, pairs: Service
       ? [`A launch has time for only ${requests} of these requests, so this is the time of its slowest.`]
       : []),
   ];
-  // Against a side that the generator held back, only that side's being the better one is sure.
-  const sure = bound.length === 1 ? (bound[0] === 'base' ? 'worse' : 'better') : null;
-  const isTakenBack = bound.length > 0 && row.base !== null && row.head !== null && row.verdict !== sure;
+  // The generator makes a side seem worse than it is. A load that was given up on makes its times seem better.
+  const cutShort = row.metric === 'throughput' ? [] : behind;
+  const isDoubted =
+    bound.some((role) => row.verdict !== WHEN_BETTER[role]) ||
+    cutShort.some((role) => row.verdict !== WHEN_WORSE[role]);
+  const isTakenBack = isDoubted && row.base !== null && row.head !== null;
   return { ...row, verdict: isTakenBack ? 'inconclusive' : row.verdict, warnings: [...warnings, ...row.warnings] };
 }
 

@@ -58,13 +58,17 @@ export class Server {
     if (benchmark.reset) await this.sandbox.run('The reset', benchmark.reset, ports);
     const port = await this.#startOne('The server', { start: service.start, port: service.port }, { ...own, ...ports });
 
-    if (service.ready) await this.#probe(service.ready, port, this.sandbox.seconds, () => true);
-    const status = await this.#probe(request, port, service.ready ? 0 : UNAVAILABLE.seconds, ({ found }) =>
-      found.fault === 'status' ? UNAVAILABLE.statuses.includes(found.status) : found.fault === 'closed',
+    if (service.ready) await this.#waitFor(service.ready, port);
+    const { status, encoding } = await this.#probe(
+      request,
+      port,
+      service.ready ? 0 : UNAVAILABLE.seconds,
+      ({ found }) =>
+        found.fault === 'status' ? UNAVAILABLE.statuses.includes(found.status) : found.fault === 'closed',
     );
     if (!this.#hasStarted) await this.sandbox.logLastOutput(service.start);
     this.#hasStarted = true;
-    return firstAnswerOf(status, await this.sandbox.body(), port, this.side.sandbox.folders);
+    return firstAnswerOf(status, await this.sandbox.body(), port, this.side.sandbox.folders, encoding);
   }
 
   load(load: Load): Promise<AnswerOf<'load'>> {
@@ -110,18 +114,31 @@ export class Server {
     return (await this.sandbox.ask('knock', { port })).isListening;
   }
 
-  /** Sends the request until it is answered rightly, and resolves with the status. */
+  async #waitFor(ready: ServiceRequest, port: number): Promise<void> {
+    const { seconds } = this.sandbox;
+    try {
+      await this.#probe(ready, port, seconds, () => true);
+    } catch (error) {
+      if (!(error instanceof WrongAnswer)) throw error;
+      const { fault, status } = error.found;
+      const outcome = fault === 'status' ? `still gave status ${status}` : 'got no HTTP/1 answer';
+      const message = `The server was not ready within ${seconds} s: ${requestLineOf(ready)} ${outcome}. Check ready, or raise the entry's timeout.`;
+      throw this.#forGood(new StepError(message, error.excerpt, 'time'));
+    }
+  }
+
+  /** Sends the request until it is answered rightly. */
   async #probe(
     request: ServiceRequest,
     port: number,
     seconds: number,
     mayPass: (error: WrongAnswer) => boolean,
-  ): Promise<number> {
+  ): Promise<AnswerOf<'probe'>> {
     const words = { bytes: bytesOf(request, port), expected: request.status ?? 0, timeout: this.sandbox.seconds * 1e9 };
     let last: unknown;
     for await (const _ of this.#tries(Math.min(seconds, this.sandbox.seconds))) {
       try {
-        return (await this.sandbox.ask('probe', words, requestLineOf(request))).status;
+        return await this.sandbox.ask('probe', words, requestLineOf(request));
       } catch (error) {
         if (!(error instanceof WrongAnswer && mayPass(error))) throw error;
         last = error;

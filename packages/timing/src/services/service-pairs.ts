@@ -5,7 +5,7 @@ import { SideError } from '../slices/side-launch.js';
 import { Answers, type FirstAnswer } from './answers.js';
 import type { Endpoint } from './endpoint.js';
 import { figuresOf, type LaunchFigures } from './figures.js';
-import { findPace, type Pace, type Schedule, scheduleOf } from './pace.js';
+import { findPace, type Pace, resized, type Schedule, scheduleOf } from './pace.js';
 import type { Server } from './server.js';
 import { SliceLog } from './slice-log.js';
 
@@ -87,8 +87,7 @@ export class ServicePairs {
     for (let round = 0; round < schedule.warmUpRounds; round++)
       for (const { server, warmUp } of sides) await blaming(server, server.load(warmUp));
     for (const size of sizes) {
-      for (const { server, log, measure } of sides)
-        await blaming(server, log.add({ ...measure, count: Math.round(measure.count * size) }));
+      for (const { server, log, measure } of sides) await blaming(server, log.add(resized(measure, size)));
       if (sides.some(({ log }) => log.isBehind)) break;
     }
     const pair: ServicePair = {};

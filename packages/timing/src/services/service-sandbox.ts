@@ -133,12 +133,15 @@ export class ServiceSandbox {
     if (fault === 'ended') return this.#exited(this.#subjects[place] ?? 'The server', status, outputOf(place));
     const printed = this.side.sandbox.errors.excerptOf(await this.lastOutput());
     const body = fault === 'status' ? decodeText((await this.body()).subarray(0, SHOWN_OF_BODY)).trim() : '';
+    const { connections } = this.endpoint;
+    const orFewer =
+      connections > 1 ? `, or lower concurrency if it can't serve ${connections} connections at once` : '';
     const message = {
       status: `The server answered ${request} with status ${status}. If that is right, give the request status: ${status}.`,
       refused: `The server stopped listening before ${request}.`,
       closed: `The server closed the connection before it had answered ${request}.`,
       garbled: `The server's answer to ${request} is not plain HTTP/1. TLS and HTTP/2 can't be measured.`,
-      silent: `The server did not answer ${request} within ${this.seconds} s. Raise the entry's timeout if it needs longer.`,
+      silent: `The server did not answer ${request} within ${this.seconds} s. Raise the entry's timeout if it needs longer${orFewer}.`,
     }[fault];
     return new WrongAnswer(found, message, `${body}\n${printed}`.trim(), fault === 'silent' ? 'time' : 'error');
   }

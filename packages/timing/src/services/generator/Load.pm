@@ -7,7 +7,8 @@ use List::Util qw(max min);
 use Client;
 use System;
 
-# How long a slice at a fixed rate may go on for a server that answers, and doesn't catch up.
+# How long a slice at a fixed rate may go on for a server that answers, and doesn't catch up. It then gets as long again
+# for the requests that it owes, since sending them all could take minutes.
 my $MAX_OVERRUN_NS = 1e9;
 
 my $next_due = 0;
@@ -16,7 +17,7 @@ sub new {
   my ($class, $request, $plan) = @_;
   my $now    = System::now();
   my $origin = $plan->{interval} ? max($now, $next_due) : $now;
-  my %state  = (origin => $origin, progress_at => $origin, owed => $plan->{count}, full_until => 0, is_behind => 0);
+  my %state  = (origin => $origin, owed => $plan->{count}, full_until => 0, is_behind => 0);
   return bless({ %$plan, %state, request => $request, busy => [], starts => [], ends => [] }, $class);
 }
 
@@ -47,7 +48,6 @@ sub send_due {
     Client::drop_closed() if $due;
     my $connection = Client::send_request($self->{request}, $now);
     $connection->{index} = @$starts;
-    $self->{progress_at} = $now unless @$busy;
     # A wait for a free connection is the server's doing, and counts. The generator's own lateness doesn't.
     push(@$starts, $connection->{sent_at} - $self->{origin} - ($due && max(0, $self->{full_until} - $due)));
     push(@$busy,   $connection);
@@ -59,11 +59,13 @@ sub finish {
   my ($self, $connection) = @_;
   my $at = max($connection->{answered_at}, $connection->{sent_at} + 1);
   $self->{ends}[$connection->{index}] = $at - $self->{origin};
-  $self->{progress_at} = $at;
   return unless $self->{interval};
   $self->{full_until} = $at if @{ $self->{busy} } >= $self->{connections};
   $self->extend($connection, $at);
-  $self->{is_behind} = 1 if $at > $self->due_at($self->{count}) + $self->{patience} + $MAX_OVERRUN_NS;
+  return if $at <= $self->due_at($self->{count}) + $self->{patience} + $MAX_OVERRUN_NS;
+  $self->{is_behind} = 1;
+  $self->{gives_up_at} //= $at + $MAX_OVERRUN_NS;
+  $self->{owed} = @{ $self->{starts} } if $at > $self->{gives_up_at};
   return;
 }
 
@@ -85,7 +87,7 @@ sub run {
     $self->send_due($now);
     my @busy = @{ $self->{busy} };
     last if !@busy && @{ $self->{starts} } >= $self->{owed};
-    die { fault => 'silent' } if @busy && $now - $self->{progress_at} > $self->{timeout};
+    die { fault => 'silent' } if @busy && $now - $busy[0]{sent_at} > $self->{timeout};
     my ($readable, $writable) = ('', '');
     vec($readable, $_, 1) = 1 for $driver, map { $_->{descriptor} } @busy;
     vec($writable, $_->{descriptor}, 1) = 1 for grep { $_->{unsent} } @busy;

@@ -93,9 +93,10 @@ sub stat_of {
   return split(' ', System::read_file("/proc/$pid/stat") =~ s/.*\) //sr);
 }
 
-sub cpu_of_tree {
-  my ($pids) = @_;
-  return sum0(map { System::cpu_of($_) + $TICK_NS * sum0((stat_of($_))[13, 14]) } @$pids);
+# The CPU time of the command's processes that have ended. The kernel tells that only in whole ticks.
+sub reaped_of {
+  my ($place) = @_;
+  return $TICK_NS * sum0(map { (stat_of($_))[13, 14] } $started[$place]{pid}, @{ $trees[$place] });
 }
 
 # For each thread its id, and the time that it has run and that it has waited for a core.
@@ -105,9 +106,10 @@ sub thread_times {
 }
 
 sub reading {
-  my $times = thread_times();
-  my @cpu   = map { cpu_of_tree($_) } @trees;
-  return { threads => $times, serverNs => $cpu[-1], cpuNs => sum0(@cpu) };
+  my $times  = thread_times();
+  my @reaped = map { reaped_of($_) } 0 .. $#trees;
+  my @cpu    = map { sum0($reaped[$_], map { System::cpu_of($_) } @{ $trees[$_] }) } 0 .. $#trees;
+  return { threads => $times, serverNs => $cpu[-1], cpuNs => sum0(@cpu), reapedNs => sum0(@reaped) };
 }
 
 sub sum_of_status {

@@ -20,6 +20,7 @@ sub read_head {
   $self->{is_wrong} = $request->{expected} ? $status != $request->{expected} : $status >= 400 || $status < 200;
   $self->{body}     = '' if $self->{is_wrong} || $request->{keeps_body};
   $head             = lc($head);
+  $self->{encoding} = $1 if $request->{keeps_body} && $head =~ /\ncontent-encoding:[ \t]*(gzip|deflate|br)\s/;
   $self->{closes}   = $minor ? $head =~ /\nconnection:[^\n]*close/ : $head !~ /\nconnection:[^\n]*keep-alive/;
   return 'done' if $status < 200 || $status == 204 || $status == 304 || $request->{is_head};
   return 'size' if $head =~ /\ntransfer-encoding:[^\n]*chunked/;

@@ -72,7 +72,7 @@ my %verbs = (
     my %plan     = (count => 1, connections => 1, patience => $words{timeout}, timeout => $words{timeout});
     my $response = Load->new({ %request, keeps_body => 1 }, \%plan)->run($DRIVER);
     keep_body($response->{body});
-    return { status => $response->{status} };
+    return { status => $response->{status}, encoding => $response->{encoding} // 'other' };
   },
   load => sub {
     my (%words) = @_;
