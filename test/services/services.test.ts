@@ -161,6 +161,6 @@ test('nothing is left when the driver is gone', async () => {
 });
 
 test('a redirect gets a warning', async () => {
-  const rows = await (await twoSides()).measure({ requests: { a: '/moved' } }, { rounds: 1 });
+  const rows = await (await twoSides()).measure({ requests: { a: '/moved' } });
   expect(rows['a time'].warnings).toContainEqual(expect.stringMatching(/a redirect.*status: 308/));
 });

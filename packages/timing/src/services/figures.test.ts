@@ -111,3 +111,10 @@ test('a generator that is always busy is noticed, wherever it can hold the serve
     isBound(4, SERIAL),
   ]).toEqual([false, false, false]);
 });
+
+test("the waits of a thread that never rests are not taken off a request's time", () => {
+  // It gets a fifth of a core, during the other side's turn too.
+  const timeOf = (ms: number) =>
+    figuresOf(SERIAL, [slice(inTurn(ms), [[4, 0.8 * ms]])], { isRestless: true }).values.time;
+  expect([4, 16].map(timeOf)).toEqual([4 * MS, 16 * MS]);
+});

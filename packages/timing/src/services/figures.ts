@@ -24,7 +24,8 @@ export function figuresOf(
   { peakBytes, answerBytes, isRestless }: { peakBytes: number; answerBytes: number; isRestless: boolean },
 ): LaunchFigures {
   const total = (figure: (slice: LoadSlice) => number): number => sum(slices.map(figure));
-  const costs = costsOf(slices, isRestless);
+  // A thread that never rests runs and waits whatever the requests do, so its accounts say nothing of them.
+  const costs = isRestless ? slices.map(({ wallNs }) => wallNs) : costsOf(slices, { withLaterWork: true });
   const requests = total(({ latencies }) => latencies.length);
   const latencies = latenciesOf({ connections, rate }, slices, costs);
   const isBehind = slices.some((slice) => slice.isBehind);

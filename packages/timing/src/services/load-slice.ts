@@ -74,12 +74,11 @@ export function quantile(values: number[], share: number): number {
  * For the slices of one launch. With one thread, all its waits were for others. With more, a wait may be for a fellow, which
  * counts. Between those bounds a slice costs its CPU time, and what the quiet slices took beyond theirs.
  *
- * Work that is left after the last answer counts, since under unbroken load it would hold up the next request. A server that
- * is `restless` would be charged for the other side's turns that way.
+ * Later work is what is left after the last answer. Under unbroken load it would hold up the next request.
  */
-export function costsOf(slices: LoadSlice[], isRestless: boolean): number[] {
+export function costsOf(slices: LoadSlice[], { withLaterWork }: { withLaterWork: boolean }): number[] {
   const bounds = slices.map(({ wallNs, surelyHeldNs, allWaitsNs, busyNs, latencies }) => {
-    const floorNs = Math.max(1, isRestless ? Math.min(wallNs, busyNs) : busyNs);
+    const floorNs = Math.max(1, withLaterWork ? busyNs : Math.min(wallNs, busyNs));
     const mostNs = Math.max(floorNs, wallNs - surelyHeldNs);
     return { floorNs, leastNs: wallNs - allWaitsNs, mostNs, requests: latencies.length };
   });

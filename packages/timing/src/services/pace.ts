@@ -47,7 +47,7 @@ export interface Schedule {
 }
 
 function costed(slices: LoadSlice[]): Slice[] {
-  const costs = costsOf(slices, true);
+  const costs = costsOf(slices, { withLaterWork: false });
   return slices.map(({ latencies, wallNs }, index) => ({
     operations: latencies.length,
     wallNs,
