@@ -31,7 +31,8 @@ export function packedAction() {
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-action-'));
   afterAll(() => rmSync(dir, { recursive: true }));
   return () => {
-    if (!existsSync(join(dir, 'action.yml'))) execFileSync(process.execPath, [own('../../infra/dev/pack-action.mjs'), dir]);
+    if (!existsSync(join(dir, 'action.yml')))
+      execFileSync(process.execPath, [own('../../infra/dev/pack-action.mjs'), dir]);
     return dir;
   };
 }
@@ -49,7 +50,10 @@ export async function workflowScene(packed, files, edit = (workflow) => workflow
   onTestFinished(() => void server.close());
 
   /** Runs the workflows for an event. Its payload is by default that of the last such webhook. */
-  async function act(event, { permissions = WRITES, payload = hooks.findLast(({ name }) => name.split('.')[0] === event).payload } = {}) {
+  async function act(
+    event,
+    { permissions = WRITES, payload = hooks.findLast(({ name }) => name.split('.')[0] === event).payload } = {},
+  ) {
     const home = scratch();
     const [eventFile, artifacts] = [join(home, 'event.json'), join(home, 'artifacts')];
     writeFileSync(eventFile, JSON.stringify(payload));
@@ -71,15 +75,27 @@ export async function workflowScene(packed, files, edit = (workflow) => workflow
     const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
     const env = { PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: '1', DOCKER_HOST: variables.DOCKER_HOST };
     const child = spawn('unshare', command, { cwd: dir, env, stdio: ['ignore', 'pipe', 'pipe'] });
-    const [printed, complaints, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+    const [printed, complaints, [status]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'exit'),
+    ]);
     const lines = printed.split('\n').flatMap((line) => (line.startsWith('{') ? JSON.parse(line) : []));
-    const uploaded = existsSync(artifacts) ? readdirSync(artifacts, { recursive: true }).filter((path) => path.endsWith('.zip')) : [];
+    const uploaded = existsSync(artifacts)
+      ? readdirSync(artifacts, { recursive: true }).filter((path) => path.endsWith('.zip'))
+      : [];
     return {
       status,
       log: [...lines.map(({ msg }) => msg.trimEnd()), complaints].join('\n'),
       /** Each job's id and result, in the order in which they ended. */
-      jobs: lines.filter(({ jobResult }) => jobResult && jobResult !== 'skipped').map(({ jobID, jobResult }) => `${jobID} ${jobResult}`),
-      summaryOf: (job) => lines.filter(({ jobID, command }) => jobID === job && command === 'summary').map(({ content }) => content).join('\n'),
+      jobs: lines
+        .filter(({ jobResult }) => jobResult && jobResult !== 'skipped')
+        .map(({ jobID, jobResult }) => `${jobID} ${jobResult}`),
+      summaryOf: (job) =>
+        lines
+          .filter(({ jobID, command }) => jobID === job && command === 'summary')
+          .map(({ content }) => content)
+          .join('\n'),
       /** The paths of their zips, by name. */
       artifacts: Object.fromEntries(uploaded.map((path) => [basename(path, '.zip'), join(artifacts, path)])),
     };

@@ -34,7 +34,9 @@ describe.skipIf(!TOOLS)('under act', () => {
     const [comment] = repliesIn(pull);
     expect(comment.body).toMatch(/`index\.js`.*(larger|worse)/);
     for (const { name } of benchmarks) expect(slower.summaryOf('report')).toContain(name);
-    const names = ['perfbot-1', 'perfbot-2'].map((zip) => JSON.parse(unzip(slower.artifacts[zip], 'report.json')).comparisons[0].results.map(({ name }) => name));
+    const names = ['perfbot-1', 'perfbot-2'].map((zip) =>
+      JSON.parse(unzip(slower.artifacts[zip], 'report.json')).comparisons[0].results.map(({ name }) => name),
+    );
     expect(names).toEqual([['index.js', CONFIG], ['package.json']]);
 
     await repo.commit({ as: 'maintainer', branch: 'topic', files: library() });
@@ -50,7 +52,9 @@ describe.skipIf(!TOOLS)('under act', () => {
     await fork.commit({ as: 'stranger', branch: 'topic', files: { ...GROWN, [CONFIG]: sizeSuites({ own: {} }) } });
     const pull = await repo.openPull({ as: 'stranger', head: 'topic', fork });
     const writes = [];
-    playground.observe(({ request }) => request && request.method !== 'GET' && request.path !== '/graphql' && writes.push(request.path));
+    playground.observe(
+      ({ request }) => request && request.method !== 'GET' && request.path !== '/graphql' && writes.push(request.path),
+    );
 
     const run = await act('pull_request', { permissions: READS });
     expect(run.jobs, run.log).toEqual(ALL_PASS);
@@ -63,14 +67,20 @@ describe.skipIf(!TOOLS)('under act', () => {
       repo.addArtifact({ runId: id, name: 'perfbot-measurement-1', zip: measurement });
       const head_repository = { full_name: fork.fullName, name: fork.name, owner: { login: fork.owner } };
       const head = { head_sha: pull.headSha, head_branch: 'topic', head_repository, pull_requests: [] };
-      return act('workflow_run', { payload: { workflow_run: { id, name: 'perfbot', event: 'pull_request', conclusion: 'success', ...head } } });
+      return act('workflow_run', {
+        payload: { workflow_run: { id, name: 'perfbot', event: 'pull_request', conclusion: 'success', ...head } },
+      });
     }
     const honest = await complete(readFileSync(run.artifacts['perfbot-measurement-1']));
     expect(honest.jobs, honest.log).toEqual(['report success']);
-    expect(repliesIn(pull)).toMatchObject([{ body: expect.stringMatching(/`size`.*could have altered.*runs\/101\/artifacts\/\d+/s) }]);
+    expect(repliesIn(pull)).toMatchObject([
+      { body: expect.stringMatching(/`size`.*could have altered.*runs\/101\/artifacts\/\d+/s) },
+    ]);
 
     const real = unzip(run.artifacts['perfbot-measurement-1'], 'measurement.json');
-    const forged = await complete(await zipOf({ ...JSON.parse(real.replaceAll(pull.headSha, other.headSha)), pull: other.number }));
+    const forged = await complete(
+      await zipOf({ ...JSON.parse(real.replaceAll(pull.headSha, other.headSha)), pull: other.number }),
+    );
     expect(forged.jobs).toEqual(['report failure']);
     expect(forged.log).toContain("It is not of the pull request's commits.");
     expect(writes).toEqual([`/repos/acme/widgets/issues/${pull.number}/comments`]);
@@ -86,11 +96,18 @@ describe.skipIf(!TOOLS)('under act', () => {
     expect(pull.reactions(refused.id)).toMatchObject([{ content: 'confused' }]);
     expect(repliesIn(pull)).toMatchObject([{ body: expect.stringContaining("you can't give me commands") }]);
 
-    const asked = await pull.comment({ as: 'maintainer', body: command('-x64 -arm -genoa', `console.log('\\n::error::obeyed');\n${WORK}`) });
+    const asked = await pull.comment({
+      as: 'maintainer',
+      body: command('-x64 -arm -genoa', `console.log('\\n::error::obeyed');\n${WORK}`),
+    });
     const run = await act('issue_comment');
     expect(run.jobs, run.log).toEqual(['plan success', 'measure success', 'measure success', 'report success']);
     expect(pull.reactions(asked.id)).toMatchObject([{ content: 'eyes' }]);
-    expect(repliesIn(pull).slice(1).map(({ body }) => body)).toEqual([
+    expect(
+      repliesIn(pull)
+        .slice(1)
+        .map(({ body }) => body),
+    ).toEqual([
       expect.stringMatching(/measures `PR`.*on `x64`, `arm64`.*No runner here serves `-genoa`/s),
       expect.stringMatching(/^###.*slower.*`x64`.*cc @maintainer/s),
       expect.stringMatching(/^###.*slower.*`arm64`/s),
@@ -104,13 +121,24 @@ describe.skipIf(!TOOLS)('under act', () => {
     const { repo, hooks, act } = await workflowScene(packed, withSuites({ size: {} }, config));
     const commits = [];
     for (const [index, files] of [{}, GROWN, {}, {}].entries())
-      commits.push(await repo.commit({ as: 'maintainer', branch: 'next', message: `Step ${index}`, files: { ...files, [`${index}.txt`]: '' } }));
+      commits.push(
+        await repo.commit({
+          as: 'maintainer',
+          branch: 'next',
+          message: `Step ${index}`,
+          files: { ...files, [`${index}.txt`]: '' },
+        }),
+      );
     await repo.push({ as: 'maintainer', branch: 'main', to: 'next' });
     expect(hooks.at(-1).payload.commits).toHaveLength(4);
 
     const run = await act('push');
     expect(run.jobs, run.log).toEqual(ALL_PASS);
-    expect(repo.threads()).toMatchObject([{ title: `[Perf] 1 regression on main at ${commits[3].slice(0, 7)}`, labels: ['performance'] }]);
-    expect(repo.threads()[0].body).toMatch(new RegExp(`Caused by .*${commits[1]}.*Step 1.*--base ${commits[0]} --head ${commits[1]}`, 's'));
+    expect(repo.threads()).toMatchObject([
+      { title: `[Perf] 1 regression on main at ${commits[3].slice(0, 7)}`, labels: ['performance'] },
+    ]);
+    expect(repo.threads()[0].body).toMatch(
+      new RegExp(`Caused by .*${commits[1]}.*Step 1.*--base ${commits[0]} --head ${commits[1]}`, 's'),
+    );
   });
 });

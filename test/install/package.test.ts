@@ -29,8 +29,8 @@ test('the package holds every file that goes into a sandbox', () => {
 test('the package asks for just the libraries that its workspaces do', () => {
   const wanted = ['apps', 'packages']
     .flatMap((parent) => readdirSync(join(ROOT, parent)).map((name) => manifestOf(`${parent}/${name}`)))
-    // Its libraries are bundled.
-    .filter(({ name }) => name !== '@perfbot/web')
+    // Their libraries are bundled.
+    .filter(({ name }) => name !== '@perfbot/web' && name !== '@perfbot/action')
     .flatMap(({ dependencies = {} }) => Object.entries(dependencies))
     .filter(([name]) => !name.startsWith('@perfbot/'));
   expect(new Set(Object.entries(manifestOf('.').dependencies).map(String))).toEqual(new Set(wanted.map(String)));

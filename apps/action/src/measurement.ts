@@ -31,3 +31,6 @@ export const measurementSchema = z.object({
 
 export type Measurement = z.infer<typeof measurementSchema>;
 export type MeasuredSuite = Measurement['suites'][number];
+
+/** Why a measurement is refused. It quotes nothing of it, since a job's log takes commands from what is printed. */
+export class Unusable extends Error {}

@@ -1,7 +1,7 @@
 import { nextStep, outcomesOf, type PlannedSuite, type Search, type Step, shortId } from '@perfbot/bot';
 import { type Files, InputError, type Request } from '@perfbot/contracts';
 import { type FinishedJob, joinSuites } from '@perfbot/report';
-import { uploadMeasurement, uploadZip } from '../artifacts.js';
+import { uploadMeasurement, uploadZip } from '../artifacts/uploads.js';
 import type { Inputs } from '../inputs.js';
 import { MAX_SUMMARY_BYTES, writeSummary } from '../job-summary.js';
 import type { MeasuredSuite } from '../measurement.js';

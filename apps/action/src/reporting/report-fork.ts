@@ -5,9 +5,9 @@ import { formatTarget, LIMITS } from '@perfbot/command';
 import { InputError } from '@perfbot/contracts';
 import { isSameName, type PullRequest } from '@perfbot/forge';
 import { z } from 'zod';
-import { findUploads } from '../artifacts.js';
+import { findUploads } from '../artifacts/uploads.js';
 import type { Inputs } from '../inputs.js';
-import { MAX_JOBS } from '../measurement.js';
+import { MAX_JOBS, Unusable } from '../measurement.js';
 import { createPlanner } from '../planning/planner.js';
 import type { WorkflowRun } from '../workflow-run.js';
 import { reportPull } from './report-pull.js';
@@ -40,11 +40,11 @@ export async function reportFork(run: WorkflowRun, inputs: Inputs): Promise<void
   const { reader, repository } = run.client;
   const pulls = await pullsOf(run);
   if (pulls.length === 0) return notice('No open pull request has the head that the run measured.');
-  const uploads = await findUploads(run, { id: payloadSchema.parse(run.payload).workflow_run.id, token: inputs.token });
+  const uploads = await findUploads(run, payloadSchema.parse(run.payload).workflow_run.id);
   const first = Array.from({ length: MAX_JOBS }, (_, id) => id).find(uploads.has);
   if (first === undefined) return notice('The run measured nothing.');
-  const { jobs } = await uploads.read(first).catch((error: Error) => {
-    throw new InputError(`The run's measurement is refused. ${error.message}`);
+  const { jobs } = await uploads.read(first).catch((error: unknown) => {
+    throw error instanceof Unusable ? new InputError(`The run's measurement is refused. ${error.message}`) : error;
   });
   if (new Set(jobs.map(({ target }) => formatTarget(target))).size > LIMITS.targets)
     throw new InputError("The run's measurement is refused. It has too many targets.");

@@ -1,6 +1,6 @@
 import { notice } from '@actions/core';
 import { pullMovedOn } from '@perfbot/bot';
-import { findUploads } from '../artifacts.js';
+import { findUploads } from '../artifacts/uploads.js';
 import type { Inputs } from '../inputs.js';
 import { MAX_SUMMARY_BYTES, writeSummary } from '../job-summary.js';
 import { type Cause, decodePlan, type Plan } from '../plan.js';

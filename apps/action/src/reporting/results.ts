@@ -2,8 +2,8 @@ import { error as annotateError } from '@actions/core';
 import { formatTarget } from '@perfbot/command';
 import { type Report, resultsOf, type Side } from '@perfbot/contracts';
 import { joinShards, joinSuites } from '@perfbot/report';
-import type { Uploads } from '../artifacts.js';
-import type { MeasuredSuite, Measurement } from '../measurement.js';
+import type { Uploads } from '../artifacts/uploads.js';
+import { type MeasuredSuite, type Measurement, Unusable } from '../measurement.js';
 
 /** What one target's runners have measured. */
 export interface TargetResults {
@@ -31,7 +31,7 @@ function heldTo(report: Report, sides: Side[]): Report {
     return found && isOf(found.base, base) && isOf(found.head, head) ? [{ ...found, base, head }] : [];
   });
   if (sides.length === 0 || comparisons.length !== wanted.length || report.comparisons.length !== wanted.length)
-    throw new Error('It is of other commits.');
+    throw new Unusable('It is of other commits.');
   return { ...report, comparisons };
 }
 
@@ -41,9 +41,9 @@ export function checkMeasurement({ suites }: Measurement, { sides, commits }: Ex
     label: commits[index]?.slice(0, 7) ?? '',
   });
   return suites.map(({ report, steps }) => {
-    if (!report && sides.length > 0) throw new Error('It has no report.');
+    if (!report && sides.length > 0) throw new Unusable('It has no report.');
     if (steps.some(({ base, head }) => base >= head || head >= commits.length))
-      throw new Error('It is of other commits.');
+      throw new Unusable('It is of other commits.');
     return {
       report: report && heldTo(report, sides),
       steps: steps.map((step) => ({ ...step, report: heldTo(step.report, [sideAt(step.base), sideAt(step.head)]) })),
@@ -65,10 +65,11 @@ export async function gatherResults(
     try {
       const suites = checkMeasurement(await uploads.read(id), expected);
       if (suites.length !== ((planned ?? results.parts[0]?.suites)?.length ?? suites.length))
-        throw new Error('It is of other suites.');
+        throw new Unusable('It is of other suites.');
       results.parts.push({ suites, zip: uploads.zipUrl(id) });
     } catch (error) {
-      annotateError(`The measurement of job ${id + 1} is left out. ${(error as Error).message}`);
+      if (!(error instanceof Unusable)) throw error;
+      annotateError(`The measurement of job ${id + 1} is left out. ${error.message}`);
     }
   }
   return [...byTarget.values()];

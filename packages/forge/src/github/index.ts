@@ -6,7 +6,7 @@ import { type GitHubSettings, settingsSchema } from './settings.js';
 import { openWebhook } from './webhook.js';
 
 export { type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
-export { type ThreadComment, WorkflowClient } from './workflow-client.js';
+export { type Artifact, type ThreadComment, WorkflowClient } from './workflow-client.js';
 export type { GitHubSettings };
 
 export const github: ForgeKind = {

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import type { Posting } from '../events.js';
 import type { ForgeKind } from '../forge.js';
@@ -18,6 +19,16 @@ const commentSchema = z.object({
   created_at: timeSchema,
   updated_at: timeSchema,
 });
+
+const artifactSchema = z.object({ id: z.number(), name: z.string(), size_in_bytes: z.number() });
+
+/** A zip that a job has uploaded. */
+export interface Artifact {
+  id: number;
+  name: string;
+  bytes: number;
+  download(): Promise<Buffer>;
+}
 
 export interface ThreadComment {
   url: string;
@@ -63,6 +74,21 @@ export class WorkflowClient extends RepositoryClient {
 
   openPullsFrom(owner: string, branch: string): AsyncIterable<PullRequest> {
     return this.list('GET /pulls', { state: 'open', head: `${owner}:${branch}` }, pullSchema);
+  }
+
+  async artifactsOf(run_id: number): Promise<Artifact[]> {
+    const all: Artifact[] = [];
+    for await (const one of this.list(
+      'GET /actions/runs/{run_id}/artifacts',
+      { run_id },
+      artifactSchema,
+      'artifacts',
+    )) {
+      const request = this.within('GET /actions/artifacts/{id}/zip', { id: one.id });
+      const download = async (): Promise<Buffer> => (await this.connection.send(...request, buffer)).data as Buffer;
+      all.push({ id: one.id, name: one.name, bytes: one.size_in_bytes, download });
+    }
+    return all;
   }
 
   /** `GET /user` refuses a job's token. */
