@@ -21,7 +21,7 @@ inputs:
       linux_arm64: ubuntu-24.04-arm
   shards:
     description: For `plan`, how many runners of each kind share the benchmarks.
-    default: '1'
+    default: "1"
   name:
     description: For `plan`, what follows the `@` in a command.
     default: perfbot

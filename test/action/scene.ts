@@ -52,7 +52,11 @@ export async function workflowScene(packed, files, edit = (workflow) => workflow
   /** Runs the workflows for an event. Its payload is by default that of the last such webhook. */
   async function act(
     event,
-    { permissions = WRITES, payload = hooks.findLast(({ name }) => name.split('.')[0] === event).payload } = {},
+    {
+      permissions = WRITES,
+      variables: more = {},
+      payload = hooks.findLast(({ name }) => name.split('.')[0] === event).payload,
+    } = {},
   ) {
     const home = scratch();
     const [eventFile, artifacts] = [join(home, 'event.json'), join(home, 'artifacts')];
@@ -62,6 +66,7 @@ export async function workflowScene(packed, files, edit = (workflow) => workflow
       GITHUB_REPOSITORY: repo.fullName,
       DOCKER_HOST: `unix://${home}/none.sock`,
       PERFBOT_BENCHMARK_SECONDS: 4,
+      ...more,
     };
     const command = [
       ...['--net', ...(process.getuid() === 0 ? [] : ['--map-root-user'])],
@@ -73,7 +78,7 @@ export async function workflowScene(packed, files, edit = (workflow) => workflow
       ...Object.entries(variables).flatMap(([name, value]) => ['--env', `${name}=${value}`]),
     ];
     const PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
-    const env = { PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: '1', DOCKER_HOST: variables.DOCKER_HOST };
+    const env = { PATH, HOME: home, ACT_DISABLE_VERSION_CHECK: '1', DOCKER_HOST: `unix://${home}/none.sock` };
     const child = spawn('unshare', command, { cwd: dir, env, stdio: ['ignore', 'pipe', 'pipe'] });
     const [printed, complaints, [status]] = await Promise.all([
       text(child.stdout),

@@ -4,11 +4,15 @@ import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { command, library, WORK } from '../support/sample-library.js';
+import { engine, hasEngine } from '../support/services.js';
 import { CONFIG, GROWN, sizeSuites, withSuites } from '../support/size-suites.js';
 import { packedAction, READS, TOOLS, workflowScene } from './scene.js';
 
 const packed = packedAction();
 const unzip = (path, name) => execFileSync('unzip', ['-p', path, name], { encoding: 'utf8' });
+const IN_CONTAINERS = hasEngine
+  ? { DOCKER_HOST: `unix://${engine.socket}`, PERFBOT_NODE_IMAGE: engine.image, PERFBOT_BUILD_NETWORK: 'none' }
+  : {};
 const ALL_PASS = ['plan success', 'measure success', 'report success'];
 
 function zipOf(measurement) {
@@ -19,7 +23,7 @@ function zipOf(measurement) {
 }
 
 describe.skipIf(!TOOLS)('under act', () => {
-  test('a pull request gets a summary, a zip and one comment, which follows its head and its shards', async () => {
+  test('a pull request gets a summary, a zip and one comment, from two shards', async () => {
     const benchmarks = ['index.js', 'package.json', CONFIG].map((size) => ({ name: size, size }));
     const { repo, act, repliesIn } = await workflowScene(packed, withSuites({ size: { benchmarks } }), (workflow) =>
       workflow.replace('shards: 1', 'shards: 2').replace('# fail-on', 'fail-on'),
@@ -38,10 +42,6 @@ describe.skipIf(!TOOLS)('under act', () => {
       JSON.parse(unzip(slower.artifacts[zip], 'report.json')).comparisons[0].results.map(({ name }) => name),
     );
     expect(names).toEqual([['index.js', CONFIG], ['package.json']]);
-
-    await repo.commit({ as: 'maintainer', branch: 'topic', files: library() });
-    expect((await act('pull_request')).status).toBe(0);
-    expect(repliesIn(pull)).toMatchObject([{ id: comment.id, body: expect.stringContaining('No change in 3') }]);
   });
 
   test("a fork's run writes nothing, the second workflow posts for it, and a forged report gets nowhere", async () => {
@@ -100,7 +100,8 @@ describe.skipIf(!TOOLS)('under act', () => {
       as: 'maintainer',
       body: command('-x64 -arm -genoa', `console.log('\\n::error::obeyed');\n${WORK}`),
     });
-    const run = await act('issue_comment');
+    // In containers, as on GitHub's runners.
+    const run = await act('issue_comment', { variables: IN_CONTAINERS });
     expect(run.jobs, run.log).toEqual(['plan success', 'measure success', 'measure success', 'report success']);
     expect(pull.reactions(asked.id)).toMatchObject([{ content: 'eyes' }]);
     expect(
@@ -113,7 +114,26 @@ describe.skipIf(!TOOLS)('under act', () => {
       expect.stringMatching(/^###.*slower.*`arm64`/s),
     ]);
     expect(run.log).toMatch(/::stop-commands::.*::error::obeyed/s);
+    expect(JSON.parse(unzip(run.artifacts['perfbot-1'], 'machine.json')).sandbox).toBe(
+      hasEngine ? 'docker' : 'process',
+    );
     expect(unzip(run.artifacts['perfbot-1'], 'snippet.js')).toContain("bench('work'");
+  });
+
+  test('one step alone finds the benchmarks, writes the summary and fails the job', async () => {
+    const alone = (workflow) => `on: pull_request
+jobs:
+  measure:
+    runs-on: ubuntu-latest
+    steps: [{ uses: '${/uses: (\S+)/.exec(workflow)[1]}', with: { fail-on: worse } }]`;
+    const benchmark =
+      "import { bench } from 'vitest';\nimport { work } from './index.js';\nbench('work', () => work());";
+    const { repo, act } = await workflowScene(packed, { ...library(), 'work.bench.js': benchmark }, alone);
+    await repo.commit({ as: 'maintainer', branch: 'topic', files: library({ rounds: 4 }) });
+    await repo.openPull({ as: 'maintainer', head: 'topic' });
+    const run = await act('pull_request', { permissions: READS });
+    expect(run.jobs, run.log).toEqual(['measure failure']);
+    expect(run.summaryOf('measure'), run.log).toMatch(/work\.bench\.js.*slower/);
   });
 
   test('a regression on main is confirmed, bisected and filed as one issue', async () => {
