@@ -34,14 +34,18 @@ function unionOf(starts: number[], ends: number[]): number {
 }
 
 /** The kernel tells a thread's CPU time only once it has left its core, so that is taken from the `next` reading. */
-export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number): LoadSlice {
-  const { starts, ends, before, after, generator, isBehind } = answer;
+export function threadsIn({ before, after }: AnswerOf<'load'>, next: Reading): { runNs: number; waitNs: number }[] {
   const byId = ({ threads }: Reading) => new Map(threads.map((thread) => [thread[0], thread]));
   const [first, last] = [byId(before), byId(next)];
-  const threads = after.map(([id, ran, waited]) => {
+  return after.map(([id, ran, waited]) => {
     const [, ranBefore = 0, waitedBefore = 0] = first.get(id) ?? [];
     return { runNs: (last.get(id)?.[1] ?? ran) - ranBefore, waitNs: Math.max(0, waited - waitedBefore) };
   });
+}
+
+export function sliceOf(answer: AnswerOf<'load'>, next: Reading, cores: number): LoadSlice {
+  const { starts, ends, before, generator, isBehind } = answer;
+  const threads = threadsIn(answer, next);
   const busiest = threads.reduce((a, b) => (b.runNs > a.runNs ? b : a), { runNs: 0, waitNs: 0 });
   const cpuNs = Math.max(next.cpuNs - before.cpuNs, sum(threads.map(({ runNs }) => Math.max(0, runNs))));
   const wallNs = unionOf(starts, ends);
@@ -70,12 +74,11 @@ export function quantile(values: number[], share: number): number {
  * For the slices of one launch. With one thread, all its waits were for others. With more, a wait may be for a fellow, which
  * counts. Between those bounds a slice costs its CPU time, and what the quiet slices took beyond theirs.
  *
- * Work that is left after the last answer counts, since under unbroken load it would hold up the next request. A server that
- * is `restless` would be charged for the other side's turns that way.
+ * Later work is what is left after the last answer. Under unbroken load it would hold up the next request.
  */
-export function costsOf(slices: LoadSlice[], isRestless: boolean): number[] {
+export function costsOf(slices: LoadSlice[], { withLaterWork }: { withLaterWork: boolean }): number[] {
   const bounds = slices.map(({ wallNs, surelyHeldNs, allWaitsNs, busyNs, latencies }) => {
-    const floorNs = Math.max(1, isRestless ? Math.min(wallNs, busyNs) : busyNs);
+    const floorNs = Math.max(1, withLaterWork ? busyNs : Math.min(wallNs, busyNs));
     const mostNs = Math.max(floorNs, wallNs - surelyHeldNs);
     return { floorNs, leastNs: wallNs - allWaitsNs, mostNs, requests: latencies.length };
   });

@@ -47,7 +47,7 @@ export interface Schedule {
 }
 
 function costed(slices: LoadSlice[]): Slice[] {
-  const costs = costsOf(slices, true);
+  const costs = costsOf(slices, { withLaterWork: false });
   return slices.map(({ latencies, wallNs }, index) => ({
     operations: latencies.length,
     wallNs,
@@ -154,4 +154,10 @@ export function scheduleOf(endpoint: Endpoint, paces: Pace[], budgetSeconds: num
     rounds: Math.ceil(longest('measureNs') / longest('sliceNs')),
     loads: plans.map(({ loads }) => loads),
   };
+}
+
+/** At a concurrency, a last wave that left connections idle would pass for a longer time of each request. */
+export function resized(load: Load, size: number): Load {
+  const step = load.interval ? 1 : load.connections;
+  return { ...load, count: step * Math.round((load.count * size) / step) };
 }
