@@ -1,9 +1,13 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BuildFailure, BuildOptions } from 'esbuild';
 
 export type Esbuild = typeof import('esbuild');
+
+/** An import would first scan the library for its exports, which takes longer than most builds. */
+const load: (name: string) => Esbuild = createRequire(import.meta.url);
 
 export const FOR_NODE = {
   bundle: true,
@@ -35,11 +39,11 @@ export async function loadEsbuild(): Promise<Esbuild> {
   try {
     const binaries = fileURLToPath(new URL('../node_modules/@esbuild/', import.meta.url));
     if (existsSync(binaries)) process.env.ESBUILD_BINARY_PATH = `${binaries}${readdirSync(binaries)[0]}/bin/esbuild`;
-    const native = await import('esbuild');
+    const native = load('esbuild');
     await native.transform('');
     return native;
   } catch {
-    return import('esbuild-wasm');
+    return load('esbuild-wasm');
   } finally {
     // A repository's own copy of the library would take it too.
     delete process.env.ESBUILD_BINARY_PATH;
