@@ -82,10 +82,10 @@ test('a mistake gets one reply that names the word and the fix, and runs nothing
 
 test('a profile is taken on request, and a second command is said to be passed over', async () => {
   const talk = await startConversation();
-  const { pull } = await talk.openPull();
-  await pull.comment({ as: 'maintainer', body: `${command('-profiler')}\n\n@perfbot status` });
-  await talk.expectStatus(pull, '1 more command went unread');
-  await talk.expectComment(pull, '#### Profile of `work`', 'cpu-time');
+  const body = `${command('-profiler')}\n\n@perfbot status`;
+  const issue = await talk.repository.openIssue({ as: 'maintainer', title: 'Where does the time go?', body });
+  await talk.expectStatus(issue, '1 more command went unread');
+  await talk.expectComment(issue, '#### Profile of `work`', 'cpu-time');
 });
 
 test('the name is a setting, which the manual follows', async () => {

@@ -38,7 +38,8 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
   const overflowOf = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
   test('follow a private run from its comment through signing in and the live log to the zip, with markup inert', async () => {
-    const talk = await startConversation({ isPrivate: true });
+    // Time for several launches of the profile, without which no counter could be called a change.
+    const talk = await startConversation({ isPrivate: true, workers: [{ limits: { benchmarkSeconds: 5 } }] });
     const gate = talk.gate();
     const { pull } = await talk.openPull();
     const name = `work ${MARKUP}`;

@@ -20,7 +20,7 @@ function program(rounds) {
 test.skipIf(!hasEngine || !perfPath || !findProgram('gcc'))(
   'a planted C function leads the profile, and only that pass gets the capability',
   async () => {
-    const run = await suitesIn('docker', { profileCapability: 'SYS_ADMIN' });
+    const run = await suitesIn('docker', { profileCapability: 'SYS_ADMIN', limits: { benchmarkSeconds: 30 } });
     const mix = { name: 'mix', prepare: 'grep CapBnd /proc/self/status >> seen', run: './mix', rounds: 4 };
     const { comparisons, zip, rows } = await run(
       repository(program(1000), program(5e7)),
@@ -31,6 +31,7 @@ test.skipIf(!hasEngine || !perfPath || !findProgram('gcc'))(
 
     expectPlanted(profile, zip, 'planted', rows['mix cpu']);
     expect(profile).toMatchObject({ profiler: 'perf', notes: [] });
+    expect(JSON.parse(zip[profile.raw.head]).profiles, 'the mean, and four launches').toHaveLength(5);
     expect(countersOf(profile)['minor-faults'].head).toBeGreaterThan(20);
     const seen = Object.entries(zip).filter(([path]) => path.startsWith('kept/'));
     expect(seen.map(([, text]) => String(text))).toEqual(Array(2).fill('CapBnd:\t0000000000000000\n'.repeat(2)));

@@ -29,6 +29,7 @@ test.skipIf(!hasEngine)('a planted function leads the profile, in a container th
   expect(allocated.base / arrayOf(100)).toBeCloseTo(1, 1);
   expect(allocated.head / arrayOf(200)).toBeCloseTo(1, 1);
   expect(collections.base).toBeGreaterThan(0);
+  expect(JSON.parse(files[profile.raw.head]).profiles.length, 'a short budget buys fewer launches').toBeLessThan(5);
   expect(profile.notes).toEqual([expect.stringMatching(/the image lacks perf.*PERFBOT_PROFILE_CAPABILITY/)]);
   expect(renderMarkdown(report)).toContain('| `planted` in `index.js` |');
 });

@@ -10,6 +10,8 @@ import type { ProfileData, ProfileSubject, Profiling } from './subject.js';
 const LAUNCHES = 4;
 /** After this long, a slow benchmark makes do with the launches that it has. */
 const SAMPLING_SECONDS = 120;
+/** Where a benchmark is given little time, so is its profile: this many times as much. */
+const BUDGET_FACTOR = 4;
 
 /** Launches a subject under the profilers. A failure becomes a note, and loses nothing that came before it. */
 export async function takeProfile(
@@ -25,7 +27,8 @@ export async function takeProfile(
     notes: [],
   };
   async function repeat(sample: () => Promise<void>): Promise<void> {
-    const end = performance.now() + 1000 * deadline.secondsWithin(SAMPLING_SECONDS);
+    const seconds = Math.min(SAMPLING_SECONDS, BUDGET_FACTOR * budgetSeconds);
+    const end = performance.now() + 1000 * deadline.secondsWithin(seconds);
     for (let launch = 0; launch === 0 || (launch < LAUNCHES && performance.now() < end); launch++) await sample();
   }
   try {
