@@ -25,7 +25,6 @@ public unsafe class Probe
     }
 
     [Benchmark] public int ThroughPointer() => larger(left, GC.GetGeneration(mortal));
-    [Benchmark] public void Nothing() { }
 }`;
 
 describe.skipIf(!hasDotnet || !hasEngine)('C# in a container', () => {
@@ -33,21 +32,19 @@ describe.skipIf(!hasDotnet || !hasEngine)('C# in a container', () => {
     const talk = await startConversation({ sandbox: 'docker', workers: [] });
     const defaults = testPipelineSettings(join(talk.dir, 'cache'), 'docker');
     await talk.startWorker({
-      pipeline: { ...defaults, ...SHARED_CACHE, limits: { ...defaults.limits, benchmarkSeconds: 3 } },
+      pipeline: { ...defaults, ...SHARED_CACHE, limits: { ...defaults.limits, benchmarkSeconds: 0.1 } },
     });
-    const { pull } = await talk.openPull();
 
-    await pull.comment({ as: 'maintainer', body: `@perfbot --memory\n\`\`\`cs\n${SNIPPET}\n\`\`\`` });
-    await talk.expectStatus(pull);
-    const result = await talk.expectComment(pull, 'Probe.ThroughPointer', 'BenchmarkDotNet v0.15.8', 'RyuJIT');
+    const body = `@perfbot --memory\n\`\`\`cs\n${SNIPPET}\n\`\`\``;
+    const issue = await talk.repository.openIssue({ as: 'maintainer', title: 'Fast?', body });
+    await talk.expectStatus(issue);
+    const result = await talk.expectComment(issue, 'Probe.ThroughPointer', 'BenchmarkDotNet v0.15.8', 'RyuJIT');
 
     const { machine, failures, comparisons } = await downloadReport(result);
     expect([machine.sandbox, failures]).toEqual(['docker', []]);
     expect(comparisons[0].results).toMatchObject([
-      { name: 'Probe.ThroughPointer', metric: 'time', base: expect.any(Number), head: expect.any(Number) },
-      { name: 'Probe.ThroughPointer', metric: 'allocated', base: 0, head: 0, verdict: 'same' },
-      { name: 'Probe.Nothing', verdict: 'same', ratio: null, warnings: [expect.stringContaining('empty benchmark')] },
-      { name: 'Probe.Nothing', metric: 'allocated', verdict: 'same' },
+      { name: 'Probe.ThroughPointer', metric: 'time', head: expect.any(Number) },
+      { name: 'Probe.ThroughPointer', metric: 'allocated', head: 0 },
     ]);
   });
 });

@@ -51,18 +51,22 @@ public class Bench
     [Benchmark(Baseline = true)] public int Work() => Widget.Work(seed);
     [Benchmark] public object Make() => Widget.Make();
     [Benchmark] public byte[] Steady() => new byte[1000];
+    [Benchmark] public void Nothing() { }
     [Benchmark] public void Unwanted() => throw new Exception();
 }`;
     const { failures, times, rowsOf, files, runtime } = await run(both, code, {
-      filters: ['Trials.Hot.Bench.W*', '*.make', 'Bench.Steady'],
+      filters: ['Trials.Hot.Bench.W*', '*.make', 'Bench.Steady', 'Bench.Nothing'],
       harnessArguments: ['--memory', '--disasm'],
       settings: { limits: { benchmarkSeconds: 4 } },
     });
     expect(failures).toEqual([]);
-    expect(Object.keys(times)).toEqual(['Bench.Work', 'Bench.Make', 'Bench.Steady']);
+    expect(Object.keys(times)).toEqual(['Bench.Work', 'Bench.Make', 'Bench.Steady', 'Bench.Nothing']);
     expect(times['Bench.Work'].verdict).toBe('worse');
     expect(times['Bench.Steady'].warnings.join()).toMatch(/baseline, Bench\.Work: [\d.]+ on main, [\d.]+ on PR/);
+    expect(times['Bench.Nothing']).toMatchObject({ verdict: 'same', ratio: null });
+    expect(times['Bench.Nothing'].warnings.join()).toContain('empty benchmark');
     expect(rowsOf('allocated')).toMatchObject({
+      'Bench.Nothing': { verdict: 'same' },
       'Bench.Work': { base: 0, head: 0, verdict: 'same' },
       'Bench.Make': { base: 0, head: 24, ratio: null, difference: 24, verdict: 'worse', unit: 'B' },
       'Bench.Steady': { base: 1024, head: 1024, ratio: 1, verdict: 'same' },

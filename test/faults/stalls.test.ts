@@ -114,8 +114,8 @@ describe.runIf(existsSync('/proc/thread-self/schedstat'))('the server goes on an
   });
 
   // These come last, since their check runs keep the server busy for long.
-  test('with pushes that start and supersede hundreds of suites of a large file', async (context) => {
-    const config = suites(250, () => `, on: push, description: ${'x'.repeat(900)}`);
+  test('with pushes that start and supersede several batches of suites of a large file', async (context) => {
+    const config = suites(110, () => `, on: push, description: ${'x'.repeat(2150)}`);
     const repository = await repositoryWith({ files: { [CONFIG]: config } });
     await repository.commit({ as, files: { 'a.txt': '' } });
     await repository.commit({ as, files: { 'b.txt': '' } });

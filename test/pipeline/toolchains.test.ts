@@ -6,7 +6,7 @@ import { commandHarness } from '@perfbot/harnesses';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { engine, findProgram, hasEngine } from '../support/services.js';
 import { startRegistry } from './registry.js';
-import { labelsOf, pipelineIn, repository, runOnce, scratch } from './scene.js';
+import { LIST, labelsOf, pipelineIn, repository, runOnce, scratch } from './scene.js';
 
 const secondNode = process.env.PERFBOT_TEST_SECOND_NODE;
 const OWN = process.versions.node;
@@ -79,8 +79,9 @@ describe('a pin that cannot be had', () => {
     const outcome = await runOnce(
       repository({ 'package.json': manifest }, { README: '' }),
       `${SAY} bench('b', () => {});`,
+      LIST,
     );
-    expect([Object.keys(outcome.rows), outcome.failures]).toEqual([['b'], []]);
+    expect([outcome.planned, outcome.failures]).toEqual([['b'], []]);
     expect(outcome.warnings[0]).toContain(
       `package.json pins Node to ^99, which can't be had here, so ${OWN} was used.`,
     );
@@ -91,7 +92,7 @@ describe('a pin that cannot be had', () => {
     const { run } = await pipelineIn('process', { hostEnv, mirrors: { npm: (await startRegistry()).url } });
     const pinning = (version) => ({ 'package.json': { ...LIBRARY['package.json'], packageManager: `npm@${version}` } });
     const { dir, commits } = repository(pinning('98.0.0'), { README: '' }, pinning('99.0.0'));
-    const { failures, warnings } = await run({ dir, commits }, "bench('b', () => require('./package.json'));");
+    const { failures, warnings } = await run({ dir, commits }, "bench('b', () => {});", LIST);
     expect(failures).toMatchObject([
       { message: expect.stringContaining('main pins npm@98.0.0 in package.json, later pins npm@99.0.0') },
     ]);
@@ -105,6 +106,6 @@ describe('a pin that cannot be had', () => {
     );
     const { failures } = await runOnce(sides, '', { request: suiteOf({ run: 'cd tool && go version' }) });
     expect(failures).toMatchObject([{ message: expect.stringContaining('PR pins 1.99.1 in tool/go.mod') }]);
-    expect((await runOnce(sides, "bench('b', () => {});")).failures).toEqual([]);
+    expect((await runOnce(sides, "bench('b', () => {});", LIST)).failures).toEqual([]);
   });
 });

@@ -9,7 +9,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BIN, commandEnvironment } from '../support/command.js';
 import { containersUnder, imageCalled } from '../support/containers.js';
 import { engine, hasEngine } from '../support/services.js';
-import { pipelineIn, repository, scratch, writeFiles } from './scene.js';
+import { LIST, pipelineIn, repository, scratch, writeFiles } from './scene.js';
 
 const MIB = 1024 ** 2;
 const IDLE = "bench('idle', () => 1);";
@@ -40,7 +40,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
     const { run } = await pipelineIn('docker', { buildNetwork: 'fenced', buildHosts: [`127.0.0.1:${named.port}`] });
     const urls = [`127.0.0.1:${closed.port}`, `localhost:${closed.port}`, `127.0.0.1:${named.port}`];
     const script = ['true', `node probe.cjs ${urls.map((url) => `http://${url}/`).join(' ')}`];
-    const { log, failures } = await run(repository({ 'probe.cjs': PROBE }), IDLE, building(script));
+    const { log, failures } = await run(repository({ 'probe.cjs': PROBE }), IDLE, { ...building(script), ...LIST });
 
     expect(failures).toEqual([]);
     expect(log.match(/(?<=\] SAW ).*/g)).toEqual([
@@ -72,7 +72,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
     const manifest = { name: 'mine', version: '2.0.0', dependencies: { helper: '1' } };
     const request = { config: JSON.stringify({ build: ['npm install', build] }) };
     const code = "console.log('GOT', require('helper')); bench('idle', () => 1);";
-    const { log } = await run(repository({ 'package.json': manifest }), code, { request });
+    const { log } = await run(repository({ 'package.json': manifest }), code, { request, ...LIST });
 
     expect(log).toMatch(/npm_config_registry=http:\/\/npm.mirror.invalid\/npm\/[\s\S]*E405[\s\S]*GOT 7/);
     expect(log).not.toContain('hush-hush');
@@ -87,7 +87,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
       const find = require('child_process').spawnSync('find', ['/work', '/tmp', '/perfbot-data', '-name', 'side-*.txt', '-o', '-type', 's']);
       console.log('SAW', JSON.stringify([outside, String(find.stdout).trim()])); ${IDLE}`;
     const commits = repository({ 'side-both.txt': '' }, { 'side-head.txt': '' });
-    const { log } = await run(commits, code);
+    const { log } = await run(commits, code, LIST);
     expect(log).toContain('[main] SAW [[],"/work/side-both.txt"]');
     expect(log).toMatch(/\[PR\] SAW .*side-head/);
   });
@@ -147,7 +147,7 @@ describe.skipIf(!hasEngine)('in a container', () => {
   test('builds and pulled images go when they are old, and no other image does', async () => {
     const [pulled, own] = [await imageCalled('Pulled'), await imageCalled('Own')];
     const { run, recover, settings } = await pipelineIn('docker');
-    await run(repository({ a: '' }), IDLE, { image: own });
+    await run(repository({ a: '' }), IDLE, { image: own, ...LIST });
     const [builds, note] = [join(settings.dataDir, 'builds'), join(settings.dataDir, 'images/note')];
     const fresh = readdirSync(builds);
     writeFileSync(note, `1 ${pulled}`);

@@ -36,7 +36,8 @@ test.skipIf(!findProgram('javac'))("a JVM's start-up", async () => {
 });
 
 describe('a real harness', () => {
-  const { files, config, changed } = example('harnesses');
+  const { files, config: untilVerdict, changed } = example('harnesses');
+  const config = untilVerdict.replace(/^( +)format:/gm, '$1rounds: 2\n$&');
   const CASES = [
     ['go', 'go/mix.go', findProgram('go')],
     ['google-benchmark', 'cpp/mix.cc', existsSync('/usr/include/benchmark/benchmark.h')],

@@ -64,6 +64,10 @@ fn kinds(c: &mut Criterion) {
     });
     group.finish();
     c.bench_function("batched", |b| b.iter_batched(|| sleep(PAUSE / 10), |()| my_crate::table(), BatchSize::PerIteration));
+    // The rest need no base to be compared with.
+    if my_crate::answer() == 1 {
+        return;
+    }
     c.bench_function("custom", |b| b.iter_custom(|count| Duration::from_micros(700 * count)));
     c.bench_function("async", |b| b.to_async(Polling).iter_batched_ref(|| sleep(PAUSE), |()| async { sleep(PAUSE / 4) }, BatchSize::SmallInput));
     c.bench_function("panics", |b| b.iter(|| panic!("out of luck")));
