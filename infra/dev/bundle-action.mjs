@@ -4,5 +4,9 @@ import { bundleApp } from './bundle-app.mjs';
 /** Native parts of a library for SSH, which it does without. */
 const OPTIONAL = /^cpu-features$|\.node$/;
 
-// Its usual entry loads the rest in a way that no bundler can follow.
-await bundleApp((path) => !OPTIONAL.test(path), { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' });
+await bundleApp((path) => !OPTIONAL.test(path), {
+  // Its usual entry loads the rest in a way that no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  // The library for SSH reads it as it loads.
+  define: { __dirname: 'import.meta.dirname' },
+});

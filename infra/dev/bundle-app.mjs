@@ -3,7 +3,7 @@ import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 /** Bundles `src/main.ts` of the app in the working folder into its `dist`, with the packages that `isBundled` takes. */
-export async function bundleApp(isBundled, alias = {}) {
+export async function bundleApp(isBundled, options = {}) {
   const plugin = {
     name: 'perfbot',
     setup({ onResolve, onLoad }) {
@@ -38,8 +38,8 @@ export async function bundleApp(isBundled, alias = {}) {
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
     },
-    alias,
     plugins: [plugin],
     logLevel: 'warning',
+    ...options,
   });
 }
