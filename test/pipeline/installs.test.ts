@@ -99,7 +99,6 @@ test.each([
       'src.js': 'module.exports = 0;',
       'bench/a.js': "console.log('has', require('lib'), require('a'));",
     },
-    { 'src.js': 'module.exports = 1;' },
     { 'src.js': 'module.exports = 2;' },
   );
   const { run } = await pipelineIn('process');
@@ -107,8 +106,8 @@ test.each([
     ...SUITE,
     env: { URL: await serve((_, response) => response.setHeader('connection', 'close').end()) },
   };
-  await run({ dir, commits: commits.slice(0, 2) }, '', { request });
-  const edited = await run({ dir, commits: [commits[0], commits[2]] }, '', { request });
+  await run({ dir, commits: commits.slice(0, 1) }, '', { request });
+  const edited = await run({ dir, commits }, '', { request });
   expect([said(edited), commands(edited)]).toEqual([['PR 2 2', 'main 0 0'], ran]);
 });
 

@@ -1,10 +1,10 @@
 import { chownSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { InputError } from '@perfbot/contracts';
 import { MachineFault } from '@perfbot/pipeline';
 import { allowedCores, createDockerBackend } from '@perfbot/sandbox';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { InputError } from '../../apps/cli/src/input-error.js';
 import { readWorkerMachine } from '../../apps/cli/src/settings/worker-settings.js';
 import { startPodman } from '../../infra/dev/podman.mjs';
 import { findProgram, hasEngine } from '../support/services.js';

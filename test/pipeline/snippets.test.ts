@@ -88,12 +88,16 @@ test('parameters multiply, and set-up, inputs and teardown stay outside the timi
   expect(log).toContain('done with fast2');
 });
 
-test('a thenable is awaited', async () => {
-  const { rows } = await runOnce(
+test('a thenable is awaited, a child process counts, and a snippet that loads nothing from the repository is told so', async () => {
+  const { rows, warnings } = await runOnce(
     repository(LIBRARY),
-    "bench('thenable', () => ({ then: (wake) => setTimeout(wake, 5) }));",
+    `const { execFileSync } = require('node:child_process');
+     bench('thenable', () => ({ then: (wake) => setTimeout(wake, 5) }));
+     bench('child', () => execFileSync(process.execPath, ['-e', 'while (process.cpuUsage().user < 60000);']));`,
   );
   expect(rows.thenable.head).toBeGreaterThan(2e6);
+  expect(rows.child.head).toBeGreaterThan(40e6);
+  expect(warnings).toEqual([expect.stringContaining('loaded nothing from the repository')]);
 });
 
 test.each([
@@ -135,20 +139,6 @@ test('where the native esbuild does not run, the WebAssembly one compiles', () =
   const env = { ...process.env, ESBUILD_BINARY_PATH: findProgram('false') };
   const answer = execFileSync('sh', ['-c', 'node "$0" snippet.ts 4>&1', compile], { cwd: dir, env });
   expect(readFileSync(JSON.parse(answer).file, 'utf8')).toContain('bench("typed", ');
-});
-
-test('a child process counts', async () => {
-  const { rows } = await runOnce(
-    repository(LIBRARY),
-    `const { execFileSync } = require('node:child_process');
-     bench('child', () => execFileSync(process.execPath, ['-e', 'while (process.cpuUsage().user < 60000);']));`,
-  );
-  expect(rows.child.head).toBeGreaterThan(40e6);
-});
-
-test('a snippet that loads nothing from the repository is told so', async () => {
-  const { warnings } = await runOnce(repository(LIBRARY), "bench('own', () => Math.random());");
-  expect(warnings).toEqual([expect.stringContaining('loaded nothing from the repository')]);
 });
 
 test('a real change gets its verdict', async () => {
