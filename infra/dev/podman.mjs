@@ -1,15 +1,22 @@
-// A private Podman that serves Docker's API, with the base system as its one image.
+// A private Podman that serves Docker's API, with a few of this machine's programs as its one image.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, closeSync, existsSync, mkdtempSync, openSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { asRoot, run, succeeds } from './shell.mjs';
-import { baseSystem } from './test-image.mjs';
+import { asRoot, capture, run, succeeds } from './shell.mjs';
 
 const NOBODY = 65534;
-const IMAGE = 'localhost/base-system';
+const IMAGE = 'localhost/few-programs';
+const PROGRAMS = ['sh', 'env', 'grep', 'perl', 'rm', 'tar', 'touch'].map((name) => `/usr/bin/${name}`);
+
+/** With their libraries. A whole system takes seconds to import, and a rootless Podman copies it for each container. */
+function packPrograms(tar) {
+  const libraries = capture(['ldd', ...PROGRAMS]).match(/\/\S+(?= \(0x)/g);
+  const paths = [...new Set([...PROGRAMS, ...libraries])].map((path) => path.slice(1));
+  run(['tar', '--dereference', '-cf', tar, '-C', '/', ...paths]);
+}
 
 /** A rootless one runs as this user, or as `nobody` for root. `uid` is the one that it runs as. */
 export async function startPodman({ isRootless }) {
@@ -28,9 +35,9 @@ export async function startPodman({ isRootless }) {
     // The user may have no subordinate ids to give the image's files to.
     ...(isRootless ? ['--storage-driver=vfs', '--storage-opt=vfs.ignore_chown_errors=true'] : []),
   ];
-  const tar = openSync(baseSystem(), 'r');
-  run([...podman, 'import', '--quiet', '-', IMAGE], { cwd: dir, stdio: [tar, 'ignore', 'ignore'] });
-  closeSync(tar);
+  const tar = join(dir, 'image.tar');
+  packPrograms(tar);
+  run([...podman, 'import', '--quiet', '--change=ENV PATH=/usr/bin', tar, IMAGE], { cwd: dir, stdio: 'ignore' });
 
   const [program, ...args] = [...podman, 'system', 'service', '--time=300', `unix://${socket}`];
   const service = spawn(program, args, { cwd: dir, stdio: 'ignore' });
