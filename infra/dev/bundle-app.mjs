@@ -1,6 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { wayTo } from './shell.mjs';
 
 /** Bundles `src/main.ts` of the app in the working folder into its `dist`, with the packages that `isBundled` takes. */
 export async function bundleApp(isBundled, options = {}) {
@@ -11,12 +12,12 @@ export async function bundleApp(isBundled, options = {}) {
         isBundled(path) || kind === 'entry-point' ? null : { path, external: true },
       );
       // They are half of zod, and only English is used.
-      onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
+      onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
         contents: "export { default as en } from './en.js';",
       }));
       // A module of ours finds its files from where it would have been.
-      onLoad({ filter: /\/(apps|packages)\/[\w-]+\/dist\/.*\.js$/ }, async ({ path }) => {
-        const url = `new URL(${JSON.stringify(relative(resolve('dist'), path))}, import.meta.url).href`;
+      onLoad({ filter: /[\\/](apps|packages)[\\/][\w-]+[\\/]dist[\\/].*\.js$/ }, async ({ path }) => {
+        const url = `new URL(${JSON.stringify(wayTo(resolve('dist'), path))}, import.meta.url).href`;
         return { contents: (await readFile(path, 'utf8')).replaceAll('import.meta.url', url) };
       });
     },

@@ -1,8 +1,9 @@
 // The last build step of packages/harnesses. It bundles JavaScript's runner and each program of its builder, since loading
 // their modules one by one takes longer than most of their work.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { wayTo } from './shell.mjs';
 
 const BUILDER = resolve('dist/javascript/builder');
 const RUNNER = resolve('dist/javascript/runner');
@@ -18,7 +19,7 @@ const RUNNER_ENTRIES = [
 /** A module that moves to `folder` finds its files from where it would have been. */
 function movingTo(folder) {
   function locate({ path }) {
-    const url = `new URL(${JSON.stringify(relative(folder, path))}, import.meta.url).href`;
+    const url = `new URL(${JSON.stringify(wayTo(folder, path))}, import.meta.url).href`;
     return { contents: readFileSync(path, 'utf8').replace(/(?<=new URL\(.*, )import\.meta\.url/g, url) };
   }
   return [{ name: 'perfbot', setup: ({ onLoad }) => onLoad({ filter: /\.js$/ }, locate) }];

@@ -1,9 +1,9 @@
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Plan } from '@perfbot/config';
 import { type Side, StepError } from '@perfbot/contracts';
 import type { BuildResult, BuildSandbox, Install } from '@perfbot/harnesses';
-import { type JobSandboxes, nameFor, removeTree, type SandboxFiles } from '@perfbot/sandbox';
+import { type JobSandboxes, moveTree, nameFor, removeTree, type SandboxFiles } from '@perfbot/sandbox';
 import type { Submodule } from './git/checkout.js';
 import { warningOf } from './git/missing-submodules.js';
 import type { GitRepository } from './git/repository.js';
@@ -70,7 +70,7 @@ export class SideBuilder {
     const work = join(dir, 'work');
     await mkdir(dir, { recursive: true });
     await removeTree(work);
-    await rename(await repository.checkOut(side, dir), work);
+    moveTree(await repository.checkOut(side, dir), work);
 
     const build = async (): Promise<Build> => {
       for (const layer of layers) await layer.layOver(work);

@@ -1,6 +1,6 @@
 import type { Frame, StackSample, StepError } from '@perfbot/contracts';
 import type { AnswerOf } from '@perfbot/contracts/launch';
-import type { Program, SandboxFiles, StepSandbox } from '@perfbot/sandbox';
+import type { Program, SandboxFiles, StepSandbox, SystemName } from '@perfbot/sandbox';
 import type { Task } from './task.js';
 import type { Tool } from './toolchain.js';
 
@@ -119,6 +119,8 @@ export interface BenchmarkFile {
 export interface Harness {
   /** The default, and the operator's variable that replaces it. */
   readonly image: { id: string; name: string; variable: string };
+  /** Where it works. A container is Linux. */
+  readonly systems: SystemName[];
   /** What it builds and runs with, the language's own tool first. Each side gets the versions that it pins. */
   readonly toolchain: Tool[];
   /** Files and folders for the sandbox's tools folder: path there, to path here. Changing one changes the recipe. */

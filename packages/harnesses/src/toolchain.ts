@@ -51,6 +51,17 @@ export interface Tool {
     homes: string[];
     /** Prints the version of the one in `$home`. The default asks its program for `--version`. */
     describe?: string;
+    /** Windows has no shell to search with. There, the folders on the path and those of mise need no mention. */
+    windows?: {
+      /** Patterns, with variables as `%NAME%`. */
+      homes?: string[];
+      /** Where the first of `programs` has another name. */
+      program?: string;
+      /** Where one such folder holds several installations: the pattern that leads from it to them. */
+      under?: string;
+      /** A file that each has. Its folder's name is then its version, and it is not asked. */
+      marker?: string;
+    };
   };
   /** In place of `search`: the build installs it, with its programs in this folder of the checkout. */
   installedAt?: string;

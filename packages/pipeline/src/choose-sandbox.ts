@@ -1,5 +1,5 @@
 import type { HostEnvironment } from '@perfbot/sandbox';
-import { createDockerBackend, lackOfLimitsAt } from '@perfbot/sandbox';
+import { createDockerBackend, IS_WINDOWS, lackOfLimitsAt } from '@perfbot/sandbox';
 import { findEngine } from './read-settings.js';
 import type { PipelineSettings } from './settings.js';
 
@@ -16,6 +16,7 @@ export async function chooseLocalSandbox(
   say: (line: string) => void,
   signal: AbortSignal,
 ): Promise<SandboxChoice> {
+  if (IS_WINDOWS) return { sandbox: { kind: 'process' }, reason: 'perfbot has no containers on Windows.' };
   try {
     const socket = await findEngine(env);
     if (!socket) throw new Error('No container engine answers.');

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PROXIED } from '@perfbot/build';
 import { InputError } from '@perfbot/contracts';
 import { LANGUAGES, SLICING_HARNESSES } from '@perfbot/harnesses';
 import type { HostEnvironment } from '@perfbot/sandbox';
-import { engineAnswers, PERF_CAPABILITIES, parseCoreList } from '@perfbot/sandbox';
+import { engineAnswers, IS_WINDOWS, PERF_CAPABILITIES, parseCoreList, userCacheDir } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { PIPELINE_DEFAULTS as DEFAULTS, type PipelineSettings } from './settings.js';
 
@@ -43,8 +42,10 @@ export function readPipelineSettings(env: HostEnvironment): Omit<PipelineSetting
   );
   const images = SLICING_HARNESSES.map(({ image }) => image);
   const registries = LANGUAGES.flatMap(({ registry }) => registry ?? []);
+  const ignoresAccounts = read('PERFBOT_ACCOUNTS', z.enum(['on', 'off'], 'expected on or off')) === 'off';
+  const named = read('PERFBOT_CORES', cores);
   const settings = {
-    dataDir: resolve(env.PERFBOT_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'perfbot')),
+    dataDir: resolve(env.PERFBOT_CACHE_DIR || join(userCacheDir(env), 'perfbot')),
     hostEnv: env,
     cacheBytes: read('PERFBOT_CACHE_MB', mebibytes) ?? DEFAULTS.cacheBytes,
     imageBytes: read('PERFBOT_IMAGES_MB', mebibytes) ?? DEFAULTS.imageBytes,
@@ -57,7 +58,9 @@ export function readPipelineSettings(env: HostEnvironment): Omit<PipelineSetting
     mirrors: readEach(registries, mirror),
     submoduleHosts: read('PERFBOT_SUBMODULE_HOSTS', hosts) ?? DEFAULTS.submoduleHosts,
     dataHosts: read('PERFBOT_DATA_HOSTS', hosts) ?? [],
-    cores: read('PERFBOT_CORES', cores),
+    // Only the accounts show that a benchmark needs more cores than it is pinned to.
+    cores: ignoresAccounts ? [] : named,
+    ignoresAccounts,
     profileCapability: read('PERFBOT_PROFILE_CAPABILITY', capability),
     limits: {
       memoryBytes: read('PERFBOT_MEMORY_MB', mebibytes) ?? limits.memoryBytes,
@@ -77,6 +80,8 @@ export function readPipelineSettings(env: HostEnvironment): Omit<PipelineSetting
 
 /** The socket of a container engine that answers, or null. */
 export async function findEngine(env: HostEnvironment): Promise<string | null> {
+  // Its engine can't mount folders by the paths that perfbot knows them by.
+  if (IS_WINDOWS) return null;
   const host = env.DOCKER_HOST || 'unix:///var/run/docker.sock';
   if (!host.startsWith('unix://')) {
     throw new InputError('DOCKER_HOST: expected unix://PATH. The engine must run on this machine, to share its files.');

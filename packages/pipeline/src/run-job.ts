@@ -14,7 +14,7 @@ import { planOf } from '@perfbot/config';
 import type { Outcome } from '@perfbot/contracts';
 import { OUTPUT_SIGNS, SERVER_SAMPLER_FILES, TIMER_FILES } from '@perfbot/harnesses';
 import { ProfilingSandboxes } from '@perfbot/profile';
-import { Deadline, installTools, JobSandboxes, type SandboxBackend } from '@perfbot/sandbox';
+import { Deadline, installTools, JobSandboxes, type SandboxBackend, SYSTEM } from '@perfbot/sandbox';
 import { GENERATOR_FILES } from '@perfbot/timing';
 import { noteBaselines } from './baselines.js';
 import { disassemblyFiles } from './disassembly.js';
@@ -25,6 +25,7 @@ import { addNotes, addTrial, reportOfTrial } from './outcome.js';
 import type { PipelineSettings } from './settings.js';
 import { buildSides } from './steps/build-sides.js';
 import { checkRequest } from './steps/check-request.js';
+import { checkSystem } from './steps/check-system.js';
 import { fetchInputs } from './steps/fetch-inputs.js';
 import { keepFiles } from './steps/keep-files.js';
 import { listSides } from './steps/list-sides.js';
@@ -64,12 +65,14 @@ export async function runJob(
   // Prepare
   log.progress({ step: 'prepare', subject: '', done: 0, total: 0, secondsLeft: null });
   const plan = planOf(request);
+  checkSystem(plan, backend.kind === 'docker' ? 'Linux' : SYSTEM);
   const deadline = new Deadline(Math.min(limits.jobSeconds, plan.suite?.timeout ?? Infinity), log.startedAt, signal);
   const choice = note(chooseImage(plan, job.image, settings));
   const image = await images.prepare(choice.name, log.line, signal);
   note(describeImage(image, choice));
   const tools = await installTools({ ...plan.harness.files(), ...OWN_TOOLS }, disk.toolsDir);
-  const sandboxes = new JobSandboxes(backend, tools, join(dir, 'data'), { limits, deadline, signs: OUTPUT_SIGNS });
+  const rules = { limits, deadline, signs: OUTPUT_SIGNS, ignoresAccounts: settings.ignoresAccounts };
+  const sandboxes = new JobSandboxes(backend, tools, join(dir, 'data'), rules);
   const installs = new JobInstalls(cache, dir, !sandboxes.areContainers);
   try {
     const usual = await defaultToolchain(sandboxes, dir, image.id, plan.harness.toolchain);

@@ -1,5 +1,5 @@
 import { type FetchSettings, type NetworkSettings, PROXIED } from '@perfbot/build';
-import type { DiskLimits, PerfCapability, SandboxLimits } from '@perfbot/sandbox';
+import { type DiskLimits, type PerfCapability, type SandboxLimits, SYSTEM } from '@perfbot/sandbox';
 
 export interface PipelineSettings extends NetworkSettings, FetchSettings {
   /** Holds the build cache and the jobs' folders. A container engine must see it at the same path. */
@@ -11,8 +11,10 @@ export interface PipelineSettings extends NetworkSettings, FetchSettings {
   images: Record<string, string>;
   /** A runtime that the engine knows, in place of its default. */
   containerRuntime: string | null;
-  /** The cores to measure on. Null chooses the last ones. */
+  /** The cores to measure on. Null chooses the last ones, and with none nothing is pinned. */
   cores: number[] | null;
+  /** Measures as a system with no scheduler's accounts must. */
+  ignoresAccounts: boolean;
   /** Lets perf run in the containers of a profiling pass. No other container gets it. */
   profileCapability: PerfCapability | null;
   /** For the images that it has pulled. */
@@ -33,13 +35,14 @@ export const PIPELINE_DEFAULTS: Omit<PipelineSettings, 'dataDir' | 'owner' | 'sa
   images: {},
   containerRuntime: null,
   // Elsewhere the engine is in a virtual machine, which the proxy's socket doesn't reach into.
-  buildNetwork: process.platform === 'linux' ? PROXIED : 'default',
+  buildNetwork: SYSTEM === 'Linux' ? PROXIED : 'default',
   buildHosts: [],
   caBundle: null,
   mirrors: {},
   submoduleHosts: ['github.com'],
   dataHosts: [],
   cores: null,
+  ignoresAccounts: false,
   profileCapability: null,
   cacheBytes: 20 * GIB,
   imageBytes: 20 * GIB,

@@ -1,6 +1,6 @@
 import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bytesOfTree } from './trees.js';
+import { bytesOfTree } from './system/trees.js';
 
 const LOOK_MS = 250;
 const SPARE_FILES = 1000;

@@ -4,10 +4,10 @@ import type Docker from 'dockerode';
 import { CONTAINER_FOLDERS, DockerSandbox } from './docker-sandbox.js';
 import { connect, tolerate, watchEngine } from './engine.js';
 import { NO_CONTROLLERS, readTraits } from './engine-traits.js';
-import type { HostEnvironment } from './host-environment.js';
 import { ensureImage } from './images.js';
 import { podmanUlimits } from './podman.js';
 import type { SandboxBackend, SandboxSpec } from './sandbox.js';
+import type { HostEnvironment } from './system/host-environment.js';
 
 const OWNER_LABEL = 'perfbot.owner';
 const ROOT = '0:0';

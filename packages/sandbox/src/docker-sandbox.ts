@@ -2,13 +2,13 @@ import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Docker from 'dockerode';
-import { coreWaitsOf } from './core-waits.js';
 import { createDemultiplexer } from './demultiplex.js';
 import { tolerate } from './engine.js';
 import type { EngineTraits } from './engine-traits.js';
 import { pinInPodman, ranOutOfMemoryInPodman } from './podman.js';
-import { ResidentShell } from './resident-shell.js';
 import type { Child, Exit, Folders, Sandbox, SpawnOptions } from './sandbox.js';
+import { coreWaitsOf } from './system/linux/core-waits.js';
+import { ResidentShell } from './system/posix/resident-shell.js';
 
 export const CONTAINER_FOLDERS: Folders = { work: '/work', scratch: '/tmp', tools: '/perfbot', data: '/perfbot-data' };
 

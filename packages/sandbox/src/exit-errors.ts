@@ -1,9 +1,9 @@
 // Puts into words how a program in a sandbox came to a bad end.
-import { constants } from 'node:os';
 import { type Failure, StepError } from '@perfbot/contracts';
 import { mebibytes } from './disk-guard.js';
 import { excerptOf } from './excerpt.js';
 import type { Exit } from './sandbox.js';
+import { signalOf, statusText } from './system/exit-status.js';
 
 const LAST_WORDS = 8192;
 
@@ -39,8 +39,8 @@ export class ExitErrors {
       );
     if (this.signs.outOfMemory.some((sign) => sign.test(output)))
       return new StepError(`${subject} ran out of memory.`, excerpt, 'memory');
-    const signal = Object.entries(constants.signals).find(([, number]) => number === exit.status - 128)?.[0];
-    const ending = signal ? `was ended by ${signal}` : `exited with status ${exit.status}`;
+    const signal = signalOf(exit.status);
+    const ending = signal ? `was ended by ${signal}` : `exited with status ${statusText(exit.status)}`;
     const code = SIGNALS_FROM_OUTSIDE.includes(signal ?? '') ? 'machine' : codeOf(output);
     return new StepError(withProcessLimit(`${subject} ${ending}.`, output), excerpt, 'error', code);
   }

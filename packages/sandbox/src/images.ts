@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import type Docker from 'dockerode';
 import { tolerate } from './engine.js';
-import type { HostEnvironment } from './host-environment.js';
 import { findLogin, type RegistryLogin, registryOf } from './registry-login.js';
 import type { Image } from './sandbox.js';
+import type { HostEnvironment } from './system/host-environment.js';
 
 /** How registries word a refusal. The engine passes it on as text. */
 const REFUSAL = /unauthorized|denied|authentication required|no basic auth|invalid username/i;

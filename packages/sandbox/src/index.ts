@@ -1,5 +1,3 @@
-export { type AppliedLimits, readLimits } from './applied-limits.js';
-export { allowedCores, moveTo, parseCoreList } from './cores.js';
 export { Deadline } from './deadline.js';
 export { type DiskLimits, freeBytes, guardDisk, mebibytes } from './disk-guard.js';
 export { createDockerBackend } from './docker-backend.js';
@@ -7,7 +5,6 @@ export { engineAnswers } from './engine.js';
 export { lackOfLimitsAt } from './engine-traits.js';
 export { excerptOf } from './excerpt.js';
 export type { OutputSigns } from './exit-errors.js';
-export { type HostEnvironment, networkVariables } from './host-environment.js';
 export { installTools } from './install-tools.js';
 export { JobSandbox, plainImage, type SandboxEnvironment, type SandboxLimits } from './job-sandbox.js';
 export { JobSandboxes } from './job-sandboxes.js';
@@ -26,6 +23,24 @@ export {
   type StepSandbox,
 } from './sandbox.js';
 export { SandboxFiles } from './sandbox-files.js';
-export { type PhysicalCore, readTopology } from './topology.js';
-export { bytesOfTree, copyTree, nameFor, removeOlder, removeTree } from './trees.js';
+export { buildLine, capture, inShell, removing, timerCommand, variableIn } from './system/commands.js';
+export { lockCores } from './system/core-lock.js';
+export { describeSystem } from './system/describe-system.js';
+export type { FileChoice } from './system/files.js';
+export { filesOf } from './system/files-of.js';
+export {
+  bareVariables,
+  type HostEnvironment,
+  networkVariables,
+  userCacheDir,
+  variableOf,
+} from './system/host-environment.js';
+export { expand } from './system/host-files.js';
+export { type AppliedLimits, readLimits } from './system/linux/applied-limits.js';
+export { allowedCores, moveTo, parseCoreList } from './system/linux/cores.js';
+export { type PhysicalCore, readTopology } from './system/linux/topology.js';
+export { executable, nativePath, relativeTo, replaceFolder, withSlashes } from './system/paths.js';
+export { CPU_STEP_NS, IS_WINDOWS, SYSTEM, type SystemName } from './system/system.js';
+export { adoptLinks, bytesOfTree, copyTree, moveTree, removeTree } from './system/trees.js';
+export { nameFor, removeOlder } from './trees.js';
 export { tryAgain } from './try-again.js';

@@ -1,12 +1,8 @@
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, utimes } from 'node:fs/promises';
+import { mkdir, mkdtemp, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
-import { removeTree } from './trees.js';
-
-const run = promisify(execFile);
+import { copyForAll, moveTree, removeTree } from './system/trees.js';
 
 export interface Tools {
   folder: string;
@@ -28,10 +24,13 @@ export async function installTools(files: Record<string, string>, parent: string
     const staging = await mkdtemp(`${folder}-`);
     const copies = Object.entries(files).map(([name, source]) => [source, join(staging, name)] as const);
     for (const [, destination] of copies) await mkdir(dirname(destination), { recursive: true });
-    const script = 'while [ $# -gt 0 ]; do cp -RL "$1" "$2"; shift 2; done; chmod -R a+rX "$0"';
-    await run('sh', ['-ec', script, staging, ...copies.flat()]);
-    // It fails when another process got there first, with the same content.
-    await rename(staging, folder).catch(() => removeTree(staging));
+    await copyForAll(copies, staging);
+    try {
+      moveTree(staging, folder);
+    } catch {
+      // Another process got there first, with the same content.
+      await removeTree(staging);
+    }
   }
   // Its date tells that it is still in use.
   await utimes(folder, new Date(), new Date());

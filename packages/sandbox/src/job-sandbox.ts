@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import type { Deadline } from './deadline.js';
 import { ExitErrors, type OutputSigns } from './exit-errors.js';
 import { Output } from './output.js';
 import type { Child, Folders, Program, Sandbox, SpawnOptions, StepSandbox } from './sandbox.js';
 import { SandboxFiles } from './sandbox-files.js';
+import { relativeTo, searchPath } from './system/paths.js';
 
 const LOGGED_BYTES = 8 * 1024 ** 2;
 const MAX_ANSWER_BYTES = 32 * 1024 ** 2;
@@ -35,6 +36,8 @@ export interface SandboxRules {
   deadline: Deadline;
   signs: OutputSigns;
   isContainer: boolean;
+  /** Times go by the wall clock alone, as where the system keeps no scheduler's accounts. */
+  ignoresAccounts?: boolean;
 }
 
 export interface StepOptions {
@@ -65,13 +68,12 @@ export class JobSandbox implements Sandbox {
     this.files = new SandboxFiles(onHost.work);
     this.scratch = new SandboxFiles(onHost.scratch);
     this.errors = new ExitErrors(rules.limits.memoryBytes, rules.signs);
-    const first = bins.map((bin) => posix.resolve(bare.folders.work, bin));
-    this.#variables = { ...env, ...(bins.length > 0 && { PATH: [...first, path].join(':') }) };
+    this.#variables = { ...env, ...(bins.length > 0 && { PATH: searchPath(bare.folders.work, bins, path) }) };
   }
 
   readonly pin: Sandbox['pin'] = (cores) => this.bare.pin(cores);
   readonly servesOutside: Sandbox['servesOutside'] = () => this.bare.servesOutside();
-  readonly coreWaits: Sandbox['coreWaits'] = () => this.bare.coreWaits();
+  readonly coreWaits: Sandbox['coreWaits'] = () => (this.rules.ignoresAccounts ? null : this.bare.coreWaits());
   readonly close: Sandbox['close'] = () => this.bare.close();
 
   /** It ends a program that prints without end. */
@@ -97,6 +99,7 @@ export class JobSandbox implements Sandbox {
     const endOfStep = performance.now() + seconds * 1000;
     return {
       folders: this.folders,
+      hostVariables: this.bare.hostVariables && { ...this.bare.hostVariables, ...this.#variables, ...options.env },
       write: async (name, text) => {
         // Exclusive, so that a link left by the repository's code is never followed.
         await writeFile(join(this.onHost.scratch, name), text, { flag: 'wx', mode: 0o644 });
@@ -129,8 +132,7 @@ export class JobSandbox implements Sandbox {
     const exit = await child.exited.finally(() => clearTimeout(timer));
     output.flush();
     if (!isLate && exit.status === 0) return Buffer.concat(answer).toString();
-    const { work } = this.folders;
-    const tail = output.tail.replaceAll(`file://${work}/`, '').replaceAll(`${work}/`, '');
+    const tail = relativeTo(this.folders.work, output.tail);
     throw isLate ? this.errors.timedOut(subject, seconds, tail) : this.errors.exited(subject, exit, tail);
   }
 }

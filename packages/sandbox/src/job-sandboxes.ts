@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Tools } from './install-tools.js';
 import { JobSandbox, type SandboxEnvironment, type SandboxRules } from './job-sandbox.js';
 import type { Folders, PerfCapability, SandboxBackend } from './sandbox.js';
+import { adoptLinks } from './system/trees.js';
 
 export interface Opening {
   /** Its `work` is the checkout. */
@@ -33,6 +34,7 @@ export class JobSandboxes {
   async open(opening: Opening): Promise<JobSandbox> {
     const { work, scratch } = this.#foldersOf(opening);
     if ((await mkdir(work, { recursive: true })) || opening.buildNetwork) await this.backend.grant(work);
+    await adoptLinks(work);
     await mkdir(scratch);
     await chmod(scratch, 0o755);
     await this.backend.grant(scratch);

@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
-import type { HostEnvironment } from './host-environment.js';
+import type { HostEnvironment } from './system/host-environment.js';
 
 /** As the engine takes it. */
 export type RegistryLogin = { serveraddress: string } & (

@@ -1,8 +1,9 @@
 import { constants } from 'node:fs';
 import { type FileHandle, lstat, open, readdir, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import { pathMatcher, rootsOf } from '@perfbot/contracts/globs';
+import { pathOfOpen } from './system/linux/path-of-open.js';
 
 const MAX_ENTRIES = 1_000_000;
 
@@ -61,7 +62,7 @@ export class SandboxFiles {
     if (!file) return null;
     try {
       // A process in the sandbox may have swapped a folder for a link meanwhile. The descriptor shows what was opened.
-      const opened = process.platform === 'linux' ? await realpath(`/proc/self/fd/${file.fd}`).catch(() => '') : real;
+      const opened = await pathOfOpen(file, real);
       const found = await file.stat();
       return this.#holds(opened) && found.isFile() ? await read(file, found.size) : null;
     } finally {
@@ -70,7 +71,7 @@ export class SandboxFiles {
   }
 
   #holds(real: string): boolean {
-    return real === this.root || real.startsWith(`${this.root}/`);
+    return real === this.root || real.startsWith(this.root + sep);
   }
 }
 

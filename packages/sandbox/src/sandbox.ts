@@ -1,4 +1,4 @@
-/** The folders that a sandbox sees. */
+/** The folders that a sandbox sees. Its programs know them with `/` between names, on every system. */
 export interface Folders {
   /** The side's checkout, and the working directory. */
   work: string;
@@ -34,9 +34,11 @@ export interface Program {
 /** A sandbox as one step of a job sees it. Its files are untrusted, so only programs in there may read them. */
 export interface StepSandbox {
   readonly folders: Folders;
+  /** As a `Sandbox` has them, with those of the side's toolchain. */
+  readonly hostVariables?: Record<string, string>;
   /** Puts a new file in the scratch folder, and returns its path in the sandbox. */
   write(name: string, text: string): Promise<string>;
-  /** Resolves with what the program wrote to descriptor 4. Rejects with a `StepError`. */
+  /** Resolves with what the program wrote to its channel. Rejects with a `StepError`. */
   run(program: Program): Promise<string>;
   /** As `run`, within the time limit of one call of a benchmark. `subject` starts the sentence that explains a failure. */
   call(subject: string, program: Program): Promise<string>;
@@ -46,7 +48,7 @@ export interface SpawnOptions {
   env: Record<string, string>;
   /** Standard output and error, together. */
   onOutput: (bytes: Buffer) => void;
-  /** What the program writes to descriptor 4. */
+  /** What the program writes to its channel: descriptor 4, or on Windows the pipe that PERFBOT_CHANNEL names. */
   onChannel: (bytes: Buffer) => void;
 }
 
@@ -58,7 +60,7 @@ export interface Exit {
 }
 
 export interface Child {
-  /** Writes to the program's descriptor 3. */
+  /** Writes to the program's channel: descriptor 3, or that pipe. */
   send(text: string): void;
   readonly exited: Promise<Exit>;
   /** Ends the program and all that it started. */
@@ -69,6 +71,8 @@ export interface Child {
 export interface Sandbox {
   /** The folders' paths as programs in the sandbox see them. */
   readonly folders: Folders;
+  /** What its programs inherit. Only plain processes have these. */
+  readonly hostVariables?: Record<string, string>;
   spawn(command: string[], options: SpawnOptions): Promise<Child>;
   /** Keeps its programs on these cores, the running one too. False where the system can't. */
   pin(cores: number[]): Promise<boolean>;

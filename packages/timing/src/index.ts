@@ -1,5 +1,5 @@
 export type { BuiltSide, ComparedSide } from './built-side.js';
-export { CommandLauncher, inShell } from './commands/command-launcher.js';
+export { CommandLauncher } from './commands/command-launcher.js';
 export { measureCommand } from './commands/measure-command.js';
 export {
   type CommandVariant,

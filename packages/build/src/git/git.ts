@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { StepError } from '@perfbot/contracts';
-import { excerptOf, type HostEnvironment, networkVariables } from '@perfbot/sandbox';
+import { bareVariables, excerptOf, type HostEnvironment, networkVariables } from '@perfbot/sandbox';
 
 export interface GitSource {
   /** Names the repository in the build cache, such as `owner/name`. */
@@ -21,6 +21,7 @@ export const isRemote = (url: string): boolean => /^https?:\/\//.test(url);
 const SETTINGS: [string, string][] = [
   ['core.hooksPath', '/dev/null'],
   ['core.autocrlf', 'false'],
+  ['core.longpaths', 'true'],
   ['gc.auto', '0'],
   ['maintenance.auto', 'false'],
   // LFS files are put in place afterwards, also where the user's own settings name a git-lfs that is gone.
@@ -57,8 +58,8 @@ export async function gitFor(
     : { HOME: hostEnv.HOME, SSH_AUTH_SOCK: hostEnv.SSH_AUTH_SOCK, GIT_ALLOW_PROTOCOL: 'file:http:https:ssh:git' };
   const env = {
     ...networkVariables(hostEnv),
+    ...bareVariables(hostEnv),
     ...identity,
-    PATH: hostEnv.PATH,
     GIT_TERMINAL_PROMPT: '0',
     GIT_CONFIG_COUNT: String(settings.length),
     ...Object.fromEntries(settings.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),

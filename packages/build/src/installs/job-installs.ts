@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import type { InstallResult } from '@perfbot/harnesses';
-import { copyTree, nameFor, removeTree } from '@perfbot/sandbox';
+import { adoptLinks, copyTree, nameFor, removeTree } from '@perfbot/sandbox';
 import type { BuildCache } from '../build-cache.js';
 import { tellsOfMachine } from '../machine-faults.js';
 import { compare, type Listing, listingOf, mergeInto, movePaths } from './listing.js';
@@ -73,7 +73,7 @@ export class JobInstalls {
       await this.cache.keep(key, tree, log, entry);
       this.#entries.set(key, entry);
       this.#made.add(entry.id);
-      this.#attach(entry, tree, checkout);
+      await this.#attach(entry, tree, checkout);
       return withoutListing(entry);
     } catch (error) {
       if (error instanceof StepError && !tellsOfMachine(`${error.message}\n${error.excerpt}`))
@@ -90,7 +90,7 @@ export class JobInstalls {
     const tree = this.#newPath();
     if (entry?.id !== id || !(await this.#copy(entry, tree))) return false;
     for (const path of lost) await removeTree(join(tree, path));
-    this.#attach(entry, tree, checkout);
+    await this.#attach(entry, tree, checkout);
     return true;
   }
 
@@ -140,8 +140,9 @@ export class JobInstalls {
     return (await this.cache.restore(key, tree)) && (await this.cache.noteOf<Entry>(key))?.id === id;
   }
 
-  #attach(entry: Entry, tree: string, checkout: string): void {
+  async #attach(entry: Entry, tree: string, checkout: string): Promise<void> {
     mergeInto(tree, checkout);
+    await adoptLinks(checkout);
     this.#inUse.set(checkout, entry);
   }
 

@@ -1,7 +1,8 @@
 // Tells an install's files from a build's, and moves them in and out of a checkout. No link is ever followed.
 // The calls are synchronous, which is several times as quick for many small files.
-import { lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, type Stats } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { moveTree } from '@perfbot/sandbox';
 
 /** A folder's entries, each with its own listing or with a text that changes when the file is written to. */
 export type Listing = [name: string, content: Listing | string][];
@@ -50,7 +51,7 @@ export function movePaths(paths: string[], from: string, to: string): void {
   mkdirSync(to, { recursive: true });
   for (const path of paths) {
     mkdirSync(dirname(join(to, path)), { recursive: true });
-    renameSync(join(from, path), join(to, path));
+    moveTree(join(from, path), join(to, path));
   }
 }
 
@@ -62,7 +63,7 @@ export function mergeInto(from: string, to: string): void {
     if (entry.isDirectory() && found?.isDirectory()) mergeInto(source, destination);
     else {
       if (found) rmSync(destination, { recursive: true });
-      renameSync(source, destination);
+      moveTree(source, destination);
     }
   }
 }

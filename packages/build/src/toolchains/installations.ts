@@ -3,9 +3,11 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Installation, Tool } from '@perfbot/harnesses';
-import { type JobSandboxes, plainImage, removeTree, type SandboxEnvironment } from '@perfbot/sandbox';
+import { IS_WINDOWS, type JobSandboxes, plainImage, removeTree, type SandboxEnvironment } from '@perfbot/sandbox';
 import semver from 'semver';
 import type { FilePin } from './pins.js';
+import { searchPosix } from './system/search-posix.js';
+import { searchWindows } from './system/search-windows.js';
 
 /** The programs with which a side is built and measured. */
 export interface Toolchain extends SandboxEnvironment {
@@ -17,26 +19,6 @@ export interface Inventory {
   path: string;
   /** The default first, and then the newest. */
   installed: Map<Tool, Installation[]>;
-}
-
-/** Prints a line for each: the tool's number, whether it is the default, its home and its description. */
-function searchScript({ programs: [program], plugins, search }: Tool, index: number, isDefaultEnough: boolean): string {
-  const homeOf = (path: string): string => `dirname "$(dirname "$(readlink -f "${path}")")"`;
-  const homes = [
-    ...(search?.homes ?? []),
-    ...plugins.flatMap((plugin) => [
-      `"\${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/${plugin}/*`,
-      `"\${MISE_DATA_DIR:-\${XDG_DATA_HOME:-$HOME/.local/share}/mise}"/installs/${plugin}/*`,
-    ]),
-  ];
-  const describe = search?.describe ?? `"$home/bin/${program}" --version`;
-  const first = `
-    show() { home=$2; [ -d "$home" ] && said=$({ ${describe}; } 2>&1) && printf '${index}\\t%s\\t%s\\t%s\\n' "$1" "$home" "$(echo $said)" >&4; }
-    if command -v ${program}; then show default "$(${search?.defaultHome ?? homeOf(`$(command -v ${program})`)})"; fi`;
-  if (isDefaultEnough) return first;
-  return `${first}
-    for one in ${homes.join(' ')}; do show other "$one"; done
-    echo "$PATH" | tr : '\\n' | while read -r bin; do [ ! -x "$bin/${program}" ] || show other "$(${homeOf(`$bin/${program}`)})"; done`;
 }
 
 export const fingerprintOf = ({ home, description }: Installation): string => `${home} ${description}`;
@@ -62,21 +44,19 @@ export async function takeInventory(
   isDefaultEnough = false,
 ): Promise<Inventory> {
   if (tools.length === 0) return { path: '', installed: new Map() };
-  const searches = tools.flatMap((tool, index) => (tool.search ? searchScript(tool, index, isDefaultEnough) : []));
-  const script = ['exec >/dev/null 2>&1', 'echo "$PATH" >&4', ...searches, 'true'].join('\n');
 
   const dir = await mkdtemp(join(parent, 'tools-'));
   const sandbox = await sandboxes.open({ dir, environment: plainImage(imageId), log: () => {} });
-  const answer = await sandbox
-    .forStep({ subject: 'Looking for toolchains' })
-    .run({ command: ['sh', '-c', script], env: {} })
-    .finally(() => sandbox.close().then(() => removeTree(dir)));
+  const step = sandbox.forStep({ subject: 'Looking for toolchains' });
+  const { path, found: described } = await (IS_WINDOWS ? searchWindows : searchPosix)(
+    step,
+    tools,
+    isDefaultEnough,
+  ).finally(() => sandbox.close().then(() => removeTree(dir)));
 
-  const [path = '', ...lines] = answer.split('\n');
-  const found = lines.flatMap((line) => {
-    const [index, kind, home = '', description = ''] = line.split('\t');
-    const version = semver.coerce(/\d+(\.\d+)+|(?<=")\d+/.exec(description)?.[0])?.version;
-    return version ? [{ tool: tools[Number(index)], home, description, version, isDefault: kind === 'default' }] : [];
+  const found = described.flatMap((one) => {
+    const version = semver.coerce(/\d+(\.\d+)+|(?<=")\d+/.exec(one.description)?.[0])?.version;
+    return version ? [{ ...one, version }] : [];
   });
   const ofTool = (tool: Tool): Installation[] =>
     found

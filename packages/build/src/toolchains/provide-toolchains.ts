@@ -1,6 +1,6 @@
 // Gives each side the tools that it pins.
 
-import { join } from 'node:path';
+import { delimiter } from 'node:path';
 import type { Plan } from '@perfbot/config';
 import { caughtFailure, type Failure, type Side } from '@perfbot/contracts';
 import type { Installation, Tool } from '@perfbot/harnesses';
@@ -11,6 +11,7 @@ import type { SideFolder } from '../side-builder.js';
 import { chooseInstallation, fingerprintOf, type Inventory, type Toolchain, takeInventory } from './installations.js';
 import { type FilePin, otherTools, type PinFiles, pinsOfSides } from './pins.js';
 import { readPinFiles } from './read-pin-files.js';
+import { binOf } from './system/search-windows.js';
 import { KNOWN_TOOLS, toolsOfTask } from './tools-of-task.js';
 import type { SideToolchain, ToolchainSource } from './unmet-pins.js';
 
@@ -105,9 +106,9 @@ function assemble(
     if (!used.isDefault || source === 'machine') toolchain.installations[tool.name] = fingerprintOf(used);
     if (!pin) continue;
     if (chosen) log(`Using ${tool.name} ${used.version}, as ${pin.file} pins ${pin.version}`);
-    const bin = tool.binOf?.(used.home) ?? join(used.home, 'bin');
+    const bin = tool.binOf?.(used.home) ?? binOf(used.home);
     // A folder such as /usr/bin would hide other tools if it came first.
-    if (!used.isDefault || !path.split(':').includes(bin)) toolchain.bins.push(bin);
+    if (!used.isDefault || !path.split(delimiter).includes(bin)) toolchain.bins.push(bin);
     Object.assign(toolchain.env, tool.variables?.(used, pin));
   }
   return { toolchain, substitutes };

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { IS_WINDOWS } from '@perfbot/sandbox';
 import { runConfiguredBuild } from '../common/configured-build.js';
 import { packageVersions } from '../common/package-versions.js';
 import { shell } from '../common/shell.js';
@@ -26,6 +27,7 @@ export function createCommandHarness(languages: readonly Language[], usual: Harn
 
   return {
     image: usual.image,
+    systems: ['Linux', 'macOS', 'Windows'],
     toolchain: usual.toolchain,
     files: () =>
       Object.assign({}, ...languages.map(({ buildForCommands, harness }) => buildForCommands && harness?.files())),
@@ -33,7 +35,8 @@ export function createCommandHarness(languages: readonly Language[], usual: Harn
     async build(sandbox, task) {
       const result = await buildPackages(sandbox, task);
       const dependencies = { ...result.dependencies };
-      for (const { name, installedPackages: list } of task.config.build ? languages : []) {
+      // The lists are made in a shell. Without them, the sides of one job are still built together.
+      for (const { name, installedPackages: list } of task.config.build && !IS_WINDOWS ? languages : []) {
         if (list)
           Object.assign(dependencies, packageVersions(await shell(sandbox, list.script), list.pattern, ` (${name})`));
       }

@@ -38,6 +38,7 @@ export const cppHarness: SlicingHarness = {
   settings: { key: 'cmake', lists: { libraries: 'The targets that a C++ snippet links, in place of all libraries.' } },
   runtimes: [],
   image: { id: 'cpp', name: 'gcc:14', variable: 'PERFBOT_CPP_IMAGE' },
+  systems: ['Linux'],
   toolchain: [COMPILER, CMAKE],
   runner,
   // The build's logic is here rather than in the sandbox, and a change to it must change the recipe too.

@@ -32,6 +32,7 @@ export const csharpHarness: SlicingHarness = {
   settings: { key: 'dotnet', lists: { projects: 'The projects that a C# snippet sees, in place of all libraries.' } },
   runtimes: RUNTIMES,
   image: { id: 'csharp', name: 'mcr.microsoft.com/dotnet/sdk:10.0', variable: 'PERFBOT_DOTNET_IMAGE' },
+  systems: ['Linux', 'macOS', 'Windows'],
   toolchain: [DOTNET_SDK],
   runner,
 

@@ -1,6 +1,7 @@
+import { basename } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../common/shell.js';
+import { capture, variableIn, withSlashes } from '@perfbot/sandbox';
 import type { Task } from '../task.js';
 import { frameworkOf, OLDEST_MAJOR, requestedFrameworks } from './frameworks.js';
 
@@ -30,13 +31,14 @@ export const SDK_VARIABLES = {
 /** The folder of the SDK that the side has pinned. */
 export const PINNED_SDK = 'PERFBOT_DOTNET_SDK';
 
-const LIST = `if command -v dotnet; then dotnet --list-sdks; dotnet --list-runtimes; echo "pinned=$${PINNED_SDK}"; fi`;
+async function list(sandbox: StepSandbox, option: string): Promise<string> {
+  return withSlashes((await capture(sandbox, { command: ['dotnet', option], env: {} })).output);
+}
 
 /** The side's own SDK, or else the newest of the sandbox. */
 export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<Sdk> {
-  const listed = await shell(sandbox, LIST);
-  const sdks = [...listed.matchAll(/^(\d\S+) \[(.+)\]$/gm)];
-  const pinned = /^pinned=.*\/(.+)$/m.exec(listed)?.[1];
+  const sdks = [...(await list(sandbox, '--list-sdks')).matchAll(/^(\d\S+) \[(.+)\]$/gm)];
+  const pinned = basename(await variableIn(sandbox, PINNED_SDK));
   const [, version = '', parent] = sdks.find(([, one]) => one === pinned) ?? sdks.at(-1) ?? [];
   const major = Number.parseInt(version, 10);
   if (!(major >= OLDEST_MAJOR)) {
@@ -45,10 +47,12 @@ export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<
       `C# needs the .NET SDK ${OLDEST_MAJOR} or later, on the path or in the image that PERFBOT_DOTNET_IMAGE names. ${found}.`,
     );
   }
-  const installed = [...listed.matchAll(/^Microsoft\.NETCore\.App (\d+)\./gm)]
+  const requested = requestedFrameworks(request);
+  const runtimes = requested.length > 0 ? await list(sandbox, '--list-runtimes') : '';
+  const installed = [...runtimes.matchAll(/^Microsoft\.NETCore\.App (\d+)\./gm)]
     .map(([, one]) => Number(one))
     .filter((one) => one < major)
     .map(frameworkOf);
-  const others = requestedFrameworks(request).filter((framework) => installed.includes(framework));
+  const others = requested.filter((framework) => installed.includes(framework));
   return { version, folder: `${parent}/${version}`, frameworks: [frameworkOf(major), ...others] };
 }

@@ -73,6 +73,11 @@ export const DOTNET_SDK: Tool = {
     defaultHome: `dotnet --list-sdks | sed -n '$s|^\\(.*\\) \\[\\(.*\\)\\]$|\\2/\\1|p'`,
     homes: ROOTS.map((root) => `${root}/sdk/*`),
     describe: '[ -f "$home/dotnet.dll" ] && basename "$home"',
+    windows: {
+      homes: ['%DOTNET_ROOT%', '%ProgramFiles%/dotnet', '%LOCALAPPDATA%/Microsoft/dotnet', '%USERPROFILE%/.dotnet'],
+      under: '/sdk/*',
+      marker: 'dotnet.dll',
+    },
   },
   supported: `>=${OLDEST_MAJOR}`,
   binOf: rootOf,

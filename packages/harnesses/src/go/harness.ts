@@ -41,6 +41,7 @@ export const goHarness: SlicingHarness = {
   entry: { key: 'go', description: 'Globs of _test.go files. Those with no benchmarks are passed over.' },
   runtimes: [],
   image: { id: 'go', name: 'golang:1.26', variable: 'PERFBOT_GO_IMAGE' },
+  systems: ['Linux', 'macOS'],
   toolchain: [GO],
   runner,
 

@@ -37,6 +37,7 @@ export const javaHarness: SlicingHarness = {
   },
   runtimes: [],
   image: { id: 'java', name: 'maven:3-eclipse-temurin-21', variable: 'PERFBOT_JAVA_IMAGE' },
+  systems: ['Linux', 'macOS'],
   toolchain: [JAVA],
   runner,
 

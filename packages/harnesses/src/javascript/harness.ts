@@ -32,6 +32,7 @@ export const javascriptHarness: SlicingHarness = {
   },
   runtimes: RUNTIMES,
   image: { id: 'javascript', name: 'node:22-bookworm', variable: 'PERFBOT_NODE_IMAGE' },
+  systems: ['Linux', 'macOS', 'Windows'],
   toolchain: NODE_TOOLCHAIN,
   runner,
 

@@ -57,6 +57,15 @@ const NODE: Tool = {
       under('N_PREFIX', '/usr/local', 'n/versions/node/*'),
       '"$RUNNER_TOOL_CACHE"/node/*/*',
     ],
+    windows: {
+      homes: [
+        '%NVM_HOME%/v*',
+        '%FNM_DIR%/node-versions/*/installation',
+        '%APPDATA%/fnm/node-versions/*/installation',
+        '%LOCALAPPDATA%/Volta/tools/image/node/*',
+        '%RUNNER_TOOL_CACHE%/node/*/*',
+      ],
+    },
   },
   supported: SUPPORTED,
   images: (tag) => [`node:${tag}-bookworm`, `node:${tag}`],

@@ -34,6 +34,7 @@ export const pythonHarness: SlicingHarness = {
   entry: { key: 'python', description: 'Globs of files for pytest-benchmark or pytest-codspeed.' },
   runtimes: [],
   image: { id: 'python', name: `python:${USUAL_VERSION}`, variable: 'PERFBOT_PYTHON_IMAGE' },
+  systems: ['Linux', 'macOS'],
   toolchain: [PYTHON],
   runner,
   files: () => ({ 'python/builder': own('builder'), 'python/runner': own('runner') }),

@@ -29,6 +29,7 @@ export const PYTHON: Tool = {
       under('XDG_DATA_HOME', '$HOME/.local/share', 'uv/python/*'),
       '"$RUNNER_TOOL_CACHE"/Python/*/*',
     ],
+    windows: { program: 'python', homes: ['%RUNNER_TOOL_CACHE%/Python/*/*', '%LOCALAPPDATA%/Programs/Python/*'] },
   },
   variables: (installation, pin) => ({
     // With that, pyenv's shims take the first Python on the path.

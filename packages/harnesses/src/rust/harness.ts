@@ -18,6 +18,7 @@ export const rustHarness: SlicingHarness = {
   settings: { key: 'cargo', lists: { features: 'The features to turn on, each as feature or package/feature.' } },
   runtimes: [],
   image: { id: 'rust', name: 'rust:1', variable: 'PERFBOT_RUST_IMAGE' },
+  systems: ['Linux', 'macOS'],
   toolchain: [RUST],
   files: () => ({ 'rust/runner': own('runner'), 'rust/scripts': own('scripts'), ...SAMPLER_FILES }),
   pinFolders: ({ paths }) =>

@@ -1,10 +1,9 @@
 import type { BuildPlan, RunnerBuilds } from '@perfbot/build';
 import { type Plan, slicingOf } from '@perfbot/config';
 import { type BenchmarkList, withVariables } from '@perfbot/harnesses';
-import { type StepSandbox, tryAgain } from '@perfbot/sandbox';
+import { describeSystem, type StepSandbox, tryAgain } from '@perfbot/sandbox';
 import { type BuiltSide, listBenchmarks } from '@perfbot/timing';
 import type { JobLog } from '../job-log.js';
-import { describeSystem } from '../machine.js';
 import { knownList, type LoadedFile, loadFiles } from './benchmark-files.js';
 
 /** A built side, with its benchmarks. */

@@ -1,6 +1,6 @@
 import { failureOf, type Result, StepError } from '@perfbot/contracts';
 import { noMatchError } from '@perfbot/contracts/globs';
-import type { Deadline, JobSandboxes } from '@perfbot/sandbox';
+import { type Deadline, type JobSandboxes, SYSTEM } from '@perfbot/sandbox';
 import type { Rule } from '@perfbot/stats';
 import {
   errorRateOfTrial,
@@ -116,7 +116,7 @@ async function measureOnCores(
   return {
     ...found,
     results,
-    warnings: isPinned ? found.warnings : [UNPINNED, ...found.warnings],
+    warnings: isPinned || SYSTEM !== 'Linux' ? found.warnings : [UNPINNED, ...found.warnings],
     machine: {
       ...(isPinned && sides.length > 0 && { pinnedCores: cores.usual }),
       ...(results.some((row) => row.isParallel) && { parallelCores: cores.parallel }),

@@ -1,7 +1,9 @@
 import type { StackSample } from '@perfbot/contracts';
-import { type BuiltSide, CommandLauncher, type CommandVariant, inShell } from '@perfbot/timing';
+import { inShell } from '@perfbot/sandbox';
+import { type BuiltSide, CommandLauncher, type CommandVariant } from '@perfbot/timing';
 import type { Count } from '../counters.js';
 import { type Recording, recordingOf, withUnseen } from '../recording.js';
+import { isCounted } from './is-counted.js';
 import { countingCommand, type Perf, readCounts, readSamples, samplingCommand } from './perf.js';
 import { ProfileFolder, script } from './profile-folder.js';
 import type { CommandSubject } from './subject.js';
@@ -50,7 +52,7 @@ export class CommandProfiler extends CommandLauncher {
       { name: 'cpu-time', unit: 'ns', value: used.cpu },
       { name: 'page-faults', unit: '', value: used.pageFaults },
       { name: 'context-switches', unit: '', value: used.contextSwitches },
-    ];
+    ].filter(isCounted);
   }
 
   async countEvents(perf: Perf): Promise<Count[]> {

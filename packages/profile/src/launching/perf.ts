@@ -1,7 +1,7 @@
 // Linux's perf, inside a side's sandbox.
 
 import type { Frame } from '@perfbot/contracts';
-import type { JobSandbox, PerfCapability } from '@perfbot/sandbox';
+import { type JobSandbox, type PerfCapability, SYSTEM } from '@perfbot/sandbox';
 import type { Count } from '../counters.js';
 import { type PerfSample, readPerfScript } from '../readers/perf-script.js';
 import { readPerfStat } from '../readers/perf-stat.js';
@@ -50,6 +50,8 @@ function remedyFor(isFound: boolean, { isContainer, capability }: PerfAccess): s
 
 /** Finds out what perf can do, and says what it can't. */
 export async function probePerf(sandbox: JobSandbox, asked: string[], access: PerfAccess): Promise<Perf> {
+  if (!access.isContainer && SYSTEM !== 'Linux')
+    return { path: null, events: [], notes: [`No hardware counters or native stacks: ${SYSTEM} has no perf.`] };
   const wanted = asked.length > 0 ? asked : HARDWARE_EVENTS;
   const folder = new ProfileFolder(sandbox);
   await folder.empty();

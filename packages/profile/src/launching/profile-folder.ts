@@ -1,4 +1,4 @@
-import type { JobSandbox } from '@perfbot/sandbox';
+import { filesOf, type JobSandbox, type Program } from '@perfbot/sandbox';
 
 const FOLDER = 'perfbot-profile';
 const MAX_FILE_BYTES = 256 * 1024 ** 2;
@@ -26,7 +26,11 @@ export class ProfileFolder {
   }
 
   async empty(): Promise<void> {
-    await this.run('Making room for the profile', script('rm -rf "$1" && mkdir "$1"', this.path));
+    const step = this.sandbox.forStep({ subject: 'Making room for the profile' });
+    // A container runs one program at a time, which may be the timer.
+    const run = async ({ command }: Program): Promise<string> =>
+      String(await this.run('Making room for the profile', command));
+    await filesOf({ ...step, run }).makeFolder(this.path);
   }
 
   /** The names that match, the lowest numbers first. */

@@ -4,6 +4,7 @@ import type { StackSampler } from '@perfbot/harnesses';
 import type { JobSandbox, Program } from '@perfbot/sandbox';
 import type { Count } from '../counters.js';
 import { type Recording, recordingOf, within, withUnseen } from '../recording.js';
+import { isCounted } from './is-counted.js';
 import { type Metered, meterLaunches, type Purpose } from './meter-launches.js';
 import { countingCommand, type Perf, readCounts, readSamples, samplingCommand } from './perf.js';
 import { ProfileFolder, runIn } from './profile-folder.js';
@@ -97,6 +98,6 @@ function countsOf(metered: Metered | undefined): Count[] {
     ['context-switches', '', usage.contextSwitches],
   ];
   return totals.flatMap(([name, unit, total]) =>
-    metered && total !== undefined ? { name, unit, value: total / metered.operations } : [],
+    metered && total !== undefined && isCounted({ name }) ? { name, unit, value: total / metered.operations } : [],
   );
 }

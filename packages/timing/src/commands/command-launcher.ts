@@ -1,12 +1,11 @@
 import type { Benchmark } from '@perfbot/config';
+import { inShell } from '@perfbot/sandbox';
 import type { BuiltSide } from '../built-side.js';
 import { Preparation } from './preparation.js';
 import { type TimedCommand, Timer, type Timing, type Watch } from './timer.js';
 import type { CommandVariant } from './variants.js';
 
 const LAUNCH_SECONDS = 600;
-
-export const inShell = (line: string): string[] => ['sh', '-ec', line];
 
 /** Decides when and how a stage of a launch is timed. Stage 0 is the reset, and the steps follow. */
 export type Conductor = (stage: number, time: (watch?: Watch) => Promise<Timing>) => Promise<Timing>;

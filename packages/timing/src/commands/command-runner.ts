@@ -1,9 +1,9 @@
 import { type Benchmark, COMMAND_METRICS, type Metric } from '@perfbot/config';
 import { StepError } from '@perfbot/contracts';
 import { decodeText, formatNamed, LIMITS } from '@perfbot/formats';
-import { Output, tryAgain } from '@perfbot/sandbox';
+import { inShell, Output, removing, replaceFolder, tryAgain } from '@perfbot/sandbox';
 import type { ComparedSide } from '../built-side.js';
-import { CommandLauncher, type Conductor, inShell, unwatched } from './command-launcher.js';
+import { CommandLauncher, type Conductor, unwatched } from './command-launcher.js';
 import { mayRunInParallel } from './parallel.js';
 import { addPattern, addResults, addSizes, type ResultSource, resultFiles } from './read-metrics.js';
 import type { LaunchResult } from './samples.js';
@@ -121,7 +121,8 @@ export class CommandRunner extends CommandLauncher {
       // A size is exact, and so measured once.
       if (spec.size && isFirst) await addSizes(found, metric, spec, this.built.sandbox.files);
       const isThere = [...found.values, ...found.missing].some((one) => one.metric === metric);
-      if (spec.size || isThere) continue;
+      const isUnasked = !this.benchmark.metrics && !format;
+      if (spec.size || isThere || isUnasked) continue;
       const message = spec.pattern ? `No line of the output matches ${spec.pattern}` : `The results have no ${metric}.`;
       const error = new StepError(message, this.built.sandbox.errors.excerptOf(printed));
       found.missing.push({ part: null, metric, error });
@@ -143,7 +144,7 @@ export class CommandRunner extends CommandLauncher {
 
   #withoutFolders(text: string): string {
     const { work, scratch } = this.built.sandbox.folders;
-    return text.replaceAll(work, '.').replaceAll(scratch, '/tmp');
+    return replaceFolder(replaceFolder(text, work, '.'), scratch, '/tmp');
   }
 
   /** Patterns and compared logs see both streams. A plain command's result is its standard output alone. */
@@ -158,7 +159,7 @@ export class CommandRunner extends CommandLauncher {
     const { output } = this.benchmark;
     const paths = output ? (await this.built.sandbox.files.list([output])).map(({ path }) => path) : [];
     if (paths.length === 0) return;
-    const command = ['rm', '-f', '--', ...paths];
+    const command = removing(paths);
     const { exit } = await this.timer.run({ command, env: {}, subject: 'Removing old results', seconds: 60 });
     if (exit) throw exit;
   }
@@ -192,6 +193,8 @@ export class CommandRunner extends CommandLauncher {
 
 function addTiming(found: LaunchResult, name: string, { better }: Metric, part: string | null, timing: Timing): void {
   const metric = COMMAND_METRICS.find((one) => one === name) ?? 'time';
+  // No process does without memory, so the system has not counted it.
+  if (metric === 'memory' && timing.memory === 0) return;
   const unit = metric === 'memory' ? 'B' : 'ns';
   found.values.push({ part, metric, unit, value: timing[metric], direction: better ?? 'smaller' });
 }

@@ -12,13 +12,15 @@ const BYTES = /^B(?:\/(?:op|iter)\w*)?$/;
 const MIRROR = { better: 'worse', worse: 'better', same: 'same', inconclusive: 'inconclusive' } as const;
 
 const TOO_FINE = 'The difference is finer than the harness can count.';
+const IN_STEPS = 'This system counts CPU time in steps that are too coarse for so short a command.';
 const UNDER_A_MEBIBYTE = 'The kernel counts peak memory too loosely to tell a change of under 1 MiB.';
 
 /** Whether more rounds would tell no more. */
 export function isDecided({ verdict, interval, warnings }: Result): boolean {
   const [low, high] = interval ?? [1, 1];
   const isSteady = low > 1 || high < 1;
-  return verdict !== 'inconclusive' || warnings.includes(TOO_FINE) || (isSteady && warnings.includes(UNDER_A_MEBIBYTE));
+  const isTooFine = warnings.includes(TOO_FINE) || warnings.includes(IN_STEPS);
+  return verdict !== 'inconclusive' || isTooFine || (isSteady && warnings.includes(UNDER_A_MEBIBYTE));
 }
 
 export interface Judging {
@@ -27,6 +29,8 @@ export interface Judging {
   /** The metric's own, from the configuration. */
   threshold: number | undefined;
   isPeakMemory: boolean;
+  /** For CPU time that the system counts in steps. */
+  stepNs?: number;
 }
 
 type JudgedSeries = Omit<PairedSeries, Exclude<keyof SeriesId, 'metric'> | 'errors'>;
@@ -76,6 +80,9 @@ export function judgeSeries(name: string, paired: JudgedSeries, judging: Judging
     verdict: 'inconclusive',
     warnings: [...row.warnings, reason],
   });
+  const { stepNs = 0 } = judging;
+  const isCoarse = stepNs > rule.sameBound * Math.min(median(base), median(head));
+  if (stepNs > 0 && isCoarse && Math.abs(median(head) - median(base)) <= 2 * stepNs) return undecided(IN_STEPS);
   if (isHeldBack && judging.threshold === undefined) return undecided(UNDER_A_MEBIBYTE);
   if (isHeldBack)
     row.warnings.push(`The change is not beyond its threshold of ${Number((100 * rule.changeBound).toFixed(2))}%.`);

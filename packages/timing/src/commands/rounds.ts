@@ -1,6 +1,7 @@
 import type { Benchmark } from '@perfbot/config';
 import { type Result, StepError } from '@perfbot/contracts';
 import { matchesFilters } from '@perfbot/contracts/globs';
+import { SYSTEM } from '@perfbot/sandbox';
 import type { Rule } from '@perfbot/stats';
 import type { ComparedSide } from '../built-side.js';
 import { Outputs } from '../outputs.js';
@@ -80,7 +81,7 @@ export class CommandRounds {
     // Figures that a command prints may be times, which would hold the other side's turns.
     const isTimed =
       ['time', 'cpu'].some((name) => metricsOf(this.benchmark).has(name)) && !printsFigures(this.benchmark);
-    if (process.platform === 'linux' && cores > 0 && this.#runners.length === 2 && isTimed && !hasServer) {
+    if (SYSTEM === 'Linux' && cores > 0 && this.#runners.length === 2 && isTimed && !hasServer) {
       for (const variant of this.variants)
         this.#turnTaking.set(variant, new TurnTaking(variant, this.#runners, cores, this.#log));
     }

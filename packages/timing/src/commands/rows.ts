@@ -1,6 +1,7 @@
 import type { Benchmark } from '@perfbot/config';
 import { failureOf, type Result, type Role, type Rounds, type Side, type StepError } from '@perfbot/contracts';
 import { formatNamed } from '@perfbot/formats';
+import { CPU_STEP_NS } from '@perfbot/sandbox';
 import type { Rule } from '@perfbot/stats';
 import { asSkipped } from '../trial-result.js';
 import { isDecided, judgeSeries } from './judge-series.js';
@@ -54,10 +55,12 @@ export class Rows {
     return this.#allPaired().map((paired) => {
       const key = `${paired.metric}\0${paired.name}`;
       const spec = metrics.get(paired.metric);
-      const isPeakMemory = paired.metric === 'memory' && isOfProcesses && !spec?.pattern && !spec?.size;
+      const isCounted = isOfProcesses && !spec?.pattern && !spec?.size;
+      const isPeakMemory = isCounted && paired.metric === 'memory';
+      const stepNs = isCounted && paired.metric === 'cpu' ? CPU_STEP_NS : 0;
       const row =
         (isOpen(paired) && this.#decided.get(key)) ||
-        judgeSeries(paired.name, paired, { rule, errorRate, threshold: spec?.threshold, isPeakMemory });
+        judgeSeries(paired.name, paired, { rule, errorRate, threshold: spec?.threshold, isPeakMemory, stepNs });
       if (isDecided(row)) this.#decided.set(key, row);
       return amend(this.#withFailure(row, paired), paired.variant);
     });

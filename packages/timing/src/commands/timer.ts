@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import { decodeText, LIMITS } from '@perfbot/formats';
-import { type Child, type JobSandbox, Output } from '@perfbot/sandbox';
+import { type Child, type JobSandbox, Output, relativeTo, timerCommand } from '@perfbot/sandbox';
 import { parseReading, type Reading } from './turns/readings.js';
 
 const OUTPUT = 'perfbot-output';
@@ -69,7 +69,7 @@ function wordsOf({ everyMs, stops, keepsToOneCore, claims }: Watch): string[] {
   return [`T${everyMs * 1e6}`, ...(stops ? ['S'] : []), ...(keepsToOneCore ? ['P'] : []), ...own];
 }
 
-/** The driver's end of `timer.pl`, which stays in one side's sandbox between commands. Rejects with a `StepError`. */
+/** The driver's end of the timer, which stays in one side's sandbox between commands. Rejects with a `StepError`. */
 export class Timer {
   #child: Child | null = null;
   #hasLeftovers = false;
@@ -199,7 +199,7 @@ export class Timer {
   async #start(): Promise<Child> {
     const { sandbox } = this;
     let line = '';
-    const child = await sandbox.spawn(['perl', `${sandbox.folders.tools}/timer.pl`], {
+    const child = await sandbox.spawn(timerCommand(sandbox.folders), {
       env: {},
       onOutput: (bytes) => this.#complaints.add(bytes),
       onChannel: (bytes) => {
@@ -225,6 +225,6 @@ export class Timer {
     );
     const output = new Output(() => {}, 0);
     output.add(Buffer.concat(tails));
-    return output.tail.replaceAll(`${folders.work}/`, '');
+    return relativeTo(folders.work, output.tail);
   }
 }

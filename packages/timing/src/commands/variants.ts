@@ -1,6 +1,10 @@
 import { type Benchmark, COMMAND_METRICS, type LogSpec, type Metric, type Variant } from '@perfbot/config';
 import { matchesFilters, mayMatchFilters } from '@perfbot/contracts/globs';
 import { formatNamed } from '@perfbot/formats';
+import { CPU_STEP_NS } from '@perfbot/sandbox';
+
+/** CPU time in coarse steps tells nothing of most commands. */
+const USUAL_METRICS = COMMAND_METRICS.filter((name) => name !== 'cpu' || CPU_STEP_NS === 0);
 
 /** One way to run a command, with the benchmark's own settings filled in. */
 export interface CommandVariant {
@@ -35,7 +39,7 @@ export function variantsOf(benchmark: Benchmark): CommandVariant[] {
 export function metricsOf(benchmark: Benchmark): Map<string, Metric> {
   const { metrics, format, size, parts } = benchmark;
   const runs = variantsOf(benchmark).some(({ steps }) => steps.length > 0);
-  const usual = runs && !format ? COMMAND_METRICS.map((name): [string, Metric] => [name, {}]) : [];
+  const usual = runs && !format ? USUAL_METRICS.map((name): [string, Metric] => [name, {}]) : [];
   const listed = new Map(metrics ? Object.entries(metrics) : usual);
   return size ? listed.set('size', { size, parts }) : listed;
 }

@@ -1,8 +1,7 @@
 import { freemem } from 'node:os';
 import { JobFailure, StepError } from '@perfbot/contracts';
-import { allowedCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
+import { allowedCores, lockCores, moveTo, type PhysicalCore, readTopology, type Sandbox } from '@perfbot/sandbox';
 import { type CoreChoice, chooseCores, generatorCores } from './choose-cores.js';
-import { lockCores } from './core-lock.js';
 
 /** Read once, since measuring moves this process off some of the cores. */
 let machineTopology: Promise<PhysicalCore[]> | undefined;
@@ -24,7 +23,7 @@ export async function takeMeasuringCores(
   machineTopology ??= allowedCores().then((allowed) => readTopology(allowed));
   const topology = await machineTopology;
   const choice = chooseCores(topology, named, freemem());
-  const unlock = await lockCores(process.platform === 'linux' ? choice.locked : [], signal, () =>
+  const unlock = await lockCores(choice.locked, signal, () =>
     log('Waiting for another job to leave the measuring cores'),
   );
   const hasMoved = choice.worker.length > 0 && (await moveTo(choice.worker));

@@ -73,6 +73,7 @@ export class Launch {
   async slice(count: number, empty: boolean): Promise<TimedSlice> {
     const request = { type: 'slice', count, empty, readsAll: this.#accounts.readsAll } as const;
     const { type: _, readings, ...timed } = await this.#ask(request, 'timed', 'A call of the benchmark');
+    if (this.launcher.sandbox.rules.ignoresAccounts) return timed;
     return { ...timed, accounts: readings && this.#accounts.add(timed.wallNs, readings) };
   }
 

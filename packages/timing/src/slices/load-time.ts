@@ -1,4 +1,5 @@
 import type { Result, Role } from '@perfbot/contracts';
+import { CPU_STEP_NS } from '@perfbot/sandbox';
 import { estimate, median } from '@perfbot/stats';
 import type { LaunchSamples, Pair } from './side-launch.js';
 
@@ -49,6 +50,6 @@ function sureIncrease(pairs: Pair[], timeOf: (samples: LaunchSamples) => number)
     times.map(({ base, head }) => head - base),
     ERROR_RATE,
   );
-  const least = Math.max(LEAST.ns, LEAST.share * median(times.map(({ base }) => base)));
+  const least = Math.max(LEAST.ns, 2 * CPU_STEP_NS, LEAST.share * median(times.map(({ base }) => base)));
   return interval[0] > 0 && value >= least ? value : null;
 }

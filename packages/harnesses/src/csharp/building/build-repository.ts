@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
+import { filesOf, withSlashes } from '@perfbot/sandbox';
 import { runConfiguredBuild } from '../../common/configured-build.js';
 import { findRuntime } from '../../common/own-runtime.js';
-import { readText } from '../../common/shell.js';
 import type { BuildResult, BuildSandbox } from '../../harness.js';
 import type { Task } from '../../task.js';
 import { findSdk } from '../sdk.js';
@@ -41,7 +41,8 @@ async function readOutput(
   sandbox: StepSandbox,
   { project, outputFile }: Benchmarks,
 ): Promise<Manifest['outputs'][string]> {
-  const own = posix.relative(sandbox.folders.work, (await readText(sandbox, outputFile)).trim() || '/');
+  const folder = withSlashes((await filesOf(sandbox).read(outputFile)).trim());
+  const own = posix.relative(sandbox.folders.work, folder || '/');
   if (own.startsWith('..')) throw new StepError(`The OutputPath of ${project.path} must lie inside the repository.`);
   return { own, project: posix.dirname(project.path) };
 }

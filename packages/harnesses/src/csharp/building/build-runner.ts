@@ -1,5 +1,5 @@
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../common/shell.js';
+import { filesOf } from '@perfbot/sandbox';
 import type { Task } from '../../task.js';
 import { findSdk } from '../sdk.js';
 import { msbuild } from './msbuild.js';
@@ -8,7 +8,7 @@ import { msbuild } from './msbuild.js';
 export async function buildRunner(sandbox: StepSandbox, task: Task): Promise<void> {
   const { work, scratch, tools } = sandbox.folders;
   const sdk = await findSdk(sandbox, task);
-  await shell(sandbox, 'cp -R "$1/runner" "$1/msbuild" "$2"', tools, scratch);
+  for (const name of ['runner', 'msbuild']) await filesOf(sandbox).makeFolder(`${scratch}/${name}`, `${tools}/${name}`);
   for (const framework of sdk.frameworks) {
     await msbuild(sandbox, sdk, ['-restore', `${scratch}/runner/Perfbot.Runner.csproj`], {
       PerfbotFramework: framework,

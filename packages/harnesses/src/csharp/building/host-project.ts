@@ -1,5 +1,5 @@
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../common/shell.js';
+import { filesOf } from '@perfbot/sandbox';
 import type { Sdk } from '../sdk.js';
 import { runsOn } from './choose-projects.js';
 import { USES_GENERATOR } from './generators.js';
@@ -13,7 +13,8 @@ const HOST = `${OUTPUT_FOLDER}/host`;
 
 /** Lays the project that refers to the planned ones into the checkout, where the repository's nuget.config counts. */
 export async function layHost(sandbox: StepSandbox): Promise<void> {
-  await shell(sandbox, 'rm -rf "$1"; mkdir "$1"; cp -R "$2/msbuild" "$3"', OUTPUT_FOLDER, sandbox.folders.tools, HOST);
+  await filesOf(sandbox).makeFolder(OUTPUT_FOLDER);
+  await filesOf(sandbox).makeFolder(HOST, `${sandbox.folders.tools}/msbuild`);
 }
 
 /** Runs MSBuild on it with `args`. */
@@ -46,7 +47,6 @@ export async function runHost(
 }
 
 /** Any text counts, since a template or a script may write the code. */
-async function usesGenerators(sandbox: StepSandbox): Promise<boolean> {
-  const search = `grep -rqE --exclude-dir=.git --exclude-dir='.perfbot*' "$1" . || echo $?`;
-  return (await shell(sandbox, search, USES_GENERATOR.source)) !== '1\n';
+function usesGenerators(sandbox: StepSandbox): Promise<boolean> {
+  return filesOf(sandbox).contain({ names: ['*'], skipped: ['.git', '.perfbot*'] }, USES_GENERATOR);
 }

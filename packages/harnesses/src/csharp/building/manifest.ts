@@ -1,6 +1,6 @@
 import type { StepSandbox } from '@perfbot/sandbox';
+import { filesOf } from '@perfbot/sandbox';
 import { z } from 'zod';
-import { readText, writeText } from '../../common/shell.js';
 
 /** In the checkout. It holds the manifest, and one folder of assemblies for each framework. */
 export const OUTPUT_FOLDER = '.perfbot';
@@ -22,9 +22,9 @@ const manifestSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 
 export function writeManifest(sandbox: StepSandbox, manifest: Manifest): Promise<void> {
-  return writeText(sandbox, PATH, JSON.stringify(manifest));
+  return filesOf(sandbox).write(PATH, JSON.stringify(manifest));
 }
 
 export async function readManifest(sandbox: StepSandbox): Promise<Manifest> {
-  return manifestSchema.parse(JSON.parse(await readText(sandbox, PATH)));
+  return manifestSchema.parse(JSON.parse(await filesOf(sandbox).read(PATH)));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
+import { executable, nativePath } from '@perfbot/sandbox';
 import { SDK_VARIABLES, type Sdk } from '../sdk.js';
 
 /** What a repository asks of its own developers' builds, and which would only slow or stop this one. */
@@ -50,7 +51,7 @@ export async function msbuild(
   const options = ['-nologo', '-noAutoResponse', '-nodeReuse:false', '-terminalLogger:off', '-verbosity:minimal'];
   await sandbox.run({
     command: ['dotnet', 'exec', `${sdk.folder}/MSBuild.dll`, ...options, ...settings, ...args],
-    env: { ...SDK_VARIABLES, DOTNET_HOST_PATH: posix.join(sdk.folder, '../../dotnet') },
+    env: { ...SDK_VARIABLES, DOTNET_HOST_PATH: nativePath(posix.join(sdk.folder, '../..', executable('dotnet'))) },
   });
 }
 

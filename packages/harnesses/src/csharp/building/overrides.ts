@@ -1,4 +1,5 @@
 // The MSBuild files that adapt each of the repository's projects to perfbot's build.
+import { nativePath } from '@perfbot/sandbox';
 import { usesBenchmarkDotNet } from './choose-projects.js';
 import { literal } from './msbuild.js';
 import type { Reached } from './project-graph.js';
@@ -19,7 +20,7 @@ const element = (name: string, text: string, condition = ''): string =>
   `<${name}${condition && ` Condition="${condition}"`}>${text}</${name}>`;
 const item = (name: string, action: string, text: string): string => `<${name} ${action}="${literal(text)}" />`;
 const isProject = (work: string, { path }: Project): string =>
-  `'$(MSBuildProjectFullPath)' == '${literal(`${work}/${path}`)}'`;
+  `'$(MSBuildProjectFullPath)' == '${literal(nativePath(`${work}/${path}`))}'`;
 
 export const importing = (paths: string[]): string =>
   element('Project', paths.map((path) => item('Import', 'Project', path)).join('\n'));

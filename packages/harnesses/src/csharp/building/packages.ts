@@ -1,7 +1,8 @@
 // A container's NuGet folder ends with it, so each side would download the same packages.
+
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../common/shell.js';
+import { filesOf, variableIn } from '@perfbot/sandbox';
 import type { BuildSandbox, InstallResult } from '../../harness.js';
 import type { Task } from '../../task.js';
 import { requestedFrameworks } from '../frameworks.js';
@@ -23,7 +24,7 @@ function withPackages(sandbox: StepSandbox, run: StepSandbox['run']): StepSandbo
 
 /** Fills a folder of packages from the project files alone, once for all commits that have the same. The sandbox that it returns uses that. */
 export async function installPackages(sandbox: BuildSandbox, task: Task): Promise<BuildSandbox> {
-  const home = await sandbox.inspect({ command: ['sh', '-c', 'printf %s "$HOME" >&4'], env: {} });
+  const home = await variableIn({ ...sandbox, run: sandbox.inspect }, 'HOME');
   if (home !== sandbox.folders.scratch || !usesProjects(task)) return sandbox;
   const files = (await sandbox.files.list(RESTORE_FILES, ['.git', 'node_modules'])).map(({ path }) => path);
   if (!files.some((path) => path.endsWith('proj'))) return sandbox;
@@ -46,6 +47,6 @@ async function restore(sandbox: StepSandbox, task: Task): Promise<InstallResult>
     if (!(error instanceof StepError) || error.reason !== 'error') throw error;
     isForOneJob = true;
   }
-  await shell(sandbox, 'find . -mindepth 1 -maxdepth 1 ! -name "$1" -exec rm -rf {} +', PACKAGES_FOLDER);
+  await filesOf(sandbox).keepOnly(PACKAGES_FOLDER);
   return { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {}, unbuilt: [], isForOneJob };
 }

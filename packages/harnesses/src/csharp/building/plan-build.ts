@@ -1,5 +1,5 @@
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../common/shell.js';
+import { filesOf } from '@perfbot/sandbox';
 import type { Task } from '../../task.js';
 import type { Sdk } from '../sdk.js';
 import { type Choice, chooseLibraries, findBenchmarks, runsOn } from './choose-projects.js';
@@ -76,7 +76,7 @@ async function planBenchmarks(sandbox: StepSandbox, { paths: [path = ''], config
 /** The diagnosers for Windows do nothing here, and many projects refer to them without naming any. */
 async function findUnused(sandbox: StepSandbox, projects: Project[]): Promise<string[]> {
   if (!projects.some(({ packages }) => packages.includes(WINDOWS_DIAGNOSERS))) return [];
-  const files = `--exclude-dir='.?*' --include='*.cs' --include='*.*proj' --include='*.props' --include='*.targets'`;
-  const use = '^[^/"]*Diagnostics\\.Windows|<Using [^>]*Diagnostics\\.Windows';
-  return (await shell(sandbox, `grep -rlE ${files} "$1" . || true`, use)) === '' ? [WINDOWS_DIAGNOSERS] : [];
+  const files = { names: ['*.cs', '*.*proj', '*.props', '*.targets'], skipped: ['.?*'] };
+  const use = /^[^/"]*Diagnostics[.]Windows|<Using [^>]*Diagnostics[.]Windows/;
+  return (await filesOf(sandbox).contain(files, use)) ? [] : [WINDOWS_DIAGNOSERS];
 }

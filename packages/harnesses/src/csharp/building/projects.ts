@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../common/shell.js';
+import { type FileChoice, filesOf, withSlashes } from '@perfbot/sandbox';
 import type { Sdk } from '../sdk.js';
 import { listProjects, msbuild } from './msbuild.js';
 
@@ -30,12 +30,9 @@ export interface Project {
   hasOuterCode: boolean;
 }
 
-export const FIND_PROJECTS = `find . \\( -name '.?*' -o -name node_modules -o -name obj \\) -prune -o -type f -name '*.[cfv][sb]proj'`;
+export const PROJECT_FILES: FileChoice = { names: ['*.[cfv][sb]proj'], skipped: ['.?*', 'node_modules', 'obj'] };
 
-export async function findProjectFiles(sandbox: StepSandbox): Promise<string[]> {
-  const found = (await shell(sandbox, `${FIND_PROJECTS} -print0`)).split('\0').filter(Boolean);
-  return found.map((path) => path.slice('./'.length)).sort();
-}
+export const findProjectFiles = (sandbox: StepSandbox): Promise<string[]> => filesOf(sandbox).find(PROJECT_FILES);
 
 /** With all that they refer to. Leaves out the projects that can't be evaluated. The log says why. */
 export async function describeProjects(sandbox: StepSandbox, sdk: Sdk, paths: string[]): Promise<Project[]> {
@@ -47,7 +44,7 @@ export async function describeProjects(sandbox: StepSandbox, sdk: Sdk, paths: st
     PerfbotNewest: sdk.frameworks[0],
     PerfbotOutput: facts,
   });
-  return parseFacts(await shell(sandbox, 'touch "$1"; cat "$1"; rm "$1"', facts), work);
+  return parseFacts(withSlashes(await filesOf(sandbox).take(facts)), work);
 }
 
 function parseFacts(text: string, root: string): Project[] {

@@ -1,12 +1,20 @@
 // Benchmarks that refer to the repository's published package would measure that release, whatever a commit does.
+
 import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../../common/shell.js';
+import { filesOf } from '@perfbot/sandbox';
 import type { Sdk } from '../sdk.js';
-import { describeProjects, FIND_PROJECTS, type Project } from './projects.js';
+import { describeProjects, findProjectFiles, PROJECT_FILES, type Project } from './projects.js';
 
-/** A line for each project, and one for each name that it gives its package or its assembly. */
-const LIST_NAMES = `${FIND_PROJECTS} -print -exec grep -aoHE '<(PackageId|AssemblyName)>[^<]+' {} + || true`;
+const NAME = /<(PackageId|AssemblyName)>([^<]+)/;
+
+/** Each project with its file's name, and with each name that it gives its package or its assembly. */
+async function listNames(sandbox: StepSandbox): Promise<{ path: string; name: string }[]> {
+  const given = (await filesOf(sandbox).search(PROJECT_FILES, NAME)).flatMap(({ path, line }) =>
+    [...line.matchAll(new RegExp(NAME, 'g'))].map(([, , name = '']) => ({ path, name })),
+  );
+  return [...(await findProjectFiles(sandbox)).map((path) => ({ path, name: posix.parse(path).name })), ...given];
+}
 
 const idOf = ({ packageId }: Project): string => packageId.toLowerCase();
 const packagesOf = ({ packages }: Project): string[] => packages.map((name) => name.toLowerCase());
@@ -33,7 +41,7 @@ export async function replacePublished(
   known: Project[],
   benchmarks: Project,
 ): Promise<{ published: Project[]; all: Project[] }> {
-  const lines = [...(await shell(sandbox, LIST_NAMES)).matchAll(/^\.\/(.+?proj)(?::<\w+>(.+))?$/gm)];
+  const names = await listNames(sandbox);
   const all = [...known];
   const published = new Set<Project>();
   // Where a project has the id of a package, NuGet takes the project.
@@ -44,9 +52,7 @@ export async function replacePublished(
     const users = reachedFrom(benchmarks, all, true);
     const wanted = new Set(users.flatMap(packagesOf).filter((id) => !settled.has(id)));
     for (const id of wanted) settled.add(id);
-    const candidates = lines
-      .filter(([, path = '', name = posix.parse(path).name]) => wanted.has(name.trim().toLowerCase()))
-      .map(([, path = '']) => path);
+    const candidates = names.filter(({ name }) => wanted.has(name.trim().toLowerCase())).map(({ path }) => path);
     if (candidates.length === 0) return { published: [...published], all };
 
     const described = await describeProjects(sandbox, sdk, [...new Set(candidates)]);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { StepSandbox } from '@perfbot/sandbox';
+import { filesOf } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { findRuntime } from '../../common/own-runtime.js';
-import { readText, shell, writeText } from '../../common/shell.js';
 import type { Task } from '../../task.js';
 import { type Manifest, OUTPUT_FOLDER } from '../building/manifest.js';
 import { frameworkOf, OLDEST_MAJOR } from '../frameworks.js';
@@ -36,15 +36,7 @@ const referencesSchema = z.object({
   namespaces: z.array(z.string()),
 });
 
-/** Where both have a package, the repository's version stays. */
-const MERGE = 'mkdir -p "$2"; cd "$1"; for file in *; do [ -e "$2/$file" ] || mv "$file" "$2"; done';
-
-/** Links what the folder lacks, less the sources, and less what leads back to the folder. */
-const LINK = `for file in "$1"/*; do
-  case $2/ in "$file"/*) continue ;; esac
-  case \${file##*/} in bin | obj | *.cs | *proj | *.sln | *.slnx) continue ;; esac
-  [ ! -e "$file" ] || [ -e "$2/\${file##*/}" ] || ln -s "$file" "$2"
-done`;
+const SOURCES = ['bin', 'obj', '*.cs', '*proj', '*.sln', '*.slnx'];
 
 /**
  * A project's benchmarks run as deep in its output folder as under BenchmarkDotNet, since they may climb from there to
@@ -55,8 +47,8 @@ async function placeOutput(sandbox: StepSandbox, { outputs }: Manifest, framewor
   const [built, output] = [inWork(`${OUTPUT_FOLDER}/${framework}`), outputs[framework]];
   if (!output) return built;
   const folder = inWork(`${output.own}/Perfbot/bin/Release/${framework}`);
-  await shell(sandbox, 'mkdir -p "$(dirname "$2")"; mv "$1" "$2"', built, folder);
-  for (const from of [output.own, output.project]) await shell(sandbox, LINK, inWork(from), folder);
+  await filesOf(sandbox).move(built, folder);
+  for (const from of [output.own, output.project]) await filesOf(sandbox).linkMissing(inWork(from), folder, SOURCES);
   return folder;
 }
 
@@ -67,7 +59,8 @@ export async function assembleApplication(
   framework: string,
 ): Promise<Application> {
   const folder = await placeOutput(sandbox, manifest, framework);
-  await shell(sandbox, MERGE, runnerFolder(sandbox, framework), folder);
+  // Where both have a package, the repository's version stays.
+  await filesOf(sandbox).moveMissing(runnerFolder(sandbox, framework), folder);
 
   const owners = [RUNNER, 'Perfbot.Host', ...(request.snippet ? [] : manifest.assemblies)];
   const options = await mergeRuntimeOptions(
@@ -75,19 +68,20 @@ export async function assembleApplication(
     owners.map((name) => `${folder}/${name}.runtimeconfig.json`),
   );
   const runtimeOptions = config.runtime ? forAnyVersion(options) : options;
-  await writeText(sandbox, `${folder}/${RUNNER}.runtimeconfig.json`, JSON.stringify({ runtimeOptions }));
+  await filesOf(sandbox).write(`${folder}/${RUNNER}.runtimeconfig.json`, JSON.stringify({ runtimeOptions }));
 
   const host = config.runtime ? await findRuntime(sandbox, config.runtime) : 'dotnet';
   // corerun reads no runtimeconfig.json.
-  const properties = host.endsWith('/corerun')
-    ? Object.entries(options.configProperties).flatMap(([name, value]) => ['-p', `${name}=${value}`])
-    : [];
+  const properties =
+    posix.basename(host, '.exe') === 'corerun'
+      ? Object.entries(options.configProperties).flatMap(([name, value]) => ['-p', `${name}=${value}`])
+      : [];
   const command = [host, ...properties, `${folder}/${RUNNER}.dll`];
 
   const findReferences = (libraries: string[]): Promise<z.infer<typeof referencesSchema>> =>
     askRunner(sandbox, { command: [...command, 'references', ...libraries], env: {} }, referencesSchema);
   const { references, local } = await findReferences([]);
-  await writeText(sandbox, `${folder}/${RUNNER}.deps.json`, dependencyFile(local));
+  await filesOf(sandbox).write(`${folder}/${RUNNER}.deps.json`, dependencyFile(local));
   const namespaces = async (): Promise<string[]> => (await findReferences(manifest.assemblies)).namespaces;
   return { framework, folder, command, references, namespaces };
 }
@@ -96,7 +90,7 @@ async function mergeRuntimeOptions(sandbox: StepSandbox, paths: string[]): Promi
   const frameworks = new Map<string, z.infer<typeof frameworkSchema>>();
   const configProperties: RuntimeOptions['configProperties'] = {};
   for (const path of paths) {
-    const text = await readText(sandbox, path);
+    const text = await filesOf(sandbox).read(path);
     if (text === '') continue;
     const options = runtimeConfigSchema.parse(JSON.parse(text)).runtimeOptions;
     for (const one of options.framework ? [options.framework] : options.frameworks) {

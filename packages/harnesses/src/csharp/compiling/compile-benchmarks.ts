@@ -1,7 +1,7 @@
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
+import { filesOf } from '@perfbot/sandbox';
 import { z } from 'zod';
-import { shell } from '../../common/shell.js';
 import type { BenchmarkList, ListedBenchmark } from '../../harness.js';
 import type { Task } from '../../task.js';
 import { type Manifest, readManifest } from '../building/manifest.js';
@@ -120,7 +120,7 @@ async function planAndWrap(
 
   const references = new Set([...app.references, `${app.folder}/${assembly}.dll`]);
   const errors = await csc(sandbox, sdk, [
-    ...['-target:library', '-optimize', '-deterministic', `-out:${app.folder}/Perfbot.Wrappers.dll`, `"${wrappers}"`],
+    ...['-target:library', '-optimize', '-deterministic', `-out:"${app.folder}/Perfbot.Wrappers.dll"`, `"${wrappers}"`],
     ...[...references].map((path) => `-reference:"${path}"`),
   ]);
   if (errors.length === 0) return plan;
@@ -159,7 +159,7 @@ async function describe(
     // A benchmark that fails here fails again when it is measured, and its row then says why.
     if (!(error instanceof StepError)) throw error;
   });
-  const output = await shell(sandbox, 'touch "$1"; cat "$1"; rm "$1"', file);
+  const output = (await filesOf(sandbox).take(file)).replaceAll('\r\n', '\n');
   return { ...benchmark, disassembly: extractListing(output, listing) || null };
 }
 

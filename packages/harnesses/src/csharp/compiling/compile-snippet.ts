@@ -1,6 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell, writeText } from '../../common/shell.js';
+import { filesOf, nativePath } from '@perfbot/sandbox';
 import { PROJECTS_SETTING } from '../building/choose-projects.js';
 import { USES_GENERATOR } from '../building/generators.js';
 import { majorOf } from '../frameworks.js';
@@ -50,21 +50,21 @@ export async function compileSnippet(sandbox: StepSandbox, sdk: Sdk, app: Applic
   const { scratch, tools } = sandbox.folders;
   const usingsFile = `${scratch}/usings.cs`;
   const generators = USES_GENERATOR.test(source.code)
-    ? (await shell(sandbox, 'find "$1/generators" -name "*.dll"', app.folder)).split('\n').filter(Boolean)
+    ? await filesOf(sandbox).find({ under: `${app.folder}/generators`, names: ['*.dll'] })
     : [];
   const args = [
-    `-out:${app.folder}/${SNIPPET_ASSEMBLY}.dll`,
+    `-out:"${app.folder}/${SNIPPET_ASSEMBLY}.dll"`,
     ...['-optimize', '-deterministic', '-debug:embedded', '-nullable:annotations', `-nowarn:${EXPERIMENTS}`],
-    `-pathmap:${scratch.replace(/[=,]/g, '$&$&')}/=./`,
+    `-pathmap:"${nativePath(`${scratch}/`).replace(/[=,]/g, '$&$&')}=./"`,
     defineSymbols(app.framework),
     ...app.references.map((path) => `-reference:"${path}"`),
-    ...generators.map((path) => `-analyzer:"${path}"`),
+    ...generators.map((path) => `-analyzer:"${app.folder}/generators/${path}"`),
     ...[source.path, usingsFile, `${tools}/msbuild/EntryPoints.cs`].map((path) => `"${path}"`),
   ];
 
   let [usings, target, hasWidened] = [FIRST_USINGS, 'library', false];
   for (;;) {
-    await writeText(sandbox, usingsFile, usings.map((name) => `global using global::${name};\n`).join(''));
+    await filesOf(sandbox).write(usingsFile, usings.map((name) => `global using global::${name};\n`).join(''));
     const errors = await csc(sandbox, sdk, [`-target:${target}`, ...args]);
     if (errors.length === 0) return;
 

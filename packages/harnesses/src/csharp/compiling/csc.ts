@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { StepError } from '@perfbot/contracts';
-import type { StepSandbox } from '@perfbot/sandbox';
+import { capture, type StepSandbox } from '@perfbot/sandbox';
 import { SDK_VARIABLES, type Sdk } from '../sdk.js';
 
 export interface CompileError {
@@ -17,27 +18,19 @@ const MAX_LINE_LENGTH = 200;
 
 /** Calls the SDK's compiler directly, which needs no project and no restore. Resolves with its errors. */
 export async function csc(sandbox: StepSandbox, sdk: Sdk, args: string[]): Promise<CompileError[]> {
-  const compiler = ['dotnet', 'exec', `${sdk.folder}/Roslyn/bincore/csc.dll`, ...OPTIONS, ...args];
-  const output = await sandbox.run({
-    command: [
-      'sh',
-      '-c',
-      '"$@" >&4 || { status=$?; [ $status = 1 ] || exit $status; echo failed >&4; }',
-      'csc',
-      ...compiler,
-    ],
-    env: SDK_VARIABLES,
-  });
+  // Windows would take no command line as long as the references make it.
+  const file = await sandbox.write(`csc-${randomUUID()}.rsp`, args.join('\n'));
+  const command = ['dotnet', 'exec', `${sdk.folder}/Roslyn/bincore/csc.dll`, ...OPTIONS, `@${file}`];
+  const { output, status } = await capture(sandbox, { command, env: SDK_VARIABLES });
   const errors = parseErrors(output);
-  if (errors.length === 0 && output.endsWith('failed\n'))
-    throw new StepError('The compiler failed.', output.slice(0, 2000));
+  if (errors.length === 0 && status !== 0) throw new StepError('The compiler failed.', output.slice(0, 2000));
   return errors;
 }
 
 function parseErrors(output: string): CompileError[] {
   return [...output.matchAll(/^(?:(.+?)\((\d+),(\d+)\): )?error (\w+): (.*)$/gm)].map(
     ([, path, line = 0, column = 0, code = '', message = '']) => ({
-      file: path?.split('/').at(-1) ?? null,
+      file: path?.split(/[\\/]/).at(-1) ?? null,
       line: Number(line),
       column: Number(column),
       code,

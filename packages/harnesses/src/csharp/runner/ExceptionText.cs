@@ -11,6 +11,6 @@ internal static class ExceptionText
     public static string Of(Exception thrown)
     {
         while (thrown is TargetInvocationException { InnerException: { } inner }) thrown = inner;
-        return string.Join('\n', thrown.ToString().Split('\n').Where(line => !HarnessFrames.Any(line.TrimStart().StartsWith)));
+        return string.Join('\n', thrown.ToString().ReplaceLineEndings("\n").Split('\n').Where(line => !HarnessFrames.Any(line.TrimStart().StartsWith)));
     }
 }

@@ -1,7 +1,7 @@
 // Runs the scripts that turn the installed repository into what the benchmarks load, and links its packages.
-import { join, resolve } from 'node:path';
+
 import type { Built } from '../building/build-repository.js';
-import { blockPublishing } from './block-publishing.js';
+import { join, resolve } from '../runner/system/paths.js';
 import { INSTALL_SCRIPTS } from './build-scripts.js';
 import { useRegistry } from './install-package-manager.js';
 import { installedVersions } from './installed-versions.js';
@@ -13,7 +13,8 @@ import { readPackage } from './packages.js';
 import type { BuildSteps } from './plan-build.js';
 import { forBuilding, packagesOf, readProject, withManifests } from './project.js';
 import { answer, env, runProgram } from './run-program.js';
-import { watchScripts } from './watch-scripts.js';
+import { blockPublishing } from './system/block-publishing.js';
+import { watchScripts } from './system/watch-scripts.js';
 
 async function lacksFiles(benchmarks: string[]): Promise<boolean> {
   const needs = await findNeeds(readProject('.'), benchmarks);

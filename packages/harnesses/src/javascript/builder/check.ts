@@ -1,6 +1,8 @@
-// Parses a snippet without looking for what it imports, and writes its syntax errors to descriptor 4.
-import { readFileSync, writeSync } from 'node:fs';
-import { basename } from 'node:path';
+// Parses a snippet without looking for what it imports, and answers with its syntax errors.
+
+import { readFileSync } from 'node:fs';
+import { sendText } from '../runner/system/channel.js';
+import { basename } from '../runner/system/paths.js';
 import { describeFailure, loadEsbuild } from './esbuild.js';
 
 const esbuild = await loadEsbuild();
@@ -12,5 +14,5 @@ try {
     loader: source.endsWith('.ts') ? 'ts' : 'js',
   });
 } catch (error) {
-  writeSync(4, await describeFailure(esbuild, error));
+  sendText(await describeFailure(esbuild, error));
 }

@@ -1,7 +1,9 @@
 // Turns a snippet into a file that Node can run, at the root of the checkout.
-import { readFileSync, writeSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+
+import { readFileSync } from 'node:fs';
 import type { BuildFailure, BuildResult } from 'esbuild';
+import { sendText } from '../runner/system/channel.js';
+import { basename, resolve } from '../runner/system/paths.js';
 import { describeFailure, FOR_NODE, loadEsbuild } from './esbuild.js';
 import { snippetPlugin } from './snippet-plugin.js';
 
@@ -53,4 +55,4 @@ async function compile(): Promise<Compiled> {
   }
 }
 
-writeSync(4, JSON.stringify(await compile()));
+sendText(JSON.stringify(await compile()));

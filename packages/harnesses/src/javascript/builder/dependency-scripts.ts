@@ -1,6 +1,6 @@
 // Runs the install scripts of those dependencies that the benchmarks or their build may load.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../runner/system/paths.js';
 import { doesSomething, INSTALL_SCRIPTS, onlyBuilding } from './build-scripts.js';
 import { type InstalledPackage, installedUnder } from './installed.js';
 import { type PackageManager, textOf } from './package-manager.js';

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BuildFailure, BuildOptions } from 'esbuild';
+import { dirname, join, nativePath, resolve } from '../runner/system/paths.js';
+import { ESBUILD_PROGRAM } from './system/programs.js';
 
 export type Esbuild = typeof import('esbuild');
 
@@ -25,7 +26,7 @@ export function locationOf(path: string): Record<string, string> {
   const [url, file, folder] = [
     JSON.stringify(pathToFileURL(path).href),
     JSON.stringify(path),
-    JSON.stringify(dirname(path)),
+    JSON.stringify(nativePath(dirname(path))),
   ];
   const meta = { 'import.meta.url': url, 'import.meta.filename': file, 'import.meta.dirname': folder };
   return { ...meta, __filename: file, __dirname: folder };
@@ -38,7 +39,8 @@ export function locationOf(path: string): Record<string, string> {
 export async function loadEsbuild(): Promise<Esbuild> {
   try {
     const binaries = fileURLToPath(new URL('../node_modules/@esbuild/', import.meta.url));
-    if (existsSync(binaries)) process.env.ESBUILD_BINARY_PATH = `${binaries}${readdirSync(binaries)[0]}/bin/esbuild`;
+    if (existsSync(binaries))
+      process.env.ESBUILD_BINARY_PATH = `${binaries}${readdirSync(binaries)[0]}/${ESBUILD_PROGRAM}`;
     const native = load('esbuild');
     await native.transform('');
     return native;
@@ -55,7 +57,7 @@ export function plainFileOf(specifier: string, folder: string): string | null {
   if (!/^\.\.?\/.*[^/.]$/.test(specifier)) return null;
   const candidates = ['', '.tsx', '.ts', '.jsx', '.js'].map((ending) => join(folder, specifier + ending));
   const file = candidates.find((path) => existsSync(path) && statSync(path).isFile());
-  return file ? realpathSync.native(file) : null;
+  return file ? resolve(realpathSync.native(file)) : null;
 }
 
 const MAX_ERRORS = 10;

@@ -1,7 +1,7 @@
 // The files that decide what a project's install gives. It sees no others, so commits that agree in these can share it.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { unescape as decode } from 'node:querystring';
+import { join } from '../runner/system/paths.js';
 import { linkedPaths, withLinked } from './linked-folders.js';
 import { type PackageManager, textOf } from './package-manager.js';
 import { foldersUnder, isUnder, load, localDependencies, localPath, type Manifest, type Package } from './packages.js';

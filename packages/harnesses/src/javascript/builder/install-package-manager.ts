@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../runner/system/paths.js';
 import { MANAGER_PREFIX, MANAGER_TOOL } from './manager-pin.js';
 import type { PackageManager } from './package-manager.js';
 import { env, managerBin, outputOf, runProgram } from './run-program.js';

@@ -1,8 +1,7 @@
 // Installs the projects' dependencies, in a folder that holds only their manifests, lock files and settings.
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { InstallResult } from '../../harness.js';
-import { blockPublishing } from './block-publishing.js';
+import { join } from '../runner/system/paths.js';
 import { runDependencyScripts, unpreparedIn } from './dependency-scripts.js';
 import { installPackageManager, useRegistry } from './install-package-manager.js';
 import { installedVersions } from './installed-versions.js';
@@ -11,6 +10,7 @@ import { withDevDependencies, within } from './packages.js';
 import type { ProjectInstall } from './plan-build.js';
 import { packagesOf, readProject, withManifests } from './project.js';
 import { answer, env, runProgram } from './run-program.js';
+import { blockPublishing } from './system/block-publishing.js';
 
 /** Whether the lock file held, or null for a failure. */
 function installWith({ name, installs, lockFiles }: PackageManager, dir: string): boolean | null {

@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { join, relative } from '../runner/system/paths.js';
 import { installedUnder, manifestAt } from './installed.js';
 import { textOf } from './package-manager.js';
 import { findWorkspaces, within } from './packages.js';

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative } from '../runner/system/paths.js';
 import { type Manifest, readPackage } from './packages.js';
 
 export interface InstalledPackage {

@@ -1,19 +1,13 @@
 // Makes the names of the repository's packages lead to its own folders.
-import { chmodSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+
+import { existsSync } from 'node:fs';
+import { basename, join } from '../runner/system/paths.js';
 import { installedUnder } from './installed.js';
 import { PACKAGE_NAME } from './needs/follow-imports.js';
 import { isUnder, localDependencies } from './packages.js';
 import type { BuildSteps } from './plan-build.js';
 import { type Project, packagesOf, readProject } from './project.js';
-
-function link(path: string, target: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const way = relative(realpathSync(dirname(path)), resolve(target));
-  if (existsSync(path) && realpathSync(path) === resolve(target)) return;
-  rmSync(path, { recursive: true, force: true });
-  symlinkSync(way, path);
-}
+import { linkPackage, linkProgram } from './system/links.js';
 
 /** The install saw only the manifests of the repository's packages, so it has copied no code and linked no program. */
 export function linkLocalDependencies(projects: Project[]): void {
@@ -21,7 +15,7 @@ export function linkLocalDependencies(projects: Project[]): void {
   for (const user of packages) {
     for (const { name, path } of localDependencies(user))
       if (PACKAGE_NAME.test(name) && packages.some(({ dir }) => dir === path))
-        link(join(user.dir, 'node_modules', name), path);
+        linkPackage(join(user.dir, 'node_modules', name), path);
   }
   for (const project of projects) {
     for (const {
@@ -30,9 +24,7 @@ export function linkLocalDependencies(projects: Project[]): void {
     } of project.workspaces) {
       for (const [program, file] of Object.entries(typeof bin === 'string' ? { [name]: bin } : bin)) {
         const [path, target] = [join(project.dir, 'node_modules/.bin', basename(program)), join(dir, file)];
-        if (!isUnder(target, '.') || !existsSync(target) || existsSync(path)) continue;
-        chmodSync(target, 0o755);
-        link(path, target);
+        if (isUnder(target, '.') && existsSync(target)) linkProgram(path, target);
       }
     }
   }
@@ -62,8 +54,8 @@ export function linkOwnPackages({ projects, links }: BuildSteps): void {
       .filter((copy) => copy.name === name && isReplacedBy(manifest.version, copy.manifest.version))
       .map(({ path }) => path);
     // The deepest first, since one may lie inside another.
-    for (const path of new Set([...nested.reverse(), join('node_modules', name), ...direct])) link(path, dir);
+    for (const path of new Set([...nested.reverse(), join('node_modules', name), ...direct])) linkPackage(path, dir);
   }
   linkLocalDependencies([root, ...projects.slice(1).map(readProject)]);
-  for (const [path, dir] of Object.entries(links)) link(path, dir);
+  for (const [path, dir] of Object.entries(links)) linkPackage(path, dir);
 }

@@ -1,6 +1,6 @@
 // The folders of the repository that a package depends on by path.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../runner/system/paths.js';
 import { INSTALL_SCRIPTS } from './build-scripts.js';
 import { manifestAt } from './installed.js';
 import { isUnder, localDependencies } from './packages.js';

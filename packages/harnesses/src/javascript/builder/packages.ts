@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from '../runner/system/paths.js';
 
 /** Most builds need none of the libraries, and loading them takes as long as Node's start. */
 export const load = createRequire(import.meta.url);

@@ -1,6 +1,6 @@
 // Decides what is installed and which scripts run, from the checkout's files alone.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../runner/system/paths.js';
 import { type InstallInputs, installInputs } from './install-inputs.js';
 import { manifestAt } from './installed.js';
 import { inBuildOrder, linkedBuilds } from './linked-folders.js';

@@ -1,6 +1,6 @@
 // A folder that is installed by itself, with its workspaces: the repository's root, or a benchmarks' own package.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../runner/system/paths.js';
 import { onlyBuilding } from './build-scripts.js';
 import { findWorkspaces, type Package, readPackage, within } from './packages.js';
 

@@ -1,9 +1,10 @@
 // Runs a build's programs.
-import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { constants } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+
+import { existsSync, readFileSync } from 'node:fs';
+import { sendText } from '../runner/system/channel.js';
+import { delimiter, join, nativePath, resolve } from '../runner/system/paths.js';
 import { MANAGER_BIN, MANAGER_VARIABLES } from './manager-pin.js';
+import { spawnProgram, statusOfSignal } from './system/programs.js';
 
 const home = resolve(process.execPath, '../..');
 export const managerBin = resolve(MANAGER_BIN);
@@ -11,7 +12,7 @@ export const managerBin = resolve(MANAGER_BIN);
 export const env: NodeJS.ProcessEnv = {
   ...process.env,
   ...MANAGER_VARIABLES,
-  PATH: [managerBin, process.env.PATH].join(delimiter),
+  PATH: [nativePath(managerBin), process.env.PATH].join(delimiter),
   CI: 'true',
   HUSKY: '0',
   NO_COLOR: '1',
@@ -31,25 +32,25 @@ export const env: NodeJS.ProcessEnv = {
 /** One that is killed ends the build: another way to install could give other packages. */
 export function runProgram(program: string, args: string[], dir = '.'): boolean {
   console.log(`$ ${dir === '.' ? '' : `cd ${dir} && `}${[program, ...args].join(' ')}`);
-  const { status, signal, error } = spawnSync(program, args, { cwd: dir, env, stdio: 'inherit' });
-  if (error) console.log(`error: ${error.message}`);
-  if (signal) process.exit(128 + constants.signals[signal]);
-  if (status !== null && status > 128 && status < 160) process.exit(status);
-  return status === 0;
+  const ran = spawnProgram(program, args, { cwd: dir, env, stdio: 'inherit' });
+  if (ran.error) console.log(`error: ${ran.error.message}`);
+  const killed = statusOfSignal(ran);
+  if (killed) process.exit(killed);
+  return ran.status === 0;
 }
 
 export function outputOf(program: string, args: string[]): string | null {
   // Away from the repository, whose package.json would make the manager fetch another version of itself.
-  const { status, stdout } = spawnSync(program, args, { cwd: '/', env, encoding: 'utf8' });
-  return status === 0 ? stdout.trim() : null;
+  const { status, stdout } = spawnProgram(program, args, { cwd: '/', env, encoding: 'utf8' });
+  return status === 0 ? String(stdout).trim() : null;
 }
 
-/** Runs a step on the JSON file that the argument names, and answers on descriptor 4. Null is a failure that has been told. */
+/** Runs a step on the JSON file that the argument names, and answers with its result. Null is a failure that has been told. */
 export async function answer<Input>(step: (input: Input) => unknown): Promise<void> {
   try {
     const result = await step(JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')));
     if (result === null) process.exitCode = 1;
-    else writeFileSync(4, JSON.stringify(result));
+    else sendText(JSON.stringify(result));
   } catch (error) {
     console.log(`error: ${(error as Error).message}`);
     process.exitCode = 1;

@@ -1,8 +1,7 @@
-import type { Program } from '@perfbot/sandbox';
+import { capture, type Program } from '@perfbot/sandbox';
 import { z } from 'zod';
 import { runConfiguredBuild } from '../../common/configured-build.js';
 import { findRuntime } from '../../common/own-runtime.js';
-import { shell } from '../../common/shell.js';
 import type { BuildResult, BuildSandbox, Install } from '../../harness.js';
 import type { Task } from '../../task.js';
 import { MANAGER_BIN, MANAGER_VARIABLES } from '../builder/manager-pin.js';
@@ -103,10 +102,8 @@ export async function buildRepository(sandbox: BuildSandbox, task: Task): Promis
 
 /** The image need not have Node. With no build of its own, a package gets the usual one. */
 export async function buildForCommands(sandbox: BuildSandbox, task: Task): Promise<BuildResult | null> {
-  const version = await shell(
-    { ...sandbox, run: sandbox.inspect },
-    '[ ! -f package.json ] || ! command -v node >/dev/null || node --version 2>/dev/null || true',
-  );
+  if ((await sandbox.files.list(['package.json'])).length === 0) return null;
+  const { output: version } = await capture({ run: sandbox.inspect }, { command: ['node', '--version'], env: {} });
   if (version && !task.config.build) return buildRepository(sandbox, task);
   // An image's Node may be too old for perfbot's own programs, and good enough for the commands.
   return Number.parseInt(version.slice(1), 10) >= 18 ? buildPackages(sandbox, task, false) : null;

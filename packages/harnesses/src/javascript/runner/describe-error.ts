@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { SourceMap } from 'node:module';
-import { dirname, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
+import { dirname, relative, relativeTo, resolve } from './system/paths.js';
 
 const HARNESS_URL = new URL('.', import.meta.url).href;
 
@@ -10,19 +10,17 @@ const HARNESS_URL = new URL('.', import.meta.url).href;
 export function describeError(thrown: unknown, compiledFile: string, root: string): string {
   // Mapped only now: switching source maps on would slow every benchmark that makes an Error.
   const map = new SourceMap(JSON.parse(readFileSync(`${compiledFile}.map`, 'utf8')));
-  return inspect(thrown)
+  const text = inspect(thrown)
     .split('\n')
     .filter((line) => !(/^\s+at /.test(line) && (line.includes(HARNESS_URL) || /\bnode:/.test(line))))
     .join('\n')
     .replaceAll(pathToFileURL(compiledFile).href, compiledFile)
-    .replaceAll(compiledFile, '\0')
-    .replaceAll(pathToFileURL(`${root}/`).href, '')
-    .replaceAll(`${root}/`, '')
-    .replace(/\0(?::(\d+)(?::(\d+))?)?/g, (_, line, column = 1) => {
-      const entry = map.findEntry(line - 1, column - 1);
-      if (!line || !('originalSource' in entry))
-        return compiledFile.includes('.perfbot-snippet.') ? 'the snippet' : 'the file';
-      const source = relative(root, resolve(dirname(compiledFile), decodeURIComponent(entry.originalSource)));
-      return `${source}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
-    });
+    .replaceAll(compiledFile, '\0');
+  return relativeTo(root, text).replace(/\0(?::(\d+)(?::(\d+))?)?/g, (_, line, column = 1) => {
+    const entry = map.findEntry(line - 1, column - 1);
+    if (!line || !('originalSource' in entry))
+      return compiledFile.includes('.perfbot-snippet.') ? 'the snippet' : 'the file';
+    const source = relative(root, resolve(dirname(compiledFile), decodeURIComponent(entry.originalSource)));
+    return `${source}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
+  });
 }

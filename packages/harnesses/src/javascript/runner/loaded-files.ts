@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { Session } from 'node:inspector';
 import { createRequire } from 'node:module';
-import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { dirname, join, relative, resolve } from './system/paths.js';
 
 /** Every file of the checkout that has run so far, relative to its root. */
 function loadedFiles(snippetFile: string): string[] {
@@ -20,7 +20,7 @@ function loadedFiles(snippetFile: string): string[] {
   session.post('Debugger.enable');
   session.disconnect();
   return files
-    .filter((file) => file !== snippetFile && existsSync(file))
+    .filter((file) => resolve(file) !== resolve(snippetFile) && existsSync(file))
     .map((file) => relative('.', file))
     .filter((file) => !file.startsWith('../'));
 }

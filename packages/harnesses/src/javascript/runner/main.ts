@@ -1,15 +1,17 @@
 // One launch: loads a compiled snippet or file of benchmarks, then does as the driver says.
+
 import { pathToFileURL } from 'node:url';
 import type { RequestOf } from '@perfbot/contracts/launch';
-import { receive, send } from './channel.js';
 import type { Meter } from './profiling/meter.js';
 import { type Benchmarks, createBench } from './registry.js';
 import { RUNTIME } from './runtime.js';
 import { createSlicer } from './slices.js';
-import { profiling } from './stopwatch.js';
+import { receive, send } from './system/channel.js';
+import { nativePath } from './system/paths.js';
+import { profiling } from './system/stopwatch.js';
 import { whileBusy } from './while-busy.js';
 
-const snippetFile = process.argv[2] ?? '';
+const snippetFile = nativePath(process.argv[2] ?? '');
 const hasOwnRuntime = process.argv.includes('--own-runtime');
 const fileSettings = process.argv.find((word) => word.startsWith('{'));
 const root = process.cwd();

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Benchmark, Slicer } from './registry.js';
-import { startStopwatch, takeReading } from './stopwatch.js';
+import { startStopwatch, takeReading } from './system/stopwatch.js';
 
 const NativePromise = Promise;
 const nothing = (): void => {};

@@ -10,10 +10,10 @@ internal enum RequestType { Select, Call, Slice, Step, StartProfile, StopProfile
 
 internal readonly record struct Request(RequestType Type, long Count = 0, bool IsEmpty = false, bool SwitchesPerf = false);
 
-/// <summary>The runner's end of the launch protocol: requests on descriptor 3, answers on descriptor 4.</summary>
+/// <summary>The runner's end of the launch protocol.</summary>
 internal static unsafe class Channel
 {
-    private const int Requests = 3, Answers = 4, Capacity = 1 << 16;
+    private const int Capacity = 1 << 16;
 
     private static readonly byte* Buffer = (byte*)NativeMemory.Alloc(Capacity);
     private static int length;
@@ -23,12 +23,7 @@ internal static unsafe class Channel
     public static Request Receive()
     {
         nint size = 0;
-        while (size == 0 || Buffer[size - 1] != '\n')
-        {
-            nint read = Libc.read(Requests, Buffer + size, Capacity - size);
-            if (read > 0) size += read;
-            else if (read == 0 || Marshal.GetLastSystemError() != Libc.Interrupted) Environment.Exit(1);
-        }
+        while (size == 0 || Buffer[size - 1] != '\n') size += Pipe.Read(Buffer + size, Capacity - size);
         if (After("\"type\":\"select\""u8, size) != null) return new(RequestType.Select);
         if (After("\"type\":\"call\""u8, size) != null) return new(RequestType.Call);
         if (After("\"type\":\"step\""u8, size) != null) return new(RequestType.Step);
@@ -97,12 +92,7 @@ internal static unsafe class Channel
     [MethodImpl(AggressiveOptimization)]
     private static void Flush()
     {
-        for (nint sent = 0; sent < length;)
-        {
-            nint written = Libc.write(Answers, Buffer + sent, length - sent);
-            if (written >= 0) sent += written;
-            else if (Marshal.GetLastSystemError() != Libc.Interrupted) Environment.Exit(1);
-        }
+        for (nint sent = 0; sent < length;) sent += Pipe.Write(Buffer + sent, length - sent);
         length = 0;
     }
 }

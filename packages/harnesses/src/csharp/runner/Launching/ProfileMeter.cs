@@ -55,11 +55,14 @@ internal sealed unsafe class ProfileMeter(bool switchesPerf)
             Channel.Add(","u8, windows[2 * index + 1]);
             Channel.Add("]"u8);
         }
-        Channel.Add("],\"usage\":{\"userNs\":"u8, userNs);
-        Channel.Add(",\"kernelNs\":"u8, kernelNs);
-        Channel.Add(",\"pageFaults\":"u8, faults);
-        Channel.Add(",\"contextSwitches\":"u8, switches);
-        Channel.Add(",\"collections\":"u8, collections);
+        Channel.Add("],\"usage\":{\"collections\":"u8, collections);
+        if (Libc.IsThere)
+        {
+            Channel.Add(",\"userNs\":"u8, userNs);
+            Channel.Add(",\"kernelNs\":"u8, kernelNs);
+            Channel.Add(",\"pageFaults\":"u8, faults);
+            Channel.Add(",\"contextSwitches\":"u8, switches);
+        }
         Channel.Add(",\"collectingNs\":"u8, collectingNs);
         Channel.Add(",\"allocated\":"u8, allocated);
         Channel.Send("}}"u8);
@@ -77,6 +80,7 @@ internal sealed unsafe class ProfileMeter(bool switchesPerf)
     [SkipLocalsInit, MethodImpl(AggressiveOptimization)]
     private void ReadUsage(int sign)
     {
+        if (!Libc.IsThere) return;
         long* usage = stackalloc long[Libc.UsageFields];
         Libc.getrusage(Libc.Self, usage);
         userNs += sign * (usage[0] * 1_000_000_000 + (int)usage[1] * 1000L);

@@ -19,7 +19,7 @@ internal static class Reply
         Environment.Exit(1);
     }
 
-    /// <summary>Sends the outcome of the work, or why there is none, as JSON on descriptor 4.</summary>
+    /// <summary>Sends the outcome of the work, or why there is none, as JSON.</summary>
     public static void With(Func<object> work)
     {
         try

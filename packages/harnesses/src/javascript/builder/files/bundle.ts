@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildOptions, Plugin } from 'esbuild';
 import type { Dialect } from '../../runner/files/settings.js';
+import { dirname, join, relative, resolve } from '../../runner/system/paths.js';
 import { type Esbuild, FOR_NODE } from '../esbuild.js';
 import { bridgePlugin, interopOf } from './bridge-plugin.js';
 import { type Graph, SCRIPT } from './module-graph.js';

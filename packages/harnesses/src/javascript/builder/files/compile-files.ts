@@ -1,7 +1,9 @@
-// Turns each of the repository's files of benchmarks into one that Node can run, and reports on descriptor 4.
-import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+// Turns each of the repository's files of benchmarks into one that Node can run, and answers with what it has made.
+
+import { readFileSync, realpathSync } from 'node:fs';
 import type { Dialect, FileSettings } from '../../runner/files/settings.js';
+import { sendText } from '../../runner/system/channel.js';
+import { relative, resolve } from '../../runner/system/paths.js';
 import { loadEsbuild } from '../esbuild.js';
 import { buildEach } from './build-each.js';
 import { bundle, extensionOf, type Recipe, stemOf } from './bundle.js';
@@ -115,4 +117,4 @@ function describe(file: SourceFile): CompiledFile {
 
 const described = new Map(files.map((file) => [file.path, describe(file)]));
 for (const [file, listed] of listTogether([...described.values()], variables)) file.listed = listed;
-writeFileSync(4, JSON.stringify(realPaths.map((path) => described.get(path))));
+sendText(JSON.stringify(realPaths.map((path) => described.get(path))));

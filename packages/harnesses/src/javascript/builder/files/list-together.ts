@@ -1,6 +1,6 @@
 // Most of the time that a file takes to load goes on Node and on packages, so files that are alike share a process.
 import type { FileToList, Listed } from '../../runner/files/settings.js';
-import { ask } from './child.js';
+import { ask } from '../system/child.js';
 import type { CompiledFile } from './compiled-file.js';
 
 /** What a file has loaded stays in memory. */

@@ -1,9 +1,9 @@
 // Finds what the files of benchmarks import, as far as the repository's own code reaches.
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { relative } from 'node:path';
 import type { ImportKind, Plugin } from 'esbuild';
 import { libraryOf } from '../../runner/files/libraries.js';
+import { relative } from '../../runner/system/paths.js';
 import { type Esbuild, FOR_NODE, plainFileOf } from '../esbuild.js';
 
 export const HARNESS = /^(?:npm:)?(perfbot|vitest|mitata)(?:@[^/]*)?$/;

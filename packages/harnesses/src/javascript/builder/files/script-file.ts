@@ -1,8 +1,8 @@
 // What the compiler does for a script that runs itself, with benchmark.js or tinybench.
 import { existsSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { leadsToLibrary, specifiersIn } from '../../runner/files/libraries.js';
 import type { FileSettings } from '../../runner/files/settings.js';
+import { dirname, join } from '../../runner/system/paths.js';
 import { readPackage } from '../packages.js';
 import { harnessesOf, type Module, NEEDS_COMPILING } from './module-graph.js';
 

@@ -1,6 +1,6 @@
 // What Node can load by itself stays out of a bundle, and runs just as its users run it.
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from '../../runner/system/paths.js';
 import { readPackage } from '../packages.js';
 import { type Graph, harnessesOf, type Import, type Module, NEEDS_COMPILING, SCRIPT } from './module-graph.js';
 

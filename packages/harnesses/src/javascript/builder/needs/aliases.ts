@@ -1,6 +1,6 @@
 // Tells a name that the repository maps to a file of its own from that of a package which is not installed.
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join } from '../../runner/system/paths.js';
 import { manifestAt } from '../installed.js';
 import { textOf } from '../package-manager.js';
 import { foldersAbove } from '../packages.js';

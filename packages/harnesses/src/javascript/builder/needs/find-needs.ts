@@ -1,6 +1,6 @@
 // What the files of benchmarks need of an install and of a build. Where that is in doubt, they need it.
 import { readdirSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative } from '../../runner/system/paths.js';
 import { loadEsbuild } from '../esbuild.js';
 import { dependencyNames, foldersAbove, foldersUnder, isUnder, type Package, readPackage } from '../packages.js';
 import { type Project, packagesOf, readProject } from '../project.js';

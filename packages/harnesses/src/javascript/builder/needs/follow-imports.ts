@@ -1,11 +1,13 @@
 // Follows the imports of files through the repository's own code, before anything is installed or built.
-import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
+
+import { mkdtempSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
 import type { BuildFailure, Plugin } from 'esbuild';
+import { join, nativePath, relative, resolve } from '../../runner/system/paths.js';
 import { type Esbuild, FOR_NODE, plainFileOf } from '../esbuild.js';
 import { isUnder } from '../packages.js';
+import { tryLink } from '../system/links.js';
 
 export const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
 export const PACKAGE_NAME = /^(@[\w-][\w.-]*\/)?[\w-][\w.-]*$/;
@@ -47,7 +49,7 @@ function recorder({ own, isPublished }: Resolution, imports: Import[]): Plugin {
         const isOwn = !name || !isPublished(name, importer);
         if (isOwn && isUnder(path, '.') && !path.includes('node_modules/')) {
           imports.push({ importer, specifier, kind: 'file', target: path });
-          return SCRIPT.test(path) ? { path: resolve(path) } : { external: true };
+          return SCRIPT.test(path) ? { path: nativePath(resolve(path)) } : { external: true };
         }
         const place = name ? isOwn && own.get(name) : relative('.', resolve(resolveDir, specifier)) || '.';
         if (place) imports.push({ importer, specifier, kind: 'missing', target: place });
@@ -65,11 +67,7 @@ export async function followImports(
   resolution: Resolution,
 ): Promise<{ imports: Import[]; unparsed: string[] }> {
   const links = mkdtempSync(join(tmpdir(), 'packages-'));
-  for (const [name, dir] of resolution.own) {
-    if (!PACKAGE_NAME.test(name)) continue;
-    mkdirSync(dirname(join(links, name)), { recursive: true });
-    symlinkSync(resolve(dir), join(links, name));
-  }
+  for (const [name, dir] of resolution.own) if (PACKAGE_NAME.test(name)) tryLink(join(links, name), dir);
   const imports: Import[] = [];
   try {
     await esbuild.build({

@@ -1,6 +1,6 @@
 // Tells a committed file that a build would make again, and that may be stale, from source.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, join, relative } from '../../runner/system/paths.js';
 import { BUILD_SCRIPTS, PACK_SCRIPTS, PREPARE_SCRIPTS, reachedFrom } from '../build-scripts.js';
 import { textOf } from '../package-manager.js';
 import type { Package } from '../packages.js';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../../runner/system/paths.js';
 import { BUILD_SCRIPTS, commandsOf, INSTALL_SCRIPTS, PACK_SCRIPTS } from '../build-scripts.js';
 import type { Package } from '../packages.js';
 

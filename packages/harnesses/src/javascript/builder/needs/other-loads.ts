@@ -1,5 +1,5 @@
 // What a file may load other than by an import that can be followed.
-import { dirname, join } from 'node:path';
+import { dirname, join } from '../../runner/system/paths.js';
 import { textOf } from '../package-manager.js';
 import { isUnder } from '../packages.js';
 import { type Import, SCRIPT } from './follow-imports.js';

@@ -1,5 +1,5 @@
 // A benchmark folder may take the repository's own package from the registry.
-import { join } from 'node:path';
+import { join } from '../../runner/system/paths.js';
 import { dependencyNames, isUnder, localDependencies, type Package } from '../packages.js';
 import { type Project, packagesOf } from '../project.js';
 import type { Import } from './follow-imports.js';

@@ -1,6 +1,6 @@
 // The dev dependencies that compiling the benchmarks, or building for them, is likely to need.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join } from '../../runner/system/paths.js';
 import { reachedFrom } from '../build-scripts.js';
 import { textOf } from '../package-manager.js';
 import { foldersUnder } from '../packages.js';

@@ -2,7 +2,7 @@
 import type { Reading } from '@perfbot/contracts/launch';
 import type { Slicer } from '../registry.js';
 import { sink } from '../sink.js';
-import { startStopwatch } from '../stopwatch.js';
+import { startStopwatch } from '../system/stopwatch.js';
 
 export interface Call {
   fn(): unknown;

@@ -5,7 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 type Entry = string | Buffer | Dirent;
 type Method = (...args: unknown[]) => unknown;
 
-const OWN = /(^|\/)\.perfbot-[^/]*$/;
+const OWN = /(^|[\\/])\.perfbot-[^\\/]*$/;
 
 const isOwn = (entry: Entry | null): boolean => OWN.test(String(entry instanceof fs.Dirent ? entry.name : entry));
 const shown = (entries: Entry[]): Entry[] => entries.filter((entry) => !isOwn(entry));

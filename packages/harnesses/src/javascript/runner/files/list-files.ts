@@ -1,7 +1,9 @@
-// Loads several files in turn, only to learn of their benchmarks. It answers a line for each on descriptor 3.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Loads several files in turn, only to learn of their benchmarks. It answers once for each.
+
 import type { Benchmarks } from '../registry.js';
 import { RUNTIME } from '../runtime.js';
+import { answer, question } from '../system/parent.js';
+import { nativePath } from '../system/paths.js';
 import { loadFile } from './load-file.js';
 import { type FileToList, forListing, type Listed } from './settings.js';
 
@@ -12,7 +14,7 @@ async function list({ compiledFile, settings }: FileToList): Promise<Listed> {
   const [warnings, skipped, faults] = [new Set<string>(), new Set<string>(), new Set<string>()];
   process.chdir(root);
   process.exitCode = 0;
-  await loadFile(compiledFile, forListing(settings) ?? settings, benchmarks, { warnings, skipped, faults });
+  await loadFile(nativePath(compiledFile), forListing(settings) ?? settings, benchmarks, { warnings, skipped, faults });
   return {
     names: [...benchmarks.keys()],
     skipped: [...skipped],
@@ -22,6 +24,5 @@ async function list({ compiledFile, settings }: FileToList): Promise<Listed> {
   };
 }
 
-for (const file of JSON.parse(readFileSync(0, 'utf8')))
-  writeFileSync(3, `${JSON.stringify(await list(file).catch(() => null))}\n`);
+for (const file of question<FileToList[]>()) answer(await list(file).catch(() => null));
 process.exit(0);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describeError } from '../describe-error.js';
 import { type Benchmark, type Benchmarks, MAX_NAME_LENGTH, refuseTooMany } from '../registry.js';
+import { relativeTo } from '../system/paths.js';
 
 const MAX_NAMES_IN_WARNING = 3;
 const MAX_FAULTS = { count: 20, length: 2000 };
@@ -39,7 +40,7 @@ export function createListing(
   benchmarks: Benchmarks,
   { warnings, skipped, faults }: Remarks,
 ): Listing {
-  const root = `${process.cwd()}/`;
+  const root = process.cwd();
   let renamed: string[] | undefined;
 
   /** Bundling puts a number after a name that another module has too. The source map lists those names. */
@@ -52,7 +53,7 @@ export function createListing(
 
   /** The checkout's path differs between the sides. */
   const nameOf = (titles: string[]): string =>
-    (titles.filter(Boolean).join(' > ').replaceAll(root, '') || 'anonymous').slice(0, MAX_NAME_LENGTH - 10);
+    (relativeTo(root, titles.filter(Boolean).join(' > ')) || 'anonymous').slice(0, MAX_NAME_LENGTH - 10);
 
   return {
     add(titles, prepare) {
@@ -64,10 +65,10 @@ export function createListing(
     titleOf: (title) => (typeof title === 'function' ? originalName(title.name) : String(title)),
     warn: (text) => void warnings.add(`${path} ${text}`),
     fault(cause) {
-      const text = typeof cause === 'string' ? cause : describeError(cause, compiledFile, root.slice(0, -1));
+      const text = typeof cause === 'string' ? cause : describeError(cause, compiledFile, root);
       // The last is the likeliest to have ended it.
       if (faults.size === MAX_FAULTS.count) faults.delete([...faults][0] ?? '');
-      faults.add(text.replaceAll(root, '').slice(0, MAX_FAULTS.length));
+      faults.add(relativeTo(root, text).slice(0, MAX_FAULTS.length));
     },
     skip(all) {
       const names = all.map(nameOf);

@@ -1,7 +1,7 @@
 // Turns each of the forms that a mitata benchmark may take into one of ours.
 import { isGeneratorFunction } from 'node:util/types';
 import type { Benchmark, Slicer } from '../registry.js';
-import { startStopwatch, takeReading } from '../stopwatch.js';
+import { startStopwatch, takeReading } from '../system/stopwatch.js';
 import type { Args, Body } from './mitata-trial.js';
 
 /** What a generator may yield in place of a function. Its numbered members compute the arguments of each call. */

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 /** The `require` and `import.meta` that a bundled module would have, had Node loaded it. */
@@ -8,7 +8,7 @@ export function moduleScopeOf(filename: string, isMain: boolean, extras: object)
   const require = createRequire(filename);
   const resolve = (specifier: string): string => {
     const found = /^(\.{0,2}\/|\w+:)/.test(specifier) ? specifier : require.resolve(specifier);
-    return found.startsWith('/') ? pathToFileURL(found).href : new URL(found, url).href;
+    return isAbsolute(found) ? pathToFileURL(found).href : new URL(found, url).href;
   };
   const load = (specifier: string, options?: ImportCallOptions): Promise<unknown> =>
     import(resolve(specifier), options);

@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs';
 import type { Runtime } from 'node:inspector';
 import { Session } from 'node:inspector/promises';
 import { SourceMap } from 'node:module';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { dirname, isAbsolute, relative, resolve, withSlashes } from '../system/paths.js';
+import { SHARES_PROFILER_CLOCK } from '../system/stopwatch.js';
 import type { Meter } from './meter.js';
 
 const INTERVAL_MICROSECONDS = 250;
-const HARNESS = fileURLToPath(new URL('..', import.meta.url));
+const HARNESS = withSlashes(fileURLToPath(new URL('..', import.meta.url)));
 const CALLERS = /^(slices\.js|files\/)/;
 
 const now = (): number => Number(process.hrtime.bigint());
@@ -31,8 +32,7 @@ export async function createStackMeter(compiledFile: string, root: string): Prom
       const { profile } = await session.post('Profiler.stop');
       session.disconnect();
       for (const { callFrame } of profile.nodes) callFrame.url = sourceOf(callFrame, compiledFile, root);
-      // On Linux both read one clock. Elsewhere they may count from different moments.
-      if (process.platform !== 'linux') profile.startTime += stoppedAt - profile.endTime;
+      if (!SHARES_PROFILER_CLOCK) profile.startTime += stoppedAt - profile.endTime;
       return { windows, cpuProfile: profile };
     },
   };
@@ -50,11 +50,11 @@ function originalOf(bundle: string, { lineNumber, columnNumber }: Runtime.CallFr
 
 /** The file as both sides name it: the source rather than the bundle, and from the root of the checkout. */
 function sourceOf(frame: Runtime.CallFrame, compiledFile: string, root: string): string {
-  const path = frame.url.startsWith('file:///') ? fileURLToPath(frame.url) : frame.url;
+  const path = withSlashes(frame.url.startsWith('file:///') ? fileURLToPath(frame.url) : frame.url);
   if (path.startsWith(HARNESS))
     return CALLERS.test(originalOf(path, frame).slice(HARNESS.length)) ? 'perfbot:caller' : 'perfbot:bookkeeping';
   if (!isAbsolute(path)) return path;
-  const source = path === compiledFile ? originalOf(path, frame) : path;
+  const source = path === withSlashes(compiledFile) ? originalOf(path, frame) : path;
   // pnpm's folders name a version, and an upgrade would make every function of the package a new one.
   return relative(root, source).replace(/^.*\/(?=node_modules\/)/, '');
 }

@@ -1,8 +1,8 @@
 // Modules that have vitest run only the named benchmarks, which its own filter can't do in every version.
 import { realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
 import { placeholderResult } from '../../../runner/files/vitest/placeholder-result.js';
+import { resolve } from '../../../runner/system/paths.js';
 import { stemOf } from '../bundle.js';
 import type { Start } from './find-starts.js';
 
@@ -34,7 +34,7 @@ export function writeProvider(path: string, { installed }: Start, names: string[
   const tinybench = createRequire(realpathSync(`${installed}/package.json`)).resolve('tinybench');
   return writeBeside(
     path,
-    `import { Bench } from ${JSON.stringify(tinybench)};
+    `import { Bench } from ${JSON.stringify(resolve(tinybench))};
     import { expect } from 'vitest';
     const names = ${JSON.stringify(names)};
     const placeholderOf = ${placeholderResult};

@@ -1,5 +1,5 @@
 // Tries each file's starts of vitest in turn. All the files that have reached one start share its process.
-import { ask } from '../child.js';
+import { ask } from '../../system/child.js';
 import type { ViteAnswer, ViteFile, ViteQuestion } from './compile-with-vite.js';
 import type { Start } from './find-starts.js';
 

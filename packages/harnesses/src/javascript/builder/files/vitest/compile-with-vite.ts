@@ -1,14 +1,15 @@
 // Compiles files under one start of vitest, in a process of its own because a configuration may do anything.
+
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { inspect } from 'node:util';
 import type { Plugin } from 'esbuild';
 import { BRIDGE, type VitestSettings } from '../../../runner/files/settings.js';
+import { answer, question } from '../../../runner/system/parent.js';
+import { nativePath, relativeTo, resolve } from '../../../runner/system/paths.js';
 import { loadEsbuild } from '../../esbuild.js';
 import { bridgePlugin } from '../bridge-plugin.js';
 import { buildEach } from '../build-each.js';
 import { optionsFor, stemOf } from '../bundle.js';
-import { answer, question } from '../child.js';
 import { needInCode, usesWorker } from '../source-needs.js';
 import type { Start } from './find-starts.js';
 import { chooseFor, openVitest, projectOf } from './open-vitest.js';
@@ -39,12 +40,12 @@ export type ViteAnswer = ViteFile | { fault: string };
 const OPENING_MS = 120_000;
 
 const { start, paths, doubtful } = question<ViteQuestion>();
-const root = process.cwd();
+const root = resolve('.');
 const before = { ...process.env };
 
 function giveUp(error: unknown): never {
   const text = error instanceof Error ? error.message : inspect(error);
-  answer<ViteAnswer>({ fault: text.replaceAll(`${root}/`, '') });
+  answer<ViteAnswer>({ fault: relativeTo(root, text) });
   process.exit(0);
 }
 
@@ -104,7 +105,7 @@ async function compile(): Promise<void> {
         (some) =>
           esbuild.build({
             ...optionsFor('esm'),
-            absWorkingDir: root,
+            absWorkingDir: nativePath(root),
             entryPoints: some.map((path) => ({ in: `perfbot-entry:${path}`, out: stemOf(path) })),
             // Vite has applied the real one.
             tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
@@ -116,7 +117,7 @@ async function compile(): Promise<void> {
         for (const id of ids) for (const imported of seen.imports.get(id) ?? []) ids.add(imported);
         const codes = [...ids].map((id) => seen.code.get(id) ?? '');
         const compiled = {
-          errors: errors.get(path)?.replaceAll(`${root}/`, ''),
+          errors: errors.has(path) ? relativeTo(root, errors.get(path) ?? '') : undefined,
           settings: { ...settingsOf(project, environment, source, before), usesWorker: usesWorker(codes) },
           flags: flagsOf(project),
           need: needOf(project, vitest, environment) ?? needInCode(codes),

@@ -1,6 +1,6 @@
 // Works out how people start vitest for a file. What that start means is left to vitest.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join } from '../../../runner/system/paths.js';
 import { manifestAt } from '../../installed.js';
 import { dependencyNames } from '../../packages.js';
 

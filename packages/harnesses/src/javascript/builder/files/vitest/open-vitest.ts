@@ -1,7 +1,7 @@
 // Starts the repository's own vitest in this process, whichever of versions 1 to 5 it is.
 import { readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { join } from '../../../runner/system/paths.js';
 import type { Start } from './find-starts.js';
 import { needOf } from './read-project.js';
 import type { Project, Specification, Vitest } from './vitest-types.js';

@@ -1,9 +1,10 @@
 // Benchmarks one file with the repository's own vitest, or lists it. The command line can't, since it takes a path as a
 // substring. The rows have the names that they would have in slices.
+
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { receive, send } from '../../../runner/channel.js';
 import { distinctName } from '../../../runner/files/listing.js';
+import { receive, send } from '../../../runner/system/channel.js';
+import { dirname, relativeTo, resolve } from '../../../runner/system/paths.js';
 import { writeProvider, writeSetUpFile } from './choose-benchmarks.js';
 import type { Start } from './find-starts.js';
 import { chooseFor, majorOf, openVitest } from './open-vitest.js';
@@ -54,7 +55,7 @@ function rowsOf({ name, mode, tasks, meta, result, benchmarks }: Task, parents: 
   const titles = [...parents, name].filter(Boolean);
   const own = titles.join(' > ');
   const stacks = result?.errors?.map(({ stack }) => stack).join('\n');
-  if (result?.state === 'fail' && stacks) broken.set(own, stacks.replaceAll(`${root}/`, ''));
+  if (result?.state === 'fail' && stacks) broken.set(own, relativeTo(root, stacks));
   if (mode === 'skip' || mode === 'todo') return [];
   if (tasks) return tasks.flatMap((task) => rowsOf(task, titles));
   if (meta?.benchmark) return [{ name: own, median: result?.benchmark?.median, mean: result?.benchmark?.mean }];
@@ -97,7 +98,7 @@ const rows: Row[] = (ran?.tasks ?? [])
 for (const name of names)
   if (!taken.has(name) && [...broken.keys()].some((own) => name.startsWith(`${own} > `))) rows.push({ name });
 
-const fault = ran?.result?.errors?.[0]?.stack?.replaceAll(`${root}/`, '') ?? '';
+const fault = relativeTo(root, ran?.result?.errors?.[0]?.stack ?? '');
 if (output) {
   console.error([...broken.values(), fault].join('\n'));
   const groups = rows.length > 0 ? [{ fullName: path, benchmarks: rows }] : [];

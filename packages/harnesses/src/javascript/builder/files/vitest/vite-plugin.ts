@@ -2,9 +2,9 @@
 // getters. esbuild then only links them.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { dirname, isAbsolute, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { OnLoadResult, OnResolveArgs, OnResolveResult, PartialMessage, Plugin } from 'esbuild';
+import { dirname, isAbsolute, relative } from '../../../runner/system/paths.js';
 import { interopOf } from '../bridge-plugin.js';
 import { SCRIPT, withoutComments } from '../module-graph.js';
 import { withPlace } from '../place.js';

@@ -1,8 +1,8 @@
 // TypeScript that a script reaches by a computed name is compiled when a launch first asks for it.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { basename, dirname, join, relative } from '../../system/paths.js';
 
 const COMPILER = fileURLToPath(new URL('../../../builder/files/compile-module.js', import.meta.url));
 

@@ -1,7 +1,9 @@
 // Runs a script for benchmark.js or tinybench as Node would, with our stand-ins for those.
+
 import Module from 'node:module';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Benchmarks } from '../../registry.js';
+import { relativeTo } from '../../system/paths.js';
 import type { Listing } from '../listing.js';
 import { createMitata } from '../mitata.js';
 import { noResults } from '../mitata-runs.js';
@@ -167,7 +169,7 @@ export async function loadScript(file: ScriptFile, wanted: string | null): Promi
   // Some files only export their suite, for another to run.
   if (namesOfRuns.size === 0) for (const one of script.declared.values()) add(one);
   if (errors.length > 0 && wanted === null) {
-    const cause = plainTitle(error).replaceAll(`${root}/`, '').slice(0, 200);
+    const cause = relativeTo(root, plainTitle(error)).slice(0, 200);
     listing.warn(`fails after a run, which gives it no real results (${cause}). Later benchmarks may be left out.`);
   }
 }

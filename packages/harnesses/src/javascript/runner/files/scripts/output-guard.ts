@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { devNull, tmpdir } from 'node:os';
-import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { resolve } from '../../system/paths.js';
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -24,7 +24,7 @@ export function guardOutput(root: string, compiledFile: string): { raise(): void
   function isProtected(target: unknown): boolean {
     if (!isRaised || !(typeof target === 'string' || target instanceof URL)) return false;
     const path = resolve(target instanceof URL ? fileURLToPath(target) : target);
-    if (![root, tmpdir()].some((folder) => path.startsWith(`${folder}/`))) return true;
+    if (![root, tmpdir()].some((folder) => path.startsWith(`${resolve(folder)}/`))) return true;
     return (fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < compiledAt;
   }
 

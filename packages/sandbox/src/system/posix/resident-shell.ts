@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import type { SpawnOptions } from '../../sandbox.js';
 import { RUN_ARGUMENTS, withVariables } from './channel-command.js';
-import type { SpawnOptions } from './sandbox.js';
 
 // Arguments arrive as data, a line at a time: + continues one, = ends it, and ! runs them. A line without the mark is a
 // request that the last program left unread. Both streams then get the mark and the status, after the program's last byte.

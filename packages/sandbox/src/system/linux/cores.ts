@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { SYSTEM } from '../system.js';
 
 /** Reads the kernel's notation, such as `0-2,6`. */
 export function parseCoreList(list: string): number[] {
@@ -13,6 +14,7 @@ export function parseCoreList(list: string): number[] {
 
 /** The cores that this process may use. Empty where the system doesn't say. */
 export async function allowedCores(): Promise<number[]> {
+  if (SYSTEM !== 'Linux') return [];
   const status = await readFile('/proc/self/status', 'utf8').catch(() => '');
   const list = /^Cpus_allowed_list:\s*(\S+)/m.exec(status)?.[1];
   return list ? parseCoreList(list) : [];
@@ -27,7 +29,8 @@ export function canPinTo(cores: number[]): Promise<boolean> {
   return taskset(['--cpu-list', cores.join(','), 'true']);
 }
 
-function taskset(args: string[]): Promise<boolean> {
+async function taskset(args: string[]): Promise<boolean> {
+  if (SYSTEM !== 'Linux') return false;
   return promisify(execFile)('taskset', args).then(
     () => true,
     () => false,

@@ -2,10 +2,13 @@
 // the benchmark.
 import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import type { AnswerOf, Reading, RequestOf } from '@perfbot/contracts/launch';
-import type { Meter } from './profiling/meter.js';
+import type { Meter } from '../profiling/meter.js';
 
 /** Only a profiled launch has one. */
 export const profiling: { meter?: Meter } = {};
+
+/** On Linux, V8's profiler and `hrtime` read one clock. Elsewhere they may count from different moments. */
+export const SHARES_PROFILER_CLOCK = process.platform === 'linux';
 
 const { resourceUsage, pid } = process;
 const now = process.hrtime.bigint;
@@ -28,7 +31,7 @@ function read(path: string): string {
 
 const schedstatOf = (thread: string | number): string => `/proc/self/task/${thread}/schedstat`;
 const OWN_SCHEDSTAT = schedstatOf(pid);
-const hasSchedstat = read(OWN_SCHEDSTAT) !== '';
+const hasSchedstat = process.platform === 'linux' && read(OWN_SCHEDSTAT) !== '';
 
 export function takeReading(): Reading | undefined {
   if (!hasSchedstat) return undefined;

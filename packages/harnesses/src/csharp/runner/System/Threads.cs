@@ -16,7 +16,7 @@ internal static unsafe class Threads
 
     private static nint Open()
     {
-        fixed (byte* path = "/proc/self/task\0"u8) return Environment.Is64BitProcess ? Libc.opendir(path) : 0;
+        fixed (byte* path = "/proc/self/task\0"u8) return OperatingSystem.IsLinux() && Environment.Is64BitProcess ? Libc.opendir(path) : 0;
     }
 
     /// <summary>How long the calling thread has waited for a core.</summary>

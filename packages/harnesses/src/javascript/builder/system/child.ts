@@ -1,6 +1,5 @@
 // Work that runs the repository's code has a process of its own. What it has answered counts even if it then dies.
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 interface Options {
@@ -21,7 +20,3 @@ export function ask<Question, Answer>(script: URL, input: Question, { env, flags
   const lines = String(output?.[3] ?? '').split('\n');
   return lines.slice(0, -1).map((line) => JSON.parse(line));
 }
-
-export const question = <Question>(): Question => JSON.parse(readFileSync(0, 'utf8'));
-
-export const answer = <Answer>(value: Answer): void => writeFileSync(3, `${JSON.stringify(value)}\n`);

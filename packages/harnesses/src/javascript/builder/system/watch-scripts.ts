@@ -1,7 +1,8 @@
 // Sees whether a build's scripts reach beyond Node and the installed packages, to what can change between two builds.
+
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, IS_WINDOWS, join } from '../../runner/system/paths.js';
 import {
   BUILD_SCRIPTS,
   INSTALL_SCRIPTS,
@@ -9,10 +10,10 @@ import {
   PREPARE_SCRIPTS,
   preparationsIn,
   reachedFrom,
-} from './build-scripts.js';
-import { textOf } from './package-manager.js';
-import type { Package } from './packages.js';
-import { managerBin } from './run-program.js';
+} from '../build-scripts.js';
+import { textOf } from '../package-manager.js';
+import type { Package } from '../packages.js';
+import { managerBin } from '../run-program.js';
 
 /** These give the same result in any version. */
 const PLAIN = new Set(
@@ -57,6 +58,8 @@ export function watchScripts(
   { PATH = '', NODE_OPTIONS = '' }: NodeJS.ProcessEnv,
   packages: Package[],
 ): { variables: NodeJS.ProcessEnv; isSelfContained(): boolean } {
+  // Windows starts a program without looking at what stands before it on the path, so nothing can be vouched for.
+  if (IS_WINDOWS) return { variables: {}, isSelfContained: () => false };
   const folder = mkdtempSync(join(tmpdir(), 'watch-'));
   const [bin, notes, stub, hook] = ['bin', 'notes', 'note-and-run', 'preload.cjs'].map((name) =>
     join(folder, name),

@@ -1,6 +1,7 @@
 import { StepError } from '@perfbot/contracts';
+import type { JobSandbox } from '../../job-sandbox.js';
+import { SYSTEM } from '../system.js';
 import { parseCoreList } from './cores.js';
-import type { JobSandbox } from './job-sandbox.js';
 
 /** As a program in the sandbox sees them. Null is no limit. */
 export interface AppliedLimits {
@@ -23,6 +24,8 @@ first() { for file; do if [ -r "$file" ] && read -r value < "$file"; then echo "
 /** Rejects where the sandbox can't run a program. It is closed afterwards. */
 export async function readLimits(sandbox: JobSandbox, cores: number[]): Promise<AppliedLimits> {
   try {
+    if (SYSTEM !== 'Linux' && !sandbox.rules.isContainer)
+      return { memoryBytes: null, processes: null, cores: [], hasPerl: true };
     if (cores.length > 0) await sandbox.pin(cores);
     const answer = await sandbox
       .forStep({ subject: 'Its shell', seconds: SECONDS })

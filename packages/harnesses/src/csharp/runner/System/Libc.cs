@@ -12,6 +12,8 @@ internal static unsafe class Libc
     /// <summary>The size of a `struct rusage`, and indexes into it, in longs.</summary>
     public const int UsageFields = 18, MinorFaults = 8, MajorFaults = 9, VoluntarySwitches = 16;
 
+    public static readonly bool IsThere = !OperatingSystem.IsWindows();
+
     [DllImport("libc")] public static extern nint read(int descriptor, byte* buffer, nint count);
     [DllImport("libc")] public static extern nint write(int descriptor, byte* buffer, nint count);
     [DllImport("libc")] public static extern int openat(int folder, byte* path, int flags);

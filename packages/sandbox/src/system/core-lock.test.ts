@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { lockCores } from './core-lock.js';
 
-test.runIf(process.platform === 'linux')('a job waits while another holds any of its cores', async () => {
+test('a job waits while another holds any of its cores', async () => {
   // Numbers that no real core has, so that no real job is held up.
   const [a, b, c] = [1, 2, 3].map((offset) => process.pid * 10_000 + offset);
   const { signal } = new AbortController();
