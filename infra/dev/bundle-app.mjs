@@ -17,7 +17,9 @@ export async function bundleApp(isBundled, options = {}) {
       // A module of ours finds its files from where it would have been.
       onLoad({ filter: /\/(apps|packages)\/[\w-]+\/dist\/.*\.js$/ }, async ({ path }) => {
         const url = `new URL(${JSON.stringify(relative(resolve('dist'), path))}, import.meta.url).href`;
-        return { contents: (await readFile(path, 'utf8')).replaceAll('import.meta.url', url) };
+        // A library that it loads late has to be seen by the bundler too.
+        const source = (await readFile(path, 'utf8')).replace(/createRequire\(import\.meta\.url\)(?=\()/g, 'require');
+        return { contents: source.replaceAll('import.meta.url', url) };
       });
     },
   };

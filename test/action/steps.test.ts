@@ -2,9 +2,12 @@
 import { parseComment } from '@perfbot/command';
 import { marked } from 'marked';
 import { afterEach, expect, test, vi } from 'vitest';
+import { chooseSandbox } from '../../apps/action/src/measuring/choose-sandbox.js';
+import { STARTED } from '../../apps/action/src/planning/last-command.js';
 import { planComment } from '../../apps/action/src/planning/plan-comment.js';
 import { planEvent } from '../../apps/action/src/planning/plan-event.js';
 import { createPlanner } from '../../apps/action/src/planning/planner.js';
+import { postOnce } from '../../apps/action/src/post.js';
 import { fileIssue } from '../../apps/action/src/reporting/file-issue.js';
 import { regressionsOf } from '../../apps/action/src/reporting/regressions.js';
 import { reportPull } from '../../apps/action/src/reporting/report-pull.js';
@@ -13,8 +16,10 @@ import { checkMeasurement } from '../../apps/action/src/reporting/results.js';
 import { github, WorkflowClient } from '../../packages/forge/src/github/index.js';
 import { reportSaying } from '../../packages/report/samples/hostile.js';
 import { reportOf, timed } from '../../packages/report/samples/reports.js';
+import { freePort } from '../faults/service.mjs';
 import { setScene } from '../playground/scene.js';
 import { command, library } from '../support/sample-library.js';
+import { engine, hasEngine } from '../support/services.js';
 import { withSuites } from '../support/size-suites.js';
 import { WRITES } from './scene.js';
 
@@ -108,6 +113,30 @@ test('rerun repeats the last command that ran, and never a refused or an edited 
   });
 });
 
+test('rerun is not misled by a marker that another workflow repeated for a stranger', async () => {
+  const { openPull, ask, runOf } = await stepScene();
+  const pull = await openPull();
+  await ask(pull, command(), 'stranger');
+  const { client, payload } = runOf('issue_comment');
+  await postOnce(client.writer, pull.number, 'You wrote:', payload.comment.html_url, STARTED);
+  expect(await ask(pull, '@perfbot rerun')).toMatchObject({
+    plan: null,
+    reply: expect.stringContaining("can't give me commands. Post it"),
+  });
+});
+
+test('a broken suite and an unserved one are named beside those that run', async () => {
+  const on = { on: 'pull_request' };
+  const { openPull, plan } = await stepScene(
+    withSuites({ sound: on, typo: { ...on, benchmark: [] }, far: { ...on, targets: ['intel'], 'fail-on': 'worse' } }),
+  );
+  await openPull();
+  expect(await plan('pull_request', planEvent)).toMatchObject({
+    resultNotes: [expect.stringContaining('`typo`'), expect.stringContaining('-intel')],
+    leftOut: [{ failsOnWorse: true }, { failsOnWorse: false }],
+  });
+});
+
 test("suites that name the event run by their filters, and a forced push isn't measured", async () => {
   vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   const on = (paths) => ({ on: { pull_request: { paths } } });
@@ -126,8 +155,10 @@ test("suites that name the event run by their filters, and a forced push isn't m
 
 test("a pull request's comment is edited, but not by a run of an earlier head", async () => {
   vi.spyOn(process.stdout, 'write').mockReturnValue(true);
-  const { repo, openPull, runOf, repliesIn } = await stepScene();
+  const { repo, playground, openPull, runOf, repliesIn } = await stepScene();
   const pull = await openPull();
+  const asked = [];
+  playground.observe(({ request }) => asked.push(JSON.stringify(request)));
   const old = pull.headSha;
   const post = (name, head) =>
     reportPull(
@@ -141,6 +172,7 @@ test("a pull request's comment is edited, but not by a run of an earlier head", 
   await post('second', pull.headSha);
   await post('late', old);
   expect(repliesIn(pull)).toEqual([expect.stringContaining('`second`')]);
+  expect(asked.join(), 'GitHub lists nothing since 1970').not.toContain('1970-');
 });
 
 test("a forged report's text stays text, and it can't name the sides", async () => {
@@ -194,3 +226,21 @@ test('bisect names the commit', async () => {
     new RegExp(`Bisection of .size.*Caused by .*${after}`, 's'),
   );
 });
+
+test.skipIf(!hasEngine)(
+  "a failed pull never puts a comment's code, or any on a self-hosted runner, in plain processes",
+  async () => {
+    vi.spyOn(console, 'log').mockReturnValue();
+    async function kindFor(event, RUNNER_ENVIRONMENT) {
+      const run = {
+        event,
+        env: { DOCKER_HOST: `unix://${engine.socket}`, RUNNER_ENVIRONMENT },
+        signal: AbortSignal.timeout(60_000),
+      };
+      return (await chooseSandbox(run, undefined, `127.0.0.1:${await freePort()}/none`)).kind;
+    }
+    expect(await kindFor('pull_request', 'github-hosted')).toBe('process');
+    expect(await kindFor('issue_comment', 'github-hosted')).toBe('docker');
+    expect(await kindFor('pull_request', 'self-hosted')).toBe('docker');
+  },
+);

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
@@ -25,8 +26,10 @@ function zipOf(measurement) {
 describe.skipIf(!TOOLS)('under act', () => {
   test('a pull request gets a summary, a zip and one comment, from two shards', async () => {
     const benchmarks = ['index.js', 'package.json', CONFIG].map((size) => ({ name: size, size }));
-    const { repo, act, repliesIn } = await workflowScene(packed, withSuites({ size: { benchmarks } }), (workflow) =>
-      workflow.replace('shards: 1', 'shards: 2').replace('# fail-on', 'fail-on'),
+    const { repo, act, repliesIn } = await workflowScene(
+      packed,
+      withSuites({ size: { benchmarks, on: { schedule: '0 3 * * *' } } }),
+      (workflow) => workflow.replace('shards: 1', 'shards: 2').replace('# fail-on', 'fail-on'),
     );
     await repo.commit({ as: 'maintainer', branch: 'topic', files: GROWN });
     const pull = await repo.openPull({ as: 'maintainer', head: 'topic' });
@@ -42,6 +45,9 @@ describe.skipIf(!TOOLS)('under act', () => {
       JSON.parse(unzip(slower.artifacts[zip], 'report.json')).comparisons[0].results.map(({ name }) => name),
     );
     expect(names).toEqual([['index.js', CONFIG], ['package.json']]);
+
+    await repo.commit({ as: 'maintainer', files: { [CONFIG]: 'suites: [' } });
+    expect((await act('pull_request')).jobs, 'a required check').toEqual(['plan failure', 'report failure']);
   });
 
   test("a fork's run writes nothing, the second workflow posts for it, and a forged report gets nowhere", async () => {
@@ -118,6 +124,11 @@ describe.skipIf(!TOOLS)('under act', () => {
       hasEngine ? 'docker' : 'process',
     );
     expect(unzip(run.artifacts['perfbot-1'], 'snippet.js')).toContain("bench('work'");
+  });
+
+  test('the packed Action has the files that are read and not imported', () => {
+    const assets = execFileSync('git', ['ls-files', 'packages/*/assets/*'], { encoding: 'utf8' }).trim().split('\n');
+    expect(assets.filter((path) => !existsSync(join(packed(), path)))).toEqual([]);
   });
 
   test('one step alone finds the benchmarks, writes the summary and fails the job', async () => {

@@ -21,6 +21,8 @@ export const measurementSchema = z.object({
       z.object({
         /** Of the request's sides. `bisect` has none. */
         report: reportSchema.nullable(),
+        /** A hash of the names of all shards' benchmarks, in order. Null where none were found. */
+        listed: z.string().max(64).nullable(),
         /** The comparisons of a bisection. */
         steps: z.array(z.object({ base: index, head: index, report: reportSchema })).max(1000),
       }),

@@ -11,7 +11,7 @@ function zipOf(...texts) {
   return buffer(zip.outputStream);
 }
 
-const sound = { jobs: [{ target: ['x64'] }], suites: [{ report: null, steps: [] }] };
+const sound = { jobs: [{ target: ['x64'] }], suites: [{ report: null, listed: null, steps: [] }] };
 
 test('a measurement is read without what its shape has no place for', async () => {
   expect(await readMeasurement(await zipOf(JSON.stringify({ ...sound, pull: 7 })))).toEqual(sound);

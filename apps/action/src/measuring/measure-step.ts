@@ -1,4 +1,5 @@
-import { nextStep, outcomesOf, type PlannedSuite, type Search, type Step, shortId } from '@perfbot/bot';
+import { createHash } from 'node:crypto';
+import type { PlannedSuite } from '@perfbot/bot';
 import { type Files, InputError, type Request } from '@perfbot/contracts';
 import { type FinishedJob, joinSuites } from '@perfbot/report';
 import { uploadMeasurement, uploadZip } from '../artifacts/uploads.js';
@@ -12,6 +13,7 @@ import { applyGate } from '../reporting/gate.js';
 import { resultText } from '../reporting/result-text.js';
 import { searchOf } from '../search.js';
 import { urlOf, type WorkflowRun } from '../workflow-run.js';
+import { bisect } from './bisect.js';
 import { createMeasurer, type Measure } from './measurer.js';
 
 /** The one step that runs a repository's code. It writes nothing but its job's summary and artifacts. */
@@ -69,21 +71,9 @@ async function measureJob(
     }
     suites.push({
       report: whole?.report ?? null,
+      listed: whole?.names.length ? createHash('sha256').update(JSON.stringify(whole.names)).digest('hex') : null,
       steps: steps.map(({ base, head, report }) => ({ base, head, report })),
     });
   }
   return { suites, files: { ...(finished.length > 0 && joinSuites(finished, []).files()), ...files } };
-}
-
-async function bisect(measure: Measure, request: Request, search: Search): Promise<(Step & FinishedJob)[]> {
-  const steps: (Step & FinishedJob)[] = [];
-  for (;;) {
-    const next = nextStep(search, steps, outcomesOf(search, steps), request);
-    if (!next) return steps;
-    const { base, head, ...changes } = next;
-    const sides = [base, head]
-      .map((index) => search.commits[index] ?? '')
-      .map((commit) => ({ commit, label: shortId(commit) }));
-    steps.push({ base, head, ...(await measure({ ...request, ...changes, sides })) });
-  }
 }

@@ -4,21 +4,19 @@ import { InputError, type Request } from '@perfbot/contracts';
 import { fullName } from '@perfbot/forge';
 import { snippetFileOf } from '@perfbot/harnesses';
 import {
-  chooseLocalSandbox,
   createPipeline,
-  findEngine,
   imageOf,
   type Job,
   MachineFault,
   maskOutcome,
   maskSecrets,
-  type PipelineSettings,
   readPipelineSettings,
 } from '@perfbot/pipeline';
 import { artifactFiles, type FinishedJob } from '@perfbot/report';
 import type { Inputs } from '../inputs.js';
 import { MAX_BENCHMARKS } from '../plan.js';
 import type { WorkflowRun } from '../workflow-run.js';
+import { chooseSandbox } from './choose-sandbox.js';
 
 export type Measure = (request: Request, share?: Pick<Job, 'shard' | 'jobsInReport'>) => Promise<FinishedJob>;
 
@@ -51,24 +49,4 @@ export function createMeasurer(run: WorkflowRun, inputs: Inputs, shards: number)
       console.log(`::${resume}::`);
     }
   };
-}
-
-async function chooseSandbox(
-  { env, signal }: WorkflowRun,
-  kind: Inputs['sandbox'],
-  image: string,
-): Promise<PipelineSettings['sandbox']> {
-  if (kind === 'process') return { kind };
-  // Only a hosted runner is made for one job. On another, what a stranger's code leaves behind would meet the next.
-  if (kind === 'docker' || env.RUNNER_ENVIRONMENT === 'self-hosted') {
-    const socket = await findEngine(env);
-    if (!socket)
-      throw new InputError(
-        'No container engine answers. Start one, or set `sandbox: process` if the code may run on the runner itself.',
-      );
-    return { kind: 'docker', socket };
-  }
-  const { sandbox, reason } = await chooseLocalSandbox(env, image, console.log, signal);
-  if (reason) console.log(`Using plain processes. ${reason}`);
-  return sandbox;
 }

@@ -1,4 +1,4 @@
-import { hidden, markerOf, nothingToRerun, Refusal } from '@perfbot/bot';
+import { hidden, markerOf, mayCommand, nothingToRerun, Refusal } from '@perfbot/bot';
 import { applyRerun, type Command, emptyCommand, type ParseOptions, parseComment } from '@perfbot/command';
 import type { Posting } from '@perfbot/forge';
 import type { ThreadComment, WorkflowClient } from '@perfbot/forge/github';
@@ -24,7 +24,12 @@ export async function lastCommand(client: WorkflowClient, posting: Posting, opti
   });
 
   const reruns: Command[] = [];
-  for (const { body, url, wasEdited } of started.toReversed()) {
+  for (const { body, url, author, wasEdited } of started.toReversed()) {
+    // All workflows write as one account, so another could have been led to repeat a stranger's marker.
+    if (author === null || !(await mayCommand({}, client.reader, author)))
+      throw new Refusal(
+        `Nothing was run: the author of [the command to repeat](${url}) can't give me commands. Post it as a new comment.`,
+      );
     const parsed = parseComment(body, options);
     if (wasEdited || parsed.kind !== 'command')
       throw new Refusal(

@@ -18,7 +18,7 @@ import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
 import { ForgeError, fullName, type Posting, type Reaction } from '@perfbot/forge';
 import { github, WorkflowClient } from '@perfbot/forge/github';
 import { inlineCode } from '@perfbot/report';
-import { encodePlan, MAX_BENCHMARKS, type Plan } from '../plan.js';
+import { checkSize, MAX_BENCHMARKS, type Plan } from '../plan.js';
 import { postOnce } from '../post.js';
 import { manualOf, urlOf, type WorkflowRun } from '../workflow-run.js';
 import { lastCommand, STARTED } from './last-command.js';
@@ -133,18 +133,17 @@ async function start(
   } = await planRun(planner, source, command, typed);
   const { request, layout, resultNotes } = asked;
   const isBisection = command.action === 'bisect';
-  const { jobs, refusals } = planJobs(planner, workloads, isBisection ? 1 : planner.shards);
+  const { jobs, leftOut, refusals } = planJobs(planner, workloads, isBisection ? 1 : planner.shards);
   const commits = request.sides.map(({ commit }) => commit);
-  const plan: Plan = {
+  const plan = checkSize({
     cause: causeOf(source.posting, planner.name, asked.pullHead === null ? null : pull),
     request: isBisection ? { ...request, sides: [] } : request,
     range: isBisection ? { commits, threshold: request.precise ? threshold / 2 : threshold } : null,
     layout,
     resultNotes,
     jobs,
-    leavesOut: refusals.length > 0,
-  };
-  encodePlan(plan);
+    leftOut,
+  });
 
   const sides = isBisection
     ? request.sides.filter((_, index) => index === 0 || index === commits.length - 1)

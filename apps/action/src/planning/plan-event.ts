@@ -1,6 +1,7 @@
 // A pull request or a push, which nobody had to ask for.
 import { notice } from '@actions/core';
 import {
+  brokenWorkload,
   chooseWorkloads,
   noCommonHistory,
   planWorkload,
@@ -17,7 +18,7 @@ import { InputError, type Side } from '@perfbot/contracts';
 import type { RepositoryReader } from '@perfbot/forge';
 import { z } from 'zod';
 import { writeSummary } from '../job-summary.js';
-import { type Cause, encodePlan, type Plan } from '../plan.js';
+import { type Cause, checkSize, type Plan } from '../plan.js';
 import type { WorkflowRun } from '../workflow-run.js';
 import { type Planner, planJobs } from './planner.js';
 
@@ -104,19 +105,17 @@ async function planChange(
   const { config } = found;
   const workloads = await workloadsOf(planner, reader, config, event, change);
   if (workloads.length === 0) return nothing("no suite's `on` takes this change");
-  const { jobs, refusals } = planJobs(planner, workloads, planner.shards);
+  const { jobs, leftOut, refusals } = planJobs(planner, workloads, planner.shards);
   const { history, layout = planner.layout } = config.config;
-  const plan: Plan = {
+  return checkSize({
     cause: cause.kind === 'push' ? { ...cause, issues: history?.issues } : cause,
     request: { sides, snippet: null, filters: [], env: {}, precise: false, harnessArguments: [], config: config.text },
     range: commits && { commits, threshold: history?.threshold ?? DEFAULT_HISTORY_THRESHOLD },
     layout,
     resultNotes: refusals,
     jobs,
-    leavesOut: refusals.length > 0,
-  };
-  encodePlan(plan);
-  return plan;
+    leftOut,
+  });
 }
 
 /** The suites that name the event in their `on`, as with the server. Where none does, the default ones. */
@@ -136,5 +135,9 @@ async function workloadsOf(
     const counts = pathFilter(filter);
     return (allowsBranch(filter, branch) ?? isUsual) && (!counts || !changed || changed.some(counts));
   });
-  return Promise.all(suites.map((suite) => planWorkload(planner, reader, config, suite)));
+  return [
+    ...(await Promise.all(suites.map((suite) => planWorkload(planner, reader, config, suite)))),
+    // Their `on` can't be read, and might have named this event.
+    ...config.config.brokenSuites.map((broken) => brokenWorkload(config, broken)),
+  ];
 }

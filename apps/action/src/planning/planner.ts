@@ -13,7 +13,7 @@ import { ConfigError, discoverBenchmarks, parseConfig } from '@perfbot/config';
 import { CONFIG_PATH } from '@perfbot/contracts';
 import type { RepositoryReader } from '@perfbot/forge';
 import type { Inputs } from '../inputs.js';
-import type { PlannedJob } from '../plan.js';
+import type { Plan, PlannedJob } from '../plan.js';
 import type { WorkflowRun } from '../workflow-run.js';
 import { parseRunners, type Runner, runnerFor, runnerTable, unservedTargets } from './runners.js';
 
@@ -66,7 +66,7 @@ export function planJobs(
   { runners }: Planner,
   workloads: Workload[],
   shards: number,
-): { jobs: PlannedJob[]; refusals: string[] } {
+): Pick<Plan, 'jobs' | 'leftOut'> & { refusals: string[] } {
   const byTarget = new Map<string, Omit<PlannedJob, 'shard'>>();
   const unserved: string[][] = [];
   for (const { planned, targets } of workloads.filter(({ mistake }) => mistake === null)) {
@@ -86,5 +86,8 @@ export function planJobs(
   const jobs = [...byTarget.values()].flatMap((job) =>
     Array.from({ length: shards }, (_, index) => ({ ...job, shard: { index, count: shards } })),
   );
-  return { jobs, refusals };
+  const leftOut = workloads
+    .filter(({ mistake, targets }) => mistake !== null || targets.some((target) => unserved.includes(target)))
+    .map(({ failsOnWorse = false }) => ({ failsOnWorse }));
+  return { jobs, leftOut, refusals };
 }

@@ -22,6 +22,7 @@ import { cellCode, codeBlock, inlineCode, reproduceCommand } from '@perfbot/repo
 import { groupBy } from '@perfbot/stats';
 import type { Cause, Plan } from '../plan.js';
 import { manualOf, urlOf, type WorkflowRun } from '../workflow-run.js';
+import { fitting } from './fitting.js';
 import type { Regression } from './regressions.js';
 
 const MAX_CAUSES = 8;
@@ -42,9 +43,7 @@ export async function fileIssue(
   const [before = '', after = ''] = plan.request.sides.map(({ commit }) => commit);
   const causes = [...groupBy(regressions, ({ baseCommit, headCommit }) => `${baseCommit} ${headCommit}`).values()];
   const sections = await Promise.all(causes.slice(0, MAX_CAUSES).map((found) => causeText(run, plan, found)));
-  const fitting = sections.filter(
-    (_, index) => Buffer.byteLength(sections.slice(0, index + 1).join('\n\n')) < MAX_TEXT_BYTES - 5000,
-  );
+  const shown = fitting(sections, MAX_TEXT_BYTES - 5000);
   const { labels, mention } = triageOf(
     issues,
     regressions.map(({ target, result, step: { report } }) => ({
@@ -57,9 +56,9 @@ export async function fileIssue(
   const marker = markerOf(branch, before, after);
   const body = [
     `The push ${diffLink(run.client.repository, before, after)} to ${inlineCode(branch)} brought ${what}. Each showed in two separate comparisons at least.`,
-    ...fitting,
-    ...(causes.length > fitting.length
-      ? [`${counted(causes.length - fitting.length, 'more cause')} didn't fit here. The artifacts have them.`]
+    ...shown,
+    ...(causes.length > shown.length
+      ? [`${counted(causes.length - shown.length, 'more cause')} didn't fit here. The artifacts have them.`]
       : []),
     [
       ...(mention.length > 0 ? [`cc ${mention.map((name) => `@${name}`).join(' ')}`] : []),

@@ -14,7 +14,7 @@ export function regressionsOf(plan: Plan, results: TargetResults[]): Regression[
     parts.flatMap(({ suites, zip }) =>
       suites.flatMap(({ report, steps }) => {
         const search = searchOf(plan, report);
-        const changes = search ? outcomesOf(search, steps).flatMap(({ changes }) => changes) : [];
+        const changes = search ? outcomesOf(search, steps, { isOver: true }).flatMap(({ changes }) => changes) : [];
         return changes.filter(({ result }) => result.verdict === 'worse').map((change) => ({ ...change, target, zip }));
       }),
     ),

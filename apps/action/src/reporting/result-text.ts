@@ -1,8 +1,9 @@
 import { bisectionResult, MAX_TEXT_BYTES, outcomesOf, signReply, targetName } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import { renderComment } from '@perfbot/report';
-import type { Plan } from '../plan.js';
+import { type Plan, suitesOn } from '../plan.js';
 import { manualOf, type WorkflowRun } from '../workflow-run.js';
+import { fitting } from './fitting.js';
 import { type TargetResults, wholeReport } from './results.js';
 
 interface Setting {
@@ -35,16 +36,16 @@ export function resultText(run: WorkflowRun, plan: Shown, results: TargetResults
   }
 
   const { range } = plan;
-  const planned = plan.jobs?.find((job) => formatTarget(job.target) === formatTarget(target))?.suites ?? [];
+  const planned = suitesOn(plan.jobs ?? [], target);
   const bisections = (parts[0]?.suites ?? []).flatMap(({ steps }, index) => {
     if (!range) return [];
     const search = { ...range, candidates: null, suite: planned[index] ?? null, target };
-    return bisectionResult(repository, search, steps, outcomesOf(search, steps), () => zip);
+    return bisectionResult(repository, search, steps, outcomesOf(search, steps, { isOver: true }), () => zip);
   });
   const where = target.length > 0 ? ` on ${targetName(target)}` : '';
   const texts =
     bisections.length > 0 ? bisections : [`### ❌ The job${where} gave no report\n\nThe run's page says why.`];
-  const shown = texts.filter((_, index) => Buffer.byteLength(texts.slice(0, index + 1).join('\n\n')) < maxBytes - 1000);
+  const shown = fitting(texts, maxBytes - 1000);
   return signReply(
     [...shown, ...(shown.length < texts.length ? [`The rest is in [the zip](${zip}).`] : [])].join('\n\n'),
     requester,

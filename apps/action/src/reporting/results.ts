@@ -1,4 +1,5 @@
 import { error as annotateError } from '@actions/core';
+import { shortId } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import { type Report, resultsOf, type Side } from '@perfbot/contracts';
 import { joinShards, joinSuites } from '@perfbot/report';
@@ -36,19 +37,22 @@ function heldTo(report: Report, sides: Side[]): Report {
 }
 
 export function checkMeasurement({ suites }: Measurement, { sides, commits }: Expected): MeasuredSuite[] {
-  const sideAt = (index: number): Side => ({
-    commit: commits[index] ?? 'none',
-    label: commits[index]?.slice(0, 7) ?? '',
-  });
-  return suites.map(({ report, steps }) => {
+  const sideAt = (index: number): Side => ({ commit: commits[index] ?? 'none', label: shortId(commits[index] ?? '') });
+  return suites.map(({ report, steps, listed }) => {
     if (!report && sides.length > 0) throw new Unusable('It has no report.');
     if (steps.some(({ base, head }) => base >= head || head >= commits.length))
       throw new Unusable('It is of other commits.');
     return {
+      listed,
       report: report && heldTo(report, sides),
       steps: steps.map((step) => ({ ...step, report: heldTo(step.report, [sideAt(step.base), sideAt(step.head)]) })),
     };
   });
+}
+
+/** Shards divide the benchmarks by their places in the list, so with two lists some would be left out. */
+function listsDiffer(one: MeasuredSuite[], other: MeasuredSuite[]): boolean {
+  return one.some(({ listed }, index) => listed && (other[index]?.listed ?? listed) !== listed);
 }
 
 /** A measurement that can't be trusted to be of these commits counts as missing. */
@@ -66,6 +70,8 @@ export async function gatherResults(
       const suites = checkMeasurement(await uploads.read(id), expected);
       if (suites.length !== ((planned ?? results.parts[0]?.suites)?.length ?? suites.length))
         throw new Unusable('It is of other suites.');
+      if (results.parts.some((part) => listsDiffer(part.suites, suites)))
+        throw new Unusable('It found other benchmarks than a runner that it shares them with.');
       results.parts.push({ suites, zip: uploads.zipUrl(id) });
     } catch (error) {
       if (!(error instanceof Unusable)) throw error;

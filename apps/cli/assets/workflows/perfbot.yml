@@ -10,9 +10,9 @@ on:
 
 permissions: {}
 
-# A new push to a pull request replaces its run. No other run is dropped.
+# A new push to a pull request replaces its run. No other run is dropped, and repeating an old one replaces none.
 concurrency:
-  group: perfbot-${{ github.event.pull_request.number || github.run_id }}
+  group: perfbot-${{ github.run_attempt == '1' && github.event.pull_request.number || github.run_id }}
   cancel-in-progress: true
 
 jobs:
@@ -43,7 +43,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include: ${{ fromJSON(needs.plan.outputs.jobs) }}
+        include: ${{ fromJSON(needs.plan.outputs.jobs || '[]') }}
     runs-on: ${{ matrix.runner }}
     permissions:
       contents: read
@@ -58,7 +58,10 @@ jobs:
   report:
     name: Report
     needs: [plan, measure]
-    if: ${{ !cancelled() && needs.plan.outputs.plan != '' }}
+    # A skipped job would pass as a required check.
+    if: >-
+      always() &&
+      (needs.plan.outputs.plan != '' || (github.event_name == 'pull_request' && needs.plan.result != 'success'))
     runs-on: ubuntu-latest
     permissions:
       contents: read

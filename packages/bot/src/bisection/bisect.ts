@@ -6,7 +6,7 @@
 import type { Effect } from './effect.js';
 
 /** Why a range could not be narrowed to one commit. */
-export type Doubt = 'unbuildable' | 'noisy' | 'gradual' | 'limit';
+export type Doubt = 'unbuildable' | 'noisy' | 'gradual' | 'limit' | 'stopped';
 
 export interface BisectInput {
   /** The commits are numbered from 0 to this. */
@@ -17,6 +17,8 @@ export interface BisectInput {
   evidence(base: number, head: number): (Effect | 'failed')[];
   /** When false, ranges are narrowed no further, and only what has been found is measured again. */
   mayProbe: boolean;
+  /** No further comparison will be made. */
+  isOver?: boolean;
 }
 
 export interface Span {
@@ -44,10 +46,11 @@ class Wanted {
 }
 
 export function bisect(input: BisectInput): Progress {
+  const replay = new Replay(input);
   try {
-    return new Replay(input).conclude();
+    return replay.conclude();
   } catch (thrown) {
-    if (thrown instanceof Wanted) return thrown.progress;
+    if (thrown instanceof Wanted) return input.isOver ? replay.cutShort() : thrown.progress;
     throw thrown;
   }
 }
@@ -81,6 +84,14 @@ class Replay {
       });
     const all: Cause = { base: 0, head: last, doubt: 'noisy', attempt: whole.attempt, amount: whole.amount };
     return { kind: 'found', causes: [narrowest ?? all] };
+  }
+
+  /** A narrower range has not been measured again, so only the whole can be trusted. */
+  cutShort(): Progress {
+    const [whole] = this.#seen;
+    if (whole) return { kind: 'found', causes: [{ ...whole, doubt: whole.doubt && 'stopped' }] };
+    const [effect = 'failed'] = this.input.evidence(0, this.input.last);
+    return effect === 'failed' ? { kind: 'failed' } : { kind: 'unconfirmed', effect };
   }
 
   #narrow(base: number, head: number, size: Size): (Span & Size)[] {

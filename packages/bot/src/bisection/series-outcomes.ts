@@ -54,6 +54,7 @@ const keyOf = (benchmark: string, metric: string): string => JSON.stringify([ben
 export function outcomesOf<Sought extends Subject, Made extends Step>(
   plan: Search<Sought>,
   steps: Made[],
+  { isOver = false } = {},
 ): SeriesOutcome<Sought, Made>[] {
   const rows = steps.map(({ report }) => new Map(resultsOf(report).map((row) => [keyOf(row.name, row.metric), row])));
   const subjects =
@@ -71,6 +72,7 @@ export function outcomesOf<Sought extends Subject, Made extends Step>(
       evidence: (base, head) =>
         between(base, head).map(({ step, result }) => (result && effectOf(step.report, result)) ?? 'failed'),
       mayProbe: steps.length < MAX_PROBES,
+      isOver,
     });
     const changes = (progress.kind === 'found' ? progress.causes : []).flatMap(({ base, head, doubt, attempt }) => {
       const { step, result } = between(base, head)[attempt] ?? {};

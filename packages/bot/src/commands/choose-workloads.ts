@@ -3,11 +3,11 @@ import type { Command } from '@perfbot/command';
 import { ConfigError, chooseSuites, languageOf, type SuiteChoice } from '@perfbot/config';
 import { forEachInTurns, type RepositoryReader } from '@perfbot/forge';
 import type { Host } from '../host.js';
-import { brokenSuite, paramNeedsSuite, wrongChoice } from '../messages/suites.js';
+import { paramNeedsSuite, wrongChoice } from '../messages/suites.js';
 import type { RepositoryConfig } from '../repository-config.js';
 import { Refusal } from './refusal.js';
 import { defaultTargets } from './targets.js';
-import { planWorkload, type Workload } from './workloads.js';
+import { brokenWorkload, planWorkload, type Workload } from './workloads.js';
 
 /** A snippet runs alone, unless suites are named beside it. */
 export function wantsSuites({ snippet, suites }: Command): boolean {
@@ -37,9 +37,8 @@ export async function chooseWorkloads(
     await nextTurn();
   }
   const chosenMistakes = new Set(mistakes);
-  await forEachInTurns(config.config.brokenSuites, ({ name, mistake }) => {
-    if (chosenMistakes.has(mistake))
-      workloads.push({ name, planned: null, targets: [[]], mistake: brokenSuite(config.place, name, mistake) });
+  await forEachInTurns(config.config.brokenSuites, (broken) => {
+    if (chosenMistakes.has(broken.mistake)) workloads.push(brokenWorkload(config, broken));
   });
   return workloads;
 }

@@ -1,6 +1,7 @@
-import type { Suite } from '@perfbot/config';
+import type { Config, Suite } from '@perfbot/config';
 import type { RepositoryReader } from '@perfbot/forge';
 import type { Host } from '../host.js';
+import { brokenSuite } from '../messages/suites.js';
 import type { RepositoryConfig } from '../repository-config.js';
 import type { PlannedSuite } from '../run-plan.js';
 import { Refusal } from './refusal.js';
@@ -16,6 +17,8 @@ export interface Workload {
   targets: string[][];
   /** Why it can't run, in Markdown. */
   mistake: string | null;
+  /** It is known also of a suite whose source or target is refused. */
+  failsOnWorse?: boolean;
 }
 
 /** What replaces the suite's own choices. */
@@ -33,6 +36,7 @@ export async function planWorkload(
   { targets: named = [], params = {}, sourceCommit = null }: Overrides = {},
 ): Promise<Workload> {
   const { name } = suite;
+  const failsOnWorse = suite['fail-on'] === 'worse';
   let targets: string[][] = [[]];
   try {
     targets = named.length > 0 ? named : defaultTargets(host, config, suite);
@@ -40,11 +44,18 @@ export async function planWorkload(
     const planned = {
       request: { name, params, sourceCommit: source?.commit ?? null },
       privateSourceId: source?.privateId ?? null,
-      failsOnWorse: suite['fail-on'] === 'worse',
+      failsOnWorse,
     };
-    return { name, planned, targets, mistake: null };
+    return { name, planned, targets, mistake: null, failsOnWorse };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { name, planned: null, targets, mistake: error.message };
+    return { name, planned: null, targets, mistake: error.message, failsOnWorse };
   }
+}
+
+export function brokenWorkload(
+  { place }: RepositoryConfig,
+  { name, mistake }: Config['brokenSuites'][number],
+): Workload {
+  return { name, planned: null, targets: [[]], mistake: brokenSuite(place, name, mistake) };
 }

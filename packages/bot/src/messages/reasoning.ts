@@ -21,6 +21,7 @@ const DOUBTS: Record<Doubt, string> = {
   noisy: 'the measurements inside it are too noisy to agree',
   gradual: 'the change builds up in steps that are each too small to count',
   limit: 'the search has used up its comparisons',
+  stopped: 'the job ran out of time, or its machine failed',
 };
 
 export function doubtText(doubt: Doubt): string {

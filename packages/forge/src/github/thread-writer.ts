@@ -56,7 +56,7 @@ export class GitHubWriter extends RepositoryClient implements ThreadWriter {
   }
 
   findComment(issue_number: number, marker: string, since: number): Promise<Written | null> {
-    const fields = { issue_number, since: toTimestamp(since) };
+    const fields = { issue_number, ...(since > 0 && { since: toTimestamp(since) }) };
     return this.#findOwn(this.list('GET /issues/{issue_number}/comments', fields, commentSchema), marker);
   }
 

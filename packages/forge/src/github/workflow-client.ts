@@ -33,6 +33,8 @@ export interface Artifact {
 export interface ThreadComment {
   url: string;
   body: string;
+  /** Null where the account is gone. */
+  author: string | null;
   /** The token's own account wrote it. */
   isOwn: boolean;
   wasEdited: boolean;
@@ -68,7 +70,8 @@ export class WorkflowClient extends RepositoryClient {
     const login = await this.#login();
     for await (const one of this.list('GET /issues/{issue_number}/comments', { issue_number }, commentSchema)) {
       const wasEdited = one.updated_at !== one.created_at;
-      yield { url: one.html_url, body: one.body ?? '', isOwn: one.user?.login === login, wasEdited };
+      const author = one.user?.login ?? null;
+      yield { url: one.html_url, body: one.body ?? '', author, isOwn: author === login, wasEdited };
     }
   }
 

@@ -1,0 +1,27 @@
+import { InputError } from '@perfbot/contracts';
+import { chooseLocalSandbox, findEngine, type PipelineSettings } from '@perfbot/pipeline';
+import type { Inputs } from '../inputs.js';
+import type { WorkflowRun } from '../workflow-run.js';
+
+export async function chooseSandbox(
+  { env, event, signal }: WorkflowRun,
+  kind: Inputs['sandbox'],
+  image: string,
+): Promise<PipelineSettings['sandbox']> {
+  if (kind === 'process') return { kind };
+  // Only a hosted runner is made for one job. On another, what a stranger's code leaves behind would meet the next.
+  if (kind === 'docker' || env.RUNNER_ENVIRONMENT === 'self-hosted') {
+    const socket = await findEngine(env);
+    if (!socket)
+      throw new InputError(
+        'No container engine answers. Start one, or set `sandbox: process` if the code may run on the runner itself.',
+      );
+    return { kind: 'docker', socket };
+  }
+  // A comment's run belongs to the default branch, so a failed pull must not let its code at the runner's own token.
+  const socket = event === 'issue_comment' && (await findEngine(env));
+  if (socket) return { kind: 'docker', socket };
+  const { sandbox, reason } = await chooseLocalSandbox(env, image, console.log, signal);
+  if (reason) console.log(`Using plain processes. ${reason}`);
+  return sandbox;
+}
