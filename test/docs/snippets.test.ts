@@ -14,7 +14,7 @@ test('the example snippet gives the rows that the manual names', async () => {
     'package.json': { type: 'module' },
     'index.js': "export const parse = (text) => text.split(','), sort = (list) => list.sort();",
   };
-  const { rows, warnings } = await runOnce(repository(library), example('snippets', 'js'));
+  const { rows, warnings } = await runOnce(repository(library), example('languages/javascript', 'js'));
   expect(Object.values(rows).map(({ name, failure }) => [name, failure])).toEqual([
     ['parse', null],
     ['sort(size: 10)', null],
@@ -24,5 +24,5 @@ test('the example snippet gives the rows that the manual names', async () => {
 });
 
 test('the example configuration is valid', () => {
-  expect(parseConfig(example('javascript-builds', 'yaml')).build).toHaveLength(2);
+  expect(parseConfig(example('languages/javascript-builds', 'yaml')).build).toHaveLength(2);
 });
