@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { findProgram, ROOT, run } from './shell.mjs';
 
 /** Installs packages from conda-forge in a folder of `.cache`, once, and gives that folder. */
-export function fromConda(name, packages) {
+export function fromConda(name, packages, platform) {
   const home = join(ROOT, '.cache', name);
   const mark = join(home, `installed ${packages.join(' ')}`);
   if (existsSync(mark)) return home;
   if (!findProgram('micromamba')) throw new Error('micromamba is not installed');
-  run(['micromamba', 'create', '--yes', '--quiet', '--prefix', home, '--channel', 'conda-forge', ...packages]);
+  const options = ['--prefix', home, '--channel', 'conda-forge', ...(platform ? ['--platform', platform] : [])];
+  run(['micromamba', 'create', '--yes', '--quiet', ...options, ...packages]);
   writeFileSync(mark, '');
   return home;
 }

@@ -41,7 +41,7 @@ const cache = temporaryFolder();
 /** The report of `perfbot run`, with its rows and the seconds that the whole command took. */
 export function perfbotRun(dir, args, env = {}) {
   const start = performance.now();
-  const { stdout, stderr, status } = spawnSync(inProject('node_modules/.bin/perfbot'), ['run', '--json', ...args], {
+  const { stdout, stderr, status } = spawnSync(process.execPath, [inProject('apps/cli/bin/perfbot.js'), 'run', '--json', ...args], {
     cwd: dir,
     encoding: 'utf8',
     env: { ...process.env, PERFBOT_CACHE_DIR: cache, ...env },

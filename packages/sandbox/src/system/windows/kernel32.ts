@@ -5,7 +5,9 @@ export type Handle = number;
 
 if (process.arch === 'ia32') throw new Error("On Windows, perfbot needs Node's 64-bit build.");
 
-const koffi: typeof import('koffi') = createRequire(import.meta.url)('koffi');
+/** It has a native part, so it stays out of the bundles. */
+const load = createRequire(import.meta.url);
+const koffi: typeof import('koffi') = load('koffi');
 const library = koffi.load('kernel32.dll');
 const GetLastError = library.func('uint32 GetLastError()');
 
