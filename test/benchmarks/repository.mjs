@@ -41,12 +41,16 @@ const cache = temporaryFolder();
 /** The report of `perfbot run`, with its rows and the seconds that the whole command took. */
 export function perfbotRun(dir, args, env = {}) {
   const start = performance.now();
-  const { stdout, stderr, status } = spawnSync(process.execPath, [inProject('apps/cli/bin/perfbot.js'), 'run', '--json', ...args], {
-    cwd: dir,
-    encoding: 'utf8',
-    env: { ...process.env, PERFBOT_CACHE_DIR: cache, ...env },
-    maxBuffer: 2 ** 28,
-  });
+  const { stdout, stderr, status } = spawnSync(
+    process.execPath,
+    [inProject('apps/cli/bin/perfbot.js'), 'run', '--json', ...args],
+    {
+      cwd: dir,
+      encoding: 'utf8',
+      env: { ...process.env, PERFBOT_CACHE_DIR: cache, ...env },
+      maxBuffer: 2 ** 28,
+    },
+  );
   if (status !== 0) throw new Error(`perfbot run failed:\n${stderr}\n${stdout.slice(0, 4000)}`);
   const report = JSON.parse(stdout);
   return { report, rows: report.comparisons[0].results, seconds: (performance.now() - start) / 1000 };

@@ -1,0 +1,168 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { dotnetProject } from '../benchmarks/dotnet-project.mjs';
+import { commit, inProject, temporaryFolder } from '../benchmarks/repository.mjs';
+
+const sample = (path) => readFileSync(inProject(`packages/harnesses/src/javascript/samples/${path}`), 'utf8');
+/** As an editor on Windows saves it. */
+const withCrLf = (text) => text.replaceAll('\n', '\r\n');
+const config = (settings) => ({ '.github/perfbot.yml': withCrLf(JSON.stringify(settings, null, 2)) });
+
+/** A user's name often has both. */
+function awkwardFolder() {
+  const dir = join(temporaryFolder(), 'Zoë Doe');
+  mkdirSync(dir);
+  return dir;
+}
+const cache = awkwardFolder();
+
+function repository(base, head) {
+  const dir = awkwardFolder();
+  return { dir, sides: ['--base', commit(dir, base), '--head', commit(dir, head)] };
+}
+
+function run({ dir, sides }, ...args) {
+  const out = temporaryFolder();
+  const command = [inProject('apps/cli/bin/perfbot.js'), 'run', '--json', '--sandbox=process', '--out', out];
+  const { stdout, stderr } = spawnSync(process.execPath, [...command, ...sides, ...args], {
+    cwd: dir,
+    encoding: 'utf8',
+    env: { ...process.env, PERFBOT_CACHE_DIR: cache },
+  });
+  assert.match(stdout, /"comparisons"/, stdout + stderr);
+  const report = JSON.parse(stdout);
+  const rows = report.comparisons.flatMap(({ results }) => results);
+  for (const { name, metric, verdict, ratio, pairs, failure } of rows)
+    console.log(`${name}: ${metric} ${verdict}`, failure ?? `at ${ratio?.toFixed(3)} after ${pairs} pairs`);
+  for (const one of [...report.failures, ...report.warnings]) console.log(one);
+  const verdicts = Object.fromEntries(
+    rows.filter(({ metric }) => metric === 'time').map((row) => [row.name, row.verdict]),
+  );
+  return { ...report, rows, verdicts, out };
+}
+
+function snippet(name, code) {
+  const path = join(awkwardFolder(), name);
+  writeFileSync(path, withCrLf(code));
+  return path;
+}
+
+const work = (rounds) => `export function work() {
+  let state = 1;
+  for (let round = 0; round < ${rounds}; round++) state = Math.imul(state ^ round, 16777619);
+  return state;
+}
+`;
+
+/** The playground's pull request. */
+function javascript() {
+  const base = { 'package.json': sample('main/package.json'), 'index.js': sample('main/index.js') };
+  const textkit = repository(base, { 'index.js': sample('pull/index.js') });
+  const { verdicts, machine } = run(textkit, snippet('snippet.js', sample('snippet.js')));
+  console.log(`${machine.system}, ${machine.cpu}`);
+  assert.deepEqual(verdicts, { unique: 'better', slugify: 'worse', checksum: 'same' });
+}
+
+/** npm installs workspaces and runs a script. With the sides swapped, each cached build serves in the other's folder. */
+function packages() {
+  const json = (value) => JSON.stringify({ version: '1.0.0', type: 'module', ...value });
+  const base = {
+    'package.json': json({ name: 'root', private: true, workspaces: ['packages/*'] }),
+    'packages/core/package.json': json({
+      name: 'core',
+      exports: './dist/index.js',
+      scripts: { build: 'node build.js && npm run release', release: 'node publish.js' },
+    }),
+    'packages/core/build.js': "import fs from 'node:fs'; fs.cpSync('src', 'dist', { recursive: true });",
+    'packages/core/publish.js': "import { execSync } from 'node:child_process'; execSync('npm pub' + 'lish');",
+    'packages/core/src/index.js': work(2000),
+    'bench/work.bench.ts': withCrLf(`import { bench } from 'vitest';
+import { work } from 'core';
+bench('work', (): number => work());
+bench('throws', () => { throw new Error('Broken'); });
+`),
+    ...config({ suites: { own: { benchmarks: [{ javascript: 'bench/*.ts' }] } } }),
+  };
+  const { dir, sides } = repository(base, { 'packages/core/src/index.js': work(8000) });
+  const first = run({ dir, sides });
+  assert.equal(first.verdicts['bench/work.bench.ts > work'], 'worse');
+  assert.match(first.rows.find(({ failure }) => failure).failure.excerpt, /\(?bench\/work\.bench\.ts:4/);
+  const swapped = run({ dir, sides: [sides[0], sides[3], sides[2], sides[1]] }, '--filter', '*> work');
+  assert.equal(swapped.verdicts['bench/work.bench.ts > work'], 'better');
+}
+
+/** Each side's `prepare` leaves a server on one port, which must be gone before the other side's turn and at the end. */
+async function commands() {
+  const probe = createServer();
+  await once(probe.listen(0, '127.0.0.1'), 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  const timed = { rounds: 8, metrics: { time: null } };
+  const benchmarks = [
+    { name: 'wait', run: `node wait.js 'two words' "a'b"`, rounds: 8 },
+    { name: 'shim', run: 'npm run --silent side', metrics: { side: { pattern: '^side (\\d+)$', exact: true } } },
+    { name: 'server', prepare: 'node start.js', run: 'node ask.js', ...timed },
+    { name: 'shell', run: 'test "$WORD" = word && exit 3', env: { WORD: 'word' }, ...timed },
+  ];
+  const base = {
+    'package.json': JSON.stringify({ scripts: { side: 'node side.js' } }),
+    'side.json': '1',
+    'side.js': "process.stdout.write('side ' + require('./side.json') + require('node:os').EOL);",
+    'wait.js': `require('node:assert').deepEqual(process.argv.slice(2), ['two words', "a'b"]);
+      setTimeout(() => {}, require('./side.json') === 1 ? 10 : 1500);`,
+    'server.js': `require('node:net').createServer((socket) => socket.end(String(require('./side.json'))))
+      .listen(${port}, '127.0.0.1', () => console.log('up')); setTimeout(process.exit, 600_000);`,
+    'start.js': `require('node:child_process').spawn(process.execPath, ['server.js'], {
+      detached: process.platform !== 'darwin', stdio: ['ignore', 'pipe', 'ignore'] })
+      .on('exit', () => process.exit(1)).stdout.on('data', () => process.exit(0));`,
+    'ask.js': `require('node:net').connect(${port}, '127.0.0.1')
+      .on('data', (side) => process.exit(Number(side) === require('./side.json') ? 0 : 1));`,
+    ...config({ suites: { lines: { build: ['node side.js'], benchmarks } } }),
+  };
+  const { verdicts, rows } = run(repository(base, { 'side.json': '2' }));
+  assert.equal(verdicts.wait, 'worse');
+  const { base: before, head: after } = rows.find(({ metric }) => metric === 'side');
+  assert.deepEqual([before, after], [1, 2]);
+  assert.ok(['same', 'better', 'worse', 'inconclusive'].includes(verdicts.server));
+  assert.match(rows.find(({ name }) => name === 'shell').failure.message, /exited with status 3/);
+  await once(probe.listen(port, '127.0.0.1'), 'listening');
+  probe.close();
+}
+
+function csharp() {
+  const library = (rounds) =>
+    withCrLf(`namespace Acme;
+public static class Widget
+{
+    public static int Work(int seed) { for (int i = 0; i < ${rounds}; i++) seed = seed * 31 + i; return seed; }
+}`);
+  const base = { 'src/Acme.csproj': dotnetProject('', ''), 'src/Widget.cs': library(2000) };
+  const code =
+    'using Acme;\npublic class Widgets { int seed = 1; [Benchmark] public int Work() => Widget.Work(seed); }';
+  const { verdicts } = run(repository(base, { 'src/Widget.cs': library(8000) }), snippet('snippet.cs', code));
+  assert.deepEqual(Object.values(verdicts), ['worse']);
+}
+
+function profile() {
+  const code = "import { work } from './work.mjs';\nbench('work', () => work());";
+  const sides = repository({ 'work.mjs': work(2000) }, { 'work.mjs': work(8000) });
+  const [profile] = run(sides, snippet('snippet.js', code), '--profile').comparisons[0].profiles;
+  console.log(profile.notes);
+  assert.match(JSON.stringify(profile), /"work\.mjs"/);
+}
+
+/** What needs Linux says so. */
+function refusals() {
+  if (process.platform === 'linux') return;
+  const service = { name: 'api', service: { start: 'node server.js', requests: { home: '/' } } };
+  const files = repository(config({ suites: { api: { benchmarks: [service] } } }), {});
+  assert.match(run(files).rows[0].failure.message, /the load generator needs Linux/);
+  const { failures } = run(files, snippet('snippet.cc', 'static void A(benchmark::State& s) {}\nBENCHMARK(A);'));
+  assert.match(failures[0].message, /harness for C\+\+ doesn't run on (Windows|macOS), only on Linux/);
+}
+
+export const PARTS = { javascript, packages, commands, csharp, profile, refusals };
