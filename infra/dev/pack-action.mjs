@@ -5,7 +5,7 @@ import { ROOT } from './shell.mjs';
 
 const OWN = ['action.yml', 'LICENSE', 'docs', 'apps/action/package.json', 'apps/action/bin', 'apps/action/dist'];
 /** They hold files that are not imported: runners, builders, timers, the relay and the flame graphs' page. */
-const PACKAGES = ['build', 'harnesses', 'profile', 'timing']
+const PACKAGES = ['build', 'harnesses', 'profile', 'sandbox', 'timing']
   .flatMap((name) => ['package.json', 'dist', 'assets'].map((part) => `packages/${name}/${part}`))
   .filter((path) => !path.endsWith('/assets') || existsSync(join(ROOT, path)));
 /** JavaScript's builder takes these along. `@esbuild` has a program for each system that it was installed for. */

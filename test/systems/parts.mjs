@@ -18,7 +18,8 @@ function awkwardFolder() {
   mkdirSync(dir);
   return dir;
 }
-const cache = awkwardFolder();
+/** Wine's cmd.exe can't run npm.cmd where the temporary folder has a space. */
+const cache = process.env.WINEPREFIX ? join(temporaryFolder(), 'Zoë') : awkwardFolder();
 
 function repository(base, head) {
   const dir = awkwardFolder();
@@ -62,7 +63,7 @@ const work = (rounds) => `export function work() {
 function javascript() {
   const base = { 'package.json': sample('main/package.json'), 'index.js': sample('main/index.js') };
   const textkit = repository(base, { 'index.js': sample('pull/index.js') });
-  const { verdicts, machine } = run(textkit, snippet('snippet.js', sample('snippet.js')));
+  const { verdicts, machine } = run(textkit, '--snippet', snippet('snippet.js', sample('snippet.js')));
   console.log(`${machine.system}, ${machine.cpu}`);
   assert.deepEqual(verdicts, { unique: 'better', slugify: 'worse', checksum: 'same' });
 }
@@ -143,14 +144,18 @@ public static class Widget
   const base = { 'src/Acme.csproj': dotnetProject('', ''), 'src/Widget.cs': library(2000) };
   const code =
     'using Acme;\npublic class Widgets { int seed = 1; [Benchmark] public int Work() => Widget.Work(seed); }';
-  const { verdicts } = run(repository(base, { 'src/Widget.cs': library(8000) }), snippet('snippet.cs', code));
+  const { verdicts } = run(
+    repository(base, { 'src/Widget.cs': library(8000) }),
+    '--snippet',
+    snippet('snippet.cs', code),
+  );
   assert.deepEqual(Object.values(verdicts), ['worse']);
 }
 
 function profile() {
   const code = "import { work } from './work.mjs';\nbench('work', () => work());";
   const sides = repository({ 'work.mjs': work(2000) }, { 'work.mjs': work(8000) });
-  const [profile] = run(sides, snippet('snippet.js', code), '--profile').comparisons[0].profiles;
+  const [profile] = run(sides, '--snippet', snippet('snippet.js', code), '--profile').comparisons[0].profiles;
   console.log(profile.notes);
   assert.match(JSON.stringify(profile), /"work\.mjs"/);
 }
@@ -158,10 +163,14 @@ function profile() {
 /** What needs Linux says so. */
 function refusals() {
   if (process.platform === 'linux') return;
-  const service = { name: 'api', service: { start: 'node server.js', requests: { home: '/' } } };
+  const service = { name: 'api', service: { start: 'node server.js', requests: { home: 'GET /' } } };
   const files = repository(config({ suites: { api: { benchmarks: [service] } } }), {});
   assert.match(run(files).rows[0].failure.message, /the load generator needs Linux/);
-  const { failures } = run(files, snippet('snippet.cc', 'static void A(benchmark::State& s) {}\nBENCHMARK(A);'));
+  const { failures } = run(
+    files,
+    '--snippet',
+    snippet('snippet.cc', 'static void A(benchmark::State& s) {}\nBENCHMARK(A);'),
+  );
   assert.match(failures[0].message, /harness for C\+\+ doesn't run on (Windows|macOS), only on Linux/);
 }
 

@@ -10,7 +10,7 @@ const SOURCES = '/etc/apt/sources.list.d';
 const HEADERS = ['NTSecAPI.h', 'Psapi.h', 'tlHelp32.h'];
 const SETTINGS = [
   ...['uname_S=MINGW', 'uname_M=x86_64', 'uname_R=3', 'MSYSTEM=MINGW64'],
-  ...[`CC=${MINGW}-gcc`, `AR=${MINGW}-ar`, `RC=${MINGW}-windres -O coff`, 'CFLAGS=-O0 -w -Iheaders'],
+  ...[`CC=${MINGW}-gcc`, `AR=${MINGW}-ar`, `RC=${MINGW}-windres -O coff`, 'CFLAGS=-O0 -w -Iheaders', 'LDFLAGS=-static'],
   ...['CURL', 'OPENSSL', 'EXPAT', 'GETTEXT', 'ICONV'].map((library) => `NO_${library}=1`),
   ...['USE_LIBPCRE=', 'USE_GETTEXT_SCHEME=', 'NEEDS_LIBICONV='],
 ];
@@ -40,7 +40,6 @@ export function buildWindowsGit() {
   for (const folder of [bin, join(source, 'headers')]) mkdirSync(folder, { recursive: true });
   for (const name of HEADERS) writeFileSync(join(source, 'headers', name), `#include <${name.toLowerCase()}>\n`);
   run(['make', '--silent', `--jobs=${availableParallelism()}`, ...SETTINGS, 'git.exe'], { cwd: source });
-  copyFileSync(`/usr/${MINGW}/lib/zlib1.dll`, join(bin, 'zlib1.dll'));
   for (const name of ['git-upload-pack.exe', 'git.exe']) copyFileSync(join(source, 'git.exe'), join(bin, name));
   rmSync(source, { recursive: true });
   return bin;

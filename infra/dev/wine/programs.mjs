@@ -10,7 +10,7 @@ const PACKAGES = {
   wine: 'wine',
   '/usr/lib/wine/wine64': 'wine64',
   [`${MINGW}-gcc`]: 'gcc-mingw-w64-x86-64-win32',
-  [`/usr/${MINGW}/lib/zlib1.dll`]: 'libz-mingw-w64-dev',
+  [`/usr/${MINGW}/lib/libz.a`]: 'libz-mingw-w64-dev',
   make: 'make',
   ip: 'iproute2',
   unshare: 'util-linux',

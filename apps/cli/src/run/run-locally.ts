@@ -12,6 +12,7 @@ import {
   readPipelineSettings,
 } from '@perfbot/pipeline';
 import { artifactFiles, type FinishedJob, joinBases, joinSuites } from '@perfbot/report';
+import { IS_WINDOWS } from '@perfbot/sandbox';
 import { findRepository } from '../local-repository.js';
 import type { Environment } from '../settings/environment.js';
 import { stopSignal } from '../stop-signal.js';
@@ -87,6 +88,7 @@ async function sandboxFor(
 ): Promise<PipelineSettings['sandbox']> {
   if (kind === 'process') return { kind };
   if (kind === 'docker') {
+    if (IS_WINDOWS) throw new InputError('perfbot has no containers on Windows. Use --sandbox process.');
     const socket = await findEngine(env);
     if (!socket)
       throw new InputError('No container engine answers. Start one, set DOCKER_HOST, or use --sandbox process.');

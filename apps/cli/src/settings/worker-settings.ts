@@ -2,7 +2,7 @@ import { isReleaseTag } from '@perfbot/command';
 import { InputError } from '@perfbot/contracts';
 import { workerNameSchema } from '@perfbot/contracts/worker';
 import { findEngine, readPipelineSettings } from '@perfbot/pipeline';
-import { lackOfLimitsAt } from '@perfbot/sandbox';
+import { IS_WINDOWS, lackOfLimitsAt } from '@perfbot/sandbox';
 import type { WorkerSettings } from '@perfbot/worker';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from './environment.js';
@@ -44,9 +44,11 @@ export async function readWorkerMachine(env: Environment): Promise<Omit<WorkerSe
   const pipeline = readPipelineSettings(env);
   const socket = read.PERFBOT_SANDBOX === 'docker' ? await findEngine(env) : null;
   if (read.PERFBOT_SANDBOX === 'docker' && socket === null) {
+    const cause = IS_WINDOWS
+      ? 'perfbot has no containers on Windows.'
+      : 'No container engine answers. Start Docker, or name its socket in DOCKER_HOST.';
     throw new InputError(
-      'No container engine answers. Start Docker, or name its socket in DOCKER_HOST. To let code from GitHub run ' +
-        "outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.",
+      `${cause} To let code from GitHub run outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.`,
     );
   }
   const lack = socket && (await lackOfLimitsAt(socket));

@@ -1,18 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { isReleaseTag } from '@perfbot/command';
 import { cpuTags } from './cpu-tags.js';
+import type { MachineFacts } from './system/read-facts.js';
 
-/** What the machine's own files say. Nothing is asked of a cloud's metadata service. */
-export interface MachineFacts {
-  architecture: string;
-  platform: string;
-  cpuinfo: string;
-  osRelease: string;
-  /** The firmware's vendor, product and asset tag, a line each. */
-  firmware: string;
-}
-
-const FIRMWARE_FILES = ['sys_vendor', 'bios_vendor', 'bios_version', 'product_name', 'chassis_asset_tag'];
+export { readMachineFacts } from './system/read-facts.js';
 
 const CLOUD_SIGNS: [RegExp, string][] = [
   [/^Amazon EC2$|\.amazon$/m, 'aws'],
@@ -25,17 +15,6 @@ const CLOUD_SIGNS: [RegExp, string][] = [
 
 const SYSTEM_TAGS: Record<string, string> = { linux: 'linux', darwin: 'macos', win32: 'windows' };
 const DISTRIBUTION_TAGS: Record<string, string> = { amzn: 'amazonlinux', almalinux: 'alma' };
-
-export async function readMachineFacts(): Promise<MachineFacts> {
-  const read = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
-  return {
-    architecture: process.arch,
-    platform: process.platform,
-    cpuinfo: await read('/proc/cpuinfo'),
-    osRelease: await read('/etc/os-release'),
-    firmware: (await Promise.all(FIRMWARE_FILES.map((file) => read(`/sys/class/dmi/id/${file}`)))).join('\n'),
-  };
-}
 
 export function detectTags({ architecture, platform, cpuinfo, osRelease, firmware }: MachineFacts): string[] {
   const cloud = CLOUD_SIGNS.find(([sign]) => sign.test(firmware))?.[1] ?? null;

@@ -14,3 +14,10 @@ test.each([
 ])('given %j and the systems %j, containers %s', (given, systems, hasContainers, expected) => {
   expect(tagSetsOf(DETECTED, given, systems, hasContainers).map((tags) => tags.join(' '))).toEqual(expected);
 });
+
+test.each([
+  [false, 'arm64 macos macos15'],
+  [true, 'arm64 linux'],
+])('a Mac with containers %s offers %s', (hasContainers, tags) => {
+  expect(tagSetsOf(['arm64', 'macos', 'macos15'], [], [], hasContainers)).toEqual([tags.split(' ')]);
+});

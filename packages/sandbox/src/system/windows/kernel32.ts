@@ -1,13 +1,14 @@
 // Node has no calls for job objects, nor for what a child has used. Structures are buffers, in their 64-bit layout.
 import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 
 export type Handle = number;
 
 if (process.arch === 'ia32') throw new Error("On Windows, perfbot needs Node's 64-bit build.");
 
-/** It has a native part, so it stays out of the bundles. */
-const load = createRequire(import.meta.url);
-const koffi: typeof import('koffi') = load('koffi');
+/** The build puts it there. This leads to the built folder from the source too. */
+const native = new URL(`../../../dist/system/windows/koffi/${process.arch}.node`, import.meta.url);
+const koffi: typeof import('koffi') = createRequire(import.meta.url)(fileURLToPath(native));
 const library = koffi.load('kernel32.dll');
 const GetLastError = library.func('uint32 GetLastError()');
 
