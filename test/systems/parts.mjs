@@ -3,9 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { dotnetProject } from '../benchmarks/dotnet-project.mjs';
 import { commit, inProject, temporaryFolder } from '../benchmarks/repository.mjs';
+
+const IS_WINE = process.platform === 'win32' && 'WINEPREFIX' in process.env;
 
 const sample = (path) => readFileSync(inProject(`packages/harnesses/src/javascript/samples/${path}`), 'utf8');
 /** As an editor on Windows saves it. */
@@ -19,7 +21,7 @@ function awkwardFolder() {
   return dir;
 }
 /** Wine's cmd.exe can't run npm.cmd where the temporary folder has a space. */
-const cache = process.env.WINEPREFIX ? join(temporaryFolder(), 'Zoë') : awkwardFolder();
+const cache = IS_WINE ? join(temporaryFolder(), 'Zoë') : awkwardFolder();
 
 function repository(base, head) {
   const dir = awkwardFolder();
@@ -38,7 +40,7 @@ function run({ dir, sides }, ...args) {
   const report = JSON.parse(stdout);
   const rows = report.comparisons.flatMap(({ results }) => results);
   for (const { name, metric, verdict, ratio, pairs, failure } of rows)
-    console.log(`${name}: ${metric} ${verdict}`, failure ?? `at ${ratio?.toFixed(3)} after ${pairs} pairs`);
+    console.log(`${name}: ${metric} ${verdict}`, failure?.message ?? `at ${ratio?.toFixed(3)} after ${pairs} pairs`);
   for (const one of [...report.failures, ...report.warnings]) console.log(one);
   const verdicts = Object.fromEntries(
     rows.filter(({ metric }) => metric === 'time').map((row) => [row.name, row.verdict]),
@@ -68,19 +70,21 @@ function javascript() {
   assert.deepEqual(verdicts, { unique: 'better', slugify: 'worse', checksum: 'same' });
 }
 
-/** npm installs workspaces and runs a script. With the sides swapped, each cached build serves in the other's folder. */
+/**
+ * npm installs and runs a script, which may not publish. With the sides swapped, each cached build serves in the other's
+ * folder, and its links must lead there. Wine has no links, which workspaces need.
+ */
 function packages() {
   const json = (value) => JSON.stringify({ version: '1.0.0', type: 'module', ...value });
+  const core = IS_WINE ? '.' : 'packages/core';
+  const scripts = { build: 'node build.js && node finish.js' };
   const base = {
     'package.json': json({ name: 'root', private: true, workspaces: ['packages/*'] }),
-    'packages/core/package.json': json({
-      name: 'core',
-      exports: './dist/index.js',
-      scripts: { build: 'node build.js && npm run release', release: 'node publish.js' },
-    }),
-    'packages/core/build.js': "import fs from 'node:fs'; fs.cpSync('src', 'dist', { recursive: true });",
-    'packages/core/publish.js': "import { execSync } from 'node:child_process'; execSync('npm pub' + 'lish');",
-    'packages/core/src/index.js': work(2000),
+    [posix.join(core, 'package.json')]: json({ name: 'core', exports: './dist/index.js', scripts }),
+    [`${core}/build.js`]: "import fs from 'node:fs'; fs.cpSync('src', 'dist', { recursive: true });",
+    [`${core}/finish.js`]:
+      "import { execSync } from 'node:child_process'; execSync('git pu' + 'sh', { stdio: 'inherit' });",
+    [`${core}/src/index.js`]: work(2000),
     'bench/work.bench.ts': withCrLf(`import { bench } from 'vitest';
 import { work } from 'core';
 bench('work', (): number => work());
@@ -88,9 +92,10 @@ bench('throws', () => { throw new Error('Broken'); });
 `),
     ...config({ suites: { own: { benchmarks: [{ javascript: 'bench/*.ts' }] } } }),
   };
-  const { dir, sides } = repository(base, { 'packages/core/src/index.js': work(8000) });
+  const { dir, sides } = repository(base, { [`${core}/src/index.js`]: work(8000) });
   const first = run({ dir, sides });
   assert.equal(first.verdicts['bench/work.bench.ts > work'], 'worse');
+  assert.match(readFileSync(join(first.out, 'log.txt'), 'utf8'), /perfbot left out: git push/);
   assert.match(first.rows.find(({ failure }) => failure).failure.excerpt, /\(?bench\/work\.bench\.ts:4/);
   const swapped = run({ dir, sides: [sides[0], sides[3], sides[2], sides[1]] }, '--filter', '*> work');
   assert.equal(swapped.verdicts['bench/work.bench.ts > work'], 'better');

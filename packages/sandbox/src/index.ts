@@ -30,6 +30,7 @@ export type { FileChoice } from './system/files.js';
 export { filesOf } from './system/files-of.js';
 export {
   bareVariables,
+  foldersWith,
   type HostEnvironment,
   networkVariables,
   userCacheDir,

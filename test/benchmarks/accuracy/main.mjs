@@ -1,5 +1,6 @@
-// `npm run bench [-- --short] [--only PART] [--resume]`: puts perfbot and its peers through the same work, on an idle
+// `npm run bench [-- --short] [--only PART] [--resume] [--no-accounts]`: puts perfbot and its peers through the same work, on an idle
 // machine and beside busy neighbours. It needs what `npm run verify` installs. docs/accuracy.md explains the tables.
+// With `--no-accounts` it measures perfbot alone, by the wall clock and unpinned, as on Windows and macOS.
 import { parseArgs } from 'node:util';
 import { withMachine } from '../machine.mjs';
 import { withNeighbours } from '../neighbours.mjs';
@@ -15,12 +16,19 @@ import { measureTraps } from './traps/traps.mjs';
 const LONG_PARTS = ['traps', 'many'];
 const PARTS = [...Object.keys(GROUPS), 'bot', ...LONG_PARTS];
 const { values: options } = parseArgs({
-  options: { short: { type: 'boolean' }, resume: { type: 'boolean' }, only: { type: 'string', multiple: true } },
+  options: {
+    short: { type: 'boolean' },
+    resume: { type: 'boolean' },
+    only: { type: 'string', multiple: true },
+    'no-accounts': { type: 'boolean' },
+  },
 });
 const parts = options.only ?? PARTS.filter((part) => !(options.short && LONG_PARTS.includes(part)));
 const unknown = parts.find((part) => !PARTS.includes(part));
 if (unknown) throw new Error(`There is no part ${unknown}. The parts are ${PARTS.join(', ')}.`);
-const once = openJournal(options.resume);
+const hasAccounts = !options['no-accounts'];
+if (!hasAccounts) process.env.PERFBOT_ACCOUNTS = 'off';
+const once = openJournal(options.resume, hasAccounts ? 'bench' : 'bench-no-accounts');
 
 function compare(machine, group, subject, head, method, names) {
   const peer = group.peers[method];
@@ -47,7 +55,7 @@ async function showGroup(machine, part, load) {
   // The methods take turns, so that they meet the same machine.
   for (const { id, change, methods, names } of comparisonsOf(part, load, options.short)) {
     const head = subject.headFor(change);
-    for (const method of methods) {
+    for (const method of methods.filter((one) => hasAccounts || !group.peers[one])) {
       const found = await once(`${id}: ${method} on ${change}%`, () =>
         compare(machine, group, subject, head, method, names),
       );

@@ -1,11 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { IS_WINDOWS } from '@perfbot/sandbox';
 import { runConfiguredBuild } from '../common/configured-build.js';
-import { packageVersions } from '../common/package-versions.js';
-import { shell } from '../common/shell.js';
 import type { BuildResult, BuildSandbox, Harness } from '../harness.js';
 import type { Language } from '../language.js';
 import type { Task } from '../task.js';
+import { listPackages } from './system/list-packages.js';
 
 const NO_PACKAGES: BuildResult = { isLocked: true, ranInstallScripts: false, dependencies: {}, substitutes: {} };
 
@@ -34,13 +32,8 @@ export function createCommandHarness(languages: readonly Language[], usual: Harn
     recipe: ({ config }) => ['plain', config.build],
     async build(sandbox, task) {
       const result = await buildPackages(sandbox, task);
-      const dependencies = { ...result.dependencies };
-      // The lists are made in a shell. Without them, the sides of one job are still built together.
-      for (const { name, installedPackages: list } of task.config.build && !IS_WINDOWS ? languages : []) {
-        if (list)
-          Object.assign(dependencies, packageVersions(await shell(sandbox, list.script), list.pattern, ` (${name})`));
-      }
-      return { ...result, dependencies };
+      const left = task.config.build ? await listPackages(sandbox, languages) : {};
+      return { ...result, dependencies: { ...result.dependencies, ...left } };
     },
   };
 }

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { capture, variableIn, withSlashes } from '@perfbot/sandbox';
+import { variableIn } from '@perfbot/sandbox';
 import type { Task } from '../task.js';
 import { frameworkOf, OLDEST_MAJOR, requestedFrameworks } from './frameworks.js';
+import { installedRuntimes, installedSdks } from './system/installed.js';
 
 export interface Sdk {
   version: string;
@@ -31,15 +32,12 @@ export const SDK_VARIABLES = {
 /** The folder of the SDK that the side has pinned. */
 export const PINNED_SDK = 'PERFBOT_DOTNET_SDK';
 
-async function list(sandbox: StepSandbox, option: string): Promise<string> {
-  return withSlashes((await capture(sandbox, { command: ['dotnet', option], env: {} })).output);
-}
-
 /** The side's own SDK, or else the newest of the sandbox. */
 export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<Sdk> {
-  const sdks = [...(await list(sandbox, '--list-sdks')).matchAll(/^(\d\S+) \[(.+)\]$/gm)];
+  const sdks = await installedSdks(sandbox);
   const pinned = basename(await variableIn(sandbox, PINNED_SDK));
-  const [, version = '', parent] = sdks.find(([, one]) => one === pinned) ?? sdks.at(-1) ?? [];
+  const folder = sdks.find((one) => basename(one) === pinned) ?? sdks.at(-1) ?? '';
+  const version = basename(folder);
   const major = Number.parseInt(version, 10);
   if (!(major >= OLDEST_MAJOR)) {
     const found = version ? `The newest is ${version}` : 'There is none';
@@ -48,11 +46,10 @@ export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<
     );
   }
   const requested = requestedFrameworks(request);
-  const runtimes = requested.length > 0 ? await list(sandbox, '--list-runtimes') : '';
-  const installed = [...runtimes.matchAll(/^Microsoft\.NETCore\.App (\d+)\./gm)]
-    .map(([, one]) => Number(one))
+  const installed = (requested.length > 0 ? await installedRuntimes(sandbox) : [])
+    .map((one) => Number.parseInt(basename(one), 10))
     .filter((one) => one < major)
     .map(frameworkOf);
   const others = requested.filter((framework) => installed.includes(framework));
-  return { version, folder: `${parent}/${version}`, frameworks: [frameworkOf(major), ...others] };
+  return { version, folder, frameworks: [frameworkOf(major), ...others] };
 }

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { executable } from './paths.js';
+import { executable, withSlashes } from './paths.js';
 import { IS_WINDOWS } from './system.js';
 
 export type HostEnvironment = Record<string, string | undefined>;
@@ -30,6 +30,14 @@ export function variableOf(env: HostEnvironment, name: string): string | undefin
     ? Object.entries(env).findLast(([one]) => one.toUpperCase() === name.toUpperCase())?.[1]
     : env[name];
 }
+
+/** The folders on the path that have this program, with no link in them. */
+export const foldersWith = (program: string, env: HostEnvironment): string[] =>
+  (variableOf(env, 'PATH') ?? '')
+    .split(delimiter)
+    .map((folder) => folder && join(folder, executable(program)))
+    .filter((file) => existsSync(file))
+    .map((file) => withSlashes(dirname(realpathSync(file))));
 
 /** Where this user's programs keep what they can make again. */
 export const userCacheDir = (env: HostEnvironment): string =>

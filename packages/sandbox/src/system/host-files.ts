@@ -21,10 +21,12 @@ function matcher(patterns: string[]): (name: string) => boolean {
   return (name) => any.test(name);
 }
 
-const namesIn = async (dir: string): Promise<string[]> =>
-  (await readdir(dir).catch(() => [])).filter((name) => !name.startsWith('.')).sort();
+const byNumber = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
-/** The paths that a shell would make of a pattern with `/` between names, and that exist. */
+const namesIn = async (dir: string): Promise<string[]> =>
+  (await readdir(dir).catch(() => [])).filter((name) => !name.startsWith('.')).sort(byNumber);
+
+/** The paths that a shell would make of a pattern with `/` between names, and that exist. Versions come in order. */
 export async function expand(pattern: string, root = '.'): Promise<string[]> {
   let paths = [''];
   for (const part of pattern.split('/')) {
@@ -38,9 +40,9 @@ export async function expand(pattern: string, root = '.'): Promise<string[]> {
 }
 
 /** Anything but a plain file, such as a pipe, might never end. */
-async function textOf(path: string, encoding: BufferEncoding = 'utf8'): Promise<string> {
+async function textOf(path: string): Promise<string> {
   const found = await stat(path).catch(() => null);
-  return found?.isFile() && found.size < MAX_SEARCHED_BYTES ? readFile(path, encoding) : '';
+  return found?.isFile() && found.size < MAX_SEARCHED_BYTES ? readFile(path, 'utf8') : '';
 }
 
 /** On Windows that takes no privilege, and a disk with no links gets a copy. */

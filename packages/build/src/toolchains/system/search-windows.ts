@@ -1,7 +1,16 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Tool } from '@perfbot/harnesses';
-import { capture, executable, expand, IS_WINDOWS, type StepSandbox, variableOf, withSlashes } from '@perfbot/sandbox';
+import {
+  capture,
+  executable,
+  expand,
+  foldersWith,
+  IS_WINDOWS,
+  type StepSandbox,
+  variableOf,
+  withSlashes,
+} from '@perfbot/sandbox';
 import type { Search } from './search.js';
 
 /** On Windows, many installations have their programs at the top. */
@@ -25,15 +34,11 @@ export async function searchWindows(sandbox: StepSandbox, tools: Tool[], isDefau
   const found: Search['found'] = [];
   for (const tool of tools.filter(({ search }) => search)) {
     const { homes = [], under = '', program = tool.programs[0] } = tool.search?.windows ?? {};
-    const onPath = path
-      .split(delimiter)
-      .filter((folder) => folder && existsSync(join(folder, executable(program))))
-      .map((folder) => realpathSync(folder))
-      .map((folder) => withSlashes(basename(folder) === 'bin' ? dirname(folder) : folder));
+    const onPath = foldersWith(program, env).map((folder) => (basename(folder) === 'bin' ? dirname(folder) : folder));
     const managed = tool.plugins.map((plugin) => `%LOCALAPPDATA%/mise/installs/${plugin}/*`);
     const roots = isDefaultEnough ? onPath.slice(0, 1) : [...onPath, ...[...homes, ...managed].map(inVariables)];
     for (const [index, root] of [...new Set(roots)].entries()) {
-      const all = (await expand(root + under)).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+      const all = await expand(root + under);
       for (const home of all) {
         const isDefault = index === 0 && onPath.length > 0 && home === all.at(-1);
         found.push({ tool, home, description: await describe(tool, home, program), isDefault });
