@@ -1,23 +1,12 @@
 import { InputError } from '@perfbot/contracts';
-import { Command, CommanderError } from 'commander';
-import { addFileCommands } from './commands/files.js';
-import { addOperatingCommands } from './commands/operating.js';
-import { addRepositoryCommands } from './commands/repository.js';
-import { MANIFEST } from './own-files.js';
+import { CommanderError } from 'commander';
+import { createProgram } from './program.js';
 import { addSettingsFile } from './settings/settings-file.js';
 
-const program = new Command('perfbot')
-  .description('A benchmark bot for GitHub')
-  .version(MANIFEST.version)
-  .exitOverride();
+const program = createProgram(process.env);
 
 // Not for `setup`, which is about to write that file.
 program.hook('preSubcommand', (_, command) => (command.name() === 'setup' ? undefined : addSettingsFile(process.env)));
-
-// Each command loads its code only when it runs, so that every start is quick.
-addRepositoryCommands(program, process.env);
-addFileCommands(program);
-addOperatingCommands(program, process.env);
 
 try {
   await program.parseAsync();

@@ -38,10 +38,22 @@ const metricSchema = keys({
     .optional(),
   size: paths.describe('Globs of files whose bytes are added up.').optional(),
   parts: named(paths).describe('Globs of parts of the size, each reported under its name.').optional(),
-  unit: text.describe('The unit of a number that the pattern finds without one.').optional(),
-  decimal: oneOf(['point', 'comma']).describe('How to read 1,234, where the output leaves it in doubt.').optional(),
-  better: oneOf(['smaller', 'bigger']).describe('Which way is better.').optional(),
-  threshold: percentage.describe('The least change that counts, such as 5%.').optional(),
+  unit: text
+    .describe(
+      "The unit of the pattern's number, where there is none in its group, right after it, or in a group named `unit`.",
+    )
+    .optional(),
+  decimal: oneOf(['point', 'comma'])
+    .describe('The decimal sign, `point` or `comma`, where the output leaves 1,234 in doubt.')
+    .optional(),
+  better: oneOf(['smaller', 'bigger'])
+    .describe('Which way is better: `smaller` or `bigger`. By default a rate should be big, and anything else small.')
+    .optional(),
+  threshold: percentage
+    .describe(
+      'The least change that counts, such as 5%. The default is 1%, or 0% for an exact metric. Peak memory must also change by 1 MiB.',
+    )
+    .optional(),
   exact: flag.describe('It is the same in every run, so it is measured once.').optional(),
 });
 export type Metric = z.infer<typeof metricSchema>;
@@ -50,7 +62,9 @@ const logSchema = keys({
   file: path.describe("The log. By default it is the command's output.").optional(),
   match: pattern.describe('Only the lines that match this regular expression.').optional(),
   replace: listOf(keys({ pattern, with: z.string('expected text').default('') }), 'a pattern, or a list of them')
-    .describe('Replacements that take out what differs in every run, such as addresses.')
+    .describe(
+      'Replacements that take out what differs in every run, such as addresses. Each has a `pattern`, and what to replace it `with`.',
+    )
     .optional(),
   sort: flag.describe('Sort the lines before comparing.').optional(),
 });
@@ -61,7 +75,7 @@ const launching = {
   steps: named(text, NAME, '{ compile: make, link: make link }')
     .describe('Commands that run in order, and are reported apart and combined.')
     .optional(),
-  prepare: commands.describe('Commands that run once on each side, unmeasured.').optional(),
+  prepare: commands.describe('Commands that run first on each side, unmeasured. They may start a server.').optional(),
   reset: text.describe('A command that runs before each launch, unmeasured.').optional(),
   env: variables.describe('Variables for both sides.').optional(),
   logs: named(logSchema.nullable().transform((log): LogSpec => log ?? {}))
@@ -89,26 +103,48 @@ const entrySchema = keys(
     service: serviceSchema.describe('An HTTP server, and the requests to measure.').optional(),
     ...launching,
     variants: named(variantSchema.nullable().transform((variant): Variant => variant ?? {}))
-      .describe('Ways to run the same thing, which take turns in every round.')
+      .describe(
+        "Ways to run the same thing, by name. Each may have its own `run` or `steps`, `prepare`, `reset`, `env` and `logs`, and finds its name in $PERFBOT_VARIANT. They share a side's checkout.",
+      )
       .optional(),
     size: metricSchema.shape.size,
     parts: metricSchema.shape.parts,
-    format: oneOf(FORMAT_NAMES).describe('The command is another harness, with results in this format.').optional(),
-    output: path.describe("A glob of the harness's result files. By default it is the command's output.").optional(),
+    format: oneOf(FORMAT_NAMES)
+      .describe(
+        "The command is another harness, with results in this format. A `name` is then optional, and goes before the harness's own names.",
+      )
+      .optional(),
+    output: path
+      .describe(
+        "A glob of the harness's result files, which are deleted before each launch. By default its standard output is read.",
+      )
+      .optional(),
     metrics: named(
       metricSchema.nullable().transform((metric): Metric => metric ?? {}),
       METRIC_NAME,
     )
-      .describe('What to report. By default it is time, cpu and memory, or all that the format has.')
+      .describe('What to report. By default it is `time`, `cpu` and `memory`, or all that the format has.')
       .optional(),
-    combine: oneOf(['sum', 'mean']).describe('How steps and parts make a whole. The default is sum.').optional(),
-    warmup: count(0, 100).describe('Rounds that are thrown away.').optional(),
+    combine: oneOf(['sum', 'mean'])
+      .describe(
+        'How steps or parts make the row of the whole: `sum`, the default, or `mean`. For peak memory it is the largest.',
+      )
+      .optional(),
+    warmup: count(0, 100)
+      .describe(
+        'Rounds that are thrown away. The default is 1, or 0 for another harness or when all metrics are exact.',
+      )
+      .optional(),
     rounds: count(2, 200)
       .describe('Exactly this many rounds, in place of measuring until there is a verdict.')
       .optional(),
-    ...timeoutKeys('The time limit of one launch, such as 10m.'),
+    ...timeoutKeys(
+      'The time limit of one launch. The default is 10m. For a service it is that of a start and of one request, and 60s by default.',
+    ),
     since: matching(/^[\da-f]{7,64}$/i, "a commit's hash")
-      .describe('The first commit to which it applies.')
+      .describe(
+        "The hash of the first commit to which it applies. A side that doesn't descend from that one leaves it out.",
+      )
       .optional(),
   },
   BENCHMARK_ADVICE,

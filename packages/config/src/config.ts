@@ -17,11 +17,17 @@ const harnessSettings: object = Object.fromEntries(
 
 const settings = {
   targets: list.describe('Where a command with no target runs.').optional(),
-  layout: oneOf(['default', 'classic']).describe("The table's columns.").optional(),
-  build: commands.describe('Shell commands that replace the automatic install and build.').optional(),
+  layout: oneOf(['default', 'classic'])
+    .describe("The table's columns: `default`, or `classic` for Method, Toolchain, Mean, Error and Ratio.")
+    .optional(),
+  build: commands
+    .describe(
+      'Shell commands that replace the automatic install and build, for snippets and for suites with no `build` of their own.',
+    )
+    .optional(),
   runtime: path
     .refine((value) => RUNTIMES.includes(posix.basename(value)), `expected a path that ends in ${listed(RUNTIMES)}`)
-    .describe('The executable that build yields, in a repository that is itself a runtime. It may hold *.')
+    .describe('The executable that `build` yields, in a repository that is itself a runtime. It may hold *.')
     .optional(),
   ...harnessSettings,
   history: historySchema.describe('What is done about changes that pushes and schedules find.').optional(),

@@ -22,7 +22,7 @@ const message = {
   method: matching(/^[A-Za-z]{1,20}$/, 'a method, such as POST')
     .describe('The default is GET.')
     .optional(),
-  path: matching(/^\/[^\s\p{Cc}]*$/u, A_PATH).describe('With any query.'),
+  path: matching(/^\/[^\s\p{Cc}]*$/u, A_PATH).describe('The path, with any query.'),
   headers: named(matching(/^[^\r\n]*$/, 'one line'), HEADER_NAME, '{ content-type: application/json }')
     .describe('Headers, by name.')
     .optional(),
@@ -68,10 +68,12 @@ const shape = keys({
   port,
   ready: z
     .union([requestLine, keys(message)], A_REQUEST)
-    .describe('A request that succeeds once the server is ready.')
+    .describe(
+      'A request that is repeated until it succeeds, in the form of those under `requests`. By default the port is waited for.',
+    )
     .optional(),
   requests: named(z.union([requestLine, fullRequest], A_REQUEST), NAME, '{ list: GET /items }').describe(
-    'What to measure, by name.',
+    'What to measure, by name. Each is a line such as `GET /items`, or has the keys below. It may have its own `concurrency` and `rate`.',
   ),
   ...load,
   dependencies: named(
@@ -79,7 +81,7 @@ const shape = keys({
     DEPENDENCY_NAME,
     '{ db: redis-server --port $PORT }',
   )
-    .describe("Servers that start first, in order. One named db has its port in the others' $DB_PORT.")
+    .describe("Servers that start first, in order. One named `db` has its port in the others' $DB_PORT.")
     .optional(),
   exclusive: flag
     .describe("The two sides' servers can't be up at once, since they share a file or a database.")

@@ -61,20 +61,36 @@ function* mistakesAmong(benchmarks: Benchmark[]): Generator<Mistake> {
 
 export const suiteSchema = keys(
   {
-    description: text.describe('What help says about it.').optional(),
+    description: text.describe('What `@perfbot help` says about it.').optional(),
     image: matching(/^\w[\w.:/@-]{0,254}$/, "an image's name, such as golang:1.23")
-      .describe('The container image in which it is built and measured.')
+      .describe(
+        "The container image in which it is built and measured. By default it is that of its language, or Node's for commands. A target that names a system overrides it.",
+      )
       .optional(),
-    build: commands.describe("Shell commands that build it, in place of the repository's own.").optional(),
+    build: commands
+      .describe(
+        'Shell commands that build it, run one by one at the root of the checkout. With none here or at the top of the file, a Node package gets the automatic build.',
+      )
+      .optional(),
     targets: list.describe('Where it runs when a command names no target.').optional(),
-    ...timeoutKeys('The time limit of the whole job, such as 4h.'),
-    params: variables.describe('Variables that a comment can override with -param, and their defaults.').default({}),
-    keep: paths.describe("Globs of files to keep in the zip, from each side's checkout.").default([]),
+    ...timeoutKeys("The time limit of the whole job, such as 90s, 10m or 1h30m. The operator's limits hold too."),
+    params: variables
+      .describe(
+        'Variables and their defaults, which `-param NAME=VALUE` overrides. The build sees only those that its commands name, so changing another builds nothing.',
+      )
+      .default({}),
+    keep: paths
+      .describe(
+        'Globs of files to keep under `kept/` in the zip, from each side, also after a failure. At most 256 MiB and 10,000 files.',
+      )
+      .default([]),
     files: paths.describe("Globs of the files that are its benchmarks. Both sides run the head's copy.").default([]),
     source: sourceSchema.describe('Another repository that holds the benchmarks.').optional(),
-    data: named(dataSetSchema).describe('Files to fetch once, by their names in $PERFBOT_DATA.').default({}),
+    data: named(dataSetSchema)
+      .describe('Files to fetch once, by their names in $PERFBOT_DATA. Each has a `url` and a `sha256`.')
+      .default({}),
     on: triggersSchema.describe('When it runs, besides on request.').default({}),
-    'fail-on': oneOf(['worse']).describe('Make its check run fail on a regression.').optional(),
+    'fail-on': oneOf(['worse']).describe('With `worse`, a regression fails its check.').optional(),
     benchmarks: listOf(benchmarkSchema, 'a list of benchmarks, such as - { name: build, run: make }').check(
       refusing(mistakesAmong),
     ),

@@ -37,7 +37,7 @@ export function timeoutKeys(description: string): Record<keyof Timeouts, z.ZodOp
       .optional(),
     'timeout-minutes': matching(/^(?=.*[1-9])\d{1,6}(\.\d+)?$/, 'a number of minutes, such as 30')
       .transform((minutes) => Number(minutes) * 60)
-      .describe('The same as timeout, as a workflow writes it.')
+      .describe('The same as `timeout`, as a workflow writes it.')
       .optional(),
   };
 }

@@ -60,7 +60,7 @@ export function addOperatingCommands(program: Command, env: Environment): void {
     .addHelpText(
       'after',
       `
-Settings are environment variables, which perfbot setup writes to a file. docs/operating.md has them all. An App needs:
+Settings are environment variables, which perfbot setup writes to a file. docs/settings.md has them all. An App needs:
   PERFBOT_APP_ID            the GitHub App's id
   PERFBOT_PRIVATE_KEY_FILE  its private key
   PERFBOT_WEBHOOK_SECRET    its webhook secret
@@ -78,7 +78,7 @@ Without PERFBOT_REDIS_URL, the server runs a worker of its own.`,
     .addHelpText(
       'after',
       `
-Settings are environment variables. docs/operating.md has them all. These are required:
+Settings are environment variables. docs/settings.md has them all. These are required:
   PERFBOT_SERVER_URL    where this machine reaches the server
   PERFBOT_WORKER_TOKEN  from perfbot token add, on the server`,
     )

@@ -9,7 +9,10 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
   const owners = listed(HARNESS_OPTIONS.map(({ owner }) => owner));
   const extensions = listed(SNIPPET_LANGUAGES.flatMap(({ extensions }) => extensions.slice(0, 1)));
   const snippet = new Option('--snippet <file>', `the benchmarks: a ${extensions} file`);
-  const sandbox = new Option('--sandbox <kind>', 'default: docker where it can be had').choices(['docker', 'process']);
+  const sandbox = new Option('--sandbox <kind>', 'where the code runs; default: docker where it can be had').choices([
+    'docker',
+    'process',
+  ]);
   program
     .command('run')
     .description('compare the work tree, or commits, of a local repository, which is left untouched')
@@ -17,7 +20,7 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
     .argument('[harness-options...]', `${owners}'s own options, after --`)
     .option(
       '--base <ref>',
-      'the commit to compare against, or the default branch for its merge base; default: that branch, or with --head none',
+      'the commit to compare against; the default branch means where the head left it; default: that branch, but none with --head',
     )
     .option('--head <ref>', 'the commit to judge; may repeat; default: the work tree', collect)
     .addOption(
@@ -34,12 +37,12 @@ export function addRepositoryCommands(program: Command, env: Environment): void 
     .option('--param <name=value>', "a suite's parameter; may repeat", collect)
     .option('--source-commit <hash>', "the commit of the other repository that holds a suite's benchmarks")
     .addOption(sandbox)
-    .option('--filter <glob...>', 'only these benchmarks')
-    .option('--env <name=value>', 'a variable for both sides; may repeat', collect)
+    .option('--filter <glob...>', 'only these benchmarks; * and ? are wild')
+    .option('--env <name=value>', 'a variable for both sides and their builds; may repeat', collect)
     .option('--precise', 'spend longer, to resolve smaller changes')
     .option('--profile', 'add a pass that finds where the time goes, with flame graphs and counters')
     .option('--perf-events <a,b>', "perf's events to count in place of the usual ones; implies --profile", collect)
-    .option('--config <file>', "default: the repository's .github/perfbot.yml")
+    .option('--config <file>', "the configuration; default: the work tree's .github/perfbot.yml")
     .option('--out <dir>', 'write the report, the samples, the log and their zip there')
     .addOption(
       new Option(
