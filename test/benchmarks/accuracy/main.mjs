@@ -8,7 +8,7 @@ import { openJournal } from './journal.mjs';
 import { measureMany } from './many.mjs';
 import { measureInContainers, measureInProcesses } from './perfbot.mjs';
 import { comparisonsOf, GROUPS } from './plan.mjs';
-import { score } from './score.mjs';
+import { agreement, score } from './score.mjs';
 import { createSubject } from './subject.mjs';
 import { measureTraps } from './traps/traps.mjs';
 
@@ -59,6 +59,10 @@ async function showGroup(machine, part, load) {
     for (const [figure, value] of Object.entries(score(own))) table[figure] = { ...table[figure], [method]: value };
   }
   if (Object.keys(table).length > 0) show(`${part}, ${load}`, table);
+  for (const peer of load === 'idle' ? Object.keys(group.peers) : []) {
+    const distances = agreement(rows.perfbot ?? [], rows[peer] ?? []);
+    if (Object.keys(distances).length > 0) show(`${part}, perfbot's times against those of ${peer}`, distances);
+  }
 }
 
 async function showBot(machine) {

@@ -17,8 +17,8 @@ const unchanged = (count) => Array(count).fill(0);
 /** `shared` changes go to every method. `more` are for perfbot alone, whose rare errors take many rows to count. */
 const FULL = {
   javascript: {
-    idle: { shared: [0, 0, 5, -5], more: [...unchanged(10), ...bothWays(1, 2, 10)], precise: bothWays(2) },
-    busy: { shared: [0, 10, -10], more: [...unchanged(11), ...bothWays(1, 2, 5)] },
+    idle: { shared: [0, 0, 5, -5], more: [...unchanged(63), ...bothWays(2, 2, 10)], precise: bothWays(1) },
+    busy: { shared: [0, 10, -10], more: [...unchanged(11), ...bothWays(2, 2, 5)] },
   },
   commands: {
     idle: { shared: [0, 0, ...bothWays(5, 10)], more: bothWays(1, 2) },
@@ -27,6 +27,10 @@ const FULL = {
   long: {
     idle: { shared: [0, 5, -5], more: [0, 5, -5] },
     busy: { shared: [0, 5, -5], more: [5, -5] },
+  },
+  services: {
+    idle: { shared: [0, 5, -5], more: [0, 0, 5, -5] },
+    busy: { shared: [0, 5, -5], more: [0, 0, 5, -5] },
   },
   csharp: {
     idle: { shared: [0, 5], more: [0, -5, 10, -10] },

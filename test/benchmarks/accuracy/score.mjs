@@ -35,3 +35,10 @@ export function score(rows) {
     'median time': `${median(rows.map(({ seconds }) => seconds)).toFixed(1)} s`,
   };
 }
+
+/** How far perfbot's times lie from those of a stock harness, by the median of each benchmark's bases. */
+export function agreement(own, stock) {
+  const baseOf = (rows, name) => median(rows.filter((row) => row.name === name).map(({ base }) => base));
+  const names = [...new Set(stock.filter(({ base }) => base > 0).map(({ name }) => name))];
+  return Object.fromEntries(names.map((name) => [name, percent(baseOf(own, name) / baseOf(stock, name) - 1)]));
+}
