@@ -19,6 +19,8 @@ inputs:
     default: |
       linux_x64: ubuntu-latest
       linux_arm64: ubuntu-24.04-arm
+      windows_x64: windows-latest
+      macos_arm64: macos-latest
   shards:
     description: For `plan`, how many runners of each kind share the benchmarks.
     default: "1"

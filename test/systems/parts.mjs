@@ -160,17 +160,18 @@ public static class Widget
 function profile() {
   const code = "import { work } from './work.mjs';\nbench('work', () => work());";
   const sides = repository({ 'work.mjs': work(2000) }, { 'work.mjs': work(8000) });
-  const [profile] = run(sides, '--snippet', snippet('snippet.js', code), '--profile').comparisons[0].profiles;
-  console.log(profile.notes);
-  assert.match(JSON.stringify(profile), /"work\.mjs"/);
+  const { comparisons, out } = run(sides, '--snippet', snippet('snippet.js', code), '--profile');
+  const [{ raw, notes }] = comparisons[0].profiles;
+  console.log(notes);
+  assert.match(readFileSync(join(out, raw.head), 'utf8'), /"work\.mjs"/);
 }
 
-/** What needs Linux says so. */
+/** What can't work on a system says so. */
 function refusals() {
   if (process.platform === 'linux') return;
   const service = { name: 'api', service: { start: 'node server.js', requests: { home: 'GET /' } } };
   const files = repository(config({ suites: { api: { benchmarks: [service] } } }), {});
-  assert.match(run(files).rows[0].failure.message, /the load generator needs Linux/);
+  if (process.platform === 'win32') assert.match(run(files).rows[0].failure.message, /can't be measured on Windows/);
   const { failures } = run(
     files,
     '--snippet',

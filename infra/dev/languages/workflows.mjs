@@ -13,6 +13,6 @@ export function lint() {
   const files = capture(['git', 'ls-files', '.github/workflows']).split('\n');
   return [
     [join(programs(), 'actionlint'), ...files],
-    [join(programs(), 'zizmor'), '--offline', '--quiet', '.github/workflows/release.yml', 'action.yml'],
+    [join(programs(), 'zizmor'), '--offline', '--quiet', ...files, 'action.yml'],
   ];
 }

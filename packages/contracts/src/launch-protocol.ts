@@ -7,6 +7,7 @@
 //
 // That, `call`, and the fields that aren't optional are all that a runner needs. Any answer may be `failed` instead,
 // after which it exits. Between requests it blocks in the read, and it never prints to these descriptors otherwise.
+// On Windows, one named pipe stands for both. PERFBOT_CHANNEL has its path.
 //
 // The two launches of a pair get one PERFBOT_SEED, and each pair another. It is for what a runtime would leave to chance.
 //

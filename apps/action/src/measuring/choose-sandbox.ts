@@ -1,5 +1,6 @@
 import { InputError } from '@perfbot/contracts';
 import { chooseLocalSandbox, findEngine, type PipelineSettings } from '@perfbot/pipeline';
+import { SYSTEM } from '@perfbot/sandbox';
 import type { Inputs } from '../inputs.js';
 import type { WorkflowRun } from '../workflow-run.js';
 
@@ -7,10 +8,19 @@ export async function chooseSandbox(
   { env, event, signal }: WorkflowRun,
   kind: Inputs['sandbox'],
   image: string,
+  system = SYSTEM,
 ): Promise<PipelineSettings['sandbox']> {
   if (kind === 'process') return { kind };
   // Only a hosted runner is made for one job. On another, what a stranger's code leaves behind would meet the next.
-  if (kind === 'docker' || env.RUNNER_ENVIRONMENT === 'self-hosted') {
+  const isShared = env.RUNNER_ENVIRONMENT === 'self-hosted';
+  // A container is Linux, so it would not measure the system that this runner was chosen for.
+  if (system !== 'Linux' && (kind !== 'docker' || system === 'Windows')) {
+    if (kind !== 'docker' && !isShared) return { kind: 'process' };
+    throw new InputError(
+      `On ${system}, code runs in no container. Set \`sandbox: process\` if it may run on the runner itself.`,
+    );
+  }
+  if (kind === 'docker' || isShared) {
     const socket = await findEngine(env);
     if (!socket)
       throw new InputError(
