@@ -41,7 +41,8 @@ function run({ dir, sides }, ...args) {
   const rows = report.comparisons.flatMap(({ results }) => results);
   for (const { name, metric, verdict, ratio, pairs, failure } of rows)
     console.log(`${name}: ${metric} ${verdict}`, failure?.message ?? `at ${ratio?.toFixed(3)} after ${pairs} pairs`);
-  for (const one of [...report.failures, ...report.warnings]) console.log(one);
+  for (const { message, excerpt } of report.failures) console.log(`${message}\n${excerpt}`);
+  for (const warning of report.warnings) console.log(warning);
   const verdicts = Object.fromEntries(
     rows.filter(({ metric }) => metric === 'time').map((row) => [row.name, row.verdict]),
   );

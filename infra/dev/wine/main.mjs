@@ -22,6 +22,7 @@ import { installWindowsPrograms } from './programs.mjs';
 
 const PREFIX = join(ROOT, '.cache/wine');
 const COPY = join(PREFIX, 'drive_c/perfbot');
+const PACKAGES = process.env.NUGET_PACKAGES ?? join(homedir(), '.nuget/packages');
 const isBuilt = process.argv[2] === '--built';
 const asked = process.argv.slice(isBuilt ? 3 : 2);
 
@@ -34,6 +35,9 @@ const env = {
   WINEPREFIX: PREFIX,
   WINEPATH: path.map(inWine).join(';'),
   WINEDEBUG: '-all',
+  NUGET_PACKAGES: inWine(PACKAGES),
+  // With it, .NET crashes under Wine.
+  DOTNET_EnableWriteXorExecute: '0',
   WINEDLLOVERRIDES: 'mshtml,winemenubuilder.exe=',
 };
 const offline = (script) => ['unshare', '--net', 'sh', '-c', `ip link set lo up && ${script}`, 'sh'];
@@ -62,9 +66,8 @@ function copyProject() {
 
 /** NuGet's packages come from this machine's own folder of them, which building the runner fills. */
 function providePackages() {
-  const packages = process.env.NUGET_PACKAGES ?? join(homedir(), '.nuget/packages');
-  if (!existsSync(join(packages, 'benchmarkdotnet'))) run(lintCSharp().at(-1));
-  const source = `<packageSources><clear /><add key="local" value="${inWine(packages)}" /></packageSources>`;
+  if (!existsSync(join(PACKAGES, 'benchmarkdotnet'))) run(lintCSharp().at(-1));
+  const source = `<packageSources><clear /><add key="local" value="${inWine(PACKAGES)}" /></packageSources>`;
   writeFileSync(join(PREFIX, 'drive_c/NuGet.Config'), `<configuration>${source}</configuration>`);
 }
 
