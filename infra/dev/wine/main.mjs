@@ -31,6 +31,8 @@ const inWine = (file) => `Z:${file.replaceAll('/', '\\')}`;
 const env = {
   PATH: process.env.PATH,
   LANG: 'C.UTF-8',
+  // Wine is slow to start a process.
+  PERFBOT_BENCHMARK_SECONDS: process.env.PERFBOT_BENCHMARK_SECONDS ?? '120',
   NO_COLOR: '1',
   WINEPREFIX: PREFIX,
   WINEPATH: path.map(inWine).join(';'),
@@ -79,6 +81,7 @@ async function runNode(args) {
   const [program, ...words] = [...offline(script), ...args];
   const wine = spawn(program, words, { cwd: COPY, env, stdio: ['ignore', output, output] });
   const tail = spawn('tail', ['--follow', '--lines=+1', `--pid=${wine.pid}`, log], { stdio: 'inherit' });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => run(['wineserver', '--kill'], { env }));
   const [[status]] = await Promise.all([once(wine, 'exit'), once(tail, 'exit')]);
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -68,7 +68,12 @@ function matcher(globs: string[]): (name: string) => boolean {
   const ordered = first === -1 ? ['**', ...globs] : [...globs.slice(first), ...globs.slice(0, first)];
   const rules = ordered.map((glob) => ({
     includes: !glob.startsWith('!'),
-    matches: picomatch(plainGlobs(glob.replace(/^!/, '')), { dot: true, noextglob: true, nonegate: true }),
+    matches: picomatch(plainGlobs(glob.replace(/^!/, '')), {
+      dot: true,
+      noextglob: true,
+      nonegate: true,
+      windows: false,
+    }),
   }));
   return (name) => rules.findLast(({ matches }) => matches(name))?.includes ?? false;
 }

@@ -47,7 +47,8 @@ test('sees a language in a string, and in the midst of a name', () => {
 });
 
 test("no code outside the languages' folders and the list names a language", () => {
-  const list = (folder, options) => readdirSync(new URL(folder, ROOT), options).map((name) => `${folder}/${name}`);
+  const list = (folder, options) =>
+    readdirSync(new URL(folder, ROOT), options).map((name) => `${folder}/${name.replaceAll('\\', '/')}`);
   const sources = [...list('apps'), ...list('packages')]
     .flatMap((folder) => list(`${folder}/src`, { recursive: true }))
     .filter((path) => /(?<!\.test)\.tsx?$/.test(path));

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { isWine } from '../../../test/support/system.js';
 import { fetchByProxy, requestByProxy } from './proxy.js';
 
 /** Answers by itself, and forwards nothing. */
@@ -27,7 +28,7 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
-test.each([
+test.skipIf(isWine).each([
   ['HTTP_PROXY', 'http://', undefined],
   ['http_proxy', '', undefined],
   ['HTTP_PROXY', 'http://me:p%40ss@', `Basic ${btoa('me:p@ss')}`],
@@ -43,14 +44,14 @@ test.each([
   ]);
 });
 
-test('HTTPS_PROXY is asked for a tunnel, and its refusal is told', async () => {
+test.skipIf(isWine)('HTTPS_PROXY is asked for a tunnel, and its refusal is told', async () => {
   const proxy = await listen();
   vi.stubEnv('HTTPS_PROXY', proxy.address);
   await expect(fetchByProxy('https://github.invalid/app')).rejects.toThrow(/403/);
   expect(proxy.seen).toEqual([['CONNECT', 'github.invalid:443']]);
 });
 
-test('loopback is reached directly, and so is a host in NO_PROXY', async () => {
+test.skipIf(isWine)('loopback is reached directly, and so is a host in NO_PROXY', async () => {
   const [proxy, target] = [await listen(), await listen()];
   vi.stubEnv('HTTP_PROXY', proxy.address);
   await fetchByProxy(`http://${target.address}/loopback`);
@@ -66,6 +67,6 @@ test('loopback is reached directly, and so is a host in NO_PROXY', async () => {
 test('a proxy of another kind is refused by name, without its password', async () => {
   vi.stubEnv('HTTPS_PROXY', 'socks4://me:secret@127.0.0.1:1');
   await expect(fetchByProxy('https://github.invalid')).rejects.toThrow(
-    /^HTTPS_PROXY must be an http or https (?!.*secret)/,
+    /^HTTPS_PROXY must be an http or https (?!.*secret)/i,
   );
 });

@@ -68,6 +68,6 @@ test('a zip gives back what went in', async () => {
 test('a zip that cannot be written leaves nothing behind', async () => {
   const folder = temporaryFolder();
   mkdirSync(join(folder, 'taken.zip'));
-  await expect(writeZip({ 'a.txt': 'a' }, join(folder, 'taken.zip'))).rejects.toThrow(/EISDIR/);
+  await expect(writeZip({ 'a.txt': 'a' }, join(folder, 'taken.zip'))).rejects.toThrow(/EISDIR|EPERM/);
   expect(readdirSync(folder)).toEqual(['taken.zip']);
 });

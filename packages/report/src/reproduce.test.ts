@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { isUnix } from '../../../test/support/system.js';
 import { hostileText } from '../samples/hostile.js';
 import { main, pr, request } from '../samples/reports.js';
 import { reproduceCommand } from './index.js';
@@ -35,7 +36,7 @@ test('one commit alone has no base', () => {
   expect(reproduceCommand({ ...request, sides: [pr], snippet: null })).toBe(`perfbot run --head ${pr.commit}`);
 });
 
-test('a shell hands every word over unchanged', () => {
+test.runIf(isUnix)('a shell hands every word over unchanged', () => {
   const words = fc.sample(hostileText, { seed: 1, numRuns: 300 }).filter((word) => !/[\0\p{Cs}]/u.test(word));
   const command = reproduceCommand({ ...request, harnessArguments: words }, 'snippet.js');
   expect(wordsOf(execFileSync('sh', ['-c', `${PRINT_ARGUMENTS}\n${command}`])).slice(8)).toEqual(words);
@@ -58,7 +59,7 @@ function setUp() {
   return { root, run, git };
 }
 
-test('the script fetches a commit that is on no branch, and can run twice', () => {
+test.runIf(isUnix)('the script fetches a commit that is on no branch, and can run twice', () => {
   const { root, run, git } = setUp();
   git('init', 'origin');
   git('-C', 'origin', 'commit', '--allow-empty', '-m', 'Start');
@@ -75,7 +76,7 @@ test('the script fetches a commit that is on no branch, and can run twice', () =
   expect(git('-C', 'zip/repository', 'cat-file', '-t', commit)).toBe('commit');
 });
 
-test("a local run's script asks for the repository's folder", () => {
+test.runIf(isUnix)("a local run's script asks for the repository's folder", () => {
   const { root, run } = setUp();
   expect(run(reproduceScript(request, 'snippet.js', null), '.').slice(0, 3)).toEqual(['run', '--repo', root]);
   expect(() => run(reproduceScript(request, 'snippet.js', null))).toThrow(/Usage/);

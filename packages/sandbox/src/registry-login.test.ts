@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { isUnix } from '../../../test/support/system.js';
 import { findLogin } from './registry-login.js';
 
 const DOCKER = '.docker/config.json';
@@ -58,7 +59,7 @@ test.each([
   expect(login).toEqual({ serveraddress: 'ghcr.io', username: 'right', password: 'a:b' });
 });
 
-test('an identity token is sent as one, from a file or a helper', async () => {
+test.runIf(isUnix)('an identity token is sent as one, from a file or a helper', async () => {
   const auths = { 'docker.io': { ...entry('0000'), identitytoken: 'token' } };
   const helper = `#!/bin/sh\nread -r url; [ "$url" = https://index.docker.io/v1/ ] && echo '{"Username":"<token>","Secret":"token"}'`;
   for (const config of [{ auths }, { credsStore: 'cloud' }]) {
@@ -67,7 +68,7 @@ test('an identity token is sent as one, from a file or a helper', async () => {
   }
 });
 
-test.each([
+test.runIf(isUnix).each([
   ['{"auths": hunter2}', 'it is not a JSON object.'],
   [{ auths: { 'ghcr.io': 'hunter2' } }, 'it has no valid `auths.ghcr.io`.'],
   [{ auths: { 'ghcr.io': { auth: btoa('hunter2') } } }, 'the `auth` of ghcr.io is not USER:PASSWORD in base64.'],

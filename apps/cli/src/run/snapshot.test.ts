@@ -12,6 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { hasLinks, isUnix, isWine } from '../../../../test/support/system.js';
 import { readSides } from './read-sides.js';
 import { takeSnapshot } from './snapshot.js';
 
@@ -59,30 +60,33 @@ const contentsOf = (dir) =>
     .filter((name) => statSync(join(dir, name)).isFile())
     .map((name) => [name, readFileSync(join(dir, name), 'latin1')]);
 
-test('it has all that git does not ignore, however it was changed, and nothing is written', async () => {
-  const names = ['edited', 'staged', 'gone', 'assumed', 'folder/a', 'file', 'big.bin'];
-  const { dir, git, write, snapshot } = repository({
-    ...Object.fromEntries(names.map((name) => [name, 'old'])),
-    '.gitignore': 'ignored',
-  });
-  for (const name of ['gone', 'folder', 'file']) rmSync(join(dir, name), { recursive: true });
-  write({ staged: 'between' });
-  git('add', 'staged');
-  git('update-index', '--assume-unchanged', 'assumed');
-  git('update-index', '--split-index');
-  git('config', 'filter.lfs.clean', 'touch .git/filtered');
-  git('init', 'nested');
-  const changed = ['edited', 'staged', 'assumed', 'file/b', 'ü *\n/:new', 'big.bin'];
-  const now = { ...Object.fromEntries(changed.map((name) => [name, 'new'])), '.gitattributes': '*.bin filter=lfs' };
-  write({ ...now, ignored: '', 'nested/c': '' });
-  symlinkSync('file', join(dir, 'folder'));
+test.runIf(hasLinks)(
+  'it has all that git does not ignore, however it was changed, and nothing is written',
+  async () => {
+    const names = ['edited', 'staged', 'gone', 'assumed', 'folder/a', 'file', 'big.bin'];
+    const { dir, git, write, snapshot } = repository({
+      ...Object.fromEntries(names.map((name) => [name, 'old'])),
+      '.gitignore': 'ignored',
+    });
+    for (const name of ['gone', 'folder', 'file']) rmSync(join(dir, name), { recursive: true });
+    write({ staged: 'between' });
+    git('add', 'staged');
+    git('update-index', '--assume-unchanged', 'assumed');
+    git('update-index', '--split-index');
+    git('config', 'filter.lfs.clean', 'touch .git/filtered');
+    git('init', 'nested');
+    const changed = ['edited', 'staged', 'assumed', 'file/b', isUnix ? 'ü *\n/:new' : 'ü [a]/new', 'big.bin'];
+    const now = { ...Object.fromEntries(changed.map((name) => [name, 'new'])), '.gitattributes': '*.bin filter=lfs' };
+    write({ ...now, ignored: '', 'nested/c': '' });
+    symlinkSync('file', join(dir, 'folder'));
 
-  const before = contentsOf(dir);
-  const taken = await snapshot();
-  expect(filesOf(taken, taken.commit)).toEqual({ ...now, folder: 'file', '.gitignore': 'ignored' });
-  expect(contentsOf(dir)).toEqual(before);
-  expect((await snapshot()).commit).toBe(taken.commit);
-});
+    const before = contentsOf(dir);
+    const taken = await snapshot();
+    expect(filesOf(taken, taken.commit)).toEqual({ ...now, folder: 'file', '.gitignore': 'ignored' });
+    expect(contentsOf(dir)).toEqual(before);
+    expect((await snapshot()).commit).toBe(taken.commit);
+  },
+);
 
 test('a clean work tree is its commit, and is compared with itself', async () => {
   const { first, sides } = repository({ a: '1' });
@@ -102,7 +106,7 @@ test("under a hook's variables, the repository is still only read", async () => 
   expect([filesOf(taken, taken.commit), contentsOf(dir)]).toEqual([{ a: 'new' }, before]);
 });
 
-test("a submodule's edits count", async () => {
+test.skipIf(isWine)("a submodule's edits count", async () => {
   const { dir, git, commit, write, snapshot } = repository({ a: '1' });
   git('submodule', 'add', repository({ b: 'old' }).dir, 'library');
   commit({});

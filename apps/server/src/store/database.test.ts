@@ -1,15 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { removeFolder } from '../../../../test/support/system.js';
 import { openDatabase } from './database.js';
 
 function newPath() {
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-database-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  onTestFinished(() => removeFolder(dir));
   return join(dir, 'db');
 }
 

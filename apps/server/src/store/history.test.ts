@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
+import { removeFolder } from '../../../../test/support/system.js';
 import { openStore } from './index.js';
 import { MIGRATIONS } from './migrations.js';
 
@@ -22,7 +23,7 @@ function openUpgraded() {
   const store = openStore(join(dir, 'perfbot.db'));
   onTestFinished(() => {
     store.close();
-    rmSync(dir, { recursive: true });
+    removeFolder(dir);
   });
   const branchId = store.branches.ensure(1, 'main');
   const groupId = store.seriesGroups.ensure(branchId, 'size', 'linux_x64');

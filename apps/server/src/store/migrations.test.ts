@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
+import { removeFolder } from '../../../../test/support/system.js';
 import { openStore } from './index.js';
 import { MIGRATIONS } from './migrations.js';
 
@@ -28,7 +29,7 @@ const STORED = [
 
 test.each(MIGRATIONS.map((_, index) => index + 1))('what version %i stored opens whole', (version) => {
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-store-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  onTestFinished(() => removeFolder(dir));
   const old = new DatabaseSync(join(dir, 'perfbot.db'));
   expect(STORED).toHaveLength(MIGRATIONS.length);
   for (let step = 0; step < version; step++) old.exec(`${MIGRATIONS[step]}; ${STORED[step]}`);

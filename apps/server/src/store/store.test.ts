@@ -1,15 +1,16 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
+import { removeFolder } from '../../../../test/support/system.js';
 import { openStore } from './index.js';
 
 const repository = { id: 1, forge: 'github', accountId: 7, owner: 'acme', name: 'widgets' };
 
 function newPath() {
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-store-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  onTestFinished(() => removeFolder(dir));
   return join(dir, 'perfbot.db');
 }
 

@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { hasLinks } from '../../../../test/support/system.js';
 import { BuildCache } from '../build-cache.js';
 import { JobInstalls } from './job-installs.js';
 
@@ -30,7 +31,7 @@ const read = (dir) =>
   Object.fromEntries(
     readdirSync(dir, { recursive: true })
       .filter((path) => statSync(join(dir, path)).isFile())
-      .map((path) => [path, readFileSync(join(dir, path), 'utf8')]),
+      .map((path) => [path.replaceAll('\\', '/'), readFileSync(join(dir, path), 'utf8')]),
   );
 
 function setScene({ keepsSpares = true, ...result } = {}) {
@@ -92,7 +93,7 @@ test('a build is cached without its install, and comes back with all that it cha
   expect(read(again)).toEqual(built);
 });
 
-test("a link in a checkout leads no install's file out of it", async () => {
+test.runIf(hasLinks)("a link in a checkout leads no install's file out of it", async () => {
   const { startJob, folder } = setScene();
   const [checkout, outside] = [folder(), folder()];
   symlinkSync(outside, join(checkout, 'modules'));

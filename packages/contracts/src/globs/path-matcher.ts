@@ -8,7 +8,7 @@ export function pathMatcher(globs: string[]): (path: string) => boolean {
   const compile = (some: string[]): ((path: string) => boolean) =>
     picomatch(
       some.map((glob) => glob.replace(/\/+$/, '').replace(/[()|+]/g, '\\$&')).flatMap((glob) => [glob, `${glob}/**`]),
-      { dot: true, noextglob: true, nonegate: true },
+      { dot: true, noextglob: true, nonegate: true, windows: false },
     );
   const wanted = globs.filter((glob) => !glob.startsWith('!'));
   const isWanted = wanted.length === 0 && globs.length > 0 ? () => true : compile(wanted);

@@ -1,19 +1,20 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { hasLinks, removeFolder } from '../../../../../test/support/system.js';
 import { planBuild } from './plan-build.js';
 
 /** The benchmarks are in `bench/a.js`. */
 async function planOf(files, request = {}) {
-  const [before, dir] = [process.cwd(), realpathSync(mkdtempSync(join(tmpdir(), 'perfbot-plan-')))];
+  const [before, dir] = [process.cwd(), realpathSync.native(mkdtempSync(join(tmpdir(), 'perfbot-plan-')))];
   const root = join(dir, 'work');
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), typeof content === 'string' ? content : JSON.stringify(content));
   }
   process.chdir(root);
-  vi.stubEnv('TMPDIR', dir);
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, dir);
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   try {
     const { install, build } = await planBuild({
@@ -31,7 +32,7 @@ async function planOf(files, request = {}) {
     log.mockRestore();
     vi.unstubAllEnvs();
     process.chdir(before);
-    rmSync(dir, { recursive: true });
+    removeFolder(dir);
   }
 }
 
@@ -161,12 +162,15 @@ describe('the build script', () => {
     expect((await planOf(library('', SOURCE), { benchmarks: null })).scripts).toEqual(['build']);
   });
 
-  test("gives way to the benchmarks' own preparation, but not where its output is committed", async () => {
-    const scripts = { build: 'make', prebench: 'make small', bench: 'node bench/a.js' };
-    const scriptsWith = async (files) => (await planOf(library("require('lib');", files, { scripts }))).scripts;
-    expect(await scriptsWith({})).toEqual(['prebench', 'build if missing']);
-    expect(await scriptsWith({ 'dist/index.js': '' })).toEqual(['prebench', 'build']);
-  });
+  test.runIf(hasLinks)(
+    "gives way to the benchmarks' own preparation, but not where its output is committed",
+    async () => {
+      const scripts = { build: 'make', prebench: 'make small', bench: 'node bench/a.js' };
+      const scriptsWith = async (files) => (await planOf(library("require('lib');", files, { scripts }))).scripts;
+      expect(await scriptsWith({})).toEqual(['prebench', 'build if missing']);
+      expect(await scriptsWith({ 'dist/index.js': '' })).toEqual(['prebench', 'build']);
+    },
+  );
 
   test.each([
     ['node get-browser.js', ['postinstall?']],
@@ -241,7 +245,7 @@ describe("a benchmark folder's own package", () => {
   });
 });
 
-test.each([[null], [['bench/a.js']]])(
+test.runIf(hasLinks).each([[null], [['bench/a.js']]])(
   'a native module in a linked folder is built, for the files %j',
   async (benchmarks) => {
     const files = {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { isUnix } from '../../../../../test/support/system.js';
 import { ResidentShell } from './resident-shell.js';
 
 /** A real shell, whose streams arrive in pieces of `step` bytes. */
@@ -25,7 +26,7 @@ function startShell(step = 7) {
   };
 }
 
-test('arguments and variables reach the program as the text that they are', async () => {
+test.runIf(isUnix)('arguments and variables reach the program as the text that they are', async () => {
   const run = startShell();
   const text = fc.string({ unit: fc.constantFrom(...'\n\r\t\\ \'"`$(){}*?!+=%;&|<>#~aé😀\x01'), maxLength: 30 });
   await fc.assert(
@@ -39,19 +40,22 @@ test('arguments and variables reach the program as the text that they are', asyn
   );
 });
 
-test.each([1, 64])('programs keep their streams, input and status to themselves, in pieces of %i', async (step) => {
-  const run = startShell(step);
-  const script = 'read -r line <&3; echo "got $line" >&4; printf out; printf "err\\001" >&2; exit $0';
-  expect(await run(['sh', '-c', script, '137'], { input: 'one\nunread\ncut o' })).toEqual({
-    status: 137,
-    channel: 'got one\n',
-    output: 'outerr\x01',
-  });
-  expect(await run(['sh', '-c', script, '0'], { input: 'two\n' })).toMatchObject({ status: 0, channel: 'got two\n' });
-  expect((await run(['no-such-program'])).status).toBe(127);
-});
+test.runIf(isUnix).each([1, 64])(
+  'programs keep their streams, input and status to themselves, in pieces of %i',
+  async (step) => {
+    const run = startShell(step);
+    const script = 'read -r line <&3; echo "got $line" >&4; printf out; printf "err\\001" >&2; exit $0';
+    expect(await run(['sh', '-c', script, '137'], { input: 'one\nunread\ncut o' })).toEqual({
+      status: 137,
+      channel: 'got one\n',
+      output: 'outerr\x01',
+    });
+    expect(await run(['sh', '-c', script, '0'], { input: 'two\n' })).toMatchObject({ status: 0, channel: 'got two\n' });
+    expect((await run(['no-such-program'])).status).toBe(127);
+  },
+);
 
-test('what a program leaves running is ended, and the next one can still be', async () => {
+test.runIf(isUnix)('what a program leaves running is ended, and the next one can still be', async () => {
   const run = startShell();
   const { channel: pid } = await run(['sh', '-c', 'sleep 600 & printf $! >&4']);
   const stateOf = async () => (await run(['ps', '-o', 'stat=', '-p', pid])).output;
