@@ -80,6 +80,7 @@ function packages() {
   const core = IS_WINE ? '.' : 'packages/core';
   const scripts = { build: 'node build.js && node finish.js' };
   const base = {
+    '.nvmrc': withCrLf(`${process.versions.node}\n`),
     'package.json': json({ name: 'root', private: true, workspaces: ['packages/*'] }),
     [posix.join(core, 'package.json')]: json({ name: 'core', exports: './dist/index.js', scripts }),
     [`${core}/build.js`]: "import fs from 'node:fs'; fs.cpSync('src', 'dist', { recursive: true });",
@@ -96,7 +97,9 @@ bench('throws', () => { throw new Error('Broken'); });
   const { dir, sides } = repository(base, { [`${core}/src/index.js`]: work(8000) });
   const first = run({ dir, sides });
   assert.equal(first.verdicts['bench/work.bench.ts > work'], 'worse');
-  assert.match(readFileSync(join(first.out, 'log.txt'), 'utf8'), /perfbot left out: git push/);
+  const log = readFileSync(join(first.out, 'log.txt'), 'utf8');
+  assert.match(log, /as \.nvmrc pins/);
+  assert.match(log, /perfbot left out: git push/);
   assert.match(first.rows.find(({ failure }) => failure).failure.excerpt, /\(?bench\/work\.bench\.ts:4/);
   const swapped = run({ dir, sides: [sides[0], sides[3], sides[2], sides[1]] }, '--filter', '*> work');
   assert.equal(swapped.verdicts['bench/work.bench.ts > work'], 'better');
@@ -181,4 +184,13 @@ function refusals() {
   assert.match(failures[0].message, /harness for C\+\+ doesn't run on (Windows|macOS), only on Linux/);
 }
 
-export const PARTS = { javascript, packages, commands, csharp, profile, refusals };
+/** A worker here would serve this system's target. */
+async function tags() {
+  const { detectTags, readMachineFacts } = await import('../../apps/worker/dist/machine/detect-tags.js');
+  const detected = detectTags(await readMachineFacts());
+  console.log(detected.join(' '));
+  const system = { linux: /^linux$/, darwin: /^macos\d+$/, win32: /^windows\d+$/ }[process.platform];
+  assert.ok(detected.includes(process.arch) && detected.some((tag) => system.test(tag)));
+}
+
+export const PARTS = { tags, javascript, packages, commands, csharp, profile, refusals };

@@ -56,7 +56,7 @@ function copyProject() {
   const lock = join(COPY, 'package-lock.json');
   const isInstalled = existsSync(lock) && readFileSync(lock).equals(readFileSync(join(ROOT, 'package-lock.json')));
   for (const name of existsSync(COPY) ? readdirSync(COPY) : [])
-    if (name !== 'node_modules') rmSync(join(COPY, name), { recursive: true });
+    if (!['node_modules', '.turbo'].includes(name)) rmSync(join(COPY, name), { recursive: true });
   const listed = (...options) => capture(['git', 'ls-files', '--exclude-standard', ...options]).split('\n');
   const built = isBuilt ? listed('--others', '--ignored', '--directory').filter((one) => one.endsWith('/dist/')) : [];
   for (const file of [...listed('--cached', '--others'), ...built])
@@ -64,6 +64,8 @@ function copyProject() {
       cpSync(join(ROOT, file), join(COPY, file), { recursive: true });
   if (!isInstalled)
     run(['npm', 'ci', '--ignore-scripts', '--os=win32', '--cpu=x64', '--loglevel=error'], { cwd: COPY });
+  // npm on Windows would have written it.
+  writeFileSync(join(COPY, 'node_modules/.bin/esbuild.cmd'), '@node "%~dp0..\\esbuild\\bin\\esbuild" %*\r\n');
 }
 
 /** NuGet's packages come from this machine's own folder of them, which building the runner fills. */
