@@ -4,11 +4,11 @@ import { repository } from '../pipeline/scene.js';
 import { hasDotnet, hasEngine } from '../support/services.js';
 import { countersOf, expectPlanted, namesIn, perfPath } from './scene.js';
 
-const loop = (name, rounds) => `[MethodImpl(MethodImplOptions.NoInlining)]
-  public static int ${name}(int h) { for (int i = 0; i < ${rounds}; i++) h = h * 31 + i; return h; }`;
+const loop = (name, rounds) =>
+  `public static int ${name}(int h) { for (int i = 0; i < ${rounds}; i++) h = h * 31 + i; return h; }`;
 const library = (rounds, more) => ({
   'Acme.csproj': project(more),
-  'Widget.cs': `using System.Runtime.CompilerServices; namespace Acme;
+  'Widget.cs': `namespace Acme;
     public static class Widget { ${loop('Steady', 5000)} ${loop('Planted', rounds)} ${loop('SetUp', 50_000_000)} }`,
 });
 const code = `using BenchmarkDotNet.Attributes; using Acme;

@@ -24,7 +24,7 @@ test.skipIf(!hasEngine)('a planted function leads the profile, in a container th
   expectPlanted(profile, files, 'planted', rows.work);
   expect(profile).toMatchObject({ name: 'work', profiler: 'v8', functions: { 0: { file: 'index.js' } } });
   expect(namesIn(files, profile.raw.base)).toContain('steady');
-  expect(namesIn(files, profile.raw.base)).not.toContain('setUp');
+  for (const raw of Object.values(profile.raw)) expect(namesIn(files, raw).join()).not.toMatch(/setUp|Immediate/);
   const { allocated, collections } = countersOf(profile);
   expect(allocated.base / arrayOf(100)).toBeCloseTo(1, 1);
   expect(allocated.head / arrayOf(200)).toBeCloseTo(1, 1);

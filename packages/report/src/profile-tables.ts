@@ -1,4 +1,4 @@
-import type { Comparison, Counter, FunctionTime, Profile, Report } from '@perfbot/contracts';
+import type { Comparison, Counter, FunctionTime, Profile, Report, Result } from '@perfbot/contracts';
 import { formatCount, listOf } from './english.js';
 import { amountFormatter } from './format-amount.js';
 import type { Quoting } from './quoting.js';
@@ -35,7 +35,7 @@ export function profileViews(report: Report, prose: Quoting, cell: Quoting, maxF
     const shown = functions.slice(0, maxFunctions);
     return {
       title: `Profile of ${prose.name(name)}${commit}`,
-      lead: leadOf(profile, shown.length),
+      lead: leadOf(profile, comparison, shown.length),
       functions: tableOf('Function', shown, comparison, cell, functionCells(shown, cell)),
       counters: tableOf('For one operation', counters, comparison, cell, (counter) => counterCells(counter, cell)),
       folder: (graphs.head ?? graphs.base ?? '').replace(/[^/]*$/, ''),
@@ -53,9 +53,21 @@ export function profileNotes(report: Report, quoting: Quoting): string[] {
   });
 }
 
-function leadOf({ functions, graphs }: Profile, shown: number): string {
+/** Why a profile of both sides lists no function. That none changed is said only where the timing agrees. */
+export function whyNoFunctions({ name }: Profile, { results }: Comparison): string {
+  const isOwn = (result: Result): boolean => result.name === name || result.name.startsWith(`${name}/`);
+  const verdicts = results.filter((result) => isOwn(result) && result.unit === 'ns').map(({ verdict }) => verdict);
+  if (verdicts.includes('worse') || verdicts.includes('better'))
+    return "The profile can't tell which function holds the change.";
+  if (verdicts.includes('inconclusive')) return "Like the timing, the profile can't tell whether anything changed.";
+  return 'No function changed by more than noise.';
+}
+
+function leadOf(profile: Profile, comparison: Comparison, shown: number): string {
+  const { functions, graphs } = profile;
   if (graphs.differential === null) return shown > 0 ? "The longest functions' own time for one operation." : '';
-  if (shown === 0) return 'No function changed by more than noise.';
+  if (functions.length === 0) return whyNoFunctions(profile, comparison);
+  if (shown === 0) return 'The functions that changed are in the JSON.';
   const more = functions.length > shown ? `, and ${formatCount(functions.length - shown)} more in the JSON` : '';
   return `The largest changes in a function's own time for one operation${more}.`;
 }

@@ -1,11 +1,11 @@
 // The part of this package that also runs in a browser, so that a page words a result as its comment does.
-export { capitalize, formatCount, plural } from './english.js';
+export { capitalize, formatCount, listOf, plural } from './english.js';
 export { environmentFacts, legend } from './environment.js';
 export { failureTitle, groupFailures } from './failure-text.js';
 export { amountFormatter, formatAmount, scaleFor } from './format-amount.js';
 export { formatDuration } from './format-duration.js';
 export { headline, leadingVerdict } from './headline.js';
-export { counterCells, functionCells, profilesOf } from './profile-tables.js';
+export { counterCells, functionCells, profilesOf, whyNoFunctions } from './profile-tables.js';
 export type { Quoting } from './quoting.js';
 export { isAlone, type Row, rankRows } from './rows.js';
 export { logSentences } from './suite-facts.js';

@@ -39,7 +39,6 @@ function Amounts(props: { cells: ReturnType<typeof counterCells>; comparison: Co
 }
 
 export function FunctionTable({ functions, comparison }: { functions: FunctionTime[]; comparison: Comparison }): VNode {
-  if (functions.length === 0) return <p class="muted">No function's time changed by more than noise.</p>;
   const shown = functions.slice(0, MAX_FUNCTIONS);
   const cellsOf = functionCells(shown, AS_IS);
   const rows = shown.map((one, index) => (

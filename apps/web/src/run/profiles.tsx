@@ -1,6 +1,6 @@
 import type { Comparison, Profile, Report } from '@perfbot/contracts';
 import type { Job } from '@perfbot/contracts/api';
-import { profilesOf, visibleLine, visibleSentence } from '@perfbot/report/wording';
+import { profilesOf, visibleLine, visibleSentence, whyNoFunctions } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Choice } from '../parts/states.js';
@@ -33,8 +33,11 @@ export function Profiles({ job, report }: { job: Job; report: Report }): VNode |
           </select>
         )}
       </header>
+      {profile.functions.length === 0 && profile.graphs.differential && (
+        <p class="muted">{whyNoFunctions(profile, comparison)}</p>
+      )}
       <div class="profile-tables">
-        {profile.profiler && <FunctionTable functions={profile.functions} comparison={comparison} />}
+        {profile.functions.length > 0 && <FunctionTable functions={profile.functions} comparison={comparison} />}
         {profile.counters.length > 0 && <CounterTable counters={profile.counters} comparison={comparison} />}
       </div>
       {profile.notes.map((note) => (

@@ -1,8 +1,11 @@
+import { posix } from 'node:path';
 import { type Frame, frameOf } from '@perfbot/contracts';
 import type { NativeFrame } from '../common/native/sampler.js';
 
 const CALLER = /^perfbot::.*CallBenchmark/;
 const RUNNER = /^perfbot(::|_)/;
+/** It holds the repository's static libraries too, and its name says nothing to their reader. */
+const SNIPPET_PROGRAM = 'perfbot_snippet';
 const LIBRARY = /^benchmark::|^\[libbenchmark/;
 const THREAD_ENTRY = /^(\[|_*(GI_)?_*clone3?$|start_thread$|execute_native_thread_routine$|std::(thread::|__invoke))/;
 /** The standard library's and the compiler's, whose inlined time belongs to the caller. */
@@ -43,6 +46,7 @@ export function userFrames(stack: NativeFrame[]): Frame[] {
     below
       .filter(({ name, source, isInlined }) => !LIBRARY.test(name) && !(isInlined && SYSTEM_HEADER.test(source)))
       // A link for another layout, and a library's version, are no part of what a function is.
-      .map(({ name, file }) => frameOf(name, file.replace(/\.perfbot$|(?<=\.so)[.\d]+$/, '')))
+      .map((frame) => ({ ...frame, file: frame.file.replace(/\.perfbot$|(?<=\.so)[.\d]+$/, '') }))
+      .map(({ name, file, source }) => frameOf(name, file === SNIPPET_PROGRAM ? posix.basename(source) : file))
   );
 }

@@ -5,6 +5,7 @@ import { type PprofSample, readPprof } from './pprof.js';
 
 const FILE = 'cpu.pprof';
 const MAX_SAMPLES = 1_000_000;
+const SNIPPET = 'perfbot_snippet_test.go';
 const CALLER = 'testing.(*B).runN';
 const BOOKKEEPING = /^testing\..*([pP]erfbot(?!Run|Refill)|Timer$)|^runtime\/pprof\./;
 const COLLECTOR = /^runtime\.(gc(BgMarkWorker|AssistAlloc|Start|Drain|Mark)|bgsweep|bgscavenge|_GC)/;
@@ -18,7 +19,9 @@ function framesOf({ functions, labels }: PprofSample): Frame[] {
   const frames = (collector < 0 ? below : below.slice(0, collector))
     .filter(({ name }) => !name.startsWith('testing.'))
     // The folders differ between the sides.
-    .map(({ name, file }) => frameOf(name.replace(/^[^[(]*\//, ''), posix.basename(file)));
+    .map(({ name, file }) =>
+      frameOf(name.replace(/^[^[(]*\//, ''), posix.basename(file).replace(SNIPPET, 'snippet.go')),
+    );
   return collector < 0 ? frames : [...frames, frameOf('(garbage collector)', '')];
 }
 

@@ -7,7 +7,7 @@ import type { BenchmarkFile } from '../harness.js';
 import type { Task } from '../task.js';
 import { BUILD_NOTE, HOME } from './building/places.js';
 
-const SNIPPET = `${HOME}/test_snippet.py`;
+export const SNIPPET = `${HOME}/test_snippet.py`;
 const OUTPUT = `${HOME}/results.json`;
 
 /** The order of a dictionary's slots can double a time, so the sides of a pair get the same. */

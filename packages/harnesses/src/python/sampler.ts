@@ -1,6 +1,7 @@
 import { frameOf } from '@perfbot/contracts';
 import { z } from 'zod';
 import type { StackSampler } from '../harness.js';
+import { SNIPPET } from './programs.js';
 
 /** A launch is metered for a fraction of a second, or for one long call. */
 const MAX_SAMPLES = 100_000;
@@ -20,7 +21,10 @@ export const timerSampler: StackSampler = {
     const share = Math.min(1, MAX_SAMPLES / parsed.data.reduce((total, { count }) => total + count, 0));
     const atNs = profiled?.windows[0]?.[0] ?? 0;
     return parsed.data.flatMap(({ frames, count }) =>
-      Array(Math.round(count * share)).fill({ atNs, frames: frames.map(([name, file]) => frameOf(name, file)) }),
+      Array(Math.round(count * share)).fill({
+        atNs,
+        frames: frames.map(([name, file]) => frameOf(name, file === SNIPPET ? 'snippet.py' : file)),
+      }),
     );
   },
 };

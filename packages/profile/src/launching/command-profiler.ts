@@ -12,8 +12,11 @@ const HERTZ = { least: 1, most: 1999 };
 const MAX_REPEATS = 50;
 /** With a reset before every launch, each one needs perf afresh. */
 const MAX_RECORDS = 5;
+/** The name that the shell of `REPEAT` takes, by which its samples are told from the command's. */
+const REPEATER = 'perfbot-repeat';
 /** Runs the steps `$2` times, and leaves in `$1` the user and kernel time that they took. */
 const REPEAT = `file=$1 left=$2; shift 2
+printf ${REPEATER} 2> /dev/null > /proc/self/comm
 while [ "$((left -= 1))" -ge 0 ]; do for step; do sh -ec "$step" || exit; done; done
 times > "$file"`;
 
@@ -82,7 +85,7 @@ export class CommandProfiler extends CommandLauncher {
       await this.#folder.empty();
       await this.#launch(samplingCommand(this.#folder, perf, 'dwarf', hertz, repeated), repeats * steps.length);
       for (const { command, frames, atNs } of await readSamples(this.#folder))
-        samples.push({ atNs, frames: [{ name: command, file: '' }, ...frames] });
+        if (command !== REPEATER) samples.push({ atNs, frames: [{ name: command, file: '' }, ...frames] });
       const times = [...(await this.#folder.readText('times')).matchAll(/(\d{1,9})m(\d{1,9}[.,]?\d*)s/g)];
       const [inUser = 0, inKernel = 0] = times
         .slice(2)

@@ -12,6 +12,8 @@ import type { Profiling, SlicedSubject } from './subject.js';
 const PERF_HERTZ = 3989;
 /** Each of these samples holds a copy of the stack. */
 const NATIVE_HERTZ = 1999;
+/** The profilers that sample only running threads. */
+const SEE_NO_WAITING = ['perf', 'pprof', 'jfr'];
 
 /** Rejects with a `SideError` where a side is at fault. */
 export async function profileSliced({ sides, runner }: SlicedSubject, profiling: Profiling): Promise<void> {
@@ -80,8 +82,8 @@ function record(
   { name, isNative }: StackSampler,
 ): Recording {
   const recording = recordingOf(profiled ? within(samples, profiled.windows) : samples, costNs / operations);
-  if (!profiled || (name !== 'perf' && !isNative)) return recording;
-  const { userNs = 0, kernelNs = 0 } = profiled.usage;
+  const { userNs, kernelNs = 0 } = profiled?.usage ?? {};
+  if (userNs === undefined || !(isNative || SEE_NO_WAITING.includes(name))) return recording;
   const running = name === 'perf' ? withUnseen(recording, '(kernel)', kernelNs / (userNs + kernelNs)) : recording;
   return withUnseen(running, '(waiting)', 1 - (userNs + kernelNs) / costNs);
 }

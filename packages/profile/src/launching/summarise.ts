@@ -1,8 +1,9 @@
 import type { Files, Profile, Role, Rule } from '@perfbot/contracts';
 import { sum } from '@perfbot/stats';
 import type { ComparedSide } from '@perfbot/timing';
-import { changedFunctions, longestFunctions, type Uncertainty } from '../changes.js';
+import { longestFunctions, type Uncertainty, wholeOf } from '../changes.js';
 import { compareCounts } from '../counters.js';
+import { explainChange } from '../explain-change.js';
 import { differentialGraph, flameGraph } from '../flame-graph.js';
 import { type Recording, scaledTo } from '../recording.js';
 import { speedscopeFile } from '../speedscope.js';
@@ -27,6 +28,8 @@ interface SampledSide {
   role: Role;
   label: string;
   recordings: Recording[];
+  /** What an operation took under the profiler. */
+  profiledNs: number;
 }
 
 /** Turns what was gathered into the report's entry, and the files in `folder` of the zip. */
@@ -48,7 +51,14 @@ export function summariseProfile(
     const recordings = data.recordings[role].filter(({ samples }) => samples > 0);
     if (sum(recordings.map(({ samples }) => samples)) < LEAST_SAMPLES) return [];
     const ns = row?.[role];
-    return [{ role, label, recordings: ns ? recordings.map((one) => scaledTo(one, ns)) : recordings }];
+    return [
+      {
+        role,
+        label,
+        profiledNs: wholeOf(recordings),
+        recordings: ns ? recordings.map((one) => scaledTo(one, ns)) : recordings,
+      },
+    ];
   });
   const isThin = ({ role }: ComparedSide): boolean =>
     data.recordings[role].length > 0 && !sides.some((side) => side.role === role);
@@ -73,7 +83,14 @@ export function summariseProfile(
   const [first, second] = sides;
   if (first && total.kind === 'none') profile.notes.push(MANY_BENCHMARKS);
   else if (first && second) {
-    const changed = changedFunctions(first.recordings, second.recordings, uncertaintyOf(total, rule));
+    const uncertainty = uncertaintyOf(total, rule);
+    const { functions: changed, notes } = explainChange(
+      first.recordings,
+      second.recordings,
+      uncertainty,
+      second.profiledNs - first.profiledNs,
+    );
+    profile.notes.push(...notes);
     profile.functions = changed.slice(0, MAX_FUNCTIONS);
     profile.graphs.differential = add('differential.html', differentialGraph(name, first, second, changed));
   } else if (first) profile.functions = longestFunctions(first.recordings, first.role).slice(0, MAX_FUNCTIONS);
@@ -81,10 +98,11 @@ export function summariseProfile(
 }
 
 function uncertaintyOf(total: ProfileTotal, { changeBound }: Rule): Uncertainty {
-  if (total.kind !== 'timed') return { scale: [1, 1], changeBound };
-  const { ratio, interval } = total.row;
+  if (total.kind !== 'timed') return { scale: [1, 1], changeBound, confirmedNs: null };
+  const { ratio, interval, verdict, base, head } = total.row;
   return {
     scale: ratio && interval ? [interval[0] / ratio, interval[1] / ratio] : [1 / WIDEST_GUESS, WIDEST_GUESS],
     changeBound,
+    confirmedNs: (verdict === 'worse' || verdict === 'better') && base !== null && head !== null ? head - base : null,
   };
 }

@@ -21,7 +21,7 @@ export function methodFrame(type: string, method: string, assembly: string): Fra
   const name = withoutTypeArguments(`${type}.${method}`)
     .replace(/`\d+/g, '')
     .replace(/(>[bd]__|c__DisplayClass|\|)\d+(?=_\d|\.|\+|$)/g, '$1');
-  return frameOf(name, assembly);
+  return frameOf(name, assembly === 'Perfbot.Snippet' ? 'snippet.cs' : assembly);
 }
 
 /** From such as `instance int32 [Acme] Acme.Widget::Work(int32)[OptimizedTier1]`. */

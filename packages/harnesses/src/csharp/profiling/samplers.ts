@@ -3,12 +3,20 @@ import type { StackSampler } from '../../harness.js';
 import { readEventPipe } from './eventpipe.js';
 import { benchmarkStacks, frameOfPerfMap } from './frames.js';
 
+/** An inlined method's time is its caller's. So only the smallest are still inlined, of 0x10 bytes of IL at most. */
+const LITTLE_INLINING = {
+  DOTNET_JitExtDefaultPolicyMaxIL: '10',
+  DOTNET_JitExtDefaultPolicyMaxILProf: '10',
+  DOTNET_JitExtDefaultPolicyMaxILRoot: '10',
+};
+
 export const perfSampler: StackSampler = {
   name: 'perf',
   metersAllocations: false,
   wrap: ({ command, env }, folder) => ({
     command,
     env: {
+      ...LITTLE_INLINING,
       ...env,
       // The map alone, with no dump of the code.
       DOTNET_PerfMapEnabled: '3',
@@ -27,6 +35,7 @@ export const eventPipeSampler: StackSampler = {
   wrap: ({ command, env }, folder) => ({
     command,
     env: {
+      ...LITTLE_INLINING,
       ...env,
       DOTNET_EnableEventPipe: '1',
       // A process that the benchmark starts writes a trace too.

@@ -52,10 +52,18 @@ function benchmarkPart(frames: Frame[]): Frame[] {
   return frames.slice(frames.findIndex(isOwn) + 1).filter((frame) => !isOwn(frame));
 }
 
+/** The runner ends each slice with a turn of the event loop, in which Node's timers run with no frame of ours above them. */
+function isRunnersTurn({ frames }: StackSample): boolean {
+  const [first] = frames;
+  const isTurn =
+    first?.name === 'processImmediate' || (first?.name === 'setImmediate' && first.file === 'node:timers/promises');
+  return isTurn && frames.every(({ file }) => file === '' || file.startsWith('node:'));
+}
+
 export const v8Sampler: StackSampler = {
   name: 'v8',
   metersAllocations: true,
   // V8 books much of an inlined function's time to its caller, so only the smallest are still inlined.
   wrap: ({ command, env }) => ({ command: command.toSpliced(1, 0, '--max-inlined-bytecode-size=27'), env }),
-  read: async ({ profiled }) => readV8Profile(profiled?.cpuProfile),
+  read: async ({ profiled }) => readV8Profile(profiled?.cpuProfile).filter((sample) => !isRunnersTurn(sample)),
 };
