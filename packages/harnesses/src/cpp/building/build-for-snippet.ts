@@ -7,7 +7,7 @@ import { readTargets, type Target } from './code-model.js';
 import { failureOf } from './commands.js';
 import type { Configured, Search } from './configure-project.js';
 import { readLinks } from './links.js';
-import type { Manifest } from './manifest.js';
+import type { Broken, Manifest } from './manifest.js';
 import { linkOfTarget, prepareRunner, sharedLibrariesOf } from './prepare-runner.js';
 import { objectOf } from './watch-outputs.js';
 
@@ -36,7 +36,10 @@ export async function buildForSnippet(
   const { compiler, obstacle } = await prepareRunner(sandbox, configured);
   if (obstacle) throw new StepError(`A snippet can't run here, because ${obstacle}.`);
   const failure = await failureOf(folder.build([TARGET]));
-  const [target] = failure ? await buildWithoutBroken(sandbox, configured, failure, warnings) : configured.targets;
+  const broken = failure ? await buildWithoutBroken(configured, failure) : undefined;
+  if (broken)
+    warnings.push(`The snippet can't use ${broken.names.join(', ')}, which failed to build. The log says why.`);
+  const [target] = broken ? choose(await readTargets(sandbox, folder.path)) : configured.targets;
 
   const links = await readLinks(sandbox);
   const [source] = target?.sources ?? [];
@@ -48,16 +51,12 @@ export async function buildForSnippet(
     link,
     object,
     libraries: sharedLibrariesOf(sandbox, links, target),
+    broken,
   };
 }
 
 /** The snippet may need none of the libraries that fail. */
-async function buildWithoutBroken(
-  sandbox: BuildSandbox,
-  { folder, targets }: Configured,
-  { excerpt }: StepError,
-  warnings: string[],
-): Promise<Target[]> {
+async function buildWithoutBroken({ folder, targets }: Configured, { excerpt }: StepError): Promise<Broken> {
   const libraries = targets
     .flatMap(({ dependencies }) => dependencies)
     .filter((one) => one.type.endsWith('_LIBRARY') && !isLibrary(one));
@@ -67,6 +66,5 @@ async function buildWithoutBroken(
   if (broken.length === 0 || broken.length === libraries.length) throw error;
   await folder.configure({ PERFBOT_BROKEN: broken.join(';') });
   if (await failureOf(folder.build([TARGET]))) throw error;
-  warnings.push(`The snippet can't use ${broken.join(', ')}, which failed to build. The log says why.`);
-  return choose(await readTargets(sandbox, folder.path));
+  return { names: broken, excerpt };
 }

@@ -32,11 +32,21 @@ const executableSchema = z.object({
 });
 export type Executable = z.infer<typeof executableSchema>;
 
+/** The libraries that failed, and were left out of the snippet's link. */
+const brokenSchema = z.object({ names: z.array(z.string()), excerpt: z.string() });
+export type Broken = z.infer<typeof brokenSchema>;
+
 const manifestSchema = z.object({
   executables: z.array(executableSchema),
   /** `object` is the placeholder's, as the link has it. */
   snippet: z
-    .object({ compiler: z.string(), link: linkSchema, libraries: z.array(linkSchema), object: z.string() })
+    .object({
+      compiler: z.string(),
+      link: linkSchema,
+      libraries: z.array(linkSchema),
+      object: z.string(),
+      broken: brokenSchema.optional(),
+    })
     .optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -1,5 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
+import { compileFailure } from '../../common/compile-failure.js';
 import { shell } from '../../common/shell.js';
 import type { BenchmarkProgram } from '../../harness.js';
 import type { Task } from '../../task.js';
@@ -23,6 +24,14 @@ export function withRegistrations(code: string): string {
   return [code, ...[...code.matchAll(FUNCTION)].map(([, name]) => `BENCHMARK(${name});`)].join('\n');
 }
 
+/** The place of the first error, if that is in the repository, and not in a template or a macro that the snippet uses. */
+export function brokenHeader(errors: string): string | undefined {
+  const [first = '', next = ''] = errors.split(/: (?:fatal )?error: /, 2);
+  const place = /^([^/\s][^:\n]*:\d+):\d+$/.exec(first.slice(first.lastIndexOf('\n') + 1))?.[1];
+  const isUsed = /^snippet\.cc:[\d:]+ +(required from|note: in )/m.test(`${first}\n${next}`);
+  return isUsed || place?.startsWith('snippet.cc:') ? undefined : place;
+}
+
 export async function compileSnippet(sandbox: StepSandbox, { request }: Task): Promise<BenchmarkProgram> {
   const { snippet } = await readManifest(sandbox);
   if (!snippet || !request.snippet) throw new StepError('The build was not made for a snippet.');
@@ -34,14 +43,16 @@ export async function compileSnippet(sandbox: StepSandbox, { request }: Task): P
   const compiler = `${snippet.compiler} ${commandLine([...INCLUDES, '-include', `${tools}/runner/snippet_prelude.h`])}`;
   async function run(lines: string[]): Promise<void> {
     const failure = await failureOf(runAll(sandbox, lines));
+    if (!failure) return;
+    const excerpt = failure.excerpt.replaceAll(`${FOLDER}/`, '').replaceAll(`${work}/`, '');
+    const { broken } = snippet ?? {};
+    if (broken && /undefined (reference|symbol)|No such file|file not found/.test(excerpt)) {
+      const message = `The repository's ${broken.names.join(', ')} failed to build, and what was left out is needed.`;
+      throw new StepError(message, `${broken.excerpt}\n${excerpt}`);
+    }
+    const header = brokenHeader(excerpt);
     // The snippet is the same for every side, so where one alone turns it down, that side lacks what it uses.
-    if (failure)
-      throw new StepError(
-        "The snippet doesn't compile.",
-        failure.excerpt.replaceAll(`${FOLDER}/`, ''),
-        'error',
-        'missing-api',
-      );
+    throw new StepError(compileFailure(header), excerpt, 'error', header ? undefined : 'missing-api');
   }
   await run([`${compiler} ${commandLine(['-c', SOURCE, '-o', object])}`]);
   const original = {

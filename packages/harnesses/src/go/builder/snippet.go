@@ -20,6 +20,8 @@ const snippetFile = "perfbot_snippet_test.go"
 // A package may declare these for itself, but their use says nothing of which is meant.
 var predeclared = regexp.MustCompile(`^(min|max|clear|any|error|copy|len|cap|new|print|println)$`)
 
+var topLevelName = regexp.MustCompile(`(?m)^(?:func|type|var|const) (\w+)`)
+
 // ownPackage is one of the repository's, in any of its modules.
 type ownPackage struct {
 	dir, name, importPath string
@@ -47,6 +49,12 @@ func ownPackages() (all []*ownPackage) {
 		for _, declaration := range file.syntax.Decls {
 			for _, name := range namesOf(declaration) {
 				byDir[dir].declares[name] = true
+			}
+		}
+		// The parser loses what follows a mistake. The snippet must still reach the package, for the compiler to name that.
+		if file.syntaxError != nil {
+			for _, match := range topLevelName.FindAllSubmatch(file.text, -1) {
+				byDir[dir].declares[string(match[1])] = true
 			}
 		}
 	})

@@ -5,7 +5,7 @@ import type { BuildFailure, BuildResult } from 'esbuild';
 import { describeFailure, FOR_NODE, loadEsbuild } from './esbuild.js';
 import { snippetPlugin } from './snippet-plugin.js';
 
-export type Compiled = { file: string } | { errors: string; isMissingApi: boolean };
+export type Compiled = { file: string } | { errors: string; isMissingApi: boolean; place?: string };
 
 const OUTPUT = { esm: '.perfbot-snippet.mjs', cjs: '.perfbot-snippet.cjs' };
 /** People mix the two module systems in one snippet. */
@@ -49,7 +49,8 @@ async function compile(): Promise<Compiled> {
     const isMissingApi = (error as BuildFailure).errors.every(
       ({ text, location }) => location?.file === name && /^(Could not resolve|No matching export)/.test(text),
     );
-    return { errors, isMissingApi };
+    const { file = name, line } = (error as BuildFailure).errors[0]?.location ?? {};
+    return { errors, isMissingApi, place: file === name ? undefined : `${file}:${line}` };
   }
 }
 

@@ -1,5 +1,6 @@
 import { StepError } from '@perfbot/contracts';
 import type { Program, StepSandbox } from '@perfbot/sandbox';
+import { compileFailure } from '../../common/compile-failure.js';
 import { checkRuntimeKind } from '../../common/own-runtime.js';
 import type { Task } from '../../task.js';
 import type { Compiled } from '../builder/compile.js';
@@ -24,7 +25,7 @@ export async function compileSnippet(sandbox: StepSandbox, task: Task): Promise<
   const compiled: Compiled = JSON.parse(await sandbox.run(onNode('builder/compile.js', source)));
   if ('errors' in compiled) {
     const code = compiled.isMissingApi ? 'missing-api' : undefined;
-    throw new StepError("The snippet doesn't compile.", String(compiled.errors), 'error', code);
+    throw new StepError(compileFailure(compiled.place), String(compiled.errors), 'error', code);
   }
   return onNode('runner/main.js', String(compiled.file), ...runnerFlags(task));
 }

@@ -3,6 +3,7 @@ import { SourceMap } from 'node:module';
 import { dirname, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
+import { runInNewContext } from 'node:vm';
 
 const HARNESS_URL = new URL('.', import.meta.url).href;
 
@@ -10,6 +11,7 @@ const HARNESS_URL = new URL('.', import.meta.url).href;
 export function describeError(thrown: unknown, compiledFile: string, root: string): string {
   // Mapped only now: switching source maps on would slow every benchmark that makes an Error.
   const map = new SourceMap(JSON.parse(readFileSync(`${compiledFile}.map`, 'utf8')));
+  if (thrown instanceof SyntaxError) addSourceLine(thrown);
   return inspect(thrown)
     .split('\n')
     .filter((line) => !(/^\s+at /.test(line) && (line.includes(HARNESS_URL) || /\bnode:/.test(line))))
@@ -25,4 +27,27 @@ export function describeError(thrown: unknown, compiledFile: string, root: strin
       const source = relative(root, resolve(dirname(compiledFile), decodeURIComponent(entry.originalSource)));
       return `${source}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
     });
+}
+
+/** Node knows where an ES module's syntax error is, and puts that in the stack only of an error that leaves a script. */
+function addSourceLine(error: SyntaxError): void {
+  const { stack } = error;
+  try {
+    runInNewContext('throw error', { error }, HARNESS_URL);
+  } catch {
+    // It knew of no place, and has named this one.
+    if (error.stack?.startsWith(HARNESS_URL)) error.stack = stack;
+  }
+}
+
+/** Says what failed. That is `subject`, unless its `description` shows the fault to be in the repository. */
+export function blame(subject: string, thrown: unknown, description: string): string {
+  const isSnippet = (place = 'snippet.js:'): boolean => /^snippet\.[jt]s:/.test(place);
+  const unparsed = thrown instanceof SyntaxError ? /^.+:\d+(?=(:\d+)?\n)/.exec(description)?.[0] : undefined;
+  const lacksExport = /does not provide an export|Named export/.test(description);
+  if (!isSnippet(unparsed) && !lacksExport)
+    return `There is a syntax error at ${unparsed?.replace(/(?<=:\d+):\d+$/, '')}.`;
+  const place = unparsed ?? /^\s+at (?:.*\()?(.+:\d+):\d+/m.exec(description)?.[1];
+  if (subject === 'The snippet' && !isSnippet(place)) return `The repository's code threw an exception, at ${place}.`;
+  return `${subject} threw an exception.`;
 }

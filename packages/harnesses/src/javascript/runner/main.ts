@@ -26,10 +26,10 @@ let failing: Promise<never> | undefined;
 
 async function fail(thrown: unknown): Promise<never> {
   try {
-    const { describeError } = await import('./describe-error.js');
+    const { blame, describeError } = await import('./describe-error.js');
     const { isMissingApi } = await import('./missing-api.js');
     const excerpt = describeError(thrown, snippetFile, root);
-    const message = `${subject} threw an exception.`;
+    const message = blame(subject, thrown, excerpt);
     send({ type: 'failed', message, excerpt, isMissingApi: isMissingApi(thrown, excerpt, snippetFile) });
   } catch (error) {
     // Thrown on, it would come back here for ever.

@@ -21,6 +21,15 @@ def skipped_because(reason: str) -> Message:
     return {"type": "failed", "message": reason, "excerpt": "", "isSkipped": True}
 
 
+def _unparsed_import(error: BaseException, path: str) -> str | None:
+    """A syntax error in another file is no fault of the benchmark that imports it."""
+    if not isinstance(error, SyntaxError) or not error.filename or not os.path.isfile(error.filename):
+        return None
+    if os.path.abspath(error.filename) == os.path.abspath(path):
+        return None
+    return f"There is a syntax error at {os.path.relpath(error.filename)}:{error.lineno}."
+
+
 def failure_of(subject: str, error: BaseException, path: str) -> Message:
     """`path` is the benchmark's file."""
     import traceback
@@ -42,9 +51,10 @@ def failure_of(subject: str, error: BaseException, path: str) -> Message:
     is_in_own_file = bool(frames) and frames[-1].filename == os.path.abspath(path)
     is_lack = isinstance(error, (ImportError, AttributeError, FileNotFoundError))
     is_new_argument = isinstance(error, TypeError) and "unexpected keyword argument" in text
+    message = f"{subject} raised {kind}.{REMEDY if isinstance(error, ModuleNotFoundError) else ''}"
     return {
         "type": "failed",
-        "message": f"{subject} raised {kind}.{REMEDY if isinstance(error, ModuleNotFoundError) else ''}",
+        "message": _unparsed_import(error, path) or message,
         "excerpt": text[:MAX_EXCERPT],
         "isMissingApi": (is_in_own_file and is_lack) or (is_new_argument and (is_in_own_file or not frames)),
     }
