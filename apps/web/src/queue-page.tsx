@@ -54,7 +54,7 @@ function Jobs({ title, jobs }: { title: string; jobs: QueuedJob[] }): VNode | nu
 }
 
 function jobRow(queued: QueuedJob, position: number): VNode {
-  const { details, target, worker, secondsLeft } = queued;
+  const { details, target, worker } = queued;
   return (
     <li key={details?.job.id ?? `hidden ${position}`} class="columns">
       <div>
@@ -74,7 +74,7 @@ function jobRow(queued: QueuedJob, position: number): VNode {
         <span class={`state ${toneOf(queued)}`}>{describeJob(details?.job ?? queued)}</span>
         {worker && <p class="muted small under-state">on {worker}</p>}
       </div>
-      <div class="muted small">{secondsLeft !== null && `${capitalize(describeTimeLeft(secondsLeft))} left`}</div>
+      <div class="muted small">{capitalize(describeTimeLeft(queued) ?? '')}</div>
     </li>
   );
 }

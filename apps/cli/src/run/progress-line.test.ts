@@ -24,3 +24,21 @@ test('a log gets each command, and the last line of one that takes long', () => 
 test('a terminal gets the last line at once, and loses it with the next step', () => {
   expect(printed(true, 100)).toContain('    last [2J\x1b[?7h\r\x1b[KMeasuring');
 });
+
+test('a time left that has run out is taken back', () => {
+  vi.useFakeTimers();
+  const lines = [];
+  const { print } = progressPrinter({ write: (line) => lines.push(line) });
+  for (const [done, waitMs] of [
+    [1, 20_000],
+    [2, 60_000],
+  ]) {
+    print({ step: 'measure', subject: 'parse', done, total: 3, secondsLeft: 30 });
+    vi.advanceTimersByTime(waitMs);
+  }
+  expect(lines.map((line) => /left|longer than expected/.exec(line)[0])).toEqual([
+    'left',
+    'left',
+    'longer than expected',
+  ]);
+});

@@ -12,6 +12,8 @@ const VERBS = {
 
 /** Where a line can't be rewritten, a command's output is shown this often. */
 const OUTPUT_EVERY_MS = 5000;
+/** So that a benchmark which is a moment late isn't called overdue. */
+const GRACE_SECONDS = 5;
 const COMMAND_LENGTH = 60;
 
 const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
@@ -51,6 +53,9 @@ export function progressPrinter(stream: Pick<NodeJS.WriteStream, 'write' | 'isTT
     }
     end();
     stream.write(`${output ? `  $ ${cut(plain(output.command), COMMAND_LENGTH)}` : progressLine(progress)}\n`);
+    if (progress.secondsLeft === null) return;
+    const overdue = (): unknown => stream.write('  This is taking longer than expected.\n');
+    timer = setTimeout(overdue, 1000 * (progress.secondsLeft + GRACE_SECONDS)).unref();
   }
   return { print, end };
 }

@@ -5,6 +5,8 @@ import { openStore } from '../store/index.js';
 import { Forecaster } from './forecaster.js';
 
 function setScene() {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
   const store = openStore(':memory:');
   onTestFinished(store.close);
   const repository = { forge: 'github', id: 1, accountId: 7 };
@@ -19,7 +21,7 @@ function setScene() {
   const start = (suite) => {
     const { id } = store.jobs.add(run.id, suite, []);
     store.jobs.offer(id, 'only', 0);
-    store.jobs.claim(id, 'only', 0);
+    store.jobs.claim(id, 'only', Date.now());
     return id;
   };
   return { store, run, start, forecaster: new Forecaster(SERVER_DEFAULTS, store, { isUp: true }) };
@@ -27,10 +29,31 @@ function setScene() {
 
 test("a job is expected to take as long as its own suite did, or else as its repository's others", () => {
   const { store, run, start, forecaster } = setScene();
-  store.jobs.end(start('size'), 'done', 5000);
-  for (const _ of [1, 2]) store.jobs.end(start('compiler'), 'done', 600_000);
+  store.jobs.end(start('size'), 'done', Date.now() + 5000);
+  for (const _ of [1, 2]) store.jobs.end(start('compiler'), 'done', Date.now() + 600_000);
   const waiting = ['size', 'compiler', 'new'].map((suite) => store.jobs.add(run.id, suite, []));
   expect(waiting.map(({ id }) => forecaster.current().secondsLeft.get(id))).toEqual([5, 605, 1205]);
+});
+
+test('an estimate counts down, and once it has run out no time is given for the job, nor for those behind it', () => {
+  const { store, run, start, forecaster } = setScene();
+  const ids = [start('size'), store.jobs.add(run.id, 'size', []).id];
+  const after = (seconds, progress) => {
+    vi.advanceTimersByTime(1000 * seconds);
+    store.workers.hear('only', { isListening: true, isBusy: true }, Date.now());
+    store.jobs.hear(ids[0], progress, Date.now());
+    const forecast = forecaster.renew();
+    return ids.map((id) => describeTimeLeft(store.jobs.get(id), forecast));
+  };
+  const overdue = ['taking longer than expected', 'a job ahead is taking longer than expected'];
+  const building = { step: 'build', subject: 'main', secondsLeft: null };
+  const measuring = { step: 'measure', subject: 'parse', done: 1, total: 3, secondsLeft: 180 };
+  expect(after(60, building)).toEqual(['', 'about 3 min']);
+  expect(after(120, building)).toEqual(overdue);
+  expect(after(1, measuring)).toEqual(['about 3 min', 'about 5 min']);
+  expect(after(60, measuring)).toEqual(['about 2 min', 'about 4 min']);
+  expect(after(180, measuring)).toEqual(overdue);
+  expect(after(1, { ...measuring, done: 2 })).toEqual(['about 3 min', 'about 5 min']);
 });
 
 test('the forecast of a long queue outlasts a change, but never hides a job that is asked about', () => {

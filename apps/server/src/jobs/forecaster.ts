@@ -3,6 +3,7 @@ import type { ServerSettings } from '../settings.js';
 import type { Job, Store } from '../store/index.js';
 import { type Fleet, WORKER_MEMORY_MS } from './fleet.js';
 import { type Booking, schedule } from './schedule.js';
+import { Countdown } from './time-left.js';
 
 const DAY_MS = 86_400_000;
 const SUSPICION_MS = 10 * 60_000;
@@ -11,7 +12,7 @@ const FRESH_MS = 1000;
 const [SHORT_QUEUE, LIFE_PER_COST] = [200, 10];
 /** Until a job has finished, there is nothing better to go by. */
 const FIRST_GUESS_SECONDS = 120;
-/** What is said of a job that has outrun its estimate, and of a worker that is clearing up. */
+/** What the queue reckons with for a job that has outrun its estimate, and for a worker that is clearing up. */
 const SOON_SECONDS = 10;
 
 export interface Forecast {
@@ -23,12 +24,15 @@ export interface Forecast {
   bookings: Map<number, Booking>;
   /** By job id, until its result. */
   secondsLeft: Map<number, number>;
+  /** The ids of jobs that have outrun their estimate, and of those that wait for one. Their `secondsLeft` is a guess. */
+  overdue: Set<number>;
 }
 
 /** The state of the queue and what will come of it, as the dispatcher and the comments both see it. */
 export class Forecaster {
   #last: { forecast: Forecast; waiting: Set<number>; madeAt: number; costMs: number; isOutdated: boolean } | null =
     null;
+  readonly #countdown = new Countdown();
 
   constructor(
     private readonly settings: ServerSettings,
@@ -77,11 +81,17 @@ export class Forecaster {
     const fleet = this.fleet();
     const jobs = this.store.jobs.unfinished();
     const isQueueUp = this.queue.isUp;
-    if (jobs.length === 0) return { fleet, isQueueUp, jobs, bookings: new Map(), secondsLeft: new Map() };
+    if (jobs.length === 0)
+      return { fleet, isQueueUp, jobs, bookings: new Map(), secondsLeft: new Map(), overdue: new Set() };
 
     const expected = this.#expectedSeconds();
     const started = jobs.filter((job) => job.state !== 'queued');
-    const secondsLeft = new Map(started.map((job) => [job.id, remainingSeconds(job, expected(job), now)]));
+    const left = this.#countdown.read(started, expected, now);
+    const secondsLeft = new Map(
+      [...left].map(([id, { seconds }]) => [id, seconds > 0 ? Math.max(1, seconds) : SOON_SECONDS]),
+    );
+    const late = started.filter((job) => left.get(job.id)?.isOverdue);
+    const [overdue, heldUp] = [new Set(late.map(({ id }) => id)), new Set(late.map(({ worker }) => worker))];
     const busyFor = new Map(started.map((job) => [job.worker, secondsLeft.get(job.id)]));
     const workers = fleet.workers
       .filter((worker) => isQueueUp && worker.isPresent)
@@ -105,8 +115,9 @@ export class Forecaster {
     for (const job of waiting) {
       const booking = bookings.get(job.id);
       if (booking) secondsLeft.set(job.id, booking.startsIn + job.expectedSeconds);
+      if (booking && heldUp.has(booking.worker)) overdue.add(job.id);
     }
-    return { fleet, isQueueUp, jobs, bookings, secondsLeft };
+    return { fleet, isQueueUp, jobs, bookings, secondsLeft, overdue };
   }
 
   /** The median of the latest jobs of the same suite, or else of the repository, or else of everyone. */
@@ -139,12 +150,6 @@ export function frontOfQueue({ jobs, bookings }: Forecast, count: number, isOwn:
 /** Whose turn a job takes. Repositories share the background among them as people share the rest. */
 export function turnTaker({ requester, repositoryId }: Job): string {
   return requester ?? `#${repositoryId}`;
-}
-
-function remainingSeconds(job: Job, expected: number, now: number): number {
-  const told = job.progress?.secondsLeft ?? null;
-  if (told !== null) return Math.max(1, told);
-  return Math.max(SOON_SECONDS, expected - (now - (job.startedAt ?? now)) / 1000);
 }
 
 function median(jobs: { seconds: number }[]): number | undefined {

@@ -59,10 +59,13 @@ export function describeJob({ state, place, progress, headline, reason }: Standi
   return step === 'fetch' || step === 'build' ? `${STEP_LABELS[step]} ${visibleLine(subject)}` : STEP_LABELS[step];
 }
 
-/** Coarse, because it is an estimate. */
-export function describeTimeLeft(seconds: number): string {
+/** Coarse, because it is an estimate. Null where there is none. */
+export function describeTimeLeft(job: Pick<Job, 'state' | 'secondsLeft' | 'isOverdue'>): string | null {
+  const { state, secondsLeft: seconds, isOverdue } = job;
+  if (isOverdue) return `${state === 'queued' ? 'a job ahead is ' : ''}taking longer than expected`;
+  if (seconds === null) return null;
   const grain = seconds < 60 ? 5 : 60;
-  return `about ${formatDuration(Math.max(1, Math.round(seconds / grain)) * grain)}`;
+  return `about ${formatDuration(Math.max(1, Math.round(seconds / grain)) * grain)} left`;
 }
 
 /** Such as "PR #3, for octocat". */

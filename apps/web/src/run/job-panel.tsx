@@ -50,7 +50,7 @@ export function JobPanel({ job, run }: { job: Job; run: Run }): VNode {
 }
 
 function factsOf(job: Job, run: Run): string[] {
-  const { worker, attempt, startedAt, endedAt, secondsLeft } = job;
+  const { worker, attempt, startedAt, endedAt } = job;
   const between = (from: string, to: string): string => formatDuration((Date.parse(to) - Date.parse(from)) / 1000);
   return [
     jobName(job),
@@ -58,6 +58,6 @@ function factsOf(job: Job, run: Run): string[] {
     attempt > 1 && `attempt ${attempt}`,
     startedAt && `waited ${between(run.createdAt, startedAt)}`,
     startedAt && endedAt && `took ${between(startedAt, endedAt)}`,
-    secondsLeft !== null && `${describeTimeLeft(secondsLeft)} left`,
+    describeTimeLeft(job),
   ].filter((fact) => typeof fact === 'string');
 }

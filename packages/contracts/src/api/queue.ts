@@ -4,6 +4,7 @@ import { jobSchema, runReferenceSchema } from './runs.js';
 
 export const queuedJobSchema = jobSchema.pick({ target: true, state: true, worker: true, place: true }).extend({
   secondsLeft: jobSchema.shape.secondsLeft,
+  isOverdue: jobSchema.shape.isOverdue,
   details: z
     .object({ run: runReferenceSchema, job: jobSchema })
     .nullable()

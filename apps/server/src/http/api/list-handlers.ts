@@ -18,8 +18,8 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
     const runs = new Map<number, Run>();
     const queuedView = (stored: Job): QueuedJob => {
       const job = jobView(site, stored);
-      const { target, state, worker, place, secondsLeft } = job;
-      const anonymous = { target, state, worker, place, secondsLeft, details: null };
+      const { target, state, worker, place, secondsLeft, isOverdue } = job;
+      const anonymous = { target, state, worker, place, secondsLeft, isOverdue, details: null };
       const repository = repositories.find(({ id }) => id === stored.repositoryId);
       if (!repository) return anonymous;
       const run = runs.get(stored.runId) ?? site.store.runs.get(stored.runId);

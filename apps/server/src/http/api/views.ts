@@ -26,7 +26,8 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
   const { id, link, suite, target, state, worker, attempt, progress } = job;
   const forecast = job.endedAt === null ? forecaster.current([job]) : null;
   const summary = forecast ? null : store.pageQueries.summaryOf(id);
-  const secondsLeft = forecast?.secondsLeft.get(id);
+  const isOverdue = forecast?.overdue.has(id) ?? false;
+  const secondsLeft = isOverdue ? undefined : forecast?.secondsLeft.get(id);
   return {
     id,
     link,
@@ -37,6 +38,7 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
     attempt,
     place: (state === 'queued' && forecast?.bookings.get(id)?.place) || null,
     secondsLeft: secondsLeft === undefined ? null : Math.round(secondsLeft),
+    isOverdue,
     progress: progress && {
       step: progress.step,
       subject: progress.subject,
