@@ -94,7 +94,9 @@ test('rerun repeats the last command that ran, and never a refused or an edited 
   const first = await ask(pull, command('-arm', 'first()'));
   await ask(pull, command('', 'strangers()'), 'stranger');
   await ask(pull, '@perfbot rerun -precise');
-  expect((await ask(pull, '@perfbot rerun')).plan).toMatchObject({
+  const { plan, reply } = await ask(pull, '@perfbot rerun');
+  expect(reply).toContain(`It repeats [this command](${pull.comments()[0].url}), as changed by [this rerun]`);
+  expect(plan).toMatchObject({
     request: { snippet: { code: expect.stringContaining('first()') }, precise: true },
     jobs: [{ target: ['arm64'] }],
   });

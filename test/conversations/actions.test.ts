@@ -11,15 +11,26 @@ test('rerun repeats the last run on the current head, and its arguments replace 
   await pull.comment({ as, body: '@perfbot rerun' });
   await talk.expectComment(pull, 'no run to repeat');
 
-  await pull.comment({ as, body: command('-one --envvars COLOUR:red --filter first', QUICK) });
+  const older = await pull.comment({ as, body: command('-one', 'a mistake') });
+  await talk.expectStatus(pull);
+  await talk.expectComment(pull, "doesn't compile");
+  const newer = await pull.comment({ as, body: command('-one --envvars COLOUR:red --filter first', QUICK) });
   await talk.expectQuickRun(pull, '`one`');
   await talk.repository.commit({ as, branch, files: { 'index.js': workModule(2) } });
 
-  await pull.comment({ as: 'colleague', body: '@perfbot rerun -two --filter second' });
-  const result = await talk.expectQuickRun(pull, '`two`');
+  const changed = await pull.comment({ as: 'colleague', body: '@perfbot rerun -two --filter second' });
+  const result = await talk.expectQuickRun(pull, '`two`', `[this command](${newer.url}), as changed by your comment.`);
   expect(result.body).toContain('cc @colleague');
   expect((await measuredCommits(result))[1]).toBe(pull.headSha);
   expect((await downloadZip(result))['reproduce.sh']).toContain('--filter second --env COLOUR=red');
+
+  await talk.workers[0].close();
+  await pull.comment({ as, body: '@perfbot rerun' });
+  await talk.expectStatus(pull, `[this command](${newer.url}), as changed by [this rerun](${changed.url}).`);
+  await pull.comment({ as, body: '@perfbot rerun 1' });
+  await talk.expectStatus(pull, '`one`', `It repeats [this command](${older.url}).`);
+  const issue = await talk.repository.openIssue({ as, title: 'Elsewhere', body: '@perfbot rerun 1' });
+  await talk.expectComment(issue, 'this thread has no run 1');
 });
 
 test("cancel stops the thread's running and queued jobs, and the worker takes another thread's", async () => {
@@ -43,7 +54,7 @@ test("cancel stops the thread's running and queued jobs, and the worker takes an
   await talk.expectComment(pull, 'nothing to cancel');
 });
 
-test('cancel reaches a run that was asked for in another thread', async () => {
+test('cancel reaches a run that was asked for in another thread, and one by its number', async () => {
   const talk = await startConversation({ workers: [] });
   const { pull } = await talk.openPull();
   const issue = await talk.repository.openIssue({ as, title: 'Try it', body: command(`-pr ${pull.number}`) });
@@ -55,6 +66,22 @@ test('cancel reaches a run that was asked for in another thread', async () => {
   await talk.expectStatus(pull);
   await issue.comment({ as, body: `@perfbot cancel -pr ${pull.number}` });
   await talk.expectComment(issue, 'Cancelled 1 job');
+
+  for (const run of [3, 4, 5]) {
+    await pull.comment({ as, body: command() });
+    await talk.expectStatus(pull, `\`@perfbot cancel ${run}\` stops the run`);
+  }
+  const other = await talk.createRepository('acme/other');
+  await talk.expectComment(await other.openIssue({ as, title: 'Mine?', body: '@perfbot cancel 4' }), 'has no run 4');
+  for (const [words, reply] of [
+    ['4 99', 'Nothing was cancelled: this repository has no run 99.'],
+    ['4', 'Cancelled 1 job: 0 running and 1 queued, of run 4.'],
+    ['run 4', 'run 4 had already ended'],
+    ['all', 'of runs 3 and 5.'],
+  ]) {
+    await pull.comment({ as, body: `@perfbot cancel ${words}` });
+    await talk.expectComment(pull, reply);
+  }
 });
 
 test("status shows the queue, and names nothing of another repository's", async () => {

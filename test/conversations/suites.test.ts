@@ -132,6 +132,15 @@ test("-config tries a commit's configuration, for people with write access only"
   const body = `@perfbot -config ${pull.headSha.slice(0, 8)}`;
   await pull.comment({ as, body: `@perfbot -config ${await talk.repository.resolve('main')}` });
   await talk.expectComment(pull, 'has no `.github/perfbot.yml`');
+  await pull.comment({ as, body: '@perfbot' });
+  await talk.expectComment(pull, 'Nothing was run. There are other suites', ` @perfbot -config ${pull.headSha}\n`);
+  await talk.repository.commit({ as, files: withSuites({ old: {} }) });
+  await pull.comment({ as, body: '@perfbot -suite fresh' });
+  const hint = await talk.expectComment(pull, "The suite `fresh` is only on the pull request's branch");
+  expect(hint.body).toContain(` @perfbot -suite fresh -config ${pull.headSha}\n`);
+  expect(hint.body).not.toContain('no suite');
+  await pull.comment({ as, body: '@perfbot -suite absent' });
+  expect((await talk.expectComment(pull, 'There is no suite named absent')).body).not.toContain('-config');
   await pull.comment({ as, body });
   await talk.expectStatus(pull, '`fresh`');
   await talk.expectComment(pull, 'artifacts.zip', new RegExp(`The configuration is .*${pull.headSha}`));

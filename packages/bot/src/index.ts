@@ -4,6 +4,7 @@ export * from './bisection/effect.js';
 export * from './bisection/series-outcomes.js';
 export * from './bisection/triage.js';
 export * from './commands/access.js';
+export * from './commands/ask-again.js';
 export * from './commands/choose-workloads.js';
 export type * from './commands/command-source.js';
 export * from './commands/discover.js';

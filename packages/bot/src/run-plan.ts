@@ -6,6 +6,8 @@ import type { ConfigPlace } from './config-place.js';
 export interface Asked {
   command: Command;
   url: string;
+  /** Only a rerun has it: the comments that its command is made of, oldest first. Its own is one if it changed anything. */
+  repeats?: string[];
 }
 
 export interface PlannedSuite {

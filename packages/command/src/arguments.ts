@@ -5,6 +5,7 @@ import { LIMITS } from './limits.js';
 import { findOption, type Reading } from './options.js';
 import { codeSpan, Refusal, refuseOverLimit } from './refusal.js';
 import { comparesSeveral, isNewestFirst, isRange } from './revisions.js';
+import { RunNumbers } from './run-numbers.js';
 import { isSameTarget, readTarget } from './target.js';
 import { UnknownWord } from './unknown-word.js';
 import { type Keyword, WordReader } from './word-reader.js';
@@ -25,13 +26,17 @@ export function readArguments(words: Word[], { extraTags, repository, language }
   const command = emptyCommand();
   const reader = new WordReader([...words]);
   const actions = new Set<Action>();
+  const runNumbers = new RunNumbers();
   for (let keyword = reader.keyword(); keyword; keyword = reader.keyword()) {
     const action = findAction(keyword);
-    if (action) actions.add(action);
-    else readKeyword(keyword, { reader, command, repository, hasSnippet }, extraTags, soleLanguage);
+    const namesRuns = !extraTags.includes(keyword.name) && runNumbers.take(keyword, actions, () => reader.peek());
+    if (action && !namesRuns) actions.add(action);
+    else if (!namesRuns) readKeyword(keyword, { reader, command, repository, hasSnippet }, extraTags, soleLanguage);
     reader.refuseUnusedValue(keyword);
   }
   command.action = chooseAction(actions);
+  const runs = runNumbers.of(command.action);
+  if (runs.length > 0) command.runs = runs;
   refuseConflicts(command);
   refuseExcess(command);
   if (isNewestFirst(command.commits)) command.commits.reverse();

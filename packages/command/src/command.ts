@@ -27,6 +27,8 @@ export interface Command {
   /** The harness's options in their long spelling, each followed by its values, one word an entry. */
   harnessArguments: string[];
   snippet: Snippet | null;
+  /** The numbers that follow `cancel` or `rerun`. No other command has this, and none that is stored. */
+  runs?: number[];
 }
 
 export function emptyCommand(): Command {

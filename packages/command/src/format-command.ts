@@ -11,6 +11,7 @@ export function formatCommand(command: Command, name: string): string {
   return [
     `@${name}`,
     ...(command.action === 'run' ? [] : [command.action]),
+    ...(command.runs ? [command.runs.join(',')] : []),
     ...command.targets.map((tags) => `-${formatTarget(tags)}`),
     ...option('-pr', command.pr?.toString() ?? ''),
     ...option('-at', command.at ?? ''),

@@ -1,5 +1,5 @@
-import { hidden, markerOf, nothingToRerun, Refusal } from '@perfbot/bot';
-import { applyRerun, type Command, emptyCommand, type ParseOptions, parseComment } from '@perfbot/command';
+import { askAgain, hidden, markerOf, nothingToRerun, Refusal, type Repeated } from '@perfbot/bot';
+import { type Command, emptyCommand, type ParseOptions, parseComment } from '@perfbot/command';
 import type { Posting } from '@perfbot/forge';
 import type { ThreadComment, WorkflowClient } from '@perfbot/forge/github';
 
@@ -7,7 +7,7 @@ import type { ThreadComment, WorkflowClient } from '@perfbot/forge/github';
 export const STARTED = 'started';
 
 /** What `rerun` repeats. With no database, the thread is the record: a command counts where the bot has announced its run. */
-export async function lastCommand(client: WorkflowClient, posting: Posting, options: ParseOptions): Promise<Command> {
+export async function lastCommand(client: WorkflowClient, posting: Posting, options: ParseOptions): Promise<Repeated> {
   const comments: ThreadComment[] = [];
   for await (const comment of client.comments(posting.thread.number)) comments.push(comment);
   const replies = comments.filter(({ isOwn }) => isOwn).map(({ body }) => body.trimEnd());
@@ -23,18 +23,19 @@ export async function lastCommand(client: WorkflowClient, posting: Posting, opti
     return replies.some((reply) => reply.endsWith(marker));
   });
 
-  const reruns: Command[] = [];
+  const reruns: { command: Command; url: string }[] = [];
+  const since = (first: Repeated): Repeated =>
+    reruns.reduceRight((last: Repeated, { command, url }) => askAgain(last, command, url), first);
   for (const { body, url, wasEdited } of started.toReversed()) {
     const parsed = parseComment(body, options);
     if (wasEdited || parsed.kind !== 'command')
       throw new Refusal(
         `Nothing was run: [the command to repeat](${url}) has changed since it ran. Post it as a new comment.`,
       );
-    if (parsed.command.action !== 'rerun')
-      return reruns.reduceRight((last, next) => applyRerun(last, next), parsed.command);
-    reruns.push(parsed.command);
+    if (parsed.command.action !== 'rerun') return since({ command: parsed.command, url });
+    reruns.push({ command: parsed.command, url });
   }
   // The pull request's own run is repeated by the default suites.
-  if (posting.thread.isPull) return reruns.reduceRight((last, next) => applyRerun(last, next), emptyCommand());
+  if (posting.thread.isPull) return since({ command: emptyCommand(), url: null });
   throw new Refusal(nothingToRerun(options.name ?? 'perfbot'));
 }

@@ -1,5 +1,7 @@
 // A command in a comment, by the server's rules. The workflow and this code are the default branch's.
 import {
+  type Asked,
+  askAgain,
   type CommandSource,
   couldNotProcess,
   describeSides,
@@ -13,7 +15,7 @@ import {
   signReply,
   targetName,
 } from '@perfbot/bot';
-import { applyRerun, type Command, type ParseOptions, parseComment } from '@perfbot/command';
+import { type Command, type ParseOptions, parseComment } from '@perfbot/command';
 import { DEFAULT_HISTORY_THRESHOLD } from '@perfbot/config';
 import { ForgeError, fullName, type Posting, type Reaction } from '@perfbot/forge';
 import { github, WorkflowClient } from '@perfbot/forge/github';
@@ -104,17 +106,15 @@ async function decide(
         reaction: null,
         reply: `I run as a workflow here, and have no queue. Follow or cancel a run among ${runs}.`,
       };
-    case 'rerun':
-      return start(
-        run,
-        planner,
-        source,
-        applyRerun(await lastCommand(run.client, source.posting, options), typed),
-        typed,
-      );
+    case 'rerun': {
+      if (typed.runs)
+        throw new Refusal('Nothing was run: my runs have no numbers here. Post the command that you mean again.');
+      const last = await lastCommand(run.client, source.posting, options);
+      return start(run, planner, source, askAgain(last, typed, source.posting.url), typed);
+    }
     case 'run':
     case 'bisect':
-      return start(run, planner, source, typed, typed);
+      return start(run, planner, source, { command: typed, url: source.posting.url }, typed);
   }
 }
 
@@ -122,7 +122,7 @@ async function start(
   run: WorkflowRun,
   planner: Planner,
   source: CommandSource,
-  command: Command,
+  wanted: Asked,
   typed: Command,
 ): Promise<Answer> {
   const {
@@ -130,9 +130,9 @@ async function start(
     pull,
     workloads,
     threshold = DEFAULT_HISTORY_THRESHOLD,
-  } = await planRun(planner, source, command, typed);
+  } = await planRun(planner, source, wanted, typed);
   const { request, layout, resultNotes } = asked;
-  const isBisection = command.action === 'bisect';
+  const isBisection = wanted.command.action === 'bisect';
   const { jobs, refusals } = planJobs(planner, workloads, isBisection ? 1 : planner.shards);
   const commits = request.sides.map(({ commit }) => commit);
   const plan: Plan = {

@@ -90,7 +90,11 @@ async function decide(context: Context, source: CommandSource, command: Command)
   switch (command.action) {
     case 'help': {
       const reply = await helpText(hostOf(context), source, command, {
-        moreArguments: [['`cancel`, `status`', "Stop this thread's jobs; show the queue."]],
+        moreArguments: [
+          ['`rerun N`', "Repeat that one of this thread's runs."],
+          ['`cancel`, `cancel N`', "Stop all of this thread's jobs; stop that run."],
+          ['`status`', 'Show the queue.'],
+        ],
         maxBenchmarks: context.settings.maxBenchmarks,
         moreLimits: quotasText(context.settings),
       });

@@ -23,14 +23,14 @@ export function noWorkerCame(seconds: number): string {
 }
 
 export function jobFailed(
-  { plan }: Run,
+  { id, plan }: Run,
   job: Job,
   reason: string,
   name: string,
   links: { page: string; log: string | null; manual: string; expireOn: string },
 ): string {
   const subject = job.suite === null ? 'Failed' : `${inlineCode(job.suite)} failed`;
-  const retry = plan.asked ? example(name, 'rerun') : '**Re-run** on its check';
+  const retry = plan.asked ? example(name, `rerun ${id}`) : '**Re-run** on its check';
   const text = [`❌ **${subject} on ${targetName(job.target)}.** ${reason}`, `${retry} tries again.`];
   return signReply(text.join('\n\n'), job.requester, links);
 }

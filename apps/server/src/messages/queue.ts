@@ -1,6 +1,7 @@
 import { commitLink, counted, example, table, targetName } from '@perfbot/bot';
 import { kindOf, type Repository } from '@perfbot/forge';
 import { cellCode, inlineCode } from '@perfbot/report';
+import { capitalize, listOf } from '@perfbot/report/wording';
 import { type Forecast, frontOfQueue } from '../jobs/forecaster.js';
 import type { Job } from '../store/index.js';
 import { describeState, describeTimeLeft } from './job-state.js';
@@ -44,11 +45,26 @@ function describeRun({ runId, suite, origin, branch, pull, requester }: Job, rep
   ].join(' ');
 }
 
-/** The jobs are as they were before the cancellation. */
-export function cancelled(jobs: Job[]): string {
-  if (jobs.length === 0) return 'There is nothing to cancel: no such job is queued or running.';
+function runsText(ids: number[]): string {
+  return `${ids.length === 1 ? 'run' : 'runs'} ${listOf(ids.map(String), String, MAX_ROWS)}`;
+}
+
+/** The jobs are as they were before the cancellation. `ended` are runs that it named too late. */
+export function cancelled(jobs: Job[], ended: number[]): string {
+  const late = ended.length > 0 ? `${runsText(ended)} had already ended` : null;
+  if (jobs.length === 0) return `There is nothing to cancel: ${late ?? 'no such job is queued or running'}.`;
   const running = jobs.filter((job) => job.state === 'running').length;
-  return `Cancelled ${counted(jobs.length, 'job')}: ${running} running and ${jobs.length - running} queued.`;
+  const runs = runsText([...new Set(jobs.map(({ runId }) => runId))]);
+  const states = `${running} running and ${jobs.length - running} queued`;
+  return `Cancelled ${counted(jobs.length, 'job')}: ${states}, of ${runs}.${late ? ` ${capitalize(late)}.` : ''}`;
+}
+
+export function noSuchRun(id: number, name: string): string {
+  return `Nothing was cancelled: this repository has no run ${id}. ${example(name, 'status')} lists its unfinished runs, and ${example(name, `cancel -pr ${id}`)} stops those of a pull request.`;
+}
+
+export function notRunOfThread(id: number, name: string): string {
+  return `Nothing was run: this thread has no run ${id}. ${example(name, 'rerun')} repeats its last one.`;
 }
 
 export function cancelledBeforeStart(canceller: string): string {

@@ -27,6 +27,8 @@ export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Lin
     table([...(hasSuites ? ['Suite'] : []), 'Target', 'Status', 'Time left', 'Log'], rows),
     ...(isStranded ? [patience] : []),
     ...run.plan.statusNotes,
-    ...(isOver ? [] : [`Each result comes as a new comment. ${example(settings.name, 'cancel')} stops the run.`]),
+    ...(isOver
+      ? []
+      : [`Each result comes as a new comment. ${example(settings.name, `cancel ${run.id}`)} stops the run.`]),
   ].join('\n\n');
 }

@@ -82,6 +82,13 @@ export class Runs {
     return row && this.get(row.id);
   }
 
+  /** Null for one of another thread. A step of a bisection is found too. */
+  findOfThread(threadId: number, id: number): Run | null {
+    return this.database.first(`SELECT 1 FROM runs WHERE ${RUN_IS_OF_THREAD} AND id = ?2`, threadId, id)
+      ? this.get(id)
+      : null;
+  }
+
   /** When each of a person's runs since that time was accepted, oldest first. A bisection is one run. */
   timesOf(forge: string, requester: string, since: number): number[] {
     const isRecent = `${IS_OF_PERSON} AND created_at > ?3`;

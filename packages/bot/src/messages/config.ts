@@ -1,9 +1,10 @@
-import { LIMITS } from '@perfbot/command';
+import { type Command, LIMITS } from '@perfbot/command';
 import { CONFIG_PATH } from '@perfbot/contracts';
 import type { Repository } from '@perfbot/forge';
+import { listed } from '@perfbot/harnesses';
 import { codeBlock, inlineCode } from '@perfbot/report';
 import type { ConfigPlace } from '../config-place.js';
-import { commitLink, shortId } from './formatting.js';
+import { commandBlock, commitLink, shortId } from './formatting.js';
 
 export function configName(place: ConfigPlace): string {
   if (place.kind === 'server') return `my operator's file ${inlineCode(place.name)}`;
@@ -41,4 +42,21 @@ export function noConfigAt(repository: Repository, commit: string): string {
 
 export function triedConfigNote(repository: Repository, commit: string): string {
   return `The configuration is \`${CONFIG_PATH}\` of ${commitLink(repository, commit)}, as \`-config\` asked.`;
+}
+
+export function branchConfigText(
+  repository: Repository,
+  { commit, isPull, newSuites }: { commit: string; isPull: boolean; newSuites: string[] },
+  withConfig: Command,
+  name: string,
+): string {
+  const link = commitLink(repository, commit);
+  const place = isPull ? `on the pull request's branch (${link})` : `in ${link}`;
+  const names = listed(newSuites.map(inlineCode), 'and');
+  const subject =
+    ['There are other suites', `The suite ${names} is only`][newSuites.length] ?? `The suites ${names} are only`;
+  return [
+    `${subject} ${place}, and I go by ${configName({ kind: 'default-branch' })}. That file decides what runs, so read the new one first. Then someone with write access can post:`,
+    commandBlock(withConfig, name),
+  ].join('\n\n');
 }
