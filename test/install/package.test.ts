@@ -8,11 +8,12 @@ import { SLICING_HARNESSES, TIMER_FILES } from '@perfbot/harnesses';
 import { GENERATOR_FILES } from '@perfbot/timing';
 import semver from 'semver';
 import { expect, test } from 'vitest';
+import { readManual } from '../../apps/server/src/http/pages/manual.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
 
-test('the package holds every file that goes into a sandbox', () => {
+test('the package holds every file that goes into a sandbox, and the whole manual', async () => {
   const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
     cwd: ROOT,
     encoding: 'utf8',
@@ -24,6 +25,7 @@ test('the package holds every file that goes into a sandbox', () => {
     .map((path) => relative(ROOT, path))
     .filter((path) => !path.includes('node_modules'));
   expect(tools.filter((tool) => !packed.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
+  expect(packed).toEqual(expect.arrayContaining((await readManual()).map(({ path }) => `${path}/`)));
 });
 
 test('the package asks for just the libraries that its workspaces do', () => {

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { PATHS } from '@perfbot/contracts/api';
 import { expect, test } from 'vitest';
 import { startConversation } from '../support/conversation.js';
@@ -6,6 +7,31 @@ import { commitAt, importHistory, MARKUP, pageOf, Visitor, withStore } from './s
 
 const as = 'maintainer';
 const widgets = { owner: 'acme', name: 'widgets' };
+
+test('every link and picture of the manual leads to a page, a section or a file, and nothing else is served', async () => {
+  const talk = await startConversation({ workers: [] });
+  const bodies = new Map();
+  const links = new Set([`${talk.server.url}/manual`]);
+  for (const link of links) {
+    const { origin, pathname, hash } = new URL(link);
+    if (origin !== talk.server.url || !pathname.startsWith('/manual')) continue;
+    if (!bodies.has(pathname)) {
+      const response = await fetch(link);
+      expect([link, response.status]).toEqual([link, 200]);
+      bodies.set(pathname, response.headers.get('content-type').startsWith('text/html') ? await response.text() : '');
+      for (const [, to] of bodies.get(pathname).matchAll(/<(?:a|img) [^>]*?(?:href|src)="(.*?)"/g))
+        links.add(new URL(to, link).href);
+    }
+    if (hash) expect.soft(bodies.get(pathname).includes(` id="${decodeURIComponent(hash.slice(1))}"`), link).toBe(true);
+  }
+  const docs = readdirSync(new URL('../../docs', import.meta.url), { recursive: true }).filter((name) =>
+    name.endsWith('.md'),
+  );
+  expect(bodies.size).toBeGreaterThan(docs.length);
+  expect([...bodies.keys()]).toContainEqual(expect.stringMatching(/\.(png|svg)$/));
+  for (const path of ['absent', 'package.json', '..%2Fpackage.json'])
+    expect((await fetch(`${talk.server.url}/manual/${path}`)).status).toBe(404);
+});
 
 test('every operation answers as the OpenAPI description says', async () => {
   const benchmarks = { name: 'all', size: 'index.js' };

@@ -1,21 +1,17 @@
-import { readFile } from 'node:fs/promises';
 import { fullName } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
-import { targetTable } from '../../messages/targets.js';
 import { repositoryView } from '../api/views.js';
 import { readerOf } from '../readers/readers.js';
 import { runAt, type Site } from '../site.js';
 import { ASSET_TYPES, type AssetName, assetOf } from './assets.js';
 import { sendPage, signInUrl } from './frame.js';
-import { renderManual } from './manual-page.js';
-
-const MANUAL = new URL('../../../../../docs/commands.md', import.meta.url);
+import { addManualRoutes } from './manual-routes.js';
 
 type ByRepository = { Params: { owner: string; name: string } };
 
 /** Each page is refused here as its data would be by the API, which the page's script then reads. */
 export function addPageRoutes(http: FastifyInstance, site: Site): void {
-  const { settings, forecaster, access } = site;
+  const { settings, access } = site;
 
   http.get('/', (_request, reply) => {
     const input = { botName: settings.name, signInUrl: signInUrl(site, reply) };
@@ -26,10 +22,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
     sendPage(site, reply, { title: 'Queue', section: 'Queue', main: { page: 'queue', input: {} } }),
   );
 
-  http.get('/manual', async (_request, reply) => {
-    const main = renderManual(await readFile(MANUAL, 'utf8'), settings.name, targetTable(forecaster.fleet()));
-    return sendPage(site, reply, { title: 'Manual', section: 'Manual', main });
-  });
+  addManualRoutes(http, site);
 
   http.get<{ Params: { link: string } }>('/runs/:link', (request, reply) => {
     const { id, link, repository } = runAt(site, request.params.link);
