@@ -36,6 +36,18 @@ test('a worker that cannot start is explained in one line', async () => {
   });
 });
 
+test('a repository with no commits is refused in one sentence', async () => {
+  const dir = scratch();
+  git(dir, 'init', '-q');
+  await expect(
+    promisify(execFile)(BIN, ['playground', '--repo', dir], { env: commandEnvironment() }),
+  ).rejects.toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/^There is nothing to measure in .*, since it has no branch with a commit\.\n$/),
+  });
+});
+
 test.skipIf(!chromiumPath)("a comment typed in a browser on one's own branch gets a table and a zip", async () => {
   const library = (rounds) => ({ 'index.js': `exports.work = () => Array.from({ length: ${rounds} }, Math.random);` });
   const { dir, commits } = repository(library(100), library(500));

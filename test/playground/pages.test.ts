@@ -107,6 +107,7 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
     const { repo, api, hooks, openPull } = await setScene();
     const pull = await openPull();
     const page = await visit(pull.url);
+    const box = page.getByLabel('Add a comment');
     const { id } = await api('POST /check-runs', { name: '<i>size</i>', head_sha: pull.headSha });
     await page.getByRole('img', { name: 'queued' }).waitFor();
     const output = { title: '1 worse', summary: '**Larger**' };
@@ -117,12 +118,23 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
       if (index > 0) await page.goto(url);
       await page.getByText('<i>size</i> 1 worse').click();
       expect(await page.locator('.check strong').innerText()).toBe('Larger');
+      if (index === 0) await box.fill('Half written');
       await page.getByRole('button', { name: 'Re-run' }).click();
       await page.waitForURL(`${url}#checks`);
       await expect
         .poll(() => hooks.filter(({ name }) => name === 'check_run.requested_action'), { timeout: 20_000 })
         .toHaveLength(index + 1);
+      if (index === 0) expect(await box.inputValue()).toBe('Half written');
     }
+
+    // An edit leaves the fold open, and its wide block where the reader has scrolled it.
+    const wide = (word) => ({ id, output: { title: '1 worse', summary: `\`\`\`\n${word.repeat(200)}\n\`\`\`` } });
+    await api('PATCH /check-runs/{id}', wide('old '));
+    await page.locator('.check pre').evaluate((block) => block.scrollTo(300, 0));
+    await api('PATCH /check-runs/{id}', wide('new '));
+    expect(await page.locator('.check pre', { hasText: 'new' }).evaluate((block) => block.scrollLeft)).toBe(300);
+    await page.goto(pull.url);
+    expect(await box.inputValue()).toBe('Half written');
   });
 
   it('leave markup inert wherever a user can put it', async () => {

@@ -1,4 +1,4 @@
-// The pages work without this script. It keeps them current, and posts comments without leaving the page.
+// The pages work without this script. It keeps them current, sends forms without leaving the page, and keeps a draft.
 
 const liveParts = (page) => [...page.querySelectorAll('[data-live] > [id]')];
 const parse = (markup) => new DOMParser().parseFromString(markup, 'text/html');
@@ -20,15 +20,20 @@ function update(page) {
   }
 }
 
-/** Keeps the reader's open folds and keyboard focus, where the new part has the same ones. */
+/** Keeps the reader's open folds, scroll positions and keyboard focus, where the new part has the same elements. */
 function replace(shown, fresh) {
+  const within = (part, selector) => [part, ...part.querySelectorAll(selector)].filter((one) => one.matches(selector));
   const counterpart = (element) => {
-    const [before, after] = [shown, fresh].map((part) => [...part.querySelectorAll(element.tagName)]);
+    const [before, after] = [shown, fresh].map((part) => within(part, element.tagName));
     return before.length === after.length ? after[before.indexOf(element)] : undefined;
   };
-  for (const fold of shown.querySelectorAll('details')) counterpart(fold)?.toggleAttribute('open', fold.open);
+  for (const fold of within(shown, 'details')) counterpart(fold)?.toggleAttribute('open', fold.open);
   const focused = counterpart(document.activeElement);
+  const scrolled = within(shown, '*')
+    .filter(({ scrollLeft, scrollTop }) => scrollLeft || scrollTop)
+    .map((element) => [counterpart(element), element.scrollLeft, element.scrollTop]);
   shown.replaceWith(fresh);
+  for (const [element, left, top] of scrolled) element?.scrollTo(left, top);
   focused?.focus({ preventScroll: true });
 }
 
@@ -69,17 +74,17 @@ function listenWhileVisible() {
   };
 }
 
-async function postComment(form) {
-  const button = form.querySelector('button');
-  const problem = form.querySelector('#problem');
-  if (button.ariaDisabled === 'true') return;
+/** Gives why it was refused, or an empty text. Null while the last press is still on its way. */
+async function send(form, button) {
+  if (button.ariaDisabled === 'true') return null;
   button.ariaDisabled = 'true';
   try {
-    const response = await fetch(form.action, { method: 'POST', body: new URLSearchParams(new FormData(form)) });
-    problem.textContent = parse(await response.text()).getElementById('problem')?.textContent ?? response.statusText;
-    if (response.ok) form.elements.body.value = '';
+    const body = new URLSearchParams(new FormData(form, button));
+    const response = await fetch(form.action, { method: 'POST', body });
+    if (response.ok) return '';
+    return parse(await response.text()).getElementById('problem')?.textContent ?? response.statusText;
   } catch {
-    problem.textContent = 'The playground did not answer. Is it still running?';
+    return 'The playground did not answer. Is it still running?';
   } finally {
     button.ariaDisabled = null;
   }
@@ -90,11 +95,34 @@ if (document.querySelector('[data-live]')) {
   listenWhileVisible();
 }
 
-const form = document.getElementById('comment-box');
-form?.addEventListener('submit', (event) => {
-  event.preventDefault();
-  postComment(form);
+const commentBox = document.getElementById('comment-box');
+
+// A draft outlasts a reload, and a visit to another page.
+const draftKey = `draft ${commentBox?.action}`;
+function saveDraft() {
+  sessionStorage.setItem(draftKey, JSON.stringify(Object.fromEntries(new FormData(commentBox))));
+}
+for (const [name, value] of Object.entries(JSON.parse(sessionStorage.getItem(draftKey) ?? '{}'))) {
+  commentBox.elements[name].value = value;
+}
+commentBox?.addEventListener('input', saveDraft);
+commentBox?.addEventListener('keydown', (event) => {
+  if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) commentBox.requestSubmit();
 });
-form?.addEventListener('keydown', (event) => {
-  if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+
+document.addEventListener('submit', async (event) => {
+  const form = event.target;
+  if (form !== commentBox && !form.closest('[data-live]')) return;
+  event.preventDefault();
+  const typed = form.elements.body?.value;
+  const problem = await send(form, event.submitter ?? form.querySelector('button'));
+  if (problem === null) return;
+  form.querySelector('.problem').textContent = problem;
+  if (problem) return;
+  // As without this script, a reload comes back to the checks.
+  if (form !== commentBox) return history.replaceState(null, '', '#checks');
+  // What has been typed since stays.
+  const { body } = form.elements;
+  if (body.value.startsWith(typed)) body.value = body.value.slice(typed.length);
+  saveDraft();
 });

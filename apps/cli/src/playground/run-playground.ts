@@ -9,7 +9,7 @@ import { chooseLocalSandbox, defaultImageOf, type PipelineSettings, readPipeline
 import { type Playground, type PullRequest, startPlayground } from '@perfbot/playground';
 import { ServerStartError, startServer } from '@perfbot/server';
 import { startWorker, WorkerStartError } from '@perfbot/worker';
-import { findRepository } from '../local-repository.js';
+import { findRepository, gitBytes } from '../local-repository.js';
 import { createServiceLog } from '../services/service-process.js';
 import type { Environment } from '../settings/environment.js';
 import { stopSignal } from '../stop-signal.js';
@@ -27,7 +27,7 @@ const REPLY_MS = 30 * 60_000;
 
 export async function runPlayground(options: PlaygroundOptions, env: Environment): Promise<void> {
   const settings = readPipelineSettings(env);
-  const ownRepository = options.repo === undefined ? null : await findRepository(options.repo);
+  const ownRepository = options.repo === undefined ? null : await findBranched(options.repo);
   const sandbox = await chooseSandbox(options, defaultImageOf(commandHarness, settings.images), env);
   const stopped = once(stopSignal(), 'abort');
   const log = createServiceLog({ PERFBOT_LOG_LEVEL: 'warn', ...env });
@@ -72,6 +72,13 @@ export async function runPlayground(options: PlaygroundOptions, env: Environment
   } finally {
     for (const close of closers) await close();
   }
+}
+
+async function findBranched(dir: string): Promise<string> {
+  const repository = await findRepository(dir);
+  if ((await gitBytes(repository, 'for-each-ref', '--count=1', 'refs/heads')).length === 0)
+    throw new InputError(`There is nothing to measure in ${repository}, since it has no branch with a commit.`);
+  return repository;
 }
 
 async function chooseSandbox(

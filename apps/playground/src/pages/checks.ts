@@ -28,6 +28,7 @@ function checkBox(run: CheckRunRecord, writer: string | undefined, page: string)
     <form class="actions" method="post" action="${root}/runs/${run.id}">
       <input type="hidden" name="as" value="${writer}">
       <input type="hidden" name="page" value="${page}">
+      <span class="problem" role="alert"></span>
       ${/^https?:/.test(run.detailsUrl ?? '') && html`<a href="${run.detailsUrl}">Details</a>`}
       ${buttons.map(
         ({ identifier, label, description }) =>
