@@ -72,6 +72,12 @@ test('of 32 commits, the one that costs 15% gets the one issue, across a restart
   expect(types).toEqual(['application/zip', 'image/svg+xml', 'image/svg+xml']);
   expect((await fetch(`${talk.server.url}/charts/${'0'.repeat(40)}.svg`)).status).toBe(404);
   await talk.expectComment(pull, `[#${issue.number}](${issue.url})`);
+  const points = history.points(history.series().find(({ metric }) => metric === 'steps'));
+  expect(points.slice(-3)).toEqual([
+    [commits[22], 1000],
+    [culprit, 1150],
+    [commits[24], 1150],
+  ]);
 
   await repository.push({ as, branch: 'work', to: commits[24], force: true });
   for (let number = 25; number <= 32; number++) await write(number);

@@ -3,11 +3,15 @@ import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { linkTo } from '../support/artifacts.js';
 import { startConversation } from '../support/conversation.js';
+import { sized, today, watchHistory } from '../support/history.js';
+import { manualWorker } from '../support/manual-worker.js';
 import { command, QUICK, waitingFor } from '../support/sample-library.js';
 import { chromiumPath } from '../support/services.js';
-import { commitAt, importHistory, MARKUP, pageOf } from './scene.js';
+import { CONFIG, sizeSuites } from '../support/size-suites.js';
+import { commitAt, importHistory, MARKUP, pageOf, Visitor } from './scene.js';
 
 const as = 'maintainer';
+const PHONE = { viewport: { width: 340, height: 700 } };
 const PATIENCE = { timeout: 90_000 };
 
 describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
@@ -85,7 +89,7 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     expect(await page.getByRole('region', { name: 'Snippet' }).innerText()).toContain(`bench("${name}"`);
     expect(await page.locator('.notice.bad').innerText()).toContain(MARKUP);
     expect(await page.locator('main img, main script').count()).toBe(0);
-    await page.setViewportSize({ width: 340, height: 700 });
+    await page.setViewportSize(PHONE.viewport);
     expect(await overflowOf(page)).toBe(0);
 
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download the zip').click()]);
@@ -156,5 +160,82 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     await page.getByRole('button', { name: 'Continue as stranger' }).click();
     await page.getByText('and you may not').waitFor();
     expect(await page.content()).not.toContain('widgets');
+  });
+
+  test('keep a repository and its chart current, and show a push of a dozen commits as a step at its culprit', async () => {
+    const config = sizeSuites({ size: { on: { push: true } } }, { history: { issues: true } });
+    const talk = await startConversation({ files: { [CONFIG]: config, ...sized(100) } });
+    const history = watchHistory(talk);
+    const commits = await history.prepare(
+      ...Array.from({ length: 13 }, (_, at) => ({ ...sized(at < 9 ? 100 : 200), n: `${at}` })),
+    );
+    await history.push(commits[0]);
+    const [runs, chart] = [await openPage(talk), await openPage(talk, PHONE)];
+    await runs.goto(`${talk.server.url}/repos/acme/widgets`);
+    await chart.goto(`${runs.url()}/history`);
+    await runs.getByText('None.').waitFor();
+    await textsOf(chart.locator('.extent')).toEqual(['2 commits']);
+
+    await history.push(commits[12]);
+    const issue = await talk.expectIssue(talk.repository, `[Perf] Linux/${process.arch}: 1 Regression on ${today()}`);
+    await runs.getByRole('link', { name: `Issue #${issue.number}` }).waitFor();
+    await textsOf(chart.locator('.events')).toEqual([expect.stringContaining(commits[9].slice(0, 7))]);
+    expect(await overflowOf(chart)).toBe(0);
+    const points = new Map(history.points());
+    expect([points.get(commits[8]), points.get(commits[9])]).toEqual([100, 200]);
+
+    // The first half of the push has one point at most, however far it is zoomed into.
+    const visitor = new Visitor(talk);
+    const id = history.series()[0].id;
+    const { series } = await visitor.api('getChart', { owner: 'acme', name: 'widgets', id, from: 2, to: 5 });
+    expect(series[0].points.map(({ value }) => value)).toEqual([100, 100]);
+    await chart.locator('.marker').click();
+    await chart.waitForURL(`${talk.repository.url}/commit/${commits[9]}`);
+
+    await talk.repository.commit({ as, files: sized(100) });
+    await talk.expectComment(issue, 'Recovered');
+    await runs.getByText('None.').waitFor();
+  });
+
+  test('hold the lines of a live log still until its reader is back at the end, and take back a time left', async () => {
+    const talk = await startConversation({ workers: [] });
+    const worker = manualWorker(talk, 'slow');
+    await worker.register();
+    const { pull } = await talk.openPull();
+    await pull.comment({ as, body: command('', QUICK) });
+    const status = await talk.expectStatus(pull);
+    await worker.claim(1);
+    const progress = { step: 'measure', subject: 'work', done: 1, total: 2, secondsLeft: 1 };
+    await worker.ask('/heartbeat', { isListening: true, job: { jobId: 1, attempt: 1, progress } });
+    let [count, offset] = [0, 0];
+    async function print(lines) {
+      const text = Array.from({ length: lines }, () => `line ${++count} ${'.'.repeat(100)}\n`).join('');
+      expect(await worker.status(`/jobs/1/1/log?offset=${offset}`, text)).toBeLessThan(300);
+      offset += text.length;
+    }
+
+    const page = await openPage(talk);
+    await page.goto(pageOf(status.current()));
+    const log = page.getByRole('region', { name: 'Log' });
+    const lineInView = () =>
+      log.evaluate(
+        (box) => box.textContent.split('\n').filter(Boolean)[Math.round(box.scrollTop / 19.2)].split(' ')[1],
+      );
+    await print(300);
+    await log.getByText('line 300 ').waitFor();
+    await log.evaluate((box) => box.scrollBy(0, -2000));
+    await page.getByText('Paused').waitFor();
+    const held = await lineInView();
+    // Far more than the page keeps of a log that it follows.
+    for (let piece = 0; piece < 8; piece++) await print(2000);
+    await log.getByText('line 8000 ').waitFor();
+    expect(await lineInView()).toBe(held);
+    await page.getByRole('button', { name: 'End' }).click();
+    await expect.poll(async () => Number(await lineInView()), PATIENCE).toBeGreaterThan(count - 30);
+    await print(100);
+    await expect.poll(async () => Number(await lineInView()), PATIENCE).toBeGreaterThan(count - 30);
+
+    await textsOf(page.locator('.status p')).toEqual([expect.stringMatching(/taking longer than expected$/)]);
+    await status.until(/1 of 2 done \| taking longer than expected \|/);
   });
 });

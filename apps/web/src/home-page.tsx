@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { Badge, Empty, Loaded } from './parts/states.js';
 import { Ago } from './parts/text.js';
 import { repositoryPath } from './urls.js';
-import { useApi } from './use-api.js';
+import { IDLE_REFRESH_MS, useApi } from './use-api.js';
 
 export function HomePage({ botName, signInUrl }: { botName: string; signInUrl: string | null }): VNode {
   return (
@@ -18,7 +18,7 @@ export function HomePage({ botName, signInUrl }: { botName: string; signInUrl: s
           )}
         </p>
       </header>
-      <Loaded asked={useApi('listRepositories', {})}>
+      <Loaded asked={useApi('listRepositories', {}, () => IDLE_REFRESH_MS)}>
         {({ repositories, isComplete }) => (
           <>
             {!isComplete && <p class="notice warn">Some are missing, because GitHub didn't say who may read them.</p>}

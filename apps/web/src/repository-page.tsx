@@ -6,20 +6,20 @@ import { RepositoryHeading, type RepositoryInput } from './parts/repository-head
 import { Badge, Empty, Loaded } from './parts/states.js';
 import { Ago, Commit, formatChange, Name } from './parts/text.js';
 import { historyPath, repositoryPath, runPath } from './urls.js';
-import { useApi } from './use-api.js';
+import { IDLE_REFRESH_MS, useApi } from './use-api.js';
 import { useQuery } from './use-query.js';
 
 export function RepositoryPage({ repository, botName }: RepositoryInput): VNode {
   const { owner, name } = repository;
   const before = Number(useQuery('before')[0]) || undefined;
   const runs = useApi('listRuns', { owner, name, before }, (reply) =>
-    reply.runs.every(({ jobs }) => jobs.every(isOver)) ? 15_000 : 2000,
+    reply.runs.every(({ jobs }) => jobs.every(isOver)) ? IDLE_REFRESH_MS : 2000,
   );
   return (
     <>
       <RepositoryHeading repository={repository} tab="runs" />
       <h2>Open regressions</h2>
-      <Loaded asked={useApi('listRegressions', { owner, name })}>
+      <Loaded asked={useApi('listRegressions', { owner, name }, () => IDLE_REFRESH_MS)}>
         {({ regressions, count }) => (
           <>
             {count === 0 && <p class="muted">None.</p>}

@@ -1,4 +1,4 @@
-import type { ChartName, Job, Repository } from '@perfbot/contracts/api';
+import type { ChangePoint, ChartName, Job, Repository } from '@perfbot/contracts/api';
 
 /** What a proxy puts before each of the server's paths. */
 export const PREFIX = document.documentElement.dataset.prefix ?? '';
@@ -24,4 +24,9 @@ export function filePath(job: Job, path: string): string {
 /** Null for a label of an imported history that is no commit. */
 export function commitUrl({ url }: Repository, commit: string): string | null {
   return /^[\da-f]{7,64}$/i.test(commit) ? `${url}/commit/${commit}` : null;
+}
+
+/** The culprit, or the commits among which it is. */
+export function changeUrl(repository: Repository, { rangeStart, commit }: ChangePoint): string | null {
+  return rangeStart === null ? commitUrl(repository, commit) : `${repository.url}/compare/${rangeStart}...${commit}`;
 }

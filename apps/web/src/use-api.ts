@@ -3,6 +3,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { type ApiError, callApi } from './call-api.js';
 
 export const RETRY_MS = 3000;
+/** For what changes by itself, but seldom. */
+export const IDLE_REFRESH_MS = 5000;
 
 export interface ApiState<Reply> {
   /** The last that came. It stays while the next is on its way. */
@@ -25,7 +27,10 @@ export function useApi<Name extends Operation>(
     return repeat(async (signal) => {
       try {
         const reply = await callApi(name, input, signal);
-        if (!signal.aborted) setState({ key, reply, error: null });
+        // An answer that is no news keeps its identity, so that nothing is drawn again under the reader's hand.
+        const keptOf = (last: ReplyOf<Name> | null): ReplyOf<Name> =>
+          last !== null && JSON.stringify(last) === JSON.stringify(reply) ? last : reply;
+        if (!signal.aborted) setState((last) => ({ key, reply: keptOf(last.reply), error: null }));
         return againInMs(reply);
       } catch (thrown) {
         const error = thrown as ApiError;
@@ -34,7 +39,7 @@ export function useApi<Name extends Operation>(
       }
     });
   }, [name, key]);
-  return { reply: state.reply, error: state.error, isStale: state.key !== key };
+  return { reply: state.reply, error: state.error, isStale: input !== null && state.key !== key };
 }
 
 /** Runs a step now, and again after the time that it gives, but not in a hidden tab. Returns what stops it. */

@@ -79,7 +79,7 @@ function scaled(level: number, from: number, to: number): number {
   return level === from || level === 0 || from === 0 ? to : (level * to) / from;
 }
 
-function pairedPoint(
+export function pairedPoint(
   anchor: MeasuredPoint,
   result: Result,
   { error, verdict }: Effect,

@@ -36,6 +36,7 @@ export interface Point extends CommitFacts {
   measured: number | null;
   /** Half the width of the paired ratio's interval, as a share. */
   error: number | null;
+  /** Null also for a point that a bisection has measured. */
   jobId: number | null;
 }
 

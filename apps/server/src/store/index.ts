@@ -5,7 +5,7 @@ export type { Check, CheckResult } from './checks.js';
 export type { CommandOutcome } from './commands.js';
 export type { StoredDelivery } from './deliveries.js';
 export type { Cause, Change, Finding } from './findings.js';
-export type { Environment, Mark, Series, SeriesGroup } from './history.js';
+export type { Environment, Mark, Point, Series, SeriesGroup } from './history.js';
 export type { Job, JobEnd } from './jobs.js';
 export type { Allowance, CheckMessage, Message, MessageContent, MessageIdentity, ThreadMessage } from './messages.js';
 export type { JobSummary } from './page-queries.js';

@@ -120,6 +120,13 @@ export class SeriesGroups {
     return this.database.first(sql, seriesId, row);
   }
 
+  /** The last measured one below a position. */
+  pointBefore(seriesId: number, branchId: number, position: number): MeasuredPoint | null {
+    const sql = `SELECT value, measured, level, error FROM branch_commits CROSS JOIN points ON series_id = ? AND commit_row = id
+                 WHERE branch_id = ? AND position < ? AND measured IS NOT NULL ORDER BY position DESC LIMIT 1`;
+    return this.database.first(sql, seriesId, branchId, position);
+  }
+
   /** As `addMeasurement`. */
   addPoint(seriesId: number, row: number, { value, measured, level, error }: MeasuredPoint): void {
     const sql = `INSERT INTO points (series_id, commit_row, value, measured, level, error) VALUES (?1, ?2, ?3, ?4, ?5, ?6)

@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Loaded } from '../parts/states.js';
 import { Name } from '../parts/text.js';
 import { historyPath } from '../urls.js';
-import { useApi } from '../use-api.js';
+import { IDLE_REFRESH_MS, useApi } from '../use-api.js';
 import { ChartView } from './chart-view.js';
 import { type Range, rangeAround } from './columns.js';
 
@@ -16,21 +16,26 @@ interface Props {
   name: ChartName | null;
 }
 
-/** Asks for its points only when it is about to be seen. */
+/** A chart of spans reads all of its points. */
+const CROWDED_REFRESH_MS = 60_000;
+
+/** Asks for its points only while it is in view, or nearly. */
 export function ChartCard({ repository, id, name: known }: Props): VNode {
   const card = useRef<HTMLElement>(null);
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
-    const onChange = (entries: IntersectionObserverEntry[]): void => {
-      if (entries.some(({ isIntersecting }) => isIntersecting)) setNear(true);
-    };
+    const onChange = (entries: IntersectionObserverEntry[]): void => setNear(entries.at(-1)?.isIntersecting ?? false);
     const observer = new IntersectionObserver(onChange, { rootMargin: '200px' });
     if (card.current) observer.observe(card.current);
     return () => observer.disconnect();
   }, []);
 
   const [range, setRange] = useState<Partial<Range>>({});
-  const asked = useApi('getChart', isNear ? { owner: repository.owner, name: repository.name, id, ...range } : null);
+  const asked = useApi(
+    'getChart',
+    isNear ? { owner: repository.owner, name: repository.name, id, ...range } : null,
+    ({ series }) => (series.some(({ spans }) => spans.length > 0) ? CROWDED_REFRESH_MS : IDLE_REFRESH_MS),
+  );
   const name = asked.reply ?? known;
   return (
     <section ref={card} class="card chart" aria-busy={asked.isStale && !asked.error}>

@@ -24,19 +24,26 @@ export function ChartEvents({ repository, series }: { repository: Repository; se
   if (changes.length + marks.size === 0) return null;
   return (
     <ul class="events small">
-      {changes.slice(0, MAX_LISTED).map(({ index, machine, kind, ratio, commit, title, isConfirmed, issueUrl }) => (
-        <li key={`${index} ${machine}`}>
-          <Badge tone={kind === 'regression' ? 'bad' : 'good'}>
-            {ratio !== null && formatChange(ratio)} {kind === 'regression' ? 'worse' : 'better'}
-          </Badge>{' '}
-          <Commit repository={repository} commit={commit} /> <bdi>{visibleLine(title)}</bdi>{' '}
-          <span class="muted">
-            on {visibleLine(machine)}
-            {!isConfirmed && ', unconfirmed'}
-          </span>{' '}
-          {issueUrl && <a href={issueUrl}>Issue</a>}
-        </li>
-      ))}
+      {changes
+        .slice(0, MAX_LISTED)
+        .map(({ index, machine, kind, ratio, commit, rangeStart, title, isConfirmed, issueUrl }) => (
+          <li key={`${index} ${machine}`}>
+            <Badge tone={kind === 'regression' ? 'bad' : 'good'}>
+              {ratio !== null && formatChange(ratio)} {kind === 'regression' ? 'worse' : 'better'}
+            </Badge>{' '}
+            {rangeStart && [
+              'Somewhere from ',
+              <Commit key="start" repository={repository} commit={rangeStart} />,
+              ' to ',
+            ]}
+            <Commit repository={repository} commit={commit} /> {!rangeStart && <bdi>{visibleLine(title)}</bdi>}{' '}
+            <span class="muted">
+              on {visibleLine(machine)}
+              {!isConfirmed && ', unconfirmed'}
+            </span>{' '}
+            {issueUrl && <a href={issueUrl}>Issue</a>}
+          </li>
+        ))}
       {changes.length > MAX_LISTED && (
         <li class="muted">And {plural(changes.length - MAX_LISTED, 'earlier change')}. Zoom in to list them.</li>
       )}

@@ -1,9 +1,9 @@
-import type { Chart, Repository } from '@perfbot/contracts/api';
+import type { ChangePoint, Chart, Repository } from '@perfbot/contracts/api';
 import { amountFormatter, formatCount, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Commit, formatDate } from '../parts/text.js';
-import { commitUrl } from '../urls.js';
+import { changeUrl, commitUrl } from '../urls.js';
 import { ChartEvents } from './chart-events.js';
 import { type Column, columnsOf, type Range, rangeAround } from './columns.js';
 import { drawPlot, type Plot, SERIES_COLOURS } from './draw-plot.js';
@@ -36,7 +36,9 @@ export function ChartView({ repository, chart, onZoom }: Props): VNode {
   useLayoutEffect(() => {
     if (!holder.current || columns.length === 0) return undefined;
     const onSelect = (from: number, to: number): void => onZoom(rangeAround((from + to) / 2, to - from + 1, chart));
-    plot.current = drawPlot(holder.current, { chart, columns, hidden, onPoint: setPointed, onClick: enter, onSelect });
+    const urlOf = (change: ChangePoint): string | null => changeUrl(repository, change);
+    const input = { chart, columns, hidden, urlOf, onPoint: setPointed, onClick: enter, onSelect };
+    plot.current = drawPlot(holder.current, input);
     return plot.current.destroy;
   }, [chart, hidden]);
 

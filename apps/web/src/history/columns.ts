@@ -3,7 +3,7 @@ import type { Chart, Point, Span } from '@perfbot/contracts/api';
 /** One place on the x axis: a commit, or a span of them, with each series' value there. */
 export interface Column {
   index: number;
-  point: Point | null;
+  point: Omit<Point, 'value'> | null;
   span: Span | null;
   /** For each series. Around a point, the three are one. */
   values: (Pick<Span, 'low' | 'mean' | 'high'> | null)[];
@@ -11,7 +11,7 @@ export interface Column {
 
 export function columnsOf({ series }: Chart): Column[] {
   const columns = new Map<number, Column>();
-  const valuesAt = (index: number, point: Point | null, span: Span | null): Column['values'] => {
+  const valuesAt = (index: number, point: Column['point'], span: Span | null): Column['values'] => {
     const column = columns.get(index) ?? { index, point, span, values: series.map(() => null) };
     columns.set(index, column);
     return column.values;
@@ -21,6 +21,11 @@ export function columnsOf({ series }: Chart): Column[] {
       valuesAt(point.index, point, null)[place] = { low: point.value, mean: point.value, high: point.value };
     }
     for (const span of spans) valuesAt((span.from + span.to) / 2, null, span)[place] = span;
+  }
+  // A culprit with no point of its own must be within the cursor's reach too.
+  for (const { changes, spans } of series) {
+    for (const { index, commit, title } of spans.length > 0 ? [] : changes)
+      valuesAt(index, { index, commit, title, at: null }, null);
   }
   return [...columns.values()].sort((a, b) => a.index - b.index);
 }

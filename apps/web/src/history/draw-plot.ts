@@ -1,7 +1,8 @@
-import type { Chart } from '@perfbot/contracts/api';
+import type { ChangePoint, Chart } from '@perfbot/contracts/api';
 import { amountFormatter, formatCount, visibleLine } from '@perfbot/report/wording';
 import uPlot from 'uplot';
 import type { Column } from './columns.js';
+import { placeMarkers } from './markers.js';
 
 export const SERIES_COLOURS = 6;
 const HEIGHT = 210;
@@ -14,6 +15,7 @@ export interface PlotInput {
   columns: Column[];
   /** Ids of series. */
   hidden: number[];
+  urlOf(change: ChangePoint): string | null;
   onPoint(column: Column): void;
   onClick(column: Column): void;
   onSelect(from: number, to: number): void;
@@ -28,18 +30,21 @@ export interface Plot {
 const colour = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
 export function drawPlot(holder: HTMLElement, input: PlotInput): Plot {
-  const { chart, columns, hidden, onPoint, onClick, onSelect } = input;
+  const { chart, columns, hidden, urlOf, onPoint, onClick, onSelect } = input;
   const hasSpans = columns.some(({ span }) => span !== null);
   const parts = hasSpans ? (['mean', 'high', 'low'] as const) : (['mean'] as const);
   const lines = chart.series.flatMap(({ id }, place) => {
     const stroke = (): string => colour(`series-${place % SERIES_COLOURS}`);
     return parts.map((part) => ({ part, place, stroke, show: !hidden.includes(id) }));
   });
+  const changes = chart.series.flatMap((one) => (hidden.includes(one.id) ? [] : one.changes));
+  // A slope would show values for commits that were never measured.
+  const paths = hasSpans ? uPlot.paths.linear?.() : uPlot.paths.stepped?.({ align: 1 });
   let hasDragged = false;
   const options: uPlot.Options = {
     width: holder.clientWidth,
     height: HEIGHT,
-    padding: [12, 26, 0, 0],
+    padding: [20, 26, 0, 0],
     legend: { show: false },
     scales: { x: { time: false, range: [chart.from - 0.5, chart.to + 0.5] }, y: { range: valueRange } },
     axes: axesOf(input),
@@ -47,7 +52,7 @@ export function drawPlot(holder: HTMLElement, input: PlotInput): Plot {
       {},
       ...lines.map(({ part, stroke, show }): uPlot.Series => {
         const points = { show: part === 'mean' && columns.length < holder.clientWidth / 10, fill: stroke, size: 5 };
-        return { stroke, show, points, width: part === 'mean' ? 1.5 : 0, spanGaps: true };
+        return { stroke, show, points, paths, width: part === 'mean' ? 1.5 : 0, spanGaps: true };
       }),
     ],
     bands: lines.flatMap(({ part, stroke }, at): uPlot.Band[] =>
@@ -56,6 +61,7 @@ export function drawPlot(holder: HTMLElement, input: PlotInput): Plot {
     cursor: { y: false, drag: { x: true, setScale: false, dist: 6 }, bind: { dblclick: () => null } },
     hooks: {
       drawAxes: [(plot) => drawEvents(plot, input)],
+      draw: [(plot) => placeMarkers(plot, changes, urlOf)],
       setCursor: [({ cursor }) => void (columns[cursor.idx ?? -1] && onPoint(columns[cursor.idx ?? -1] as Column))],
       setSelect: [
         (plot) => {
@@ -75,9 +81,9 @@ export function drawPlot(holder: HTMLElement, input: PlotInput): Plot {
   plot.over.addEventListener('pointerdown', ({ pointerType }) => {
     [isMouse, hasDragged] = [pointerType === 'mouse', false];
   });
-  plot.over.addEventListener('click', () => {
+  plot.over.addEventListener('click', ({ target }) => {
     const column = columns[plot.cursor.idx ?? -1];
-    if (column && isMouse && !hasDragged) onClick(column);
+    if (column && isMouse && !hasDragged && !(target instanceof HTMLAnchorElement)) onClick(column);
   });
   const resizing = new ResizeObserver(() => {
     if (holder.clientWidth !== plot.width) plot.setSize({ width: holder.clientWidth, height: HEIGHT });
@@ -146,12 +152,10 @@ function drawEvents(plot: uPlot, { chart, hidden }: PlotInput): void {
   const draw = (index: number, tone: string, isSolid: boolean): void => {
     const x = Math.round(plot.valToPos(index, 'x', true));
     ctx.save();
-    ctx.strokeStyle = ctx.fillStyle = colour(tone);
+    ctx.strokeStyle = colour(tone);
     ctx.lineWidth = devicePixelRatio;
     ctx.setLineDash(isSolid ? [] : [4 * devicePixelRatio, 3 * devicePixelRatio]);
     ctx.stroke(new Path2D(`M${x} ${bbox.top}v${bbox.height}`));
-    const size = 4 * devicePixelRatio;
-    if (tone !== 'muted') ctx.fill(new Path2D(`M${x} ${bbox.top}l${size} ${-1.6 * size}h${-2 * size}z`));
     ctx.restore();
   };
   for (const { changes, marks } of chart.series.filter(({ id }) => !hidden.includes(id))) {

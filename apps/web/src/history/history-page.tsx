@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { RepositoryHeading, type RepositoryInput } from '../parts/repository-heading.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { historyPath } from '../urls.js';
-import { useApi } from '../use-api.js';
+import { IDLE_REFRESH_MS, useApi } from '../use-api.js';
 import { useQuery } from '../use-query.js';
 import { ChartCard } from './chart-card.js';
 
@@ -53,7 +53,9 @@ function ChartList({ repository }: { repository: Repository }): VNode {
     </button>
   );
   return (
-    <Loaded asked={useApi('listCharts', { owner, name, branch: wanted || undefined, search, offset })}>
+    <Loaded
+      asked={useApi('listCharts', { owner, name, branch: wanted || undefined, search, offset }, () => IDLE_REFRESH_MS)}
+    >
       {({ branches, branch, charts, count }) =>
         branches.length === 0 ? (
           <Empty title="No history yet">

@@ -1,11 +1,23 @@
 import { visibleBlock } from '@perfbot/report/wording';
 import type { ComponentChildren, VNode } from 'preact';
 
+interface Props {
+  label: string;
+  class?: string;
+  onScroll?(scroller: Element): void;
+  children: ComponentChildren;
+}
+
 /** What may be too wide for its place. The keyboard can scroll it. */
-export function Scroller(props: { label: string; class?: string; children: ComponentChildren }): VNode {
+export function Scroller(props: Props): VNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari lets the keyboard scroll only what has the focus.
-    <section class={`scroller ${props.class ?? ''}`} aria-label={props.label} tabIndex={0}>
+    <section
+      class={`scroller ${props.class ?? ''}`}
+      aria-label={props.label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari lets the keyboard scroll only what has the focus.
+      tabIndex={0}
+      onScroll={({ currentTarget }) => props.onScroll?.(currentTarget)}
+    >
       {props.children}
     </section>
   );

@@ -1,6 +1,7 @@
 import type { Repository } from '@perfbot/contracts/api';
 import { type CellStyle, visibleLine, visibleSentence } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import { commitUrl } from '../urls.js';
 
 /** Text needs no escaping here: it only ever becomes a text node. */
@@ -35,6 +36,11 @@ export function formatDate(at: string): string {
 export function Ago({ at }: { at: string }): VNode {
   const seconds = Math.max(0, (Date.now() - Date.parse(at)) / 1000);
   const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? ['second', 1];
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), size === 1 ? 1000 : 20_000);
+    return () => clearInterval(timer);
+  }, [size]);
   const relative = new Intl.RelativeTimeFormat('en').format(-Math.floor(seconds / size), unit);
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>

@@ -48,6 +48,10 @@ const changePointSchema = z.object({
   index: indexSchema,
   commit: z.string(),
   title: z.string(),
+  rangeStart: z
+    .string()
+    .nullable()
+    .describe('Where no one commit is known to be the cause: it lies after this one, and no later than `commit`.'),
   kind: z.enum(['regression', 'improvement']),
   ratio: z.number().nullable(),
   isConfirmed: z.boolean().describe('By a fresh comparison. A change in imported points is only detected.'),

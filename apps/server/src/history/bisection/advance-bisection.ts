@@ -6,6 +6,7 @@ import { addRun, type NewRun } from '../../runs/add-run.js';
 import type { Bisection, BisectionStep } from '../../store/index.js';
 import { branchSides } from '../../triggers/branch-sides.js';
 import { machineOf } from '../machine.js';
+import { keepPoints } from './keep-points.js';
 import type { ReportedStep, SeriesOutcome } from './outcomes.js';
 import { settleSeries } from './settle-series.js';
 
@@ -61,6 +62,7 @@ function carryOn(context: Context, bisection: Bisection, all: BisectionStep[]): 
   const outcomes = outcomesOf(plan, steps);
   if (addStep(context, bisection, steps, outcomes)) return null;
   if (group) {
+    keepPoints(store, bisection, group, steps);
     settleSeries(store, bisection, group, outcomes);
     return { reply: null };
   }

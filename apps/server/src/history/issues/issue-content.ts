@@ -6,7 +6,16 @@ import { type HistogramInput, type HistoryInput, noiseOf } from '@perfbot/histor
 import type { Context } from '../../context.js';
 import { requestOf } from '../../jobs/job-request.js';
 import { markText } from '../../messages/reasoning.js';
-import type { Bisection, BisectionStep, BranchCommit, Candidate, Change, Finding, Series } from '../../store/index.js';
+import type {
+  Bisection,
+  BisectionStep,
+  BranchCommit,
+  Candidate,
+  Change,
+  Finding,
+  Point,
+  Series,
+} from '../../store/index.js';
 
 /** How many points a chart shows, and the usual noise is judged from. */
 const POINTS = 60;
@@ -65,7 +74,10 @@ export function gatherIssueContent(context: Context, finding: Finding, culprit: 
     entries: entries.sort((a, b) => sizeOf(b) - sizeOf(a)),
     noiseOf({ series, change }) {
       const upTo = store.branches.positionOf(series.branchId, change.baseCommit) ?? undefined;
-      const values = store.history.points(series, { last: POINTS, upTo }).map(({ value }) => value);
+      const values = store.history
+        .points(series, { last: POINTS, upTo })
+        .filter(isOfPush)
+        .map(({ value }) => value);
       return values.length < FEWEST_FOR_NOISE ? null : noiseOf(values);
     },
     chartsOf: (entry) => chartsOf(context, entry),
@@ -82,7 +94,7 @@ function chartsOf(
   const [base, head] = [positionOf(change.baseCommit), positionOf(change.headCommit)];
   const marks = store.history.marks(series.groupId).filter(({ position }) => indexAt(position) > 0);
 
-  // The culprit may lie between two pushes, so the comparison that found it joins them in the chart.
+  // Where the culprit or its parent has no point, the comparison that found it stands in.
   const ends = [
     { commit: change.baseCommit, position: base, value: change.result.base },
     { commit: change.headCommit, position: head, value: change.result.head },
@@ -98,7 +110,7 @@ function chartsOf(
   const start = Math.max(...breaks.filter((position) => position <= base));
   const end = Math.min(...breaks.filter((position) => position > head));
   const measured = [
-    ...points.map(({ position, value, measured }) => ({ position, value: measured ?? value })),
+    ...points.filter(isOfPush).map(({ position, value, measured }) => ({ position, value: measured ?? value })),
     ...steps.flatMap(({ report, ...step }) => {
       const row =
         report && resultsOf(report).find(({ name, metric }) => name === series.benchmark && metric === series.metric);
@@ -125,6 +137,11 @@ function chartsOf(
     },
     histogram: { ...titled, before: within(start, base), after: within(head, end - 1) },
   };
+}
+
+/** Or imported. The others are those of bisections. */
+function isOfPush({ measured, jobId }: Point): boolean {
+  return measured === null || jobId !== null;
 }
 
 function remembered<Value>(read: (id: number) => Value): (id: number) => Value {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as api from '@perfbot/contracts/api';
 import { detectChanges } from '@perfbot/history';
-import type { ChartName, ChartPoint, ChartSeries, Store } from '../../store/index.js';
+import type { ChartName, ChartPoint, ChartSeries, Range, Store } from '../../store/index.js';
 import { CommitAxis } from './commit-axis.js';
 import { chartNameView, toOptionalTime } from './views.js';
 
@@ -18,7 +18,7 @@ interface View {
   to: number;
 }
 
-/** With no range, it is the newest points. */
+/** With no range, it is the newest points. A range with too few for a line is widened to the nearest ones. */
 export async function readChart(
   store: Store,
   name: ChartName,
@@ -32,7 +32,7 @@ export async function readChart(
     const newest = all.flatMap((series) => store.charts.lastPositions(series, axis.range(0, to), RECENT_POINTS));
     const recent = [...new Set(newest)].sort((a, b) => b - a).slice(0, RECENT_POINTS);
     if (recent.length > 0) [from, to] = [axis.indexOf(Math.min(...recent)), axis.indexOf(Math.max(...recent))];
-  }
+  } else [from, to] = widened(store, all, axis, [from, to]);
   const view = { store, axis, from, to };
   const rows = all.map((series) => store.charts.points(series, axis.range(from, to), MAX_POINTS + 1));
   const isCrowded = rows.some((points) => points.length > MAX_POINTS);
@@ -58,6 +58,17 @@ export async function readChart(
   return { ...chartNameView(name), from, to, commitCount: axis.length, series };
 }
 
+function widened({ charts }: Store, all: ChartSeries[], axis: CommitAxis, [from, to]: Range): Range {
+  const [first, last] = axis.range(from, to);
+  if (all.some((series) => charts.lastPositions(series, [first, last], 2).length === 2)) return [from, to];
+  const before = all.flatMap((series) => charts.lastPositions(series, [axis.positionOf(0), first - 1], 1));
+  const after = all.flatMap((series) => charts.points(series, [last + 1, Number.MAX_SAFE_INTEGER], 1));
+  return [
+    before.length > 0 ? axis.indexOf(Math.max(...before)) : from,
+    after.length > 0 ? axis.indexOf(Math.min(...after.map(([position]) => position))) : to,
+  ];
+}
+
 /** Each keeps its lowest and highest value, so that no spike is lost. */
 async function spansOf({ store, axis, from, to }: View, series: ChartSeries): Promise<api.Span[]> {
   const width = Math.ceil((to - from + 1) / SPANS);
@@ -73,13 +84,17 @@ async function spansOf({ store, axis, from, to }: View, series: ChartSeries): Pr
 }
 
 function confirmedChanges({ store, axis, from, to }: View, series: ChartSeries): api.ChangePoint[] {
-  return store.findings.changesOfSeries(series.id).flatMap(({ findingId, headCommit: commit, kind, result }) => {
-    const { position = null, title = '' } = store.branches.find(series.branchId, commit) ?? {};
-    const index = position === null ? -1 : axis.indexOf(position);
-    if (index < from || index > to) return [];
-    const { issueUrl } = store.findings.get(findingId);
-    return [{ index, commit, title, kind, ratio: result.ratio, isConfirmed: true, issueUrl }];
-  });
+  return store.findings
+    .changesOfSeries(series.id)
+    .flatMap(({ findingId, baseCommit, headCommit: commit, kind, result }) => {
+      const { position = null, title = '' } = store.branches.find(series.branchId, commit) ?? {};
+      const index = position === null ? -1 : axis.indexOf(position);
+      if (index < from || index > to) return [];
+      const { issueUrl } = store.findings.get(findingId);
+      const isNarrowed = store.branches.positionOf(series.branchId, baseCommit) === (position ?? 0) - 1;
+      const rangeStart = isNarrowed ? null : baseCommit;
+      return [{ index, commit, title, rangeStart, kind, ratio: result.ratio, isConfirmed: true, issueUrl }];
+    });
 }
 
 /** Only in imported points. What this server measured, it has also checked, and may have found to be noise. */
@@ -90,6 +105,17 @@ function detectedChanges({ axis }: View, { direction }: ChartName, points: Chart
     if (!point) return [];
     const [position, commit, title] = point;
     const kind = after > before === (direction === 'smaller') ? 'regression' : 'improvement';
-    return [{ index: axis.indexOf(position), commit, title, kind, ratio, isConfirmed: false, issueUrl: null }];
+    return [
+      {
+        index: axis.indexOf(position),
+        commit,
+        title,
+        rangeStart: null,
+        kind,
+        ratio,
+        isConfirmed: false,
+        issueUrl: null,
+      },
+    ];
   });
 }
