@@ -102,6 +102,7 @@ func TestLater(t *testing.T) { absent.Check(helper()) }`,
       'a_test.go': benchmarkFile('sample', 'A', 'broken'),
       'internal/deep/deep.go':
         'package deep\n\nimport "example.com/sample"\n\nfunc name() string { return sample.Name() }\n',
+      'unclosed/a.go': 'package unclosed\n\nfunc first() {\nfunc Hidden() {}\n',
     });
     await side.build({});
     const snippet = (statement) => `func BenchmarkA(b *testing.B) {\n for i := 0; i < b.N; i++ { ${statement} } }`;
@@ -118,6 +119,10 @@ func TestLater(t *testing.T) { absent.Check(helper()) }`,
       excerpt: expect.stringMatching(/^snippet.go:2:/),
     });
     await expect(side.compileSnippet(snippet('unused := 1'))).rejects.toMatchObject({ code: undefined });
+    await expect(side.compileSnippet(snippet('Hidden()'))).rejects.toMatchObject({
+      code: undefined,
+      excerpt: expect.stringMatching(/^unclosed\/a.go:4:/),
+    });
   });
 
   test("a bare run finds the benchmarks, and gives both sides the head's", async () => {

@@ -91,6 +91,9 @@ bench('broken', () => { throw new Error(${JSON.stringify(MARKUP)}); });`;
     expect(await page.locator('main img, main script').count()).toBe(0);
     await page.setViewportSize(PHONE.viewport);
     expect(await overflowOf(page)).toBe(0);
+    const cells = page.locator('.by-name, .by-ratio, .by-verdict, .numbers td');
+    const edges = await cells.evaluateAll((all) => all.map((cell) => cell.getBoundingClientRect().right));
+    expect(Math.max(...edges), 'nothing of a table is out of view').toBeLessThan(PHONE.viewport.width - 16);
 
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download the zip').click()]);
     const zip = Buffer.from(await (await fetch(linkTo('artifacts.zip', result), talk.withToken())).arrayBuffer());

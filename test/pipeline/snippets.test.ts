@@ -215,6 +215,18 @@ describe('a failure explains itself', () => {
   });
 
   test.each([
+    ['a.mjs', 'export const b = (;', 'There is a syntax error at a.mjs:2.'],
+    ['a.cjs', 'exports.b = (;', 'There is a syntax error at a.cjs:2.'],
+    ['a.ts', 'export const b = (;', "The repository's code doesn't compile, at a.ts:2."],
+    ['a.mjs', "JSON.parse('{');", 'An exception was thrown at a.mjs:2.'],
+    ['a.mjs', "import './gone.js';", 'An exception was thrown at a.mjs.'],
+  ])("a fault in the PR's own %s, %j, is not put down to the snippet", async (path, line, message) => {
+    const commits = repository({ [path]: '' }, { [path]: `\n${line}` });
+    const { failures } = await runOnce(commits, `import './${path}';\nbench('a', () => 1);`);
+    expect(failures.map((failure) => [labelsOf(failure), failure.message])).toEqual([[['PR'], message]]);
+  });
+
+  test.each([
     ['let a;', {}, /has no benchmarks/],
     ["bench('a', () => 1);", { request: { filters: ['b*'] } }, /No benchmark matches b\*/],
     ["bench('a', () => 1, { params: { n: [1, 2, 3] } });", { maxBenchmarks: 2 }, /3 benchmarks, and the limit is 2/],

@@ -178,8 +178,14 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
     const pull = await openPull(`long-${'branch'.repeat(20)}`);
     const wide = `| ${'Column | '.repeat(12)}\n|${'-|'.repeat(12)}\n\n\`\`\`\n${'code'.repeat(80)}\n\`\`\`\n${'word'.repeat(80)}`;
     await api('POST /issues/1/comments', { body: `${wide} #1 ${pull.headSha}` });
+    const row = `| \`${'name_'.repeat(12)}\` | 2.83 µs | 45.70 µs | 16.14 (15.93–16.34) | slower |`;
+    await api('POST /issues/1/comments', {
+      body: `| Benchmark | main | PR | Ratio | Verdict |\n|-|-:|-:|-:|-|\n${row}`,
+    });
     const page = await visit(pull.url, { viewport: { width: 360, height: 700 } });
 
+    const result = page.locator('table', { hasText: 'Verdict' });
+    expect(await result.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
     const links = await page.getByRole('link').evaluateAll((all) => all.map(({ href }) => href));
     for (const link of [...links, `${pull.url}/files`]) expect([link, (await fetch(link)).status]).toEqual([link, 200]);

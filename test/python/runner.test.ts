@@ -320,3 +320,10 @@ test.skipIf(!hasPytest).each([
     isMissingApi,
   });
 });
+
+test.skipIf(!hasPytest)("a syntax error in what a file imports is not that file's", async () => {
+  expect(await openFile(OLD_PYTHON, { 'a.py': 'import lib', 'lib.py': '\ndef work(:' }, 'a.py')).toMatchObject({
+    message: 'There is a syntax error at lib.py:2.',
+    isMissingApi: false,
+  });
+});

@@ -6,6 +6,8 @@ import { placeMarkers } from './markers.js';
 
 export const SERIES_COLOURS = 6;
 const HEIGHT = 210;
+/** From one commit's label to the next, in pixels. */
+const LABEL_SPACE = 76;
 const FONT = '11px system-ui, sans-serif';
 /** An axis spans at least this share of its values, so that noise doesn't look like a change. */
 const LEAST_SPAN = 0.1;
@@ -125,8 +127,8 @@ function axesOf({ chart, columns }: PlotInput): uPlot.Axis[] {
     return days > 14 && point.at ? dateFormat.format(new Date(point.at)) : visibleLine(point.commit).slice(0, 7);
   };
   /** Labels stand at commits that have a result. */
-  const splits = ({ width }: uPlot): number[] => {
-    const gap = ((chart.to - chart.from + 1) * 120) / width;
+  const splits = ({ bbox }: uPlot): number[] => {
+    const gap = ((chart.to - chart.from + 1) * LABEL_SPACE * devicePixelRatio) / bbox.width;
     let last = chart.from - 0.75 * gap - 0.5;
     return columns.flatMap(({ index }) => {
       if (index - last < gap) return [];

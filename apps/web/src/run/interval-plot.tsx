@@ -3,14 +3,14 @@ import type { Row } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { VERDICT_TONES } from '../parts/job-status.js';
 
-const REACHES = [1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10];
+const REACHES = [1.05, 1.1, 1.25, 1.5, 2, 3, 5, 10, 20, 50, 100];
 
 /** The ratio at the axis's right end. Its scale is logarithmic, so that twice and half lie equally far from 1. */
 export function reachOf(rows: Row[]): number {
   // One wild interval must not flatten all others: it runs off the edge.
   const ends = rows.flatMap(({ result }) => (result.verdict === 'inconclusive' ? result.ratio : result.interval) ?? []);
   const widest = ends.reduce((most, end) => (end > 0 ? Math.max(most, end, 1 / end) : most), 1);
-  return REACHES.find((reach) => reach >= widest) ?? 10;
+  return REACHES.find((reach) => reach >= widest) ?? 100;
 }
 
 export function IntervalAxis({ reach }: { reach: number }): VNode {

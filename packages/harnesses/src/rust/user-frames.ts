@@ -18,6 +18,9 @@ export function userFrames(frames: NativeFrame[]): Frame[] {
   return (first < 0 ? [] : called.slice(first))
     .filter((frame) => !(frame.isInlined && isStandard(frame)) && !/::black_box\b/.test(frame.name))
     .map(({ name, file, source }) =>
-      frameOf(name, /[^/]*\.rs$/.exec(source)?.[0] ?? file.replace(/-[\da-f]{16}$/, '')),
+      frameOf(
+        name.replaceAll('perfbot_snippet::', 'snippet::'),
+        /[^/]*\.rs$/.exec(source)?.[0] ?? file.replace(/-[\da-f]{16}$/, ''),
+      ),
     );
 }

@@ -47,7 +47,7 @@ export async function compileSnippet(sandbox: StepSandbox, { request }: Task): P
     const excerpt = failure.excerpt.replaceAll(`${FOLDER}/`, '').replaceAll(`${work}/`, '');
     const { broken } = snippet ?? {};
     if (broken && /undefined (reference|symbol)|No such file|file not found/.test(excerpt)) {
-      const message = `The repository's ${broken.names.join(', ')} failed to build, and what was left out is needed.`;
+      const message = `The repository's code doesn't compile, in ${broken.names.join(', ')}.`;
       throw new StepError(message, `${broken.excerpt}\n${excerpt}`);
     }
     const header = brokenHeader(excerpt);

@@ -33,21 +33,9 @@ export function describeError(thrown: unknown, compiledFile: string, root: strin
 function addSourceLine(error: SyntaxError): void {
   const { stack } = error;
   try {
-    runInNewContext('throw error', { error }, HARNESS_URL);
+    runInNewContext('throw error', { error });
   } catch {
-    // It knew of no place, and has named this one.
-    if (error.stack?.startsWith(HARNESS_URL)) error.stack = stack;
+    // For any other error, it has named the line above.
+    if (!error.stack?.startsWith('file:')) error.stack = stack;
   }
-}
-
-/** Says what failed. That is `subject`, unless its `description` shows the fault to be in the repository. */
-export function blame(subject: string, thrown: unknown, description: string): string {
-  const isSnippet = (place = 'snippet.js:'): boolean => /^snippet\.[jt]s:/.test(place);
-  const unparsed = thrown instanceof SyntaxError ? /^.+:\d+(?=(:\d+)?\n)/.exec(description)?.[0] : undefined;
-  const lacksExport = /does not provide an export|Named export/.test(description);
-  if (!isSnippet(unparsed) && !lacksExport)
-    return `There is a syntax error at ${unparsed?.replace(/(?<=:\d+):\d+$/, '')}.`;
-  const place = unparsed ?? /^\s+at (?:.*\()?(.+:\d+):\d+/m.exec(description)?.[1];
-  if (subject === 'The snippet' && !isSnippet(place)) return `The repository's code threw an exception, at ${place}.`;
-  return `${subject} threw an exception.`;
 }

@@ -26,7 +26,8 @@ let failing: Promise<never> | undefined;
 
 async function fail(thrown: unknown): Promise<never> {
   try {
-    const { blame, describeError } = await import('./describe-error.js');
+    const { blame } = await import('./blame.js');
+    const { describeError } = await import('./describe-error.js');
     const { isMissingApi } = await import('./missing-api.js');
     const excerpt = describeError(thrown, snippetFile, root);
     const message = blame(subject, thrown, excerpt);
