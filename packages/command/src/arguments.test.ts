@@ -134,6 +134,7 @@ describe('a refusal names the word and the fix', () => {
     ['-intel_genoa', '`intel` and `genoa`', 'two targets'],
     ['-windows_debian12', '`windows` and `debian12`', 'two targets'],
     ['cancel #3', '`cancel 3`', '`cancel -pr 3`'],
+    ['status 3', 'takes no number', 'Remove `3`'],
     ['cancel all 3', '`all`', 'Keep one'],
     ['rerun 3 4', 'one run', 'Keep one'],
     ['cancel run -arm', '`cancel` and `run`', 'Keep one'],

@@ -12,6 +12,8 @@ export class RunNumbers {
 
   /** Takes a word that names runs. `actions` are those before it, and `next` is the word after it. */
   take({ typed, name, dashes }: Keyword, actions: ReadonlySet<Action>, next: () => string): boolean {
+    if (actions.has('status') && NUMBER.exec(name)?.[0] === name)
+      throw new Refusal(`\`status\` shows the whole queue, and takes no number. Remove ${codeSpan(typed)}.`);
     const action = (['cancel', 'rerun'] as const).find((one) => actions.has(one));
     if (!action || (dashes > 0 && name !== 'all')) return false;
     if (name === 'all' && action === 'cancel') this.#saidAll = true;

@@ -13,7 +13,10 @@ export function keepPoints(store: Store, { plan }: Bisection, group: SeriesGroup
   const series = new Map(seriesGroups.watched(group.id).map((one) => [keyOf(one.benchmark, one), one.id]));
   const rowOf = (index: number): number => branches.rowOf(group.branchId, plan.commits[index] ?? '');
 
-  for (const { base, head, report } of steps.map((step) => lastAttempt(steps, step))) {
+  // A commit keeps its first point. Where two were compared again, because of a doubt, that must be of the last attempt.
+  const attemptsOf = ({ base, head }: ReportedStep): ReportedStep[] =>
+    steps.filter((other) => other.base === base && other.head === head).reverse();
+  for (const { base, head, report } of new Set(steps.flatMap(attemptsOf))) {
     const position = branches.positionOf(group.branchId, plan.commits[head] ?? '');
     if (position === null) continue;
     for (const result of resultsOf(report)) {
@@ -29,13 +32,6 @@ export function keepPoints(store: Store, { plan }: Bisection, group: SeriesGroup
 
 function keyOf(benchmark: string, { metric, unit }: { metric: string; unit: string }): string {
   return JSON.stringify([benchmark, metric, unit]);
-}
-
-/** Two commits are compared again where that left a doubt. */
-function lastAttempt(steps: ReportedStep[], step: ReportedStep): ReportedStep {
-  const isSame = ({ base, head, report }: ReportedStep): boolean =>
-    base === step.base && head === step.head && resultsOf(report).length >= resultsOf(step.report).length;
-  return steps.findLast(isSame) ?? step;
 }
 
 /** Values start afresh at a mark, and the range may hold one. */
