@@ -1,15 +1,14 @@
 // Installs the last commit as a user would, from a package and from a git address, and uses both outside the checkout.
+// It needs the toolchains that `npm run verify` installs, and for Java PERFBOT_TEST_JMH.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { commit, git, inProject, temporaryFolder } from '../benchmarks/repository.mjs';
+import { GROUPS } from '../benchmarks/accuracy/plan.mjs';
+import { createSubject } from '../benchmarks/accuracy/subject.mjs';
+import { git, inProject, temporaryFolder } from '../benchmarks/repository.mjs';
 
-const SNIPPETS = {
-  'bench.ts': "bench('sum', (): number => Math.random() + 1);",
-  'Bench.cs':
-    'using BenchmarkDotNet.Attributes;\npublic class Bench { [Benchmark] public object Box() => new object(); }',
-};
+const LANGUAGES = ['javascript', 'csharp', 'go', 'rust', 'python', 'cpp', 'java'];
 
 const run = (cwd, [program, ...args], env = {}) =>
   execFileSync(program, args, { cwd, encoding: 'utf8', env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 2] });
@@ -37,16 +36,25 @@ function fromGit(prefix) {
 
 for (const install of [fromPackage, fromGit]) {
   const bin = install(temporaryFolder());
-  const dir = temporaryFolder();
-  const head = commit(dir, SNIPPETS);
-  const perfbot = (...args) =>
-    run(dir, [bin, ...args], { PERFBOT_CACHE_DIR: temporaryFolder(), PERFBOT_SETTINGS: '/dev/null' });
-  for (const snippet of Object.keys(SNIPPETS)) {
-    const flags = ['--head', head, '--snippet', snippet, '--sandbox', 'process', '--profile', '--json'];
-    const [{ results, profiles }] = JSON.parse(perfbot('run', ...flags)).comparisons;
-    assert(results[0].head > 0 && profiles.length === 1);
-    console.log(`${install.name}: ${snippet} ran`);
+  const perfbot = (cwd, args, env) =>
+    run(cwd, [bin, ...args, '--sandbox', 'process'], {
+      PERFBOT_CACHE_DIR: temporaryFolder(),
+      PERFBOT_SETTINGS: '/dev/null',
+      ...env,
+    });
+  for (const language of LANGUAGES) {
+    const group = GROUPS[language];
+    if (!group) {
+      console.log(`${install.name}: ${language} was not run, since its harness is missing`);
+      continue;
+    }
+    const { dir, base, headFor } = createSubject(group);
+    const name = group.names.find((one) => /arithmetic/i.test(one));
+    const flags = ['--base', base, '--head', headFor(200), ...group.argumentsFor([name]), '--profile', '--json'];
+    const [{ results, profiles }] = JSON.parse(perfbot(dir, ['run', ...flags], group.env)).comparisons;
+    assert.deepEqual([results[0].verdict, profiles.length], ['worse', 1]);
+    console.log(`${install.name}: ${language} gave its verdict and its profile`);
   }
-  assert.match(perfbot('playground', '--once', '--sandbox', 'process'), /`slugify` .*slower/);
+  assert.match(perfbot(temporaryFolder(), ['playground', '--once']), /`slugify` .*slower/);
   console.log(`${install.name}: the playground answered`);
 }
