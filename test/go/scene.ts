@@ -1,8 +1,7 @@
 // The built Go harness on a plain folder, and single launches, to see what benchmarks do without the cost of measuring.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { StepError } from '@perfbot/contracts';
 import { answerSchema } from '@perfbot/contracts/launch';
 import { SandboxFiles } from '@perfbot/sandbox';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 import { goHarness } from '../../packages/harnesses/src/go/harness.js';
 import { writeFiles } from '../pipeline/scene.js';
 import { findProgram } from '../support/services.js';
@@ -21,8 +20,8 @@ export const NEW_GO = process.env.PERFBOT_TEST_NEW_GO;
 export const MODULE = { 'go.mod': 'module example.com/sample\n\ngo 1.19\n' };
 
 const tools = fileURLToPath(new URL('../../packages/harnesses/dist', import.meta.url));
-const root = realpathSync(mkdtempSync(join(tmpdir(), 'perfbot-go-')));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+// Test files share this module, so the folder must outlast the first of them.
+const root = realpathSync(mkdtempSync(join(inject('sharedCache'), 'go-')));
 
 /** The compiler and the linker take least CPU time on one processor, with few collections. */
 const FRUGAL = { GOGC: 'off', GOMEMLIMIT: '600MiB', GOMAXPROCS: '1' };
