@@ -107,6 +107,7 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
     const { repo, api, hooks, openPull } = await setScene();
     const pull = await openPull();
     const page = await visit(pull.url);
+    const box = page.getByLabel('Add a comment');
     const { id } = await api('POST /check-runs', { name: '<i>size</i>', head_sha: pull.headSha });
     await page.getByRole('img', { name: 'queued' }).waitFor();
     const output = { title: '1 worse', summary: '**Larger**' };
@@ -117,12 +118,23 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
       if (index > 0) await page.goto(url);
       await page.getByText('<i>size</i> 1 worse').click();
       expect(await page.locator('.check strong').innerText()).toBe('Larger');
+      if (index === 0) await box.fill('Half written');
       await page.getByRole('button', { name: 'Re-run' }).click();
       await page.waitForURL(`${url}#checks`);
       await expect
         .poll(() => hooks.filter(({ name }) => name === 'check_run.requested_action'), { timeout: 20_000 })
         .toHaveLength(index + 1);
+      if (index === 0) expect(await box.inputValue()).toBe('Half written');
     }
+
+    // An edit leaves the fold open, and its wide block where the reader has scrolled it.
+    const wide = (word) => ({ id, output: { title: '1 worse', summary: `\`\`\`\n${word.repeat(200)}\n\`\`\`` } });
+    await api('PATCH /check-runs/{id}', wide('old '));
+    await page.locator('.check pre').evaluate((block) => block.scrollTo(300, 0));
+    await api('PATCH /check-runs/{id}', wide('new '));
+    expect(await page.locator('.check pre', { hasText: 'new' }).evaluate((block) => block.scrollLeft)).toBe(300);
+    await page.goto(pull.url);
+    expect(await box.inputValue()).toBe('Half written');
   });
 
   it('leave markup inert wherever a user can put it', async () => {
@@ -166,8 +178,14 @@ describe.skipIf(!chromiumPath)('the pages in Chromium', () => {
     const pull = await openPull(`long-${'branch'.repeat(20)}`);
     const wide = `| ${'Column | '.repeat(12)}\n|${'-|'.repeat(12)}\n\n\`\`\`\n${'code'.repeat(80)}\n\`\`\`\n${'word'.repeat(80)}`;
     await api('POST /issues/1/comments', { body: `${wide} #1 ${pull.headSha}` });
+    const row = `| \`${'name_'.repeat(12)}\` | 2.83 µs | 45.70 µs | 16.14 (15.93–16.34) | slower |`;
+    await api('POST /issues/1/comments', {
+      body: `| Benchmark | main | PR | Ratio | Verdict |\n|-|-:|-:|-:|-|\n${row}`,
+    });
     const page = await visit(pull.url, { viewport: { width: 360, height: 700 } });
 
+    const result = page.locator('table', { hasText: 'Verdict' });
+    expect(await result.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
     const links = await page.getByRole('link').evaluateAll((all) => all.map(({ href }) => href));
     for (const link of [...links, `${pull.url}/files`]) expect([link, (await fetch(link)).status]).toEqual([link, 200]);
