@@ -2,12 +2,16 @@ import { readFile, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { wayTo } from './shell.mjs';
+import { builtFileOf } from './workspace.mjs';
 
 /** Bundles `src/main.ts` of the app in the working folder into its `dist`, with the packages that `isBundled` takes. */
 export async function bundleApp(isBundled, options = {}) {
   const plugin = {
     name: 'perfbot',
     setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^@perfbot\// }, ({ path }) => ({
+        path: builtFileOf(...path.match(/\/([\w-]+)(.*)/).slice(1)),
+      }));
       onResolve({ filter: /^[^./]|\.node$/ }, ({ path, kind }) =>
         isBundled(path) || kind === 'entry-point' ? null : { path, external: true },
       );

@@ -1,16 +1,13 @@
 // Each package's build step: strips the types from src/ into dist/, and copies the sources in other languages.
 // `npm run typecheck` checks them.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { ROOT, wayTo } from './shell.mjs';
+import { wayTo } from './shell.mjs';
+import { builtFileOf } from './workspace.mjs';
 
 /** The workspace's packages are private, so in an installed perfbot they find each other only by their paths. */
-function pathTo(name, part, importer) {
-  const folder = ['packages', 'apps'].map((group) => join(ROOT, group, name)).find(existsSync);
-  const { exports } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  return wayTo(dirname(importer), join(folder, exports[`.${part}`].default));
-}
+const pathTo = (name, part, importer) => wayTo(dirname(importer), builtFileOf(name, part));
 
 const files = readdirSync('src', { recursive: true });
 const entryPoints = files
