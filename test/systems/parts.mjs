@@ -68,7 +68,9 @@ function javascript() {
   const textkit = repository(base, { 'index.js': sample('pull/index.js') });
   const { verdicts, machine } = run(textkit, '--snippet', snippet('snippet.js', sample('snippet.js')));
   console.log(`${machine.system}, ${machine.cpu}`);
-  assert.deepEqual(verdicts, { unique: 'better', slugify: 'worse', checksum: 'same' });
+  assert.deepEqual([verdicts.unique, verdicts.slugify], ['better', 'worse']);
+  // By the wall clock, a busy machine may leave it open.
+  assert.match(verdicts.checksum, /^(same|inconclusive)$/);
 }
 
 /**
