@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join, posix } from 'node:path';
-import { dotnetProject } from '../benchmarks/dotnet-project.mjs';
+import { BENCHMARKDOTNET, dotnetProject } from '../benchmarks/dotnet-project.mjs';
 import { commit, inProject, temporaryFolder } from '../benchmarks/repository.mjs';
 
 const IS_WINE = process.platform === 'win32' && 'WINEPREFIX' in process.env;
@@ -145,20 +145,45 @@ async function commands() {
   probe.close();
 }
 
-function csharp() {
-  const library = (rounds) =>
-    withCrLf(`namespace Acme;
+const widget = (rounds) =>
+  withCrLf(`namespace Acme;
 public static class Widget
 {
     public static int Work(int seed) { for (int i = 0; i < ${rounds}; i++) seed = seed * 31 + i; return seed; }
 }`);
-  const base = { 'src/Acme.csproj': dotnetProject('', ''), 'src/Widget.cs': library(2000) };
+const acme = (files) =>
+  repository(
+    { 'src/Acme.csproj': dotnetProject('', ''), 'src/Widget.cs': widget(2000), ...files },
+    { 'src/Widget.cs': widget(8000) },
+  );
+
+function csharp() {
   const code =
     'using Acme;\npublic class Widgets { int seed = 1; [Benchmark] public int Work() => Widget.Work(seed); }';
+  const { verdicts, comparisons, out } = run(acme(), '--snippet', snippet('snippet.cs', code), '--profile');
+  assert.deepEqual(verdicts, { 'Widgets.Work': 'worse' });
+  const [{ raw, notes }] = comparisons[0].profiles;
+  console.log(notes);
+  assert.match(readFileSync(join(out, raw.head), 'utf8'), /Widget\.Work/);
+}
+
+/** It is found with no configuration, and reads a file of its own. */
+function project() {
   const { verdicts } = run(
-    repository(base, { 'src/Widget.cs': library(8000) }),
-    '--snippet',
-    snippet('snippet.cs', code),
+    acme({
+      'bench/Bench.csproj': dotnetProject(
+        '<OutputType>Exe</OutputType><ImplicitUsings>enable</ImplicitUsings>',
+        `${BENCHMARKDOTNET}<ProjectReference Include="..\\src\\Acme.csproj" />`,
+      ),
+      'bench/data/seed.txt': '1',
+      'bench/Program.cs': withCrLf(`using BenchmarkDotNet.Attributes;
+BenchmarkDotNet.Running.BenchmarkRunner.Run<Widgets>();
+public class Widgets
+{
+    readonly int seed = int.Parse(File.ReadAllText("data/seed.txt"));
+    [Benchmark] public int Work() => Acme.Widget.Work(seed);
+}`),
+    }),
   );
   assert.deepEqual(Object.values(verdicts), ['worse']);
 }
@@ -195,4 +220,4 @@ async function tags() {
   assert.ok(detected.includes(process.arch) && detected.some((tag) => system.test(tag)));
 }
 
-export const PARTS = { tags, javascript, packages, commands, csharp, profile, refusals };
+export const PARTS = { tags, javascript, packages, commands, csharp, project, profile, refusals };

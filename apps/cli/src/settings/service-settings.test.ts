@@ -90,6 +90,6 @@ test("the operator's guide names every setting of the server and the worker", ()
   ]
     .map(read)
     .join();
-  const guide = read('../../../../docs/operating.md');
+  const guide = read('../../../../docs/settings.md');
   expect(sources.match(/PERFBOT_\w+/g).filter((name) => !guide.includes(`\`${name}\``))).toEqual([]);
 });

@@ -2,12 +2,16 @@ import { once } from 'node:events';
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SYSTEM } from './system.js';
+import { IS_WINDOWS, SYSTEM } from './system.js';
 
 const RETRY_MS = 100;
-/** Has macOS lock a file as it opens it. Node has no name for it. */
-const O_EXLOCK = 0x20;
+/** Locks a file as it is opened. Node has no name for it. */
+const O_EXLOCK = IS_WINDOWS ? 0x10000000 : 0x20;
+/** Windows has no such folder for all users. */
+const SHARED_FOLDER = IS_WINDOWS ? tmpdir() : '/tmp';
 
 interface Lock {
   close(): unknown;
@@ -44,14 +48,15 @@ export async function lockCores(cores: number[], signal: AbortSignal, onWait: ()
 
 async function tryLock(name: string): Promise<Lock | null> {
   try {
-    if (SYSTEM === 'macOS')
-      return await open(`/tmp/${name}.lock`, constants.O_RDONLY | constants.O_CREAT | constants.O_NONBLOCK | O_EXLOCK);
-    // An abstract socket, or a named pipe.
-    const lock = createServer((socket) => socket.destroy());
-    await once(lock.listen(SYSTEM === 'Linux' ? `\0${name}` : `\\\\.\\pipe\\${name}`), 'listening');
+    const { O_RDONLY, O_CREAT, O_NONBLOCK = 0 } = constants;
+    if (SYSTEM !== 'Linux')
+      return await open(join(SHARED_FOLDER, `${name}.lock`), O_RDONLY | O_CREAT | O_NONBLOCK | O_EXLOCK);
+    // An abstract socket.
+    const lock = createServer((socket) => socket.destroy()).listen(`\0${name}`);
+    await once(lock, 'listening');
     return lock;
   } catch (error) {
-    if (['EADDRINUSE', 'EAGAIN'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    if (['EADDRINUSE', 'EAGAIN', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
     throw error;
   }
 }

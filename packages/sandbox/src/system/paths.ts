@@ -27,5 +27,7 @@ export const replaceFolder = (text: string, folder: string, word: string): strin
   spellingsOf(folder).reduce((rest, spelling) => rest.replaceAll(spelling, word), text);
 
 /** Makes the text's paths in that folder relative to it. */
-export const relativeTo = (folder: string, text: string): string =>
-  replaceFolder(text.replaceAll(`file://${folder}/`, ''), `${folder}/`, '');
+export function relativeTo(folder: string, text: string): string {
+  const rest = replaceFolder(text.replaceAll(`file://${folder}/`, ''), `${folder}/`, '');
+  return IS_WINDOWS ? rest.replaceAll(`${nativePath(folder)}/`, '') : rest;
+}

@@ -22,7 +22,12 @@ export function relative(from: string, to: string): string {
 
 /** Makes the text's paths in that folder relative to it, however they are spelt. */
 export function relativeTo(folder: string, text: string): string {
-  const start = `${resolve(folder)}/`;
-  const rest = text.replaceAll(pathToFileURL(start).href, '').replaceAll(start, '');
-  return IS_WINDOWS ? rest.replaceAll(start.replaceAll('/', '\\\\'), '').replaceAll(nativePath(start), '') : rest;
+  const start = resolve(folder);
+  const rest = text.replaceAll(pathToFileURL(`${start}/`).href, '').replaceAll(`${start}/`, '');
+  if (!IS_WINDOWS) return rest;
+  const [native, quoted] = [nativePath(start), start.replaceAll('/', '\\\\')];
+  return [`${quoted}\\\\`, `${quoted}/`, `${native}\\`, `${native}/`].reduce(
+    (left, one) => left.replaceAll(one, ''),
+    rest,
+  );
 }
