@@ -32,10 +32,12 @@ export function readEventPipe(bytes: Buffer): StackSample[] {
     })
     .filter(({ frames }) => frames.length > 0);
 
+  // Only on Linux does it have the process's id. It is also the first to run any code.
+  const main = samples.some(({ thread }) => thread === processId) ? processId : samples[0]?.thread;
   // Every thread is sampled, busy or not. One in native code or a wait counts only if it is the main one, and no other runs.
   return roundsOf(samples).flatMap((round) => {
     const running = round.filter(({ isRunning }) => isRunning);
-    return running.length > 0 ? running : round.filter(({ thread }) => thread === processId);
+    return running.length > 0 ? running : round.filter(({ thread }) => thread === main);
   });
 }
 
@@ -54,7 +56,7 @@ function codeMapOf(rundown: TraceEvent[]): CodeMap {
     const module = payload.whole(8);
     payload.bytes(16);
     const path = payload.text();
-    assemblies.set(module, path.slice(path.lastIndexOf('/') + 1).replace(/\.dll$/, ''));
+    assemblies.set(module, path.replace(/^.*[\\/]|\.dll$/g, ''));
   }
   return new CodeMap(
     rundown
