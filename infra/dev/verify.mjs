@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { buildArm64Image } from './arm64-image.mjs';
 import { unpackCredentialHelper } from './credential-helper.mjs';
 import { startEngine } from './engine.mjs';
+import { installGitea } from './gitea.mjs';
 import { installAndBuild } from './install.mjs';
 import { LANGUAGES } from './languages.mjs';
 import { ensureOpenApi } from './openapi.mjs';
@@ -62,6 +63,7 @@ async function runTests() {
     const env = {
       PERFBOT_TEST_CREDENTIAL_HELPERS: (await component('a credential helper', unpackCredentialHelper)) ?? '',
       PERFBOT_TEST_ENGINE: image ? engine.socket : '',
+      PERFBOT_TEST_GITEA: (await component('Gitea', installGitea)) ?? '',
       PERFBOT_TEST_IMAGE: image ?? '',
       PERFBOT_TEST_ARM64_IMAGE: arm64 ?? '',
       PERFBOT_TEST_OTHER_VITESTS: (await component('other releases of vitest', installOtherVitests)) ?? '',
@@ -94,6 +96,7 @@ process.on('SIGINT', () => failedChecks.push('interrupted'));
 const fetching = [
   fetchAhead('openapi', 'ensureOpenApi'),
   fetchAhead('second-node', 'installSecondNode'),
+  fetchAhead('gitea', 'installGitea'),
   fetchAhead('languages', 'provideAll'),
   fetchAhead('other-vitests', 'installOtherVitests'),
   fetchAhead('test-image', 'packageManagers'),

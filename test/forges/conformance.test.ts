@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { FORGES, type Forge, ForgeError, idOn, remoteIdOf } from '@perfbot/forge';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { HOSTS, type Host } from './hosts.js';
+import { HOSTS, type Host, MISSING } from './hosts.js';
 
 const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 25 });
 
@@ -14,34 +14,36 @@ async function all(items) {
   return list;
 }
 
-test('no two forges share a key, a range of ids or a path for webhooks', () => {
-  for (const field of ['key', 'number', 'webhookPath'])
+test('no two forges share a key, a range of ids, a path or a secret', () => {
+  for (const field of ['key', 'number', 'webhookPath', 'callbackPath', 'secretVariable'])
     expect(new Set(FORGES.map((kind) => kind[field])).size).toBe(FORGES.length);
 });
 
-describe.each(FORGES)('$name', (kind) => {
+for (const kind of FORGES) describe.skipIf(MISSING.includes(kind.key))(kind.name, () => conform(kind));
+
+function conform(kind) {
   let host: Host;
   let forge: Forge;
   let [repository, reader, writer, callbackUrl, isDown] = [null, null, null, '', false];
   const received = [];
   const server = createServer(async (request, response) => {
     const body = await buffer(request);
-    if (!isDown) received.push({ body, headers: request.headers });
-    response.writeHead(isDown ? 503 : 202).end();
+    const { headers } = request;
+    const wasDown = isDown;
+    const opened = kind.openWebhook(body, headers, host.settings.webhookSecrets);
+    if (!wasDown) received.push({ body, headers, deliveries: await forge.confirm(opened) });
+    response.writeHead(wasDown ? 503 : 202).end();
   });
   const connect = (changes = {}, signal = new AbortController().signal) =>
     kind.connect({ ...host.settings, ...changes }, signal, () => {});
-  const events = () =>
-    received.flatMap(({ body, headers }) =>
-      forge.decode(kind.openWebhook(body, headers, host.settings.webhookSecrets)),
-    );
+  const events = () => received.flatMap(({ deliveries }) => deliveries.flatMap((one) => forge.decode(one)));
   const heard = (event) => soon(() => expect(events()).toContainEqual(expect.objectContaining(event)));
 
   beforeAll(async () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const root = `http://127.0.0.1:${server.address().port}`;
-    callbackUrl = `${root}/callback`;
-    host = await HOSTS[kind.key]({ webhookUrl: root + kind.webhookPath, callbackUrl });
+    callbackUrl = root + kind.callbackPath;
+    host = await HOSTS[kind.key]({ root, webhookUrl: root + kind.webhookPath, callbackUrl });
     forge = connect();
     repository = await forge.findRepository('acme', 'widgets');
     [reader, writer] = [forge.reader(repository), forge.writer(repository)];
@@ -90,6 +92,19 @@ describe.each(FORGES)('$name', (kind) => {
     expect(await Promise.all(missing)).toEqual([null, null, null, null]);
   });
 
+  test('the merge base is the newest commit that both have, also after a merge', async () => {
+    await host.commit('long', { 'deep/er/kept.txt': '1', 'deep/old': 'file' });
+    const fork = (await reader.tip('main')).id;
+    const later = await host.commit('main', { 'later.txt': '1' });
+    const head = await host.commit('long', { 'deep/er/kept.txt': '2' });
+    expect([await reader.mergeBase('main', head), await reader.mergeBase(head, later)]).toEqual([fork, fork]);
+    expect((await reader.changedPaths('main', head)).sort()).toEqual(['deep/er/kept.txt', 'deep/old']);
+    expect(await reader.changedPaths((await reader.commit(head)).parents[0], head)).toEqual(['deep/er/kept.txt']);
+    const merged = await host.merge(await host.openPull('writer', 'long', 'Long'));
+    const next = await host.commit('long', { 'next.txt': '1' });
+    expect([await reader.mergeBase(merged, next), await reader.mergeBase('1'.repeat(40), next)]).toEqual([head, null]);
+  });
+
   test('a pull request, from its opening to its merge', async () => {
     const first = await host.commit('change', { 'c.txt': '1' });
     const number = await host.openPull('writer', 'change', 'Opening');
@@ -104,11 +119,11 @@ describe.each(FORGES)('$name', (kind) => {
       commit: head,
       repository: { owner: 'acme', name: 'widgets', isFork: false },
     });
-    expect([undefined, head]).toContain((await reader.lastPush(pull.head))?.commit);
+    expect([undefined, head]).toContain((await reader.lastPush(pull))?.commit);
     expect((await reader.pullCommits(number)).map(({ id }) => id)).toEqual([first, head]);
     await host.comment('reader', number, 'On the pull request');
     await heard({ body: 'On the pull request', thread: { number, isPull: true } });
-    expect(events().at(-1).url).toContain(kind.pullUrl(repository, number));
+    expect(events().find(({ body }) => body === 'On the pull request').url).toContain(kind.pullUrl(repository, number));
 
     const merged = await host.merge(number);
     await heard({ kind: 'pull-change', pull: number, isClosed: true });
@@ -119,7 +134,7 @@ describe.each(FORGES)('$name', (kind) => {
   test('a webhook is opened only with its signature, under any of the secrets', async () => {
     await host.openIssue('reader', 'Signed');
     await heard({ body: 'Signed', author: { login: 'reader', isBot: false } });
-    const { body, headers } = received.at(-1);
+    const { body, headers } = received.findLast(({ body }) => body.includes('Signed'));
     const open = (secrets, bytes = body) => kind.openWebhook(bytes, headers, secrets);
     const { webhookSecrets } = host.settings;
     expect(open(['new', ...webhookSecrets])).toHaveProperty('guid');
@@ -203,8 +218,14 @@ describe.each(FORGES)('$name', (kind) => {
     expect(await checks.find(check)).toEqual({ id: last, isCompleted: true });
   });
 
-  test("a worker's token can fetch the code, and can't push", async () => {
-    const token = await forge.createFetchToken(repository, []);
+  test("a worker can fetch the code, and can't push", async () => {
+    const { gitAccess } = forge;
+    if ('relay' in gitAccess) {
+      const refs = await gitAccess.relay(repository, { kind: 'refs', headers: {} }, new AbortController().signal);
+      expect(String(await buffer(refs))).toMatch(/service=git-upload-pack.*refs\/heads\/main/s);
+      return;
+    }
+    const token = await gitAccess.createFetchToken(repository, []);
     const headers = { authorization: `Basic ${btoa(`x-access-token:${token}`)}` };
     const ask = async (service, init) => (await fetch(`${repository.cloneUrl}/info/refs?service=${service}`, init)).ok;
     const answers = [ask('git-upload-pack', { headers }), ask('git-receive-pack', { headers }), ask('git-upload-pack')];
@@ -242,4 +263,4 @@ describe.each(FORGES)('$name', (kind) => {
       'unavailable',
     ]);
   });
-});
+}

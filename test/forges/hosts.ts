@@ -3,8 +3,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ForgeSettings } from '@perfbot/forge';
+import { gitea, installSignIn, installWebhooks } from '@perfbot/forge/gitea';
 import { startPlayground } from '@perfbot/playground';
 import { appSettings } from '../support/app-settings.mjs';
+import { hasGitea, startGitea } from '../support/gitea.js';
 
 /**
  * It holds the private repository `acme/widgets`, with the branch `main`, which the bot serves. `writer` may write to
@@ -30,7 +32,10 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export const HOSTS: Record<string, (urls: { webhookUrl: string; callbackUrl: string }) => Promise<Host>> = {
+/** Those whose program is not installed. */
+export const MISSING = hasGitea ? [] : ['gitea'];
+
+export const HOSTS: Record<string, (urls: Record<'root' | 'webhookUrl' | 'callbackUrl', string>) => Promise<Host>> = {
   async github({ webhookUrl, callbackUrl }) {
     const dataDir = await mkdtemp(join(tmpdir(), 'perfbot-forge-'));
     const github = await startPlayground({ dataDir });
@@ -69,6 +74,27 @@ export const HOSTS: Record<string, (urls: { webhookUrl: string; callbackUrl: str
         return (await fetch(url, { ...form, redirect: 'manual' })).headers.get('location');
       },
       close: () => github.close().then(() => rm(dataDir, { recursive: true })),
+    };
+  },
+
+  async gitea({ root }) {
+    const site = await startGitea();
+    const repository = await site.createRepository('acme/widgets');
+    const settings = site.settings();
+    const forge = gitea.connect(settings, new AbortController().signal);
+    await installWebhooks(forge, root);
+    const get = (path) => repository.api('writer', `GET ${path}`);
+    return {
+      ...repository,
+      settings: { ...settings, signIn: await installSignIn(forge, root) },
+      view: async (number) => ({
+        labels: (await get(`/issues/${number}/labels`)).map(({ name }) => name),
+        reactions: ((await get(`/issues/${number}/reactions`)) ?? []).map(({ content }) => content),
+        comments: (await get(`/issues/${number}/comments`)).map(({ body }) => body),
+      }),
+      createToken: (as) => site.createToken(as, ['read:repository']),
+      authorize: site.authorize,
+      close: site.close,
     };
   },
 };

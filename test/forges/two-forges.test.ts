@@ -15,7 +15,14 @@ async function atOneTime(start) {
 }
 
 test('the same name and number on two forges is two repositories, each with its own people and readers', async () => {
-  FORGES.push({ ...FORGES[0], key: 'other', number: 9, name: 'Other', webhookPath: '/webhook/other' });
+  FORGES.push({
+    ...FORGES[0],
+    key: 'other',
+    number: 9,
+    name: 'Other',
+    webhookPath: '/webhook/other',
+    callbackPath: '/other',
+  });
   onTestFinished(() => void FORGES.pop());
   const talk = await startConversation({ server: null });
   const twins = [];

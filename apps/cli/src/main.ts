@@ -7,7 +7,7 @@ import { MANIFEST } from './own-files.js';
 import { addSettingsFile } from './settings/settings-file.js';
 
 const program = new Command('perfbot')
-  .description('A benchmark bot for GitHub')
+  .description('A benchmark bot for GitHub, Gitea and Forgejo')
   .version(MANIFEST.version)
   .exitOverride();
 

@@ -21,8 +21,18 @@ export class Forges {
 
   of(repository: OnForge): Forge {
     const forge = this.find(repository);
-    if (!forge) throw new ForgeError(`This server is no longer set up for ${kindOf(repository).name}.`, 'refused');
+    if (!forge) throw new ForgeError(`This server is no longer set up for ${this.nameOf(repository)}.`, 'refused');
     return forge;
+  }
+
+  /** What its operator calls it. */
+  nameOf(repository: OnForge): string {
+    return (this.find(repository)?.kind ?? kindOf(repository)).name;
+  }
+
+  /** Whether workers fetch its code through this server. */
+  relays(repository: OnForge): boolean {
+    return 'relay' in (this.find(repository)?.gitAccess ?? {});
   }
 
   serves(repository: OnForge & { owner: string }): boolean {

@@ -1,3 +1,4 @@
+import type { ForgeKind } from '@perfbot/forge';
 import type { Job, Run } from './store/index.js';
 
 /** The addresses on this server that comments and pages point to. */
@@ -17,8 +18,8 @@ export class Links {
     return this.manualUrl ?? `${this.root()}/manual`;
   }
 
-  get signInCallback(): string {
-    return `${this.root()}/sign-in/callback`;
+  signInCallback({ callbackPath }: ForgeKind): string {
+    return this.root() + callbackPath;
   }
 
   /** The run's page, opened at that job. */

@@ -1,6 +1,6 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Forge, kindOf } from '@perfbot/forge';
+import { FORGES, type Forge, kindOf } from '@perfbot/forge';
 import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
 import { fastify } from 'fastify';
 import { Configs } from './config/configs.js';
@@ -32,7 +32,7 @@ export interface Server {
   url: string;
   /** The first forge's. */
   webhookUrl: string;
-  /** Where the forge sends people back to when they have signed in. */
+  /** Where that forge sends people back to when they have signed in. */
   callbackUrl: string;
   /** For a worker in the same process. */
   queue: JobQueue;
@@ -53,6 +53,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   if (lacksSecret || settings.workerToken === '') {
     throw new ServerStartError("The server needs a webhook secret, and a workers' token can't be empty.");
   }
+  const secrets = settings.forges.flatMap(({ webhookSecrets }) => [...new Set(webhookSecrets)]);
+  if (new Set(secrets).size < secrets.length)
+    throw new ServerStartError("Each forge needs a webhook secret of its own, or one could sign the other's webhooks.");
   const onQueueError = (error: Error): void => settings.log.warn(`Redis: ${error.message}`);
   let store: Store | undefined;
   let queue: JobQueue | undefined;
@@ -116,10 +119,11 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const url: string = await http.listen({ host: settings.host, port: settings.port });
   for (const loop of loops) loop.start();
 
+  const first = forges.all[0]?.kind ?? FORGES[0];
   return {
     url,
-    webhookUrl: url + forges.all[0]?.kind.webhookPath,
-    callbackUrl: context.links.signInCallback,
+    webhookUrl: url + first.webhookPath,
+    callbackUrl: context.links.signInCallback(first),
     queue,
     async close() {
       await drain();

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { describeJob, describeTimeLeft, jobName, RunOrigin, targetName, toneOf } from './parts/job-status.js';
 import { Badge, Empty, Loaded, type Tone } from './parts/states.js';
 import { Ago } from './parts/text.js';
-import { runPath } from './urls.js';
+import { fullNameOf, runPath } from './urls.js';
 import { useApi } from './use-api.js';
 
 const REFRESH_MS = 2000;
@@ -60,7 +60,7 @@ function jobRow(queued: QueuedJob, position: number): VNode {
       <div>
         {details ? (
           <a class="subject" href={runPath(details.run, details.job)}>
-            {details.run.repository.owner}/{details.run.repository.name}, run {details.run.id}
+            {fullNameOf(details.run.repository)}, run {details.run.id}
           </a>
         ) : (
           <span class="subject muted">Another job</span>

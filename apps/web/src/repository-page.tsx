@@ -5,12 +5,12 @@ import { describeJob, isOver, jobName, RunOrigin, toneOf } from './parts/job-sta
 import { RepositoryHeading, type RepositoryInput } from './parts/repository-heading.js';
 import { Badge, Empty, Loaded } from './parts/states.js';
 import { Ago, Commit, formatChange, Name } from './parts/text.js';
-import { historyPath, repositoryPath, runPath } from './urls.js';
+import { historyPath, nameOf, pullUrl, repositoryPath, runPath } from './urls.js';
 import { useApi } from './use-api.js';
 import { useQuery } from './use-query.js';
 
 export function RepositoryPage({ repository, botName }: RepositoryInput): VNode {
-  const { owner, name } = repository;
+  const { owner, name } = nameOf(repository);
   const before = Number(useQuery('before')[0]) || undefined;
   const runs = useApi('listRuns', { owner, name, before }, (reply) =>
     reply.runs.every(({ jobs }) => jobs.every(isOver)) ? 15_000 : 2000,
@@ -98,7 +98,7 @@ function regressionRow(repository: Repository, regression: Regression): VNode {
             {!isNarrowed && [<Commit key="base" repository={repository} commit={baseCommit} />, ' to ']}
             <Commit repository={repository} commit={headCommit} /> on <Name text={branch} />
           </span>
-          {pull !== null && <a href={`${repository.url}/pull/${pull}`}>PR #{pull}</a>}
+          {pull !== null && <a href={pullUrl(repository, pull)}>PR #{pull}</a>}
           {issue && <a href={issue.url}>Issue #{issue.number}</a>}
         </p>
       </div>

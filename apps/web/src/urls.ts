@@ -1,11 +1,21 @@
-import type { ChartName, Job, Repository } from '@perfbot/contracts/api';
+import { type ChartName, fillLink, type Job, type Repository } from '@perfbot/contracts/api';
 
 /** What a proxy puts before each of the server's paths. */
 export const PREFIX = document.documentElement.dataset.prefix ?? '';
 
-type Named = Pick<Repository, 'owner' | 'name'>;
+const HAS_SEVERAL_FORGES = Number(document.documentElement.dataset.forges) > 1;
 
-export const repositoryPath = ({ owner, name }: Named): string => `${PREFIX}/repos/${owner}/${name}`;
+type Named = Pick<Repository, 'owner' | 'name' | 'forge'>;
+
+/** As paths take it, and as people tell it from another forge's of the same name. */
+export const nameOf = ({ owner, name, forge }: Named): { owner: string; name: string } => ({
+  owner: HAS_SEVERAL_FORGES ? `${forge.key}:${owner}` : owner,
+  name,
+});
+
+export const fullNameOf = (repository: Named): string => `${nameOf(repository).owner}/${repository.name}`;
+
+export const repositoryPath = (repository: Named): string => `${PREFIX}/repos/${fullNameOf(repository)}`;
 
 export function historyPath(repository: Named, chart?: ChartName): string {
   return `${repositoryPath(repository)}/history${chart ? `?chart=${chart.id}` : ''}`;
@@ -22,6 +32,8 @@ export function filePath(job: Job, path: string): string {
 }
 
 /** Null for a label of an imported history that is no commit. */
-export function commitUrl({ url }: Repository, commit: string): string | null {
-  return /^[\da-f]{7,64}$/i.test(commit) ? `${url}/commit/${commit}` : null;
+export function commitUrl({ links }: Repository, commit: string): string | null {
+  return /^[\da-f]{7,64}$/i.test(commit) ? fillLink(links.commit, { commit }) : null;
 }
+
+export const pullUrl = ({ links }: Repository, number: number): string => fillLink(links.pull, { number });

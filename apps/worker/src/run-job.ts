@@ -33,7 +33,11 @@ export async function runJob(
   log.write(`Job ${job.jobId} on the worker ${name}, at ${new Date().toISOString()}\n`);
   try {
     const outcome = await pipeline.run({
-      source: { ...source, token: () => retry(() => server.fetchToken(job, signal), signal, TOKEN_RETRY_MS) },
+      source: {
+        ...source,
+        relay: source.isRelayed ? server.gitRelay : undefined,
+        token: () => retry(() => server.fetchToken(job, signal), signal, TOKEN_RETRY_MS),
+      },
       request,
       image: systems[job.target.find(isReleaseTag) ?? ''],
       maxBenchmarks: job.maxBenchmarks,

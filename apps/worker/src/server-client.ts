@@ -5,6 +5,7 @@ import {
   type Assignment,
   assignmentSchema,
   type Ending,
+  GIT_RELAY,
   type Heartbeat,
   type HeartbeatAnswer,
   heartbeatAnswerSchema,
@@ -53,6 +54,10 @@ export class ServerClient {
     private readonly token: string,
     private readonly name: string,
   ) {}
+
+  get gitRelay(): string {
+    return this.serverUrl.replace(/\/+$/, '') + GIT_RELAY;
+  }
 
   /** False where the server takes no workers but its own. */
   async takesWorkers(signal: AbortSignal): Promise<boolean> {

@@ -11,7 +11,7 @@ export * from './commands/help.js';
 export * from './commands/plan-run.js';
 export * from './commands/refusal.js';
 export * from './commands/revisions.js';
-export { findSource } from './commands/suite-source.js';
+export { findSource, namesRepository } from './commands/suite-source.js';
 export * from './commands/workloads.js';
 export type * from './config-place.js';
 export type * from './host.js';

@@ -8,7 +8,7 @@ const audience = {
     .describe("The issue's labels.")
     .optional(),
   mention: listOf(
-    matching(/^@?[A-Za-z\d][\w-]{0,38}(\/[\w-]{1,100})?$/, 'a login, or org/team').transform((name) =>
+    matching(/^@?[A-Za-z\d][\w.-]{0,39}(\/[\w.-]{1,100})?$/, 'a login, or org/team').transform((name) =>
       name.replace(/^@/, ''),
     ),
     'a login, or a list',

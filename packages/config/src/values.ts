@@ -79,7 +79,7 @@ export const path = text
   .transform((value) => value.replace(/^(!?)(\.\/)+/, '$1'));
 
 export const repositoryName = matching(
-  /^(\.\.|[A-Za-z\d][\w-]*)\/(?!\.\.?$)[\w.-]+$/,
+  /^(\.\.|[A-Za-z\d][\w.-]*)\/(?!\.\.?$)[\w.-]+$/,
   'owner/name, or ../name for one beside this one',
 );
 

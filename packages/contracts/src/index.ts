@@ -5,6 +5,7 @@ export * from './outcome.js';
 export * from './profile.js';
 export * from './readings.js';
 export * from './report.js';
+export * from './repository-links.js';
 export * from './request.js';
 export * from './sample.js';
 export * from './stacks.js';

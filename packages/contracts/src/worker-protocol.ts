@@ -89,10 +89,13 @@ export const heartbeatAnswerSchema = z.object({
 });
 export type HeartbeatAnswer = z.infer<typeof heartbeatAnswerSchema>;
 
+/** Where a source that `isRelayed` is fetched from, with the job's token: `GIT_RELAY/OWNER/NAME.git`. */
+export const GIT_RELAY = `${WORKER_API}/git`;
+
 export const assignmentSchema = leaseSchema.extend({
   runId: z.number().int(),
   target: z.array(z.string()),
-  source: z.object({ id: z.string(), url: z.url({ protocol: /^https?$/ }) }),
+  source: z.object({ id: z.string(), url: z.url({ protocol: /^https?$/ }), isRelayed: z.boolean().default(false) }),
   request: requestSchema,
   maxBenchmarks: z.number().int(),
 });

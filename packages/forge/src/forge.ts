@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { z } from 'zod';
 import type { ForgeEvent } from './events.js';
 import type { ForgeError } from './forge-error.js';
@@ -13,11 +14,15 @@ export interface ForgeKind {
   name: string;
   /** Where on the server its webhooks arrive. */
   webhookPath: string;
+  /** Where people come back from signing in. Were it shared, one forge could have another's codes sent to it. */
+  callbackPath: string;
+  /** The setting that holds its webhook secret. */
+  secretVariable: string;
   /** Tells an operator how to have a repository served. */
   howToServe: string;
   commitUrl(repository: Repository, commit: string): string;
   compareUrl(repository: Repository, base: string, head: string): string;
-  pullUrl(repository: Repository, number: number): string;
+  pullUrl(repository: Repository, number: number | string): string;
   isBot(login: string): boolean;
   /** Checks the signature on the bytes as they were sent, and leaves out whatever is large and of no use. */
   openWebhook(body: Uint8Array, headers: Record<string, unknown>, secrets: string[]): Delivery | WebhookRefusal;
@@ -46,6 +51,7 @@ export interface ForgeSettings {
 
 /** The bot's connection to one forge. No call sleeps through a rate limit: callers come back at the error's `retryAt`. */
 export interface Forge {
+  /** With the name that this installation of it goes by. */
   readonly kind: ForgeKind;
   readonly settings: ForgeSettings;
   /** The account that the bot writes as. */
@@ -58,8 +64,10 @@ export interface Forge {
   writer(repository: Repository): ThreadWriter;
   /** Null where the bot can make no checks. */
   checks(repository: Repository): CheckWriter | null;
-  /** For a worker: it can read these repositories' code, and write nothing. It is empty where none is needed. */
-  createFetchToken(repository: Repository, otherIds: number[]): Promise<string>;
+  /** How a worker gets the code. */
+  readonly gitAccess: FetchTokens | GitRelay;
+  /** What to store for a signed webhook, once the forge has confirmed or filled in what its payload alone can't show. */
+  confirm(delivery: Delivery): Promise<Delivery[]>;
 
   /** What a delivery tells this bot, which may be nothing. Throws when a payload of interest has the wrong shape. */
   decode(delivery: Omit<Delivery, 'guid'>): ForgeEvent[];
@@ -69,11 +77,31 @@ export interface Forge {
 
   /** Null where nobody can sign in. */
   readonly signIn: SignIn | null;
-  /** Null unless it looks like this forge's own: what a proxy puts in the same header must not be sent on. */
-  tokenHolder(token: string): TokenHolder | null;
+  /**
+   * Null unless it looks like this forge's own: what a proxy puts in the same header must not be sent on. `isGuess`
+   * leaves it to any other forge that knows the form.
+   */
+  tokenHolder(token: string): (TokenHolder & { isGuess: boolean }) | null;
   /** For `perfbot doctor`. */
   diagnose(server: { publicUrl: string | null; isPolling: boolean }): Promise<Diagnosis[]>;
 }
+
+export interface FetchTokens {
+  /** It can read these repositories' code, and write nothing. It is empty where none is needed. */
+  createFetchToken(repository: Repository, otherIds: number[]): Promise<string>;
+}
+
+/** For a forge that has no such tokens, so that workers fetch through the server. */
+export interface GitRelay {
+  /** Sends it with the bot's own rights. Throws unless the forge answers with what was asked for. */
+  relay(repository: Repository, request: GitRequest, signal: AbortSignal): Promise<Readable>;
+}
+
+/** The requests of git's HTTP protocol and of Git LFS that only read. */
+export type GitRequest =
+  | { kind: 'refs'; headers: Record<string, string> }
+  | { kind: 'pack'; headers: Record<string, string>; body: Uint8Array }
+  | { kind: 'lfs-object'; oid: string };
 
 /** A webhook, as it is stored until it has been dealt with. */
 export interface Delivery {
@@ -115,7 +143,7 @@ export interface SignIn {
 
 /** Uses a reader's token only to ask what it may read. A token that is void gives an `unauthorized` error. */
 export interface TokenHolder {
-  mayRead(repository: Repository): Promise<boolean>;
+  mayRead(repository: Pick<Repository, 'id' | 'owner' | 'name'>): Promise<boolean>;
 }
 
 export interface SignedInUser extends TokenHolder {

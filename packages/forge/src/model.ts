@@ -10,6 +10,7 @@ export interface Repository {
   url: string;
   cloneUrl: string;
   defaultBranch: string;
+  /** False only when anyone may read it, with no account. */
   isPrivate: boolean;
 }
 
@@ -19,11 +20,12 @@ export interface PullRequest {
   /** Null when the account is gone. */
   author: string | null;
   isMerged: boolean;
+  /** No push is later. It is Infinity on a forge that shows a new head before it notes the time. */
   updatedAt: number;
-  /** Null while it is open. */
+  /** Null while it is open. From then on its head stays. */
   closedAt: number | null;
   base: { branch: string; commit: string };
-  /** `repository` is null when the fork is gone. */
+  /** `repository` is null when the fork is gone. A head that is on no branch counts as being in its author's fork. */
   head: { branch: string; commit: string; repository: { owner: string; name: string; isFork: boolean } | null };
 }
 
@@ -42,8 +44,6 @@ export interface Comparison {
   /** The commits that the head has and the base lacks. The forge may list only some. */
   commits: Commit[];
   isTruncated: boolean;
-  /** What differs between the merge base and the head, a renamed file by both names. Null when the forge cut the list. */
-  paths: string[] | null;
 }
 
 /** The files of a commit, by path. `isComplete` is false when there are more than the forge would list. */
@@ -121,6 +121,9 @@ export const remoteIdOf = (id: number): number => id % IDS_PER_FORGE;
 export function fullName(repository: { owner: string; name: string }): string {
   return `${repository.owner}/${repository.name}`;
 }
+
+/** The guid of what polling may find. `key` is unique in the repository. */
+export const polledGuid = ({ id }: Repository, key: string): string => `poll-${id}-${key}`;
 
 /** Of people, owners and repositories. */
 export function isSameName(a: string, b: string): boolean {

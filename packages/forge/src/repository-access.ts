@@ -17,8 +17,11 @@ export interface RepositoryReader {
   mergedAs(number: number): Promise<string | null>;
   /** The merged pull request that brought a commit in. */
   pullOf(commit: string): Promise<PullRequest | null>;
-  /** The last push to a pull request's branch, as its own repository logged it. Null when that log is out of reach. */
-  lastPush(head: PullRequest['head']): Promise<model.Sighting | null>;
+  /**
+   * The last push to a pull request's branch, as the forge logged it. Null when that log is out of reach. Its time is
+   * Infinity where the log has a gap, and nothing else may stand in for it.
+   */
+  lastPush(pull: PullRequest): Promise<model.Sighting | null>;
   /** `ref` is a branch, a tag, or a commit id that may be abbreviated. */
   commit(ref: string): Promise<Commit | null>;
   /** Never a tag of the same name. */
@@ -28,7 +31,7 @@ export interface RepositoryReader {
   /** Null too when the two share no history. */
   compare(base: string, head: string): Promise<model.Comparison | null>;
   mergeBase(base: string, head: string): Promise<string | null>;
-  /** As a comparison's `paths`, with no limit short of that of `files`. Null when even that is passed. */
+  /** What differs between the merge base and the head, a renamed file by both names. Null when that is too much to list. */
   changedPaths(base: string, head: string): Promise<string[] | null>;
   files(commit: string): Promise<model.FileList>;
   /** By default, of the default branch. `unreadable` is a folder, a link, or a file too large for the forge to show. */

@@ -12,7 +12,11 @@ export const context: CommentContext = {
     zip: 'https://perfbot.example/a/1.zip',
     log: 'https://perfbot.example/a/1.log',
     manual: 'https://perfbot.example/manual',
-    repository: 'https://github.example/owner/project',
+    repository: {
+      commit: 'https://github.example/owner/project/commit/{commit}',
+      compare: 'https://github.example/owner/project/compare/{base}...{head}',
+      pull: 'https://github.example/owner/project/pull/{number}',
+    },
   },
   notes: [],
 };

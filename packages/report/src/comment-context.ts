@@ -1,18 +1,19 @@
+import type { RepositoryLinks } from '@perfbot/contracts';
 import type { Layout } from './table.js';
 
 export interface CommentContext {
   /** Empty for any worker. */
   target: string;
-  /** A GitHub login, to notify. */
+  /** A login, to notify. */
   requester: string | null;
   layout: Layout;
-  /** `repository` is its web page, for links to commits. A null link is left out. */
+  /** A null link is left out. */
   links: {
     page?: string;
     zip: string | null;
     log: string | null;
     manual: string | null;
-    repository: string | null;
+    repository: RepositoryLinks | null;
     expireOn?: string;
   };
   /** The server's own Markdown, a paragraph each. It is not escaped. */

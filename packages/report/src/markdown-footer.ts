@@ -1,4 +1,4 @@
-import type { Report, Side } from '@perfbot/contracts';
+import { fillLink, type Report, type RepositoryLinks, type Side } from '@perfbot/contracts';
 import type { CommentContext } from './comment-context.js';
 import { listOf } from './english.js';
 import { environmentFacts, legend, sidesOf } from './environment.js';
@@ -7,22 +7,27 @@ import type { Quoting } from './quoting.js';
 import { isAgainstItself } from './rows.js';
 
 const COMMIT_ID = /^[\da-f]{7,64}$/;
-const LOGIN = /^[a-z\d](?:[a-z\d-]|_(?=[a-z\d])){0,38}$/i;
+const LOGIN = /^[a-z\d](?:[a-z\d-]|[_.](?=[a-z\d])){0,39}$/i;
 
-function describeCommits(report: Report, repository: string | null, quoting: Quoting, maxListed: number): string {
+function describeCommits(
+  report: Report,
+  repository: RepositoryLinks | null,
+  quoting: Quoting,
+  maxListed: number,
+): string {
   const sides = sidesOf(report);
   const describe = ({ commit, label }: Side): string => {
     const isId = COMMIT_ID.test(commit);
     const id = quoting.name(isId && repository ? commit.slice(0, 7) : commit);
-    const shown = isId && repository ? link(id, `${repository}/commit/${commit}`) : id;
+    const shown = isId && repository ? link(id, fillLink(repository.commit, { commit })) : id;
     return commit.startsWith(label) ? shown : `${quoting.name(label)} at ${shown}`;
   };
   const list = listOf(sides, describe, maxListed);
   if (isAgainstItself(report)) return `${list}, on both sides`;
 
-  const ends = [report.comparisons[0]?.base?.commit ?? '', report.comparisons.at(-1)?.head.commit ?? ''];
-  if (!repository || !ends.every((commit) => COMMIT_ID.test(commit))) return list;
-  return `${list} (${link('compare', `${repository}/compare/${ends.join('...')}`)})`;
+  const ends = { base: report.comparisons[0]?.base?.commit ?? '', head: report.comparisons.at(-1)?.head.commit ?? '' };
+  if (!repository || !Object.values(ends).every((commit) => COMMIT_ID.test(commit))) return list;
+  return `${list} (${link('compare', fillLink(repository.compare, ends))})`;
 }
 
 /** What was measured and where, and how to read it. */

@@ -1,5 +1,6 @@
 import { bisectionResult, MAX_TEXT_BYTES, outcomesOf, signReply, targetName } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
+import { linksOf } from '@perfbot/forge';
 import { renderComment } from '@perfbot/report';
 import type { Plan } from '../plan.js';
 import { manualOf, type WorkflowRun } from '../workflow-run.js';
@@ -28,7 +29,7 @@ export function resultText(run: WorkflowRun, plan: Shown, results: TargetResults
       target: formatTarget(target),
       requester,
       layout: plan.layout,
-      links: { ...links, zip, log: null, repository: repository.url },
+      links: { ...links, zip, log: null, repository: linksOf(repository) },
       notes: [...notes, ...plan.resultNotes],
       maxBytes,
     });

@@ -13,7 +13,7 @@ export function addOperatingCommands(program: Command, env: Environment): void {
   const onBranch = (name: string): Command =>
     history
       .command(name)
-      .option('--repo <owner/name>', 'needed when the server knows more than one')
+      .option('--repo <owner/name>', 'needed when the server knows more than one; gitea:owner/name names its forge too')
       .option('--branch <name>', "the repository's default branch by default");
 
   onBranch('export')
@@ -36,7 +36,7 @@ export function addOperatingCommands(program: Command, env: Environment): void {
     .command('backfill')
     .description("have the running server measure a range of a branch's past")
     .argument('<range>', 'oldest first, such as v1.0...main')
-    .requiredOption('--repo <owner/name>', 'the repository')
+    .requiredOption('--repo <owner/name>', 'the repository; gitea:owner/name names its forge too')
     .option('--branch <name>', "the repository's default branch by default")
     .option('--suite <name...>', 'by default, those that run on a push or a schedule')
     .option('--every <n>', 'only every so many commits, counted from the last')
@@ -44,23 +44,35 @@ export function addOperatingCommands(program: Command, env: Environment): void {
 
   program
     .command('setup')
-    .description("create the GitHub App in your browser, and write the server's settings")
-    .addOption(new Option('--org <name>', 'the organisation to serve, which will own the App').conflicts('user'))
+    .description("create the GitHub App in your browser, or connect to a Gitea, and write the server's settings")
+    .addOption(
+      new Option('--org <name>', 'the organisation to serve, which on GitHub will own the App').conflicts('user'),
+    )
     .option('--user <name>', 'or your own account')
-    .option('--public-url <url>', 'where GitHub reaches the server; without it, the server polls')
+    .option('--public-url <url>', 'where the forge reaches the server; without it, the server polls')
+    .addOption(
+      new Option(
+        '--gitea <url>',
+        'a Gitea or Forgejo to serve; its token is asked for, or read from PERFBOT_GITEA_TOKEN',
+      ).conflicts(['githubUrl', 'teams', 'private', 'port']),
+    )
     .option('--github-url <url>', 'for GitHub Enterprise Server', 'https://github.com')
     .option('--teams', 'let the App read teams, to mention, allow or deny them (default: with --org)')
     .option('--private', 'make an App that only its owner can install, and only its members sign in with')
     .option('--port <number>', 'of the page that it opens on 127.0.0.1 (default: a free one)', '0')
-    .action(async (flags) => (await import('../setup/set-up.js')).setUp(flags, env));
+    .action(async (flags) =>
+      flags.gitea === undefined
+        ? (await import('../setup/set-up.js')).setUp(flags, env)
+        : (await import('../setup/set-up-gitea.js')).setUpGitea(flags, env),
+    );
 
   program
     .command('serve')
-    .description("answer a GitHub App's webhooks, and hand the jobs to workers")
+    .description("answer GitHub's or Gitea's webhooks, and hand the jobs to workers")
     .addHelpText(
       'after',
       `
-Settings are environment variables, which perfbot setup writes to a file. docs/operating.md has them all. An App needs:
+Settings are environment variables, which perfbot setup writes to a file. docs/operating.md has them all. A GitHub App needs:
   PERFBOT_APP_ID            the GitHub App's id
   PERFBOT_PRIVATE_KEY_FILE  its private key
   PERFBOT_WEBHOOK_SECRET    its webhook secret

@@ -30,7 +30,7 @@ export function machineChecks(env: Environment): Check[] {
     const pipeline = await createPipeline({ ...settings, owner: `doctor ${process.pid}` });
     machine = { settings, systems, pipeline, cores: settings.cores ?? (await allowedCores()).slice(-1) };
     if (pipeline.sandbox === 'docker') return [];
-    return only('warning', "Code from GitHub runs with all of this user's rights. Unset PERFBOT_SANDBOX.");
+    return only('warning', "Code from a forge runs with all of this user's rights. Unset PERFBOT_SANDBOX.");
   }
 
   async function checkImages({ settings: { images }, systems, pipeline, cores }: Machine): Promise<Finding[]> {

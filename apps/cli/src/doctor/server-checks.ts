@@ -23,13 +23,9 @@ export function serverChecks(env: Environment): Check[] {
   const { redis, dataDir, keepBytes, publicUrl, pollSeconds } = settings;
   const reach = { publicUrl, isPolling: pollSeconds !== null };
   return [
-    ...settings.forges.map((forge) => ({
-      name: kindOf(forge).name,
-      run: () =>
-        kindOf(forge)
-          .connect(forge, new AbortController().signal, () => {})
-          .diagnose(reach),
-    })),
+    ...settings.forges
+      .map((one) => kindOf(one).connect(one, new AbortController().signal, () => {}))
+      .map((forge) => ({ name: forge.kind.name, run: () => forge.diagnose(reach) })),
     { name: 'public address', run: () => checkAddress(settings) },
     { name: 'Redis', run: () => (redis ? checkRedis(redis) : only('skipped', 'The server has a queue of its own.')) },
     { name: "server's disk", run: () => checkDisk(dataDir, keepBytes, 'PERFBOT_KEEP_MB') },

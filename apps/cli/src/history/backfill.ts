@@ -1,4 +1,5 @@
 import { InputError } from '@perfbot/contracts';
+import { FORGES } from '@perfbot/forge';
 import { fetchByProxy } from '@perfbot/http';
 import { BACKFILL_PATH, type BackfillRequest, operatorToken } from '@perfbot/server';
 import { z } from 'zod';
@@ -17,7 +18,6 @@ interface Flags {
 const PATIENCE_MS = 300_000;
 
 const settingsSchema = z.object({
-  PERFBOT_WEBHOOK_SECRET: z.string(),
   PERFBOT_SERVER_URL: httpUrl.optional(),
   PERFBOT_PUBLIC_URL: httpUrl.optional(),
 });
@@ -26,6 +26,9 @@ const answerSchema = z.union([z.object({ commits: z.number(), jobs: z.number() }
 /** Asks the running server, which alone may queue jobs. */
 export async function backfill(range: string, flags: Flags, env: Environment): Promise<void> {
   const wanted = requestOf(range, flags);
+  const secrets = FORGES.flatMap(({ secretVariable }) => env[secretVariable] || []);
+  const { secretVariable } = FORGES.find((kind) => kind.isConfigured(env)) ?? FORGES[0];
+  if (secrets.length === 0) throw new InputError(`${secretVariable} is not set.`);
   const settings = readEnvironment(settingsSchema, env);
   const server = settings.PERFBOT_SERVER_URL ?? settings.PERFBOT_PUBLIC_URL;
   if (!server) throw new InputError('PERFBOT_SERVER_URL is not set. It is where this machine reaches the server.');
@@ -33,7 +36,7 @@ export async function backfill(range: string, flags: Flags, env: Environment): P
   const response = await fetchByProxy(server + BACKFILL_PATH, {
     method: 'POST',
     headers: {
-      authorization: `Bearer ${operatorToken(settings.PERFBOT_WEBHOOK_SECRET)}`,
+      authorization: `Bearer ${secrets.map(operatorToken).join()}`,
       'content-type': 'application/json',
     },
     body: JSON.stringify(wanted),
@@ -54,7 +57,7 @@ export async function backfill(range: string, flags: Flags, env: Environment): P
 }
 
 function requestOf(range: string, { repo, branch, suite = [], every = '1' }: Flags): BackfillRequest {
-  const [, owner, name] = /^([\w-]+)\/([\w.-]+)$/.exec(repo) ?? [];
+  const [, owner, name] = /^((?:\w+:)?[\w.-]+)\/([\w.-]+)$/.exec(repo) ?? [];
   if (!owner || !name) throw new InputError('--repo needs owner/name.');
   const [from, to, ...rest] = range.split(/\.{2,3}/);
   if (!from || !to || rest.length > 0) throw new InputError('Expected a range, oldest first, such as v1.0...main.');

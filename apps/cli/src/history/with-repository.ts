@@ -1,5 +1,5 @@
 import { InputError } from '@perfbot/contracts';
-import { fullName, isSameName, type Repository } from '@perfbot/forge';
+import { fullName, hasName, meantOf, qualifiedName, type Repository } from '@perfbot/forge';
 import type { Store } from '@perfbot/server/store';
 import { spellControls } from '../read/render-reading.js';
 import { withStore } from '../services/server-store.js';
@@ -13,10 +13,12 @@ export function withRepository<Result>(
 ): Result {
   return withStore(env, (store) => {
     const known = store.repositories.all();
-    const [found, another] = known.filter((one) => !name || isSameName(fullName(one), name));
-    if (found && (name || !another)) return work(store, found);
+    const [owner = '', ...rest] = name?.split('/') ?? [];
+    const found = meantOf(known.filter((one) => !name || hasName(one, { owner, name: rest.join('/') })));
+    if (found && (name || known.length === 1)) return work(store, found);
     const mistake = name ? `The server has not heard of ${name}.` : 'Name a repository with --repo.';
-    const hint = `It knows ${known.map(fullName).join(', ') || 'none'}, and learns of one at its first run.`;
+    const nameOf = new Set(known.map(({ forge }) => forge)).size > 1 ? qualifiedName : fullName;
+    const hint = `It knows ${known.map(nameOf).join(', ') || 'none'}, and learns of one at its first run.`;
     throw new InputError(spellControls(`${mistake} ${hint}`));
   });
 }

@@ -17,6 +17,14 @@ export function settingsPathOf(env: Environment): string {
 export async function addSettingsFile(env: Environment): Promise<void> {
   const path = settingsPathOf(env);
   if (!env.PERFBOT_SETTINGS && !existsSync(path)) return;
-  const text = (await readTextFile(path, MAX_BYTES)).replace(/\r\n?/g, '\n');
-  for (const [name, value] of Object.entries(parseEnv(text))) env[name] ||= value;
+  for (const [name, value] of Object.entries(parseEnv(await readSettingsText(path)))) env[name] ||= value;
+}
+
+/** None where there is no such file. */
+export async function readSettingsFile(path: string): Promise<Environment> {
+  return existsSync(path) ? (parseEnv(await readSettingsText(path)) as Environment) : {};
+}
+
+export async function readSettingsText(path: string): Promise<string> {
+  return (await readTextFile(path, MAX_BYTES)).replace(/\r\n?/g, '\n');
 }

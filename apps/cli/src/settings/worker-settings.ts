@@ -45,7 +45,7 @@ export async function readWorkerMachine(env: Environment): Promise<Omit<WorkerSe
   const socket = read.PERFBOT_SANDBOX === 'docker' ? await findEngine(env) : null;
   if (read.PERFBOT_SANDBOX === 'docker' && socket === null) {
     throw new InputError(
-      'No container engine answers. Start Docker, or name its socket in DOCKER_HOST. To let code from GitHub run ' +
+      'No container engine answers. Start Docker, or name its socket in DOCKER_HOST. To let code from a forge run ' +
         "outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.",
     );
   }

@@ -1,17 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { access, constants, mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '@perfbot/contracts';
-import { type CreatedApp, manifestOf, redeemManifest } from '@perfbot/forge/github';
+import { gitea } from '@perfbot/forge/gitea';
+import { type CreatedApp, github, manifestOf, redeemManifest } from '@perfbot/forge/github';
 import { z } from 'zod';
 import type { Environment } from '../settings/environment.js';
 import { httpUrl } from '../settings/setting-kinds.js';
-import { settingsPathOf } from '../settings/settings-file.js';
+import { readSettingsFile, settingsPathOf } from '../settings/settings-file.js';
+import { reachOf } from './reach.js';
+import { readFlags } from './read-flags.js';
+import { checkWritable, saveSettings } from './save-settings.js';
 import { throughBrowser } from './through-browser.js';
 
-const POLL_SECONDS = 30;
-const DEFAULT_PORT = 3000;
 const MAX_APP_NAME = 34;
 
 const account = z.string().regex(/^[\w-]{1,39}$/, 'expected a name such as acme');
@@ -26,12 +28,13 @@ const flagsSchema = z.object({
 });
 
 export async function setUp(given: unknown, env: Environment): Promise<void> {
-  const { org, user, publicUrl = null, githubUrl, teams, private: isPrivate, port } = readFlags(given);
+  const { org, user, publicUrl, githubUrl, teams, private: isPrivate, port } = readFlags(flagsSchema, given);
   const owner = org ?? user;
   if (!owner) throw new InputError('Name whose repositories to serve, with --org NAME or --user NAME.');
   const path = settingsPathOf(env);
   const keyPath = join(dirname(path), 'app.pem');
-  await checkFree([path, keyPath]);
+  await checkFree(path, keyPath);
+  const reach = reachOf(publicUrl, await readSettingsFile(path), env);
 
   const { hostname, origin } = new URL(githubUrl);
   const isCloud = hostname === 'github.com' || hostname.endsWith('.ghe.com');
@@ -39,8 +42,8 @@ export async function setUp(given: unknown, env: Environment): Promise<void> {
   const app = {
     name: `perfbot-${owner}`.slice(0, MAX_APP_NAME),
     homepage: `${origin}/${owner}`,
-    publicUrl,
-    callbackUrl: `${publicUrl ?? `http://127.0.0.1:${env.PERFBOT_PORT || DEFAULT_PORT}`}/sign-in/callback`,
+    publicUrl: reach.hasWebhooks ? reach.url : null,
+    callbackUrl: `${reach.url}/sign-in/callback`,
     readsTeams: teams || org !== undefined,
     // Accounts on ghe.com are managed by their enterprise, and can own no public App.
     isPublic: !isPrivate && !hostname.endsWith('.ghe.com'),
@@ -53,14 +56,12 @@ export async function setUp(given: unknown, env: Environment): Promise<void> {
       PERFBOT_PRIVATE_KEY_FILE: keyPath,
       PERFBOT_WEBHOOK_SECRET: webhook_secret ?? randomBytes(32).toString('hex'),
       PERFBOT_OWNERS: owner,
-      ...(publicUrl === null ? { PERFBOT_POLL_SECONDS: POLL_SECONDS } : { PERFBOT_PUBLIC_URL: publicUrl }),
+      ...reach.settings,
       PERFBOT_CLIENT_ID: client_id,
       PERFBOT_CLIENT_SECRET: client_secret,
     };
-    const quoted = (value: unknown): unknown => (/[\s#]/.test(String(value)) ? `'${value}'` : value);
-    const lines = Object.entries(settings).map(([name, value]) => `${name}=${quoted(value)}\n`);
     await writeFile(keyPath, pem, { mode: 0o600, flag: 'wx' });
-    await writeFile(path, lines.join(''), { mode: 0o600, flag: 'wx' });
+    await saveSettings(path, settings);
   }
 
   const installUrl = await throughBrowser({
@@ -81,23 +82,12 @@ The App is made. Its settings are in ${path}, and its key is beside them.
 3. perfbot doctor`);
 }
 
-function readFlags(given: unknown): z.infer<typeof flagsSchema> {
-  const { data, error } = flagsSchema.safeParse(given);
-  if (data) return data;
-  const flagOf = (key: unknown): string => String(key).replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
-  throw new InputError(error.issues.map(({ path, message }) => `--${flagOf(path[0])}: ${message}.`).join('\n'));
-}
-
-/** Before the App is made, since GitHub gives its key only once. */
-async function checkFree(paths: [string, string]): Promise<void> {
-  const taken = paths.find((path) => existsSync(path));
+/** Before the App is made, since GitHub gives its key only once. A file that serves only Gitea so far is added to. */
+async function checkFree(path: string, keyPath: string): Promise<void> {
+  const saved = await readSettingsFile(path);
+  const isGiteas = gitea.isConfigured(saved) && !github.isConfigured(saved);
+  const taken = [...(isGiteas ? [] : [path]), keyPath].find((one) => existsSync(one));
   if (taken)
     throw new InputError(`${taken} is there already. Move it away, or name another place in PERFBOT_SETTINGS.`);
-  const folder = dirname(paths[0]);
-  try {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    await access(folder, constants.W_OK);
-  } catch (error) {
-    throw new InputError(`Can't write to ${folder}: ${(error as Error).message}`);
-  }
+  await checkWritable(path);
 }

@@ -7,7 +7,7 @@ import { decodeText } from '@perfbot/formats/decode-text';
 /** The operator's files, as `OWNER/NAME.yml`, by the repository's full name in lower case. */
 export async function listOperatorFiles(dir: string): Promise<Map<string, string>> {
   const files = new Map<string, string>();
-  for (const owner of (await readdir(dir)).filter((name) => /^[\w-]+$/.test(name))) {
+  for (const owner of (await readdir(dir)).filter((name) => /^[\w-][\w.-]*$/.test(name))) {
     const names = await readdir(join(dir, owner)).catch((error: NodeJS.ErrnoException) => {
       if (error.code === 'ENOTDIR') return [];
       throw error;

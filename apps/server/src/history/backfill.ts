@@ -1,5 +1,6 @@
 import { notARange, planWorkload, Refusal, resolveRevision } from '@perfbot/bot';
 import { type Config, ConfigError, chooseSuites, type Suite } from '@perfbot/config';
+import { type Forge, type Repository, readName } from '@perfbot/forge';
 import { z } from 'zod';
 import type { Context } from '../context.js';
 import { hostOf } from '../host.js';
@@ -35,11 +36,14 @@ export interface BackfillAnswer {
 }
 
 /** Queues a range of a branch's past, newest first. It only adds points. Throws a `Refusal`. */
-export async function startBackfill(context: Context, wanted: BackfillRequest): Promise<BackfillAnswer> {
+export async function startBackfill(
+  context: Context,
+  among: Forge[],
+  wanted: BackfillRequest,
+): Promise<BackfillAnswer> {
   const { store, forges, configs, branchSync } = context;
-  const forge = forges.all.find(({ kind }) => forges.serves({ forge: kind.key, owner: wanted.owner }));
-  const repository = await forge?.findRepository(wanted.owner, wanted.name);
-  if (!repository) throw new Refusal(notServed(wanted, forges.all));
+  const repository = await findServed(context, among, wanted);
+  if (!repository) throw new Refusal(notServed(wanted, among));
   const reader = forges.reader(repository);
   const config = await configs.read(repository);
   const suites = chosenSuites(config.config, wanted.suites);
@@ -91,6 +95,15 @@ export async function startBackfill(context: Context, wanted: BackfillRequest): 
     }
   });
   return { commits: commits.length, jobs: jobs.length };
+}
+
+async function findServed({ forges }: Context, among: Forge[], wanted: BackfillRequest): Promise<Repository | null> {
+  const { forge: key, owner, name } = readName(wanted);
+  for (const forge of among.filter(({ kind }) => (key ?? kind.key) === kind.key)) {
+    const repository = forges.serves({ forge: forge.kind.key, owner }) && (await forge.findRepository(owner, name));
+    if (repository) return repository;
+  }
+  return null;
 }
 
 function chosenSuites(config: Config, names: string[]): Suite[] {

@@ -9,7 +9,7 @@ import { isSameSecret } from './same-secret.js';
 
 export const BACKFILL_PATH = '/operator/backfill';
 
-/** Only the operator has the first forge's webhook secret: workers don't. The token can't stand in for it. */
+/** It counts for the forge whose webhook secret it is made from, which workers lack. It can't stand in for that. */
 export function operatorToken(webhookSecret: string): string {
   return createHmac('sha256', `operator ${webhookSecret}`).update('perfbot').digest('hex');
 }
@@ -29,12 +29,12 @@ export function addHistoryRoutes(http: FastifyInstance, context: Context): void 
   });
 
   http.post(BACKFILL_PATH, async (request) => {
-    const given = request.headers.authorization ?? '';
-    const isOperator = context.settings.forges[0]?.webhookSecrets.some((one) =>
-      isSameSecret(given, `Bearer ${operatorToken(one)}`),
-    );
-    if (!isOperator) throw new HttpError(401, "PERFBOT_WEBHOOK_SECRET is not the server's.");
-    return startBackfill(context, backfillSchema.parse(request.body)).catch((error: unknown) => {
+    const given = request.headers.authorization?.replace(/^Bearer /, '').split(',') ?? [];
+    const isGiven = (secret: string): boolean => given.some((one) => isSameSecret(one, operatorToken(secret)));
+    const forges = context.forges.all.filter(({ settings }) => settings.webhookSecrets.some(isGiven));
+    const variables = context.forges.all.map(({ kind }) => kind.secretVariable).join(' or ');
+    if (forges.length === 0) throw new HttpError(401, `${variables} is not the server's.`);
+    return startBackfill(context, forges, backfillSchema.parse(request.body)).catch((error: unknown) => {
       if (error instanceof Refusal) throw new HttpError(422, error.message);
       throw error instanceof ForgeError ? new HttpError(502, error.message) : error;
     });

@@ -1,13 +1,14 @@
 import { fastifyCompress } from '@fastify/compress';
-import { WORKER_API } from '@perfbot/contracts/worker';
+import { GIT_RELAY, WORKER_API } from '@perfbot/contracts/worker';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
 import { addApiRoutes } from './api/api-routes.js';
 import { addArtifactRoutes } from './artifact-routes.js';
+import { addGitRoutes } from './git-routes.js';
 import { addHistoryRoutes } from './history-routes.js';
-import { HttpError } from './http-error.js';
+import { HttpError, Unreachable } from './http-error.js';
 import { addMonitoringRoutes } from './monitoring-routes.js';
-import { sendError } from './pages/error-page.js';
+import { sendError, sendUnreachable } from './pages/error-page.js';
 import { addPageRoutes } from './pages/page-routes.js';
 import { guardLinks } from './readers/link-guard.js';
 import { addSignInRoutes } from './readers/sign-in-routes.js';
@@ -35,7 +36,9 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
   http.setErrorHandler((err: FastifyError, request, reply) => {
     if (err instanceof ZodError) return sendError(site, reply, 400, prettifyError(err));
     const status = err.statusCode ?? 500;
-    if (err instanceof HttpError || status < 500) return sendError(site, reply, status, err.message);
+    if (err instanceof Unreachable) return sendUnreachable(site, reply, err);
+    if (err instanceof HttpError || status < 500)
+      return sendError(site, reply, status, err.message, err instanceof HttpError ? err.forge : undefined);
     // The route, not the address, which may hold a secret link.
     site.log.error({ err, route: request.routeOptions.url }, 'A request failed');
     return sendError(site, reply, 500, "The server failed. The reason is in the operator's log.");
@@ -45,6 +48,7 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
   addMonitoringRoutes(http, site);
   http.register(async (scope) => addWebhookRoutes(scope, site, onDelivery));
   http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
+  http.register(async (scope) => addGitRoutes(scope, site), { prefix: GIT_RELAY });
   http.register(async (scope) => addSignInRoutes(scope, site));
   addArtifactRoutes(http, site);
   addHistoryRoutes(http, site);

@@ -1,4 +1,3 @@
-import type { Forge } from '@perfbot/forge';
 import type { Context } from '../context.js';
 import { JobFiles } from '../jobs/job-files.js';
 import { filesExpired } from '../messages/failures.js';
@@ -11,16 +10,13 @@ const LINK = /^[\da-f]+$/;
 
 /** What the pages and their API share. */
 export interface Site extends Context {
-  /** The first at which people can sign in. */
-  signInForge: Forge | undefined;
   sessions: Sessions;
   access: ReadAccess;
 }
 
 export function createSite(context: Context): Site {
-  const signInForge = context.forges.all.find(({ signIn }) => signIn);
   const sessions = new Sessions(context.links);
-  return { ...context, signInForge, sessions, access: new ReadAccess(context, sessions) };
+  return { ...context, sessions, access: new ReadAccess(context, sessions) };
 }
 
 export function runAt({ store }: Context, link: string): Run {

@@ -18,7 +18,8 @@ export function addWebhookRoutes(
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
-  for (const { kind, settings } of forges.all) {
+  for (const forge of forges.all) {
+    const { kind, settings } = forge;
     scope.post<{ Body?: Buffer }>(kind.webhookPath, { bodyLimit: MAX_PAYLOAD_BYTES }, async (request, reply) => {
       const { body = Buffer.of(), headers } = request;
       const opened =
@@ -26,10 +27,17 @@ export function addWebhookRoutes(
           ? kind.openWebhook(body, headers, settings.webhookSecrets)
           : await inThread('openWebhook', [kind.key, body, headers, settings.webhookSecrets]);
       if ('refusal' in opened) throw new HttpError(opened.refusal === 'unsigned' ? 401 : 400, opened.message);
-      const isNew = await commit(() => store.deliveries.add(kind.key, opened, Date.now())).catch((err) => {
+      const confirmed = await forge.confirm(opened).catch((err: unknown) => {
+        log.warn({ err, delivery: opened.guid }, `${kind.name} didn't confirm a delivery`);
+        throw new HttpError(503, "The delivery couldn't be confirmed. Polling will find what it told of.");
+      });
+      if (confirmed.length === 0) return reply.send({ status: 'not for this bot' });
+      const add = (): boolean[] => confirmed.map((one) => store.deliveries.add(kind.key, one, Date.now()));
+      const added = await commit(add).catch((err) => {
         log.error({ err, delivery: opened.guid }, "A delivery couldn't be stored");
         throw new HttpError(503, "The delivery couldn't be stored. It will be asked for again.");
       });
+      const isNew = added.includes(true);
       onDelivery();
       return reply.code(isNew ? 202 : 200).send({ status: isNew ? 'stored' : 'already stored' });
     });

@@ -5,6 +5,7 @@ import {
   type ForgeEvent,
   fullName,
   type PolledDelivery,
+  polledGuid,
   type Repository,
   type RepositoryPoller,
 } from '@perfbot/forge';
@@ -92,9 +93,10 @@ export class Poller {
   async #poll(poller: RepositoryPoller): Promise<void> {
     const { store, log } = this.context;
     const { repository } = poller;
-    const guidOf = (key: string): string => `poll-${repository.id}-${key}`;
+    const guidOf = (key: string): string => polledGuid(repository, key);
     const add = ({ lostText, ...found }: PolledDelivery): void => {
-      if (lostText) log.info({ url: lostText }, "Passing over an edited text, since its author's own version is lost");
+      if (lostText)
+        log.info({ url: lostText }, "Passing over a text that may be edited, since its author's own version is lost");
       else if (this.forge.decode(found).every((one) => isKnown(store, one))) return;
       store.deliveries.add(repository.forge, { ...found, guid: guidOf(found.guid) }, Date.now());
       this.onDelivery();

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_TEXT_BYTES, pullMovedOn } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
 import { hasFailed, type Report } from '@perfbot/contracts';
+import { linksOf } from '@perfbot/forge';
 import { renderComment } from '@perfbot/report';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
@@ -33,7 +34,7 @@ export async function finishJob(context: Context, job: Job, report: Report): Pro
         zip: zipSize === null ? null : links.zip(job),
         log: links.log(job),
         manual: links.manual,
-        repository: run.repository.url,
+        repository: linksOf(run.repository),
         expireOn: expiryDate(settings, Date.now()),
       },
       notes: [

@@ -4,6 +4,7 @@ import type { Request } from '@perfbot/contracts';
 import { configOfPlan } from '../config/repository-config.js';
 import type { Context } from '../context.js';
 import { hostOf } from '../host.js';
+import { relayTokenOf } from '../relay-token.js';
 import type { Job, Run } from '../store/index.js';
 
 /** Null for the snippet's job. */
@@ -19,9 +20,11 @@ export function requestOf(run: Run, job: Job): Request {
 /** For the job's repository, and for its suite's private source while that is still allowed. */
 export async function createTokenFor(context: Context, job: Job): Promise<string> {
   const run = context.store.runs.get(job.runId);
+  const { gitAccess } = context.forges.of(run.repository);
+  if ('relay' in gitAccess) return relayTokenOf(job);
   const sourceId = suiteOf(run, job)?.privateSourceId ?? null;
   const isCovered = sourceId !== null && (await sourceRefusal(context, job)) === null;
-  return context.forges.of(run.repository).createFetchToken(run.repository, isCovered ? [sourceId] : []);
+  return gitAccess.createFetchToken(run.repository, isCovered ? [sourceId] : []);
 }
 
 /** Why the job may no longer use the private source that it was planned with, in Markdown. Null when it may. */

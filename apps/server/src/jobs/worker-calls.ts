@@ -76,7 +76,11 @@ export function claimJob(context: Context, worker: string, jobId: number): Assig
     attempt: job.attempt,
     target: job.target,
     // A name can pass to another repository, which must not inherit the builds.
-    source: { id: `${fullName(repository)}#${repository.id}`, url: repository.cloneUrl },
+    source: {
+      id: `${fullName(repository)}#${repository.id}`,
+      url: repository.cloneUrl,
+      isRelayed: context.forges.relays(repository),
+    },
     request: requestOf(run, job),
     maxBenchmarks: settings.maxBenchmarks,
   };

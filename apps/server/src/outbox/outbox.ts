@@ -104,7 +104,7 @@ export class Outbox extends Loop {
     // A thread that is locked may be unlocked, and a permission that is missing may be granted.
     // But the bot may be denied checks for good, and their retries would use up the writes that comments need.
     const mayPass = !isRefused || (err.reason === 'forbidden' && kind !== 'reaction' && thread !== null);
-    const name = this.context.forges.names;
+    const name = thread ? this.context.forges.nameOf(thread.repository) : this.context.forges.names;
     if (mayPass && now - message.createdAt < 3 * DAY_MS) {
       log.warn({ err, kind }, `A message didn't reach ${name}, and will be tried again`);
       store.messages.postpone(message, retryTime(err, message.tries, now));

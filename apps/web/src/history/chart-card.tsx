@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Loaded } from '../parts/states.js';
 import { Name } from '../parts/text.js';
-import { historyPath } from '../urls.js';
+import { historyPath, nameOf } from '../urls.js';
 import { useApi } from '../use-api.js';
 import { ChartView } from './chart-view.js';
 import { type Range, rangeAround } from './columns.js';
@@ -30,7 +30,7 @@ export function ChartCard({ repository, id, name: known }: Props): VNode {
   }, []);
 
   const [range, setRange] = useState<Partial<Range>>({});
-  const asked = useApi('getChart', isNear ? { owner: repository.owner, name: repository.name, id, ...range } : null);
+  const asked = useApi('getChart', isNear ? { ...nameOf(repository), id, ...range } : null);
   const name = asked.reply ?? known;
   return (
     <section ref={card} class="card chart" aria-busy={asked.isStale && !asked.error}>

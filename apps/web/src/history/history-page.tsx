@@ -3,7 +3,7 @@ import { formatCount, plural, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { RepositoryHeading, type RepositoryInput } from '../parts/repository-heading.js';
 import { Empty, Loaded } from '../parts/states.js';
-import { historyPath } from '../urls.js';
+import { historyPath, nameOf } from '../urls.js';
 import { useApi } from '../use-api.js';
 import { useQuery } from '../use-query.js';
 import { ChartCard } from './chart-card.js';
@@ -30,7 +30,7 @@ export function HistoryPage({ repository }: RepositoryInput): VNode {
 }
 
 function ChartList({ repository }: { repository: Repository }): VNode {
-  const { owner, name } = repository;
+  const { owner, name } = nameOf(repository);
   const [wanted, setBranch] = useQuery('branch');
   const [search, setSearch] = useQuery('search');
   const [skipped, setSkipped] = useQuery('offset');

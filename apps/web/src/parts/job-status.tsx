@@ -2,6 +2,7 @@ import type { Verdict } from '@perfbot/contracts';
 import type { Job, RunReference, Step } from '@perfbot/contracts/api';
 import { capitalize, formatDuration, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
+import { pullUrl } from '../urls.js';
 import type { Tone } from './states.js';
 import { Name } from './text.js';
 
@@ -70,7 +71,7 @@ export function RunOrigin({ run }: { run: RunReference }): VNode {
   const { repository, pull, branch, requester, origin } = run;
   return (
     <span>
-      {pull !== null && <a href={`${repository.url}/pull/${pull}`}>PR #{pull}</a>}
+      {pull !== null && <a href={pullUrl(repository, pull)}>PR #{pull}</a>}
       {pull === null && branch !== null && <Name text={branch} />}
       {(pull !== null || branch !== null) && ', '}
       {requester === null ? (ORIGINS[origin] ?? origin) : `asked by ${requester}`}

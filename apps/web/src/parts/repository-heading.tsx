@@ -1,6 +1,6 @@
 import type { Repository } from '@perfbot/contracts/api';
 import type { VNode } from 'preact';
-import { historyPath, repositoryPath } from '../urls.js';
+import { historyPath, nameOf, repositoryPath } from '../urls.js';
 import { Badge } from './states.js';
 
 export interface RepositoryInput {
@@ -12,7 +12,7 @@ export function RepositoryHeading({ repository, tab }: { repository: Repository;
   return (
     <header class="heading">
       <h1>
-        <span class="muted">{repository.owner} / </span>
+        <span class="muted">{nameOf(repository).owner} / </span>
         {repository.name} {repository.isPrivate && <Badge tone="plain">Private</Badge>}
       </h1>
       <nav class="tabs" aria-label="Repository">
@@ -22,7 +22,7 @@ export function RepositoryHeading({ repository, tab }: { repository: Repository;
         <a href={historyPath(repository)} aria-current={tab === 'history' && 'page'}>
           History
         </a>
-        <a href={repository.url}>On GitHub</a>
+        <a href={repository.url}>On {repository.forge.name}</a>
       </nav>
     </header>
   );

@@ -6,7 +6,7 @@ import { describeJob, isOver, jobName, RunOrigin, toneOf } from '../parts/job-st
 import { CodeBlock } from '../parts/scroller.js';
 import { Loaded } from '../parts/states.js';
 import { Ago, Commit, Name } from '../parts/text.js';
-import { repositoryPath, runPath } from '../urls.js';
+import { fullNameOf, repositoryPath, runPath } from '../urls.js';
 import { useApi } from '../use-api.js';
 import { useQuery } from '../use-query.js';
 import { JobPanel } from './job-panel.js';
@@ -45,7 +45,7 @@ function RunHeading({ run }: { run: Run }): VNode {
     <header class="heading">
       <h1>
         <a class="muted" href={repositoryPath(repository)}>
-          {repository.owner}/{repository.name}
+          {fullNameOf(repository)}
         </a>
         <span class="muted"> / </span>
         <span class="whole">Run {run.id}</span>

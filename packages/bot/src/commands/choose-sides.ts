@@ -92,7 +92,7 @@ async function isHeadApproved(host: Host, { reader, posting }: CommandSource, pu
     author !== null && (head.repository?.isFork === false || isSameName(head.repository?.owner ?? '', author));
   if (isOwnBranch && (await reader.canWrite(author))) return true;
 
-  const lastPush = await reader.lastPush(head);
+  const lastPush = await reader.lastPush(pull);
   const sightings = host.headSightings(reader.repository, pull.number);
   return wasHeadBefore(posting.writtenAt, { pull, lastPush, sightings });
 }

@@ -43,9 +43,10 @@ async function maySeePrivate(host: Host, reader: RepositoryReader, source: Repos
   if (user.id === source.id) return true;
 
   const operators = (await host.configs.operatorFile(user)) === undefined ? null : await standingConfig(host, user);
-  if (operators?.suites.some((suite) => suite.source && names(suite.source.repository, user, source))) return true;
+  if (operators?.suites.some((suite) => suite.source && namesRepository(suite.source.repository, user, source)))
+    return true;
   const allowed = (await standingConfig(host, source))?.['source-for'] ?? [];
-  return allowed.some((written) => names(written, source, user));
+  return allowed.some((written) => namesRepository(written, source, user));
 }
 
 /** A broken one allows nothing, and its mistake is not for another repository's eyes. */
@@ -58,7 +59,7 @@ async function standingConfig(host: Host, repository: Repository): Promise<Confi
   }
 }
 
-function names(written: string, home: Repository, meant: Repository): boolean {
+export function namesRepository(written: string, home: Repository, meant: Pick<Repository, 'owner' | 'name'>): boolean {
   return isSameName(fullName(resolveName(written, home)), fullName(meant));
 }
 

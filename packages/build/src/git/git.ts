@@ -10,6 +10,8 @@ export interface GitSource {
   url: string;
   /** Asked for at each fetch, and never when the builds are cached. It is empty where none is needed. */
   token?: () => Promise<string>;
+  /** The server that takes that token in the forge's place, and serves `OWNER/NAME.git` below this address. */
+  relay?: string;
   /** For a local folder: a repository that has its history, and these commits of its uncommitted files. */
   snapshot?: { url: string; commits: string[] };
 }
@@ -33,6 +35,10 @@ const SETTINGS: [string, string][] = [
   ['http.lowSpeedTime', '120'],
 ];
 
+/** Where the token fetches that repository from. */
+export const relayed = ({ relay }: GitSource, url: string): string =>
+  relay ? [relay, ...url.split('/').slice(-2)].join('/') : url;
+
 export async function authorizationOf(source: GitSource): Promise<string | null> {
   const token = await source.token?.();
   return token ? `Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}` : null;
@@ -50,7 +56,9 @@ export async function gitFor(
 ): Promise<Git> {
   const settings = [...SETTINGS];
   const authorization = await authorizationOf(source);
-  if (authorization) settings.push([`http.${tokenFor}.extraHeader`, `Authorization: ${authorization}`]);
+  const from = relayed(source, tokenFor);
+  if (authorization) settings.push([`http.${from}.extraHeader`, `Authorization: ${authorization}`]);
+  if (from !== tokenFor) settings.push([`url.${from}.insteadOf`, tokenFor]);
   // A stranger's submodule must not be fetched with the operator's own credentials. A local user's may.
   const identity = isRemote(source.url)
     ? { GIT_CONFIG_NOSYSTEM: '1', GIT_ALLOW_PROTOCOL: 'http:https' }

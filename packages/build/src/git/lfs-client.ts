@@ -9,7 +9,7 @@ import { pipeline } from 'node:stream/promises';
 import { StepError } from '@perfbot/contracts';
 import { z } from 'zod';
 import { download, hashOfFile, upTo } from '../network/download.js';
-import { authorizationOf, type GitSource } from './git.js';
+import { authorizationOf, type GitSource, relayed } from './git.js';
 
 const MEDIA_TYPE = 'application/vnd.git-lfs+json';
 const BATCH_SIZE = 100;
@@ -49,7 +49,8 @@ export const objectPath = (store: string, oid: string): string =>
 
 /** Puts the objects of the repository at `url` in the store. */
 export async function downloadObjects(access: LfsAccess, url: string, objects: LfsObject[]): Promise<void> {
-  const endpoint = new URL(`${url.replace(/(\.git)?\/*$/, '')}.git/info/lfs/objects/batch`);
+  const from = url === access.tokenFor ? relayed(access.source, url) : url;
+  const endpoint = new URL(`${from.replace(/(\.git)?\/*$/, '')}.git/info/lfs/objects/batch`);
   const distinct = [...new Map(objects.map((object) => [object.oid, object])).values()];
   for (let first = 0; first < distinct.length; first += BATCH_SIZE) {
     const batch = distinct.slice(first, first + BATCH_SIZE);
@@ -62,7 +63,7 @@ export async function downloadObjects(access: LfsAccess, url: string, objects: L
           const { actions, error } = offers.find((offer) => offer.oid === oid) ?? {};
           if (!actions?.download)
             throw new Error(`the server says "${error?.message.slice(0, 200) ?? 'no such object'}"`);
-          const body = await send(new URL(actions.download.href), actions.download.header ?? {});
+          const body = await send(new URL(actions.download.href, endpoint), actions.download.header ?? {});
           await save(upTo(size, body), oid, objectPath(access.store, oid));
         });
       }
@@ -82,7 +83,7 @@ function sender({ source, hosts, signal }: LfsAccess, endpoint: URL, authorizati
       privateHosts: ({ origin }) => (origin === endpoint.origin ? null : hosts),
       headers: ({ origin }) => ({
         'user-agent': 'git-lfs (perfbot)',
-        ...(authorization && origin === new URL(source.url).origin && { authorization }),
+        ...(authorization && origin === new URL(source.relay ?? source.url).origin && { authorization }),
         ...(origin === first.origin && own),
       }),
       body,

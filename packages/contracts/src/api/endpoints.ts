@@ -16,7 +16,10 @@ export interface Endpoint {
 
 const count = z.coerce.number('expected a number').int('expected a whole number').nonnegative('expected 0 or more');
 const byLink = z.object({ link: z.string() });
-const byRepository = z.object({ owner: z.string(), name: z.string() });
+const byRepository = z.object({
+  owner: z.string().describe("With its forge's key before it, as in `gitea:acme`, it means only that forge's."),
+  name: z.string(),
+});
 
 /** The server's routes, the pages' calls and the OpenAPI description all come from this table. */
 export const ENDPOINTS = {

@@ -1,3 +1,4 @@
+export { fillLink } from '../repository-links.js';
 export * from './endpoints.js';
 export * from './history.js';
 export { describeApi } from './openapi.js';

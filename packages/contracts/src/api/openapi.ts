@@ -6,7 +6,7 @@ import { API_ROOT, type Operation, PATHS } from './paths.js';
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 const DESCRIPTION = `What perfbot's pages show. A private repository, its runs and their jobs are only for
-someone who may read it on GitHub, and has signed in or sends a GitHub token. To others it is in no list.
+someone who may read it on its forge, and has signed in or sends that forge's token. To others it is in no list.
 Replies may gain fields.`;
 
 const errorSchema = z.object({ error: z.string().describe('The cause, as a sentence.') }).meta({ id: 'Error' });
@@ -30,7 +30,7 @@ export function describeApi(root: string, sessionCookie: string, snippetLanguage
       200: { description: endpoint.summary, content: content(endpoint.reply) },
       default: {
         description:
-          "400 for bad input, 401 for a private link with no reader, 404 for what isn't there or is hidden, and 503 while GitHub can't be asked",
+          "400 for bad input, 401 for a private link with no reader, 404 for what isn't there or is hidden, and 503 while the forge can't be reached",
         content: content(errorSchema),
       },
     };
@@ -50,7 +50,7 @@ export function describeApi(root: string, sessionCookie: string, snippetLanguage
         token: {
           type: 'http',
           scheme: 'bearer',
-          description: "A GitHub token that can read the repository's contents.",
+          description: "A token of the repository's forge that can read its code.",
         },
       },
     },

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { toTimestamp } from '../common/schemas.js';
 import type { CheckIdentity, CheckState, Repository } from '../model.js';
 import type { CheckWriter } from '../repository-access.js';
 import type { Connection } from './connection.js';
 import { RepositoryClient } from './repository-client.js';
-import { toTimestamp } from './schemas.js';
 
 /** Names the button in the webhook that it sends. */
 export const RERUN_ACTION = 'rerun';

@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { Octokit } from '@octokit/core';
-import { fetchByProxy } from '@perfbot/http';
+import { fetchInTime } from '../common/fetch-in-time.js';
 import { Connection } from './connection.js';
 
 const API_VERSION = '2022-11-28';
-const TIMEOUT_MS = 20_000;
 
 /** The signal ends every request under way. */
 export function clientFor(baseUrl: string, signal: AbortSignal): typeof Octokit {
@@ -19,21 +18,8 @@ export function connectAsUser(baseUrl: string, signal: AbortSignal, auth?: strin
   return new Connection(new (clientFor(baseUrl, signal))({ auth }), 'user');
 }
 
-async function fetchFromGitHub(url: string, init: RequestInit, signal: AbortSignal): Promise<Response> {
-  signal.throwIfAborted();
+function fetchFromGitHub(url: string, init: RequestInit, signal: AbortSignal): Promise<Response> {
   const headers = new Headers(init.headers);
   headers.set('x-github-api-version', API_VERSION);
-  const request = new AbortController();
-  const abort = (): void => request.abort(new Error('it took too long'));
-  const timer = setTimeout(abort, TIMEOUT_MS);
-  signal.addEventListener('abort', abort);
-  try {
-    const response = await fetchByProxy(url, { ...init, headers, signal: request.signal });
-    // The library takes a body that breaks off for an empty one, so it is read here, within the time limit.
-    await response.clone().arrayBuffer();
-    return response;
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', abort);
-  }
+  return fetchInTime(url, { ...init, headers }, signal);
 }

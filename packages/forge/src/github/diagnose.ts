@@ -1,31 +1,13 @@
 import { z } from 'zod';
-import type { Diagnosis, Forge } from '../forge.js';
+import { type Note, OPEN_LINKS } from '../common/diagnose.js';
+import { orNull } from '../common/status-error.js';
+import type { Forge } from '../forge.js';
 import { connectAsUser } from './client.js';
 import type { Connection } from './connection.js';
-import { GitHubError, orNull } from './github-error.js';
+import type { GitHubError } from './github-error.js';
 import { grantsSchema, installationsOf } from './installations.js';
 import { APP_EVENTS, APP_PERMISSIONS } from './manifest.js';
 import type { AppSettings } from './settings.js';
-
-export const OPEN_LINKS = "Whoever has the link of a private repository's run can read its log and zip.";
-
-type Note = (status: Diagnosis['status'], message: string) => void;
-
-export async function diagnose(
-  forge: Forge,
-  credentials: string,
-  check: (note: Note) => Promise<void>,
-): Promise<Diagnosis[]> {
-  const found: Diagnosis[] = [];
-  try {
-    await check((status, message) => found.push({ status, message }));
-    return [{ status: 'ok', message: `The bot writes as ${await forge.login()}.` }, ...found];
-  } catch (error) {
-    if (!(error instanceof GitHubError)) throw error;
-    const suspect = error.status === 401 ? credentials : 'PERFBOT_GITHUB_API_URL';
-    return [{ status: 'failed', message: `${error.message}\nCheck ${suspect}.` }];
-  }
-}
 
 const appSchema = z.object({
   slug: z.string(),

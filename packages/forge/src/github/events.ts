@@ -1,18 +1,10 @@
 import { z } from 'zod';
+import { commitIdSchema, idSchema, pushedIdSchema, timeSchema } from '../common/schemas.js';
 import type { ForgeEvent, Posting } from '../events.js';
 import type { ForgeKind } from '../forge.js';
 import { idOn, type Repository, remoteIdOf } from '../model.js';
 import { RERUN_ACTION } from './check-writer.js';
-import {
-  commitIdSchema,
-  idSchema,
-  isBot,
-  NO_INSTALLATION,
-  repositorySchema,
-  timeSchema,
-  toRepository,
-  userSchema,
-} from './schemas.js';
+import { isBot, NO_INSTALLATION, repositorySchema, toRepository, userSchema } from './schemas.js';
 
 type Decoder = (payload: unknown, forge: ForgeKind) => ForgeEvent[];
 
@@ -99,13 +91,14 @@ const pullChange = decoder(changedPull, ({ pull_request: { number, state, head, 
   return [{ kind: 'pull-change', repository, pull: number, head: head.sha, at: updated_at, ...facts }];
 });
 
-const pushedId = commitIdSchema.transform((id) => (/^0+$/.test(id) ? null : id));
-
 // Tags and deletions are nothing to measure.
-const push = decoder({ ref: z.string(), before: pushedId, after: pushedId }, ({ ref, before, after }, repository) => {
-  const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
-  return branch && after ? [{ kind: 'push', repository, branch, before, after }] : [];
-});
+const push = decoder(
+  { ref: z.string(), before: pushedIdSchema, after: pushedIdSchema },
+  ({ ref, before, after }, repository) => {
+    const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+    return branch && after ? [{ kind: 'push', repository, branch, before, after }] : [];
+  },
+);
 
 const checkRerun = decoder(
   {

@@ -1,17 +1,19 @@
 import { App } from '@octokit/app';
 import { z } from 'zod';
+import { diagnose } from '../common/diagnose.js';
+import { idSchema, timeSchema } from '../common/schemas.js';
+import { orNull } from '../common/status-error.js';
 import type { Diagnosis, Forge, ForgeKind } from '../forge.js';
 import { idOn, type Repository, remoteIdOf } from '../model.js';
 import type { CheckWriter } from '../repository-access.js';
 import { CheckRunWriter } from './check-writer.js';
 import { clientFor } from './client.js';
 import { Connection } from './connection.js';
-import { checkApp, diagnose } from './diagnose.js';
+import { checkApp } from './diagnose.js';
 import { isOfInterest } from './events.js';
 import { GitHub } from './github.js';
-import { orNull } from './github-error.js';
 import { installationsOf } from './installations.js';
-import { idSchema, NO_INSTALLATION, repositorySchema, timeSchema, toRepository } from './schemas.js';
+import { NO_INSTALLATION, repositorySchema, toRepository } from './schemas.js';
 import type { AppSettings } from './settings.js';
 import { readWholeList } from './whole-list.js';
 
@@ -28,6 +30,7 @@ const repositoriesSchema = z.object({ repositories: z.array(repositorySchema) })
 
 export class GitHubApp extends GitHub<AppSettings> implements Forge {
   readonly deliveryLog = this;
+  readonly gitAccess = this;
   readonly #app: App;
   readonly #connection: Connection;
   readonly #installations = new Map<number, Connection>();
@@ -95,7 +98,9 @@ export class GitHubApp extends GitHub<AppSettings> implements Forge {
 
   diagnose(server: Parameters<Forge['diagnose']>[0]): Promise<Diagnosis[]> {
     const credentials = "PERFBOT_APP_ID, PERFBOT_PRIVATE_KEY_FILE and this machine's clock";
-    return diagnose(this, credentials, (note) => checkApp(this.#connection, this.settings, server, note));
+    return diagnose(this, { credentials, address: 'PERFBOT_GITHUB_API_URL' }, (note) =>
+      checkApp(this.#connection, this.settings, server, note),
+    );
   }
 
   /** A repository's own webhook names no installation. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { orNull, toGitHubError } from './github-error.js';
+import { orNull } from '../common/status-error.js';
+import { toGitHubError } from './github-error.js';
 
 const NOW = 1_000_000;
 const failure = (status, headers = {}, message = 'No') =>

@@ -1,22 +1,9 @@
 import { z } from 'zod';
-import { ForgeError } from '../forge-error.js';
+import { StatusError } from '../common/status-error.js';
 
-const REASONS: Record<number, ForgeError['reason']> = {
-  0: 'unavailable',
-  401: 'unauthorized',
-  403: 'forbidden',
-  408: 'unavailable',
-};
-
-export class GitHubError extends ForgeError {
-  constructor(
-    message: string,
-    /** 0 when there was no answer. */
-    readonly status: number,
-    retryAt: number | null = null,
-  ) {
-    const reason = retryAt !== null || status >= 500 ? 'unavailable' : (REASONS[status] ?? 'refused');
-    super(message, reason, retryAt, `GitHub answered ${status}`);
+export class GitHubError extends StatusError {
+  constructor(message: string, status: number, retryAt: number | null = null) {
+    super('GitHub', message, status, retryAt);
   }
 }
 
@@ -43,14 +30,4 @@ function endOfRateLimit(status: number, headers: Record<string, string>, reason:
   const reset = Number(headers['x-ratelimit-reset']);
   if (headers['x-ratelimit-remaining'] === '0' && reset > 0) return Math.max(now, reset * 1000) + 1000;
   return status === 429 || /rate limit/i.test(reason) ? now + 60_000 : null;
-}
-
-/** Null in place of an error with one of these statuses. */
-export async function orNull<T>(request: Promise<T>, ...statuses: number[]): Promise<T | null> {
-  try {
-    return await request;
-  } catch (error) {
-    if (error instanceof GitHubError && !error.isTransient && statuses.includes(error.status)) return null;
-    throw error;
-  }
 }

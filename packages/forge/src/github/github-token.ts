@@ -1,10 +1,11 @@
+import { diagnose, OPEN_LINKS } from '../common/diagnose.js';
+import { orNull } from '../common/status-error.js';
 import type { Diagnosis, Forge } from '../forge.js';
 import { fullName, idOn, isSameName, type Repository } from '../model.js';
 import { connectAsUser } from './client.js';
 import type { Connection } from './connection.js';
-import { diagnose, OPEN_LINKS } from './diagnose.js';
 import { GitHub } from './github.js';
-import { GitHubError, orNull } from './github-error.js';
+import { GitHubError } from './github-error.js';
 import { NO_INSTALLATION, userSchema } from './schemas.js';
 import type { TokenSettings } from './settings.js';
 
@@ -13,6 +14,7 @@ export class GitHubToken extends GitHub<TokenSettings> implements Forge {
   // GitHub keeps check runs, and the log of deliveries, for Apps.
   readonly checks = (): null => null;
   readonly deliveryLog = null;
+  readonly gitAccess = this;
   readonly #connection = connectAsUser(this.settings.apiUrl, this.signal, this.settings.token);
   readonly #accountId = idOn(this.kind, NO_INSTALLATION);
   #login: string | null = null;
@@ -45,7 +47,7 @@ export class GitHubToken extends GitHub<TokenSettings> implements Forge {
   }
 
   diagnose(): Promise<Diagnosis[]> {
-    return diagnose(this, 'PERFBOT_TOKEN', async (note) => {
+    return diagnose(this, { credentials: 'PERFBOT_TOKEN', address: 'PERFBOT_GITHUB_API_URL' }, async (note) => {
       const login = await this.login();
       for (const listed of this.settings.repositories) {
         const repository = await this.findRepository(listed.owner, listed.name);

@@ -13,7 +13,9 @@ import type { CommonSettings } from './settings.js';
 import { signInOf, tokenHolderOf } from './sign-in.js';
 import { GitHubWriter } from './thread-writer.js';
 
-const PERSONAL_TOKEN = /^(gh[opsu]_[\w.-]+|github_pat_\w+|[\da-f]{40})$/i;
+const PERSONAL_TOKEN = /^(gh[opsu]_[\w.-]+|github_pat_\w+)$/i;
+/** As they were until 2021. */
+const OLD_TOKEN = /^[\da-f]{40}$/i;
 
 /** What an App and a person's token have in common. An account is an installation of the App. */
 export abstract class GitHub<Settings extends CommonSettings> {
@@ -45,13 +47,20 @@ export abstract class GitHub<Settings extends CommonSettings> {
     return new GitHubPoller(this.connectionOf(repository.accountId), repository);
   }
 
+  /** Only the operator and GitHub have the secret, and a payload is whole. */
+  async confirm(delivery: forge.Delivery): Promise<forge.Delivery[]> {
+    return [delivery];
+  }
+
   decode({ event, payload }: Omit<forge.Delivery, 'guid'>): ForgeEvent[] {
     const events = decodeEvents(this.kind, event, JSON.parse(payload));
     return events.filter((one) => one.kind === 'access-grant' || this.reaches(one.repository));
   }
 
-  tokenHolder(token: string): forge.TokenHolder | null {
-    return PERSONAL_TOKEN.test(token) ? tokenHolderOf(connectAsUser(this.settings.apiUrl, this.signal, token)) : null;
+  tokenHolder(token: string): ReturnType<forge.Forge['tokenHolder']> {
+    const isGuess = OLD_TOKEN.test(token);
+    if (!isGuess && !PERSONAL_TOKEN.test(token)) return null;
+    return { ...tokenHolderOf(connectAsUser(this.settings.apiUrl, this.signal, token)), isGuess };
   }
 
   /** For an installation's repositories, which polling lists every few minutes. */

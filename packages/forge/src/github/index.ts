@@ -14,6 +14,8 @@ export const github: ForgeKind = {
   number: 0,
   name: 'GitHub',
   webhookPath: '/webhook',
+  callbackPath: '/sign-in/callback',
+  secretVariable: 'PERFBOT_WEBHOOK_SECRET',
   howToServe: 'The App must be installed there, and its owner in PERFBOT_OWNERS.',
   commitUrl: ({ url }, commit) => `${url}/commit/${commit}`,
   compareUrl: ({ url }, base, head) => `${url}/compare/${base}...${head}`,

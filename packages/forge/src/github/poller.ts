@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { timeSchema, toTimestamp } from '../common/schemas.js';
+import { orNull } from '../common/status-error.js';
 import type { PolledDelivery, RepositoryPoller } from '../forge.js';
 import { remoteIdOf } from '../model.js';
 import { ConditionalReader, type Page } from './conditional-reader.js';
 import type { Fields } from './connection.js';
-import { type GitHubError, orNull } from './github-error.js';
+import type { GitHubError } from './github-error.js';
 import { readPostedTexts } from './posted-text.js';
 import { RepositoryClient } from './repository-client.js';
-import { timeSchema, toTimestamp, userSchema } from './schemas.js';
+import { userSchema } from './schemas.js';
 import { readWholeList } from './whole-list.js';
 
 /** GitHub's lists may lag, so each poll reads this far into the time of the last. */

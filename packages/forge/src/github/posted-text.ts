@@ -1,7 +1,7 @@
 // Anyone with write access can edit anyone's text. REST doesn't tell an edit from other updates, and GraphQL does.
 import { z } from 'zod';
+import { timeSchema } from '../common/schemas.js';
 import type { Connection } from './connection.js';
-import { timeSchema } from './schemas.js';
 
 /** Each may bring a hundred versions. */
 const TEXTS_PER_QUERY = 20;

@@ -1,14 +1,19 @@
 import { decodeText } from '@perfbot/formats/decode-text';
 import { z } from 'zod';
+import { firstParents } from '../common/first-parents.js';
+import { commitIdSchema, commitSchema, timeSchema } from '../common/schemas.js';
+import { orNull } from '../common/status-error.js';
 import { readJsonInTurns } from '../in-turns.js';
 import type { Commit, Comparison, FileList, PullRequest, Sighting } from '../model.js';
 import type { RepositoryReader } from '../repository-access.js';
 import { differingPaths, listFiles, treeSchema } from './file-list.js';
-import { orNull } from './github-error.js';
 import { RepositoryClient } from './repository-client.js';
-import { commitIdSchema, commitSchema, pullSchema, repositorySchema, timeSchema, toRepository } from './schemas.js';
+import { pullSchema, repositorySchema, toRepository } from './schemas.js';
 
 const MAX_COMPARED_FILES = 300;
+
+/** `paths` is null when GitHub cut the list. */
+type ComparedFiles = Comparison & { paths: string[] | null };
 
 const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: commitIdSchema }) });
 const comparisonSchema = mergeBaseSchema
@@ -18,7 +23,7 @@ const comparisonSchema = mergeBaseSchema
     files: z.array(z.object({ filename: z.string(), previous_filename: z.string().optional() })).optional(),
   })
   .transform(
-    ({ merge_base_commit, total_commits, commits, files }): Comparison => ({
+    ({ merge_base_commit, total_commits, commits, files }): ComparedFiles => ({
       mergeBase: merge_base_commit.sha,
       commits,
       isTruncated: total_commits > commits.length,
@@ -81,18 +86,8 @@ export class GitHubReader extends RepositoryClient implements RepositoryReader {
     return this.commit(`heads/${branch}`);
   }
 
-  /** At a request for about a hundred. */
-  async *firstParents(id: string): AsyncGenerator<Commit> {
-    let page = new Map<string, Commit>();
-    for (let next: string | undefined = id; next !== undefined; ) {
-      if (!page.has(next)) {
-        const listed: Commit[] = await this.request('GET /commits', { sha: next, per_page: 100 }, commitSchema.array());
-        page = new Map(listed.map((commit) => [commit.id, commit]));
-      }
-      const commit: Commit | undefined = page.get(next);
-      if (commit) yield commit;
-      next = commit?.parents[0];
-    }
+  firstParents(id: string): AsyncGenerator<Commit> {
+    return firstParents(id, (sha) => this.request('GET /commits', { sha, per_page: 100 }, commitSchema.array()));
   }
 
   async pullOf(commit_sha: string): Promise<PullRequest | null> {
@@ -102,7 +97,7 @@ export class GitHubReader extends RepositoryClient implements RepositoryReader {
     return merged.sort((a, b) => (a.closedAt ?? 0) - (b.closedAt ?? 0))[0] ?? null;
   }
 
-  compare(base: string, head: string): Promise<Comparison | null> {
+  compare(base: string, head: string): Promise<ComparedFiles | null> {
     return orNull(this.request('GET /compare/{basehead}', { basehead: `${base}...${head}` }, comparisonSchema), 404);
   }
 
@@ -133,7 +128,7 @@ export class GitHubReader extends RepositoryClient implements RepositoryReader {
     return found && new GitHubReader(this.connection, toRepository(found, this.repository));
   }
 
-  async lastPush({ repository, branch }: PullRequest['head']): Promise<Sighting | null> {
+  async lastPush({ head: { repository, branch } }: PullRequest): Promise<Sighting | null> {
     if (!repository) return null;
     const parameters = { owner: repository.owner, repo: repository.name, ref: `refs/heads/${branch}`, per_page: 1 };
     const log = await orNull(this.request('GET /activity', parameters, z.array(activitySchema)), 403, 404, 422);

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { type Commit, idBeside, type PullRequest, type Repository } from '../model.js';
+import { commitIdSchema, idSchema, timeSchema } from '../common/schemas.js';
+import { idBeside, type PullRequest, type Repository } from '../model.js';
 
-export const timeSchema = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
-export const commitIdSchema = z.string().regex(/^([\da-f]{40}|[\da-f]{64})$/);
 export const userSchema = z.object({ login: z.string(), type: z.string().optional() });
 
-export const idSchema = z.object({ id: z.number() });
 export const isBot = (login: string): boolean => login.endsWith('[bot]');
 
 /** Stands for the installation where the bot has a person's token. */
@@ -70,27 +68,3 @@ export const pullSchema = z
       },
     }),
   );
-
-export const commitSchema = z
-  .object({
-    sha: commitIdSchema,
-    parents: z.array(z.object({ sha: commitIdSchema })),
-    commit: z.object({
-      message: z.string(),
-      author: z.object({ name: z.string().optional(), date: z.string().optional() }).nullable(),
-    }),
-    author: userSchema.partial().nullish(),
-  })
-  .transform(
-    ({ sha, parents, commit, author }): Commit => ({
-      id: sha,
-      parents: parents.map((parent) => parent.sha),
-      message: commit.message,
-      authorDate: commit.author?.date ?? null,
-      author: { name: commit.author?.name ?? '', login: author?.login ?? null },
-    }),
-  );
-
-export function toTimestamp(time: number): string {
-  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
-}

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { count, httpUrl, listOf } from '@perfbot/contracts/settings';
 import { z } from 'zod';
+import { people, repository } from '../common/setting-kinds.js';
 import type { ForgeSettings } from '../forge.js';
 
 export interface CommonSettings extends ForgeSettings {
@@ -19,15 +20,6 @@ export type TokenSettings = CommonSettings & {
   repositories: z.infer<typeof repository>[];
 };
 export type GitHubSettings = AppSettings | TokenSettings;
-
-const people = listOf(z.string().regex(/^@?[\w-]+(\/[\w.-]+)?$/, 'expected logins, and teams as organisation/team'))
-  .transform((entries) => entries.map((entry) => entry.replace(/^@/, '')))
-  .optional();
-
-const repository = z
-  .string()
-  .regex(/^[\w-]+\/[\w.-]+$/, 'expected owner/name')
-  .transform((text) => ({ owner: text.slice(0, text.indexOf('/')), name: text.slice(text.indexOf('/') + 1) }));
 
 const commonSchema = z
   .object({

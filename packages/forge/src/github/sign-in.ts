@@ -1,11 +1,13 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { authorizeQuery } from '../common/authorize-query.js';
+import { idSchema } from '../common/schemas.js';
+import { orNull } from '../common/status-error.js';
 import type { ForgeKind, SignIn, TokenHolder } from '../forge.js';
 import { idOn, remoteIdOf } from '../model.js';
 import { connectAsUser } from './client.js';
 import type { Connection } from './connection.js';
-import { GitHubError, orNull } from './github-error.js';
-import { idSchema, userSchema } from './schemas.js';
+import { GitHubError } from './github-error.js';
+import { userSchema } from './schemas.js';
 import type { CommonSettings } from './settings.js';
 
 // GitHub refuses with status 200.
@@ -25,11 +27,7 @@ export function signInOf(forge: ForgeKind, { apiUrl, signIn }: CommonSettings, s
   if (!signIn) return null;
   const { clientId: client_id, clientSecret: client_secret } = signIn;
   return {
-    authorizeUrl({ callbackUrl: redirect_uri, state, verifier }) {
-      const code_challenge = createHash('sha256').update(verifier).digest('base64url');
-      const query = { client_id, redirect_uri, state, code_challenge, code_challenge_method: 'S256' };
-      return `${webUrlOf(apiUrl)}/login/oauth/authorize?${new URLSearchParams(query)}`;
-    },
+    authorizeUrl: (attempt) => `${webUrlOf(apiUrl)}/login/oauth/authorize?${authorizeQuery(client_id, attempt)}`,
 
     async redeem(code, { callbackUrl: redirect_uri, verifier: code_verifier }) {
       const fields = {

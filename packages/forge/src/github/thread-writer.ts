@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { toTimestamp } from '../common/schemas.js';
 import type { IssueText, Reactable, Reaction, Repository, Written } from '../model.js';
 import type { ThreadWriter } from '../repository-access.js';
 import type { Connection } from './connection.js';
 import { RepositoryClient } from './repository-client.js';
-import { toTimestamp, userSchema } from './schemas.js';
+import { userSchema } from './schemas.js';
 
 const textSchema = z.object({ user: userSchema.nullable(), body: z.string().nullish(), html_url: z.string() });
 const commentSchema = textSchema.extend({ id: z.number() });

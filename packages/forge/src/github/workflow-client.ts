@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
+import { timeSchema } from '../common/schemas.js';
 import type { Posting } from '../events.js';
 import type { ForgeKind } from '../forge.js';
 import { idOn, type PullRequest } from '../model.js';
@@ -8,7 +9,7 @@ import { connectAsUser } from './client.js';
 import { decodeEvents } from './events.js';
 import { RepositoryClient } from './repository-client.js';
 import { GitHubReader } from './repository-reader.js';
-import { NO_INSTALLATION, pullSchema, repositorySchema, timeSchema, toRepository, userSchema } from './schemas.js';
+import { NO_INSTALLATION, pullSchema, repositorySchema, toRepository, userSchema } from './schemas.js';
 import { GitHubWriter } from './thread-writer.js';
 
 const viewerSchema = z.object({ viewer: z.object({ login: z.string() }) });

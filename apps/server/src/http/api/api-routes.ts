@@ -1,7 +1,7 @@
 import { API_ROOT, describeApi, ENDPOINTS, type InputOf, type Operation, PATHS } from '@perfbot/contracts/api';
 import { SNIPPET_LANGUAGES } from '@perfbot/harnesses';
 import type { FastifyInstance } from 'fastify';
-import { readerOf } from '../readers/readers.js';
+import { readersOf } from '../readers/readers.js';
 import type { Site } from '../site.js';
 import { type Handlers, StoredJson } from './handler.js';
 import { historyHandlers } from './history-handlers.js';
@@ -18,7 +18,7 @@ export function addApiRoutes(http: FastifyInstance, site: Site): void {
     const url = API_ROOT + PATHS[name].replace(/\{(\w+)\}/g, ':$1');
     http.get<{ Params: Fields; Querystring: Fields }>(url, async (request, reply) => {
       const given = input.parse({ ...request.query, ...request.params }) as InputOf<Name>;
-      const answer = await HANDLERS[name](site, given, readerOf(site, request));
+      const answer = await HANDLERS[name](site, given, readersOf(site, request));
       const json = answer instanceof StoredJson ? answer.text : JSON.stringify(answer);
       return reply.type('application/json; charset=utf-8').send(json);
     });

@@ -8,5 +8,5 @@ export class StoredJson {
 }
 
 export type Handlers<Names extends Operation> = {
-  [Name in Names]: (site: Site, input: InputOf<Name>, reader: Reader | null) => Promise<ReplyOf<Name> | StoredJson>;
+  [Name in Names]: (site: Site, input: InputOf<Name>, readers: Reader[]) => Promise<ReplyOf<Name> | StoredJson>;
 };

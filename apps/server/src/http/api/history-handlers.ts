@@ -10,24 +10,24 @@ const MAX_REGRESSIONS = 50;
 const MAX_CHANGES = 10;
 
 export const historyHandlers: Handlers<'listCharts' | 'getChart' | 'listRegressions'> = {
-  async listCharts({ access, store }, { branch: wanted, search = '', offset = 0, ...name }, reader) {
-    const { id, defaultBranch } = await access.require(reader, name);
+  async listCharts({ access, store }, { branch: wanted, search = '', offset = 0, ...name }, readers) {
+    const { id, defaultBranch } = await access.require(readers, name);
     const branches = store.charts.branches(id);
     const branch = wanted ?? (branches.includes(defaultBranch) ? defaultBranch : (branches[0] ?? null));
     const [charts, count] = store.charts.list(id, branch ?? '', search.match(/\S+/g) ?? [], offset, CHARTS_PER_PAGE);
     return { branches, branch, charts: charts.map(chartNameView), count };
   },
 
-  async getChart({ access, store }, { id, from, to, ...name }, reader) {
-    const repository = await access.require(reader, name);
+  async getChart({ access, store }, { id, from, to, ...name }, readers) {
+    const repository = await access.require(readers, name);
     const chart = store.charts.find(repository.id, id);
     if (!chart) throw new HttpError(404, 'This repository has no such series.');
     if (from !== undefined && to !== undefined && from > to) throw new HttpError(400, '`from` is greater than `to`.');
     return readChart(store, chart, { from, to });
   },
 
-  async listRegressions({ access, store }, name, reader) {
-    const open = store.findings.openRegressions((await access.require(reader, name)).id);
+  async listRegressions({ access, store }, name, readers) {
+    const open = store.findings.openRegressions((await access.require(readers, name)).id);
     const regressions = open.slice(0, MAX_REGRESSIONS).map((finding) => regressionView(store, finding));
     return { regressions, count: open.length };
   },

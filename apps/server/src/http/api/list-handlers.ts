@@ -10,9 +10,9 @@ const QUEUED_JOBS_SHOWN = 200;
 
 /** These give out runs' links, and so only for repositories that the caller may read. */
 export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'> = {
-  async getQueue(site, _input, reader) {
+  async getQueue(site, _input, readers) {
     const ids = new Set(site.forecaster.current().jobs.map(({ repositoryId }) => repositoryId));
-    const { repositories } = await site.access.readable(reader, ({ id }) => ids.has(id));
+    const { repositories } = await site.access.readable(readers, ({ id }) => ids.has(id));
     const forecast = site.forecaster.current();
     const { jobs, fleet } = forecast;
     const runs = new Map<number, Run>();
@@ -24,7 +24,9 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
       if (!repository) return anonymous;
       const run = runs.get(stored.runId) ?? site.store.runs.get(stored.runId);
       runs.set(run.id, run);
-      return mayList(run, repository) ? { ...anonymous, details: { run: runView(run, repository), job } } : anonymous;
+      return mayList(run, repository)
+        ? { ...anonymous, details: { run: runView(site, run, repository), job } }
+        : anonymous;
     };
     const readable = new Set(repositories.map(({ id }) => id));
     const shown = frontOfQueue(forecast, QUEUED_JOBS_SHOWN, ({ repositoryId }) => readable.has(repositoryId));
@@ -42,31 +44,32 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
     };
   },
 
-  async listRepositories({ access, store }, _input, reader) {
-    const { repositories, isComplete } = await access.readable(reader, () => true);
+  async listRepositories(site, _input, readers) {
+    const { access, store } = site;
+    const { repositories, unreachable } = await access.readable(readers, () => true);
     const dated = repositories
       .map((repository) => ({ repository, at: store.pageQueries.lastRunAt(repository.id) }))
       .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || a.repository.name.localeCompare(b.repository.name));
     return {
       repositories: dated.map(({ repository, at }) => ({
-        ...repositoryView(repository),
+        ...repositoryView(site, repository),
         lastRunAt: toOptionalTime(at),
       })),
-      isComplete,
+      isComplete: unreachable.length === 0,
     };
   },
 
-  async listRuns(site, { before = Number.MAX_SAFE_INTEGER, ...name }, reader) {
+  async listRuns(site, { before = Number.MAX_SAFE_INTEGER, ...name }, readers) {
     const { store } = site;
-    const repository = await site.access.require(reader, name);
+    const repository = await site.access.require(readers, name);
     const ids = store.pageQueries.runIdsBefore(repository.id, before, RUNS_PER_PAGE + 1);
     const runs = ids.slice(0, RUNS_PER_PAGE).map((id) => store.runs.get(id));
     return {
-      repository: repositoryView(repository),
+      repository: repositoryView(site, repository),
       runs: runs
         .filter((run) => mayList(run, repository))
         .map((run) => ({
-          ...runView(run, repository),
+          ...runView(site, run, repository),
           jobs: store.jobs.ofRun(run.id).map((job) => jobView(site, job)),
         })),
       next: ids.length > RUNS_PER_PAGE ? (runs.at(-1)?.id ?? null) : null,

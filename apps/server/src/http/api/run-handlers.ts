@@ -18,7 +18,7 @@ export const runHandlers: Handlers<'getRun' | 'getReport' | 'getDistribution' | 
     const run = runAt(site, link);
     const { asked, request } = run.plan;
     return {
-      ...runView(run, run.repository),
+      ...runView(site, run, run.repository),
       jobs: site.store.jobs.ofRun(run.id).map((job) => jobView(site, job)),
       command: asked && { text: formatCommand(asked.command, site.settings.name), url: asked.url },
       snippet: request.snippet,

@@ -1,6 +1,6 @@
 // The store's records as the API shows them. Each field is named, so that none gets out by accident.
 import type * as api from '@perfbot/contracts/api';
-import type { Repository } from '@perfbot/forge';
+import { linksOf, type Repository } from '@perfbot/forge';
 import type { Context } from '../../context.js';
 import { QUEUE_IS_DOWN } from '../../messages/job-state.js';
 import type { ChartName, Job, Run } from '../../store/index.js';
@@ -8,18 +8,20 @@ import type { ChartName, Job, Run } from '../../store/index.js';
 export const toTime = (at: number): string => new Date(at).toISOString();
 export const toOptionalTime = (at: number | null): string | null => (at === null ? null : toTime(at));
 
-export function repositoryView({ owner, name, url, isPrivate }: Repository): api.Repository {
-  return { owner, name, url, isPrivate };
+export function repositoryView({ forges }: Context, repository: Repository): api.Repository {
+  const { owner, name, url, isPrivate } = repository;
+  const forge = { key: repository.forge, name: forges.nameOf(repository) };
+  return { owner, name, forge, url, links: linksOf(repository), isPrivate };
 }
 
 export function chartNameView({ id, branch, suite, benchmark, metric, unit, direction }: ChartName): api.ChartName {
   return { id, branch, suite, benchmark, metric, unit, direction };
 }
 
-export function runView(run: Run, repository: Repository): api.RunReference {
+export function runView(site: Context, run: Run, repository: Repository): api.RunReference {
   const { id, link, origin, branch, pull, requester } = run;
   const [createdAt, sides] = [toTime(run.createdAt), run.plan.request.sides];
-  return { id, link, repository: repositoryView(repository), origin, branch, pull, requester, createdAt, sides };
+  return { id, link, repository: repositoryView(site, repository), origin, branch, pull, requester, createdAt, sides };
 }
 
 export function jobView({ store, forecaster }: Context, job: Job): api.Job {

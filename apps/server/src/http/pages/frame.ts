@@ -60,23 +60,34 @@ export function sendPage(site: Site, reply: FastifyReply, { title, section, main
         ]),
     h('footer', { class: 'site' }, h('a', { href: `${prefix}/api/v1/openapi.json` }, 'JSON API')),
   ];
-  const page = h('html', { lang: 'en', 'data-prefix': prefix }, h('head', null, head), h('body', null, body));
+  const root = { lang: 'en', 'data-prefix': prefix, 'data-forges': site.forges.all.length };
+  const page = h('html', root, h('head', null, head), h('body', null, body));
   reply.header('content-security-policy', POLICY).type('text/html; charset=utf-8');
   return reply.send(`<!doctype html>${renderToString(page)}`);
 }
 
-/** Null for a visitor who can't sign in, or has. */
-export function signInUrl({ links, sessions, signInForge }: Site, { request }: FastifyReply): string | null {
-  if (!signInForge || sessions.of(request)) return null;
+/** The forges at which the visitor can sign in, and has not. */
+export function signInsOf(
+  { links, sessions, forges }: Site,
+  { request }: FastifyReply,
+): { key: string; name: string; href: string }[] {
   const next = request.url.startsWith('/sign-') ? '/' : request.url;
-  return `${links.prefix}/sign-in?${new URLSearchParams({ next })}`;
+  const done = sessions.of(request).map(({ forge }) => forge);
+  return forges.all
+    .filter(({ signIn, kind }) => signIn && !done.includes(kind.key))
+    .map(({ kind: { key, name } }) => {
+      const query = new URLSearchParams({ next, ...(forges.all.length > 1 && { forge: key }) });
+      return { key, name, href: `${links.prefix}/sign-in?${query}` };
+    });
 }
 
-function account(site: Site, reply: FastifyReply): VNode | null {
-  const session = site.sessions.of(reply.request);
-  const href = signInUrl(site, reply);
-  if (href) return h('div', { class: 'account' }, h('a', { class: 'button', href }, 'Sign in')) as VNode;
-  if (!session) return null;
-  const form = { class: 'account', method: 'post', action: `${site.links.prefix}/sign-out` };
-  return h('form', form, h('span', null, session.user.login), h('button', null, 'Sign out')) as VNode;
+function account(site: Site, reply: FastifyReply): VNode {
+  const { forges, sessions, links } = site;
+  const on = (word: string, forgeName: string): string => (forges.all.length > 1 ? ` ${word} ${forgeName}` : '');
+  const own = sessions.of(reply.request);
+  return h('form', { class: 'account', method: 'post', action: `${links.prefix}/sign-out` }, [
+    own.map((session) => h('span', null, session.user.login + on('on', forges.nameOf(session)))),
+    signInsOf(site, reply).map(({ name, href }) => h('a', { class: 'button', href }, `Sign in${on('with', name)}`)),
+    own.length > 0 && h('button', null, 'Sign out'),
+  ]) as VNode;
 }

@@ -3,10 +3,10 @@ import { fullName } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
 import { targetTable } from '../../messages/targets.js';
 import { repositoryView } from '../api/views.js';
-import { readerOf } from '../readers/readers.js';
+import { readersOf } from '../readers/readers.js';
 import { runAt, type Site } from '../site.js';
 import { ASSET_TYPES, type AssetName, assetOf } from './assets.js';
-import { sendPage, signInUrl } from './frame.js';
+import { sendPage, signInsOf } from './frame.js';
 import { renderManual } from './manual-page.js';
 
 const MANUAL = new URL('../../../../../docs/commands.md', import.meta.url);
@@ -18,7 +18,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
   const { settings, forecaster, access } = site;
 
   http.get('/', (_request, reply) => {
-    const input = { botName: settings.name, signInUrl: signInUrl(site, reply) };
+    const input = { botName: settings.name, signIns: signInsOf(site, reply), forgeNames: site.forges.names };
     return sendPage(site, reply, { title: 'Repositories', section: 'Repositories', main: { page: 'home', input } });
   });
 
@@ -44,7 +44,7 @@ export function addPageRoutes(http: FastifyInstance, site: Site): void {
     ['history', '/history', 'History'],
   ] as const) {
     http.get<ByRepository>(`/repos/:owner/:name${suffix}`, async (request, reply) => {
-      const repository = repositoryView(await access.require(readerOf(site, request), request.params));
+      const repository = repositoryView(site, await access.require(readersOf(site, request), request.params));
       const input = { repository, botName: settings.name };
       return sendPage(site, reply, { title: `${heading} · ${fullName(repository)}`, main: { page, input } });
     });

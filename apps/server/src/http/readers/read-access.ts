@@ -1,9 +1,9 @@
-import { ForgeError, isSameName, kindOf, type Repository } from '@perfbot/forge';
-import { LRUCache } from 'lru-cache';
+import { ForgeError, hasName, meantOf, type Repository, type RepositoryName, readName } from '@perfbot/forge';
 import type { Context } from '../../context.js';
 import type { Run } from '../../store/index.js';
-import { HttpError } from '../http-error.js';
+import { HttpError, Unreachable } from '../http-error.js';
 import type { Reader } from './readers.js';
+import { RecentAnswers } from './recent-answers.js';
 import type { Session, Sessions } from './sessions.js';
 
 /** Null where the forge didn't answer. */
@@ -14,19 +14,10 @@ type Account = Pick<Repository, 'forge' | 'accountId'>;
 /** `anonymous` is also a reader whose token is void. `unknown` is where the forge didn't answer. */
 export type Permission = 'granted' | 'denied' | 'anonymous' | 'unknown';
 
-/** Each question is asked at most once in a while, however many callers want it. A failure is an answer too. */
-type RecentAnswers<Answer> = LRUCache<string, Promise<Answer>, () => Promise<Answer>>;
-
-function recentAnswers<Answer>(seconds: number): RecentAnswers<Answer> {
-  // A life of 0 would be for ever.
-  const ttl = Math.ceil(seconds * 1000) || 1;
-  return new LRUCache({ ttl, ttlAutopurge: true, memoMethod: (_question, _stale, { context: ask }) => ask() });
-}
-
 export interface Readable {
   repositories: Repository[];
-  /** False when some were left out only because the forge didn't answer. */
-  isComplete: boolean;
+  /** The keys of the forges for whose silence some were left out. */
+  unreachable: string[];
 }
 
 /**
@@ -41,30 +32,44 @@ export class ReadAccess {
     private readonly context: Context,
     private readonly sessions: Sessions,
   ) {
-    this.#answers = recentAnswers(context.settings.accessSeconds);
-    this.#permissions = recentAnswers(context.settings.accessSeconds);
+    this.#answers = new RecentAnswers<Ids>(context.settings.accessSeconds, null);
+    this.#permissions = new RecentAnswers<Permission>(context.settings.accessSeconds, 'unknown');
   }
 
   /** Those of the stored repositories that are wanted and that the visitor may read. */
-  async readable(reader: Reader | null, isWanted: (repository: Repository) => boolean): Promise<Readable> {
+  async readable(readers: Reader[], isWanted: (repository: Repository) => boolean): Promise<Readable> {
     const { store, forges } = this.context;
     const wanted = store.repositories.all().filter((repository) => forges.serves(repository) && isWanted(repository));
     const accounts = new Map(wanted.map((one) => [one.accountId, one])).values();
-    const parts = await Promise.all([...accounts].map((account) => this.#ofAccount(reader, account, wanted)));
+    const parts = await Promise.all([...accounts].map((account) => this.#ofAccount(readers, account, wanted)));
     return {
       repositories: parts.flatMap(({ repositories }) => repositories),
-      isComplete: parts.every(({ isComplete }) => isComplete),
+      unreachable: parts.flatMap(({ unreachable }) => unreachable),
     };
   }
 
   /** One that is hidden gets the same answer as one that doesn't exist. */
-  async require(reader: Reader | null, { owner, name }: { owner: string; name: string }): Promise<Repository> {
-    const found = await this.readable(reader, (one) => isSameName(one.owner, owner) && isSameName(one.name, name));
-    // A name can pass to another repository. Where two forges have it, it means the one that is first in the list.
-    const [repository] = found.repositories.toSorted((a, b) => kindOf(a).number - kindOf(b).number || b.id - a.id);
-    if (repository) return repository;
-    if (!found.isComplete) throw unanswered(this.context.forges.names);
-    throw new HttpError(404, 'There is no such repository here, or it is private and you may not read it.');
+  async require(readers: Reader[], given: RepositoryName): Promise<Repository> {
+    const { forges, store } = this.context;
+    const { repositories, unreachable } = await this.readable(readers, (one) => hasName(one, given));
+    const repository = meantOf(repositories);
+    // While a forge is silent, the name must not come to mean another forge's repository.
+    const order = (key: string): number => forges.all.findIndex(({ kind }) => kind.key === key);
+    if (repository && unreachable.every((key) => order(key) >= order(repository.forge))) return repository;
+
+    // A reader's forge is asked about a name that is unknown here too, or its silence would betray those that are known.
+    const { forge: key, owner, name } = readName(given);
+    const known = store.repositories.all().filter((one) => forges.serves(one) && hasName(one, given));
+    for (const { forge } of readers.filter((reader) => (key ?? reader.forge) === reader.forge)) {
+      if (known.some((one) => one.forge === forge)) continue;
+      if ((await this.permission(readers, { id: -1, forge, owner, name })) === 'unknown') unreachable.push(forge);
+    }
+    if (unreachable[0]) throw new Unreachable(forges.nameOf({ forge: unreachable[0] }));
+    throw new HttpError(
+      404,
+      'There is no such repository here, or it is private and you may not read it.',
+      key ?? undefined,
+    );
   }
 
   /** Null where the forge didn't say. */
@@ -73,14 +78,19 @@ export class ReadAccess {
   }
 
   /** What the reader's own token may do. That costs only their rate limit, so it can be asked afresh. */
-  permission(reader: Reader | null, repository: Repository, { afresh = false } = {}): Promise<Permission> {
-    if (reader?.forge !== repository.forge) return Promise.resolve('anonymous');
+  permission(
+    readers: Reader[],
+    repository: Pick<Repository, 'id' | 'forge' | 'owner' | 'name'>,
+    { afresh = false } = {},
+  ): Promise<Permission> {
+    const reader = readers.find(({ forge }) => forge === repository.forge);
+    if (!reader) return Promise.resolve('anonymous');
     const ask = (): Promise<Permission> =>
       reader.holder.mayRead(repository).then(
         (may) => (may ? 'granted' : 'denied'),
         (error) => this.#failed(reader.session, error),
       );
-    return this.#permissions.memo(`${reader.id} ${repository.id}`, { context: ask, forceRefresh: afresh });
+    return this.#permissions.get(`${reader.id} ${repository.id}`, ask, afresh);
   }
 
   /** What is stored is in each question, so that an answer lasts only until a repository comes or is made private. */
@@ -90,22 +100,24 @@ export class ReadAccess {
   }
 
   #recentPublicIds(account: Account): Promise<Ids> {
-    return this.#answers.memo(this.#questionAbout(account.accountId), { context: () => this.#publicIds(account) });
+    return this.#answers.get(this.#questionAbout(account.accountId), () => this.#publicIds(account));
   }
 
-  async #ofAccount(reader: Reader | null, account: Account, all: Repository[]): Promise<Readable> {
+  async #ofAccount(readers: Reader[], account: Account, all: Repository[]): Promise<Readable> {
     const wanted = all.filter(({ accountId }) => accountId === account.accountId);
     const publicIds = await this.#recentPublicIds(account);
     const isPublic = (repository: Repository): boolean => publicIds?.has(repository.id) ?? false;
     const others = wanted.filter((repository) => !isPublic(repository));
-    const granted = reader?.forge === account.forge ? await this.#grantedIds(reader, account.accountId, others) : null;
+    const reader = readers.find(({ forge }) => forge === account.forge);
+    const granted = reader ? await this.#grantedIds(reader, account.accountId, others) : new Set();
     const isShown = (repository: Repository): boolean => isPublic(repository) || (granted?.has(repository.id) ?? false);
+    // To a visitor, not even a fault may betray that a private repository exists.
+    const isSure = publicIds !== null || wanted.every((repository) => repository.isPrivate || isShown(repository));
     return {
       repositories: wanted
         .filter(isShown)
         .map((repository) => (publicIds ? { ...repository, isPrivate: !isPublic(repository) } : repository)),
-      // Not even a fault may betray that a private repository exists.
-      isComplete: publicIds !== null || wanted.every((repository) => repository.isPrivate || isShown(repository)),
+      unreachable: isSure && granted !== null ? [] : [account.forge],
     };
   }
 
@@ -127,15 +139,15 @@ export class ReadAccess {
     const { session } = reader;
     if (session && wanted.length > 1) {
       const ask = (): Promise<Ids> =>
-        session.user.readableIds(accountId).catch((error: unknown) => {
-          this.#failed(session, error);
-          return null;
-        });
-      return this.#answers.memo(`${this.#questionAbout(accountId)} ${session.id}`, { context: ask });
+        session.user
+          .readableIds(accountId)
+          .catch((error: unknown) => (this.#failed(session, error) === 'unknown' ? null : new Set<number>()));
+      return this.#answers.get(`${this.#questionAbout(accountId)} ${session.id}`, ask);
     }
     const ids = new Set<number>();
     for (const repository of wanted) {
-      const permission = await this.permission(reader, repository);
+      const permission = await this.permission([reader], repository);
+      if (permission === 'unknown') return null;
       if (permission === 'granted') ids.add(repository.id);
       else if (permission !== 'denied') break;
     }
@@ -153,10 +165,6 @@ export class ReadAccess {
     log.warn({ err }, `${forges.names} didn't say who may read a repository, so the pages hide it for now`);
     return null;
   }
-}
-
-export function unanswered(forgeName: string): HttpError {
-  return new HttpError(503, `${forgeName} didn't say who may read this repository. Try again soon.`);
 }
 
 /** A run from a repository's private days may show another private repository's code, so it stays unlisted. */

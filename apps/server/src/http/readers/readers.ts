@@ -14,17 +14,19 @@ export interface Reader {
   session: Session | null;
 }
 
-/** Null for an anonymous visitor. */
-export function readerOf(
+/** At most one for each forge, and none for an anonymous visitor. A token is shown to one forge only. */
+export function readersOf(
   { forges, sessions }: { forges: Forges; sessions: Sessions },
   request: FastifyRequest,
-): Reader | null {
+): Reader[] {
   const token = /^(?:bearer|token) +([^ ]+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-  for (const forge of forges.all) {
+  const claims = forges.all.flatMap((forge) => {
     const holder = forge.tokenHolder(token);
-    if (holder)
-      return { id: createHash('sha256').update(token).digest('hex'), forge: forge.kind.key, holder, session: null };
-  }
-  const session = sessions.of(request);
-  return session && { id: session.id, forge: session.forge, holder: session.user, session };
+    return holder ? [{ forge: forge.kind.key, holder }] : [];
+  });
+  const claim = claims.find(({ holder }) => !holder.isGuess) ?? claims[0];
+  if (claim) return [{ ...claim, id: createHash('sha256').update(token).digest('hex'), session: null }];
+  return sessions
+    .of(request)
+    .map((session) => ({ id: session.id, forge: session.forge, holder: session.user, session }));
 }

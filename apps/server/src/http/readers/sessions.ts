@@ -29,18 +29,21 @@ export class Sessions {
     this.cookie = new PrivateCookie(links, 'perfbot-session', SESSION_SECONDS);
   }
 
-  of(request: FastifyRequest): Session | null {
-    return this.#sessions.peek(this.cookie.read(request) ?? '') ?? null;
+  /** The cookie holds an id for each forge at which its browser has signed in. */
+  of(request: FastifyRequest): Session[] {
+    return (this.cookie.read(request)?.split('.') ?? []).flatMap((id) => this.#sessions.peek(id) ?? []);
   }
 
+  /** It takes the place of the browser's earlier one at that forge. */
   begin(forge: string, user: SignedInUser, reply: FastifyReply): void {
+    for (const earlier of this.of(reply.request)) if (earlier.forge === forge) this.end(earlier);
     const newestFirst = [...this.#sessions.values()].filter(
       (one) => one.forge === forge && one.user.login === user.login,
     );
     for (const session of newestFirst.slice(MAX_PER_PERSON - 1)) this.end(session);
     const id = randomBytes(32).toString('base64url');
     this.#sessions.set(id, { id, forge, user });
-    this.cookie.write(reply, id);
+    this.cookie.write(reply, [...this.of(reply.request).map((other) => other.id), id].join('.'));
   }
 
   end({ id }: Session): void {

@@ -1,0 +1,71 @@
+// Finds the texts that no webhook has brought. Whoever may write issues can edit anyone's, and the API has no earlier
+// versions, so one counts only if it has not been touched since it was posted.
+import { z } from 'zod';
+import { idSchema } from '../common/schemas.js';
+import type { PolledDelivery } from '../forge.js';
+import type { Repository } from '../model.js';
+import { all, listOf } from './connection.js';
+import { commentKey, type Thread } from './events.js';
+import type { RepositoryClient } from './repository-client.js';
+import { type Text, textSchema, timeOf } from './schemas.js';
+import { readTimeline, type TimelineEntry } from './timeline.js';
+
+const reviewSchema = idSchema.extend({ comments_count: z.number() });
+
+export interface Post {
+  text: Text;
+  /** A comment in a review is written as a draft, and posted with the review. */
+  postedAt: number;
+}
+
+export function deliveryOf(repository: Repository, guid: string, event: string, fields: object): PolledDelivery {
+  return { guid, event, payload: JSON.stringify({ ...fields, repository }) };
+}
+
+export const isIntact = ({ text, postedAt }: Post): boolean => timeOf(text.updated_at) <= postedAt;
+
+export function commentDelivery(repository: Repository, issue: Thread, post: Post): PolledDelivery {
+  const comment = isIntact(post) ? post.text : { ...post.text, body: null };
+  return deliveryOf(repository, commentKey(comment), 'issue_comment', { action: 'created', issue, comment });
+}
+
+/** A thread's comments, its reviews' own texts and their comments on lines, oldest first. */
+export async function readPosts(client: RepositoryClient, thread: Thread, since: number): Promise<Post[]> {
+  const timeline = await readTimeline(client, thread.number);
+  const reviews = timeline.filter(({ type }) => type === 'review');
+  const posts = [...timeline.filter(({ type }) => type === 'comment'), ...reviews].map(asPosted);
+  if (reviews.length > 0) {
+    // A reply joins the review that it answers, however old that is.
+    const listed = await all(client.list('GET /pulls/{number}/reviews', { number: thread.number }, reviewSchema));
+    const commented = new Set(listed.filter(({ comments_count }) => comments_count > 0).map(({ id }) => id));
+    for (const review of reviews.filter(({ review_id }) => commented.has(review_id)))
+      posts.push(...(await readLineComments(client, thread, review)));
+  }
+  return inOrder(posts.filter(({ postedAt }) => postedAt >= since));
+}
+
+/** The texts of one person's reviews since that time. */
+export async function readReviews(
+  client: RepositoryClient,
+  thread: Thread,
+  reviewerId: number,
+  since: number,
+): Promise<Post[]> {
+  const posts: Post[] = [];
+  for (const entry of await readTimeline(client, thread.number)) {
+    if (entry.type === 'review' && entry.user?.id === reviewerId && timeOf(entry.created_at) >= since)
+      posts.push(asPosted(entry), ...(await readLineComments(client, thread, entry)));
+  }
+  return inOrder(posts);
+}
+
+/** A review's own `submitted_at` is when its first draft was made. Its entry in the timeline has the true time. */
+async function readLineComments(client: RepositoryClient, { number }: Thread, review: TimelineEntry): Promise<Post[]> {
+  const fields = { number, id: review.review_id };
+  const texts = await client.request('GET /pulls/{number}/reviews/{id}/comments', fields, listOf(textSchema));
+  return texts.map((text) => ({ text, postedAt: Math.max(timeOf(text.created_at), timeOf(review.created_at)) }));
+}
+
+const asPosted = (text: Text): Post => ({ text, postedAt: timeOf(text.created_at) });
+
+const inOrder = (posts: Post[]): Post[] => posts.sort((a, b) => a.postedAt - b.postedAt || a.text.id - b.text.id);
