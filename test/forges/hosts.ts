@@ -79,8 +79,9 @@ export const HOSTS: Record<string, (urls: Record<'root' | 'webhookUrl' | 'callba
 
   async gitea({ root }) {
     const site = await startGitea();
+    await site.addOrganization('acme');
     const repository = await site.createRepository('acme/widgets');
-    const settings = site.settings();
+    const settings = site.settings('acme');
     const forge = gitea.connect(settings, new AbortController().signal);
     await installWebhooks(forge, root);
     const get = (path) => repository.api('writer', `GET ${path}`);

@@ -91,6 +91,24 @@ describe('a private repository', () => {
   });
 });
 
+test('a forge that fails while a reader is checked is said to be out of reach, and a second try asks again', async () => {
+  const { talk, link } = await setScene({ isPrivate: true });
+  const reader = await new Visitor(talk).signIn(as);
+  const pages = ['/repos/acme/widgets', '/repos/acme/nothing', `/runs/${link}`];
+  for (const path of pages) {
+    talk.github.failNext({ method: 'GET', path: /^\/repos\/acme\/(widgets|nothing)$/, status: 502 });
+    const failed = await reader.fetch(path, HTML);
+    expect([path, failed.status]).toEqual([path, 503]);
+    expect(await failed.text()).toMatch(new RegExp(`GitHub can.+t be reached</h1>.*href="${path}">Try again`));
+    const again = async () => (await reader.fetch(path, HTML)).status;
+    await expect.poll(again, { timeout: 20_000 }).toBe(path.endsWith('nothing') ? 404 : 200);
+  }
+
+  const other = await new Visitor(talk).signIn('colleague');
+  talk.github.failNext({ method: 'GET', path: /^\/repos\/acme\/widgets$/, status: 502 });
+  expect(await other.api('listRepositories')).toEqual({ repositories: [], isComplete: false });
+});
+
 test("visitors share GitHub's answer, and signing in ends only where it began", async () => {
   const { talk } = await setScene();
   const asked = [];

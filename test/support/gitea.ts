@@ -56,10 +56,7 @@ NAMES = English
 LEVEL = error
 `;
 
-/**
- * `root` administers the site. `bot` is among the owners of the organisation `acme`, whose team `core` may write to all
- * of its repositories, and has `writer` in it. `reader` and `stranger` are in no team.
- */
+/** `root` administers the site. `bot`, `writer`, `reader` and `stranger` have ordinary accounts. */
 export async function startGitea() {
   const dir = await mkdtemp(join(tmpdir(), 'perfbot-gitea-'));
   const port = await freePort();
@@ -102,6 +99,12 @@ export async function startGitea() {
     return team;
   }
 
+  /** `bot` is among its owners. Its team `core` may write to all of its repositories, and has `writer` in it. */
+  async function addOrganization(username, visibility = 'public') {
+    await api('bot', 'POST /orgs', { username, visibility });
+    await addTeam(username, 'core', { code: 'write', issues: 'write', pulls: 'write' }, ['writer']);
+  }
+
   let tokens = 0;
   const createToken = async (as, scopes) =>
     (await api(as, `POST /users/${as}/tokens`, { name: `token ${++tokens}`, scopes })).sha1;
@@ -116,7 +119,7 @@ export async function startGitea() {
     const [owner, name] = fullName.split('/');
     const { id } = await api('root', `POST /admin/users/${owner}/repos`, { name, private: isPrivate });
     const own = (as, route, body = undefined) => api(as, route.replace(/^(\w+) ?/, `$1 /repos/${fullName}`), body);
-    if (owner !== 'reader') await own('root', 'PUT /collaborators/reader', { permission: 'read' });
+    await own('root', 'PUT /collaborators/reader', { permission: 'read' });
     const cwd = await mkdtemp(join(dir, 'clone-'));
     const identity = ['-c', `user.name=${by}`, '-c', `user.email=${by}@example.com`];
     const git = async (...args) => (await run('git', [...identity, ...args], { cwd, env })).stdout.trim();
@@ -194,18 +197,16 @@ export async function startGitea() {
     const account = `--admin --username root --email root@example.com --password ${PASSWORD} --must-change-password=false`;
     await run(PROGRAM, [...config, 'admin', 'user', 'create', ...account.split(' ')], { env });
     for (const login of ['bot', 'writer', 'reader', 'stranger']) await addUser(login);
-    await api('bot', 'POST /orgs', { username: 'acme' });
-    await addTeam('acme', 'core', { code: 'write', issues: 'write', pulls: 'write' }, ['writer']);
     const token = await createToken('bot', BOT_SCOPES);
-    const settings = () => ({
+    const settings = (owner) => ({
       forge: 'gitea',
       url,
       name: 'Gitea',
       token,
-      owners: ['acme'],
+      owners: [owner],
       webhookSecrets: ['secret'],
     });
-    return { url, token, settings, api, addUser, addTeam, createToken, createRepository, authorize, close };
+    return { url, token, settings, api, addUser, addOrganization, addTeam, createToken, createRepository, authorize, close };
   } catch (error) {
     await close();
     throw error;

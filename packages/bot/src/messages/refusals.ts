@@ -14,7 +14,7 @@ export function notAllowed(): string {
 }
 
 export function deniedTeamMissing(): string {
-  return "Nothing was run: my operator's `PERFBOT_DENY` names a team that I can't find, so I can't tell who may.";
+  return "Nothing was run: my operator's list of who may not give commands names a team that I can't find, so I can't tell who may.";
 }
 
 export function nothingToRerun(name: string): string {
