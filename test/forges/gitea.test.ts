@@ -171,6 +171,16 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     expect(await failures(forge)).toEqual([]);
   });
 
+  test('a public repository is private where everyone must sign in', async () => {
+    const walled = await startGitea('[service]\nREQUIRE_SIGNIN_VIEW = true\n');
+    onTestFinished(walled.close);
+    const isPrivateOn = async (one) => {
+      await one.api('bot', 'POST /user/repos', { name: 'open', private: false });
+      return (await gitea.connect(one.settings('bot'), signal).findRepository('bot', 'open')).isPrivate;
+    };
+    expect([await isPrivateOn(site), await isPrivateOn(walled)]).toEqual([false, true]);
+  });
+
   test("a stranger's head is measured only if it was there before the command", async () => {
     await site.addOrganization('forks');
     const files = withSuites({ size: { on: { pull_request: true } } });
@@ -230,6 +240,7 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     const edited = await repository.comment('writer', number, 'Harmless');
     await repository.comment('writer', number, '@perfbot -one3');
     await review('', '@perfbot -one4');
+    await repository.api('writer', `POST /pulls/${number}/reviews`, { event: 'PENDING', body: '@perfbot -one6' });
     await repository.record('main', { [CONFIG]: sizeSuites({ size: { on: { push: true } } }) });
     const pushed = await repository.commit('main', { 'index.js': 'x' });
     await nextSecond();

@@ -35,6 +35,7 @@ INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2$1000$50
 [oauth2]
 JWT_SIGNING_ALGORITHM = HS256
+ACCESS_TOKEN_EXPIRATION_TIME = 60
 [picture]
 DISABLE_GRAVATAR = true
 ENABLE_FEDERATED_AVATAR = false
@@ -57,13 +58,13 @@ LEVEL = error
 `;
 
 /** `root` administers the site. `bot`, `writer`, `reader` and `stranger` have ordinary accounts. */
-export async function startGitea() {
+export async function startGitea(moreConfiguration = '') {
   const dir = await mkdtemp(join(tmpdir(), 'perfbot-gitea-'));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const env = { PATH: process.env.PATH, HOME: dir, GIT_CONFIG_NOSYSTEM: '1' };
   const config = ['--config', join(dir, 'app.ini')];
-  await writeFile(config[1], configuration(dir, port));
+  await writeFile(config[1], configuration(dir, port) + moreConfiguration);
   const server = spawn(PROGRAM, [...config, 'web'], { env, stdio: 'ignore' });
   const exited = once(server, 'exit');
 

@@ -4,13 +4,13 @@ import { z } from 'zod';
 import { idSchema } from '../common/schemas.js';
 import type { PolledDelivery } from '../forge.js';
 import type { Repository } from '../model.js';
-import { all, listOf } from './connection.js';
+import { listOf } from './connection.js';
 import { commentKey, type Thread } from './events.js';
 import type { RepositoryClient } from './repository-client.js';
 import { type Text, textSchema, timeOf } from './schemas.js';
 import { readTimeline, type TimelineEntry } from './timeline.js';
 
-const reviewSchema = idSchema.extend({ comments_count: z.number() });
+const reviewSchema = idSchema.extend({ state: z.string(), comments_count: z.number() });
 
 export interface Post {
   text: Text;
@@ -32,14 +32,15 @@ export function commentDelivery(repository: Repository, issue: Thread, post: Pos
 /** A thread's comments, its reviews' own texts and their comments on lines, oldest first. */
 export async function readPosts(client: RepositoryClient, thread: Thread, since: number): Promise<Post[]> {
   const timeline = await readTimeline(client, thread.number);
-  const reviews = timeline.filter(({ type }) => type === 'review');
-  const posts = [...timeline.filter(({ type }) => type === 'comment'), ...reviews].map(asPosted);
-  if (reviews.length > 0) {
+  const posts = timeline.filter(({ type }) => type === 'comment').map(asPosted);
+  // One that was begun through the API has an entry for its draft too.
+  const entries = new Map(timeline.filter(({ type }) => type === 'review').map((entry) => [entry.review_id, entry]));
+  const reviews = entries.size > 0 ? client.list('GET /pulls/{number}/reviews', { number: thread.number }, reviewSchema) : [];
+  for await (const { id, state, comments_count } of reviews) {
+    const entry = entries.get(id);
     // A reply joins the review that it answers, however old that is.
-    const listed = await all(client.list('GET /pulls/{number}/reviews', { number: thread.number }, reviewSchema));
-    const commented = new Set(listed.filter(({ comments_count }) => comments_count > 0).map(({ id }) => id));
-    for (const review of reviews.filter(({ review_id }) => commented.has(review_id)))
-      posts.push(...(await readLineComments(client, thread, review)));
+    if (entry && state !== 'PENDING')
+      posts.push(asPosted(entry), ...(comments_count > 0 ? await readLineComments(client, thread, entry) : []));
   }
   return inOrder(posts.filter(({ postedAt }) => postedAt >= since));
 }
