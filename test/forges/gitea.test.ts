@@ -3,10 +3,10 @@ import { createHash, createHmac } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { findMerge } from '../../packages/bot/src/commands/merged-pull.js';
 import { gitea, installSignIn, installWebhooks } from '@perfbot/forge/gitea';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { findMerge } from '../../packages/bot/src/commands/merged-pull.js';
 import { secretFor } from '../../packages/forge/src/gitea/webhook.js';
 import { Visitor } from '../pages/scene.js';
 import { scratch } from '../pipeline/scene.js';
@@ -63,7 +63,10 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
       { name: 'work', run: 'sh work.sh', metrics: { steps: { pattern: 'took (\\d+)', exact: true } } },
     ];
     const working = (steps) => ({ 'work.sh': `n=0\nwhile [ $n -lt ${steps} ]; do n=$((n + 1)); done\necho took $n\n` });
-    const config = sizeSuites({ work: { on: { push: true }, 'fail-on': 'worse', benchmarks } }, { history: { issues: { labels: 'slow' } } });
+    const config = sizeSuites(
+      { work: { on: { push: true }, 'fail-on': 'worse', benchmarks } },
+      { history: { issues: { labels: 'slow' } } },
+    );
     const repository = await site.createRepository('story.org/widgets');
 
     const [dir, port] = [scratch(), await freePort()];
@@ -116,7 +119,9 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     const mentions = async (login) => (await repository.api('root', `GET /issues?mentioned_by=${login}`)).length;
     expect([await mentions('writer'), await mentions('reader')]).toEqual([1, 0]);
     const [asked] = await repository.api('writer', `GET /issues/${number}/comments`);
-    expect(await repository.api('writer', `GET /issues/comments/${asked.id}/reactions`)).toMatchObject([{ content: 'eyes' }]);
+    expect(await repository.api('writer', `GET /issues/comments/${asked.id}/reactions`)).toMatchObject([
+      { content: 'eyes' },
+    ]);
 
     await result.getByRole('link', { name: 'Details' }).click();
     await page.locator('#authorize-app').click();
@@ -149,12 +154,18 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     expect(await may(forge.reader(repository))).toEqual([true, false, false, true]);
 
     await site.api('bot', 'PATCH /repos/rights/open', { private: true });
-    const mayRead = async (as) => forge.tokenHolder(await site.createToken(as, ['read:repository'])).mayRead(repository);
+    const mayRead = async (as) =>
+      forge.tokenHolder(await site.createToken(as, ['read:repository'])).mayRead(repository);
     expect([await mayRead('reader'), await mayRead('stranger')]).toEqual([true, false]);
 
     await site.addUser('outsider');
     await site.api('bot', 'PUT /repos/rights/open/collaborators/outsider', { permission: 'admin' });
-    const token = await site.createToken('outsider', ['read:user', 'read:organization', 'read:repository', 'read:issue']);
+    const token = await site.createToken('outsider', [
+      'read:user',
+      'read:organization',
+      'read:repository',
+      'read:issue',
+    ]);
     const outsider = gitea.connect({ ...site.settings('rights'), token }, signal);
     await expect(outsider.reader(repository).canWrite('writer')).rejects.toThrow('Add its account to the team Owners');
     expect(await outsider.reader(repository).hasTeam('core')).toBe(false);
@@ -210,7 +221,10 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     await repository.api('reader', `PATCH /pulls/${number}`, { state: 'open' });
     await nextSecond();
     expect(await ask(repository, 'writer', number, '')).toMatch(/^Nothing was run.*@perfbot -at /s);
-    expect((await reader.pull(1)).head).toMatchObject({ commit: unforked, repository: { owner: 'reader', isFork: true } });
+    expect((await reader.pull(1)).head).toMatchObject({
+      commit: unforked,
+      repository: { owner: 'reader', isFork: true },
+    });
     expect(jobs()).toHaveLength(1);
 
     const before = (await reader.tip('main')).id;
@@ -258,7 +272,10 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     await site.addOrganization('relay');
     const content = 'Kept by Git LFS';
     const oid = createHash('sha256').update(content).digest('hex');
-    const suite = { source: { repository: '../data', path: 'data' }, benchmarks: ['big.bin', 'data/README.md'].map((size) => ({ name: size, size })) };
+    const suite = {
+      source: { repository: '../data', path: 'data' },
+      benchmarks: ['big.bin', 'data/README.md'].map((size) => ({ name: size, size })),
+    };
     const repository = await site.createRepository('relay/widgets', {
       files: {
         [CONFIG]: sizeSuites({ size: suite }),
@@ -267,8 +284,14 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
       },
     });
     const headers = { authorization: `Basic ${btoa(`writer:${PASSWORD}`)}` };
-    await fetch(`${repository.url}.git/info/lfs/objects/${oid}/${content.length}`, { method: 'PUT', headers, body: content });
-    await site.createRepository('relay/data', { files: { 'README.md': 'Widgets', [CONFIG]: 'source-for: ../widgets' } });
+    await fetch(`${repository.url}.git/info/lfs/objects/${oid}/${content.length}`, {
+      method: 'PUT',
+      headers,
+      body: content,
+    });
+    await site.createRepository('relay/data', {
+      files: { 'README.md': 'Widgets', [CONFIG]: 'source-for: ../widgets' },
+    });
     await site.api('bot', 'POST /orgs/relay/repos', { name: 'secret', private: true });
     const { talk } = await serve('relay');
     const number = await repository.openIssue('writer', 'Measure');
@@ -278,7 +301,8 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     await worker.register();
     await worker.claim(1);
     const { token } = await worker.ask('/jobs/1/1/token');
-    const statusOf = async (url) => (await fetch(url, { headers: { authorization: `Basic ${btoa(`x:${token}`)}` } })).status;
+    const statusOf = async (url) =>
+      (await fetch(url, { headers: { authorization: `Basic ${btoa(`x:${token}`)}` } })).status;
     const refs = (name, service = 'upload') =>
       statusOf(`${talk.server.url}/api/worker/git/${name}.git/info/refs?service=git-${service}-pack`);
     const names = ['relay/widgets', 'relay/data', 'relay/secret', 'github:relay/widgets'];
@@ -330,8 +354,16 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
       const told = { action: 'created', issue: { number }, repository: about };
       const body = JSON.stringify({ ...told, comment: { ...comment, id: 9999, body: '@perfbot status' } });
       const signature = createHmac('sha256', secret).update(body).digest('hex');
-      const forgejo = { 'x-forgejo-event': 'issue_comment', 'x-forgejo-delivery': 'a', 'x-forgejo-signature': signature };
-      const github = { 'x-github-event': 'push', 'x-github-delivery': 'a', 'x-hub-signature-256': `sha256=${signature}` };
+      const forgejo = {
+        'x-forgejo-event': 'issue_comment',
+        'x-forgejo-delivery': 'a',
+        'x-forgejo-signature': signature,
+      };
+      const github = {
+        'x-github-event': 'push',
+        'x-github-delivery': 'a',
+        'x-hub-signature-256': `sha256=${signature}`,
+      };
       return (await fetch(talk.server.url + path, { method: 'POST', headers: { ...forgejo, ...github }, body })).status;
     }
     const [theirs, ours] = [other, real].map(({ owner }) => secretFor('secret', 'owner', owner.id));
@@ -344,7 +376,9 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     await talk.expectSilence();
     expect(await repliesIn(repository, number)).toEqual([]);
     expect(await deliver(ours, { ...real, clone_url: 'http://127.0.0.1:1/elsewhere.git' })).toBe(202);
-    await expect.poll(() => repliesIn(repository, number), PATIENCE).toEqual([expect.stringContaining('queue is empty')]);
+    await expect
+      .poll(() => repliesIn(repository, number), PATIENCE)
+      .toEqual([expect.stringContaining('queue is empty')]);
     expect(store.repositories.all().at(-1).cloneUrl).toBe(real.clone_url);
   });
 });

@@ -207,7 +207,19 @@ export async function startGitea(moreConfiguration = '') {
       owners: [owner],
       webhookSecrets: ['secret'],
     });
-    return { url, token, settings, api, addUser, addOrganization, addTeam, createToken, createRepository, authorize, close };
+    return {
+      url,
+      token,
+      settings,
+      api,
+      addUser,
+      addOrganization,
+      addTeam,
+      createToken,
+      createRepository,
+      authorize,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -35,7 +35,8 @@ export async function readPosts(client: RepositoryClient, thread: Thread, since:
   const posts = timeline.filter(({ type }) => type === 'comment').map(asPosted);
   // One that was begun through the API has an entry for its draft too.
   const entries = new Map(timeline.filter(({ type }) => type === 'review').map((entry) => [entry.review_id, entry]));
-  const reviews = entries.size > 0 ? client.list('GET /pulls/{number}/reviews', { number: thread.number }, reviewSchema) : [];
+  const reviews =
+    entries.size > 0 ? client.list('GET /pulls/{number}/reviews', { number: thread.number }, reviewSchema) : [];
   for await (const { id, state, comments_count } of reviews) {
     const entry = entries.get(id);
     // A reply joins the review that it answers, however old that is.
