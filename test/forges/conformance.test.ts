@@ -92,19 +92,6 @@ function conform(kind) {
     expect(await Promise.all(missing)).toEqual([null, null, null, null]);
   });
 
-  test('the merge base is the newest commit that both have, also after a merge', async () => {
-    await host.commit('long', { 'deep/er/kept.txt': '1', 'deep/old': 'file' });
-    const fork = (await reader.tip('main')).id;
-    const later = await host.commit('main', { 'later.txt': '1' });
-    const head = await host.commit('long', { 'deep/er/kept.txt': '2' });
-    expect([await reader.mergeBase('main', head), await reader.mergeBase(head, later)]).toEqual([fork, fork]);
-    expect((await reader.changedPaths('main', head)).sort()).toEqual(['deep/er/kept.txt', 'deep/old']);
-    expect(await reader.changedPaths((await reader.commit(head)).parents[0], head)).toEqual(['deep/er/kept.txt']);
-    const merged = await host.merge(await host.openPull('writer', 'long', 'Long'));
-    const next = await host.commit('long', { 'next.txt': '1' });
-    expect([await reader.mergeBase(merged, next), await reader.mergeBase('1'.repeat(40), next)]).toEqual([head, null]);
-  });
-
   test('a pull request, from its opening to its merge', async () => {
     const first = await host.commit('change', { 'c.txt': '1' });
     const number = await host.openPull('writer', 'change', 'Opening');

@@ -20,7 +20,7 @@ import { freePort, launch, perfbot } from '../support/processes.js';
 import { chromiumPath } from '../support/services.js';
 import { CONFIG, sizeSuites, withSuites } from '../support/size-suites.js';
 
-const PATIENCE = { timeout: 120_000, interval: 250 };
+const PATIENCE = { timeout: 120_000, interval: 500 };
 const { signal } = new AbortController();
 
 describe.skipIf(!hasGitea)('on Gitea', () => {
@@ -55,91 +55,98 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     return { talk, start, forge };
   }
 
-  test.skipIf(!chromiumPath)('a token leads to a table, a zip and an issue, and names stay text', async () => {
-    await site.addOrganization('story.org');
-    const names = ['<img src=x onerror=alert(1)> | `a` \\| **b**', '@reader #1 !1 :tada: $x$ [[wiki]] [a](b)'];
-    const benchmarks = [
-      ...names.map((name) => ({ name, size: 'work.sh' })),
-      { name: 'work', run: 'sh work.sh', metrics: { steps: { pattern: 'took (\\d+)', exact: true } } },
-    ];
-    const working = (steps) => ({ 'work.sh': `n=0\nwhile [ $n -lt ${steps} ]; do n=$((n + 1)); done\necho took $n\n` });
-    const config = sizeSuites(
-      { work: { on: { push: true }, 'fail-on': 'worse', benchmarks } },
-      { history: { issues: { labels: 'slow' } } },
-    );
-    const repository = await site.createRepository('story.org/widgets');
-
-    const [dir, port] = [scratch(), await freePort()];
-    const root = `http://127.0.0.1:${port}`;
-    const own = { PERFBOT_PORT: `${port}`, PERFBOT_DATA_DIR: join(dir, 'data'), PERFBOT_SANDBOX: 'process' };
-    const env = commandEnvironment({ ...own, PERFBOT_SETTINGS: join(dir, 'perfbot.env') });
-    await writeFile(env.PERFBOT_SETTINGS, '# Mine\nPERFBOT_STATUS_SECONDS=1\n');
-    const setUp = (token) =>
-      perfbot(['setup', '--gitea', `${site.url}/`, '--org', 'Story.org', '--public-url', root], {
-        ...env,
-        PERFBOT_GITEA_TOKEN: token,
+  test.skipIf(!chromiumPath)(
+    'a token leads to a table, a zip and an issue, and names stay text',
+    async () => {
+      await site.addOrganization('story.org');
+      const names = ['<img src=x onerror=alert(1)> | `a` \\| **b**', '@reader #1 !1 :tada: $x$ [[wiki]] [a](b)'];
+      const benchmarks = [
+        ...names.map((name) => ({ name, size: 'work.sh' })),
+        { name: 'work', run: 'sh work.sh', metrics: { steps: { pattern: 'took (\\d+)', exact: true } } },
+      ];
+      const working = (steps) => ({
+        'work.sh': `n=0\nwhile [ $n -lt ${steps} ]; do n=$((n + 1)); done\necho took $n\n`,
       });
-    const narrow = await setUp(await site.createToken('bot', ['read:repository']));
-    expect([narrow.status, narrow.stderr]).toEqual([2, expect.stringContaining('read:user')]);
-    expect((await setUp(site.token)).stdout).toContain('Webhooks are set up for story.org.');
-    const saved = parseEnv(await readFile(env.PERFBOT_SETTINGS, 'utf8'));
-    expect((await setUp('')).status).toBe(0);
-    expect(parseEnv(await readFile(env.PERFBOT_SETTINGS, 'utf8'))).toEqual({ ...saved, PERFBOT_STATUS_SECONDS: '1' });
-    expect(await site.api('bot', 'GET /orgs/story.org/hooks')).toHaveLength(1);
-    const server = await launch('serve', env, 'The worker is ready');
+      const config = sizeSuites(
+        { work: { on: { push: true }, 'fail-on': 'worse', benchmarks } },
+        { history: { issues: { labels: 'slow' } } },
+      );
+      const repository = await site.createRepository('story.org/widgets', {
+        files: { [CONFIG]: config, ...working(100) },
+      });
 
-    await repository.commit('main', { [CONFIG]: config, ...working(100) });
-    const head = await repository.commit('slower', working(1000));
-    const number = await repository.openPull('writer', 'slower', 'Slower');
+      const [dir, port] = [scratch(), await freePort()];
+      const root = `http://127.0.0.1:${port}`;
+      const own = { PERFBOT_PORT: `${port}`, PERFBOT_DATA_DIR: join(dir, 'data'), PERFBOT_SANDBOX: 'process' };
+      const env = commandEnvironment({ ...own, PERFBOT_SETTINGS: join(dir, 'perfbot.env') });
+      await writeFile(env.PERFBOT_SETTINGS, '# Mine\nPERFBOT_STATUS_SECONDS=1\n');
+      const setUp = (token) =>
+        perfbot(['setup', '--gitea', `${site.url}/`, '--org', 'Story.org', '--public-url', root], {
+          ...env,
+          PERFBOT_GITEA_TOKEN: token,
+        });
+      const narrow = await setUp(await site.createToken('bot', ['read:repository']));
+      expect([narrow.status, narrow.stderr]).toEqual([2, expect.stringContaining('read:user')]);
+      expect((await setUp(site.token)).stdout).toContain('Webhooks are set up for story.org.');
+      const saved = parseEnv(await readFile(env.PERFBOT_SETTINGS, 'utf8'));
+      expect((await setUp('')).status).toBe(0);
+      expect(parseEnv(await readFile(env.PERFBOT_SETTINGS, 'utf8'))).toEqual({ ...saved, PERFBOT_STATUS_SECONDS: '1' });
+      expect(await site.api('bot', 'GET /orgs/story.org/hooks')).toHaveLength(1);
+      const server = await launch('serve', env, 'The worker is ready');
 
-    const browser = await chromium.launch({ executablePath: chromiumPath });
-    onTestFinished(() => browser.close());
-    const page = await browser.newPage();
-    const faults = [];
-    page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-    await page.route('**', (route) =>
-      [site.url, root].includes(new URL(route.request().url()).origin)
-        ? route.continue()
-        : faults.push(route.request().url()) && route.abort(),
-    );
-    await page.request.post(`${site.url}/user/login`, { form: { user_name: 'writer', password: PASSWORD } });
-    const pullUrl = `${repository.url}/pulls/${number}`;
-    await page.goto(pullUrl);
-    await page.locator('#comment-form textarea').fill('@perfbot');
-    await page.getByRole('button', { name: 'Comment', exact: true }).click();
-    await vi.waitUntil(async () => (await repliesIn(repository, number)).join().includes('artifacts.zip'), PATIENCE);
-    await expect.poll(() => repository.viewChecks(head), PATIENCE).toEqual(['perfbot / work: failure']);
+      const head = await repository.commit('slower', working(1000));
+      const number = await repository.openPull('writer', 'slower', 'Slower');
 
-    await page.goto(pullUrl);
-    const result = page.locator('.comment .markup', { hasText: 'Artifacts (zip)' }).first();
-    expect(await result.locator('td:first-child').allTextContents()).toEqual(
-      expect.arrayContaining(names.map((name) => expect.stringContaining(name))),
-    );
-    expect(await result.locator('table :is(a, img, code *)').count()).toBe(0);
-    const mentions = async (login) => (await repository.api('root', `GET /issues?mentioned_by=${login}`)).length;
-    expect([await mentions('writer'), await mentions('reader')]).toEqual([1, 0]);
-    const [asked] = await repository.api('writer', `GET /issues/${number}/comments`);
-    expect(await repository.api('writer', `GET /issues/comments/${asked.id}/reactions`)).toMatchObject([
-      { content: 'eyes' },
-    ]);
+      const browser = await chromium.launch({ executablePath: chromiumPath });
+      onTestFinished(() => browser.close());
+      const page = await browser.newPage();
+      const faults = [];
+      page.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+      await page.route('**', (route) =>
+        [site.url, root].includes(new URL(route.request().url()).origin)
+          ? route.continue()
+          : faults.push(route.request().url()) && route.abort(),
+      );
+      await page.request.post(`${site.url}/user/login`, { form: { user_name: 'writer', password: PASSWORD } });
+      const pullUrl = `${repository.url}/pulls/${number}`;
+      await page.goto(pullUrl);
+      await page.locator('#comment-form textarea').fill('@perfbot');
+      await page.getByRole('button', { name: 'Comment', exact: true }).click();
+      await vi.waitUntil(async () => (await repliesIn(repository, number)).join().includes('artifacts.zip'), PATIENCE);
+      await expect.poll(() => repository.viewChecks(head), PATIENCE).toEqual(['perfbot / work: failure']);
 
-    await result.getByRole('link', { name: 'Details' }).click();
-    await page.locator('#authorize-app').click();
-    expect(await page.getByRole('link', { name: `PR #${number}` }).getAttribute('href')).toBe(pullUrl);
-    const zip = await page.request.get(/http[^)]*\.zip/.exec((await repliesIn(repository, number)).join())[0]);
-    expect((await zip.body()).includes('report.md')).toBe(true);
-    expect((await fetch(zip.url())).status).toBe(401);
+      await page.goto(pullUrl);
+      const result = page.locator('.comment .markup', { hasText: 'Artifacts (zip)' }).first();
+      expect(await result.locator('td:first-child').allTextContents()).toEqual(
+        expect.arrayContaining(names.map((name) => expect.stringContaining(name))),
+      );
+      expect(await result.locator('table :is(a, img, code *)').count()).toBe(0);
+      const mentions = async (login) => (await repository.api('root', `GET /issues?mentioned_by=${login}`)).length;
+      expect([await mentions('writer'), await mentions('reader')]).toEqual([1, 0]);
+      const [asked] = await repository.api('writer', `GET /issues/${number}/comments`);
+      expect(await repository.api('writer', `GET /issues/comments/${asked.id}/reactions`)).toMatchObject([
+        { content: 'eyes' },
+      ]);
 
-    const culprit = await repository.merge(number, 'squash');
-    const [issue] = await vi.waitUntil(async () => {
-      const issues = await repository.api('writer', 'GET /issues?type=issues');
-      return issues.length > 0 && issues;
-    }, PATIENCE);
-    expect(issue).toMatchObject({ user: { login: 'bot' }, labels: [{ name: 'slow' }] });
-    expect(issue.body).toContain(`/commit/${culprit})** from #${number} by @writer`);
-    expect(faults).toEqual([]);
-    expect(await server.stop()).toBe(0);
-  });
+      await result.getByRole('link', { name: 'Details' }).click();
+      await page.locator('#authorize-app').click();
+      expect(await page.getByRole('link', { name: `PR #${number}` }).getAttribute('href')).toBe(pullUrl);
+      const zip = await page.request.get(/http[^)]*\.zip/.exec((await repliesIn(repository, number)).join())[0]);
+      expect((await zip.body()).includes('report.md')).toBe(true);
+      expect((await fetch(zip.url())).status).toBe(401);
+
+      const culprit = await repository.merge(number, 'squash');
+      const [issue] = await vi.waitUntil(async () => {
+        const issues = await repository.api('writer', 'GET /issues?type=issues');
+        return issues.length > 0 && issues;
+      }, PATIENCE);
+      expect(issue).toMatchObject({ user: { login: 'bot' }, labels: [{ name: 'slow' }] });
+      expect(issue.body).toContain(`/commit/${culprit})** from #${number} by @writer`);
+      expect(faults).toEqual([]);
+      expect(await server.stop()).toBe(0);
+    },
+    400_000,
+  );
 
   test('only those who may push give commands, whatever word Gitea has for them, and doctor finds what is amiss', async () => {
     await site.addOrganization('rights', 'limited');
@@ -180,6 +187,37 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     );
     await installWebhooks(forge, 'http://127.0.0.1:1');
     expect(await failures(forge)).toEqual([]);
+  });
+
+  test("merge bases and changed paths are git's own, across merges and pages", async () => {
+    await site.addOrganization('graph');
+    const { record, git, push } = await site.createRepository('graph/widgets', { files: null });
+    await record('main', { 'deep/er/kept.txt': '1', 'deep/gone': '1', turns: 'a file' });
+    await git('rm', '--quiet', 'turns', 'deep/gone');
+    await record('long', { 'turns/folder': '1' });
+    for (const round of [1, 2]) {
+      await record('main', { [`main-${round}`]: '1' });
+      await record('long', { 'deep/er/kept.txt': `round ${round}` });
+      await git('merge', '--quiet', '--no-edit', 'main');
+    }
+    await git('checkout', '--quiet', 'main');
+    for (let count = 0; count < 7; count++) await git('commit', '--quiet', '--allow-empty', '--message', 'More');
+    await git('update-ref', 'refs/heads/apart', await git('commit-tree', 'main^{tree}', '-m', 'Apart'));
+    await push('refs/heads/*');
+
+    const forge = gitea.connect(site.settings('graph'), signal);
+    const reader = forge.reader(await forge.findRepository('graph', 'widgets'));
+    await vi.waitUntil(() => reader.tip('long'), PATIENCE);
+    const base = await git('merge-base', 'main', 'long');
+    const found = [
+      reader.mergeBase('main', 'long'),
+      reader.mergeBase('long', 'main'),
+      reader.mergeBase('main', 'apart'),
+    ];
+    expect(await Promise.all(found)).toEqual([base, base, null]);
+    const paths = await git('diff', '--name-only', '--no-renames', 'main...long');
+    expect((await reader.changedPaths('main', 'long')).sort()).toEqual(paths.split('\n'));
+    expect((await reader.compare('long', 'main')).commits).toHaveLength(7);
   });
 
   test('a public repository is private where everyone must sign in', async () => {
@@ -320,7 +358,7 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
   test('a name on GitHub and on Gitea is two repositories, and nobody of one has power over the other', async () => {
     await site.addOrganization('acme');
     await site.addOrganization('other');
-    const repository = await site.createRepository('acme/widgets');
+    const repository = await site.createRepository('acme/widgets', { files: null });
     const other = await site.api('bot', 'POST /orgs/other/repos', { name: 'widgets' });
     const { talk } = await serve('acme', { isPrivate: true });
     const { store } = watchHistory(talk);

@@ -44,6 +44,9 @@ ENABLED = false
 [webhook]
 ALLOWED_HOST_LIST = loopback
 DELIVER_TIMEOUT = 30
+[api]
+MAX_RESPONSE_ITEMS = 4
+DEFAULT_GIT_TREES_PER_PAGE = 2
 [queue]
 TYPE = channel
 [indexer]
@@ -62,7 +65,8 @@ export async function startGitea(moreConfiguration = '') {
   const dir = await mkdtemp(join(tmpdir(), 'perfbot-gitea-'));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const env = { PATH: process.env.PATH, HOME: dir, GIT_CONFIG_NOSYSTEM: '1' };
+  // Each push starts the program again for every hook, which Go's collector and threads make dearer.
+  const env = { PATH: process.env.PATH, HOME: dir, GIT_CONFIG_NOSYSTEM: '1', GOGC: '400', GOMAXPROCS: '1' };
   const config = ['--config', join(dir, 'app.ini')];
   await writeFile(config[1], configuration(dir, port) + moreConfiguration);
   const server = spawn(PROGRAM, [...config, 'web'], { env, stdio: 'ignore' });
@@ -112,13 +116,13 @@ export async function startGitea(moreConfiguration = '') {
 
   const remoteOf = (as, fullName) => `${url.replace('//', `//${as}:${PASSWORD}@`)}/${fullName}.git`;
 
-  /** `reader` may read it. Its first commit has the files. */
+  /** `reader` may read it. Its first commit has the files, and with null it has none. */
   async function createRepository(
     fullName,
     { files = { 'README.md': 'Widgets' }, isPrivate = true, by = 'writer' } = {},
   ) {
     const [owner, name] = fullName.split('/');
-    const { id } = await api('root', `POST /admin/users/${owner}/repos`, { name, private: isPrivate });
+    await api('root', `POST /admin/users/${owner}/repos`, { name, private: isPrivate });
     const own = (as, route, body = undefined) => api(as, route.replace(/^(\w+) ?/, `$1 /repos/${fullName}`), body);
     await own('root', 'PUT /collaborators/reader', { permission: 'read' });
     const cwd = await mkdtemp(join(dir, 'clone-'));
@@ -128,7 +132,8 @@ export async function startGitea(moreConfiguration = '') {
 
     /** Only in the clone. A new branch starts from `main`. */
     async function record(branch, changes) {
-      await git('checkout', '--quiet', branch).catch(() => git('checkout', '--quiet', '-b', branch, 'main'));
+      if ((await git('branch', '--show-current')) !== branch)
+        await git('checkout', '--quiet', branch).catch(() => git('checkout', '--quiet', '-b', branch, 'main'));
       for (const [path, content] of Object.entries(changes)) {
         await mkdir(dirname(join(cwd, path)), { recursive: true });
         await writeFile(join(cwd, path), content);
@@ -139,9 +144,7 @@ export async function startGitea(moreConfiguration = '') {
     }
 
     await git('init', '--quiet', '--initial-branch=main');
-    await git('commit', '--quiet', '--allow-empty', '--message', 'Begin');
     const repository = {
-      id,
       url: `${url}/${fullName}`,
       api: own,
       git,
@@ -171,7 +174,7 @@ export async function startGitea(moreConfiguration = '') {
       viewChecks: async (commit) =>
         ((await own(by, `GET /commits/${commit}/status`)).statuses ?? []).map((one) => `${one.context}: ${one.status}`),
     };
-    await repository.commit('main', files);
+    if (files) await repository.commit('main', files);
     return repository;
   }
 

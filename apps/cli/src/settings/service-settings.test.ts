@@ -87,9 +87,10 @@ test("the operator's guide names every setting of the server and the worker", ()
     'worker-settings.ts',
     '../services/service-process.ts',
     '../../../../packages/forge/src/github/settings.ts',
+    '../../../../packages/forge/src/gitea/settings.ts',
   ]
     .map(read)
     .join();
-  const guide = read('../../../../docs/operating.md');
+  const guide = read('../../../../docs/settings.md');
   expect(sources.match(/PERFBOT_\w+/g).filter((name) => !guide.includes(`\`${name}\``))).toEqual([]);
 });
