@@ -2,7 +2,7 @@ import { Fragment, type VNode } from 'preact';
 import { Badge, Empty, Loaded } from './parts/states.js';
 import { Ago } from './parts/text.js';
 import { fullNameOf, repositoryPath } from './urls.js';
-import { RETRY_MS, useApi } from './use-api.js';
+import { IDLE_REFRESH_MS, RETRY_MS, useApi } from './use-api.js';
 
 interface HomeInput {
   botName: string;
@@ -26,7 +26,7 @@ export function HomePage({ botName, forgeNames, signIns }: HomeInput): VNode {
           {signIns.length > 0 && ' to see private repositories.'}
         </p>
       </header>
-      <Loaded asked={useApi('listRepositories', {}, ({ isComplete }) => (isComplete ? null : RETRY_MS))}>
+      <Loaded asked={useApi('listRepositories', {}, ({ isComplete }) => (isComplete ? IDLE_REFRESH_MS : RETRY_MS))}>
         {({ repositories, isComplete }) => (
           <>
             {!isComplete && (

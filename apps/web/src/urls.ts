@@ -1,4 +1,4 @@
-import { type ChartName, fillLink, type Job, type Repository } from '@perfbot/contracts/api';
+import { type ChangePoint, type ChartName, fillLink, type Job, type Repository } from '@perfbot/contracts/api';
 
 /** What a proxy puts before each of the server's paths. */
 export const PREFIX = document.documentElement.dataset.prefix ?? '';
@@ -34,6 +34,13 @@ export function filePath(job: Job, path: string): string {
 /** Null for a label of an imported history that is no commit. */
 export function commitUrl({ links }: Repository, commit: string): string | null {
   return /^[\da-f]{7,64}$/i.test(commit) ? fillLink(links.commit, { commit }) : null;
+}
+
+/** The culprit, or the commits among which it is. */
+export function changeUrl(repository: Repository, { rangeStart, commit }: ChangePoint): string | null {
+  return rangeStart === null
+    ? commitUrl(repository, commit)
+    : fillLink(repository.links.compare, { base: rangeStart, head: commit });
 }
 
 export const pullUrl = ({ links }: Repository, number: number): string => fillLink(links.pull, { number });
