@@ -22,7 +22,8 @@ export async function bundleApp(isBundled, options = {}) {
     },
   };
 
-  await rm('dist', { recursive: true, force: true });
+  // A further entry point joins what is there.
+  if (!options.entryPoints) await rm('dist', { recursive: true, force: true });
   await build({
     entryPoints: ['src/main.ts'],
     outdir: 'dist',
@@ -40,6 +41,20 @@ export async function bundleApp(isBundled, options = {}) {
     },
     plugins: [plugin],
     logLevel: 'warning',
+    ...options,
+  });
+}
+
+/** Native parts of a library for SSH, which it does without. */
+const OPTIONAL = /^cpu-features$|\.node$/;
+
+/** For a program whose libraries nothing installs, so that it holds them all. */
+export function bundleWhole(options = {}) {
+  return bundleApp((path) => !OPTIONAL.test(path), {
+    // Its usual entry loads the rest in a way that no bundler can follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    // The library for SSH reads it as it loads.
+    define: { __dirname: 'import.meta.dirname' },
     ...options,
   });
 }

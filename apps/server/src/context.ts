@@ -5,6 +5,7 @@ import type { Forges } from './forges.js';
 import type { BranchSync } from './history/branch-sync.js';
 import type { Forecaster } from './jobs/forecaster.js';
 import type { Links } from './links.js';
+import type { Providers } from './machines/providers.js';
 import type { ServerSettings } from './settings.js';
 import type { Store } from './store/index.js';
 
@@ -15,6 +16,7 @@ export interface Context {
   forges: Forges;
   configs: Configs;
   queue: JobQueue;
+  providers: Providers;
   forecaster: Forecaster;
   branchSync: BranchSync;
   links: Links;
@@ -23,6 +25,6 @@ export interface Context {
   startedAt: number;
   /** Aborted when the server stops. */
   stopping: AbortSignal;
-  /** Says that the database has changed, so that the queue and the forges are brought in line with it at once. */
+  /** Says that the database has changed, so that the queue, the providers and the forges are brought in line with it at once. */
   changed(): void;
 }

@@ -1,4 +1,5 @@
 import type { ForgeSettings } from '@perfbot/forge';
+import type { MachineSettings } from '@perfbot/providers';
 import type { Logger } from 'pino';
 
 interface Essentials {
@@ -34,6 +35,10 @@ export const SERVER_DEFAULTS = {
   name: 'perfbot',
   /** Targets that are accepted even before a worker for them has connected. */
   declaredTargets: [] as string[][],
+  /** Null makes none. */
+  machines: null as MachineSettings | null,
+  /** The variables in which providers find their credentials. */
+  providerEnv: {} as Record<string, string | undefined>,
   /** These two apply where the repository's configuration is silent. No targets means any worker. */
   defaultTargets: [] as string[][],
   layout: 'default' as 'default' | 'classic',

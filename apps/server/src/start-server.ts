@@ -21,6 +21,10 @@ import { removeOldFiles } from './jobs/retention.js';
 import { WorkerCleanup } from './jobs/worker-cleanup.js';
 import { Links } from './links.js';
 import { Loop } from './loop.js';
+import { Providers } from './machines/providers.js';
+import { Provisioner } from './machines/provisioner.js';
+import { Sweeper } from './machines/sweeper.js';
+import { workerArchive } from './machines/worker-archive.js';
 import { Outbox } from './outbox/outbox.js';
 import { SERVER_DEFAULTS, type ServerOptions, type ServerSettings } from './settings.js';
 import { openStore, type Store } from './store/index.js';
@@ -62,6 +66,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
         throw new Error(`Can't read the folder of configurations: ${error.message}`);
       });
     }
+    if (settings.machines) {
+      await workerArchive().catch((error: Error) => {
+        throw new Error(`Can't pack the worker that machines get: ${error.message}`);
+      });
+    }
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
     store = openStore(join(settings.dataDir, 'perfbot.db'));
     queue = await (settings.redis ? connectRedisQueue(settings.redis, onQueueError) : startEmbeddedQueue(onQueueError));
@@ -79,6 +88,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const http = fastify({ forceCloseConnections: true });
   const warn = (message: string): void => log.warn(message);
   const forges = new Forges(settings.forges.map((one) => kindOf(one).connect(one, stopping.signal, warn)));
+  const links = new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl);
   const context: Context = {
     settings,
     store,
@@ -90,14 +100,20 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     configs: new Configs(log, store, forges),
     forecaster: new Forecaster(settings, store, queue),
     branchSync: new BranchSync(store),
-    links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
+    links,
+    providers: new Providers(settings, store, links, stopping.signal),
     changed: () => {
       context.forecaster.forget();
       for (const loop of followers) loop.wake();
     },
   };
   const inbox = new Inbox(context);
-  const followers = [new Dispatcher(context), new Outbox(context), ...regressionTracker(context)];
+  const followers = [
+    new Dispatcher(context),
+    new Provisioner(context),
+    new Outbox(context),
+    ...regressionTracker(context),
+  ];
   const loops = [
     inbox,
     ...followers,
@@ -106,6 +122,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
       new ScheduleScan(context, forge),
     ]),
     new WorkerCleanup(context),
+    new Sweeper(context),
     new Loop(() => removeOldFiles(context), 60_000, log),
     new Loop(scheduler(context), 1000, log),
   ];

@@ -1,4 +1,4 @@
-import type { QueuedJob, Worker } from '@perfbot/contracts/api';
+import type { OnDemand, QueuedJob, Worker } from '@perfbot/contracts/api';
 import { capitalize, formatCount } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
 import { describeJob, describeTimeLeft, jobName, RunOrigin, targetName, toneOf } from './parts/job-status.js';
@@ -9,6 +9,11 @@ import { useApi } from './use-api.js';
 
 const REFRESH_MS = 2000;
 const WORKER_TONES: Record<Worker['state'], Tone> = { idle: 'good', busy: 'busy', away: 'warn' };
+const MACHINE_TONES: Record<OnDemand['machines'][number]['state'], Tone> = {
+  booting: 'plain',
+  running: 'busy',
+  removing: 'plain',
+};
 
 export function QueuePage(): VNode {
   return (
@@ -17,17 +22,20 @@ export function QueuePage(): VNode {
         <h1>Queue</h1>
       </header>
       <Loaded asked={useApi('getQueue', {}, () => REFRESH_MS)}>
-        {({ jobs, moreJobs, workers, declaredTargets }) => (
+        {({ jobs, moreJobs, workers, declaredTargets, onDemand }) => (
           <>
             {jobs.length === 0 && <Empty title="Nothing runs or waits" />}
             <Jobs title="Running" jobs={jobs.filter(({ state }) => state === 'running')} />
             <Jobs title="Waiting" jobs={jobs.filter(({ state }) => state === 'queued')} />
             {moreJobs > 0 && <p class="muted small">And {formatCount(moreJobs)} more.</p>}
+            {onDemand && <Machines {...onDemand} />}
             <h2>
               Workers <span class="count">{formatCount(workers.length)}</span>
             </h2>
             {workers.length === 0 ? (
-              <Empty title="No worker has connected">Jobs wait until one does.</Empty>
+              <Empty title="No worker has connected">
+                {onDemand ? 'Each job gets a machine of its own.' : 'Jobs wait until one does.'}
+              </Empty>
             ) : (
               <ul class="card rows">{workers.map(workerRow)}</ul>
             )}
@@ -79,21 +87,53 @@ function jobRow(queued: QueuedJob, position: number): VNode {
   );
 }
 
+function Machines({ machines, maxMachines, hours, hoursPerDay, targets }: OnDemand): VNode {
+  return (
+    <section>
+      <h2>
+        Machines <span class="count">{formatCount(machines.length)}</span>
+      </h2>
+      {machines.length > 0 && <ul class="card rows">{machines.map(machineRow)}</ul>}
+      <p class="muted small">
+        Up to {formatCount(maxMachines)} at once. They have used {hours.toFixed(1)} of their {hoursPerDay} hours in the
+        last day.
+      </p>
+      {targets.length > 0 && <p class="muted small">Made on demand: {targets.map(targetName).join(', ')}.</p>}
+    </section>
+  );
+}
+
+function machineRow({ name, provider, tags, state, createdAt }: OnDemand['machines'][number]): VNode {
+  return (
+    <li key={name} class="columns">
+      <div>
+        <span class="subject">{name}</span> <Badge tone={MACHINE_TONES[state]}>{capitalize(state)}</Badge>
+      </div>
+      <div>{tagLine(tags)}</div>
+      <div class="muted small">
+        Made <Ago at={createdAt} />, by {provider}
+      </div>
+    </li>
+  );
+}
+
+function tagLine(tags: string[]): VNode {
+  return (
+    <p key={tags.join()} class="tags">
+      {tags.map((tag) => (
+        <code key={tag}>{tag}</code>
+      ))}
+    </p>
+  );
+}
+
 function workerRow({ name, tagSets, state, seenAt }: Worker): VNode {
   return (
     <li key={name} class="columns">
       <div>
         <span class="subject">{name}</span> <Badge tone={WORKER_TONES[state]}>{capitalize(state)}</Badge>
       </div>
-      <div>
-        {tagSets.map((tags) => (
-          <p key={tags.join()} class="tags">
-            {tags.map((tag) => (
-              <code key={tag}>{tag}</code>
-            ))}
-          </p>
-        ))}
-      </div>
+      <div>{tagSets.map(tagLine)}</div>
       <div class="muted small">
         Heard <Ago at={seenAt} />
       </div>

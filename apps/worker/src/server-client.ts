@@ -52,6 +52,7 @@ export class ServerClient {
     private readonly serverUrl: string,
     private readonly token: string,
     private readonly name: string,
+    private readonly api: string = WORKER_API,
   ) {}
 
   /** False where the server takes no workers but its own. */
@@ -107,7 +108,7 @@ export class ServerClient {
   }
 
   async #send(method: string, path: string, body: string | Buffer | Readable, signal: AbortSignal): Promise<string> {
-    const url = this.serverUrl.replace(/\/+$/, '') + WORKER_API + path;
+    const url = this.serverUrl.replace(/\/+$/, '') + this.api + path;
     const headers = {
       authorization: `Bearer ${this.token}`,
       'content-type': typeof body === 'string' ? 'application/json' : 'application/octet-stream',

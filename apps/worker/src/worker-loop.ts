@@ -34,10 +34,12 @@ export class WorkerLoop {
     return this.resources.server.register(this.registration, this.#ended.signal);
   }
 
-  offer(jobId: number): void {
-    if (this.#offers.has(jobId)) return;
+  /** Resolves when the job is over, or has proved not to be this worker's. */
+  offer(jobId: number): Promise<void> {
+    if (this.#offers.has(jobId)) return this.#work;
     this.#offers.add(jobId);
     this.#work = this.#work.then(() => this.#take(jobId));
+    return this.#work;
   }
 
   /** Resolves once `end` has been called, and rejects when the server will have no more of this worker. */

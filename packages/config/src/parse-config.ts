@@ -32,8 +32,12 @@ export function parseYaml(text: string | null, options: Parameters<typeof parseD
   return parseDocument(withLineFeeds(text), { uniqueKeys: false, ...options });
 }
 
-/** Reads a repository's configuration. No file is the same as an empty one. `fileName` is what mistakes call the file. */
-export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config {
+/** Reads a YAML file of any schema. `atPath` words a later mistake, with its line. */
+export function decodeYaml<Value>(
+  schema: z.ZodType<Value>,
+  text: string | null,
+  fileName: string,
+): { value: Value; atPath(path: PropertyKey[], message: string): string } {
   if (Buffer.byteLength(text ?? '') > MAX_CONFIG_BYTES) {
     throw new ConfigError(`${fileName} is over the limit of ${MAX_CONFIG_BYTES / 1024} KiB.`);
   }
@@ -53,10 +57,15 @@ export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config
   }
   const excess = findExcess(document);
   if (excess) throw new ConfigError(atOffset(...excess));
-  const file = fileSchema.safeParse(valueIn(document, fileName) ?? {});
+  const file = schema.safeParse(valueIn(document, fileName) ?? {});
   if (!file.success) throw new ConfigError(atPath(...firstMistake(file.error.issues, [])));
+  return { value: file.data, atPath };
+}
 
-  const { suites: written, ...settings } = file.data;
+/** Reads a repository's configuration. No file is the same as an empty one. `fileName` is what mistakes call the file. */
+export function parseConfig(text: string | null, fileName = CONFIG_PATH): Config {
+  const { value, atPath } = decodeYaml(fileSchema, text, fileName);
+  const { suites: written, ...settings } = value;
   const config: Config = { ...settings, suites: [], brokenSuites: [] };
   const names = Object.keys(written ?? {});
   const spellings = new Map(names.toReversed().map((name) => [name.toLowerCase(), name]));

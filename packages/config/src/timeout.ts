@@ -22,6 +22,11 @@ function secondsIn(written: string): number {
     .reduce((sum, seconds) => sum + seconds, 0);
 }
 
+/** In seconds. */
+export const duration = text
+  .refine((value) => secondsIn(value) > 0, 'expected a time such as 90s, 10m or 1h30m')
+  .transform(secondsIn);
+
 interface Timeouts {
   timeout?: number;
   'timeout-minutes'?: number;
@@ -30,11 +35,7 @@ interface Timeouts {
 /** A time limit under either of its keys, in seconds. */
 export function timeoutKeys(description: string): Record<keyof Timeouts, z.ZodOptional<z.ZodType<number>>> {
   return {
-    timeout: text
-      .refine((value) => secondsIn(value) > 0, 'expected a time such as 90s, 10m or 1h30m')
-      .transform(secondsIn)
-      .describe(description)
-      .optional(),
+    timeout: duration.describe(description).optional(),
     'timeout-minutes': matching(/^(?=.*[1-9])\d{1,6}(\.\d+)?$/, 'a number of minutes, such as 30')
       .transform((minutes) => Number(minutes) * 60)
       .describe('The same as timeout, as a workflow writes it.')

@@ -51,6 +51,7 @@ export const registrationSchema = z.object({
   tagSets: z.array(z.array(tagSchema).max(64)).min(1).max(64),
   /** It leaves after one job, and is not expected back. */
   isEphemeral: z.boolean().default(false),
+  hasContainers: z.boolean().default(false),
 });
 export type Registration = z.infer<typeof registrationSchema>;
 

@@ -20,6 +20,8 @@ async function* runChecks(subject: Subject, env: Environment): AsyncGenerator<Ou
   const isBare = !isNamed && !isServer && !isWorker && !ofConfig;
   if (isBare) checks.push(skipped(FORGES[0].name, 'No server is set up here. To set one up, run perfbot setup.'));
   if (isServer) checks.push(...(await import('./server-checks.js')).serverChecks(env));
+  if (isServer && env.PERFBOT_MACHINES)
+    checks.push(...(await (await import('./provider-checks.js')).providerChecks(env)));
   if (isWorker) checks.push(...(await import('./server-checks.js')).joiningChecks(env));
   if (isBare || isWorker || (isServer && !env.PERFBOT_REDIS_URL))
     checks.push(...(await import('./machine-checks.js')).machineChecks(env));

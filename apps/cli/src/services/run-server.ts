@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { blameInputFor } from '@perfbot/contracts';
 import { ServerStartError, startServer } from '@perfbot/server';
 import type { Environment } from '../settings/environment.js';
+import { readMachineSettings } from '../settings/machine-settings.js';
 import { readServerSettings } from '../settings/service-settings.js';
 import { readWorkerMachine } from '../settings/worker-settings.js';
 import { runWorker } from './run-worker.js';
@@ -9,7 +10,8 @@ import { createServiceLog, listenForStop } from './service-process.js';
 
 /** Serves until told to stop. With no Redis of the operator's, no other worker can join, so it runs its own. */
 export async function runServer(env: Environment): Promise<void> {
-  const settings = readServerSettings(env);
+  const ofServer = readServerSettings(env);
+  const settings = { ...ofServer, machines: await readMachineSettings(env, ofServer.publicUrl), providerEnv: env };
   const machine = settings.redis === null ? await readWorkerMachine(env) : null;
   const log = createServiceLog(env);
   const token = settings.workerToken ?? randomBytes(32).toString('hex');

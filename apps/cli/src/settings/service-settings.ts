@@ -35,7 +35,7 @@ const schema = z.object({
   PERFBOT_WRITES_PER_HOUR: count.default(DEFAULTS.writesPerHour),
 });
 
-export type ServerSettings = Required<Omit<ServerOptions, 'log'>>;
+export type ServerSettings = Required<Omit<ServerOptions, 'log' | 'machines' | 'providerEnv'>>;
 
 export function readServerSettings(env: Environment): ServerSettings {
   // Without polling, a forge must be able to reach the server.

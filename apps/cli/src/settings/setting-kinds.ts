@@ -1,5 +1,4 @@
-import { parseTarget } from '@perfbot/command';
-import { tagSchema } from '@perfbot/contracts/worker';
+import { parseOperatorTarget } from '@perfbot/command';
 import { z } from 'zod';
 
 export { httpUrl, listOf } from '@perfbot/contracts/settings';
@@ -12,10 +11,8 @@ export const workerToken = z.string().regex(/^[!-~]{16,}$/, 'expected 16 or more
 
 /** Tags joined by `_`. A tag that perfbot doesn't know is the operator's own. */
 export const target = z.string().transform((word, context) => {
-  const pieces = word.toLowerCase().replace(/^-+/, '').split('_');
-  const ownTags = pieces.filter((piece) => parseTarget(piece, []) === null);
-  const tags = parseTarget(word, ownTags);
-  if (tags?.every((tag) => tagSchema.safeParse(tag).success)) return tags;
+  const tags = parseOperatorTarget(word);
+  if (tags) return tags;
   context.addIssue(`${word} can't be a target: expected tags that one machine can have, and no word of a command`);
   return z.NEVER;
 });

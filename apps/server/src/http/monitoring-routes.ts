@@ -2,6 +2,10 @@ import { formatTarget } from '@perfbot/command';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Context } from '../context.js';
+import { hoursInLastDay } from '../machines/machine-planner.js';
+import { onDemandView } from './api/on-demand-view.js';
+
+const DAY_MS = 86_400_000;
 
 /** Made once, since its collectors can't be stopped. */
 let processMetrics: Registry | undefined;
@@ -43,7 +47,8 @@ export function addMonitoringRoutes(http: FastifyInstance, context: Context): vo
   });
 }
 
-function serverMetrics({ store, queue, forecaster, forges }: Context): Registry {
+function serverMetrics(context: Context): Registry {
+  const { store, queue, forecaster, forges, settings } = context;
   const registry = new Registry();
   /** `read` gives the sum for each value of the label, which is empty where there is no label. */
   const add = (name: string, help: string, label: string, read: () => [value: string, amount: number][]): void => {
@@ -80,5 +85,21 @@ function serverMetrics({ store, queue, forecaster, forges }: Context): Registry 
     ['', store.messages.countPending()],
   ]);
   add('files_bytes', "The size of ended jobs' files.", '', () => [['', store.keptFiles.totalBytes()]]);
+  if (!settings.machines) return registry;
+
+  const { targets, maxMachines, hoursPerDay } = settings.machines;
+  add('machines', 'Machines that were made on demand, and are not yet removed.', 'state', () => [
+    ...['booting', 'running', 'removing'].map((state): [string, number] => [state, 0]),
+    ...(onDemandView(context)?.machines ?? []).map(({ state }): [string, number] => [state, 1]),
+  ]);
+  add('machines_limit', 'How many machines may exist at once.', '', () => [['', maxMachines]]);
+  add('machine_hours', "Machines' hours in the last 24.", 'provider', () => [
+    ...targets.map(({ target }): [string, number] => [target.provider, 0]),
+    ...hoursInLastDay(store, Date.now()).map(({ provider, hours }): [string, number] => [provider, hours]),
+  ]);
+  add('machine_hours_limit', "The limit on machines' hours in any 24.", '', () => [['', hoursPerDay]]);
+  add('machine_failures', 'Machines of the last 24 hours that never began their job.', 'reason', () =>
+    store.machines.failuresSince(Date.now() - DAY_MS).map(({ reason, count }) => [reason, count]),
+  );
   return registry;
 }

@@ -1,4 +1,5 @@
 import { fastifyCompress } from '@fastify/compress';
+import { MACHINE_API } from '@perfbot/contracts/machine';
 import { WORKER_API } from '@perfbot/contracts/worker';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
@@ -6,6 +7,7 @@ import { addApiRoutes } from './api/api-routes.js';
 import { addArtifactRoutes } from './artifact-routes.js';
 import { addHistoryRoutes } from './history-routes.js';
 import { HttpError } from './http-error.js';
+import { addMachineRoutes } from './machine-routes.js';
 import { addMonitoringRoutes } from './monitoring-routes.js';
 import { sendError } from './pages/error-page.js';
 import { addPageRoutes } from './pages/page-routes.js';
@@ -45,6 +47,7 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
   addMonitoringRoutes(http, site);
   http.register(async (scope) => addWebhookRoutes(scope, site, onDelivery));
   http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
+  http.register(async (scope) => addMachineRoutes(scope, site), { prefix: MACHINE_API });
   http.register(async (scope) => addSignInRoutes(scope, site));
   addArtifactRoutes(http, site);
   addHistoryRoutes(http, site);

@@ -1,6 +1,8 @@
 import type { Context } from '../context.js';
 import { Loop } from '../loop.js';
+import { addMachine } from '../machines/lifecycle.js';
 import { noWorkerCame } from '../messages/failures.js';
+import { noMachineCame } from '../messages/machines.js';
 import type { Job } from '../store/index.js';
 import { turnTaker } from './forecaster.js';
 import { failJob, loseJob } from './job-endings.js';
@@ -12,7 +14,7 @@ const idsOf = (jobs: Job[]): number[] => jobs.map(({ id }) => id);
 
 type Offer = Pick<Job, 'id' | 'runId' | 'worker'>;
 
-/** Brings the queue in line with the database: offers jobs to free workers, and takes back those that went silent. */
+/** Offers jobs to free workers, asks for machines where there are none, and takes back the jobs that went silent. */
 export class Dispatcher extends Loop {
   /** When each open offer last went out. */
   #offeredAt = new Map<number, number>();
@@ -24,16 +26,19 @@ export class Dispatcher extends Loop {
   #step(): void {
     const { store, forecaster, settings, startedAt } = this.context;
     const now = Date.now();
-    const { jobs, bookings, isQueueUp } = forecaster.renew();
+    const { jobs, bookings, machinePlans, isQueueUp } = forecaster.renew();
     // While the server was down, workers had nobody to talk to.
     const hasListenedLongEnough = now - startedAt >= settings.lostSeconds * 1000;
     const hasLasted = (since: number | null, seconds: number): boolean =>
       hasListenedLongEnough && since !== null && now - since >= seconds * 1000;
     const queued = jobs.filter(({ state }) => state === 'queued');
-    const served = queued.filter(({ id }) => bookings.has(id));
-    // Time without Redis says nothing of the workers, and counts against no job.
-    const excused = isQueueUp ? served : queued;
-    const unserved = hasListenedLongEnough && isQueueUp ? queued.filter(({ id }) => !bookings.has(id)) : [];
+    const isExcused = ({ id }: Job): boolean => {
+      const plan = machinePlans.get(id);
+      // Time without Redis says nothing of the workers, and counts against no job.
+      return plan ? plan.kind !== 'limited' || !plan.isStuck : bookings.has(id) || !isQueueUp;
+    };
+    const excused = queued.filter(isExcused);
+    const unserved = hasListenedLongEnough ? queued.filter((job) => !isExcused(job)) : [];
     const offers: Offer[] = [];
 
     store.transaction(() => {
@@ -48,11 +53,19 @@ export class Dispatcher extends Loop {
       store.jobs.setUnservedSince(idsOf(excused.filter((job) => job.unservedSince !== null)), null);
       store.jobs.setUnservedSince(idsOf(unserved.filter((job) => job.unservedSince === null)), now);
       const overdue = unserved.filter((job) => hasLasted(job.unservedSince, settings.awaySeconds));
-      for (const job of overdue.slice(0, FAILURES_PER_STEP))
-        failJob(this.context, job, noWorkerCame(settings.awaySeconds));
+      const givenUp = queued.filter(({ id }) => machinePlans.get(id)?.kind === 'given-up');
+      for (const job of [...overdue, ...givenUp].slice(0, FAILURES_PER_STEP)) {
+        const plan = machinePlans.get(job.id);
+        failJob(
+          this.context,
+          job,
+          plan ? noMachineCame(plan, settings.awaySeconds) : noWorkerCame(settings.awaySeconds),
+        );
+      }
 
-      for (const job of served) {
-        const booking = bookings.get(job.id);
+      for (const job of excused) {
+        const [booking, plan] = [bookings.get(job.id), machinePlans.get(job.id)];
+        if (plan?.kind === 'start') addMachine(this.context, job, plan.target);
         if (booking?.startsIn !== 0) continue;
         store.jobs.offer(job.id, booking.worker, now);
         store.workers.noteTurn({ worker: booking.worker, requester: turnTaker(job), at: now });

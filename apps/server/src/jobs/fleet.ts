@@ -15,10 +15,12 @@ export interface Fleet {
   /** The tag sets of workers that have been forgotten. */
   former: string[][];
   declared: string[][];
+  /** The tags of the machines that can be made. */
+  onDemand: string[][];
 }
 
-export function knownTagSets({ workers, former, declared }: Fleet): string[][] {
-  return [...workers.flatMap((worker) => worker.tagSets), ...former, ...declared];
+export function knownTagSets({ workers, former, declared, onDemand }: Fleet): string[][] {
+  return [...workers.flatMap((worker) => worker.tagSets), ...former, ...declared, ...onDemand];
 }
 
 export function knownTags(fleet: Fleet): string[] {

@@ -1,4 +1,6 @@
 import type { JobQueue } from '@perfbot/queue';
+import { MachinePlanner } from '../machines/machine-planner.js';
+import { isBooting, type MachinePlan } from '../machines/plan-machines.js';
 import type { ServerSettings } from '../settings.js';
 import type { Job, Store } from '../store/index.js';
 import { type Fleet, WORKER_MEMORY_MS } from './fleet.js';
@@ -11,6 +13,8 @@ const FRESH_MS = 1000;
 const [SHORT_QUEUE, LIFE_PER_COST] = [200, 10];
 /** Until a job has finished, there is nothing better to go by. */
 const FIRST_GUESS_SECONDS = 120;
+/** What a cloud's machine takes to boot and to install its programs, roughly. */
+const BOOT_SECONDS = 120;
 /** What is said of a job that has outrun its estimate, and of a worker that is clearing up. */
 const SOON_SECONDS = 10;
 
@@ -21,6 +25,8 @@ export interface Forecast {
   jobs: Job[];
   /** By job id. A queued job has none while its workers are away, or the queue is down. */
   bookings: Map<number, Booking>;
+  /** By job id, for a queued job that depends on a machine of its own. */
+  machinePlans: Map<number, MachinePlan>;
   /** By job id, until its result. */
   secondsLeft: Map<number, number>;
 }
@@ -29,12 +35,15 @@ export interface Forecast {
 export class Forecaster {
   #last: { forecast: Forecast; waiting: Set<number>; madeAt: number; costMs: number; isOutdated: boolean } | null =
     null;
+  readonly #planner: MachinePlanner;
 
   constructor(
     private readonly settings: ServerSettings,
     private readonly store: Store,
     private readonly queue: JobQueue,
-  ) {}
+  ) {
+    this.#planner = new MachinePlanner(settings, store);
+  }
 
   fleet(): Fleet {
     const now = Date.now();
@@ -43,7 +52,8 @@ export class Forecaster {
       isPresent: worker.isListening && now - worker.seenAt < this.settings.lostSeconds * 1000,
     }));
     const former = this.store.workers.formerTagSets(now - WORKER_MEMORY_MS);
-    return { workers, former, declared: this.settings.declaredTargets };
+    const onDemand = this.settings.machines?.targets.map(({ target }) => target.tags) ?? [];
+    return { workers, former, declared: this.settings.declaredTargets, onDemand };
   }
 
   /** Of a long queue, it may be a few seconds old. It does know those of `jobs` that wait. */
@@ -77,7 +87,8 @@ export class Forecaster {
     const fleet = this.fleet();
     const jobs = this.store.jobs.unfinished();
     const isQueueUp = this.queue.isUp;
-    if (jobs.length === 0) return { fleet, isQueueUp, jobs, bookings: new Map(), secondsLeft: new Map() };
+    if (jobs.length === 0)
+      return { fleet, isQueueUp, jobs, bookings: new Map(), machinePlans: new Map(), secondsLeft: new Map() };
 
     const expected = this.#expectedSeconds();
     const started = jobs.filter((job) => job.state !== 'queued');
@@ -91,6 +102,10 @@ export class Forecaster {
         isSuspect: now - worker.lostJobAt < SUSPICION_MS,
       }));
 
+    const machines = this.store.machines
+      .unremoved()
+      .map((machine) => ({ ...machine, requester: turnTaker(this.store.jobs.get(machine.jobId)) }));
+    const withMachine = new Set(machines.filter(isBooting).map(({ jobId }) => jobId));
     const waiting = jobs
       .filter((job) => job.state === 'queued')
       .map((job) => ({
@@ -99,14 +114,21 @@ export class Forecaster {
         isBackground: job.isBackground,
         requester: turnTaker(job),
         isBackfill: job.origin === 'backfill',
+        hasMachine: withMachine.has(job.id),
         expectedSeconds: expected(job),
       }));
-    const bookings = schedule(waiting, workers, this.store.workers.turnsSince(now - DAY_MS));
+    const turns = this.store.workers.turnsSince(now - DAY_MS);
+    const bookings = schedule(waiting, workers, turns);
+    const machinePlans = this.#planner.plan({ waiting, bookings, workers: fleet.workers, machines, turns }, now);
     for (const job of waiting) {
-      const booking = bookings.get(job.id);
-      if (booking) secondsLeft.set(job.id, booking.startsIn + job.expectedSeconds);
+      const plan = machinePlans.get(job.id);
+      const bootedFor =
+        plan?.kind === 'booting' ? (now - plan.machine.createdAt) / 1000 : plan?.kind === 'start' ? 0 : null;
+      const startsIn =
+        bootedFor === null ? bookings.get(job.id)?.startsIn : Math.max(SOON_SECONDS, BOOT_SECONDS - bootedFor);
+      if (startsIn !== undefined) secondsLeft.set(job.id, startsIn + job.expectedSeconds);
     }
-    return { fleet, isQueueUp, jobs, bookings, secondsLeft };
+    return { fleet, isQueueUp, jobs, bookings, machinePlans, secondsLeft };
   }
 
   /** The median of the latest jobs of the same suite, or else of the repository, or else of everyone. */
@@ -129,9 +151,17 @@ export class Forecaster {
 }
 
 /** The first `count` to start, and as many of those that are the reader's own. Running jobs come first. */
-export function frontOfQueue({ jobs, bookings }: Forecast, count: number, isOwn: (job: Job) => boolean): Job[] {
+export function frontOfQueue(
+  { jobs, bookings, machinePlans }: Forecast,
+  count: number,
+  isOwn: (job: Job) => boolean,
+): Job[] {
   const startOf = (job: Job): number =>
-    job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
+    job.state !== 'queued'
+      ? -1
+      : machinePlans.get(job.id)?.kind === 'booting'
+        ? 0
+        : (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE);
   const inOrder = jobs.toSorted((a, b) => startOf(a) - startOf(b));
   return [...new Set([...inOrder.slice(0, count), ...inOrder.filter(isOwn).slice(0, count)])];
 }

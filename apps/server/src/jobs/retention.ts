@@ -6,7 +6,7 @@ import { JobFiles } from './job-files.js';
 const DAY_MS = 86_400_000;
 const SIZED_AT_ONCE = 1000;
 
-/** Removes jobs' files by age and size, and forgets old deliveries, messages and workers. Results and history stay. */
+/** Removes jobs' files by age and size, and forgets old deliveries, messages, workers and machines. Results and history stay. */
 export async function removeOldFiles({ store, settings, log }: Context): Promise<void> {
   const { keptFiles, jobs } = store;
   const filesOf = (id: number): JobFiles => new JobFiles(settings.dataDir, jobs.get(id));
@@ -25,4 +25,5 @@ export async function removeOldFiles({ store, settings, log }: Context): Promise
   store.deliveries.forgetFinished(now - 2 * WINDOW_MS);
   store.messages.forgetFinished(now - 2 * WINDOW_MS);
   store.workers.forgetBefore(now - WORKER_MEMORY_MS);
+  store.machines.forgetBefore(now - WORKER_MEMORY_MS);
 }

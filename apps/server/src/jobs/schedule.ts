@@ -8,6 +8,8 @@ export interface WaitingJob {
   isBackground: boolean;
   /** It waits for all other background work too. */
   isBackfill?: boolean;
+  /** A machine is booting for it, so it gets only a worker that nothing else can use. */
+  hasMachine?: boolean;
   expectedSeconds: number;
 }
 
@@ -97,8 +99,8 @@ export function schedule(jobs: WaitingJob[], available: AvailableWorker[], turns
   return bookings;
 }
 
-function rankOf({ isBackground, isBackfill }: WaitingJob): number {
-  return Number(isBackground) + Number(isBackfill ?? false);
+export function rankOf({ isBackground, isBackfill, hasMachine }: WaitingJob): number {
+  return hasMachine ? 3 : Number(isBackground) + Number(isBackfill ?? false);
 }
 
 function formLines(jobs: WaitingJob[], machines: Machine[]): Line[] {
@@ -141,7 +143,7 @@ class TurnHistory {
 }
 
 /** The first item with the lowest rank. Ranks are compared number by number. */
-function least<T>(items: Iterable<T>, rank: (item: T) => number[]): T | null {
+export function least<T>(items: Iterable<T>, rank: (item: T) => number[]): T | null {
   let best: { item: T; rank: number[] } | null = null;
   for (const item of items) {
     const own = rank(item);

@@ -7,7 +7,7 @@ import { loseJob } from './job-endings.js';
 import { requestOf } from './job-request.js';
 
 /** A busy worker's heartbeat is also how soon it hears of a cancellation. */
-const BUSY_HEARTBEAT_MS = 1000;
+export const BUSY_HEARTBEAT_MS = 1000;
 const IDLE_HEARTBEAT_MS = 5000;
 
 export function registerWorker(context: Context, worker: NewWorker): void {

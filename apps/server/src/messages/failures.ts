@@ -4,12 +4,15 @@ import type { ServerSettings } from '../settings.js';
 import type { Job, Run } from '../store/index.js';
 
 /** How a worker came to lose a job. */
-export type Loss = { kind: 'silent' | 'restarted' | 'unclaimed' } | { kind: 'fault'; reason: string };
+export type Loss =
+  { kind: 'silent' | 'restarted' | 'unclaimed' | 'stopped' | 'reclaimed' } | { kind: 'fault'; reason: string };
 
 const LOSSES = {
   silent: 'its worker stopped answering',
   restarted: 'its worker was restarted',
   unclaimed: 'its worker never picked it up',
+  stopped: 'its machine was shut down',
+  reclaimed: 'its machine was taken back by the provider',
 };
 
 export function lostTooOften(tries: number, loss: Loss): string {

@@ -2,6 +2,7 @@ import type { Progress } from '@perfbot/contracts/worker';
 import { cellCode, formatDuration } from '@perfbot/report';
 import type { Forecast } from '../jobs/forecaster.js';
 import type { Job } from '../store/index.js';
+import { describePlan } from './machines.js';
 
 const STEPS: Record<Progress['step'], string> = {
   prepare: 'Preparing',
@@ -22,7 +23,8 @@ export function describeState(job: Job, forecast: Forecast, { namesSide }: { nam
   const retry = job.losses > 0 ? ` (try ${job.losses + 1}: a worker was lost)` : '';
   switch (job.state) {
     case 'queued': {
-      const booking = forecast.bookings.get(job.id);
+      const [booking, plan] = [forecast.bookings.get(job.id), forecast.machinePlans.get(job.id)];
+      if (plan) return describePlan(plan) + retry;
       if (!forecast.isQueueUp) return QUEUE_IS_DOWN + retry;
       return (booking ? `Queued, number ${booking.place} in line` : 'Waiting: its workers are away') + retry;
     }

@@ -16,7 +16,8 @@ const TRIGGERS: Partial<Record<Job['origin'], string>> = {
 export function queueText(forecast: Forecast, repository: Repository): string {
   const { jobs, fleet } = forecast;
   const present = fleet.workers.filter((worker) => worker.isPresent).length;
-  const workers = `${counted(present, 'worker')} connected`;
+  const onDemand = fleet.onDemand.length > 0 ? ' and machines on demand' : '';
+  const workers = `${counted(present, 'worker')} connected${onDemand}`;
   if (jobs.length === 0) return `The queue is empty, with ${workers}.`;
 
   const isOurs = (job: Job): boolean => job.repositoryId === repository.id;

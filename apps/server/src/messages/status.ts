@@ -17,7 +17,8 @@ export function statusText(run: Run, jobs: Job[], forecast: Forecast, links: Lin
     job.attempt > 0 ? `[log](${links.log(job)})` : '',
   ]);
   const isOver = jobs.every((job) => job.endedAt !== null);
-  const isStranded = jobs.some((job) => job.state === 'queued' && !forecast.bookings.has(job.id));
+  const { bookings, machinePlans } = forecast;
+  const isStranded = jobs.some(({ id, state }) => state === 'queued' && !bookings.has(id) && !machinePlans.has(id));
   const patience = forecast.isQueueUp
     ? `A target fails when its workers have been away for ${formatDuration(settings.awaySeconds)}.`
     : 'Jobs keep their place, and start when Redis is back.';

@@ -1,5 +1,5 @@
 import { table } from '@perfbot/bot';
-import { formatTarget, SYSTEMS } from '@perfbot/command';
+import { formatTarget } from '@perfbot/command';
 import { serves } from '@perfbot/contracts/worker';
 import { inlineCode } from '@perfbot/report';
 import { type Fleet, knownTagSets } from '../jobs/fleet.js';
@@ -8,11 +8,7 @@ const MAX_ROWS = 40;
 
 export function unservedTargets(refused: string[][], fleet: Fleet): string {
   const names = [...new Set(refused.map((target) => inlineCode(`-${formatTarget(target)}`)))].join(' or ');
-  const wantsOtherSystem = refused.flat().some((tag) => SYSTEMS.some((os) => os !== 'linux' && tag.startsWith(os)));
-  return [
-    `No worker here serves ${names}, so nothing runs there.${wantsOtherSystem ? ' Workers run Linux for now.' : ''}`,
-    targetTable(fleet),
-  ].join('\n\n');
+  return `No worker here serves ${names}, so nothing runs there.\n\n${targetTable(fleet)}`;
 }
 
 /** Every kind of machine that this installation has. */
@@ -22,7 +18,8 @@ export function targetTable(fleet: Fleet): string {
   if (kinds.length === 0) return 'No worker has connected yet.';
   const rows = kinds.slice(0, MAX_ROWS).map((tags) => {
     const present = fleet.workers.filter((worker) => worker.isPresent && serves(worker.tagSets, tags)).length;
-    return [tags.map(inlineCode).join(' '), present === 0 ? 'away' : String(present)];
+    const workers = [...(present > 0 ? [present] : []), ...(serves(fleet.onDemand, tags) ? ['on demand'] : [])];
+    return [tags.map(inlineCode).join(' '), workers.join(', and ') || 'away'];
   });
   return [
     'These targets exist. Use any one tag of a row, or join several with `_`.',

@@ -7,6 +7,7 @@ export type { StoredDelivery } from './deliveries.js';
 export type { Cause, Change, Finding } from './findings.js';
 export type { Environment, Mark, Series, SeriesGroup } from './history.js';
 export type { Job, JobEnd } from './jobs.js';
+export type { FailedMachine, Machine, MachineFailure } from './machines.js';
 export type { Allowance, CheckMessage, Message, MessageContent, MessageIdentity, ThreadMessage } from './messages.js';
 export type { JobSummary } from './page-queries.js';
 export type { Run } from './runs.js';

@@ -173,7 +173,7 @@ export class Jobs {
   /** False unless the job is on offer to this worker. */
   claim(id: number, worker: string, now: number): boolean {
     const sql = `UPDATE jobs SET state = 'running', attempt = attempt + 1, started_at = ?1, heard_at = ?1,
-                   worker_tag_sets = (SELECT tag_sets FROM workers WHERE name = ?3)
+                   worker_tag_sets = (SELECT tag_sets FROM workers WHERE name = ?3 UNION SELECT tag_sets FROM machines WHERE name = ?3)
                  WHERE id = ?2 AND state = 'offered' AND worker = ?3`;
     return this.database.run(sql, now, id, worker) > 0;
   }

@@ -24,6 +24,7 @@ const STORED = [
   `INSERT INTO job_summaries VALUES (1, '{"headline":"1 larger"}');`,
   `INSERT INTO worker_tokens VALUES ('pool', 'hash', 1); INSERT INTO job_files VALUES (1, 99, NULL);`,
   `INSERT INTO former_tag_sets VALUES ('["big"]', 20); UPDATE jobs SET worker_tag_sets = '[["x64"]]' WHERE id = 1;`,
+  `INSERT INTO machines (name, job_id, target, state, created_at, deadline) VALUES ('made', 2, '{}', 'booting', 1, 2);`,
 ];
 
 test.each(MIGRATIONS.map((_, index) => index + 1))('what version %i stored opens whole', (version) => {
@@ -46,6 +47,8 @@ test.each(MIGRATIONS.map((_, index) => index + 1))('what version %i stored opens
   expect(store.workers.find('one')).toMatchObject({ tagSets: [['x64']], token: '' });
   expect(store.jobs.workerTagSets(1)).toEqual([['x64']]);
   expect(store.workers.formerTagSets(0)).toEqual(version >= 5 ? [['big']] : []);
+  expect(store.machines.unremoved().map(({ name }) => name)).toEqual(version >= 6 ? ['made'] : []);
+  expect(store.machines.databaseId).toMatch(/^[\da-f]{32}$/);
   expect(store.deliveries.dueIds(1)).toEqual([1]);
   expect(store.messages.next(7, 1, { withEdits: true }).content.body).toBe('Hello');
   expect(store.history.seriesOf(1).map(({ latest }) => latest)).toEqual(version >= 2 ? [42] : []);

@@ -191,4 +191,28 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE bookmarks SET name = 'deliveries github' WHERE name = 'sweep';
   UPDATE searches SET plan = json_set(json_remove(plan, '$.nominations'), '$.candidates', plan -> 'nominations');
   `,
+  `
+  CREATE TABLE database_id (id TEXT NOT NULL) STRICT;
+  INSERT INTO database_id VALUES (lower(hex(randomblob(16))));
+
+  CREATE TABLE machines (
+    name TEXT PRIMARY KEY,
+    job_id INTEGER NOT NULL REFERENCES jobs,
+    target TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('creating', 'booting', 'running', 'removing', 'removed')),
+    token TEXT, -- Not a hash, since a call that is repeated must be the same. Null once it is spent.
+    credential_hash TEXT UNIQUE,
+    remote_id TEXT,
+    tag_sets TEXT,
+    has_containers INTEGER NOT NULL DEFAULT 0,
+    failure TEXT,
+    created_at INTEGER NOT NULL,
+    deadline INTEGER NOT NULL,
+    retired_at INTEGER,
+    removed_at INTEGER
+  ) STRICT;
+  CREATE INDEX machines_by_job ON machines (job_id);
+  CREATE INDEX machines_by_deadline ON machines (deadline);
+  CREATE INDEX machines_unremoved ON machines (created_at) WHERE removed_at IS NULL;
+  `,
 ];

@@ -10,6 +10,7 @@ import { History } from './history.js';
 import { type ImportedHistory, importHistory } from './import-history.js';
 import { Jobs } from './jobs.js';
 import { KeptFiles } from './kept-files.js';
+import { Machines } from './machines.js';
 import { Messages } from './messages.js';
 import { PageQueries } from './page-queries.js';
 import { Repositories } from './repositories.js';
@@ -36,6 +37,7 @@ export function openStore(path: string) {
     schedules: new Schedules(database),
     workers: new Workers(database),
     workerTokens: new WorkerTokens(database),
+    machines: new Machines(database),
     keptFiles: new KeptFiles(database),
     timestamps: new Timestamps(database),
     messages: new Messages(database),

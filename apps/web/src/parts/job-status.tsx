@@ -44,13 +44,15 @@ export function jobName({ suite, target }: Job): string {
   return `${suite === null ? 'Snippet' : visibleLine(suite)} on ${targetName(target)}`;
 }
 
-export function toneOf({ state, place, verdict }: Standing): Tone {
+export function toneOf({ state, place, machineWait, verdict }: Standing): Tone {
+  if (machineWait?.isBooting) return 'busy';
   if (state === 'queued') return place === null ? 'warn' : 'plain';
   if (state === 'running') return 'busy';
   return verdict ? VERDICT_TONES[verdict] : state === 'failed' ? 'bad' : 'plain';
 }
 
-export function describeJob({ state, place, progress, headline, reason }: Standing): string {
+export function describeJob({ state, place, machineWait, progress, headline, reason }: Standing): string {
+  if (machineWait) return machineWait.text;
   if (state === 'queued' && reason) return 'Waiting for the queue';
   if (state === 'queued') return place === null ? 'Waiting: its workers are away' : `Queued, number ${place} in line`;
   if (state !== 'running' || !progress) return headline ?? capitalize(state);

@@ -16,6 +16,10 @@ export const jobSchema = z
     worker: z.string().nullable(),
     attempt: z.int().describe('How often a worker has begun it.'),
     place: z.int().nullable().describe('In line, from 1. A queued job has none while its workers are away.'),
+    machineWait: z
+      .object({ isBooting: z.boolean(), text: z.string() })
+      .nullable()
+      .describe('For a queued job that waits for a machine of its own, and so has no place in line.'),
     secondsLeft: z.number().nullable().describe('An estimate, until its result.'),
     progress: z.object({ step: stepSchema, subject: z.string(), done: z.number(), total: z.number() }).nullable(),
     startedAt: timeSchema.nullable(),

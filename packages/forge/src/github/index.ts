@@ -5,8 +5,10 @@ import { isBot } from './schemas.js';
 import { type GitHubSettings, settingsSchema } from './settings.js';
 import { openWebhook } from './webhook.js';
 
+export { IdTokens } from './id-tokens.js';
 export { type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
 export { type Artifact, type ThreadComment, WorkflowClient } from './workflow-client.js';
+export { WorkflowRuns } from './workflow-runs.js';
 export type { GitHubSettings };
 
 export const github: ForgeKind = {

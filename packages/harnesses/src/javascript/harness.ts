@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Runner, SlicingHarness } from '../harness.js';
 import { benchmarkGlobs, buildRepository } from './building/build-repository.js';
@@ -8,11 +9,15 @@ import { checkSyntax, compileSnippet, RUNTIMES } from './compiling/compile-snipp
 import { v8Sampler } from './profiling/v8-profile.js';
 import { NODE_TOOLCHAIN } from './toolchain.js';
 
-const LIBRARIES = ['esbuild', `@esbuild/${process.platform}-${process.arch}`, 'esbuild-wasm', 'picomatch', 'yaml'];
+const LIBRARIES = ['esbuild', 'esbuild-wasm', 'picomatch', 'yaml'];
+const NATIVE_ESBUILD = `@esbuild/${process.platform}-${process.arch}`;
 
 /** This leads to the built package from its source too. */
 const own = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const library = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+/** A machine that has perfbot from a server of another kind has only the WebAssembly build. */
+const isInstalled = (name: string): boolean =>
+  (createRequire(import.meta.url).resolve.paths(name) ?? []).some((folder) => existsSync(join(folder, name)));
 
 const runner: Runner = {
   warmUp: { firstNs: 150e6, mostNs: 2e9 },
@@ -39,7 +44,9 @@ export const javascriptHarness: SlicingHarness = {
     'package.json': own('package.json'),
     builder: own('dist/javascript/builder'),
     runner: own('dist/javascript/runner'),
-    ...Object.fromEntries(LIBRARIES.map((name) => [`node_modules/${name}`, library(name)])),
+    ...Object.fromEntries(
+      [...LIBRARIES, ...[NATIVE_ESBUILD].filter(isInstalled)].map((name) => [`node_modules/${name}`, library(name)]),
+    ),
   }),
 
   recipe: (task) => [task.config.build, task.config.runtime, benchmarkGlobs(task)],

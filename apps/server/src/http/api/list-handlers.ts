@@ -3,6 +3,7 @@ import { frontOfQueue } from '../../jobs/forecaster.js';
 import type { Job, Run } from '../../store/index.js';
 import { mayList } from '../readers/read-access.js';
 import type { Handlers } from './handler.js';
+import { onDemandView } from './on-demand-view.js';
 import { jobView, repositoryView, runView, toOptionalTime, toTime } from './views.js';
 
 const RUNS_PER_PAGE = 25;
@@ -18,8 +19,8 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
     const runs = new Map<number, Run>();
     const queuedView = (stored: Job): QueuedJob => {
       const job = jobView(site, stored);
-      const { target, state, worker, place, secondsLeft } = job;
-      const anonymous = { target, state, worker, place, secondsLeft, details: null };
+      const { target, state, worker, place, machineWait, secondsLeft } = job;
+      const anonymous = { target, state, worker, place, machineWait, secondsLeft, details: null };
       const repository = repositories.find(({ id }) => id === stored.repositoryId);
       if (!repository) return anonymous;
       const run = runs.get(stored.runId) ?? site.store.runs.get(stored.runId);
@@ -39,6 +40,7 @@ export const listHandlers: Handlers<'getQueue' | 'listRepositories' | 'listRuns'
         seenAt: toTime(seenAt),
       })),
       declaredTargets: fleet.declared,
+      onDemand: onDemandView(site),
     };
   },
 

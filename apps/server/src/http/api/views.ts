@@ -3,6 +3,7 @@ import type * as api from '@perfbot/contracts/api';
 import type { Repository } from '@perfbot/forge';
 import type { Context } from '../../context.js';
 import { QUEUE_IS_DOWN } from '../../messages/job-state.js';
+import { describePlan } from '../../messages/machines.js';
 import type { ChartName, Job, Run } from '../../store/index.js';
 
 export const toTime = (at: number): string => new Date(at).toISOString();
@@ -27,6 +28,7 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
   const forecast = job.endedAt === null ? forecaster.current([job]) : null;
   const summary = forecast ? null : store.pageQueries.summaryOf(id);
   const secondsLeft = forecast?.secondsLeft.get(id);
+  const plan = state === 'queued' ? forecast?.machinePlans.get(id) : undefined;
   return {
     id,
     link,
@@ -35,7 +37,10 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
     state: state === 'offered' ? 'running' : state,
     worker,
     attempt,
-    place: (state === 'queued' && forecast?.bookings.get(id)?.place) || null,
+    place: (state === 'queued' && !plan && forecast?.bookings.get(id)?.place) || null,
+    machineWait: plan
+      ? { isBooting: plan.kind === 'booting' || plan.kind === 'start', text: describePlan(plan) }
+      : null,
     secondsLeft: secondsLeft === undefined ? null : Math.round(secondsLeft),
     progress: progress && {
       step: progress.step,
@@ -47,7 +52,7 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
     endedAt: toOptionalTime(job.endedAt),
     headline: summary?.headline ?? null,
     verdict: summary?.verdict ?? null,
-    reason: state === 'queued' && !forecast?.isQueueUp ? QUEUE_IS_DOWN : (summary?.reason ?? null),
+    reason: state === 'queued' && !plan && !forecast?.isQueueUp ? QUEUE_IS_DOWN : (summary?.reason ?? null),
     stoppedAt: summary?.stoppedAt ?? null,
     filesRemovedAt: toOptionalTime(forecast ? null : store.keptFiles.removedAt(id)),
   };

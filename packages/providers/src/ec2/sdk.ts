@@ -1,0 +1,9 @@
+// The build puts these parts of AWS's SDK into this file.
+export {
+  DescribeImagesCommand,
+  DescribeInstanceTypeOfferingsCommand,
+  EC2Client,
+  paginateDescribeInstances,
+  RunInstancesCommand,
+  TerminateInstancesCommand,
+} from '@aws-sdk/client-ec2';
