@@ -1,6 +1,7 @@
 import Fastify, { type FastifyInstance } from 'fastify';
 import { serveApi } from './api/serve-api.js';
 import { serveUserTokens } from './api/serve-user-tokens.js';
+import { serveIdTokens } from './api/workflows.js';
 import { serveGit } from './git/smart-http.js';
 import type { Model } from './model/model.js';
 import { serveNewApp } from './pages/serve-new-app.js';
@@ -23,6 +24,7 @@ export function createServer(model: Model): FastifyInstance {
 
   server.register(async (scope) => serveApi(scope, model), { prefix: '/api' });
   serveUserTokens(server, model);
+  serveIdTokens(server, model);
   serveNewApp(server, model);
   server.register(async (scope) => serveGit(scope, model));
   server.register(async (scope) => servePages(scope, model));

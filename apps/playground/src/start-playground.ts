@@ -8,8 +8,17 @@ import { repositoryHandle } from './handles/repository.js';
 import { createServer } from './http-server.js';
 import { Model } from './model/model.js';
 import type { Account, App, Team } from './model/records.js';
+import { workflowRunHandle } from './model/workflow-runs.js';
 import { found } from './refusal.js';
-import type { AppPermissions, Delivery, Fault, Observation, PlaygroundOptions, RepositoryOptions } from './types.js';
+import type {
+  AppPermissions,
+  Delivery,
+  Fault,
+  Observation,
+  PlaygroundOptions,
+  RepositoryOptions,
+  WorkflowRun,
+} from './types.js';
 
 const appId = 1;
 const defaultPermissions: AppPermissions = {
@@ -95,6 +104,11 @@ export async function startPlayground(options: PlaygroundOptions) {
     /** Sends what was held, one after another, and stops holding. */
     releaseDeliveries: ({ order }: { order?: 'oldest-first' | 'newest-first' } = {}) =>
       deliveries.release(order === 'newest-first'),
+
+    /** The playground runs no workflow's steps. `runner` is given each run that is dispatched, to do that. */
+    setRunner(runner: (run: WorkflowRun) => void): void {
+      model.runner = (run) => runner(workflowRunHandle(model.url, run));
+    },
 
     failNext: (fault: Fault) => model.faults.add(fault),
     /** Ends the life of every installation token given out so far. */

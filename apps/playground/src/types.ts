@@ -86,6 +86,18 @@ export interface CheckRun {
   actions: { label: string; description: string; identifier: string }[];
 }
 
+export interface WorkflowRun {
+  id: number;
+  title: string;
+  inputs: Record<string, string>;
+  /** The variables with which its job asks for OIDC tokens, where it may. */
+  env: Record<string, string>;
+  cancelled: AbortSignal;
+  /** `changes` replace its claims, to stand for a run of another kind. */
+  createIdToken(audience: string, changes?: Record<string, unknown>): Promise<string>;
+  complete(): void;
+}
+
 export interface Comment {
   id: number;
   kind: 'comment' | 'review_comment' | 'review';

@@ -18,6 +18,7 @@ import { type Allowance, allowanceOf } from './rate-limits.js';
 import { repositoryEndpoints } from './repositories.js';
 import { treeEndpoints } from './trees.js';
 import { userEndpoints } from './user.js';
+import { workflowEndpoints } from './workflows.js';
 
 type Handler = Endpoints[string];
 
@@ -33,6 +34,7 @@ const endpoints: Endpoints = {
   ...artifactEndpoints,
   ...treeEndpoints,
   ...userEndpoints,
+  ...workflowEndpoints,
 };
 const apiVersions = ['2022-11-28', '2026-03-10'];
 

@@ -8,6 +8,7 @@ import type { Account, App, Installation, RepositoryRecord, ThreadRecord } from 
 import { Tokens } from './tokens.js';
 import { UserGrants } from './user-grants.js';
 import { Watchers } from './watchers.js';
+import type { WorkflowRunRecord } from './workflow-runs.js';
 
 /** Everything that the playground knows. Commits are on disk, and the rest is in memory. */
 export class Model {
@@ -25,6 +26,9 @@ export class Model {
   readonly accounts = new Map<string, Account>();
   readonly repositories = new Map<string, RepositoryRecord>();
   readonly installations = new Map<Account, Installation>();
+  /** Of every repository, oldest first. */
+  readonly workflowRuns: WorkflowRunRecord[] = [];
+  runner: ((run: WorkflowRunRecord) => void) | null = null;
   // Counting from the clock keeps ids new to a bot whose database has outlived an earlier playground.
   private lastId = Date.now();
   private lastWrite: Promise<unknown> = Promise.resolve();
