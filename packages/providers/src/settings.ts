@@ -54,10 +54,7 @@ function fileSchema(folder: string): z.ZodType<MachineSettings> {
       'hours-per-day': z.number('expected a number of hours').positive('expected a number above 0').default(24),
       lifetime: upToADay.default(2 * HOUR_SECONDS),
       'boot-time': upToADay.default(15 * 60),
-      'wait-for-workers': z
-        .literal(0)
-        .or(upToADay)
-        .default(5 * 60),
+      'wait-for-workers': upToADay.or(z.literal(0)).default(5 * 60),
       'sweep-every': upToADay.default(5 * 60),
       'server-url': httpUrl.optional(),
     })

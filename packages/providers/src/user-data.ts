@@ -15,8 +15,8 @@ shutdown -P "+$(((${Math.floor(deadline / 1000)} - $(date +%s)) / 60))"
 # A restart would forget the deadline.
 printf '#!/bin/sh\\nshutdown -P now\\n' > /var/lib/cloud/scripts/per-boot/perfbot
 chmod +x /var/lib/cloud/scripts/per-boot/perfbot
-# Nothing from here on needs the metadata service.
-ip route add prohibit 169.254.169.254/32
+# Nothing from here on needs the metadata service. Some clouds have their DNS at its address.
+ip rule add to 169.254.169.254 ipproto tcp dport 80 prohibit
 
 if ! { command -v curl && command -v docker && command -v git && command -v node; } > /dev/null; then
   export DEBIAN_FRONTEND=noninteractive

@@ -31,6 +31,8 @@ function failing(error: unknown): never {
 export class Actions implements Provider {
   readonly #runs: WorkflowRuns;
   readonly #idTokens: IdTokens;
+  /** As of the last dispatch. Anyone can get a valid token from a repository of their own, and that must cost no request. */
+  #repository: Awaited<ReturnType<WorkflowRuns['repository']>> | undefined;
 
   constructor(
     private readonly settings: ActionsSettings,
@@ -82,7 +84,8 @@ export class Actions implements Provider {
   /** A job's code can have its own run's token made out to any audience, so the run itself must be this machine's. */
   async verify(name: string, proof: string): Promise<string> {
     const claims = await this.#idTokens.verify(proof, audienceOf(this.context.serverUrl, name)).catch(failing);
-    const { id, fullName, defaultBranch } = await this.#runs.repository().catch(failing);
+    this.#repository ??= await this.#runs.repository().catch(failing);
+    const { id, fullName, defaultBranch } = this.#repository;
     const expect = (isRight: boolean, mistake: string): void => {
       if (!isRight) throw new ProviderError('refused', `The token is of ${mistake}.`);
     };
@@ -116,6 +119,7 @@ export class Actions implements Provider {
         `${repository} also has ${other.path}. ${danger}, so use one with no other workflow.`,
       );
     }
+    this.#repository = found;
     return found;
   }
 }
