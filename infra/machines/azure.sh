@@ -6,7 +6,7 @@
 #   SUBNET   the id of a subnet that has a way out to the internet, such as a NAT gateway
 #   SIZE     such as Standard_D4ps_v6
 #   SSH_KEY  a public key, since Azure makes no machine without one. Nothing outside the subnet can reach it.
-#   IMAGE    Debian 13 by default
+#   IMAGE    the URN of an image, by default Debian 13
 #   SPOT     true for a spot machine
 set -eu
 for setting in GROUP SUBNET SIZE SSH_KEY; do

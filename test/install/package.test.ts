@@ -8,11 +8,12 @@ import { SLICING_HARNESSES, TIMER_FILES } from '@perfbot/harnesses';
 import { GENERATOR_FILES } from '@perfbot/timing';
 import semver from 'semver';
 import { expect, test } from 'vitest';
+import { workerArchive } from '../../apps/server/src/machines/worker-archive.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
 
-test('the package holds every file that goes into a sandbox', () => {
+test("the package, and the archive that a machine gets, hold every file that goes into a sandbox", async () => {
   const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
     cwd: ROOT,
     encoding: 'utf8',
@@ -23,7 +24,10 @@ test('the package holds every file that goes into a sandbox', () => {
     .flatMap(Object.values)
     .map((path) => relative(ROOT, path))
     .filter((path) => !path.includes('node_modules'));
-  expect(tools.filter((tool) => !packed.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
+  const archived = execFileSync('tar', ['-tzf', '-'], { input: await workerArchive(), encoding: 'utf8' }).split('\n');
+  for (const paths of [packed, archived.map((path) => `${path}/`)])
+    expect(tools.filter((tool) => !paths.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
+  expect(packed).toEqual(expect.arrayContaining(['apps/server/assets/boot.mjs/', 'infra/machines/azure.sh/']));
 });
 
 test('the package asks for just the libraries that its workspaces do', () => {

@@ -15,6 +15,8 @@ async function cancel({ talk }, { issue }) {
 test('one comment brings up two machines, gets two results, and leaves nothing', async () => {
   const cloud = localCloud({});
   const targets = ['genoa', 'graviton4'].map((tags) => cloud.target(tags, workerEnv(tags)));
+  // As on a real Arm machine, the server's own build of esbuild is of no use.
+  targets[1].settings.TAR_OPTIONS = '--exclude=node_modules/@esbuild';
   cloud.before('create', `while [ ! -f ${cloud.dir}/go ]; do sleep 0.1; done`);
   const { talk, ask, metrics, queue } = await startScene({ targets });
   const { issue, status } = await ask('-genoa -graviton4', WORK);

@@ -13,13 +13,10 @@ interface Joined {
   deadline: number;
 }
 
-export async function work({ credential, ...joined }: Joined, given: Environment): Promise<void> {
+export async function work({ credential, ...joined }: Joined, env: Environment): Promise<void> {
   const signal = stopSignal();
   // The machine is thrown away after this job, so where there are no containers, the job may have all of it.
-  const env = {
-    ...given,
-    PERFBOT_SANDBOX: given.PERFBOT_SANDBOX || (process.platform === 'linux' ? 'docker' : 'process'),
-  };
+  env.PERFBOT_SANDBOX ||= process.platform === 'linux' ? 'docker' : 'process';
   await runOneJob(
     { ...(await readWorkerMachine(env)), ...joined, token: credential, log: createServiceLog(env) },
     signal,

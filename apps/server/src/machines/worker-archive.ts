@@ -1,9 +1,9 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { createGzip } from 'node:zlib';
+import { SLICING_HARNESSES } from '@perfbot/harnesses';
 import { pack } from 'tar-stream';
 
 /** This leads to the installed perfbot from the server's source too. */
@@ -20,8 +20,6 @@ const OWN = [
     `packages/${name}/dist`,
   ]),
 ];
-/** JavaScript's builder takes these along. A machine of another kind than the server uses the WebAssembly esbuild. */
-const LIBRARIES = ['esbuild', `@esbuild/${process.platform}-${process.arch}`, 'esbuild-wasm', 'picomatch', 'yaml'];
 
 let archive: Promise<Buffer> | undefined;
 
@@ -32,7 +30,6 @@ export function workerArchive(): Promise<Buffer> {
 }
 
 async function makeArchive(): Promise<Buffer> {
-  const { resolve } = createRequire(import.meta.url);
   const tar = pack();
   const bytes = buffer(tar.pipe(createGzip({ level: 1, chunkSize: 1 << 20 })));
   async function add(name: string, path: string): Promise<void> {
@@ -43,7 +40,9 @@ async function makeArchive(): Promise<Buffer> {
     } else for (const child of await readdir(path)) await add(join(name, child), join(path, child));
   }
   for (const path of OWN) await add(path, join(ROOT, path));
-  for (const name of LIBRARIES) await add(`node_modules/${name}`, dirname(resolve(`${name}/package.json`)));
+  // The libraries that harnesses take into a sandbox.
+  for (const [name, path] of SLICING_HARNESSES.flatMap((harness) => Object.entries(harness.files())))
+    if (name.startsWith('node_modules/')) await add(name, path);
   tar.finalize();
   return bytes;
 }
