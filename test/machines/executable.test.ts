@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { manualWorker } from '../support/manual-worker.js';
-import { QUICK_RESULT, WORK } from '../support/sample-library.js';
+import { command, QUICK_RESULT, WORK } from '../support/sample-library.js';
 import { localCloud, manualMachine, PATIENCE, settingsOf, startScene, workerEnv } from './scene.js';
 
 const as = 'maintainer';
@@ -104,6 +104,8 @@ test("a machine with no containers isn't given a token that opens other reposito
 test('a standing worker is used first, also where it comes while a machine boots', async () => {
   const cloud = localCloud();
   const { talk, ask } = await startScene({ targets: [cloud.target('genoa')] });
+  const unknown = await talk.repository.openIssue({ as, title: 'Fast?', body: command('-turin') });
+  await talk.expectComment(unknown, '| `genoa` `x64` `amd` `linux` | on demand |');
   const first = await ask('-genoa');
   await cloud.next();
   await talk.startWorker({ tags: ['genoa'] });
