@@ -121,7 +121,7 @@ test('jobs wait within the limit on machines, and fail within that on hours', as
   const file = { targets: [cloud.target('genoa')], 'max-machines': 1, 'hours-per-day': 2.5 };
   const scene = await startScene(file);
   const [first, second] = [await scene.ask('-genoa'), await scene.ask('-genoa')];
-  await second.status.until(/Waiting for a machine: as many are up as may be/);
+  await second.status.until(/Waiting for a machine: the limit on machines at once is reached/);
   await cloud.next();
   await cancel(scene, first);
   await cloud.next();

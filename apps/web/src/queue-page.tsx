@@ -109,9 +109,12 @@ function machineRow({ name, provider, tags, state, createdAt }: OnDemand['machin
       <div>
         <span class="subject">{name}</span> <Badge tone={MACHINE_TONES[state]}>{capitalize(state)}</Badge>
       </div>
-      <div>{tagLine(tags)}</div>
+      <div>
+        {tagLine(tags)}
+        <p class="muted small">from {provider}</p>
+      </div>
       <div class="muted small">
-        Made <Ago at={createdAt} />, by {provider}
+        Made <Ago at={createdAt} />
       </div>
     </li>
   );

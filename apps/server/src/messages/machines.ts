@@ -17,8 +17,8 @@ const FAILURES: Record<MachineFailure['reason'], string> = {
 };
 
 const LIMITS = {
-  machines: 'Waiting for a machine: as many are up as may be',
-  hours: "Waiting for a machine: the day's hours are taken",
+  machines: 'Waiting for a machine: the limit on machines at once is reached',
+  hours: 'Waiting for a machine: the limit on hours a day is reached',
 };
 
 /** Plain text, for a queued job. It holds nothing that a provider or a machine has said. */
