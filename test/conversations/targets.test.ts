@@ -25,7 +25,7 @@ test('a target that nobody serves is refused with the list, and the others still
   const talk = await startConversation({ workers: [INTEL, ARM] });
   const { pull } = await talk.openPull();
   await pull.comment({ as: 'maintainer', body: command('-windows -arm_cobalt100', QUICK) });
-  await talk.expectComment(pull, '`-windows` or `-arm64_cobalt100`', 'Workers run Linux', '`cascadelake`', '`bigbox`');
+  await talk.expectComment(pull, '`-windows` or `-arm64_cobalt100`', 'These targets exist', '`cascadelake`', '`bigbox`');
 
   await pull.comment({ as: 'maintainer', body: command('-genoa -bigbox', QUICK) });
   const result = await talk.expectQuickRun(pull, 'No worker here serves `-genoa`', '`cascadelake`', /\| `bigbox` \|/);

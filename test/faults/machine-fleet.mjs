@@ -15,7 +15,7 @@ import { freePort, perfbot, Service } from './service.mjs';
 import { startWire } from './wire.mjs';
 
 export const LOST_SECONDS = 15;
-export const MAX_MACHINES = 3;
+export const MAX_MACHINES = 4;
 /** By provider. Each worker is told that it has that CPU. */
 export const TARGETS = { ec2: 'genoa', executable: 'graviton4', actions: 'cobalt100' };
 

@@ -1,11 +1,12 @@
 // moto keeps EC2's records and starts nothing. What stands before it here adds faults, and a process for each instance.
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { freePort, Service } from '../faults/service.mjs';
+import { discard } from './discard.mjs';
 
 /** Made-up keys, and nowhere else to look for real ones. */
 export const AWS_ENV = {
@@ -56,7 +57,7 @@ export async function startEc2(program, dir) {
     const child = spawn('sh', ['-ec', script.join('\n')], { cwd: home, env, detached: true, stdio: 'ignore' });
     const ended = once(child, 'exit').then(async () => {
       await terminate(id);
-      rmSync(home, { recursive: true, force: true, maxRetries: 10 });
+      await discard(child, home);
       processes.delete(id);
     });
     processes.set(id, { child, ended });
@@ -99,8 +100,8 @@ export async function startEc2(program, dir) {
     if (fields.Action === 'TerminateInstances') signal(fields['InstanceId.1'], 'SIGTERM');
     if (fault) return fail(fault);
     const isReclaimed = (item) => [...reclaimed].some((id) => item.includes(id));
-    const items = xml.split(/(?=<instanceId>)/);
-    const reason = (item) => item.replace('Client.UserInitiatedShutdown<', 'Server.SpotInstanceTermination<');
+    const items = xml.split(/(?=<instancesSet>)/);
+    const reason = (item) => item.replace(/(<stateReason>\s*<code>)[^<]*/, '$1Server.SpotInstanceTermination');
     response.writeHead(status).end(items.map((item) => (isReclaimed(item) ? reason(item) : item)).join(''));
   }).listen(0, '127.0.0.1');
   await once(front, 'listening');

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { discard } from './discard.mjs';
 
 export const WORKFLOW = readFileSync(new URL('../../infra/machines/perfbot-machine.yml', import.meta.url), 'utf8');
 export const WORKFLOW_PATH = '.github/workflows/perfbot-machine.yml';
@@ -24,9 +25,10 @@ export async function runWorkflow(run, dir) {
       ...Object.fromEntries(filled),
     },
     stdio: 'ignore',
+    detached: true,
   });
   run.cancelled.addEventListener('abort', () => child.kill('SIGINT'));
   await once(child, 'exit');
+  await discard(child, home);
   run.complete();
-  rmSync(home, { recursive: true, force: true, maxRetries: 10 });
 }

@@ -27,7 +27,7 @@ test.each([
 test.each([
   ['tags: genoa, provider: ec3', 'provider: Did you mean ec2?'],
   ['tags: genoa', 'provider: expected one of ec2, actions, executable'],
-  ['tags: genoa, provider: ec2', 'region: expected'],
+  ['tags: genoa, provider: ec2', 'region: is missing'],
   [`${EC2}, tags: genoa, sopt: true`, 'sopt: unknown key. Did you mean spot?'],
   [`${EC2}, tags: genoa, instance-profile: admin`, 'never given a role'],
   [`${EC2}, tags: genoa, instance-tags: { Name: mine }`, 'other than Name'],

@@ -35,7 +35,10 @@ function entrySchema(folder: string): z.ZodType<MachineSettings['targets'][numbe
     const parsed = PROVIDERS.find(({ key }) => key === written.provider)
       ?.schema(folder)
       .safeParse(written);
-    for (const issue of parsed?.error?.issues ?? []) context.addIssue({ ...issue });
+    for (const issue of parsed?.error?.issues ?? []) {
+      const isMissing = issue.path.length === 1 && written[String(issue.path[0])] === undefined;
+      context.addIssue(isMissing ? { code: 'custom', path: issue.path, message: 'is missing' } : { ...issue });
+    }
     if (!parsed?.data) return z.NEVER;
     const { tags, settings, env } = parsed.data;
     return { target: { tags, provider: written.provider, settings }, env };
