@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test, vi } from 'vitest';
 import { manualWorker } from '../support/manual-worker.js';
 import { command, QUICK_RESULT, WORK } from '../support/sample-library.js';
@@ -206,9 +207,12 @@ test('a machine that never boots is removed, and so is one that outlives its dea
   await talk.expectComment((await ask('-genoa')).issue, "the machine didn't boot in time");
   await cloud.expectEmpty();
 
-  await restart({ machines: settingsOf({ targets, 'boot-time': '4s', lifetime: '5s' }) });
+  await restart({ machines: settingsOf({ targets }) });
   const { issue } = await ask('-genoa');
   await manualMachine(talk, await cloud.next()).begin();
+  const database = new DatabaseSync(join(talk.dir, 'server/perfbot.db'), { timeout: 5000 });
+  database.prepare('UPDATE machines SET deadline = ?').run(Date.now());
+  database.close();
   await talk.expectComment(issue, 'its machine reached the end of its life');
   await cloud.expectEmpty();
 });

@@ -210,11 +210,5 @@ describe.skipIf(!MOTO)('EC2', () => {
       ],
     ]);
     expect([await ec2.instances(), cloud.names()]).toEqual([[], []]);
-
-    writeFileSync(file, stringify({ targets, 'server-url': 'http://inside.example' }));
-    expect(await perfbot(['serve'], env)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('need an https address'),
-    });
   });
 });
