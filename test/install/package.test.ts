@@ -8,12 +8,13 @@ import { SLICING_HARNESSES, TIMER_FILES } from '@perfbot/harnesses';
 import { GENERATOR_FILES } from '@perfbot/timing';
 import semver from 'semver';
 import { expect, test } from 'vitest';
+import { readManual } from '../../apps/server/src/http/pages/manual.js';
 import { workerArchive } from '../../apps/server/src/machines/worker-archive.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
 
-test("the package, and the archive that a machine gets, hold every file that goes into a sandbox", async () => {
+test("the package holds the whole manual and every file that goes into a sandbox, as a machine's archive does", async () => {
   const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
     cwd: ROOT,
     encoding: 'utf8',
@@ -28,6 +29,7 @@ test("the package, and the archive that a machine gets, hold every file that goe
   for (const paths of [packed, archived.map((path) => `${path}/`)])
     expect(tools.filter((tool) => !paths.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
   expect(packed).toEqual(expect.arrayContaining(['apps/server/assets/boot.mjs/', 'infra/machines/azure.sh/']));
+  expect(packed).toEqual(expect.arrayContaining((await readManual()).map(({ path }) => `${path}/`)));
 });
 
 test('the package asks for just the libraries that its workspaces do', () => {

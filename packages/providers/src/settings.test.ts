@@ -8,14 +8,26 @@ const targetOf = (entry) => parse(`targets:\n  - { ${entry} }`).targets[0].targe
 const [EC2, ACTIONS] = ['provider: ec2, region: us-east-1', 'provider: actions, repository: acme/runners'];
 
 test('the limits are small unless they are set', () => {
-  expect(parse('targets: []')).toMatchObject({ maxMachines: 4, hoursPerDay: 24, lifetimeSeconds: 7200, waitSeconds: 300 });
-  expect(parse('targets: []\r\nlifetime: 1h30m\r\nwait-for-workers: 0')).toMatchObject({ lifetimeSeconds: 5400, waitSeconds: 0 });
+  expect(parse('targets: []')).toMatchObject({
+    maxMachines: 4,
+    hoursPerDay: 24,
+    lifetimeSeconds: 7200,
+    waitSeconds: 300,
+  });
+  expect(parse('targets: []\r\nlifetime: 1h30m\r\nwait-for-workers: 0')).toMatchObject({
+    lifetimeSeconds: 5400,
+    waitSeconds: 0,
+  });
 });
 
 test.each([
   [`${EC2}, tags: Genoa`, 'genoa x64 amd linux aws', { instanceType: 'm7a.xlarge' }],
   [`${EC2}, tags: -arm`, 'arm64 graviton4 linux aws', { instanceType: 'm8g.xlarge' }],
-  [`${EC2}, tags: intel_big, instance-type: c7i.metal-24xl`, 'intel big x64 linux aws', { instanceType: 'c7i.metal-24xl' }],
+  [
+    `${EC2}, tags: intel_big, instance-type: c7i.metal-24xl`,
+    'intel big x64 linux aws',
+    { instanceType: 'c7i.metal-24xl' },
+  ],
   [`${ACTIONS}, tags: windows`, 'windows x64', { runner: 'windows-2025' }],
   [`${ACTIONS}, tags: osx`, 'macos arm64', { runner: 'macos-15' }],
   [`${ACTIONS}, tags: linux_x64_big, runner: big-runner`, 'linux x64 big', { runner: 'big-runner' }],
@@ -61,6 +73,12 @@ test("the manual's examples are sound", () => {
 });
 
 test('a machine reaches the server over TLS, or on loopback', () => {
-  const urls = ['https://a.example/b', 'http://127.0.0.1:3000', 'http://[::1]', 'http://10.0.0.1', 'http://127.0.0.1.example'];
+  const urls = [
+    'https://a.example/b',
+    'http://127.0.0.1:3000',
+    'http://[::1]',
+    'http://10.0.0.1',
+    'http://127.0.0.1.example',
+  ];
   expect(urls.map(isSafeForMachines)).toEqual([true, true, true, false, false]);
 });

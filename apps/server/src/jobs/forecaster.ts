@@ -5,6 +5,7 @@ import type { ServerSettings } from '../settings.js';
 import type { Job, Store } from '../store/index.js';
 import { type Fleet, WORKER_MEMORY_MS } from './fleet.js';
 import { type Booking, schedule } from './schedule.js';
+import { Countdown } from './time-left.js';
 
 const DAY_MS = 86_400_000;
 const SUSPICION_MS = 10 * 60_000;
@@ -15,7 +16,7 @@ const [SHORT_QUEUE, LIFE_PER_COST] = [200, 10];
 const FIRST_GUESS_SECONDS = 120;
 /** What a cloud's machine takes to boot and to install its programs, roughly. */
 const BOOT_SECONDS = 120;
-/** What is said of a job that has outrun its estimate, and of a worker that is clearing up. */
+/** What the queue reckons with for a job that has outrun its estimate, and for a worker that is clearing up. */
 const SOON_SECONDS = 10;
 
 export interface Forecast {
@@ -29,12 +30,15 @@ export interface Forecast {
   machinePlans: Map<number, MachinePlan>;
   /** By job id, until its result. */
   secondsLeft: Map<number, number>;
+  /** The ids of jobs that have outrun their estimate, and of those that wait for one. Their `secondsLeft` is a guess. */
+  overdue: Set<number>;
 }
 
 /** The state of the queue and what will come of it, as the dispatcher and the comments both see it. */
 export class Forecaster {
   #last: { forecast: Forecast; waiting: Set<number>; madeAt: number; costMs: number; isOutdated: boolean } | null =
     null;
+  readonly #countdown = new Countdown();
   readonly #planner: MachinePlanner;
 
   constructor(
@@ -88,11 +92,24 @@ export class Forecaster {
     const jobs = this.store.jobs.unfinished();
     const isQueueUp = this.queue.isUp;
     if (jobs.length === 0)
-      return { fleet, isQueueUp, jobs, bookings: new Map(), machinePlans: new Map(), secondsLeft: new Map() };
+      return {
+        fleet,
+        isQueueUp,
+        jobs,
+        bookings: new Map(),
+        machinePlans: new Map(),
+        secondsLeft: new Map(),
+        overdue: new Set(),
+      };
 
     const expected = this.#expectedSeconds();
     const started = jobs.filter((job) => job.state !== 'queued');
-    const secondsLeft = new Map(started.map((job) => [job.id, remainingSeconds(job, expected(job), now)]));
+    const left = this.#countdown.read(started, expected, now);
+    const secondsLeft = new Map(
+      [...left].map(([id, { seconds }]) => [id, seconds > 0 ? Math.max(1, seconds) : SOON_SECONDS]),
+    );
+    const late = started.filter((job) => left.get(job.id)?.isOverdue);
+    const [overdue, heldUp] = [new Set(late.map(({ id }) => id)), new Set(late.map(({ worker }) => worker))];
     const busyFor = new Map(started.map((job) => [job.worker, secondsLeft.get(job.id)]));
     const workers = fleet.workers
       .filter((worker) => isQueueUp && worker.isPresent)
@@ -121,14 +138,13 @@ export class Forecaster {
     const bookings = schedule(waiting, workers, turns);
     const machinePlans = this.#planner.plan({ waiting, bookings, workers: fleet.workers, machines, turns }, now);
     for (const job of waiting) {
-      const plan = machinePlans.get(job.id);
-      const bootedFor =
-        plan?.kind === 'booting' ? (now - plan.machine.createdAt) / 1000 : plan?.kind === 'start' ? 0 : null;
-      const startsIn =
-        bootedFor === null ? bookings.get(job.id)?.startsIn : Math.max(SOON_SECONDS, BOOT_SECONDS - bootedFor);
+      const booking = bookings.get(job.id);
+      const bootsIn = secondsToBoot(machinePlans.get(job.id), now);
+      const startsIn = bootsIn ?? booking?.startsIn;
       if (startsIn !== undefined) secondsLeft.set(job.id, startsIn + job.expectedSeconds);
+      if (bootsIn === null && booking && heldUp.has(booking.worker)) overdue.add(job.id);
     }
-    return { fleet, isQueueUp, jobs, bookings, machinePlans, secondsLeft };
+    return { fleet, isQueueUp, jobs, bookings, machinePlans, secondsLeft, overdue };
   }
 
   /** The median of the latest jobs of the same suite, or else of the repository, or else of everyone. */
@@ -171,10 +187,10 @@ export function turnTaker({ requester, repositoryId }: Job): string {
   return requester ?? `#${repositoryId}`;
 }
 
-function remainingSeconds(job: Job, expected: number, now: number): number {
-  const told = job.progress?.secondsLeft ?? null;
-  if (told !== null) return Math.max(1, told);
-  return Math.max(SOON_SECONDS, expected - (now - (job.startedAt ?? now)) / 1000);
+/** Null unless a machine is coming for the job. */
+function secondsToBoot(plan: MachinePlan | undefined, now: number): number | null {
+  if (plan?.kind === 'start') return BOOT_SECONDS;
+  return plan?.kind === 'booting' ? Math.max(SOON_SECONDS, BOOT_SECONDS - (now - plan.machine.createdAt) / 1000) : null;
 }
 
 function median(jobs: { seconds: number }[]): number | undefined {

@@ -17,21 +17,37 @@ function demand(id, { workerIn = null, waitedSeconds = 0, ...job } = {}) {
 function plan(demands, { settings, ...supply } = {}) {
   const usual = { machines: [], failed: [], hoursUsed: 0, turns: [], patienceSeconds: 1800, now: NOW };
   const plans = planMachines(demands, { ...usual, ...supply, settings: { ...SETTINGS, ...settings } });
-  return demands.map(({ job }) => plans.get(job.id)).map((one) => one?.target?.tags[0] ?? one?.limit ?? one?.kind ?? null);
+  return demands
+    .map(({ job }) => plans.get(job.id))
+    .map((one) => one?.target?.tags[0] ?? one?.limit ?? one?.kind ?? null);
 }
 
 test('a job is left to a standing worker that will take it soon, until it has waited long enough', () => {
-  const cases = [{ workerIn: 300 }, { workerIn: 301 }, { workerIn: 10, waitedSeconds: 291 }, { workerIn: 0, waitedSeconds: 999 }];
+  const cases = [
+    { workerIn: 300 },
+    { workerIn: 301 },
+    { workerIn: 10, waitedSeconds: 291 },
+    { workerIn: 0, waitedSeconds: 999 },
+  ];
   expect(cases.flatMap((one) => plan([demand(1, one)]))).toEqual([null, 'genoa', 'genoa', null]);
 });
 
 test('a job for any worker gets a machine only where there is no worker, and one for an unknown target gets none', () => {
-  const demands = [demand(1, { target: [], workerIn: 9999 }), demand(2, { target: [] }), demand(3, { target: ['turin'] })];
+  const demands = [
+    demand(1, { target: [], workerIn: 9999 }),
+    demand(2, { target: [] }),
+    demand(3, { target: ['turin'] }),
+  ];
   expect(plan(demands)).toEqual([null, 'genoa', null]);
 });
 
 test('people take turns, and go before the background', () => {
-  const demands = [demand(1, { requester: '#1', isBackground: true }), demand(2), demand(3), demand(4, { requester: 'bo' })];
+  const demands = [
+    demand(1, { requester: '#1', isBackground: true }),
+    demand(2),
+    demand(3),
+    demand(4, { requester: 'bo' }),
+  ];
   expect(plan(demands)).toEqual(['machines', 'genoa', 'machines', 'genoa']);
   const turns = [{ worker: '', requester: 'ada', at: 1 }];
   expect(plan(demands, { turns, settings: { maxMachines: 1 } })).toEqual(['machines', 'machines', 'machines', 'genoa']);
@@ -39,7 +55,10 @@ test('people take turns, and go before the background', () => {
 
 test('a job that a worker can take in the end never fails for want of a machine', () => {
   const failed = [{ jobId: 1, reason: 'refused', at: NOW }];
-  expect(plan([demand(1, { workerIn: 9999 }), demand(2, { workerIn: 9999 })], { failed, hoursUsed: 23 })).toEqual([null, null]);
+  expect(plan([demand(1, { workerIn: 9999 }), demand(2, { workerIn: 9999 })], { failed, hoursUsed: 23 })).toEqual([
+    null,
+    null,
+  ]);
   expect(plan([demand(1), demand(2)], { failed, hoursUsed: 23 })).toEqual(['given-up', 'hours']);
 });
 
@@ -65,7 +84,9 @@ test('whatever is asked, neither limit is passed, even if every machine lives un
   const holds = fc.property(...scene, (made, hoursUsed, maxMachines, count) => {
     const machines = made.map((one) => ({ ...one, jobId: -1, requester: 'bo' }));
     const demands = Array.from({ length: count }, (_, id) => demand(id));
-    const started = plan(demands, { machines, hoursUsed, settings: { maxMachines } }).filter((one) => one === 'genoa').length;
+    const started = plan(demands, { machines, hoursUsed, settings: { maxMachines } }).filter(
+      (one) => one === 'genoa',
+    ).length;
     const promised = machines.reduce((sum, { deadline }) => sum + Math.max(0, deadline - NOW) / HOUR, hoursUsed);
     const fits = (more) => machines.length + more <= maxMachines && promised + 2 * more <= 24 + 1e-9;
     return (started === 0 || fits(started)) && (started === count || !fits(started + 1));

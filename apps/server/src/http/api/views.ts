@@ -27,7 +27,8 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
   const { id, link, suite, target, state, worker, attempt, progress } = job;
   const forecast = job.endedAt === null ? forecaster.current([job]) : null;
   const summary = forecast ? null : store.pageQueries.summaryOf(id);
-  const secondsLeft = forecast?.secondsLeft.get(id);
+  const isOverdue = forecast?.overdue.has(id) ?? false;
+  const secondsLeft = isOverdue ? undefined : forecast?.secondsLeft.get(id);
   const plan = state === 'queued' ? forecast?.machinePlans.get(id) : undefined;
   return {
     id,
@@ -42,6 +43,7 @@ export function jobView({ store, forecaster }: Context, job: Job): api.Job {
       ? { isBooting: plan.kind === 'booting' || plan.kind === 'start', text: describePlan(plan) }
       : null,
     secondsLeft: secondsLeft === undefined ? null : Math.round(secondsLeft),
+    isOverdue,
     progress: progress && {
       step: progress.step,
       subject: progress.subject,
