@@ -1,4 +1,5 @@
 import { fastifyCompress } from '@fastify/compress';
+import { MACHINE_API } from '@perfbot/contracts/machine';
 import { GIT_RELAY, WORKER_API } from '@perfbot/contracts/worker';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { prettifyError, ZodError } from 'zod';
@@ -7,6 +8,7 @@ import { addArtifactRoutes } from './artifact-routes.js';
 import { addGitRoutes } from './git-routes.js';
 import { addHistoryRoutes } from './history-routes.js';
 import { HttpError, Unreachable } from './http-error.js';
+import { addMachineRoutes } from './machine-routes.js';
 import { addMonitoringRoutes } from './monitoring-routes.js';
 import { sendError, sendUnreachable } from './pages/error-page.js';
 import { addPageRoutes } from './pages/page-routes.js';
@@ -49,6 +51,7 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
   http.register(async (scope) => addWebhookRoutes(scope, site, onDelivery));
   http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
   http.register(async (scope) => addGitRoutes(scope, site), { prefix: GIT_RELAY });
+  http.register(async (scope) => addMachineRoutes(scope, site), { prefix: MACHINE_API });
   http.register(async (scope) => addSignInRoutes(scope, site));
   addArtifactRoutes(http, site);
   addHistoryRoutes(http, site);
