@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { orNull } from '../common/status-error.js';
 import { connectAsUser } from './client.js';
 import type { Connection } from './connection.js';
-import { orNull } from './github-error.js';
 
 const PAGE_SIZE = 100;
 
