@@ -1,22 +1,27 @@
 import { readFile, rm } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { wayTo } from './shell.mjs';
+import { builtFileOf } from './workspace.mjs';
 
 /** Bundles `src/main.ts` of the app in the working folder into its `dist`, with the packages that `isBundled` takes. */
 export async function bundleApp(isBundled, options = {}) {
   const plugin = {
     name: 'perfbot',
     setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^@perfbot\// }, ({ path }) => ({
+        path: builtFileOf(...path.match(/\/([\w-]+)(.*)/).slice(1)),
+      }));
       onResolve({ filter: /^[^./]|\.node$/ }, ({ path, kind }) =>
         isBundled(path) || kind === 'entry-point' ? null : { path, external: true },
       );
       // They are half of zod, and only English is used.
-      onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
+      onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
         contents: "export { default as en } from './en.js';",
       }));
       // A module of ours finds its files from where it would have been.
-      onLoad({ filter: /\/(apps|packages)\/[\w-]+\/dist\/.*\.js$/ }, async ({ path }) => {
-        const url = `new URL(${JSON.stringify(relative(resolve('dist'), path))}, import.meta.url).href`;
+      onLoad({ filter: /[\\/](apps|packages)[\\/][\w-]+[\\/]dist[\\/].*\.js$/ }, async ({ path }) => {
+        const url = `new URL(${JSON.stringify(wayTo(resolve('dist'), path))}, import.meta.url).href`;
         // A library that it loads late has to be seen by the bundler too.
         const source = (await readFile(path, 'utf8')).replace(/createRequire\(import\.meta\.url\)(?=\()/g, 'require');
         return { contents: source.replaceAll('import.meta.url', url) };
