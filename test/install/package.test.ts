@@ -9,11 +9,12 @@ import { GENERATOR_FILES } from '@perfbot/timing';
 import semver from 'semver';
 import { expect, test } from 'vitest';
 import { readManual } from '../../apps/server/src/http/pages/manual.js';
+import { workerArchive } from '../../apps/server/src/machines/worker-archive.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const manifestOf = (folder) => JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8'));
 
-test('the package holds every file that goes into a sandbox, and the whole manual', async () => {
+test("the package holds the whole manual and every file that goes into a sandbox, as a machine's archive does", async () => {
   const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], {
     cwd: ROOT,
     encoding: 'utf8',
@@ -24,7 +25,10 @@ test('the package holds every file that goes into a sandbox, and the whole manua
     .flatMap(Object.values)
     .map((path) => relative(ROOT, path))
     .filter((path) => !path.includes('node_modules'));
-  expect(tools.filter((tool) => !packed.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
+  const archived = execFileSync('tar', ['-tzf', '-'], { input: await workerArchive(), encoding: 'utf8' }).split('\n');
+  for (const paths of [packed, archived.map((path) => `${path}/`)])
+    expect(tools.filter((tool) => !paths.some((path) => path.startsWith(`${tool}/`)))).toEqual([]);
+  expect(packed).toEqual(expect.arrayContaining(['apps/server/assets/boot.mjs/', 'infra/machines/azure.sh/']));
   expect(packed).toEqual(expect.arrayContaining((await readManual()).map(({ path }) => `${path}/`)));
 });
 

@@ -1,6 +1,6 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Forge, kindOf } from '@perfbot/forge';
+import { FORGES, type Forge, kindOf } from '@perfbot/forge';
 import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
 import { fastify } from 'fastify';
 import { Configs } from './config/configs.js';
@@ -21,6 +21,10 @@ import { removeOldFiles } from './jobs/retention.js';
 import { WorkerCleanup } from './jobs/worker-cleanup.js';
 import { Links } from './links.js';
 import { Loop } from './loop.js';
+import { Providers } from './machines/providers.js';
+import { Provisioner } from './machines/provisioner.js';
+import { Sweeper } from './machines/sweeper.js';
+import { workerArchive } from './machines/worker-archive.js';
 import { Outbox } from './outbox/outbox.js';
 import { SERVER_DEFAULTS, type ServerOptions, type ServerSettings } from './settings.js';
 import { openStore, type Store } from './store/index.js';
@@ -32,7 +36,7 @@ export interface Server {
   url: string;
   /** The first forge's. */
   webhookUrl: string;
-  /** Where the forge sends people back to when they have signed in. */
+  /** Where that forge sends people back to when they have signed in. */
   callbackUrl: string;
   /** For a worker in the same process. */
   queue: JobQueue;
@@ -53,6 +57,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   if (lacksSecret || settings.workerToken === '') {
     throw new ServerStartError("The server needs a webhook secret, and a workers' token can't be empty.");
   }
+  const secrets = settings.forges.flatMap(({ webhookSecrets }) => [...new Set(webhookSecrets)]);
+  if (new Set(secrets).size < secrets.length)
+    throw new ServerStartError("Each forge needs a webhook secret of its own, or one could sign the other's webhooks.");
   const onQueueError = (error: Error): void => settings.log.warn(`Redis: ${error.message}`);
   let store: Store | undefined;
   let queue: JobQueue | undefined;
@@ -60,6 +67,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     for (const configDir of settings.forges.flatMap((forge) => forge.configDir ?? [])) {
       await readdir(configDir).catch((error: Error) => {
         throw new Error(`Can't read the folder of configurations: ${error.message}`);
+      });
+    }
+    if (settings.machines) {
+      await workerArchive().catch((error: Error) => {
+        throw new Error(`Can't pack the worker that machines get: ${error.message}`);
       });
     }
     await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
@@ -79,6 +91,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const http = fastify({ forceCloseConnections: true });
   const warn = (message: string): void => log.warn(message);
   const forges = new Forges(settings.forges.map((one) => kindOf(one).connect(one, stopping.signal, warn)));
+  const links = new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl);
   const context: Context = {
     settings,
     store,
@@ -90,14 +103,20 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     configs: new Configs(log, store, forges),
     forecaster: new Forecaster(settings, store, queue),
     branchSync: new BranchSync(store),
-    links: new Links(() => (settings.publicUrl ?? url).replace(/\/+$/, ''), settings.manualUrl),
+    links,
+    providers: new Providers(settings, store, links, stopping.signal),
     changed: () => {
       context.forecaster.forget();
       for (const loop of followers) loop.wake();
     },
   };
   const inbox = new Inbox(context);
-  const followers = [new Dispatcher(context), new Outbox(context), ...regressionTracker(context)];
+  const followers = [
+    new Dispatcher(context),
+    new Provisioner(context),
+    new Outbox(context),
+    ...regressionTracker(context),
+  ];
   const loops = [
     inbox,
     ...followers,
@@ -106,6 +125,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
       new ScheduleScan(context, forge),
     ]),
     new WorkerCleanup(context),
+    new Sweeper(context),
     new Loop(() => removeOldFiles(context), 60_000, log),
     new Loop(scheduler(context), 1000, log),
   ];
@@ -116,10 +136,11 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const url: string = await http.listen({ host: settings.host, port: settings.port });
   for (const loop of loops) loop.start();
 
+  const first = forges.all[0]?.kind ?? FORGES[0];
   return {
     url,
-    webhookUrl: url + forges.all[0]?.kind.webhookPath,
-    callbackUrl: context.links.signInCallback,
+    webhookUrl: url + first.webhookPath,
+    callbackUrl: context.links.signInCallback(first),
     queue,
     async close() {
       await drain();

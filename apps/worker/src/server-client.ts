@@ -5,6 +5,7 @@ import {
   type Assignment,
   assignmentSchema,
   type Ending,
+  GIT_RELAY,
   type Heartbeat,
   type HeartbeatAnswer,
   heartbeatAnswerSchema,
@@ -52,7 +53,12 @@ export class ServerClient {
     private readonly serverUrl: string,
     private readonly token: string,
     private readonly name: string,
+    private readonly api: string = WORKER_API,
   ) {}
+
+  get gitRelay(): string {
+    return this.serverUrl.replace(/\/+$/, '') + GIT_RELAY;
+  }
 
   /** False where the server takes no workers but its own. */
   async takesWorkers(signal: AbortSignal): Promise<boolean> {
@@ -107,7 +113,7 @@ export class ServerClient {
   }
 
   async #send(method: string, path: string, body: string | Buffer | Readable, signal: AbortSignal): Promise<string> {
-    const url = this.serverUrl.replace(/\/+$/, '') + WORKER_API + path;
+    const url = this.serverUrl.replace(/\/+$/, '') + this.api + path;
     const headers = {
       authorization: `Bearer ${this.token}`,
       'content-type': typeof body === 'string' ? 'application/json' : 'application/octet-stream',

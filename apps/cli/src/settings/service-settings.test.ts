@@ -87,6 +87,7 @@ test("the operator's guide names every setting of the server and the worker", ()
     'worker-settings.ts',
     '../services/service-process.ts',
     '../../../../packages/forge/src/github/settings.ts',
+    '../../../../packages/forge/src/gitea/settings.ts',
   ]
     .map(read)
     .join();

@@ -48,7 +48,7 @@ export async function readWorkerMachine(env: Environment): Promise<Omit<WorkerSe
       ? 'perfbot has no containers on Windows.'
       : 'No container engine answers. Start Docker, or name its socket in DOCKER_HOST.';
     throw new InputError(
-      `${cause} To let code from GitHub run outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.`,
+      `${cause} To let code from a forge run outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.`,
     );
   }
   const lack = socket && (await lackOfLimitsAt(socket));

@@ -1,4 +1,6 @@
 import type { JobQueue } from '@perfbot/queue';
+import { MachinePlanner } from '../machines/machine-planner.js';
+import { isBooting, type MachinePlan } from '../machines/plan-machines.js';
 import type { ServerSettings } from '../settings.js';
 import type { Job, Store } from '../store/index.js';
 import { type Fleet, WORKER_MEMORY_MS } from './fleet.js';
@@ -12,6 +14,8 @@ const FRESH_MS = 1000;
 const [SHORT_QUEUE, LIFE_PER_COST] = [200, 10];
 /** Until a job has finished, there is nothing better to go by. */
 const FIRST_GUESS_SECONDS = 120;
+/** What a cloud's machine takes to boot and to install its programs, roughly. */
+const BOOT_SECONDS = 120;
 /** What the queue reckons with for a job that has outrun its estimate, and for a worker that is clearing up. */
 const SOON_SECONDS = 10;
 
@@ -22,6 +26,8 @@ export interface Forecast {
   jobs: Job[];
   /** By job id. A queued job has none while its workers are away, or the queue is down. */
   bookings: Map<number, Booking>;
+  /** By job id, for a queued job that depends on a machine of its own. */
+  machinePlans: Map<number, MachinePlan>;
   /** By job id, until its result. */
   secondsLeft: Map<number, number>;
   /** The ids of jobs that have outrun their estimate, and of those that wait for one. Their `secondsLeft` is a guess. */
@@ -33,12 +39,15 @@ export class Forecaster {
   #last: { forecast: Forecast; waiting: Set<number>; madeAt: number; costMs: number; isOutdated: boolean } | null =
     null;
   readonly #countdown = new Countdown();
+  readonly #planner: MachinePlanner;
 
   constructor(
     private readonly settings: ServerSettings,
     private readonly store: Store,
     private readonly queue: JobQueue,
-  ) {}
+  ) {
+    this.#planner = new MachinePlanner(settings, store);
+  }
 
   fleet(): Fleet {
     const now = Date.now();
@@ -47,7 +56,8 @@ export class Forecaster {
       isPresent: worker.isListening && now - worker.seenAt < this.settings.lostSeconds * 1000,
     }));
     const former = this.store.workers.formerTagSets(now - WORKER_MEMORY_MS);
-    return { workers, former, declared: this.settings.declaredTargets };
+    const onDemand = this.settings.machines?.targets.map(({ target }) => target.tags) ?? [];
+    return { workers, former, declared: this.settings.declaredTargets, onDemand };
   }
 
   /** Of a long queue, it may be a few seconds old. It does know those of `jobs` that wait. */
@@ -82,7 +92,15 @@ export class Forecaster {
     const jobs = this.store.jobs.unfinished();
     const isQueueUp = this.queue.isUp;
     if (jobs.length === 0)
-      return { fleet, isQueueUp, jobs, bookings: new Map(), secondsLeft: new Map(), overdue: new Set() };
+      return {
+        fleet,
+        isQueueUp,
+        jobs,
+        bookings: new Map(),
+        machinePlans: new Map(),
+        secondsLeft: new Map(),
+        overdue: new Set(),
+      };
 
     const expected = this.#expectedSeconds();
     const started = jobs.filter((job) => job.state !== 'queued');
@@ -101,6 +119,10 @@ export class Forecaster {
         isSuspect: now - worker.lostJobAt < SUSPICION_MS,
       }));
 
+    const machines = this.store.machines
+      .unremoved()
+      .map((machine) => ({ ...machine, requester: turnTaker(this.store.jobs.get(machine.jobId)) }));
+    const withMachine = new Set(machines.filter(isBooting).map(({ jobId }) => jobId));
     const waiting = jobs
       .filter((job) => job.state === 'queued')
       .map((job) => ({
@@ -109,15 +131,20 @@ export class Forecaster {
         isBackground: job.isBackground,
         requester: turnTaker(job),
         isBackfill: job.origin === 'backfill',
+        hasMachine: withMachine.has(job.id),
         expectedSeconds: expected(job),
       }));
-    const bookings = schedule(waiting, workers, this.store.workers.turnsSince(now - DAY_MS));
+    const turns = this.store.workers.turnsSince(now - DAY_MS);
+    const bookings = schedule(waiting, workers, turns);
+    const machinePlans = this.#planner.plan({ waiting, bookings, workers: fleet.workers, machines, turns }, now);
     for (const job of waiting) {
       const booking = bookings.get(job.id);
-      if (booking) secondsLeft.set(job.id, booking.startsIn + job.expectedSeconds);
-      if (booking && heldUp.has(booking.worker)) overdue.add(job.id);
+      const bootsIn = secondsToBoot(machinePlans.get(job.id), now);
+      const startsIn = bootsIn ?? booking?.startsIn;
+      if (startsIn !== undefined) secondsLeft.set(job.id, startsIn + job.expectedSeconds);
+      if (bootsIn === null && booking && heldUp.has(booking.worker)) overdue.add(job.id);
     }
-    return { fleet, isQueueUp, jobs, bookings, secondsLeft, overdue };
+    return { fleet, isQueueUp, jobs, bookings, machinePlans, secondsLeft, overdue };
   }
 
   /** The median of the latest jobs of the same suite, or else of the repository, or else of everyone. */
@@ -140,9 +167,17 @@ export class Forecaster {
 }
 
 /** The first `count` to start, and as many of those that are the reader's own. Running jobs come first. */
-export function frontOfQueue({ jobs, bookings }: Forecast, count: number, isOwn: (job: Job) => boolean): Job[] {
+export function frontOfQueue(
+  { jobs, bookings, machinePlans }: Forecast,
+  count: number,
+  isOwn: (job: Job) => boolean,
+): Job[] {
   const startOf = (job: Job): number =>
-    job.state === 'queued' ? (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE) : -1;
+    job.state !== 'queued'
+      ? -1
+      : machinePlans.get(job.id)?.kind === 'booting'
+        ? 0
+        : (bookings.get(job.id)?.startsIn ?? Number.MAX_VALUE);
   const inOrder = jobs.toSorted((a, b) => startOf(a) - startOf(b));
   return [...new Set([...inOrder.slice(0, count), ...inOrder.filter(isOwn).slice(0, count)])];
 }
@@ -150,6 +185,12 @@ export function frontOfQueue({ jobs, bookings }: Forecast, count: number, isOwn:
 /** Whose turn a job takes. Repositories share the background among them as people share the rest. */
 export function turnTaker({ requester, repositoryId }: Job): string {
   return requester ?? `#${repositoryId}`;
+}
+
+/** Null unless a machine is coming for the job. */
+function secondsToBoot(plan: MachinePlan | undefined, now: number): number | null {
+  if (plan?.kind === 'start') return BOOT_SECONDS;
+  return plan?.kind === 'booting' ? Math.max(SOON_SECONDS, BOOT_SECONDS - (now - plan.machine.createdAt) / 1000) : null;
 }
 
 function median(jobs: { seconds: number }[]): number | undefined {

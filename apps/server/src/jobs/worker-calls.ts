@@ -7,7 +7,7 @@ import { loseJob } from './job-endings.js';
 import { requestOf } from './job-request.js';
 
 /** A busy worker's heartbeat is also how soon it hears of a cancellation. */
-const BUSY_HEARTBEAT_MS = 1000;
+export const BUSY_HEARTBEAT_MS = 1000;
 const IDLE_HEARTBEAT_MS = 5000;
 
 export function registerWorker(context: Context, worker: NewWorker): void {
@@ -76,7 +76,11 @@ export function claimJob(context: Context, worker: string, jobId: number): Assig
     attempt: job.attempt,
     target: job.target,
     // A name can pass to another repository, which must not inherit the builds.
-    source: { id: `${fullName(repository)}#${repository.id}`, url: repository.cloneUrl },
+    source: {
+      id: `${fullName(repository)}#${repository.id}`,
+      url: repository.cloneUrl,
+      isRelayed: context.forges.relays(repository),
+    },
     request: requestOf(run, job),
     maxBenchmarks: settings.maxBenchmarks,
   };

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Loaded } from '../parts/states.js';
 import { Name } from '../parts/text.js';
-import { historyPath } from '../urls.js';
+import { historyPath, nameOf } from '../urls.js';
 import { IDLE_REFRESH_MS, useApi } from '../use-api.js';
 import { ChartView } from './chart-view.js';
 import { type Range, rangeAround } from './columns.js';
@@ -31,10 +31,8 @@ export function ChartCard({ repository, id, name: known }: Props): VNode {
   }, []);
 
   const [range, setRange] = useState<Partial<Range>>({});
-  const asked = useApi(
-    'getChart',
-    isNear ? { owner: repository.owner, name: repository.name, id, ...range } : null,
-    ({ series }) => (series.some(({ spans }) => spans.length > 0) ? CROWDED_REFRESH_MS : IDLE_REFRESH_MS),
+  const asked = useApi('getChart', isNear ? { ...nameOf(repository), id, ...range } : null, ({ series }) =>
+    series.some(({ spans }) => spans.length > 0) ? CROWDED_REFRESH_MS : IDLE_REFRESH_MS,
   );
   const name = asked.reply ?? known;
   return (

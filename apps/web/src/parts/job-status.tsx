@@ -2,6 +2,7 @@ import type { Verdict } from '@perfbot/contracts';
 import type { Job, RunReference, Step } from '@perfbot/contracts/api';
 import { capitalize, formatDuration, visibleLine } from '@perfbot/report/wording';
 import type { VNode } from 'preact';
+import { pullUrl } from '../urls.js';
 import type { Tone } from './states.js';
 import { Name } from './text.js';
 
@@ -44,13 +45,15 @@ export function jobName({ suite, target }: Job): string {
   return `${suite === null ? 'Snippet' : visibleLine(suite)} on ${targetName(target)}`;
 }
 
-export function toneOf({ state, place, verdict }: Standing): Tone {
+export function toneOf({ state, place, machineWait, verdict }: Standing): Tone {
+  if (machineWait?.isBooting) return 'busy';
   if (state === 'queued') return place === null ? 'warn' : 'plain';
   if (state === 'running') return 'busy';
   return verdict ? VERDICT_TONES[verdict] : state === 'failed' ? 'bad' : 'plain';
 }
 
-export function describeJob({ state, place, progress, headline, reason }: Standing): string {
+export function describeJob({ state, place, machineWait, progress, headline, reason }: Standing): string {
+  if (machineWait) return machineWait.text;
   if (state === 'queued' && reason) return 'Waiting for the queue';
   if (state === 'queued') return place === null ? 'Waiting: its workers are away' : `Queued, number ${place} in line`;
   if (state !== 'running' || !progress) return headline ?? capitalize(state);
@@ -73,7 +76,7 @@ export function RunOrigin({ run }: { run: RunReference }): VNode {
   const { repository, pull, branch, requester, origin } = run;
   return (
     <span>
-      {pull !== null && <a href={`${repository.url}/pull/${pull}`}>PR #{pull}</a>}
+      {pull !== null && <a href={pullUrl(repository, pull)}>PR #{pull}</a>}
       {pull === null && branch !== null && <Name text={branch} />}
       {(pull !== null || branch !== null) && ', '}
       {requester === null ? (ORIGINS[origin] ?? origin) : `asked by ${requester}`}

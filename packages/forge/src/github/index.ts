@@ -5,8 +5,10 @@ import { isBot } from './schemas.js';
 import { type GitHubSettings, settingsSchema } from './settings.js';
 import { openWebhook } from './webhook.js';
 
+export { IdTokens } from './id-tokens.js';
 export { type CreatedApp, manifestOf, redeemManifest } from './manifest.js';
 export { type Artifact, type ThreadComment, WorkflowClient } from './workflow-client.js';
+export { WorkflowRuns } from './workflow-runs.js';
 export type { GitHubSettings };
 
 export const github: ForgeKind = {
@@ -14,6 +16,8 @@ export const github: ForgeKind = {
   number: 0,
   name: 'GitHub',
   webhookPath: '/webhook',
+  callbackPath: '/sign-in/callback',
+  secretVariable: 'PERFBOT_WEBHOOK_SECRET',
   howToServe: 'The App must be installed there, and its owner in PERFBOT_OWNERS.',
   commitUrl: ({ url }, commit) => `${url}/commit/${commit}`,
   compareUrl: ({ url }, base, head) => `${url}/compare/${base}...${head}`,
