@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { ConfigError } from '@perfbot/config';
 import { expect, test } from 'vitest';
 import { isSafeForMachines, parseMachineSettings } from './settings.js';
@@ -31,7 +32,11 @@ test.each([
   [`${ACTIONS}, tags: windows`, 'windows x64', { runner: 'windows-2025' }],
   [`${ACTIONS}, tags: osx`, 'macos arm64', { runner: 'macos-15' }],
   [`${ACTIONS}, tags: linux_x64_big, runner: big-runner`, 'linux x64 big', { runner: 'big-runner' }],
-  ['provider: executable, tags: cobalt100, path: azure.sh', 'cobalt100 arm64 linux', { path: '/etc/perfbot/azure.sh' }],
+  [
+    'provider: executable, tags: cobalt100, path: azure.sh',
+    'cobalt100 arm64 linux',
+    { path: resolve('/etc/perfbot/azure.sh') },
+  ],
 ])('%s has the tags %s', (entry, tags, settings) => {
   expect(targetOf(entry)).toMatchObject({ tags: tags.split(' '), settings });
 });
