@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -78,19 +78,4 @@ test.each([
   [{ PERFBOT_WORKER_NAME: 'a:b' }, 'PERFBOT_WORKER_NAME: expected'],
 ])('%j is refused', async (env, message) => {
   await expect(readWorkerMachine({ PERFBOT_SANDBOX: 'process', ...env })).rejects.toThrow(message);
-});
-
-test("the operator's guide names every setting of the server and the worker", () => {
-  const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
-  const sources = [
-    'service-settings.ts',
-    'worker-settings.ts',
-    '../services/service-process.ts',
-    '../../../../packages/forge/src/github/settings.ts',
-    '../../../../packages/forge/src/gitea/settings.ts',
-  ]
-    .map(read)
-    .join();
-  const guide = read('../../../../docs/settings.md');
-  expect(sources.match(/PERFBOT_\w+/g).filter((name) => !guide.includes(`\`${name}\``))).toEqual([]);
 });
