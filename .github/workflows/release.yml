@@ -34,8 +34,10 @@ jobs:
           npm ci --ignore-scripts
           npm run build
           node infra/dev/pack-action.mjs "$RUNNER_TEMP/action"
-          npm ci --ignore-scripts --os=linux --cpu=arm64
-          cp --recursive node_modules/@esbuild/* "$RUNNER_TEMP/action/node_modules/@esbuild/"
+          for system in linux-arm64 win32-x64 darwin-arm64; do
+            npm ci --ignore-scripts --os="${system%-*}" --cpu="${system#*-}"
+            cp --recursive node_modules/@esbuild/* "$RUNNER_TEMP/action/node_modules/@esbuild/"
+          done
       - name: Tag
         id: tag
         env:
