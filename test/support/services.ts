@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { PIPELINE_DEFAULTS } from '@perfbot/pipeline';
 import { allowedCores } from '@perfbot/sandbox';
-import { inject } from 'vitest';
+import { inject, vi } from 'vitest';
 
 export function findProgram(name) {
   return process.env.PATH.split(delimiter)
@@ -52,6 +52,8 @@ const ownCores = cores.length > 0 ? [cores[Number(process.env.VITEST_POOL_ID ?? 
 
 /** A harness's files take longer to copy than most jobs to run, so all data folders have the same. */
 export function withSharedTools(dataDir) {
+  // A worker whose clock is set ahead would clear them away as stale, under the other tests.
+  if (vi.isFakeTimers()) return dataDir;
   const [shared, own] = [join(inject('sharedCache'), 'tools'), join(dataDir, 'tools')];
   for (const folder of [shared, dataDir]) mkdirSync(folder, { recursive: true });
   if (!existsSync(own)) symlinkSync(shared, own);

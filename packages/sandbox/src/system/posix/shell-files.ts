@@ -17,9 +17,11 @@ const anyOf = (names: string[]): string[] => ['(', ...names.flatMap((name) => ['
 
 /** With the tools that every image has. */
 export function shellFiles(sandbox: StepSandbox): Files {
-  const shell = (script: string, ...args: string[]): Promise<string> =>
-    sandbox.run({ command: ['sh', '-ec', `exec >&4; ${script}`, 'perfbot', ...args], env: {} });
-  const act = async (script: string, ...args: string[]): Promise<void> => void (await shell(script, ...args));
+  const run = (script: string, args: string[]): Promise<string> =>
+    sandbox.run({ command: ['sh', '-ec', script, 'perfbot', ...args], env: {} });
+  const shell = (script: string, ...args: string[]): Promise<string> => run(`exec >&4; ${script}`, args);
+  /** It has no answer, so it can also run under the timer, which gives it no channel. */
+  const act = async (script: string, ...args: string[]): Promise<void> => void (await run(script, args));
 
   /** `find` fails where `grep` finds nothing. */
   function find({ under = '.', names, skipped = [] }: FileChoice, action: string[]): Promise<string> {
