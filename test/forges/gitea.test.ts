@@ -1,8 +1,9 @@
 // The bot on a real Gitea. Each test has an organisation of its own there.
+import { exec } from 'node:child_process';
 import { createHash, createHmac } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
+import { parseEnv, promisify } from 'node:util';
 import { gitea, installSignIn, installWebhooks } from '@perfbot/forge/gitea';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -142,6 +143,9 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
       }, PATIENCE);
       expect(issue).toMatchObject({ user: { login: 'bot' }, labels: [{ name: 'slow' }] });
       expect(issue.body).toContain(`/commit/${culprit})** from #${number} by @writer`);
+      const GITEA_TOKEN = await site.createToken('reader', ['read:repository']);
+      await promisify(exec)(/^curl .*\.zip(?= &&)/m.exec(issue.body)[0], { cwd: dir, env: { ...env, GITEA_TOKEN } });
+      expect((await readFile(join(dir, 'artifacts.zip'))).includes('perfbot.yml')).toBe(true);
       expect(faults).toEqual([]);
       expect(await server.stop()).toBe(0);
     },

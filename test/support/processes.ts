@@ -45,8 +45,10 @@ export async function launch(words, env, ready) {
 }
 
 /** Runs the built command to its end, without holding up a server in this process. */
-export async function perfbot(args, env) {
-  const { code = 0, stdout, stderr } = await promisify(execFile)(BIN, args, { env, cwd: '/' }).catch((error) => error);
+export async function perfbot(args, env, input = undefined) {
+  const running = promisify(execFile)(BIN, args, { env, cwd: '/' });
+  if (input) running.child.stdin.end(input);
+  const { code = 0, stdout, stderr } = await running.catch((error) => error);
   return { status: code, stdout, stderr };
 }
 

@@ -112,9 +112,9 @@ export function idOn(forge: { number: number }, remoteId: number): number {
   return forge.number * IDS_PER_FORGE + remoteId;
 }
 
+export const forgeNumberOf = (id: number): number => Math.floor(id / IDS_PER_FORGE);
 /** As `idOn`, for the forge that another id is of. */
-export const idBeside = (id: number, remoteId: number): number =>
-  idOn({ number: Math.floor(id / IDS_PER_FORGE) }, remoteId);
+export const idBeside = (id: number, remoteId: number): number => idOn({ number: forgeNumberOf(id) }, remoteId);
 /** The forge's own number for it. */
 export const remoteIdOf = (id: number): number => id % IDS_PER_FORGE;
 

@@ -23,6 +23,8 @@ import { checkWritable, saveSettings } from './save-settings.js';
 
 const SCOPES = 'the scopes issue, organization, repository and user, each to read and write';
 
+const { signal } = new AbortController();
+
 const flagsSchema = z.object({
   gitea: urlSchema,
   org: ownerSchema.optional(),
@@ -37,8 +39,7 @@ export async function setUpGitea(given: unknown, env: Environment): Promise<void
     await connect(flags, env);
   } catch (error) {
     if (!(error instanceof ForgeError)) throw error;
-    const isOfToken = error.reason === 'unauthorized' || error.reason === 'forbidden';
-    const remedy = isOfToken ? `The token must be one of ${flags.gitea}, with ${SCOPES}.` : 'Check --gitea.';
+    const remedy = isOfToken(error) ? `The token must be one of ${flags.gitea}, with ${SCOPES}.` : 'Check --gitea.';
     throw new InputError(`${spellControls(error.message)}\n${remedy}`);
   }
 }
@@ -53,10 +54,9 @@ async function connect({ gitea: url, org, user, publicUrl }: z.infer<typeof flag
     throw new InputError(
       `${path} serves ${savedUrl}, and a server can serve one Gitea. If it has moved, change that file.`,
     );
-  const token = await readToken(url, env.PERFBOT_GITEA_TOKEN || saved.PERFBOT_GITEA_TOKEN);
-  const { signal } = new AbortController();
-  const { name, login, owners: administered } = await inspectGitea(url, token, signal);
-  const owners = chooseOwners(login, administered, saved.PERFBOT_GITEA_OWNERS?.match(/[^\s,]+/g) ?? [], org ?? user);
+  const named = org ?? user;
+  const { token, name, login, owners: administered } = await findAccount(url, named, env, saved);
+  const owners = chooseOwners(login, administered, saved.PERFBOT_GITEA_OWNERS?.match(/[^\s,]+/g) ?? [], named);
 
   const reach = reachOf(publicUrl, saved, env);
   const isAlone = FORGES.every((kind) => kind === gitea || !kind.isConfigured(saved));
@@ -77,13 +77,31 @@ async function connect({ gitea: url, org, user, publicUrl }: z.infer<typeof flag
     PERFBOT_GITEA_CLIENT_ID: clientId,
     PERFBOT_GITEA_CLIENT_SECRET: clientSecret,
   });
-  const hooked = reach.hasWebhooks ? await installWebhooks(forge, reach.url) : [];
+  const hooked = reach.hasWebhooks ? await installWebhooks(forge, reach.url, reachOf(undefined, saved, env).url) : [];
 
   console.log(`The bot writes on ${name} as ${login}, and serves ${owners.join(', ')}. Its settings are in ${path}.
 ${reach.hasWebhooks ? `Webhooks are set up for ${hooked.join(', ')}.` : 'It polls. For webhooks, add --public-url.'}
 
 1. perfbot serve
 2. perfbot doctor`);
+}
+
+/** With the token that is given, or else the saved one while that works, or else one that is asked for. */
+async function findAccount(url: string, named: string | undefined, env: Environment, saved: Environment) {
+  async function inspect(known: string | undefined) {
+    const token = await readToken(url, known);
+    return { token, ...(await inspectGitea(url, token, named, signal)) };
+  }
+  if (env.PERFBOT_GITEA_TOKEN || !saved.PERFBOT_GITEA_TOKEN) return inspect(env.PERFBOT_GITEA_TOKEN);
+  return inspect(saved.PERFBOT_GITEA_TOKEN).catch((error: unknown) => {
+    if (!isOfToken(error)) throw error;
+    console.error(`The saved token won't do. ${spellControls(error.message)}`);
+    return inspect(undefined);
+  });
+}
+
+function isOfToken(error: unknown): error is ForgeError {
+  return error instanceof ForgeError && ['unauthorized', 'forbidden'].includes(error.reason);
 }
 
 async function readToken(url: string, known: string | undefined): Promise<string> {

@@ -1,3 +1,4 @@
+import { idOn } from '@perfbot/forge';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { describeState, describeTimeLeft } from '../messages/job-state.js';
 import { SERVER_DEFAULTS } from '../settings.js';
@@ -33,6 +34,18 @@ test("a job is expected to take as long as its own suite did, or else as its rep
   for (const _ of [1, 2]) store.jobs.end(start('compiler'), 'done', Date.now() + 600_000);
   const waiting = ['size', 'compiler', 'new'].map((suite) => store.jobs.add(run.id, suite, []));
   expect(waiting.map(({ id }) => forecaster.current().secondsLeft.get(id))).toEqual([5, 605, 1205]);
+});
+
+test('one login on two forges is two people, who take turns', () => {
+  const { store, run, forecaster } = setScene();
+  store.workers.hear('only', { isListening: true, isBusy: false }, Date.now());
+  const other = { forge: 'gitea', id: idOn({ number: 1 }, 1), accountId: idOn({ number: 1 }, 7) };
+  store.repositories.save(other);
+  const ids = [run.repository, run.repository, other].map((repository) => {
+    const asked = store.runs.add({ ...run, repository, origin: 'comment', requester: 'ada' });
+    return store.jobs.add(asked.id, 'size', []).id;
+  });
+  expect(ids.map((id) => forecaster.current().bookings.get(id).place)).toEqual([1, 3, 2]);
 });
 
 test('an estimate counts down, and once it has run out no time is given for the job, nor for those behind it', () => {

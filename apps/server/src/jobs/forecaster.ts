@@ -1,3 +1,4 @@
+import { forgeNumberOf } from '@perfbot/forge';
 import type { JobQueue } from '@perfbot/queue';
 import { MachinePlanner } from '../machines/machine-planner.js';
 import { isBooting, type MachinePlan } from '../machines/plan-machines.js';
@@ -184,7 +185,8 @@ export function frontOfQueue(
 
 /** Whose turn a job takes. Repositories share the background among them as people share the rest. */
 export function turnTaker({ requester, repositoryId }: Job): string {
-  return requester ?? `#${repositoryId}`;
+  // A login on another forge is another person.
+  return requester === null ? `#${repositoryId}` : `${forgeNumberOf(repositoryId)} ${requester}`;
 }
 
 /** Null unless a machine is coming for the job. */

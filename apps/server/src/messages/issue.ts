@@ -113,9 +113,11 @@ function runText(content: IssueContent, entries: [Entry, ...Entry[]], isOneOfMan
     ['Artifacts', `[Both sides' logs, samples and kept files](${links.zip}) · [Log](${links.log})`],
   ];
   const { profile: _, ...plain } = request;
+  const token = `${repository.forge.toUpperCase()}_TOKEN`;
+  const header = repository.isPrivate ? `--header "Authorization: Bearer $${token}" ` : '';
   const repro = [
     `git clone ${repository.cloneUrl} repository && cd repository`,
-    `curl -fsSLO ${links.zip} && unzip -qo artifacts.zip perfbot.yml`,
+    `curl -fsSLO ${header}${links.zip} && unzip -qo artifacts.zip perfbot.yml`,
     reproduceCommand(plain),
   ];
   return [
@@ -126,6 +128,7 @@ function runText(content: IssueContent, entries: [Entry, ...Entry[]], isOneOfMan
       groupTable(content, group),
     ]),
     '### Repro',
+    ...(repository.isPrivate ? [`Set \`${token}\` to a token of yours that can read the code.`] : []),
     codeBlock(repro.join('\n'), 'sh'),
   ];
 }

@@ -10,6 +10,10 @@ import type { GitRepository } from '../git/repository.js';
 import { submoduleUrl } from '../git/submodule-url.js';
 import type { Layer } from '../side-builder.js';
 
+const GITHUB = 'https://github.com/';
+/** What comes before a repository's owner, and that owner. */
+const FORGE_REMOTE = /^((?:https?|ssh|git):\/\/.+\/|[^/:]{2,}:\/?)([\w.-]+)\/[\w.-]+\/?$/;
+
 type Source = NonNullable<Suite['source']>;
 
 /** One commit of it for every side. It is fetched only if a side has to be built. */
@@ -18,7 +22,7 @@ export async function pinSource(
   source: Source,
   pinned: string | null | undefined,
 ): Promise<Layer & { commit: string }> {
-  const url = addressOf(source.repository, home.source.url);
+  const url = await addressOf(source.repository, home);
   const commit = pinned ?? (await resolve(home, url, source));
   const folder = join(home.dir, 'source');
   return {
@@ -32,10 +36,20 @@ export async function pinSource(
   };
 }
 
-function addressOf(repository: string, home: string): string {
+/** On the forge of the repository itself. For a local one, that is its remote's, and with no remote it is GitHub. */
+async function addressOf(repository: string, home: GitRepository): Promise<string> {
+  const { url } = home.source;
   const isBeside = repository.startsWith('../');
-  if (!isRemote(home)) return isBeside ? join(home, repository) : `https://github.com/${repository}.git`;
-  return submoduleUrl(`${isBeside ? '' : '../../'}${repository.replace(/\.git$/, '')}.git`, home, []);
+  const path = `${repository.replace(/\.git$/, '')}.git`;
+  if (isRemote(url)) return submoduleUrl(isBeside ? path : `../../${path}`, url, []);
+  if (isBeside && existsSync(join(url, repository))) return join(url, repository);
+
+  const git = await home.git();
+  const remote = await git(url, 'ls-remote', '--get-url').catch(() => '');
+  const [, site = GITHUB, owner] = FORGE_REMOTE.exec(remote.trim()) ?? [];
+  if (isBeside && !owner) return join(url, repository);
+  // GitHub serves its public repositories to anyone, but over SSH only to those with a key.
+  return (/\bgithub\.com[:/]/.test(site) ? GITHUB : site) + path.replace(/^\.\.(?=\/)/, `${owner}`);
 }
 
 async function resolve(home: GitRepository, url: string, { repository, ref }: Source): Promise<string> {

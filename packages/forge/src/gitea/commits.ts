@@ -12,14 +12,19 @@ const MAX_COMPARED = 250;
 const MAX_DIVERGED = 10_000;
 const COMMIT_ID = /^([\da-f]{40}|[\da-f]{64})$/;
 
+/**
+ * A ref with a slash goes in a query, since a proxy may decode a path's, and Gitea then finds no route. So does one that
+ * ends as the address of a commit's diff does.
+ */
 export async function readCommit(client: RepositoryClient, ref: string): Promise<Commit | null> {
-  // That is the address of a commit's diff.
-  if (/^[\da-f]+\.(diff|patch)$/.test(ref)) return null;
-  return orNull(client.request('GET /git/commits/{ref}', { ref, ...BRIEF }, commitSchema), 404, 409, 422);
+  const reading = /\/|\.(diff|patch)$/.test(ref)
+    ? readHistory(client, ref, 1).then(([commit]) => commit ?? null)
+    : client.request('GET /git/commits/{ref}', { ref, ...BRIEF }, commitSchema);
+  return orNull(reading, 404, 409, 422);
 }
 
-export function readHistory(client: RepositoryClient, sha: string): Promise<Commit[]> {
-  return client.request('GET /commits', { sha, limit: PAGE_SIZE, ...BRIEF }, listOf(commitSchema));
+export function readHistory(client: RepositoryClient, sha: string, limit = PAGE_SIZE): Promise<Commit[]> {
+  return client.request('GET /commits', { sha, limit, ...BRIEF }, listOf(commitSchema));
 }
 
 export async function compare(client: RepositoryClient, base: string, head: string): Promise<Comparison | null> {
@@ -67,7 +72,6 @@ function listOnlyIn(client: RepositoryClient, sha: string, not: string): AsyncIt
 }
 
 async function countOnlyIn(client: RepositoryClient, sha: string, not: string): Promise<number> {
-  const count = (await client.send('GET /commits', { sha, not, limit: 1, ...BRIEF })).headers.get('x-total-count');
-  if (count === null) throw client.connection.error('A list came without X-Total-Count. A proxy must pass it on.', 502);
-  return Number(count);
+  const { headers } = await client.send('GET /commits', { sha, not, limit: 1, ...BRIEF });
+  return client.connection.totalOf(headers);
 }

@@ -5,7 +5,7 @@ import { idOn, polledGuid } from '../model.js';
 import { commentKey, openingKey } from './events.js';
 import type { GiteaForge } from './gitea-forge.js';
 import { RepositoryClient } from './repository-client.js';
-import { pullSchema, timeOf } from './schemas.js';
+import { pullSchema, type Text, timeOf } from './schemas.js';
 import { commentDelivery, deliveryOf, readReviews } from './texts.js';
 import { subjectSchema } from './webhook.js';
 
@@ -42,7 +42,8 @@ export async function confirm(
     const { pull_request: pull, sender } = reviewedSchema.parse(json);
     const thread = { number: pull.number, pull_request: {} };
     const since = timeOf(pull.updated_at) - REVIEW_SLACK_MS;
-    const posts = await readReviews(new RepositoryClient(connection, repository), thread, sender.id, since);
+    const isThisOne = ({ user, created_at }: Text): boolean => user?.id === sender.id && timeOf(created_at) >= since;
+    const posts = await readReviews(new RepositoryClient(connection, repository), thread, isThisOne);
     const deliveries = posts.map((post) => commentDelivery(repository, thread, post));
     return deliveries.map((one) => ({ ...one, guid: polledGuid(repository, one.guid) }));
   }

@@ -15,12 +15,13 @@ export interface Answer {
   headers: Headers;
 }
 
-/** Gitea writes an empty list as null, more often than not. */
+/** Gitea writes null for an empty list, and for an item that it can't load, such as a reference from a deleted comment. */
 export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   item
+    .nullable()
     .array()
     .nullable()
-    .transform((items) => items ?? []);
+    .transform((items) => items?.filter((one) => one !== null) ?? []);
 
 const searchSchema = z.object({ data: z.unknown() });
 const refusalSchema = z.object({ message: z.string().optional(), error_description: z.string().optional() });
@@ -50,8 +51,15 @@ export class Connection {
       const items = listOf(item).parse(searchSchema.safeParse(data).data?.data ?? data);
       yield* items;
       seen += items.length;
-      if (items.length === 0 || seen >= Number(headers.get('x-total-count'))) return;
+      if (items.length === 0 || seen >= this.totalOf(headers)) return;
     }
+  }
+
+  /** How many items a list has, on all its pages. */
+  totalOf(headers: Headers): number {
+    const count = headers.get('x-total-count');
+    if (count === null) throw this.error('A list came without X-Total-Count. A proxy must pass it on.', 502);
+    return Number(count);
   }
 
   async send(route: string, fields: Fields = {}): Promise<Answer> {

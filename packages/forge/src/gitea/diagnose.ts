@@ -25,12 +25,13 @@ export async function checkGitea(
     const account = accounts.find((one) => isSameName(one.owner, owner));
     const served = account ? (await gitea.repositories.ofAccount(account.id)).filter(({ push }) => push) : [];
     if (!account || served.length === 0) {
-      note('failed', `${login} can write to no repository of ${owner}. Make it an owner, or an administrator of some.`);
+      const remedy = 'If there are some, make it an owner, or their administrator.';
+      note('failed', `${login} can write to no repository of ${owner}. ${remedy}`);
       continue;
     }
     await checkRights(gitea, served, note);
     const hookUrl = `${publicUrl}${kind.webhookPath}`;
-    for (const { name, hooks } of isPolling ? [] : await findHookPlaces(connection, account, served, hookUrl)) {
+    for (const { name, hooks } of isPolling ? [] : await findHookPlaces(connection, account, served, [hookUrl])) {
       if (hooks.length === 0) note('failed', `${name} has no webhook to ${hookUrl}. ${SET_UP_AGAIN}`);
       else if (!hooks.some(isSound))
         note('failed', `The webhook of ${name} is off, or doesn't send all that is needed. ${SET_UP_AGAIN}`);

@@ -6,16 +6,10 @@ import { all, type Connection, type Fields } from './connection.js';
 import type { Found } from './repositories.js';
 import { secretFor } from './webhook.js';
 
-/** As a webhook lists them. Gitea adds labels, assignees and the like to the first two, unless it is told `_only`. */
-const EVENTS = [
-  'issues',
-  'pull_request',
-  'issue_comment',
-  'pull_request_comment',
-  'pull_request_review',
-  'pull_request_sync',
-  'push',
-];
+/** Gitea adds labels, assignees and the like to these, unless it is told `_only`. */
+const GROUPS = ['issues', 'pull_request'];
+/** As a webhook lists them. */
+const EVENTS = [...GROUPS, 'issue_comment', 'pull_request_comment', 'pull_request_review', 'pull_request_sync', 'push'];
 
 const hookSchema = idSchema.extend({
   active: z.boolean(),
@@ -39,11 +33,11 @@ export async function findHookPlaces(
   connection: Connection,
   account: { id: number; owner: string },
   repositories: Found[],
-  url: string,
+  urls: string[],
 ): Promise<HookPlace[]> {
   async function read(place: Omit<HookPlace, 'hooks'>): Promise<HookPlace> {
     const hooks = await all(connection.list(`GET ${place.path}`, place.fields, hookSchema));
-    return { ...place, hooks: hooks.filter(({ config }) => config.url === url) };
+    return { ...place, hooks: hooks.filter(({ config }) => urls.includes(config.url)) };
   }
   const organisation = read({
     name: account.owner,
@@ -72,7 +66,7 @@ export async function installHook(connection: Connection, place: HookPlace, url:
     ...place.fields,
     type: 'gitea',
     active: true,
-    events: EVENTS.map((event, index) => (index < 2 ? `${event}_only` : event)),
+    events: EVENTS.map((event) => (GROUPS.includes(event) ? `${event}_only` : event)),
     config: { url, content_type: 'json', secret: place.secretOf(secret) },
   });
   for (const { id } of place.hooks) await connection.send(`DELETE ${place.path}/{id}`, { ...place.fields, id });
@@ -80,7 +74,7 @@ export async function installHook(connection: Connection, place: HookPlace, url:
 
 export function isSound({ active, events, config, branch_filter = '' }: Hook): boolean {
   // Forgejo lists the three kinds of review one by one.
-  const isSent = (event: string): boolean => events.includes(event) || events.includes(`${event}_comment`);
-  const hasAll = EVENTS.every((event) => (event.endsWith('review') ? isSent(event) : events.includes(event)));
+  const sent = events.map((event) => event.replace('review_comment', 'review'));
+  const hasAll = EVENTS.every((event) => sent.includes(event));
   return active && hasAll && config.content_type === 'json' && ['', '*'].includes(branch_filter);
 }

@@ -9,17 +9,30 @@ import { repositorySchema, userSchema } from './schemas.js';
 
 const APPLICATIONS = '/user/applications/oauth2';
 const applicationSchema = idSchema.extend({ client_id: z.string(), redirect_uris: z.array(z.string()) });
+const selfSchema = userSchema.extend({ is_admin: z.boolean() });
+const teamSchema = z.object({ permission: z.string(), organization: z.object({ name: z.string() }) });
 const createdSchema = applicationSchema.extend({ client_secret: z.string() });
 
-/** What it is called, whose token this is, and the owners of the repositories which that account administers. */
-export async function inspectGitea(url: string, token: string, signal: AbortSignal) {
+/**
+ * What it is called, whose token this is, and whose repositories that account administers. An administrator of the site
+ * has everyone's, of which only `named` is given.
+ */
+export async function inspectGitea(url: string, token: string, named: string | undefined, signal: AbortSignal) {
   const connection = new Connection({ url, name: 'Gitea' }, signal, token);
-  const { login } = await connection.request('GET /user', {}, userSchema);
+  const { login, is_admin } = await connection.request('GET /user', {}, selfSchema);
   const forgejo = new Connection(connection.site, signal, token, `${url}/api/forgejo/v1`);
   const name = (await orNull(forgejo.send('GET /version'), 403, 404)) ? 'Forgejo' : 'Gitea';
-  const administered = await all(connection.list('GET /user/repos', {}, repositorySchema));
-  const owners = administered.filter(({ permissions }) => permissions.admin).map(({ owner }) => owner.login);
-  return { name, login, owners: [...new Set(owners)] };
+
+  const owners = new Set<string>();
+  for await (const { owner, permissions } of connection.list('GET /user/repos', {}, repositorySchema))
+    if (permissions.admin) owners.add(owner.login);
+  // An organisation may have no repository yet.
+  for await (const { permission, organization } of connection.list('GET /user/teams', {}, teamSchema))
+    if (permission === 'owner') owners.add(organization.name);
+  const other =
+    is_admin && named && (await orNull(connection.request('GET /users/{named}', { named }, userSchema), 404));
+  if (other) owners.add(other.login);
+  return { name, login, owners: [...owners] };
 }
 
 export async function findApplication(connection: Connection, clientId: string) {
@@ -41,18 +54,17 @@ export async function installSignIn(
   return { clientId: client_id, clientSecret: client_secret };
 }
 
-/** Gives the names of the organisations and repositories that got one. */
-export async function installWebhooks(gitea: GiteaForge, serverUrl: string): Promise<string[]> {
+/**
+ * Gives the names of the organisations and repositories that got one. Those to the server's former address are removed,
+ * since that may pass to a stranger.
+ */
+export async function installWebhooks(gitea: GiteaForge, serverUrl: string, formerUrl = serverUrl): Promise<string[]> {
   const { connection, kind, settings } = gitea;
   const url = serverUrl + kind.webhookPath;
   const names: string[] = [];
   for await (const account of gitea.accounts()) {
-    for (const place of await findHookPlaces(
-      connection,
-      account,
-      await gitea.repositories.ofAccount(account.id),
-      url,
-    )) {
+    const repositories = await gitea.repositories.ofAccount(account.id);
+    for (const place of await findHookPlaces(connection, account, repositories, [url, formerUrl + kind.webhookPath])) {
       await installHook(connection, place, url, settings.webhookSecrets[0] ?? '');
       names.push(place.name);
     }

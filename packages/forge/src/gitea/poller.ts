@@ -15,7 +15,7 @@ const OVERLAP_MS = 60_000;
 /** Opening a pull request takes several steps, each of which updates it. */
 const OPENING_MS = 2000;
 
-const stateSchema = z.object({ id: z.number(), updated_at: timeSchema });
+const stateSchema = z.object({ id: z.number(), created_at: timeSchema, updated_at: timeSchema });
 
 /** A quiet repository costs two requests. */
 export class GiteaPoller implements RepositoryPoller {
@@ -33,31 +33,34 @@ export class GiteaPoller implements RepositoryPoller {
     const since = readUntil - OVERLAP_MS;
     const add = (found: PolledDelivery): unknown => inbox.has(found.guid) || inbox.add(found);
     const { data, headers } = await client.send('GET');
-    const { id, updated_at: pushedAt } = stateSchema.parse(data);
+    const { id, created_at: createdAt, updated_at: pushedAt } = stateSchema.parse(data);
     // Its name has passed to another, and the next listing brings the new one.
     if (id !== remoteIdOf(this.repository.id)) return readUntil;
 
-    if (this.#tips === null || pushedAt >= since) {
-      const logged = await readLoggedPushes(client, since);
-      const { tips, pushes } = await readMovedTips(client, this.#tips, since);
-      for (const push of [...logged, ...pushes])
-        add(deliveryOf(this.repository, `push-${push.ref}-${push.after}`, 'push', push));
-      this.#tips = tips;
+    // What can't be read must not hide the rest.
+    const failures: unknown[] = [];
+    async function addAll(reading: Promise<PolledDelivery[] | null>): Promise<void> {
+      await reading.then((found) => found?.forEach(add)).catch((error: unknown) => failures.push(error));
     }
+    if (this.#tips === null || pushedAt >= since) await addAll(this.#ofPushes(client, since));
 
+    // A text that is older than its repository came with a migration, and was said somewhere else.
+    const textsSince = Math.max(since, createdAt);
     // A repository may have neither issues nor pull requests.
-    const listing = client.list('GET /issues', { state: 'all', since: toTimestamp(since) }, issueSchema);
-    let failure: unknown;
-    for (const issue of ((await orNull(all(listing), 403, 404)) ?? []).reverse()) {
-      try {
-        for (const found of (await orNull(this.#ofThread(client, issue, since), 404)) ?? []) add(found);
-      } catch (error) {
-        // A thread that can't be read must not hide the others.
-        failure = error;
-      }
-    }
-    if (failure) throw failure;
+    const listing = client.list('GET /issues', { state: 'all', since: toTimestamp(textsSince) }, issueSchema);
+    for (const issue of ((await orNull(all(listing), 403, 404)) ?? []).reverse())
+      await addAll(orNull(this.#ofThread(client, issue, textsSince), 404));
+    if (failures.length > 0) throw failures[0];
     return Date.parse(headers.get('date') ?? '') || readUntil;
+  }
+
+  async #ofPushes(client: RepositoryClient, since: number): Promise<PolledDelivery[]> {
+    const logged = await readLoggedPushes(client, since);
+    const { tips, pushes } = await readMovedTips(client, this.#tips, since);
+    this.#tips = tips;
+    return [...logged, ...pushes].map((push) =>
+      deliveryOf(client.repository, `push-${push.ref}-${push.after}`, 'push', push),
+    );
   }
 
   async #ofThread(client: RepositoryClient, issue: z.infer<typeof issueSchema>, since: number) {
@@ -69,7 +72,8 @@ export class GiteaPoller implements RepositoryPoller {
       deliveryOf(repository, guid, event, { action, [field]: { ...(pull ?? issue), ...text } });
 
     const action = state === 'closed' ? 'closed' : pull ? 'synchronized' : 'reopened';
-    const found = [told(`thread-${number}-${state}-${pull?.head.sha ?? updated_at}`, action)];
+    // With the time, since a thread may come back to a state or a head that it has had.
+    const found = [told(`thread-${number}-${updated_at}-${state}-${pull?.head.sha ?? ''}`, action)];
     if (timeOf(created_at) >= since) {
       // Nothing tells an edit of the opening text from the thread's other updates.
       const isOriginal = isIntact({ text: issue, postedAt: timeOf(created_at) + OPENING_MS });

@@ -1,10 +1,10 @@
 // Finds the texts that no webhook has brought. Whoever may write issues can edit anyone's, and the API has no earlier
 // versions, so one counts only if it has not been touched since it was posted.
 import { z } from 'zod';
-import { idSchema } from '../common/schemas.js';
+import { idSchema, toTimestamp } from '../common/schemas.js';
 import type { PolledDelivery } from '../forge.js';
 import type { Repository } from '../model.js';
-import { listOf } from './connection.js';
+import { all, listOf } from './connection.js';
 import { commentKey, type Thread } from './events.js';
 import type { RepositoryClient } from './repository-client.js';
 import { type Text, textSchema, timeOf } from './schemas.js';
@@ -31,32 +31,30 @@ export function commentDelivery(repository: Repository, issue: Thread, post: Pos
 
 /** A thread's comments, its reviews' own texts and their comments on lines, oldest first. */
 export async function readPosts(client: RepositoryClient, thread: Thread, since: number): Promise<Post[]> {
-  const timeline = await readTimeline(client, thread.number);
-  const posts = timeline.filter(({ type }) => type === 'comment').map(asPosted);
-  // One that was begun through the API has an entry for its draft too.
-  const entries = new Map(timeline.filter(({ type }) => type === 'review').map((entry) => [entry.review_id, entry]));
-  const reviews =
-    entries.size > 0 ? client.list('GET /pulls/{number}/reviews', { number: thread.number }, reviewSchema) : [];
-  for await (const { id, state, comments_count } of reviews) {
-    const entry = entries.get(id);
-    // A reply joins the review that it answers, however old that is.
-    if (entry && state !== 'PENDING')
-      posts.push(asPosted(entry), ...(comments_count > 0 ? await readLineComments(client, thread, entry) : []));
-  }
-  return inOrder(posts.filter(({ postedAt }) => postedAt >= since));
+  // The timeline has these too, but doesn't say which were migrated.
+  const fields = { number: thread.number, since: toTimestamp(since) };
+  const comments = await all(client.list('GET /issues/{number}/comments', fields, textSchema));
+  // A reply joins the review that it answers, however old that is.
+  const ofReviews = thread.pull_request ? await readReviews(client, thread, () => true) : [];
+  return inOrder([...comments.map(asPosted), ...ofReviews].filter(({ postedAt }) => postedAt >= since));
 }
 
-/** The texts of one person's reviews since that time. */
+/** The texts of the wanted reviews that are no longer drafts, oldest first. */
 export async function readReviews(
   client: RepositoryClient,
   thread: Thread,
-  reviewerId: number,
-  since: number,
+  isWanted: (review: TimelineEntry) => boolean,
 ): Promise<Post[]> {
+  const { number } = thread;
+  const timeline = await readTimeline(client, number);
+  // One that was begun through the API has an entry for its draft too.
+  const entries = new Map(timeline.filter(({ type }) => type === 'review').map((entry) => [entry.review_id, entry]));
+  const reviews = entries.size > 0 ? client.list('GET /pulls/{number}/reviews', { number }, reviewSchema) : [];
   const posts: Post[] = [];
-  for (const entry of await readTimeline(client, thread.number)) {
-    if (entry.type === 'review' && entry.user?.id === reviewerId && timeOf(entry.created_at) >= since)
-      posts.push(asPosted(entry), ...(await readLineComments(client, thread, entry)));
+  for await (const { id, state, comments_count } of reviews) {
+    const entry = entries.get(id);
+    if (entry && state !== 'PENDING' && isWanted(entry))
+      posts.push(asPosted(entry), ...(comments_count > 0 ? await readLineComments(client, thread, entry) : []));
   }
   return inOrder(posts);
 }
