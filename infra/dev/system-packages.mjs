@@ -21,10 +21,10 @@ const PACKAGES = {
 };
 
 /** Installs what is missing where it can, and returns the programs that still are. */
-export function installSystemPackages() {
+export function installSystemPackages(packages = PACKAGES) {
   const missing = () =>
-    Object.keys(PACKAGES).filter((name) => !(name.startsWith('/') ? existsSync : findProgram)(name));
-  const wanted = missing().map((program) => PACKAGES[program]);
+    Object.keys(packages).filter((name) => !(name.startsWith('/') ? existsSync : findProgram)(name));
+  const wanted = missing().map((program) => packages[program]);
   const apt = asRoot(['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq']);
   if (wanted.length === 0 || !findProgram('apt-get') || !apt) return missing();
 

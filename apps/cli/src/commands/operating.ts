@@ -59,7 +59,7 @@ export function addOperatingCommands(program: Command, env: Environment): void {
     .option('--github-url <url>', 'for GitHub Enterprise Server', 'https://github.com')
     .option('--teams', 'let the App read teams, to mention, allow or deny them (default: with --org)')
     .option('--private', 'make an App that only its owner can install, and only its members sign in with')
-    .option('--port <number>', 'of the page that it opens on 127.0.0.1 (default: a free one)', '0')
+    .option('--port <number>', 'of the page that it opens on 127.0.0.1; 0 takes a free one', '0')
     .action(async (flags) =>
       flags.gitea === undefined
         ? (await import('../setup/set-up.js')).setUp(flags, env)

@@ -1,8 +1,10 @@
+import { basename } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import type { StepSandbox } from '@perfbot/sandbox';
-import { shell } from '../common/shell.js';
+import { variableIn } from '@perfbot/sandbox';
 import type { Task } from '../task.js';
 import { frameworkOf, OLDEST_MAJOR, requestedFrameworks } from './frameworks.js';
+import { installedRuntimes, installedSdks } from './system/installed.js';
 
 export interface Sdk {
   version: string;
@@ -30,14 +32,12 @@ export const SDK_VARIABLES = {
 /** The folder of the SDK that the side has pinned. */
 export const PINNED_SDK = 'PERFBOT_DOTNET_SDK';
 
-const LIST = `if command -v dotnet; then dotnet --list-sdks; dotnet --list-runtimes; echo "pinned=$${PINNED_SDK}"; fi`;
-
 /** The side's own SDK, or else the newest of the sandbox. */
 export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<Sdk> {
-  const listed = await shell(sandbox, LIST);
-  const sdks = [...listed.matchAll(/^(\d\S+) \[(.+)\]$/gm)];
-  const pinned = /^pinned=.*\/(.+)$/m.exec(listed)?.[1];
-  const [, version = '', parent] = sdks.find(([, one]) => one === pinned) ?? sdks.at(-1) ?? [];
+  const sdks = await installedSdks(sandbox);
+  const pinned = basename(await variableIn(sandbox, PINNED_SDK));
+  const folder = sdks.find((one) => basename(one) === pinned) ?? sdks.at(-1) ?? '';
+  const version = basename(folder);
   const major = Number.parseInt(version, 10);
   if (!(major >= OLDEST_MAJOR)) {
     const found = version ? `The newest is ${version}` : 'There is none';
@@ -45,10 +45,11 @@ export async function findSdk(sandbox: StepSandbox, { request }: Task): Promise<
       `C# needs the .NET SDK ${OLDEST_MAJOR} or later, on the path or in the image that PERFBOT_DOTNET_IMAGE names. ${found}.`,
     );
   }
-  const installed = [...listed.matchAll(/^Microsoft\.NETCore\.App (\d+)\./gm)]
-    .map(([, one]) => Number(one))
+  const requested = requestedFrameworks(request);
+  const installed = (requested.length > 0 ? await installedRuntimes(sandbox) : [])
+    .map((one) => Number.parseInt(basename(one), 10))
     .filter((one) => one < major)
     .map(frameworkOf);
-  const others = requestedFrameworks(request).filter((framework) => installed.includes(framework));
-  return { version, folder: `${parent}/${version}`, frameworks: [frameworkOf(major), ...others] };
+  const others = requested.filter((framework) => installed.includes(framework));
+  return { version, folder, frameworks: [frameworkOf(major), ...others] };
 }
