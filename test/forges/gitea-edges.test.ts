@@ -5,7 +5,8 @@ import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gitea } from '@perfbot/forge/gitea';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { wasHeadBefore } from '../../packages/bot/src/commands/head-proof.js';
 import { scratch } from '../pipeline/scene.js';
 import { commandEnvironment } from '../support/command.js';
 import { nextSecond } from '../support/conversation.js';
@@ -13,6 +14,7 @@ import { hasGitea, startGitea } from '../support/gitea.js';
 import { perfbot } from '../support/processes.js';
 import { CONFIG, sizeSuites } from '../support/size-suites.js';
 
+const PATIENCE = { timeout: 60_000, interval: 250 };
 const { signal } = new AbortController();
 
 describe.skipIf(!hasGitea)('on Gitea under a sub-path', () => {
@@ -61,8 +63,9 @@ describe.skipIf(!hasGitea)('on Gitea under a sub-path', () => {
   test('branches, pull requests and code are found', async () => {
     const [reader, head] = [forge.reader(repository), await widgets.git('rev-parse', 'fix/it.patch')];
     expect(repository.cloneUrl).toBe(`${url}/acme/widgets.git`);
-    const found = ['fix/it.patch', 'fix/none', 'fix/a b'].map(async (name) => (await reader.tip(name))?.id);
-    expect(await Promise.all(found)).toEqual([head, undefined, undefined]);
+    expect((await reader.tip('fix/it.patch')).id).toBe(head);
+    for (const name of ['fix/none', 'a b', 'a\nb', 'main~0', 'main:README.md', '/a//.b/', '-x'])
+      expect(await reader.tip(name)).toBeNull();
     expect((await reader.commit(`refs/pull/${pull}/head`))?.id).toBe(head);
     const refs = await forge.gitAccess.relay(repository, { kind: 'refs', headers: {} }, signal);
     expect(String(await buffer(refs))).toContain(head);
@@ -125,6 +128,27 @@ describe.skipIf(!hasGitea)('on Gitea under a sub-path', () => {
     for (const { reactable } of postings) {
       await forge.writer(repository).react(reactable, 'eyes');
       expect(await widgets.api('reader', `GET /issues/comments/${reactable.id}/reactions`)).toHaveLength(1);
+    }
+  });
+
+  test("a fork's head has no proof if it was pushed after the command, even by force and back to an earlier one", async () => {
+    await widgets.api('reader', 'POST /forks', { name: 'fork' });
+    const first = await widgets.record('forked', { 'b.txt': '1' });
+    const push = (commit) => widgets.push(`+${commit}:refs/heads/forked`, 'reader', 'reader/fork');
+    await push(first);
+    const number = await vi.waitFor(() => widgets.openPull('reader', 'reader:forked', 'Please'), PATIENCE);
+    const reader = forge.reader(repository);
+    async function isProven(commit, writtenAt) {
+      const pull = await reader.pull(number);
+      expect(pull.head.commit).toBe(commit);
+      return wasHeadBefore(writtenAt, { pull, lastPush: await reader.lastPush(pull), sightings: [] });
+    }
+    for (const commit of [await widgets.record('forked', { 'b.txt': '2' }), first]) {
+      await nextSecond();
+      const writtenAt = Date.now();
+      await push(commit);
+      expect(await vi.waitFor(() => isProven(commit, writtenAt), PATIENCE)).toBe(false);
+      await expect.poll(() => isProven(commit, Infinity), PATIENCE).toBe(true);
     }
   });
 

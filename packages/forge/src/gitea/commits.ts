@@ -10,6 +10,8 @@ import type { RepositoryClient } from './repository-client.js';
 export const BRIEF = { stat: false, files: false, verification: false };
 const MAX_COMPARED = 250;
 const MAX_DIVERGED = 10_000;
+/** Git allows these in no name. In a query, Gitea reads them as an expression, or fails. */
+const MALFORMED_REF = /[\p{Cc} ~^:?*[\\]|\.\.|@\{/u;
 const COMMIT_ID = /^([\da-f]{40}|[\da-f]{64})$/;
 
 /**
@@ -17,6 +19,7 @@ const COMMIT_ID = /^([\da-f]{40}|[\da-f]{64})$/;
  * ends as the address of a commit's diff does.
  */
 export async function readCommit(client: RepositoryClient, ref: string): Promise<Commit | null> {
+  if (MALFORMED_REF.test(ref)) return null;
   const reading = /\/|\.(diff|patch)$/.test(ref)
     ? readHistory(client, ref, 1).then(([commit]) => commit ?? null)
     : client.request('GET /git/commits/{ref}', { ref, ...BRIEF }, commitSchema);
