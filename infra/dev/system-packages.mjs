@@ -15,6 +15,7 @@ const PACKAGES = {
   chromium: 'chromium',
   perf: 'linux-perf',
   'git-lfs': 'git-lfs',
+  curl: 'curl',
   hyperfine: 'hyperfine',
   wrk: 'wrk',
   ...Object.assign({}, ...LANGUAGES.map(({ packages }) => packages)),

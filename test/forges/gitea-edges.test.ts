@@ -80,7 +80,9 @@ describe.skipIf(!hasGitea)('on Gitea under a sub-path', () => {
     await widgets.git('remote', 'add', 'origin', repository.cloneUrl);
     const env = commandEnvironment({ PERFBOT_SANDBOX: 'process' });
     const [dir, out] = [await widgets.git('rev-parse', '--show-toplevel'), scratch()];
-    expect(await perfbot(['run', '--repo', dir, '--base', 'HEAD', '--head', 'HEAD', '--out', out], env)).toMatchObject({ status: 0 });
+    expect(await perfbot(['run', '--repo', dir, '--base', 'HEAD', '--head', 'HEAD', '--out', out], env)).toMatchObject({
+      status: 0,
+    });
     for (const suite of ['named', 'beside']) {
       const report = JSON.parse(await readFile(join(out, 'suites', suite, 'report.json'), 'utf8'));
       expect(report.suite.source.commit).toBe(await benches.git('rev-parse', 'HEAD'));

@@ -25,7 +25,9 @@ import { SUITE_ADVICE } from './workflow-advice.js';
 const MAX_BENCHMARKS = 200;
 
 const sourceSchema = keys({
-  repository: repositoryName.describe("owner/name on this repository's forge, or ../name for one beside it. A clone's forge is its remote's."),
+  repository: repositoryName.describe(
+    "owner/name on this repository's forge, or ../name for one beside it. A clone's forge is its remote's.",
+  ),
   ref: matching(/^\w[\w./+-]{0,199}$/, "a branch, a tag or a commit's full hash")
     .describe('A branch, a tag or a full hash. By default it is the default branch.')
     .optional(),
