@@ -25,7 +25,7 @@ parts() {
 }
 
 create() {
-  made=$(parts Microsoft.Compute/virtualMachines)
+  made=$(parts Microsoft.Compute/virtualMachines) || exit 13
   [ -z "$made" ] || return 0
   work=$(mktemp -d)
   trap 'rm -r "$work"' EXIT

@@ -8,6 +8,7 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findMerge } from '../../packages/bot/src/commands/merged-pull.js';
 import { secretFor } from '../../packages/forge/src/gitea/webhook.js';
+import { localCloud, manualMachine, settingsOf, workerEnv } from '../machines/scene.js';
 import { Visitor } from '../pages/scene.js';
 import { scratch } from '../pipeline/scene.js';
 import { appSettings } from '../support/app-settings.mjs';
@@ -50,7 +51,8 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     const forge = gitea.connect(settings, signal);
     await installWebhooks(forge, `http://127.0.0.1:${port}`);
     const signIn = await installSignIn(forge, `http://127.0.0.1:${port}`);
-    const start = () => talk.startServer({ port, forges: [appSettings(talk.github), { ...settings, signIn }] });
+    const start = (more = {}) =>
+      talk.startServer({ port, forges: [appSettings(talk.github), { ...settings, signIn }], ...more });
     await start();
     return { talk, start, forge };
   }
@@ -353,6 +355,36 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     const result = await vi.waitUntil(async () => (await repliesIn(repository, number))[1], PATIENCE);
     expect(result).toMatch(/`big.bin`.* 15 B/);
     expect(result).toMatch(/`data\/README.md`.* 7 B/);
+  });
+
+  test("a machine on demand fetches through the server too, and only its own job's repository", async () => {
+    await site.addOrganization('rented');
+    const config = sizeSuites({ size: { benchmarks: [{ name: 'notes', size: 'notes' }] } });
+    const repository = await site.createRepository('rented/widgets', { files: { [CONFIG]: config, notes: 'Widgets' } });
+    await site.api('bot', 'POST /orgs/rented/repos', { name: 'secret', private: true });
+    const [idle, real] = [localCloud(), localCloud({})];
+    const machines = settingsOf({ targets: [idle.target('genoa'), real.target('genoa', workerEnv('genoa'))] });
+    const { talk, start } = await serve('rented');
+    await talk.stopServer();
+    await start({ machines, providerEnv: { PATH: process.env.PATH } });
+    const number = await repository.openIssue('writer', 'Measure');
+    await ask(repository, 'writer', number, '-genoa');
+
+    const machine = await manualMachine(talk, await idle.next()).begin(undefined, false);
+    const { token } = await (await machine.call(`/jobs/${machine.jobId}/1/token`)).json();
+    async function refs(name, secret = token) {
+      const url = `${talk.server.url}/api/worker/git/rented/${name}.git/info/refs?service=git-upload-pack`;
+      return (await fetch(url, { headers: { authorization: `Basic ${btoa(`x:${secret}`)}` } })).status;
+    }
+    expect([await refs('widgets'), await refs('secret'), await refs('widgets', machine.credential)]).toEqual([
+      200, 404, 401,
+    ]);
+    idle.before('create', 'exit 10');
+    await machine.call('/leave');
+    expect(await refs('widgets')).toBe(401);
+
+    expect(await vi.waitUntil(async () => (await repliesIn(repository, number))[1], PATIENCE)).toMatch(/`notes`.* 7 B/);
+    await real.expectEmpty();
   });
 
   test('a name on GitHub and on Gitea is two repositories, and nobody of one has power over the other', async () => {

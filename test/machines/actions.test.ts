@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { QUICK_RESULT } from '../support/sample-library.js';
 import { runWorkflow, WORKFLOW, WORKFLOW_PATH } from './runner.mjs';
-import { lendRunners, manualMachine, PATIENCE, startScene, workerEnv } from './scene.js';
+import { endLife, lendRunners, manualMachine, PATIENCE, startScene, workerEnv } from './scene.js';
 
 const TOOLS = process.env.PERFBOT_TEST_WORKFLOW_TOOLS;
 
@@ -79,6 +79,21 @@ test("only the machine's own run can join, and only once", async () => {
     await talk.expectComment(issue, 'Cancelled 1 job');
   }
   await vi.waitUntil(() => run.cancelled.aborted && other.cancelled.aborted, PATIENCE);
+});
+
+test('an outage holds no place, and a run that GitHub fails to cancel holds one only until its deadline', async () => {
+  const { talk, ask, nextRun, queue } = await setScene();
+  const machines = async () => (await queue()).onDemand.machines;
+  const { issue } = await ask('-arm64');
+  const run = await nextRun(0);
+  talk.github.failNext({ path: /\/actions\//, status: 500, times: 1000 });
+  await issue.comment({ as: 'maintainer', body: '@perfbot cancel' });
+  await expect.poll(machines, PATIENCE).toMatchObject([{ state: 'removing' }]);
+  endLife(join(talk.dir, 'server'), run.title);
+  await expect.poll(machines, PATIENCE).toEqual([]);
+
+  await (await ask('-arm64')).status.until(/the provider didn't answer/);
+  await expect.poll(machines, PATIENCE).toEqual([]);
 });
 
 test("nothing is dispatched in a repository whose other workflows a job's code could poison", async () => {

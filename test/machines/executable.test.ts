@@ -1,10 +1,12 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
-import { expect, test, vi } from 'vitest';
+import { openStore } from '@perfbot/server/store';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { prepareToResume } from '../../apps/cli/src/backup/resume.js';
+import { scratch } from '../pipeline/scene.js';
 import { manualWorker } from '../support/manual-worker.js';
 import { command, QUICK_RESULT, WORK } from '../support/sample-library.js';
-import { localCloud, manualMachine, PATIENCE, settingsOf, startScene, workerEnv } from './scene.js';
+import { endLife, localCloud, manualMachine, PATIENCE, settingsOf, startScene, workerEnv } from './scene.js';
 
 const as = 'maintainer';
 
@@ -151,6 +153,16 @@ test.each([
   expect(cloud.calls('delete').sort()).toEqual(cloud.calls('create').sort());
 });
 
+test("a provider's outage uses up no places, so other providers' jobs go on", async () => {
+  const [down, up] = [localCloud(), localCloud()];
+  for (const command of ['create', 'delete']) down.before(command, 'exit 13');
+  const targets = [down.target('genoa'), up.target('milan')];
+  const scene = await startScene({ targets, 'max-machines': 1, 'sweep-every': '1h' });
+  await (await scene.ask('-genoa')).status.until(/Waiting for a machine: the provider didn't answer/);
+  await scene.ask('-milan');
+  await up.next();
+});
+
 test('where one target is over its quota, the next that serves the job is tried', async () => {
   const [full, spare] = [localCloud(), localCloud()];
   full.before('create', 'exit 11');
@@ -209,10 +221,8 @@ test('a machine that never boots is removed, and so is one that outlives its dea
 
   await restart({ machines: settingsOf({ targets }) });
   const { issue } = await ask('-genoa');
-  await manualMachine(talk, await cloud.next()).begin();
-  const database = new DatabaseSync(join(talk.dir, 'server/perfbot.db'), { timeout: 5000 });
-  database.prepare('UPDATE machines SET deadline = ?').run(Date.now());
-  database.close();
+  const { name } = await manualMachine(talk, await cloud.next()).begin();
+  endLife(join(talk.dir, 'server'), name);
   await talk.expectComment(issue, 'its machine reached the end of its life');
   await cloud.expectEmpty();
 });
@@ -240,4 +250,49 @@ test('a server that stops in the middle of a call repeats it, and sweeps only it
   await scene.restart({ machines: null });
   cloud.mend('delete');
   await expect.poll(cloud.names, PATIENCE).toEqual([foreign]);
+});
+
+/** Starts a server on a copy of the data, which has a machine at work and knows nothing of a later one. */
+async function startCopy(cloud, file, prepare) {
+  const scene = await startScene({ targets: [cloud.target('genoa')] });
+  await scene.ask('-genoa');
+  const { name } = await manualMachine(scene.talk, await cloud.next()).begin();
+  await scene.talk.stopServer();
+  const [dataDir, copy] = ['server', 'copy'].map((folder) => join(scene.talk.dir, folder));
+  cpSync(dataDir, copy, { recursive: true });
+  await scene.talk.startServer();
+  await scene.ask('-genoa');
+  const later = (await cloud.next()).name;
+  await scene.talk.stopServer();
+  rmSync(dataDir, { recursive: true });
+  renameSync(copy, dataDir);
+  const store = openStore(join(dataDir, 'perfbot.db'));
+  onTestFinished(store.close);
+  prepare?.(store, scratch());
+  const machines = settingsOf({ targets: [cloud.target('genoa')], ...file });
+  await scene.talk.startServer({ machines, lostSeconds: 0.5 });
+  return { store, name, later, dataDir };
+}
+
+test("a backup that is tried out with the same settings leaves the real server's machines until they stop", async () => {
+  const cloud = localCloud();
+  const { name, later } = await startCopy(cloud, {}, prepareToResume);
+  const sweeps = cloud.calls('list').length;
+  await vi.waitUntil(() => cloud.calls('list').length > sweeps + 1, PATIENCE);
+  expect(cloud.calls('delete')).toEqual([]);
+  cloud.setState(later, 'stopped');
+  await expect.poll(() => cloud.calls('delete'), PATIENCE).toEqual([later]);
+  expect(cloud.names()).toContain(name);
+});
+
+test('a database that is copied to another address removes a machine in it only at its deadline', async () => {
+  const cloud = localCloud();
+  const { store, name, dataDir } = await startCopy(cloud, { 'server-url': 'http://127.0.0.1:1' });
+  await cloud.next();
+  await expect.poll(() => store.machines.find(name).state, PATIENCE).toBe('removing');
+  const sweeps = cloud.calls('list').length;
+  await vi.waitUntil(() => cloud.calls('list').length > sweeps, PATIENCE);
+  expect(cloud.calls('delete')).toEqual([]);
+  endLife(dataDir, name);
+  await expect.poll(() => cloud.calls('delete'), PATIENCE).toEqual([name]);
 });

@@ -158,11 +158,52 @@ describe.skipIf(!MOTO)('EC2', () => {
     await expect(provider.create(machine)).rejects.toMatchObject({ reason, code });
   });
 
+  test.each([
+    ['DescribeInstances', true],
+    ['DescribeImages', true],
+    ['RunInstances', false],
+  ])('after a fault of %s, that nothing was made is known: %s', async (action, madeNothing) => {
+    stubEnv({ AWS_MAX_ATTEMPTS: '1' });
+    const { provider, machine } = await connect(onEc2('genoa'));
+    ec2.failNext({ action, code: 'Unavailable', status: 503 });
+    await expect(provider.create(machine)).rejects.toMatchObject({ reason: 'unavailable', madeNothing });
+  });
+
   test("an instance that EC2 doesn't know yet is not taken for removed", async () => {
     const { provider, machine } = await connect(onEc2('genoa'));
     const reference = { name: machine.name, id: 'i-0123456789abcdef0', createdAt: Date.now() };
     await expect(provider.remove(reference)).rejects.toMatchObject({ code: 'InvalidInstanceID.NotFound' });
-    await expect(provider.remove({ ...reference, createdAt: Date.now() - 3_600_000 })).resolves.toBeUndefined();
+  });
+
+  test("one that EC2 has forgotten is not terminated, which the manual's policy would refuse", async () => {
+    const { provider, machine } = await connect(onEc2('genoa'));
+    const before = ec2.calls.length;
+    await provider.remove({ name: machine.name, id: 'i-0123456789abcdef0', createdAt: Date.now() - 3_600_000 });
+    expect(ec2.calls.slice(before).map(({ Action }) => Action)).toEqual(['DescribeInstances']);
+  });
+
+  test('one that was renamed is removed all the same', async () => {
+    const { provider, machine } = await connect(onEc2('genoa'));
+    const id = await provider.create(machine);
+    await ec2.ask({ Action: 'CreateTags', 'ResourceId.1': id, 'Tag.1.Key': 'Name', 'Tag.1.Value': 'mine' });
+    await provider.remove({ name: machine.name, id, createdAt: Date.now() - 3_600_000 });
+    expect(await ec2.instances()).not.toContain(id);
+  });
+
+  test("the check finds a subnet whose zone doesn't have the instance type", async () => {
+    async function checkIn(zone) {
+      const xml = await ec2.ask({
+        Action: 'DescribeSubnets',
+        'Filter.1.Name': 'availability-zone',
+        'Filter.1.Value.1': zone,
+      });
+      const { provider, machine } = await connect(onEc2('genoa', { subnet: /subnet-\w+/.exec(xml)[0] }));
+      return provider.check(machine);
+    }
+    expect(await checkIn('us-east-1a')).toContain('would start m7a.xlarge');
+    await expect(checkIn('us-east-1e')).rejects.toThrow(
+      /us-east-1e, which has no m7a.xlarge. Set subnet to one in us-east-1a/,
+    );
   });
 
   test("the table's instance types have their families' architectures and makers, and room for two sides", async () => {

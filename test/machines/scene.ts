@@ -2,6 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseMachineSettings } from '@perfbot/providers';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { scratch } from '../pipeline/scene.js';
@@ -90,6 +91,13 @@ export async function startScene(file, { server = {}, ...options } = {}) {
 export async function lendRunners(github, files = { [WORKFLOW_PATH]: WORKFLOW }, name = 'acme/runners') {
   await github.createRepository(name, { files, private: true, installed: false, permissions: { colleague: 'write' } });
   return { PERFBOT_GITHUB_API_URL: github.apiUrl, PERFBOT_ACTIONS_TOKEN: github.createToken('colleague') };
+}
+
+/** Brings a machine's deadline forward to now. */
+export function endLife(dataDir, name) {
+  const database = new DatabaseSync(join(dataDir, 'perfbot.db'), { timeout: 5000 });
+  database.prepare('UPDATE machines SET deadline = ? WHERE name = ?').run(Date.now(), name);
+  database.close();
 }
 
 export function stubEnv(variables) {

@@ -24,7 +24,12 @@ interface Settings {
 
 type Command = 'create' | 'list' | 'delete' | 'check';
 
-const REASONS: Record<number, ProviderError['reason']> = { 10: 'capacity', 11: 'quota', 12: 'refused' };
+const REASONS: Record<number, ProviderError['reason']> = {
+  10: 'capacity',
+  11: 'quota',
+  12: 'refused',
+  13: 'unavailable',
+};
 const PATIENCE_MINUTES: Record<Command, number> = { create: 15, delete: 15, list: 2, check: 2 };
 const STATES: readonly string[] = ['running', 'stopped', 'reclaimed'] satisfies ListedMachine['state'][];
 const MAX_OUTPUT_LENGTH = 1024 ** 2;
@@ -34,6 +39,7 @@ const LAST_OUTPUT_MS = 200;
 
 export const executable: ProviderKind<Settings> = {
   key: 'executable',
+  enforcesDeadline: false,
   schema: (folder) =>
     values
       .keys({ ...COMMON_KEYS, path: values.text, settings: values.variables.default({}) })
@@ -128,7 +134,9 @@ class Executable implements Provider {
       await (command === 'create' ? Promise.race([closed, sleep(LAST_OUTPUT_MS)]) : closed);
       if (status === 0 && stoppedFor === null) return output;
       const ending = stoppedFor ?? (killer ? `was ended by ${killer}` : `exited with status ${status}`);
-      throw new ProviderError(REASONS[status] ?? 'failed', `${path} ${command} ${ending}. ${errors}`.trim());
+      const error = new ProviderError(REASONS[status] ?? 'failed', `${path} ${command} ${ending}. ${errors}`.trim());
+      error.madeNothing = status in REASONS;
+      throw error;
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', onAbort);

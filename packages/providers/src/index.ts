@@ -1,3 +1,3 @@
-export { connectProvider, type MachineTarget, placeOf } from './list.js';
+export { connectProvider, enforcesDeadline, type MachineTarget, placeOf } from './list.js';
 export { type ListedMachine, type NewMachine, type Provider, ProviderError } from './provider.js';
-export { isSafeForMachines, type MachineSettings, parseMachineSettings } from './settings.js';
+export { isSafeForMachines, MAX_LIFETIME_SECONDS, type MachineSettings, parseMachineSettings } from './settings.js';

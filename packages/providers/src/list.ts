@@ -24,5 +24,7 @@ function kindOf({ provider }: MachineTarget): AnyKind {
 export const placeOf = (target: MachineTarget): string =>
   `${target.provider} ${kindOf(target).placeOf(target.settings)}`;
 
+export const enforcesDeadline = (target: MachineTarget): boolean => kindOf(target).enforcesDeadline;
+
 export const connectProvider = (target: MachineTarget, context: ProviderContext): Promise<Provider> =>
   kindOf(target).connect(target.settings, context);

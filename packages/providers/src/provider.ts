@@ -6,6 +6,8 @@ export type Variables = Record<string, string | undefined>;
 export interface ProviderKind<Settings = never> {
   /** What follows `provider:`. It is stored, so it never changes. */
   key: string;
+  /** The provider itself ends a machine at its deadline, whatever state that is in. */
+  enforcesDeadline: boolean;
   /** Decodes an entry of the operator's file, which lies in `folder`. */
   schema(folder: string): z.ZodType<Entry<Settings>>;
   /** The same for targets whose machines are in one list. */
@@ -73,10 +75,13 @@ export interface ListedMachine {
 }
 
 /**
- * After the first three, nothing was made. `refused` won't pass until the operator acts, and `unavailable` should.
+ * `refused` won't pass until the operator acts, and `unavailable` should.
  * The message is for the operator alone: it may name an account, or quote a secret.
  */
 export class ProviderError extends Error {
+  /** The call is known to have made no machine. */
+  madeNothing: boolean;
+
   constructor(
     readonly reason: 'capacity' | 'quota' | 'refused' | 'unavailable' | 'failed',
     message: string,
@@ -84,5 +89,12 @@ export class ProviderError extends Error {
     readonly code: string | null = null,
   ) {
     super(message);
+    this.madeNothing = reason !== 'unavailable' && reason !== 'failed';
   }
+}
+
+/** For a failure of what leads up to the request that makes a machine. In an outage, that is the first to fail. */
+export function beforeMaking(error: unknown): never {
+  if (error instanceof ProviderError) error.madeNothing = true;
+  throw error;
 }

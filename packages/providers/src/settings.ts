@@ -21,6 +21,7 @@ export interface MachineSettings {
 }
 
 const HOUR_SECONDS = 3600;
+export const MAX_LIFETIME_SECONDS = 24 * HOUR_SECONDS;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** A machine runs what it downloads, so nobody may stand between it and the server. */
@@ -45,7 +46,7 @@ function entrySchema(folder: string): z.ZodType<MachineSettings['targets'][numbe
   });
 }
 
-const upToADay = duration.refine((seconds) => seconds <= 24 * HOUR_SECONDS, 'expected a day at most');
+const upToADay = duration.refine((seconds) => seconds <= MAX_LIFETIME_SECONDS, 'expected a day at most');
 
 function fileSchema(folder: string): z.ZodType<MachineSettings> {
   return values

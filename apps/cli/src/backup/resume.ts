@@ -10,8 +10,8 @@ export function prepareToResume(store: Store, jobsFolder: string): void {
     store.jobs.setUnservedSince(unfinished, null);
     // A worker that is unknown drops its job, whose id may now be another's, and registers again.
     for (const { name } of store.workers.seenSince(0)) store.workers.forget(name);
-    // Any that still exists is a stray now, which the server sweeps away if it is the same installation.
-    for (const { name, createdAt } of store.machines.unremoved()) store.machines.markRemoved(name, createdAt);
+    // They are the server's that made the backup, if that still runs. If not, they end themselves and are swept away.
+    store.machines.forgetUnremoved();
     store.timestamps.set('restore', Date.now());
   });
   // The files were read after the database, and may be of jobs whose ids it will hand out again.

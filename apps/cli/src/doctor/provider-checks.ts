@@ -1,5 +1,6 @@
 import { formatTarget } from '@perfbot/command';
 import { connectProvider, type MachineTarget } from '@perfbot/providers';
+import { checkTargetEnv } from '../services/check-target-env.js';
 import type { Environment } from '../settings/environment.js';
 import { readMachineSettings } from '../settings/machine-settings.js';
 import { httpUrl } from '../settings/setting-kinds.js';
@@ -36,9 +37,9 @@ export async function providerChecks(env: Environment): Promise<Check[]> {
           `Up to ${maxMachines} at once, for ${hoursPerDay} hours a day. They reach the server at ${serverUrl}.`,
         ),
     },
-    ...targets.map(({ target }) => ({
-      name: `${formatTarget(target.tags)}, from ${target.provider}`,
-      run: () => check(target),
+    ...targets.map((entry) => ({
+      name: `${formatTarget(entry.target.tags)}, from ${entry.target.provider}`,
+      run: () => checkTargetEnv(entry).then(() => check(entry.target)),
     })),
   ];
 }

@@ -5,6 +5,7 @@ import type { Environment } from '../settings/environment.js';
 import { readMachineSettings } from '../settings/machine-settings.js';
 import { readServerSettings } from '../settings/service-settings.js';
 import { readWorkerMachine } from '../settings/worker-settings.js';
+import { checkTargetEnv } from './check-target-env.js';
 import { runWorker } from './run-worker.js';
 import { createServiceLog, listenForStop } from './service-process.js';
 
@@ -12,6 +13,7 @@ import { createServiceLog, listenForStop } from './service-process.js';
 export async function runServer(env: Environment): Promise<void> {
   const ofServer = readServerSettings(env);
   const settings = { ...ofServer, machines: await readMachineSettings(env, ofServer.publicUrl), providerEnv: env };
+  for (const target of settings.machines?.targets ?? []) await checkTargetEnv(target);
   const machine = settings.redis === null ? await readWorkerMachine(env) : null;
   const log = createServiceLog(env);
   const token = settings.workerToken ?? randomBytes(32).toString('hex');

@@ -56,6 +56,20 @@ test('an estimate counts down, and once it has run out no time is given for the 
   expect(after(1, { ...measuring, done: 2 })).toEqual(['about 3 min', 'about 5 min']);
 });
 
+test('a machine that is slow to boot gives no time left, and blames no other job', () => {
+  const { store, run } = setScene();
+  const target = { tags: ['genoa'], provider: 'any', settings: null };
+  const machines = { targets: [{ target }], maxMachines: 1, hoursPerDay: 24, lifetimeSeconds: 7200 };
+  const forecaster = new Forecaster({ ...SERVER_DEFAULTS, machines }, store, { isUp: true });
+  const job = store.jobs.add(run.id, 'size', ['genoa']);
+  store.machines.add({ name: 'slow', jobId: job.id, target, createdAt: Date.now(), deadline: Date.now() + 7_200_000 });
+  const after = (seconds) => {
+    vi.advanceTimersByTime(1000 * seconds);
+    return describeTimeLeft(job, forecaster.renew());
+  };
+  expect([after(60), after(120)]).toEqual(['about 3 min', 'taking longer than expected']);
+});
+
 test('the forecast of a long queue outlasts a change, but never hides a job that is asked about', () => {
   const { store, run, forecaster } = setScene();
   for (let count = 0; count < 2000; count++) store.jobs.add(run.id, null, []);

@@ -30,7 +30,7 @@ export interface Forecast {
   machinePlans: Map<number, MachinePlan>;
   /** By job id, until its result. */
   secondsLeft: Map<number, number>;
-  /** The ids of jobs that have outrun their estimate, and of those that wait for one. Their `secondsLeft` is a guess. */
+  /** The ids of jobs that have outrun their estimate, and of those that wait for one, or for a late machine. Their `secondsLeft` is a guess. */
   overdue: Set<number>;
 }
 
@@ -140,9 +140,9 @@ export class Forecaster {
     for (const job of waiting) {
       const booking = bookings.get(job.id);
       const bootsIn = secondsToBoot(machinePlans.get(job.id), now);
-      const startsIn = bootsIn ?? booking?.startsIn;
+      const startsIn = bootsIn === null ? booking?.startsIn : Math.max(SOON_SECONDS, bootsIn);
       if (startsIn !== undefined) secondsLeft.set(job.id, startsIn + job.expectedSeconds);
-      if (bootsIn === null && booking && heldUp.has(booking.worker)) overdue.add(job.id);
+      if (bootsIn === null ? booking && heldUp.has(booking.worker) : bootsIn < 0) overdue.add(job.id);
     }
     return { fleet, isQueueUp, jobs, bookings, machinePlans, secondsLeft, overdue };
   }
@@ -187,10 +187,10 @@ export function turnTaker({ requester, repositoryId }: Job): string {
   return requester ?? `#${repositoryId}`;
 }
 
-/** Null unless a machine is coming for the job. */
+/** Null unless a machine is coming for the job. Less than nothing where that is late. */
 function secondsToBoot(plan: MachinePlan | undefined, now: number): number | null {
   if (plan?.kind === 'start') return BOOT_SECONDS;
-  return plan?.kind === 'booting' ? Math.max(SOON_SECONDS, BOOT_SECONDS - (now - plan.machine.createdAt) / 1000) : null;
+  return plan?.kind === 'booting' ? BOOT_SECONDS - (now - plan.machine.createdAt) / 1000 : null;
 }
 
 function median(jobs: { seconds: number }[]): number | undefined {

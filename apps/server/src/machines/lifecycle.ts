@@ -1,17 +1,17 @@
 // How a machine's record begins and ends. The provisioner brings the providers in line with the records.
-import { randomBytes } from 'node:crypto';
 import type { MachineTarget } from '@perfbot/providers';
 import type { Context } from '../context.js';
 import { turnTaker } from '../jobs/forecaster.js';
 import { loseJob } from '../jobs/job-endings.js';
 import type { Job, Machine, MachineFailure } from '../store/index.js';
+import { newMachineName } from './machine-name.js';
 import { isBooting } from './plan-machines.js';
 
 export function addMachine(context: Context, job: Job, target: MachineTarget): void {
   const { store, settings, providers, log } = context;
-  const name = `${providers.installation}-${randomBytes(5).toString('hex')}`;
   const createdAt = Date.now();
   const deadline = createdAt + Math.round((settings.machines?.lifetimeSeconds ?? 0) * 1000);
+  const name = newMachineName(providers.installation, deadline);
   store.machines.add({ name, jobId: job.id, target, createdAt, deadline });
   store.workers.noteTurn({ worker: '', requester: turnTaker(job), at: createdAt });
   log.info({ run: job.runId, job: job.id, machine: name, provider: target.provider }, 'A machine is being made');

@@ -14,6 +14,10 @@ function demand(id, { workerIn = null, waitedSeconds = 0, ...job } = {}) {
   return { job: { id, target: ['genoa'], requester: 'ada', isBackground: false, ...job }, workerIn, waitedSeconds };
 }
 
+function failure(reason, secondsAgo, tookSeconds = 0) {
+  return { jobId: 1, reason, createdAt: NOW - (secondsAgo + tookSeconds) * 1000, at: NOW - secondsAgo * 1000 };
+}
+
 function plan(demands, { settings, ...supply } = {}) {
   const usual = { machines: [], failed: [], hoursUsed: 0, turns: [], patienceSeconds: 1800, now: NOW };
   const plans = planMachines(demands, { ...usual, ...supply, settings: { ...SETTINGS, ...settings } });
@@ -54,7 +58,7 @@ test('people take turns, and go before the background', () => {
 });
 
 test('a job that a worker can take in the end never fails for want of a machine', () => {
-  const failed = [{ jobId: 1, reason: 'refused', at: NOW }];
+  const failed = [failure('refused', 0)];
   expect(plan([demand(1, { workerIn: 9999 }), demand(2, { workerIn: 9999 })], { failed, hoursUsed: 23 })).toEqual([
     null,
     null,
@@ -67,12 +71,22 @@ test.each([
   ['a pause after each round', { capacity: 20, quota: 14 }, 'paused'],
   ['the first again after that', { capacity: 20, quota: 15 }, 'genoa'],
   ['one that may pass, beside one that refuses', { capacity: 20, refused: 20 }, 'genoa'],
-  ['an end to the patience', { capacity: 1800, quota: 0 }, 'given-up'],
   ['no pause after a boot', { late: 1, mismatch: 0 }, 'genoa'],
   ['three that were paid for', { late: 2, mismatch: 1, reclaimed: 0 }, 'given-up'],
 ])('after failures: %s', (_, secondsAgo, outcome) => {
-  const failed = Object.entries(secondsAgo).map(([reason, ago]) => ({ jobId: 1, reason, at: NOW - ago * 1000 }));
+  const failed = Object.entries(secondsAgo).map(([reason, ago]) => failure(reason, ago));
   expect(plan([demand(1, { target: ['amd'] })], { failed })).toEqual([outcome]);
+});
+
+test('patience runs out only while a provider is being asked', () => {
+  const after = (...failed) => plan([demand(1)], { failed })[0];
+  const every = (seconds, count, took = 0) =>
+    Array.from({ length: count }, (_, index) => failure('capacity', (count - 1 - index) * seconds, took));
+  expect([after(...every(300, 6)), after(...every(300, 7))]).toEqual(['paused', 'given-up']);
+  expect(after(...every(1000, 2, 900))).toBe('given-up');
+  // In between, the job had a spot machine for an hour.
+  expect(after(...every(3600, 2))).toBe('paused');
+  expect(after(failure('late', 901, 900), failure('late', 1, 900), failure('capacity', 0))).toBe('paused');
 });
 
 test('whatever is asked, neither limit is passed, even if every machine lives until its deadline', () => {

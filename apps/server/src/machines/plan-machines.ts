@@ -99,18 +99,31 @@ function targetsFor(wanted: string[], settings: MachineSettings): MachineTarget[
 
 /** Each of the job's targets is tried in turn, with a longer pause after each round. */
 function setbackOf(failures: FailedMachine[], choices: number, supply: Supply): 'paused' | 'given-up' | null {
-  const [first, last] = [failures[0], failures.at(-1)];
-  if (!first || !last) return null;
-  const paidFor = failures.filter(({ reason }) => !PASSING.includes(reason) && reason !== 'refused');
-  if (paidFor.length >= MAX_FAILURES) return 'given-up';
+  const last = failures.at(-1);
+  if (!last) return null;
+  if (failures.filter(isPaidFor).length >= MAX_FAILURES) return 'given-up';
   if (failures.length % choices !== 0) return null;
   const round = failures.slice(-choices);
   if (round.every(({ reason }) => reason === 'refused')) return 'given-up';
-  if (!round.every(({ reason }) => PASSING.includes(reason) || reason === 'refused') && last.reason !== 'failed')
-    return null;
-  if (last.reason !== 'failed' && last.at - first.at >= supply.patienceSeconds * 1000) return 'given-up';
-  const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (failures.length / choices - 1), supply.settings.sweepSeconds * 1000);
+
+  const longestPauseMs = supply.settings.sweepSeconds * 1000;
+  if (round.some(isPaidFor)) {
+    // A boot has taken long enough to stand for a pause.
+    if (last.reason !== 'failed') return null;
+  } else if (msSpentAsking(failures, longestPauseMs) >= supply.patienceSeconds * 1000) return 'given-up';
+  const pauseMs = Math.min(FIRST_PAUSE_MS * 2 ** (failures.length / choices - 1), longestPauseMs);
   return supply.now - last.at < pauseMs ? 'paused' : null;
+}
+
+const isPaidFor = ({ reason }: FailedMachine): boolean => !PASSING.includes(reason) && reason !== 'refused';
+
+/** In a gap that is longer than any pause, the job was on a machine or at a limit, or the server was down. */
+function msSpentAsking(failures: FailedMachine[], longestPauseMs: number): number {
+  return failures.reduce((sum, failure, index) => {
+    const { createdAt, at } = failure;
+    const gapMs = createdAt - (failures[index - 1]?.at ?? createdAt);
+    return sum + Math.min(gapMs, longestPauseMs) + (isPaidFor(failure) ? 0 : at - createdAt);
+  }, 0);
 }
 
 /** Each machine is counted as if it lived until its deadline, so that no 24 hours ever pass the limit. */

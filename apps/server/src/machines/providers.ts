@@ -3,6 +3,7 @@ import { connectProvider, type MachineTarget, type Provider } from '@perfbot/pro
 import type { Links } from '../links.js';
 import type { ServerSettings } from '../settings.js';
 import type { Store } from '../store/index.js';
+import { installationOf } from './machine-name.js';
 
 const keyOf = (target: MachineTarget): string => JSON.stringify(target);
 
@@ -22,10 +23,15 @@ export class Providers {
     return this.settings.machines?.serverUrl ?? this.links.root();
   }
 
-  /** The address is part of it, so that a backup which is tried out elsewhere removes none of the real server's machines. */
+  /** The address is part of it, so that a copy of the database at another address is another installation. */
   get installation(): string {
     const hash = createHash('sha256').update(`${this.store.machines.databaseId} ${this.serverUrl}`);
     return `perfbot-${hash.digest('hex').slice(0, 10)}`;
+  }
+
+  /** False for one that was made at another address. The server there may still be using it. */
+  isOwn(name: string): boolean {
+    return installationOf(name) === this.installation;
   }
 
   /** The settings of a target's workers. Null where the operator has since changed or dropped the target. */
@@ -33,12 +39,13 @@ export class Providers {
     return this.settings.machines?.targets.find((one) => keyOf(one.target) === keyOf(target))?.env ?? null;
   }
 
-  of(target: MachineTarget): Promise<Provider> {
-    const { installation, serverUrl, signal } = this;
+  of(target: MachineTarget, installation = this.installation): Promise<Provider> {
+    const { serverUrl, signal } = this;
+    const key = `${installation} ${keyOf(target)}`;
     const provider =
-      this.#connected.get(keyOf(target)) ??
+      this.#connected.get(key) ??
       connectProvider(target, { installation, serverUrl, signal, env: this.settings.providerEnv });
-    this.#connected.set(keyOf(target), provider);
+    this.#connected.set(key, provider);
     return provider;
   }
 }

@@ -2,6 +2,7 @@ import { type ListedMachine, type MachineTarget, placeOf } from '@perfbot/provid
 import type { Context } from '../context.js';
 import type { Machine } from '../store/index.js';
 import { loseMachine } from './lifecycle.js';
+import { isBeforeDeadline } from './machine-name.js';
 import { TaskLoop } from './task-loop.js';
 
 /** While it has machines there, so that one which is taken back is told from one which falls silent. */
@@ -45,12 +46,18 @@ export class Sweeper extends TaskLoop {
       const entries = listed.filter(({ name }) => name === machine.name);
       if (placeOf(machine.target) === placeOf(target)) this.#compare(machine, entries);
     }
-    for (const { name, id } of listed.filter((one) => !one.isGone && !known.has(one.name))) {
+    for (const { name, id } of listed.filter((one) => !known.has(one.name) && this.#isStray(one))) {
       this.launch(name, async () => {
         await provider.remove({ name, id, createdAt: null });
         log.warn({ machine: name, provider: target.provider }, 'A stray machine was removed');
       });
     }
+  }
+
+  /** One that was never recorded here was made from another copy of this database, whose server may still be using it. */
+  #isStray({ name, state, isGone }: ListedMachine): boolean {
+    const mayBeInUse = state === 'running' && isBeforeDeadline(name, Date.now());
+    return !isGone && (!mayBeInUse || this.context.store.machines.find(name) !== null);
   }
 
   #compare(machine: Machine, entries: ListedMachine[]): void {

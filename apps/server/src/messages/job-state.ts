@@ -58,8 +58,8 @@ function describeStep(job: Job, { step, subject, done, total, output }: Progress
 export function describeTimeLeft(job: Job, forecast: Forecast): string {
   const seconds = forecast.secondsLeft.get(job.id);
   if (seconds === undefined || job.endedAt !== null) return '';
-  if (forecast.overdue.has(job.id))
-    return `${job.state === 'queued' ? 'a job ahead is ' : ''}taking longer than expected`;
+  const isInLine = job.state === 'queued' && !forecast.machinePlans.has(job.id);
+  if (forecast.overdue.has(job.id)) return `${isInLine ? 'a job ahead is ' : ''}taking longer than expected`;
   // Other jobs' times say little of a build, or of a benchmark that has yet to be run.
   if (job.state === 'running' && (job.progress?.secondsLeft ?? null) === null) return '';
   if (seconds < 60) return 'under a minute';

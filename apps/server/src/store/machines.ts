@@ -36,7 +36,7 @@ export interface Machine {
   failure: MachineFailure | null;
 }
 
-export type FailedMachine = MachineFailure & { jobId: number; at: number };
+export type FailedMachine = MachineFailure & { jobId: number; createdAt: number; at: number };
 
 export class Machines {
   constructor(private readonly database: Database) {}
@@ -73,7 +73,8 @@ export class Machines {
 
   /** Oldest first. */
   failedOfUnfinishedJobs(): FailedMachine[] {
-    const sql = `SELECT job_id AS jobId, retired_at AS at, failure ->> 'reason' AS reason, failure ->> 'detail' AS detail
+    const sql = `SELECT job_id AS jobId, machines.created_at AS createdAt, retired_at AS at,
+                   failure ->> 'reason' AS reason, failure ->> 'detail' AS detail
                  FROM jobs JOIN machines ON job_id = jobs.id WHERE ended_at IS NULL AND failure IS NOT NULL ORDER BY at`;
     return this.database.all(sql);
   }
@@ -127,6 +128,10 @@ export class Machines {
   markRemoved(name: string, now: number): void {
     this.retire(name, null, now);
     this.database.run("UPDATE machines SET state = 'removed', removed_at = ? WHERE name = ?", now, name);
+  }
+
+  forgetUnremoved(): void {
+    this.database.run('DELETE FROM machines WHERE removed_at IS NULL');
   }
 
   forgetBefore(time: number): void {

@@ -63,9 +63,9 @@ export function describeJob({ state, place, machineWait, progress, headline, rea
 }
 
 /** Coarse, because it is an estimate. Null where there is none. */
-export function describeTimeLeft(job: Pick<Job, 'state' | 'secondsLeft' | 'isOverdue'>): string | null {
-  const { state, secondsLeft: seconds, isOverdue } = job;
-  if (isOverdue) return `${state === 'queued' ? 'a job ahead is ' : ''}taking longer than expected`;
+export function describeTimeLeft(job: Pick<Job, 'state' | 'machineWait' | 'secondsLeft' | 'isOverdue'>): string | null {
+  const { state, machineWait, secondsLeft: seconds, isOverdue } = job;
+  if (isOverdue) return `${state === 'queued' && !machineWait ? 'a job ahead is ' : ''}taking longer than expected`;
   if (seconds === null) return null;
   const grain = seconds < 60 ? 5 : 60;
   return `about ${formatDuration(Math.max(1, Math.round(seconds / grain)) * grain)} left`;

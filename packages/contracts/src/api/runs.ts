@@ -21,7 +21,7 @@ export const jobSchema = z
       .nullable()
       .describe('For a queued job that waits for a machine of its own, and so has no place in line.'),
     secondsLeft: z.number().nullable().describe('An estimate, until its result. Null while it is overdue.'),
-    isOverdue: z.boolean().describe('It is taking longer than expected, or waits for a job that is.'),
+    isOverdue: z.boolean().describe('It is taking longer than expected, or waits for a job or a machine that is.'),
     progress: z.object({ step: stepSchema, subject: z.string(), done: z.number(), total: z.number() }).nullable(),
     startedAt: timeSchema.nullable(),
     endedAt: timeSchema.nullable(),

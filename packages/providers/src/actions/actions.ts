@@ -3,6 +3,7 @@ import { audienceOf } from '@perfbot/contracts/machine';
 import { ForgeError } from '@perfbot/forge';
 import { IdTokens, WorkflowRuns } from '@perfbot/forge/github';
 import {
+  beforeMaking,
   type ListedMachine,
   type MachineReference,
   type NewMachine,
@@ -51,9 +52,9 @@ export class Actions implements Provider {
 
   /** GitHub can't tell a repeated dispatch. Should there be two runs after all, only one can join. */
   async create({ name, deadline }: NewMachine): Promise<string | null> {
-    const [made] = (await this.list()).filter((run) => run.name === name);
+    const [made] = (await this.list().catch(beforeMaking)).filter((run) => run.name === name);
     if (made) return made.id;
-    const { defaultBranch } = await this.#inspect();
+    const { defaultBranch } = await this.#inspect().catch(beforeMaking);
     const minutes = String(Math.max(1, Math.floor((deadline - Date.now()) / 60_000)));
     const inputs = { machine: name, server: this.context.serverUrl, runner: this.settings.runner, minutes };
     await this.#runs.dispatch(defaultBranch, inputs).catch(failing);

@@ -30,6 +30,7 @@ const entrySchema = values
 
 export const actions: ProviderKind<ActionsSettings> = {
   key: 'actions',
+  enforcesDeadline: true,
   schema: () => entrySchema,
   placeOf: ({ repository }) => repository.toLowerCase(),
   connect: async (settings, context) => new Actions(settings, context),

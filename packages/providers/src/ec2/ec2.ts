@@ -1,5 +1,6 @@
 import type { _InstanceType, Image, Instance, RunInstancesRequest } from '@aws-sdk/client-ec2';
 import {
+  beforeMaking,
   type ListedMachine,
   type MachineReference,
   type NewMachine,
@@ -33,10 +34,11 @@ export class Ec2 implements Provider {
   }
 
   async create(machine: NewMachine): Promise<string | null> {
-    const [made] = await this.#find(machine.name);
+    const [made] = await this.#find(machine.name).catch(beforeMaking);
     if (made) return made.id;
+    const image = await this.#image().catch(beforeMaking);
     // One that can't be found yet is known by its client token.
-    const command = new sdk.RunInstancesCommand(this.#request(machine, await this.#image()));
+    const command = new sdk.RunInstancesCommand(this.#request(machine, image));
     return this.#client.send(command).then(
       ({ Instances }) => Instances?.[0]?.InstanceId ?? null,
       // It was made by an earlier call, when another image was the latest.
@@ -49,27 +51,42 @@ export class Ec2 implements Provider {
   }
 
   async remove({ name, id, createdAt }: MachineReference): Promise<void> {
-    const found = await this.#find(name);
-    const ids = found.length === 0 && id ? [id] : found.flatMap((one) => (one.isGone ? [] : (one.id ?? [])));
-    if (ids.length === 0) return;
-    await this.#client.send(new sdk.TerminateInstancesCommand({ InstanceIds: ids })).catch((error: Error) => {
-      const isNew = createdAt !== null && Date.now() - createdAt < CONSISTENCY_MS;
-      if (error.name !== 'InvalidInstanceID.NotFound' || isNew) failing(error);
-    });
+    // By its id too, since anyone with the console can rename it.
+    const found = (await this.list()).filter((one) => one.name === name || one.id === id);
+    // An old one that isn't listed is gone. It has no tags then, so a policy that asks for ours would refuse for ever.
+    const isNew = createdAt !== null && Date.now() - createdAt < CONSISTENCY_MS;
+    const ids = found.length === 0 && id && isNew ? [id] : found.flatMap((one) => (one.isGone ? [] : (one.id ?? [])));
+    if (ids.length > 0) await this.#client.send(new sdk.TerminateInstancesCommand({ InstanceIds: ids })).catch(failing);
   }
 
   async check(machine: NewMachine): Promise<string> {
     const { instanceType, region, isSpot } = this.settings;
     await this.list();
-    const Filters = [{ Name: 'instance-type', Values: [instanceType] }];
-    const offered = await this.#client.send(new sdk.DescribeInstanceTypeOfferingsCommand({ Filters })).catch(failing);
-    if (!offered.InstanceTypeOfferings?.length)
-      throw new ProviderError('refused', `${region} has no ${instanceType}. Set another region, or instance-type.`);
+    await this.#checkOffering();
     const image = await this.#image();
     await this.#client
       .send(new sdk.RunInstancesCommand({ ...this.#request(machine, image), DryRun: true }))
       .catch((error: Error) => error.name === 'DryRunOperation' || failing(error));
     return `EC2 would start ${instanceType}${isSpot ? ' (spot)' : ''} in ${region}, from ${image.ImageId} (${image.Name}).`;
+  }
+
+  /** A dry run doesn't look at this. A subnet lies in one zone, and few zones have every type. */
+  async #checkOffering(): Promise<void> {
+    const { instanceType, region, subnet } = this.settings;
+    const subnets = subnet
+      ? await this.#client.send(new sdk.DescribeSubnetsCommand({ SubnetIds: [subnet] })).catch(failing)
+      : null;
+    const zone = subnets?.Subnets?.[0]?.AvailabilityZone;
+    const Filters = [{ Name: 'instance-type', Values: [instanceType] }];
+    const command = new sdk.DescribeInstanceTypeOfferingsCommand({ LocationType: 'availability-zone', Filters });
+    const { InstanceTypeOfferings = [] } = await this.#client.send(command).catch(failing);
+    const zones = InstanceTypeOfferings.map(({ Location }) => Location).sort();
+    if (zones.length === 0)
+      throw new ProviderError('refused', `${region} has no ${instanceType}. Set another region, or instance-type.`);
+    if (zone && !zones.includes(zone)) {
+      const remedy = `Set subnet to one in ${zones.join(', ')}.`;
+      throw new ProviderError('refused', `${subnet} is in ${zone}, which has no ${instanceType}. ${remedy}`);
+    }
   }
 
   #request(machine: NewMachine, { ImageId, RootDeviceName }: Image): RunInstancesRequest {

@@ -2,6 +2,7 @@
 export {
   DescribeImagesCommand,
   DescribeInstanceTypeOfferingsCommand,
+  DescribeSubnetsCommand,
   EC2Client,
   paginateDescribeInstances,
   RunInstancesCommand,
