@@ -88,6 +88,7 @@ test('an outage holds no place, and a run that GitHub fails to cancel holds one 
   const run = await nextRun(0);
   talk.github.failNext({ path: /\/actions\//, status: 500, times: 1000 });
   await issue.comment({ as: 'maintainer', body: '@perfbot cancel' });
+  await talk.expectComment(issue, 'Cancelled 1 job');
   await expect.poll(machines, PATIENCE).toMatchObject([{ state: 'removing' }]);
   endLife(join(talk.dir, 'server'), run.title);
   await expect.poll(machines, PATIENCE).toEqual([]);

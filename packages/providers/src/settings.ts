@@ -24,10 +24,11 @@ const HOUR_SECONDS = 3600;
 export const MAX_LIFETIME_SECONDS = 24 * HOUR_SECONDS;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+export const isLoopback = (url: string): boolean => LOOPBACK.test(new URL(url).hostname);
+
 /** A machine runs what it downloads, so nobody may stand between it and the server. */
 export function isSafeForMachines(serverUrl: string): boolean {
-  const { protocol, hostname } = new URL(serverUrl);
-  return protocol === 'https:' || LOOPBACK.test(hostname);
+  return new URL(serverUrl).protocol === 'https:' || isLoopback(serverUrl);
 }
 
 function entrySchema(folder: string): z.ZodType<MachineSettings['targets'][number]> {

@@ -1,5 +1,5 @@
 import { formatTarget } from '@perfbot/command';
-import { connectProvider, type MachineTarget } from '@perfbot/providers';
+import { connectProvider, isLoopback, type MachineTarget } from '@perfbot/providers';
 import { checkTargetEnv } from '../services/check-target-env.js';
 import type { Environment } from '../settings/environment.js';
 import { readMachineSettings } from '../settings/machine-settings.js';
@@ -28,15 +28,15 @@ export async function providerChecks(env: Environment): Promise<Check[]> {
     };
     return only('ok', await (await connectProvider(target, context)).check(machine));
   }
+  const limits = only(
+    'ok',
+    `Up to ${maxMachines} at once, for ${hoursPerDay} hours a day. They reach the server at ${serverUrl}.`,
+  );
+  // An executable may well start processes on this machine.
+  const isOutOfReach = isLoopback(serverUrl) && targets.some(({ target }) => target.provider !== 'executable');
+  const warning = only('warning', `No other machine can reach ${serverUrl}. Set server-url to an https address.`);
   return [
-    {
-      name,
-      run: () =>
-        only(
-          'ok',
-          `Up to ${maxMachines} at once, for ${hoursPerDay} hours a day. They reach the server at ${serverUrl}.`,
-        ),
-    },
+    { name, run: () => (isOutOfReach ? [...limits, ...warning] : limits) },
     ...targets.map((entry) => ({
       name: `${formatTarget(entry.target.tags)}, from ${entry.target.provider}`,
       run: () => checkTargetEnv(entry).then(() => check(entry.target)),

@@ -27,7 +27,8 @@ export function jobOf({ store }: Context, machine: Machine): Job | null {
 
 export function retireMachine(context: Context, machine: Machine, failure: MachineFailure | null): void {
   if (!context.store.machines.retire(machine.name, failure, Date.now())) return;
-  if (failure) context.log.warn({ job: machine.jobId, machine: machine.name, ...failure }, 'A machine has failed');
+  const { jobId, name, remoteId } = machine;
+  if (failure) context.log.warn({ job: jobId, machine: name, id: remoteId, ...failure }, 'A machine has failed');
   context.changed();
 }
 
