@@ -1,28 +1,25 @@
 // The bot on a real Gitea. Each test has an organisation of its own there.
 import { exec } from 'node:child_process';
-import { createHash, createHmac } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseEnv, promisify } from 'node:util';
-import { gitea, installSignIn, installWebhooks } from '@perfbot/forge/gitea';
+import { gitea, installWebhooks } from '@perfbot/forge/gitea';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findMerge } from '../../packages/bot/src/commands/merged-pull.js';
 import { secretFor } from '../../packages/forge/src/gitea/webhook.js';
-import { localCloud, manualMachine, settingsOf, workerEnv } from '../machines/scene.js';
 import { Visitor } from '../pages/scene.js';
 import { scratch } from '../pipeline/scene.js';
-import { appSettings } from '../support/app-settings.mjs';
 import { commandEnvironment } from '../support/command.js';
-import { nextSecond, startConversation } from '../support/conversation.js';
+import { nextSecond } from '../support/conversation.js';
 import { hasGitea, PASSWORD, startGitea } from '../support/gitea.js';
 import { watchHistory } from '../support/history.js';
-import { manualWorker } from '../support/manual-worker.js';
 import { freePort, launch, perfbot } from '../support/processes.js';
 import { chromiumPath } from '../support/services.js';
 import { CONFIG, sizeSuites, withSuites } from '../support/size-suites.js';
+import { ask, PATIENCE, repliesIn, serve } from './gitea-scene.js';
 
-const PATIENCE = { timeout: 120_000, interval: 500 };
 const { signal } = new AbortController();
 
 describe.skipIf(!hasGitea)('on Gitea', () => {
@@ -31,32 +28,6 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     site = await startGitea();
   });
   afterAll(() => site?.close());
-
-  const repliesIn = async (repository, number): Promise<string[]> =>
-    (await repository.api('writer', `GET /issues/${number}/comments`))
-      .filter(({ user }) => user.login === 'bot')
-      .map(({ body }) => body);
-
-  /** Gives a command, and resolves with the bot's next comment. */
-  async function ask(repository, as, number, words) {
-    const { length } = await repliesIn(repository, number);
-    await repository.comment(as, number, `@perfbot ${words}`);
-    return vi.waitUntil(async () => (await repliesIn(repository, number))[length], PATIENCE);
-  }
-
-  /** A server with no worker, for that organisation here and for `acme` on the playground. */
-  async function serve(owner, options = {}) {
-    const talk = await startConversation({ server: null, ...options });
-    const settings = site.settings(owner);
-    const port = await freePort();
-    const forge = gitea.connect(settings, signal);
-    await installWebhooks(forge, `http://127.0.0.1:${port}`);
-    const signIn = await installSignIn(forge, `http://127.0.0.1:${port}`);
-    const start = (more = {}) =>
-      talk.startServer({ port, forges: [appSettings(talk.github), { ...settings, signIn }], ...more });
-    await start();
-    return { talk, start, forge };
-  }
 
   test.skipIf(!chromiumPath)(
     'a token leads to a table, a zip and an issue, and names stay text',
@@ -240,7 +211,7 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     await site.addOrganization('forks');
     const files = withSuites({ size: { on: { pull_request: true } } });
     const repository = await site.createRepository('forks/widgets', { files });
-    const { talk, forge } = await serve('forks');
+    const { talk, forge } = await serve(site, 'forks');
     const { jobs } = watchHistory(talk);
 
     // Whoever can read a repository can push there, and Gitea names that repository as the head's.
@@ -281,7 +252,7 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     const repository = await site.createRepository('down/widgets');
     await repository.commit('change', { 'a.txt': 'a' });
     const number = await repository.openPull('writer', 'change', 'Change');
-    const { talk, start } = await serve('down');
+    const { talk, start } = await serve(site, 'down');
     const { store, jobs } = watchHistory(talk);
     const review = (body, onLine) =>
       repository.api('writer', `POST /pulls/${number}/reviews`, {
@@ -312,91 +283,12 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
     expect(sides[0].commit).toBe(await repository.git('rev-parse', 'main~2'));
   });
 
-  test("a worker fetches through the server: its job's repository, with its LFS files, and the suite's source", async () => {
-    await site.addOrganization('relay');
-    const content = 'Kept by Git LFS';
-    const oid = createHash('sha256').update(content).digest('hex');
-    const suite = {
-      source: { repository: '../data', path: 'data' },
-      benchmarks: ['big.bin', 'data/README.md'].map((size) => ({ name: size, size })),
-    };
-    const repository = await site.createRepository('relay/widgets', {
-      files: {
-        [CONFIG]: sizeSuites({ size: suite }),
-        '.gitattributes': '*.bin filter=lfs -text\n',
-        'big.bin': `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`,
-      },
-    });
-    const headers = { authorization: `Basic ${btoa(`writer:${PASSWORD}`)}` };
-    await fetch(`${repository.url}.git/info/lfs/objects/${oid}/${content.length}`, {
-      method: 'PUT',
-      headers,
-      body: content,
-    });
-    await site.createRepository('relay/data', {
-      files: { 'README.md': 'Widgets', [CONFIG]: 'source-for: ../widgets' },
-    });
-    await site.api('bot', 'POST /orgs/relay/repos', { name: 'secret', private: true });
-    const { talk } = await serve('relay');
-    const number = await repository.openIssue('writer', 'Measure');
-    await ask(repository, 'writer', number, '');
-
-    const worker = manualWorker(talk, 'curious');
-    await worker.register();
-    await worker.claim(1);
-    const { token } = await worker.ask('/jobs/1/1/token');
-    const statusOf = async (url) =>
-      (await fetch(url, { headers: { authorization: `Basic ${btoa(`x:${token}`)}` } })).status;
-    const refs = (name, service = 'upload') =>
-      statusOf(`${talk.server.url}/api/worker/git/${name}.git/info/refs?service=git-${service}-pack`);
-    const names = ['relay/widgets', 'relay/data', 'relay/secret', 'github:relay/widgets'];
-    expect(await Promise.all(names.map((name) => refs(name)))).toEqual([200, 200, 404, 404]);
-    expect([await refs('relay/widgets', 'receive'), await statusOf(`${site.url}/api/v1/user`)]).toEqual([400, 401]);
-    await worker.status('/leave');
-    expect(await refs('relay/widgets')).toBe(401);
-
-    await talk.startWorker();
-    const result = await vi.waitUntil(async () => (await repliesIn(repository, number))[1], PATIENCE);
-    expect(result).toMatch(/`big.bin`.* 15 B/);
-    expect(result).toMatch(/`data\/README.md`.* 7 B/);
-  });
-
-  test("a machine on demand fetches through the server too, and only its own job's repository", async () => {
-    await site.addOrganization('rented');
-    const config = sizeSuites({ size: { benchmarks: [{ name: 'notes', size: 'notes' }] } });
-    const repository = await site.createRepository('rented/widgets', { files: { [CONFIG]: config, notes: 'Widgets' } });
-    await site.api('bot', 'POST /orgs/rented/repos', { name: 'secret', private: true });
-    const [idle, real] = [localCloud(), localCloud({})];
-    const machines = settingsOf({ targets: [idle.target('genoa'), real.target('genoa', workerEnv('genoa'))] });
-    const { talk, start } = await serve('rented');
-    await talk.stopServer();
-    await start({ machines, providerEnv: { PATH: process.env.PATH } });
-    const number = await repository.openIssue('writer', 'Measure');
-    await ask(repository, 'writer', number, '-genoa');
-
-    const machine = await manualMachine(talk, await idle.next()).begin(undefined, false);
-    const { token } = await (await machine.call(`/jobs/${machine.jobId}/1/token`)).json();
-    async function refs(name, secret = token) {
-      const url = `${talk.server.url}/api/worker/git/rented/${name}.git/info/refs?service=git-upload-pack`;
-      return (await fetch(url, { headers: { authorization: `Basic ${btoa(`x:${secret}`)}` } })).status;
-    }
-    expect([await refs('widgets'), await refs('secret'), await refs('widgets', machine.credential)]).toEqual([
-      200, 404, 401,
-    ]);
-    idle.before('create', 'exit 10');
-    await machine.call('/leave');
-    expect(await refs('widgets')).toBe(401);
-
-    expect(await vi.waitUntil(async () => (await repliesIn(repository, number))[1], PATIENCE)).toMatch(/`notes`.* 7 B/);
-    await real.expectEmpty();
-  });
-
   test('a name on GitHub and on Gitea is two repositories, and nobody of one has power over the other', async () => {
     await site.addOrganization('acme');
     await site.addOrganization('other');
     const repository = await site.createRepository('acme/widgets', { files: null });
     const other = await site.api('bot', 'POST /orgs/other/repos', { name: 'widgets' });
-    const { talk } = await serve('acme', { isPrivate: true });
+    const { talk } = await serve(site, 'acme', { isPrivate: true });
     const { store } = watchHistory(talk);
     await expect.poll(() => store.repositories.all(), PATIENCE).toHaveLength(2);
 
