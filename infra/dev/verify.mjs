@@ -118,6 +118,9 @@ const count = (status) => tests.filter((test) => test.status === status).length;
 const skipped = tests.filter(({ status }) => status !== 'passed' && status !== 'failed');
 for (const reason of lacking) console.log(`Not available: ${reason}`);
 for (const { file, fullName } of skipped) console.log(`Skipped: ${file}: ${fullName}`);
+// Said again here, since the end of a long log may be all that is kept.
+for (const { file, fullName, failureMessages } of tests.filter(({ status }) => status === 'failed'))
+  console.log(`Failed: ${file}: ${fullName}\n${failureMessages.join('\n').slice(0, 1500)}`);
 if (values['no-skips'] && skipped.length + lacking.length > 0) failedChecks.push('nothing may be skipped');
 if (failedChecks.length > 0) console.log(`Failed: ${failedChecks.join(', ')}`);
 console.log(`${count('passed')} passed, ${count('failed')} failed, ${skipped.length} skipped`);
