@@ -11,6 +11,8 @@ my $TICK_NS  = 1e9 / POSIX::sysconf(POSIX::_SC_CLK_TCK());
 # The dependencies in their order, and then the server.
 my @started;
 my ($last_pid, @trees, @threads);
+# The process groups that have outlived their commands' parents.
+my @abandoned;
 
 sub status_of {
   my ($code) = @_;
@@ -20,12 +22,13 @@ sub status_of {
 sub pause { return select(undef, undef, undef, 0.002) }    ## no critic (ProhibitSleepViaSelect) perl-base has no other.
 
 # The command's parent adopts its orphans, so a server that goes to the background is still told from a dependency.
+# Only Linux allows that. Elsewhere the parent leads a process group, in which the orphans stay.
 sub spawn {
   my ($command, $stays) = @_;
   my $parent = fork() // die "Can't start a process: $!\n";
   return $parent if $parent;
   POSIX::close($_) for 3, 4;
-  System::adopt_orphans();
+  $System::IS_LINUX ? System::adopt_orphans() : setpgrp(0, 0);
   System::pin(@{ $command->{cores} });
   open(STDOUT, '>>', $command->{output}) or POSIX::_exit(1);
   open(STDERR, '>&', \*STDOUT)           or POSIX::_exit(1);
@@ -33,19 +36,36 @@ sub spawn {
   local @SIG{qw(PIPE TERM)} = ('DEFAULT') x 2;
   my $child = fork() // POSIX::_exit(1);
   if (!$child) {
-    setpgrp(0, 0);
+    setpgrp(0, 0) if $System::IS_LINUX;
     exec('sh', '-ec', $command->{line}) or POSIX::_exit(127);
   }
+  local $SIG{TERM} = $System::IS_LINUX ? 'DEFAULT' : 'IGNORE';
   1 until wait() == $child;
   my $status = status_of($?);
-  if ($stays && $status == 0) { $status = status_of($?) while wait() > 0 }
+  if ($stays && $status == 0) {
+    $status = status_of($?) while wait() > 0;
+    wait_for_group() unless $System::IS_LINUX;
+  }
   return POSIX::_exit($status);
+}
+
+sub wait_for_group {
+  while (my @left = descendants_of($$)) { sleep(1) while kill(0, @left) }
+  return;
+}
+
+# Whether the command's parent has just ended. Its status is then in `$?`.
+sub reap {
+  my ($pid) = @_;
+  return 0 if waitpid($pid, WNOHANG) <= 0;
+  push(@abandoned, $pid) if !$System::IS_LINUX && kill(0, -$pid);
+  return 1;
 }
 
 sub run {
   my ($command) = @_;
   my $pid = spawn($command, 0);
-  pause() until waitpid($pid, WNOHANG) || !$command->{is_wanted}->();
+  pause() until reap($pid) || !$command->{is_wanted}->();
   return status_of($?);
 }
 
@@ -58,7 +78,7 @@ sub start {
 sub ended {
   for my $place (0 .. $#started) {
     my $one = $started[$place];
-    $one->{status} //= status_of($?) if waitpid($one->{pid}, WNOHANG) > 0;
+    $one->{status} //= status_of($?) if reap($one->{pid});
     return ($place, $one->{status}) if defined $one->{status};
   }
   return;
@@ -70,9 +90,23 @@ sub threads_of {
   return map { "/proc/$pid/task/$_" } grep { /^\d/ } readdir($folder);
 }
 
+# The live processes that descend from one, with the members of these groups and of any that it or they lead.
+sub listed_under {
+  my ($root, @groups) = @_;
+  my @rows = map { /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/ ? [$1, $2, $3] : () } `ps -A -o pid= -o ppid= -o pgid= -o stat=`;
+  my %is_in   = ($root => 1);
+  my %is_ours = map { $_ => 1 } @groups;
+  while (my @more = grep { !$is_in{ $_->[0] } && ($is_in{ $_->[1] } || $is_in{ $_->[2] } || $is_ours{ $_->[2] }) } @rows) {
+    $is_in{ $_->[0] } = 1 for @more;
+  }
+  # The ps itself has ended.
+  return grep { $_ != $root && kill(0, $_) } keys %is_in;
+}
+
 sub descendants_of {
   my ($pid) = @_;
-  my $children = $System::IS_LINUX ? join(' ', map { System::read_file("$_/children") } threads_of($pid)) : `pgrep -P $pid`;
+  return listed_under($pid) unless $System::IS_LINUX;
+  my $children = join(' ', map { System::read_file("$_/children") } threads_of($pid));
   return map { ($_, descendants_of($_)) } $children =~ /(\d+)/g;
 }
 
@@ -142,7 +176,8 @@ sub ask_to_end {
 # The server goes before what it depends on, and each gets a moment to remove its locks.
 sub stop {
   ask_to_end($_->{pid}) for grep { !defined $_->{status} } reverse @started;
-  while (kill('KILL', descendants_of($$))) {
+  my @groups = (splice(@abandoned), map { $_->{pid} } grep { !defined $_->{status} } @started);
+  while (kill('KILL', $System::IS_LINUX ? descendants_of($$) : listed_under($$, @groups))) {
     pause();
     1 while waitpid(-1, WNOHANG) > 0;
   }
