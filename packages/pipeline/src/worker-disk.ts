@@ -31,7 +31,8 @@ export class WorkerDisk {
   ) {
     this.cache = new BuildCache(join(root, 'builds'), settings.cacheBytes);
     this.images = new PulledImages(join(root, 'images'), backend);
-    this.jobDir = join(root, 'jobs', nameFor(settings.owner));
+    // Short, since programs make sockets in their temporary folders, and on macOS such a path has 103 bytes at most.
+    this.jobDir = join(root, 'jobs', nameFor(settings.owner).slice(0, 10));
     this.toolsDir = join(root, 'tools');
   }
 

@@ -19,7 +19,7 @@ import { adoptLinks, bytesOfTree, copyTree, moveTree, removeTree } from './trees
 function sides() {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'perfbot-trees-')));
   onTestFinished(() => removeTree(root));
-  const [base, head] = ['000', '001'].map((name) => join(root, 'jobs', 'a'.repeat(32), name, 'work'));
+  const [base, head] = ['000', '001'].map((name) => join(root, 'jobs', 'a'.repeat(10), name, 'work'));
   for (const dir of [join(base, 'core'), join(base, 'node_modules'), join(head, '..')])
     mkdirSync(dir, { recursive: true });
   writeFileSync(join(base, 'core/side'), 'base');

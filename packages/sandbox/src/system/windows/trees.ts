@@ -7,7 +7,7 @@ import { isAbsolute, join } from 'node:path';
 const PATIENCE = { maxRetries: 10, retryDelay: 100 };
 const HELD = ['EPERM', 'EACCES', 'EBUSY'];
 /** The `work` folder of any side or install of any job. */
-const ANY_CHECKOUT = /^.*[\\/]jobs[\\/][\da-f]{32}[\\/][^\\/]+[\\/]work(?=[\\/]|$)/;
+const ANY_CHECKOUT = /^.*[\\/]jobs[\\/][\da-f]{10}[\\/][^\\/]+[\\/]work(?=[\\/]|$)/;
 
 const entriesOf = (dir: string): Promise<Dirent[]> => readdir(dir, { withFileTypes: true });
 
