@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 export const isUnix = process.platform !== 'win32';
 
-/** It has no links, no keep-alive for a connection, and a git with no HTTP and no scripts. */
+/** It has no links, no keep-alive for a connection, and a git with no scripts. */
 export const isWine = !isUnix && 'WINEPREFIX' in process.env;
 
 /** Windows removes nothing that is still held, as a closed database is by SQLite's driver, and its first folder by esbuild. */

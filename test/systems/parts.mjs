@@ -164,7 +164,7 @@ function csharp() {
   assert.deepEqual(verdicts, { 'Widgets.Work': 'worse' });
   const [{ raw, notes }] = comparisons[0].profiles;
   console.log(notes);
-  // Under Wine its trace has given no samples.
+  // .NET samples a thread only where it can stop it. Wine 8 never says that a thread is in user code, so it can't in a loop.
   if (!IS_WINE) assert.match(readFileSync(join(out, raw.head), 'utf8'), /Widget\.Work/);
 }
 

@@ -1,7 +1,17 @@
 // Neither Debian nor conda-forge always has a git for Windows, so it is compiled from Debian's source. That takes minutes.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { fromConda } from '../conda.mjs';
 import { ROOT, run } from '../shell.mjs';
 
 export const MINGW = 'x86_64-w64-mingw32';
@@ -11,7 +21,7 @@ const HEADERS = ['NTSecAPI.h', 'Psapi.h', 'tlHelp32.h'];
 const SETTINGS = [
   ...['uname_S=MINGW', 'uname_M=x86_64', 'uname_R=3', 'MSYSTEM=MINGW64'],
   ...[`CC=${MINGW}-gcc`, `AR=${MINGW}-ar`, `RC=${MINGW}-windres -O coff`, 'CFLAGS=-O0 -w -Iheaders', 'LDFLAGS=-static'],
-  ...['CURL', 'OPENSSL', 'EXPAT', 'GETTEXT', 'ICONV'].map((library) => `NO_${library}=1`),
+  ...['OPENSSL', 'EXPAT', 'GETTEXT', 'ICONV'].map((library) => `NO_${library}=1`),
   ...['USE_LIBPCRE=', 'USE_GETTEXT_SCHEME=', 'NEEDS_LIBICONV='],
 ];
 
@@ -31,16 +41,23 @@ function downloadSource(dir) {
   run(['tar', '--extract', '--strip-components=1', '--file', archive], { cwd: dir });
 }
 
-/** Gives the folder of its programs. It speaks no HTTP. */
+/** Gives the folders of its programs and of their libraries. */
 export function buildWindowsGit() {
   const [bin, source] = [join(ROOT, '.cache/wine-git/bin'), join(ROOT, '.cache/wine-git/source')];
-  if (existsSync(join(bin, 'git.exe'))) return bin;
+  const curl = join(fromConda('wine-curl', ['libcurl'], 'win-64'), 'Library');
+  const folders = [bin, join(curl, 'bin')];
+  if (existsSync(join(bin, 'git-remote-http.exe'))) return folders;
   console.log('Compiling git for Windows');
+  rmSync(source, { recursive: true, force: true });
   downloadSource(source);
   for (const folder of [bin, join(source, 'headers')]) mkdirSync(folder, { recursive: true });
   for (const name of HEADERS) writeFileSync(join(source, 'headers', name), `#include <${name.toLowerCase()}>\n`);
-  run(['make', '--silent', `--jobs=${availableParallelism()}`, ...SETTINGS, 'git.exe'], { cwd: source });
-  for (const name of ['git-upload-pack.exe', 'git.exe']) copyFileSync(join(source, 'git.exe'), join(bin, name));
+  symlinkSync(join(curl, 'include/curl'), join(source, 'headers/curl'));
+  const withCurl = ['CURL_CONFIG=true', `CURL_LDFLAGS=${join(curl, 'lib/libcurl.lib')}`];
+  const programs = ['git.exe', 'git-remote-http.exe'];
+  run(['make', '--silent', `--jobs=${availableParallelism()}`, ...SETTINGS, ...withCurl, ...programs], { cwd: source });
+  copyFileSync(join(source, 'git.exe'), join(bin, 'git-upload-pack.exe'));
+  for (const name of programs) copyFileSync(join(source, name), join(bin, name));
   rmSync(source, { recursive: true });
-  return bin;
+  return folders;
 }

@@ -1,5 +1,6 @@
 // `node infra/dev/wine/main.mjs [--built] [ARGUMENTS]`: builds perfbot with Windows's own Node under Wine, and runs that Node
 // with the arguments. The default is the sample. `--built` takes this checkout's build in place of making one.
+// `--jobs [PART...]` as the arguments has a worker, a machine on demand and the Action each take the sample from a forge.
 // It is for Debian, as root. Wine runs in a network namespace that has only loopback, so it can download nothing.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -76,11 +77,11 @@ function providePackages() {
 }
 
 /** Node for Windows can't write to a pipe of Linux's, so its output goes through a file. */
-async function runNode(args) {
+async function runWithWine(command) {
   const log = join(PREFIX, 'output.txt');
   const output = openSync(log, 'w');
-  const script = 'wine node.exe "$@"; status=$?; wineserver --kill; exit $status';
-  const [program, ...words] = [...offline(script), ...args];
+  const script = '"$@"; status=$?; wineserver --kill; exit $status';
+  const [program, ...words] = [...offline(script), ...command];
   const wine = spawn(program, words, { cwd: COPY, env, stdio: ['ignore', output, output] });
   const tail = spawn('tail', ['--follow', '--lines=+1', `--pid=${wine.pid}`, log], { stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => run(['wineserver', '--kill'], { env }));
@@ -88,9 +89,13 @@ async function runNode(args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+const runNode = (args) => runWithWine(['wine', 'node.exe', ...args]);
+
 mkdirSync(PREFIX, { recursive: true });
 if (!existsSync(join(PREFIX, 'system.reg'))) makePrefix();
 copyProject();
 providePackages();
 if (!isBuilt) await runNode([inWine(join(path[0], 'node_modules/npm/bin/npm-cli.js')), 'run', 'build']);
-await runNode(asked.length > 0 ? asked : ['test/systems/sample.mjs']);
+if (asked[0] === '--jobs')
+  await runWithWine([process.execPath, join(ROOT, 'test/systems/jobs.mjs'), ...asked.slice(1)]);
+else await runNode(asked.length > 0 ? asked : ['test/systems/sample.mjs']);
