@@ -66,7 +66,13 @@ async function runWorker({ jobId, secondsLeft, env: settings }) {
     throw new Error(`perfbot needs Node 20.18 or later, and this machine has ${process.version}.`);
 
   const dir = mkdtempSync(join(tmpdir(), 'perfbot-machine-'));
-  process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
+  process.on('exit', () => {
+    try {
+      rmSync(dir, { recursive: true, force: true });
+    } catch {
+      // Windows keeps a library that this process has loaded. It goes with the machine.
+    }
+  });
   const input = await retry(() => call(`${api}/perfbot.tar.gz`, credential));
   // With no path among its arguments, since some of Windows's tars take a drive for a host.
   execFileSync('tar', ['-xzf', '-'], { cwd: dir, input });
