@@ -217,6 +217,9 @@ function conform(kind) {
     const ask = async (service, init) => (await fetch(`${repository.cloneUrl}/info/refs?service=${service}`, init)).ok;
     const answers = [ask('git-upload-pack', { headers }), ask('git-receive-pack', { headers }), ask('git-upload-pack')];
     expect(await Promise.all(answers)).toEqual([true, false, false]);
+    await gitAccess.revokeFetchToken(token);
+    expect(await ask('git-upload-pack', { headers })).toBe(false);
+    await gitAccess.revokeFetchToken(token);
   });
 
   test('who may read is asked with their own token, or after they have signed in', async () => {

@@ -104,6 +104,25 @@ test("a machine with no containers isn't given a token that opens other reposito
   }
 });
 
+test("the token for fetching that a job's code can read ends with the job", async () => {
+  const cloud = localCloud();
+  const scene = await startScene({ targets: [cloud.target('genoa')] }, { isPrivate: true });
+  const jobs = [];
+  for (const _ of [1, 2]) {
+    const asked = await scene.ask('-genoa');
+    const machine = await manualMachine(scene.talk, await cloud.next()).begin(undefined, false);
+    const { token } = await (await machine.call(`/jobs/${machine.jobId}/1/token`)).json();
+    const headers = { authorization: `Basic ${btoa(`x-access-token:${token}`)}` };
+    const refs = `${scene.talk.repository.cloneUrl}/info/refs?service=git-upload-pack`;
+    jobs.push({ asked, canFetch: async () => (await fetch(refs, { headers })).ok });
+  }
+  const [first, second] = jobs;
+  expect(await first.canFetch()).toBe(true);
+  await cancel(scene, first.asked);
+  await expect.poll(first.canFetch, PATIENCE).toBe(false);
+  expect(await second.canFetch()).toBe(true);
+});
+
 test('a standing worker is used first, also where it comes while a machine boots', async () => {
   const cloud = localCloud();
   const { talk, ask } = await startScene({ targets: [cloud.target('genoa')] });

@@ -4,6 +4,7 @@ import type { Configs } from './config/configs.js';
 import type { Forges } from './forges.js';
 import type { BranchSync } from './history/branch-sync.js';
 import type { Forecaster } from './jobs/forecaster.js';
+import type { TokenRevoker } from './jobs/token-revoker.js';
 import type { Links } from './links.js';
 import type { Providers } from './machines/providers.js';
 import type { ServerSettings } from './settings.js';
@@ -18,6 +19,7 @@ export interface Context {
   queue: JobQueue;
   providers: Providers;
   forecaster: Forecaster;
+  tokenRevoker: TokenRevoker;
   branchSync: BranchSync;
   links: Links;
   log: Logger;

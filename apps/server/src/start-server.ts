@@ -18,6 +18,7 @@ import { Dispatcher } from './jobs/dispatcher.js';
 import { Forecaster } from './jobs/forecaster.js';
 import { JobFiles } from './jobs/job-files.js';
 import { removeOldFiles } from './jobs/retention.js';
+import { TokenRevoker } from './jobs/token-revoker.js';
 import { WorkerCleanup } from './jobs/worker-cleanup.js';
 import { Links } from './links.js';
 import { Loop } from './loop.js';
@@ -102,6 +103,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     forges,
     configs: new Configs(log, store, forges),
     forecaster: new Forecaster(settings, store, queue),
+    tokenRevoker: new TokenRevoker(store, forges, log),
     branchSync: new BranchSync(store),
     links,
     providers: new Providers(settings, store, links, stopping.signal),
@@ -114,6 +116,7 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const followers = [
     new Dispatcher(context),
     new Provisioner(context),
+    context.tokenRevoker,
     new Outbox(context),
     ...regressionTracker(context),
   ];

@@ -89,6 +89,8 @@ export interface Forge {
 export interface FetchTokens {
   /** It can read these repositories' code, and write nothing. It is empty where none is needed. */
   createFetchToken(repository: Repository, otherIds: number[]): Promise<string>;
+  /** Ends one before its time. */
+  revokeFetchToken(token: string): Promise<void>;
 }
 
 /** For a forge that has no such tokens, so that workers fetch through the server. */

@@ -67,6 +67,11 @@ export const appEndpoints: Endpoints = {
     return { status: 201, body };
   },
 
+  'DELETE /installation/token': (call) => {
+    call.model.tokens.revoke(requireToken(call));
+    return { status: 204 };
+  },
+
   'GET /installation/repositories': (call) => {
     const { model } = call;
     const token = requireToken(call);

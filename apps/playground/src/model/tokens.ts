@@ -48,6 +48,10 @@ export class Tokens {
     return token.installation.repositories.has(repository) && (token.repositories?.includes(repository) ?? true);
   }
 
+  revoke({ value }: Token): void {
+    this.issued.delete(value);
+  }
+
   expireAll(): void {
     this.issued.clear();
   }

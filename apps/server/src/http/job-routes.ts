@@ -53,9 +53,12 @@ export function addJobRoutes(scope: FastifyInstance, context: Context, caller: C
 
   scope.post('/jobs/:jobId/:attempt/token', async (request) => {
     const job = heldJob(request);
+    const keepsSecrets = caller.keepsSecrets(request);
     try {
       const token = await createTokenFor(context, job);
-      if (isOperatorsToken(context, token) && !caller.keepsSecrets(request)) throw new HttpError(424, LASTING_TOKEN);
+      if (keepsSecrets) return { token };
+      if (isOperatorsToken(context, token)) throw new HttpError(424, LASTING_TOKEN);
+      context.tokenRevoker.revokeAfter(job, token);
       return { token };
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error;

@@ -7,11 +7,12 @@ import type { Diagnosis, Forge, ForgeKind } from '../forge.js';
 import { idOn, type Repository, remoteIdOf } from '../model.js';
 import type { CheckWriter } from '../repository-access.js';
 import { CheckRunWriter } from './check-writer.js';
-import { clientFor } from './client.js';
+import { clientFor, connectAsUser } from './client.js';
 import { Connection } from './connection.js';
 import { checkApp } from './diagnose.js';
 import { isOfInterest } from './events.js';
 import { GitHub } from './github.js';
+import type { GitHubError } from './github-error.js';
 import { installationsOf } from './installations.js';
 import { NO_INSTALLATION, repositorySchema, toRepository } from './schemas.js';
 import type { AppSettings } from './settings.js';
@@ -80,6 +81,14 @@ export class GitHubApp extends GitHub<AppSettings> implements Forge {
     };
     const route = 'POST /app/installations/{installation_id}/access_tokens';
     return (await this.#connection.request(route, fields, z.object({ token: z.string() }))).token;
+  }
+
+  async revokeFetchToken(token: string): Promise<void> {
+    const connection = connectAsUser(this.settings.apiUrl, this.signal, token);
+    await connection.send('DELETE /installation/token', {}).catch((error: GitHubError) => {
+      // It is made with the token itself, so this means that it has ended already.
+      if (error.status !== 401) throw error;
+    });
   }
 
   /** GitHub's own filter for failures leaves out those that got no answer, so there is none here. */

@@ -46,6 +46,9 @@ export class GitHubToken extends GitHub<TokenSettings> implements Forge {
     throw new GitHubError('A private repository needs PERFBOT_FETCH_TOKEN, a token that can only read its code.', 403);
   }
 
+  /** The operator's token is not perfbot's to end. */
+  async revokeFetchToken(): Promise<void> {}
+
   diagnose(): Promise<Diagnosis[]> {
     return diagnose(this, { credentials: 'PERFBOT_TOKEN', address: 'PERFBOT_GITHUB_API_URL' }, async (note) => {
       const login = await this.login();
