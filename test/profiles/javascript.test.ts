@@ -1,4 +1,4 @@
-import { renderMarkdown } from '@perfbot/report';
+import { renderMarkdown, renderTerminal } from '@perfbot/report';
 import { expect, test } from 'vitest';
 import { pipelineIn, repository } from '../pipeline/scene.js';
 import { runSuite } from '../suites/scene.js';
@@ -64,3 +64,23 @@ test.skipIf(!perfPath)(
     ]);
   },
 );
+
+test('where each call is timed alone, its hooks are left out of the stacks and the allocated bytes', async () => {
+  const file = `import { Bench } from 'tinybench';
+    import { setUp, work } from './index.js';
+    const beforeEach = () => (globalThis.kept = new Array(3000).fill(setUp(1)));
+    await new Bench().add('hooked', () => work(1), { beforeEach }).run();`;
+  const suite = { benchmarks: [{ javascript: 'work.bench.js' }] };
+  const sides = repository({ ...library(100_000, 1000), 'work.bench.js': file });
+  const { comparisons, report, zip } = await runSuite(sides, suite, { request: { profile: { events: [] } } });
+  const [profile] = comparisons[0].profiles;
+
+  expect(countersOf(profile).allocated.head / arrayOf(1000)).toBeCloseTo(1, 0);
+  const timeIn = (name) => profile.functions.find((one) => one.name === name)?.head ?? 0;
+  expect(timeIn('setUp')).toBeLessThan(timeIn('planted') / 50);
+
+  const shown = (filesDir) => renderTerminal(report, { color: false, columns: 120, filesDir });
+  const [, folder] = /Flame graphs: out\/(.+)/.exec(shown('out'));
+  expect(Object.keys(zip)).toContain(`${folder}head.html`);
+  expect(shown(undefined)).not.toContain('Flame graphs');
+});

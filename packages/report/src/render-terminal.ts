@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Report, Verdict } from '@perfbot/contracts';
 import stringWidth from 'string-width';
 import { capitalize } from './english.js';
@@ -15,6 +16,8 @@ import { visibleBlock, visibleLine, visibleSentence } from './visible-text.js';
 export interface TerminalOptions {
   color: boolean;
   columns: number;
+  /** Where the report's files are written, if they are. */
+  filesDir?: string;
 }
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
@@ -59,7 +62,7 @@ export function renderFailures(report: Report, { color, columns }: TerminalOptio
 }
 
 /** The verdict comes last, because the end is what stays on the screen. */
-export function renderTerminal(report: Report, { color, columns }: TerminalOptions): string {
+export function renderTerminal(report: Report, { color, columns, filesDir }: TerminalOptions): string {
   const paint = painter(color);
   const wrap = (text: string, indent = 0): string => wrapWords(text, columns, indent);
   const table = tableOf(report, 'default', cellStyle(paint));
@@ -78,7 +81,11 @@ export function renderTerminal(report: Report, { color, columns }: TerminalOptio
   const aligned = (plain: PlainTable): string =>
     plain.lines.length > 0 ? alignTable(plain.columns, plain.lines, columns, paint) : '';
   const profiles = profileViews(report, QUOTING, QUOTING, MAX_FUNCTIONS).flatMap((view) => [
-    [paint('bold', view.title), wrap(view.lead), view.folder && `Flame graphs: ${visibleLine(view.folder)}`]
+    [
+      paint('bold', view.title),
+      wrap(view.lead),
+      filesDir && view.folder && `Flame graphs: ${visibleLine(join(filesDir, view.folder))}`,
+    ]
       .filter(Boolean)
       .join('\n'),
     aligned(view.functions),

@@ -27,9 +27,8 @@ export async function printReport(
   { json, out }: RunOptions,
   env: Environment,
 ): Promise<void> {
-  console.log(
-    json ? JSON.stringify(report, null, 2) : `\n${renderTerminal(report, terminalOf(process.stdout, env)).trimEnd()}`,
-  );
+  const terminal = { ...terminalOf(process.stdout, env), filesDir: out };
+  console.log(json ? JSON.stringify(report, null, 2) : `\n${renderTerminal(report, terminal).trimEnd()}`);
   if (out !== undefined) await writeFiles(out, files());
   else if (report.comparisons.some(({ profiles }) => profiles?.some(({ profiler }) => profiler)))
     console.error('The flame graphs were not kept. Add --out DIR for them.');

@@ -50,13 +50,15 @@ function readCostly(schedstats: string[]): Partial<Reading> {
 
 /** Starts timing a slice's calls, and returns the function that stops. */
 export function startStopwatch(request: RequestOf<'slice'>, beforeSetUp?: Reading): () => AnswerOf<'timed'> {
-  const closeMeter = profiling.meter?.open(request);
   const threads = request.readsAll && hasSchedstat ? readdirSync('/proc/self/task').map(schedstatOf) : null;
   const costly = threads && readCostly(threads);
   const start = takeReading();
+  // Inside the readings, whose cost would swamp a profile's counters where each call is timed alone.
+  const closeMeter = profiling.meter?.open(request);
   const startedAt = now();
   return () => {
     const wallNs = Number(now() - startedAt);
+    closeMeter?.();
     const end = takeReading();
     const readings: AnswerOf<'timed'>['readings'] = start && end && { start, end, beforeSetUp };
     if (readings && threads) {
@@ -64,7 +66,6 @@ export function startStopwatch(request: RequestOf<'slice'>, beforeSetUp?: Readin
       readings.end = { ...readings.end, ...readCostly(threads) };
       readings.hasRunningChild = read(`/proc/self/task/${pid}/children`) !== '';
     }
-    closeMeter?.();
     return { type: 'timed', operations: request.count, wallNs, readings };
   };
 }
