@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -47,4 +47,17 @@ test("a user's workflow is replaced only when that is asked for, and pushes are 
   expect(init(dir, '--force', '--action', 'a/b@c\nrun: x').stderr).toContain('expected OWNER/REPOSITORY@REF');
   expect(init(dir, '--force', '--action').stdout).toContain('not from a release');
   expect(parse(textOf(dir, 'perfbot.yml')).on.push.branches).toEqual(['trunk']);
+});
+
+test("workflows that lack the Action's name are not to be committed, and take it unless they have been edited", () => {
+  const dir = writeWorkflows();
+  const { stdout } = init(dir, '--force', '--action');
+  expect(stdout).toContain("can't run yet");
+  expect(stdout).not.toContain('Commit them');
+  expect(init(dir, '--action', 'acme/perfbot@v0').stdout).toContain('Commit them');
+  expect(textOf(dir, 'perfbot.yml')).toContain('uses: acme/perfbot@v0');
+
+  init(dir, '--force', '--action');
+  appendFileSync(join(folderOf(dir), 'perfbot.yml'), '# Mine\n');
+  expect(init(dir, '--action', 'acme/perfbot@v0').stderr).toContain('add --force');
 });

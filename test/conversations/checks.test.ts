@@ -20,7 +20,7 @@ test('an automatic run speaks only of a change, and fails only where asked. Its 
 
   await repository.commit({ as, branch, files: GROWN });
   const [, strict] = await talk.expectChecks('lenient: neutral', 'strict: failure');
-  expect(strict).toMatchObject({ commit: pull.headSha, title: '1 worse', summary: expect.stringContaining('`all`') });
+  expect(strict).toMatchObject({ commit: pull.headSha, title: '1 larger', summary: expect.stringContaining('`all`') });
   for (const name of ['`lenient`', '`strict`'])
     expect((await talk.expectComment(pull, name)).body).not.toContain('cc @');
 

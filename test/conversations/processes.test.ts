@@ -23,12 +23,17 @@ function pathWithout(program, dir) {
   return dir;
 }
 
+test('serve with no settings points to setup', () => {
+  const { status, stderr } = spawnSync(BIN, ['serve'], { env: commandEnvironment(), encoding: 'utf8' });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/run perfbot setup.*PERFBOT_APP_ID is not set/s)]);
+});
+
 test('with no Redis installed, serve runs jobs in its own process, but only in plain ones if told to', async () => {
   const talk = await startConversation({ server: null });
   const env = serverEnvironment(talk, { PATH: pathWithout('redis-server', join(talk.dir, 'bin')) });
   expect(spawnSync(BIN, ['serve'], { env, encoding: 'utf8' })).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('PERFBOT_SANDBOX=process'),
+    stderr: expect.stringContaining(`PERFBOT_SANDBOX=process in ${env.PERFBOT_SETTINGS}`),
   });
 
   const server = await launch('serve', { ...env, PERFBOT_SANDBOX: 'process' }, 'The worker is ready');

@@ -79,9 +79,8 @@ export interface Language extends Syntax {
     /** The id of their snippet language, and its tag. */
     id: string;
     tag: string;
-    /** A snippet that calls the repository's code, one that runs in any repository, and one for measuring noise. */
+    /** A snippet that calls the repository's code, and one for measuring noise. */
     first: string;
-    anywhere: string;
     noise: string;
     /** The playground's repository: its files, those that its pull request changes, and a snippet that compares them. */
     playground(): Promise<{ files: Record<string, string>; change: Record<string, string>; snippet: string }>;

@@ -39,7 +39,7 @@ test('the first has a harness, and examples in its own language', async () => {
   expect(harness).toBeDefined();
   expect(snippets.find(({ id }) => id === examples.id).tags).toContain(examples.tag);
   const { snippet } = await examples.playground();
-  for (const code of [examples.first, examples.anywhere, examples.noise, snippet])
+  for (const code of [examples.first, examples.noise, snippet])
     expect(code).toMatch(snippetLanguage(examples.id).syntax.benchmarkSign);
 });
 

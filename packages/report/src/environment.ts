@@ -59,8 +59,8 @@ function describeReach(results: Result[]): string {
   const rounded = shares.map((share) => Number(share.toPrecision(2))).sort((a, b) => a - b);
   const [least, most] = [rounded[0], rounded.at(-1)];
   if (least === undefined || most === undefined) return '';
-  const amount = least === most ? percent(least) : `${percent(least)} to ${percent(most)}, by row`;
-  return `The smallest change that it could have seen is ${amount}.`;
+  const amount = least === most ? percent(least) : `${percent(least)} to ${percent(most)}, depending on the benchmark`;
+  return `The smallest change that this run could have shown is ${amount}.`;
 }
 
 /** How to read the ratios, and how long the job took. */

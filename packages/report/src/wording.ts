@@ -4,7 +4,7 @@ export { environmentFacts, legend } from './environment.js';
 export { failureTitle, groupFailures } from './failure-text.js';
 export { amountFormatter, formatAmount, scaleFor } from './format-amount.js';
 export { formatDuration } from './format-duration.js';
-export { headline, leadingVerdict } from './headline.js';
+export { headline, leadingVerdict, tally } from './headline.js';
 export { counterCells, functionCells, profilesOf, whyNoFunctions } from './profile-tables.js';
 export type { Quoting } from './quoting.js';
 export { isAlone, type Row, rankRows } from './rows.js';

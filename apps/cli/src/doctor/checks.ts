@@ -2,6 +2,7 @@ import { CONFIG_PATH } from '@perfbot/contracts';
 import { FORGES } from '@perfbot/forge';
 import { spellControls } from '../read/render-reading.js';
 import type { Environment } from '../settings/environment.js';
+import { NOT_SET_UP } from '../settings/settings-file.js';
 import { type Check, type Outcome, only, outcomeOf, type Subject } from './check.js';
 import { configChecks } from './config-checks.js';
 
@@ -18,7 +19,7 @@ async function* runChecks(subject: Subject, env: Environment): AsyncGenerator<Ou
     checks.push(skipped('configuration', `There is no ${CONFIG_PATH}. To write a first one, run perfbot init.`));
 
   const isBare = !isNamed && !isServer && !isWorker && !ofConfig;
-  if (isBare) checks.push(skipped(FORGES[0].name, 'No server is set up here. To set one up, run perfbot setup.'));
+  if (isBare) checks.push(skipped(FORGES[0].name, NOT_SET_UP));
   if (isServer) checks.push(...(await import('./server-checks.js')).serverChecks(env));
   if (isServer && env.PERFBOT_MACHINES)
     checks.push(...(await (await import('./provider-checks.js')).providerChecks(env)));

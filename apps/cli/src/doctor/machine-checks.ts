@@ -54,7 +54,9 @@ export function machineChecks(env: Environment): Check[] {
         findings.push({ status, message });
       }
     }
-    return findings;
+    return findings.length > 0 || pipeline.sandbox === 'docker'
+      ? findings
+      : only('skipped', 'Plain processes use none.');
   }
 
   return [

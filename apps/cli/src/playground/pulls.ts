@@ -8,15 +8,13 @@ export const SAMPLE_BENCHMARKS = ['unique', 'slugify', 'checksum'];
 const MAX_BRANCHES = 100;
 const { examples } = DEFAULT_LANGUAGE;
 
-const commandWith = (snippet: string): string => `@perfbot -${process.arch}\n\n\`\`\`${examples.tag}\n${snippet}\`\`\``;
-
 /** One function gets faster, one slower, and one is left alone. */
 export async function openSamplePull(github: Playground): Promise<{ pull: PullRequest; command: string }> {
   const { files, change, snippet } = await examples.playground();
   const repository = await github.createRepository('sample/textkit', { files, permissions: { [MAINTAINER]: 'admin' } });
   const message = 'Find unique words with a set, and keep accented letters in slugs';
   await repository.commit({ as: MAINTAINER, branch: 'sets-and-accents', message, files: change });
-  const command = commandWith(snippet);
+  const command = `@perfbot -${process.arch}\n\n\`\`\`${examples.tag}\n${snippet}\`\`\``;
   const body = '`unique` should be faster now, and `slugify` has more to do. `checksum` is as it was.';
   const pull = await repository.openPull({ as: MAINTAINER, head: 'sets-and-accents', body, suggestedComment: command });
   return { pull, command };
@@ -32,7 +30,7 @@ export async function offerBranches(github: Playground, dir: string): Promise<st
   const branches = (await repository.branches()).filter((branch) => branch !== repository.defaultBranch);
   const lines = [`Your branches, against ${repository.defaultBranch}: ${repository.url}`];
   for (const head of branches.slice(0, MAX_BRANCHES)) {
-    const opening = repository.openPull({ as: MAINTAINER, head, suggestedComment: commandWith(examples.anywhere) });
+    const opening = repository.openPull({ as: MAINTAINER, head, suggestedComment: '@perfbot' });
     const outcome = await opening.then(({ url }) => url).catch((error) => `left out. ${error.message}`);
     lines.push(`  ${head}: ${outcome}`);
   }

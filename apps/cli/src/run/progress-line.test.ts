@@ -17,8 +17,8 @@ function printed(isTTY, waitMs) {
 }
 
 test('a log gets each command, and the last line of one that takes long', () => {
-  expect(printed(false, 100)).toBe('Building main\n  $ npm ci\nMeasuring parse (1 of 2)\n');
-  expect(printed(false, 6000)).toBe('Building main\n  $ npm ci\n    last [2J\nMeasuring parse (1 of 2)\n');
+  expect(printed(false, 100)).toBe('Building main\n  $ npm ci\nMeasuring parse (0 of 2 done)\n');
+  expect(printed(false, 6000)).toBe('Building main\n  $ npm ci\n    last [2J\nMeasuring parse (0 of 2 done)\n');
 });
 
 test('a terminal gets the last line at once, and loses it with the next step', () => {

@@ -23,7 +23,7 @@ const plain = (text: string): string => text.replace(/\p{C}/gu, ' ');
 function progressLine({ step, subject, done, total, secondsLeft }: Progress): string {
   const line = `${VERBS[step]} ${plain(subject)}`.trimEnd();
   if (total === 0) return line;
-  return `${line} (${done + 1} of ${total}${secondsLeft === null ? '' : `, about ${formatDuration(secondsLeft)} left`})`;
+  return `${line} (${done} of ${total} done${secondsLeft === null ? '' : `, about ${formatDuration(secondsLeft)} left`})`;
 }
 
 /** Prints each step and each of a build's commands, and under that the command's last line. */

@@ -7,6 +7,8 @@ import type { Environment } from './environment.js';
 
 const MAX_BYTES = 1024 ** 2;
 
+export const NOT_SET_UP = 'No server is set up here. To set one up, run perfbot setup.';
+
 export function settingsPathOf(env: Environment): string {
   return resolve(
     env.PERFBOT_SETTINGS || join(env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'perfbot/perfbot.env'),

@@ -7,6 +7,7 @@ import type { WorkerSettings } from '@perfbot/worker';
 import { z } from 'zod';
 import { type Environment, readEnvironment } from './environment.js';
 import { httpUrl, listOf, redisAddress, target, workerToken } from './setting-kinds.js';
+import { settingsPathOf } from './settings-file.js';
 
 const system = z
   .string()
@@ -48,7 +49,7 @@ export async function readWorkerMachine(env: Environment): Promise<Omit<WorkerSe
       ? 'perfbot has no containers on Windows.'
       : 'No container engine answers. Start Docker, or name its socket in DOCKER_HOST.';
     throw new InputError(
-      `${cause} To let code from a forge run outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process.`,
+      `${cause} To let code from a forge run outside a container, with all of this user's rights, set PERFBOT_SANDBOX=process in ${settingsPathOf(env)}.`,
     );
   }
   const lack = socket && (await lackOfLimitsAt(socket));

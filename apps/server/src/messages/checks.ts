@@ -1,8 +1,9 @@
 import { commitLink, counted, describeSides } from '@perfbot/bot';
 import { formatTarget } from '@perfbot/command';
-import { type Report, resultsOf, verdictSchema } from '@perfbot/contracts';
+import { type Report, resultsOf } from '@perfbot/contracts';
 import type { CheckState, Repository } from '@perfbot/forge';
 import { inlineCode } from '@perfbot/report';
+import { tally } from '@perfbot/report/wording';
 import type { CheckResult, Job, Run } from '../store/index.js';
 
 /** The forge shows only the last check of a name on a commit, so different comparisons have different names. */
@@ -28,15 +29,11 @@ export function checkState(run: Run, job: Job, result: CheckResult | null, pageU
 }
 
 export function reportTitle(report: Report): string {
-  const verdicts = resultsOf(report).map(({ verdict }) => verdict);
-  const isAlone = report.comparisons.every(({ base }) => base === null);
-  const counts = verdictSchema.options.flatMap((verdict) => {
-    const count = verdicts.filter((one) => one === verdict).length;
-    return count > 0 ? [`${count.toLocaleString('en')} ${isAlone && verdict === 'added' ? 'measured' : verdict}`] : [];
-  });
   const failures = report.failures.length > 0 ? [counted(report.failures.length, 'failure')] : [];
   const differing = resultsOf(report).some(({ outputsDiffer }) => outputsDiffer) ? ['outputs differ'] : [];
-  return [...failures, ...counts, ...differing].join(', ') || 'No benchmarks ran';
+  return (
+    [...failures, tally(resultsOf(report), report), ...differing].filter(Boolean).join(', ') || 'No benchmarks ran'
+  );
 }
 
 export function notMeasured(reason: string): CheckResult {

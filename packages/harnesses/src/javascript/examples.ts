@@ -7,11 +7,6 @@ export const examples: Language['examples'] = {
   id: 'javascript',
   tag: 'js',
   first: "import { parse } from './index.js';\n\nbench('parse', () => parse('1.2.3'));\n",
-  anywhere: `import { bench } from 'perfbot';
-// import { parse } from './index.js';
-
-bench('parse', () => JSON.parse('[1, 2, 3]'));
-`,
   noise: `const words = 'the quick brown fox jumps over the lazy dog'.split(' ');
 bench('noise', () => words.join('-').toUpperCase().split('O').length);`,
   playground: async () => ({

@@ -21,16 +21,18 @@ export const RUNNING_VARIABLES = {
   pnpm_config_verify_deps_before_run: 'false',
 };
 
+/** npm warns of each of these, since it doesn't know them. */
+export const PNPM_ONLY_VARIABLES = pnpmSettings({
+  // The build is copied elsewhere, so it must share no file with a store.
+  package_import_method: 'copy',
+  // Node and the manager have been chosen, and it must not fetch or demand others.
+  manage_package_manager_versions: 'false',
+  package_manager_strict: 'false',
+});
+
 export const MANAGER_VARIABLES = {
-  ...pnpmSettings({
-    // The build is copied elsewhere, so it must share no file with a store.
-    package_import_method: 'copy',
-    // Node and the manager have been chosen, and it must not fetch or demand others.
-    manage_package_manager_versions: 'false',
-    package_manager_strict: 'false',
-    engine_strict: 'false',
-    update_notifier: 'false',
-  }),
+  ...PNPM_ONLY_VARIABLES,
+  ...pnpmSettings({ engine_strict: 'false', update_notifier: 'false' }),
   pnpm_config_enable_global_virtual_store: 'false',
   ...RUNNING_VARIABLES,
 };

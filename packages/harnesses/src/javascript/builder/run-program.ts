@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { sendText } from '../runner/system/channel.js';
 import { delimiter, join, nativePath, resolve } from '../runner/system/paths.js';
-import { MANAGER_BIN, MANAGER_VARIABLES } from './manager-pin.js';
+import { MANAGER_BIN, MANAGER_VARIABLES, PNPM_ONLY_VARIABLES } from './manager-pin.js';
 import { spawnProgram, statusOfSignal } from './system/programs.js';
 
 const home = resolve(process.execPath, '../..');
@@ -29,10 +29,12 @@ export const env: NodeJS.ProcessEnv = {
   YARN_ENABLE_TELEMETRY: 'false',
 };
 
+const envOfNpm = Object.fromEntries(Object.entries(env).filter(([name]) => !(name in PNPM_ONLY_VARIABLES)));
+
 /** One that is killed ends the build: another way to install could give other packages. */
 export function runProgram(program: string, args: string[], dir = '.'): boolean {
   console.log(`$ ${dir === '.' ? '' : `cd ${dir} && `}${[program, ...args].join(' ')}`);
-  const ran = spawnProgram(program, args, { cwd: dir, env, stdio: 'inherit' });
+  const ran = spawnProgram(program, args, { cwd: dir, env: program === 'npm' ? envOfNpm : env, stdio: 'inherit' });
   if (ran.error) console.log(`error: ${ran.error.message}`);
   const killed = statusOfSignal(ran);
   if (killed) process.exit(killed);
