@@ -190,3 +190,5 @@ async function action(defer) {
 }
 
 await runParts({ worker, machine, action });
+// A part that has failed may still be waiting.
+process.exit();

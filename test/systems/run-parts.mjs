@@ -19,5 +19,5 @@ export async function runParts(parts) {
     for (const undo of deferred) await undo();
   }
   console.log(`\n${names.length - failed} passed, ${failed} failed`);
-  process.exit(failed > 0 ? 1 : 0);
+  process.exitCode = failed > 0 ? 1 : 0;
 }

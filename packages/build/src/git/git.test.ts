@@ -2,11 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
-import { isWine } from '../../../../test/support/system.js';
 import { gitFor } from './git.js';
 import { downloadObjects } from './lfs-client.js';
 
-test.skipIf(isWine)('the token goes to the repository that is fetched, and to no other on its host', async () => {
+test('the token goes to the repository that is fetched, and to no other on its host', async () => {
   const trusted = new Set();
   const asked = new Set();
   const server = createServer(({ url, headers }, response) => {
