@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { cp, lstat, mkdir, realpath, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { StepError } from '@perfbot/contracts';
 import { type Git, isRemote } from './git.js';
 import { replacePointers } from './lfs.js';
@@ -120,7 +120,8 @@ async function folderInside(root: string, path: string): Promise<string> {
 }
 
 function checkedName(name: string, path: string): string {
-  if (['', '.', '..', '.git'].includes(name.toLowerCase()))
+  // On Windows, a backslash would hide further folders in one name.
+  if (['', '.', '..', '.git'].includes(name.toLowerCase()) || basename(name) !== name)
     throw new StepError(`The path ${path} leaves the repository's files.`);
   return name;
 }
