@@ -4,7 +4,8 @@ import { pipelineIn, repository } from '../pipeline/scene.js';
 
 test("with the scheduler's accounts off, slices go by the wall clock and nothing is pinned", async () => {
   const { cores, ignoresAccounts } = readPipelineSettings({ PERFBOT_ACCOUNTS: 'off', PERFBOT_CORES: '0' });
-  const { run } = await pipelineIn('process', { cores, ignoresAccounts });
+  // One stall can spoil the fewest pairs, so it may take as many as it needs.
+  const { run } = await pipelineIn('process', { cores, ignoresAccounts, limits: { benchmarkSeconds: 60 } });
   const sleep = (ms) => ({
     'index.js': `module.exports = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`,
   });
