@@ -29,12 +29,14 @@ export const env: NodeJS.ProcessEnv = {
   YARN_ENABLE_TELEMETRY: 'false',
 };
 
-const envOfNpm = Object.fromEntries(Object.entries(env).filter(([name]) => !(name in PNPM_ONLY_VARIABLES)));
+/** Made for each call, since the build's steps add to `env`. */
+const envOf = (program: string): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => program !== 'npm' || !(name in PNPM_ONLY_VARIABLES)));
 
 /** One that is killed ends the build: another way to install could give other packages. */
 export function runProgram(program: string, args: string[], dir = '.'): boolean {
   console.log(`$ ${dir === '.' ? '' : `cd ${dir} && `}${[program, ...args].join(' ')}`);
-  const ran = spawnProgram(program, args, { cwd: dir, env: program === 'npm' ? envOfNpm : env, stdio: 'inherit' });
+  const ran = spawnProgram(program, args, { cwd: dir, env: envOf(program), stdio: 'inherit' });
   if (ran.error) console.log(`error: ${ran.error.message}`);
   const killed = statusOfSignal(ran);
   if (killed) process.exit(killed);
