@@ -1,4 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { nextSecond, startConversation } from '../support/conversation.js';
 import { command } from '../support/sample-library.js';
@@ -74,6 +76,18 @@ test('a command that came while the server was down is asked for again, even if 
 
   await talk.startServer();
   await talk.expectStatus(pull, pull.headSha);
+});
+
+test("a command that couldn't be stored is asked for again, without waiting for the next round", async () => {
+  const talk = await startConversation({ workers: [] });
+  const { pull } = await talk.openPull();
+  const database = new DatabaseSync(join(talk.dir, 'server/perfbot.db'), { timeout: 5000 });
+  database.exec("CREATE TRIGGER full BEFORE INSERT ON deliveries BEGIN SELECT RAISE(FAIL, 'disk is full'); END");
+  await pull.comment({ as: 'maintainer', body: '@perfbot status' });
+  expect(talk.github.deliveries().at(-1).statusCode).toBe(503);
+  database.exec('DROP TRIGGER full');
+  database.close();
+  await talk.expectComment(pull, 'The queue is empty');
 });
 
 test('a run that arrives after its own cancellation does not start', async () => {

@@ -1,6 +1,6 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FORGES, type Forge, kindOf } from '@perfbot/forge';
+import { FORGES, kindOf } from '@perfbot/forge';
 import { connectRedisQueue, type JobQueue, startEmbeddedQueue } from '@perfbot/queue';
 import { fastify } from 'fastify';
 import { Configs } from './config/configs.js';
@@ -11,9 +11,8 @@ import { regressionTracker } from './history/regression-tracker.js';
 import { makeDrainable } from './http/drain.js';
 import { addRoutes } from './http/routes.js';
 import { createSite } from './http/site.js';
+import { CatchUp } from './inbox/catch-up.js';
 import { Inbox } from './inbox/inbox.js';
-import { Poller } from './inbox/poller.js';
-import { redeliverMissed } from './inbox/redeliver.js';
 import { Dispatcher } from './jobs/dispatcher.js';
 import { Forecaster } from './jobs/forecaster.js';
 import { JobFiles } from './jobs/job-files.js';
@@ -47,8 +46,6 @@ export interface Server {
 
 /** A folder, the database, Redis or the port can't be had. The message says which. */
 export class ServerStartError extends Error {}
-
-const CATCH_UP_MS = 5 * 60_000;
 
 export async function startServer(options: ServerOptions): Promise<Server> {
   const settings = { ...SERVER_DEFAULTS, ...options };
@@ -120,13 +117,12 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
     new Outbox(context),
     ...regressionTracker(context),
   ];
+  const catchUps = new Map(forges.all.map((forge) => [forge, new CatchUp(context, forge, () => inbox.wake())]));
   const loops = [
     inbox,
     ...followers,
-    ...forges.all.flatMap((forge) => [
-      catchingUp(context, forge, () => inbox.wake()),
-      new ScheduleScan(context, forge),
-    ]),
+    ...catchUps.values(),
+    ...forges.all.map((forge) => new ScheduleScan(context, forge)),
     new WorkerCleanup(context),
     new Sweeper(context),
     new Loop(() => removeOldFiles(context), 60_000, log),
@@ -135,7 +131,10 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
   const drain = makeDrainable(http);
   for (const job of store.jobs.unfinished())
     if (job.attempt > 0) await new JobFiles(settings.dataDir, job).removePartials();
-  addRoutes(http, createSite(context), () => inbox.wake());
+  addRoutes(http, createSite(context), {
+    onDelivery: () => inbox.wake(),
+    onRefusal: (forge) => catchUps.get(forge)?.afterRefusal(),
+  });
   const url: string = await http.listen({ host: settings.host, port: settings.port });
   for (const loop of loops) loop.start();
 
@@ -154,12 +153,4 @@ async function serve(settings: ServerSettings, store: Store, queue: JobQueue): P
       store.close();
     },
   };
-}
-
-function catchingUp(context: Context, forge: Forge, onDelivery: () => void): Loop {
-  const [{ settings, log }, { kind, deliveryLog }] = [context, forge];
-  if (settings.pollSeconds === null && deliveryLog)
-    return new Loop(() => redeliverMissed(context, kind, deliveryLog), CATCH_UP_MS, log);
-  const poller = new Poller(context, forge, onDelivery);
-  return new Loop(() => poller.step(), settings.pollSeconds === null ? CATCH_UP_MS : settings.pollSeconds * 1000, log);
 }

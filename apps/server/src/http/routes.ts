@@ -15,7 +15,7 @@ import { addPageRoutes } from './pages/page-routes.js';
 import { guardLinks } from './readers/link-guard.js';
 import { addSignInRoutes } from './readers/sign-in-routes.js';
 import type { Site } from './site.js';
-import { addWebhookRoutes } from './webhook-route.js';
+import { addWebhookRoutes, type WebhookListener } from './webhook-route.js';
 import { addWorkerRoutes } from './worker-routes.js';
 
 // An address may hold a secret link, and a reply may be for one person's eyes.
@@ -30,7 +30,7 @@ const DEFAULT_HEADERS = {
 /** At the quickest level, which gets most of the gain. */
 const COMPRESSION = { encodings: ['gzip' as const], threshold: 8192, zlibOptions: { level: 1 } };
 
-export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => void): void {
+export function addRoutes(http: FastifyInstance, site: Site, webhooks: WebhookListener): void {
   http.addHook('onRequest', async (_request, reply) => {
     reply.headers(DEFAULT_HEADERS);
   });
@@ -48,7 +48,7 @@ export function addRoutes(http: FastifyInstance, site: Site, onDelivery: () => v
 
   guardLinks(http, site);
   addMonitoringRoutes(http, site);
-  http.register(async (scope) => addWebhookRoutes(scope, site, onDelivery));
+  http.register(async (scope) => addWebhookRoutes(scope, site, webhooks));
   http.register(async (scope) => addWorkerRoutes(scope, site), { prefix: WORKER_API });
   http.register(async (scope) => addGitRoutes(scope, site), { prefix: GIT_RELAY });
   http.register(async (scope) => addMachineRoutes(scope, site), { prefix: MACHINE_API });

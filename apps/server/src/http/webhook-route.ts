@@ -1,3 +1,4 @@
+import type { Forge } from '@perfbot/forge';
 import type { FastifyInstance } from 'fastify';
 import type { Context } from '../context.js';
 import { groupCommit } from '../inbox/group-commit.js';
@@ -8,11 +9,17 @@ const MAX_PAYLOAD_BYTES = 25 * 1024 ** 2;
 /** A usual one mustn't wait for a thread. */
 const SMALL_BYTES = 1024 ** 2;
 
+export interface WebhookListener {
+  onDelivery(): void;
+  /** A delivery that was in order couldn't be taken. */
+  onRefusal(forge: Forge): void;
+}
+
 /** Verifies, stores and answers. Everything else is the inbox's work, because a forge waits only a few seconds. */
 export function addWebhookRoutes(
   scope: FastifyInstance,
   { forges, store, log }: Context,
-  onDelivery: () => void,
+  { onDelivery, onRefusal }: WebhookListener,
 ): void {
   const commit = groupCommit(store);
   scope.removeAllContentTypeParsers();
@@ -29,12 +36,14 @@ export function addWebhookRoutes(
       if ('refusal' in opened) throw new HttpError(opened.refusal === 'unsigned' ? 401 : 400, opened.message);
       const confirmed = await forge.confirm(opened).catch((err: unknown) => {
         log.warn({ err, delivery: opened.guid }, `${kind.name} didn't confirm a delivery`);
+        onRefusal(forge);
         throw new HttpError(503, "The delivery couldn't be confirmed. Polling will find what it told of.");
       });
       if (confirmed.length === 0) return reply.send({ status: 'not for this bot' });
       const add = (): boolean[] => confirmed.map((one) => store.deliveries.add(kind.key, one, Date.now()));
       const added = await commit(add).catch((err) => {
         log.error({ err, delivery: opened.guid }, "A delivery couldn't be stored");
+        onRefusal(forge);
         throw new HttpError(503, "The delivery couldn't be stored. It will be asked for again.");
       });
       const isNew = added.includes(true);
