@@ -1,6 +1,6 @@
 import { STANDARD_RULE } from '@perfbot/stats';
 import { expect, test } from 'vitest';
-import { judgePairs } from './judge.js';
+import { compareLevels, judgePairs } from './judge.js';
 
 const OVERHEAD_NS = 2;
 const slices = (times) => times.map((ns) => ({ operations: 1000, costNs: 1000 * (ns + OVERHEAD_NS) }));
@@ -41,6 +41,12 @@ test('a stall in one slice of ten counts in full', () => {
 
 test('swapping the sides gives the inverse ratio', () => {
   expect(judge([100], [130]).ratio * judge([130], [100]).ratio).toBeCloseTo(1, 2);
+});
+
+test('an undecided interval that spans orders of magnitude is left out', () => {
+  const compare = (heads) => compareLevels([100, 100], heads, 0.01, STANDARD_RULE);
+  expect(compare([20, 300])).toMatchObject({ verdict: 'inconclusive', interval: null, smallestChange: null });
+  expect(compare([100, 102])).toMatchObject({ verdict: 'inconclusive', interval: expect.any(Array) });
 });
 
 test('two empty sides are the same, with a warning and no ratio', () => {

@@ -111,6 +111,9 @@ export type Figures = Pick<Result, 'base' | 'head' | 'ratio' | 'interval' | 'sma
   verdict: Judgement;
 };
 
+/** Two or three uneven pairs give ends such as 0.00 and 116468265.95, which say no more than no interval does. */
+const WIDEST_INTERVAL = Math.log(100);
+
 /** Compares positive values pair by pair, where less is better. `wideRule` is for the report's wider interval. */
 export function compareLevels(
   bases: number[],
@@ -132,7 +135,7 @@ export function compareLevels(
     withoutRoundingError,
   ) as Interval;
   const [low, high] = interval;
-  const isBounded = Number.isFinite(high - low);
+  const isBounded = high - low < WIDEST_INTERVAL || verdict !== 'inconclusive';
   return {
     base,
     head,
