@@ -65,6 +65,12 @@ test('changes come first, the largest first, whichever way they go', () => {
   ]);
 });
 
+test('an undecided time comes before an undecided count of collections, however far off that is', () => {
+  const collections = { ...counted('collections', 'gen0', 1, 2), verdict: 'inconclusive' };
+  const report = reportOf([collections, timed('time', 10, 1.02, 'inconclusive', 0.1)]);
+  expect(namesIn(renderComment(report, context))).toEqual(['time', 'collections']);
+});
+
 test('a warning that 200 rows share is said once, and each row points to it', () => {
   const comment = renderComment(
     reportOf(many(200, 1, 'same').map((result) => ({ ...result, warnings: ['It is noisy.'] }))),

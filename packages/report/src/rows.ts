@@ -20,15 +20,17 @@ const RANKS: Record<Verdict, number> = {
   same: 5,
 };
 
+const hasSize = (verdict: Verdict): boolean => isChange(verdict) || verdict === 'inconclusive';
+
 /** Twice as slow is as large as twice as fast. A change from or to nothing is the largest of all. */
 function sizeOf({ verdict, ratio }: Result): number {
   if (ratio === null || ratio <= 0) return isChange(verdict) ? Number.MAX_VALUE : 0;
-  return isChange(verdict) || verdict === 'inconclusive' ? Math.abs(Math.log(ratio)) : 0;
+  return hasSize(verdict) ? Math.abs(Math.log(ratio)) : 0;
 }
 
 /** Sizes do not compare across metrics: a first rare collection must not outrank a time that has doubled. */
 function metricRank({ verdict, metric }: Result): number {
-  if (!isChange(verdict) || metric === 'time') return 0;
+  if (!hasSize(verdict) || metric === 'time') return 0;
   return metric.startsWith('gen') ? 2 : 1;
 }
 
