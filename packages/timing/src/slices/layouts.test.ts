@@ -11,7 +11,7 @@ function random() {
 }
 
 /** One layout in three is slower by `shift`. */
-async function compare(change, shift, { hasLayouts = true, fails = false } = {}) {
+async function compare(change, shift, { hasLayouts = true, fails = false, luck = 0.004 } = {}) {
   let links = 0;
   const link = (ns) => ({ ns: ns * (random() < 1 / 3 ? 1 + shift : 1) });
   const sides = [1e6, 1e6 * change].map((ns) => {
@@ -26,7 +26,7 @@ async function compare(change, shift, { hasLayouts = true, fails = false } = {})
     seconds: 1,
     pair: ((await prepare?.(sides)) ?? sides).map(({ program: { ns } }, index) => ({
       role: index === 0 ? 'base' : 'head',
-      measured: [{ operations: 1, costNs: ns * (1 + 0.004 * random()) }],
+      measured: [{ operations: 1, costNs: ns * (1 + luck * random()) }],
       empty: [{ operations: 1, costNs: 0 }],
       warnings: [],
     })),
@@ -48,6 +48,10 @@ test('a layout is not taken for a change, as it is where each side has only one'
 
 test('a change is still found among the layouts', async () => {
   expect(await shareCalled(['worse'], 1.08, 0.03)).toBeGreaterThan(0.95);
+});
+
+test('a change that is smaller than the luck of a launch gets the many pairs that it needs', async () => {
+  expect(await shareCalled(['worse'], 1.04, 0, { luck: 0.14 })).toBeGreaterThan(0.85);
 });
 
 test('a benchmark that is the same as built is not linked again', async () => {

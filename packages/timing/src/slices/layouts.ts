@@ -8,7 +8,7 @@ import type { SideLauncher } from './side-launch.js';
 import { comparePairs, type Judging, type Measurement, type NextPair } from './take-pairs.js';
 
 /** Each takes a link and a file on both sides. */
-const MOST_LAYOUTS = 24;
+const MOST_LAYOUTS = 64;
 
 type LinkedSide = SideLauncher & { program: BenchmarkProgram };
 
