@@ -42,8 +42,6 @@ test('with no Redis installed, serve runs jobs in its own process, but only in p
   const code = `if (Object.keys(process.env).some((name) => /SECRET/.test(name))) process.exit(1);\n${QUICK}`;
   const issue = await talk.repository.openIssue({ as, title: 'How fast?', body: command('', code) });
   expect((await talk.expectQuickRun(issue)).body).toContain('(https://perfbot.example/bench/jobs/');
-  // The status comment's last edit sends a webhook of its own.
-  talk.github.holdDeliveries();
   await talk.expectSilence();
   expect(await server.stop()).toBe(0);
 });

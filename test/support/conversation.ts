@@ -221,10 +221,11 @@ export class Conversation {
   }
 
   /** Waits until the server has nothing left to read or to say, and checks that it has said nothing more. */
-  async expectSilence() {
+  async expectSilence({ isServing = true } = {}) {
     const store = openStore(join(this.dir, 'server', 'perfbot.db'));
     const pending = () => [
-      ...store.deliveries.dueIds(Number.MAX_SAFE_INTEGER),
+      // The bot's own comments send webhooks, so one may come just as a server stops. It waits for the next start.
+      ...(isServing ? store.deliveries.dueIds(Number.MAX_SAFE_INTEGER) : []),
       ...store.messages
         .accountsDue(Number.MAX_SAFE_INTEGER)
         .flatMap((id) => store.messages.next(id, Number.MAX_SAFE_INTEGER, { withEdits: false }) ?? []),
@@ -238,7 +239,7 @@ export class Conversation {
   async finish() {
     try {
       await Promise.all(this.workers.map((worker) => worker.close()));
-      if (this.github) await this.expectSilence();
+      if (this.github) await this.expectSilence({ isServing: this.server !== null });
       expect(this.#violations).toEqual([]);
     } finally {
       await this.stopServer();
