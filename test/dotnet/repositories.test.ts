@@ -48,6 +48,30 @@ describe.skipIf(!hasDotnet)('.NET repositories', () => {
     expect(await isBuiltAgain(commits, code)).toBe(true);
   });
 
+  test('a source generator that goes by hashes writes the same program for both sides', async () => {
+    const files = {
+      'Tables/Tables.csproj': project({
+        properties: '<IsRoslynComponent>true</IsRoslynComponent>',
+        items: '<Reference Include="$(RoslynTargetsPath)/bincore/Microsoft.CodeAnalysis.dll" />',
+      }),
+      'Tables/Generator.cs': `using Microsoft.CodeAnalysis;
+        [Generator] public class Generator : IIncrementalGenerator {
+          static int Length = 8 * (("a".GetHashCode() ^ System.HashCode.Combine(1)) & 0xfff);
+          public void Initialize(IncrementalGeneratorInitializationContext context) => context.RegisterPostInitializationOutput(
+            output => output.AddSource("Table", "public class Table { public static int Length = " + Length + "; }")); }`,
+      'Core/Core.csproj': project({
+        items:
+          '<ProjectReference Include="../Tables/Tables.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />',
+      }),
+    };
+    const { failures, rowsOf } = await run(
+      repository(files, { 'Core/Other.cs': '' }),
+      snippet('new byte[Table.Length]'),
+    );
+    expect(failures).toEqual([]);
+    expect(rowsOf('allocated')['Bench.Make']).toMatchObject({ difference: 0, verdict: 'same' });
+  });
+
   test('a PR that asks for an SDK that is not there gets no verdict', async () => {
     const sides = repository({ 'Core.csproj': project() }, { 'global.json': { sdk: { version: '99.0.100' } } });
     const { failures, times } = await run(sides, snippet('null'));

@@ -8,6 +8,7 @@ import type { BuildResult, BuildSandbox } from '../../harness.js';
 import type { Task } from '../../task.js';
 import { findSdk } from '../sdk.js';
 import { explainFailure } from './build-errors.js';
+import { withFixedHashSeeds } from './hash-seeds.js';
 import { layHost, runHost } from './host-project.js';
 import { type Manifest, writeManifest } from './manifest.js';
 import { readOutsideInputs, taskLog } from './outside-inputs.js';
@@ -27,8 +28,9 @@ export async function buildRepository(bare: BuildSandbox, task: Task): Promise<B
   const plan = await planBuild(sandbox, task, sdk);
   const { projects, frameworks, warnings, benchmarks } = plan;
   const outputs: Manifest['outputs'] = {};
+  const seeded = projects.length > 0 ? await withFixedHashSeeds(sandbox, sdk) : sandbox;
   for (const framework of projects.length > 0 ? frameworks : []) {
-    await runHost(sandbox, sdk, plan, framework, ['-restore', ...taskLog(sandbox)]).catch((error) => {
+    await runHost(seeded, sdk, plan, framework, ['-restore', ...taskLog(sandbox)]).catch((error) => {
       throw explainFailure(error, request.snippet ? { guessed: config.settings?.projects ? 0 : projects.length } : {});
     });
     if (benchmarks) outputs[framework] = await readOutput(sandbox, benchmarks);
