@@ -270,3 +270,11 @@ describe('the build cache', () => {
     expect(readdirSync(join(settings.dataDir, 'jobs'))).toEqual([]);
   });
 });
+
+test('a generator in Python that goes by hashes writes the same program for both sides', async () => {
+  const sides = repository({ 'generate.py': 'print("exports.from = String(%dn)" % hash("a"))' }, { 'notes.txt': '' });
+  const request = { config: 'build: python3 generate.py > index.js' };
+  const { failures, rows } = await runOnce(sides, named('./index.js'), { request });
+  expect(failures).toEqual([]);
+  expect(Object.values(rows)).toMatchObject([{ base: expect.any(Number), head: expect.any(Number) }]);
+});

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { StepError } from '@perfbot/contracts';
-import type { BuildSandbox } from '@perfbot/harnesses';
+import { BUILD_VARIABLES, type BuildSandbox } from '@perfbot/harnesses';
 import { type JobSandboxes, type Program, removeTree, type StepSandbox } from '@perfbot/sandbox';
 import { tellsOfFullDisk, tellsOfMachine } from './machine-faults.js';
 import { connectBuild, type NetworkSettings, PROXIED } from './network/build-network.js';
@@ -42,7 +42,10 @@ export async function runBuild<Result>(
   const buildNetwork = isProxied ? 'none' : network.buildNetwork;
   const opened = await sandboxes.open({ dir, environment: toolchain, log: watch, buildNetwork });
   try {
-    const plain = opened.forStep({ subject, env: { ...params, PERFBOT_DATA: opened.folders.data } });
+    const plain = opened.forStep({
+      subject,
+      env: { ...BUILD_VARIABLES, ...params, PERFBOT_DATA: opened.folders.data },
+    });
     const proxy = isProxied ? { folder: join(dir, 'home'), log } : null;
     const { sandbox: connected, requests, close } = await connectBuild(network, plain, proxy);
     const withVariables = ({ command, env }: Program): Program => ({ command, env: { ...variables, ...env } });

@@ -25,6 +25,10 @@ export const commandHarness = createCommandHarness(LANGUAGES, DEFAULT_LANGUAGE.h
 /** The libraries whose benchmarks run with no configuration. */
 export const FRAMEWORKS = LANGUAGES.flatMap(({ frameworks }) => frameworks ?? []);
 
+export const BUILD_VARIABLES = Object.fromEntries(
+  LANGUAGES.flatMap(({ buildVariables }) => Object.entries(buildVariables ?? {})),
+);
+
 export const SERVER_SAMPLERS = LANGUAGES.flatMap(({ serverSampler }) => serverSampler ?? []);
 
 export const SERVER_SAMPLER_FILES = Object.fromEntries(SERVER_SAMPLERS.flatMap(({ files }) => Object.entries(files)));

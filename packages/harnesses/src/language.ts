@@ -63,6 +63,8 @@ export interface Language extends Syntax {
   readonly frameworks?: string[];
   /** The names of this machine's variables that its tools need in plain processes. */
   readonly hostVariables?: RegExp;
+  /** For every build, since a repository in any language may generate its code with this one. */
+  readonly buildVariables?: Record<string, string>;
   /** Without one, its servers are profiled by perf. */
   readonly serverSampler?: ServerSampler;
   readonly outputSigns?: Partial<OutputSigns>;

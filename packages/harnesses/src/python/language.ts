@@ -14,6 +14,8 @@ export const language: Language = {
   discover,
   frameworks: ['pytest-benchmark', 'pytest-codspeed'],
   hostVariables: new RegExp(`^(VIRTUAL_ENV|PYENV_\\w+|${INSTALLER_SETTINGS})$`),
+  // A script that walks a set would otherwise write another program each time, with times of its own.
+  buildVariables: { PYTHONHASHSEED: '0' },
   registry: { id: 'pypi', variable: 'PERFBOT_PYPI_INDEX' },
   outputSigns: { outOfMemory: [/^MemoryError\b/m], noise: [/^\[notice\] /, /^WARNING: Running pip as/] },
   networkVariables: async ({ mirror, caBundle }) => ({
