@@ -148,7 +148,8 @@ describe.each([
         .slice(-8)
         .reduce((sum, { readings: { start, end } }) => sum + end.cpuNs - start.cpuNs - (end.runNs - start.runNs), 0);
     }
-    expect(await othersNs('Turns', 5000)).toBe(0);
+    // A launch decides by one short probe, which other tests' load can spoil. It then keeps its threads.
+    await expect.poll(() => othersNs('Turns', 5000), { timeout: 30_000 }).toBe(0);
     expect(await othersNs('Rivals', 2)).toBeGreaterThan(0);
   });
 

@@ -11,6 +11,9 @@ __attribute__((noinline)) void outer(void) { inlined(); }
 
 int main(void) {
   while (clock() < CLOCKS_PER_SEC / 8) outer();
-  if (nanosleep(&(struct timespec){0, 100000000}, NULL) != 0) puts("woken");
+  // A signal that was on its way as the sleep began may wake it. A timer's would do so hundreds of times.
+  int wakes = 0;
+  for (struct timespec rest = {0, 100000000}; nanosleep(&rest, &rest) != 0;) wakes++;
+  if (wakes > 10) puts("woken");
   return 7;
 }

@@ -1,7 +1,8 @@
 // Samples the stacks of the program into which it is preloaded, where perf is not to be had.
 //
 // The kernel's timers of CPU time tick too seldom, and those of the clock would cut sleeps short. So the process forks.
-// The child goes on as the program, and the parent signals those of its threads that are running.
+// The child goes on as the program, and the parent signals those of its threads that are running. One that falls
+// asleep just then is woken, once.
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <errno.h>
