@@ -28,12 +28,17 @@ export async function buildRepository(bare: BuildSandbox, task: Task): Promise<B
   const plan = await planBuild(sandbox, task, sdk);
   const { projects, frameworks, warnings, benchmarks } = plan;
   const outputs: Manifest['outputs'] = {};
-  const seeded = projects.length > 0 ? await withFixedHashSeeds(sandbox, sdk) : sandbox;
-  for (const framework of projects.length > 0 ? frameworks : []) {
-    await runHost(seeded, sdk, plan, framework, ['-restore', ...taskLog(sandbox)]).catch((error) => {
-      throw explainFailure(error, request.snippet ? { guessed: config.settings?.projects ? 0 : projects.length } : {});
-    });
-    if (benchmarks) outputs[framework] = await readOutput(sandbox, benchmarks);
+  if (projects.length > 0) {
+    const seeded = await withFixedHashSeeds(sandbox, sdk);
+    for (const framework of frameworks) {
+      await runHost(seeded, sdk, plan, framework, ['-restore', ...taskLog(sandbox)]).catch((error) => {
+        throw explainFailure(
+          error,
+          request.snippet ? { guessed: config.settings?.projects ? 0 : projects.length } : {},
+        );
+      });
+      if (benchmarks) outputs[framework] = await readOutput(sandbox, benchmarks);
+    }
   }
   await writeManifest(sandbox, { frameworks, assemblies: projects.map(({ assembly }) => assembly), outputs, warnings });
   return readOutsideInputs(sandbox);
