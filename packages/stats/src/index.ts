@@ -1,6 +1,6 @@
 export { groupBy } from './group-by.js';
 export { overheadFor } from './overhead.js';
-export { conclude, dueLook, estimate, type Look, nextLookAt, plannedCounts } from './sequential-test.js';
+export { conclude, dueLook, estimate, FEWEST_PAIRS, type Look, nextLookAt, plannedCounts } from './sequential-test.js';
 export { criticalT } from './student.js';
 export { type Interval, mean, median, sum, variance } from './summary.js';
 export {

@@ -15,7 +15,7 @@ const SAME_COUNTS = [4, 5, 7, 9, 12, 16, 21, 27, 35, 45, 59, 77, 100];
  */
 const SAME_ERROR_RATE = 1 / 64;
 /** However slow a benchmark is, it gets this many pairs. */
-const FEWEST_PAIRS = 4;
+export const FEWEST_PAIRS = 4;
 
 export interface Look {
   /** The chance that the interval behind a change misses. It is 0 where this look can only say `same`. */

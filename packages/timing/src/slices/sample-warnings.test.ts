@@ -1,3 +1,4 @@
+import { FEWEST_PAIRS } from '@perfbot/stats';
 import { expect, test } from 'vitest';
 import { sampleWarnings } from './sample-warnings.js';
 
@@ -38,6 +39,7 @@ const always = (time) => () => time;
 
 test.each([
   ['a steady benchmark', () => always(1), 7],
+  ['a steady benchmark that stops soonest', () => always(1), FEWEST_PAIRS],
   ['a real change', ({ role }) => always(role === 'head' ? 1.5 : 1), 8],
   ['launches that scatter widely around one speed', ({ normal }) => always(Math.exp(0.05 * normal())), 40],
   [
@@ -67,6 +69,13 @@ test.each([
 test('a leak on one side is called slowing', () => {
   const leak = ({ role }) => (role === 'head' ? (round) => 1 + round / 10 : always(1));
   expect(timesIn100('gets slower as it runs', leak, 8)).toBeGreaterThanOrEqual(90);
+});
+
+test.each([
+  ['gets slower as it runs', (round) => 1 + round / 10],
+  ['still getting faster', (round) => 4 - round / 10],
+])('a row that is `same` at its first look can still say "%s"', (words, timeIn) => {
+  expect(timesIn100(words, () => timeIn, FEWEST_PAIRS)).toBeGreaterThanOrEqual(50);
 });
 
 test('a benchmark that gains speed through every launch is called still warming up', () => {

@@ -1,6 +1,6 @@
 // What the shape of the samples says about a benchmark. The machine's own speed sways both sides at once, so each sign
 // is looked for in the ratio between them, or in what nearly every launch does.
-import { median } from '@perfbot/stats';
+import { FEWEST_PAIRS, median } from '@perfbot/stats';
 import type { LaunchSamples, Pair } from './side-launch.js';
 import { costPerOperation, perOperation } from './slice.js';
 
@@ -15,7 +15,7 @@ const SPINNING =
 
 const LEAST_GAP = Math.log(1.08);
 const HUMP = { share: 0.2, count: 3 };
-const TREND = { typical: Math.log(1.1), least: Math.log(1.02), share: 0.85, launches: 5 };
+const TREND = { typical: Math.log(1.1), least: Math.log(1.02), share: 0.85 };
 
 /** Whether many log ratios lie at one distance from the middle, and hardly any half-way there. */
 export function hasHumps(logRatios: number[]): boolean {
@@ -48,7 +48,7 @@ function trendOf({ measured }: LaunchSamples): number {
 
 /** Whether nearly all launches of one side get slower (1) or faster (-1). */
 function hasTrend(pairs: Pair[], sign: 1 | -1): boolean {
-  if (pairs.length < TREND.launches) return false;
+  if (pairs.length < FEWEST_PAIRS) return false;
   return ['base', 'head'].some((side) => {
     const trends = pairs.flat().flatMap((samples) => (samples.role === side ? sign * trendOf(samples) : []));
     const agreeing = trends.filter((trend) => trend > TREND.least);
