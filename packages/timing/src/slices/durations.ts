@@ -10,6 +10,7 @@ const LEAST_WARM_UP_NS = 45e6;
 const PHASE_SHARE = 1 / 16;
 const LEAST_PHASE_NS = 20e6;
 const BLOCK_ROUNDS = 6;
+const STALLS_IN_PAIR = 5;
 const MEASURE_NS = { first: 100e6, least: 60e6, most: 400e6 };
 /**
  * The error that one pair may have, as a share of the bound for `same`. A benchmark that its first pairs left undecided
@@ -50,6 +51,9 @@ export function withinBudget(durations: Durations, budgetSeconds: number): Durat
     measureNs: Math.min(durations.measureNs, mostNs),
   };
 }
+
+/** A stall that sized the slices, and then fell outside the pair, would leave no trace. So no budget shortens this. */
+export const timeForStall = (stallNs: number): number => Math.min(MEASURE_NS.most, STALLS_IN_PAIR * stallNs);
 
 /** Uneven slices, as from a stall now and then, need a longer pair before their total is fair. */
 function timeForPrecision(pairs: Pair[], { sameBound }: Rule): number {

@@ -1,5 +1,5 @@
 import { shuffled } from '../shuffled.js';
-import type { Durations } from './durations.js';
+import { type Durations, timeForStall } from './durations.js';
 import { callsIn, type Pair, type SideLaunch, together } from './side-launch.js';
 import { hasChildren } from './slice.js';
 import { hasSpinningThread } from './spinning-threads.js';
@@ -39,9 +39,10 @@ async function takeTurns(sides: SideLaunch[], { measureNs }: Durations): Promise
   for (const side of sides)
     side.count = callsIn(sliceNs, slowest < 4 * fastest ? Math.sqrt(fastest * slowest) : side.nsPerCall);
   const longestSliceNs = Math.max(sliceNs, ...sides.map((side) => side.count * side.nsPerCall));
+  const dueNs = Math.max(measureNs, ...sides.map((side) => timeForStall(side.stallNs)));
 
   // Strictly in turn. With ABBA, a jump in the machine's speed errs twice as much, and the second B finds its caches warm.
-  for (let round = 0; round < Math.ceil(measureNs / longestSliceNs); round++) {
+  for (let round = 0; round < Math.ceil(dueNs / longestSliceNs); round++) {
     for (const side of sides) side.samples.measured.push(await side.slice());
     if (wantsEmpty(sides, round)) for (const side of sides) side.samples.empty.push(await side.emptySlice());
   }

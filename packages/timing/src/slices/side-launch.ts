@@ -1,9 +1,18 @@
 import { randomInt } from 'node:crypto';
 import type { Role } from '@perfbot/contracts';
-import { median } from '@perfbot/stats';
+import { median, sum } from '@perfbot/stats';
 import { shuffled } from '../shuffled.js';
 import { Launch, type Launcher } from './launch.js';
-import { costOf, SLICE_NS, type Slice, splitEmpty, type TimedSlice, wallCostOf } from './slice.js';
+import {
+  costOf,
+  perOperation,
+  SLICE_NS,
+  type Slice,
+  splitEmpty,
+  type TimedSlice,
+  totalCost,
+  wallCostOf,
+} from './slice.js';
 
 export interface SideLauncher extends Launcher {
   role: Role;
@@ -39,6 +48,7 @@ export class SideError extends Error {
 /** Untimed work, such as making inputs, may stretch a slice this many times. */
 export const MAX_ROUND_TRIP = 10;
 const MAX_SLICE_NS = 60e6;
+const RECENT_SLICES = 6;
 const MAX_COUNT = 2 ** 30;
 
 export const callsIn = (ns: number, nsPerCall: number): number =>
@@ -55,6 +65,7 @@ export class SideLaunch {
   /** For each slice of the warm-up, its untimed work over its timed. */
   readonly untimedShares: number[] = [];
   readonly #nsPerCall: number[] = [];
+  readonly #counts: number[] = [];
   readonly #setUpNs: number[] = [];
   #countsOtherThreads = true;
 
@@ -65,8 +76,24 @@ export class SideLaunch {
     this.samples = { role, warmUp: [], measured: [], empty: [], warnings: [] };
   }
 
+  /** The quick calls between two stalls would make a slice so many that it lasts for minutes. */
   get nsPerCall(): number {
-    return median(this.#nsPerCall.slice(-3));
+    const recent = this.#recent;
+    const meanNs = recent.length > 0 ? totalCost(recent) / sum(this.#counts.slice(-recent.length)) : 0;
+    return Math.max(median(this.#nsPerCall.slice(-3)), meanNs / 2);
+  }
+
+  /** The longest stall near the end of its warm-up, or 0. */
+  get stallNs(): number {
+    const quickest = Math.min(...this.#recent.map(perOperation));
+    const stalled = this.#recent.filter((slice) => perOperation(slice) > 2 * quickest);
+    return Math.max(0, ...stalled.map(({ costNs, operations }) => costNs - operations * quickest));
+  }
+
+  /** Never the first call, which may load and compile. */
+  get #recent(): Slice[] {
+    const { warmUp } = this.samples;
+    return warmUp.slice(Math.max(1, warmUp.length - RECENT_SLICES));
   }
 
   /** How long its slices should be. A set-up before each leaves the caches cold, and takes the time of many calls. */
@@ -117,6 +144,7 @@ export class SideLaunch {
     this.untimedShares.push(untimedNs / slice.wallNs);
     this.warmUpNs += sliceNs;
     this.#nsPerCall.push(sliceNs / this.count);
+    this.#counts.push(this.count);
     this.#setUpNs.push(setUpNs);
     const growth = setUpNs > SLICE_NS ? 1000 : 16;
     this.count = Math.min(callsIn(this.sliceNs, sliceNs / this.count), this.count * growth);
