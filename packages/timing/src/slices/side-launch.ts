@@ -76,7 +76,7 @@ export class SideLaunch {
     this.samples = { role, warmUp: [], measured: [], empty: [], warnings: [] };
   }
 
-  /** The quick calls between two stalls would make a slice so many that it lasts for minutes. */
+  /** Never far below the mean: a slice sized by the quick calls between two stalls could last for minutes. */
   get nsPerCall(): number {
     const recent = this.#recent;
     const meanNs = recent.length > 0 ? totalCost(recent) / sum(this.#counts.slice(-recent.length)) : 0;
