@@ -228,8 +228,13 @@ describe.skipIf(!hasGitea)('on Gitea', () => {
 
     // A closed pull request goes on naming its branch's tip, and nothing logs a push to it.
     await repository.api('reader', `PATCH /pulls/${number}`, { state: 'closed' });
+    const withinFork = { head: 'change', base: 'main', title: 'Open all along' };
+    const other = await site.api('reader', 'POST /repos/reader/fork/pulls', withinFork);
     const swapped = await repository.record('change', { 'index.js': 'three' });
     await repository.push('change', 'reader', 'reader/fork');
+    // A push that is still in Gitea's queue at the reopening is logged after all. The other's log shows that it has left.
+    const logOfOther = () => site.api('reader', `GET /repos/reader/fork/issues/${other.number}/timeline`);
+    await vi.waitUntil(async () => (await logOfOther()).some(({ body }) => body.includes(swapped)), PATIENCE);
     expect((await repository.api('reader', `GET /pulls/${number}`)).head.sha).toBe(swapped);
     const reader = forge.reader(await forge.findRepository('forks', 'widgets'));
     expect((await reader.pull(number)).head.commit).toBe(seen);

@@ -49,7 +49,7 @@ function toPullRequest(pull: PullJson, commit: string): PullRequest {
   };
 }
 
-/** What was pushed while it was closed comes in with its reopening, and is never logged. */
+/** What was pushed while it was closed comes in with its reopening, and is logged only if it was still queued. */
 export async function readLastPush(client: RepositoryClient, { number, head }: PullRequest): Promise<Sighting> {
   const last = (await readTimeline(client, number)).findLast(({ type }) => type === 'pull_push' || type === 'reopen');
   const commit = last?.type === 'pull_push' && pushSchema.parse(JSON.parse(last.body ?? '')).commit_ids?.at(-1);
