@@ -12,6 +12,14 @@ export class Deadline {
   }
 
   signalWithin(limit: number): AbortSignal {
-    return AbortSignal.any([this.signal, AbortSignal.timeout(Math.ceil(this.secondsWithin(limit) * 1000))]);
+    return withTimeout(this.signal, Math.ceil(this.secondsWithin(limit) * 1000));
   }
+}
+
+/** Node 20 collects an `AbortSignal.timeout` that only `AbortSignal.any` holds, and then it never fires. */
+export function withTimeout(signal: AbortSignal, ms: number): AbortSignal {
+  const timeout = AbortSignal.timeout(ms);
+  // It keeps one that has a listener.
+  timeout.addEventListener('abort', () => {}, { once: true });
+  return AbortSignal.any([signal, timeout]);
 }

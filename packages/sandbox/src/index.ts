@@ -1,4 +1,4 @@
-export { Deadline } from './deadline.js';
+export { Deadline, withTimeout } from './deadline.js';
 export { type DiskLimits, freeBytes, guardDisk, mebibytes } from './disk-guard.js';
 export { createDockerBackend } from './docker-backend.js';
 export { engineAnswers } from './engine.js';

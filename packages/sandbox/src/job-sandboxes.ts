@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Tools } from './install-tools.js';
@@ -24,7 +25,8 @@ export class JobSandboxes {
     private readonly dataDir: string,
     readonly rules: Omit<SandboxRules, 'isContainer'>,
   ) {
-    rules.deadline.signal.addEventListener('abort', () => void this.closeAll());
+    // Node keeps a signal of `AbortSignal.any` for as long as it has a listener, and with it the whole job.
+    addAbortListener(rules.deadline.signal, () => void this.closeAll());
   }
 
   get areContainers(): boolean {

@@ -5,6 +5,7 @@ import { createReadStream } from 'node:fs';
 import { InputError } from '@perfbot/contracts';
 import type { Artifact } from '@perfbot/forge/github';
 import { fetchByProxy } from '@perfbot/http';
+import { withTimeout } from '@perfbot/sandbox';
 import pRetry from 'p-retry';
 import { z } from 'zod';
 
@@ -107,7 +108,7 @@ export class ResultsService {
   /** An error leaves out the address, which holds a signature. */
   #send(url: string, init: RequestInit): Promise<Buffer> {
     const attempt = async (): Promise<Buffer> => {
-      const signal = AbortSignal.any([this.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+      const signal = withTimeout(this.signal, TIMEOUT_MS);
       const response = await fetchByProxy(url, { ...init, signal });
       const body = Buffer.from(await response.arrayBuffer());
       if (response.ok) return body;
