@@ -15,6 +15,7 @@ func perfbotBatch(first time.Duration, run func(count int) time.Duration) int {
 	const (
 		dilution        = 50
 		negligible      = 3 * time.Millisecond / dilution
+		cheap           = 20 * time.Millisecond
 		longest         = time.Second
 		mostGrowth      = 30
 		leastFixedShare = 0.3
@@ -26,11 +27,16 @@ func perfbotBatch(first time.Duration, run func(count int) time.Duration) int {
 	if again := run(1); again < first {
 		one = float64(again)
 	}
-	for count := 2; one >= float64(negligible); {
+	count := 2
+	if one < float64(cheap/4) {
+		// Twice the time for twice the count could be a machine that has slowed down.
+		count = 4
+	}
+	for one >= float64(negligible) {
 		began := time.Now()
 		all := float64(run(count))
 		// A spike would end the search too soon, and a short call is cheap to confirm.
-		if all > 1.5*one && all < float64(20*time.Millisecond) {
+		if all > 1.5*one && all < float64(cheap) {
 			all = math.Min(all, float64(run(count)))
 		}
 		perCall := (all - one) / float64(count-1)
