@@ -5,8 +5,9 @@ import { runSuite } from '../suites/scene.js';
 import { hasEngine } from '../support/services.js';
 import { countersOf, expectPlanted, namesIn, perfPath } from './scene.js';
 
+/** Larger numbers would be allocated too, until V8 has optimised the loop. */
 const loop = (name, rounds) =>
-  `export function ${name}(h) { for (let i = 0; i < ${rounds}; i++) h = (h * 31 + i) | 0; return h; }\n`;
+  `export function ${name}(h) { for (let i = 0; i < ${rounds}; i++) h = (h * 31 + i) & 0xffffff; return h; }\n`;
 const library = (rounds, length) => ({
   'package.json': { name: 'kit', type: 'module', main: 'index.js' },
   'index.js': `${loop('steady', 5000)}${loop('planted', rounds)}${loop('setUp', 5000)}
