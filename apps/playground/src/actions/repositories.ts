@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BareRepository } from '../git/bare-repository.js';
+import { BareRepository, INITIAL_BRANCH } from '../git/bare-repository.js';
 import { importFolder } from '../git/import-folder.js';
 import { writeCommit } from '../git/write-commit.js';
 import { signatureOf } from '../model/identity.js';
@@ -27,7 +27,7 @@ export async function createRepository(
   const git = await BareRepository.create(model.git, join(model.dir, `${identity.id}.git`));
   let { defaultBranch } = options;
   if (options.importFrom === undefined) {
-    defaultBranch ??= 'main';
+    defaultBranch ??= INITIAL_BRANCH;
     const files = options.files ?? { 'README.md': `# ${name}\n` };
     const sha = await writeCommit(git, { parent: null, author: signatureOf(owner), message: 'Initial commit', files });
     await git.setRef(`refs/heads/${defaultBranch}`, sha);
@@ -118,7 +118,7 @@ function claim(
 }
 
 async function register(model: Model, repository: RepositoryRecord): Promise<RepositoryRecord> {
-  await repository.git.setDefaultBranch(repository.defaultBranch);
+  if (repository.defaultBranch !== INITIAL_BRANCH) await repository.git.setDefaultBranch(repository.defaultBranch);
   model.repositories.set(repository.fullName.toLowerCase(), repository);
   return repository;
 }

@@ -35,10 +35,12 @@ const config = `[uploadpack]
 [maintenance]
   auto = false
 `;
+export const INITIAL_BRANCH = 'main';
 const logFields = ['%H', '%T', '%P', '%an', '%ae', '%at', '%cn', '%ce', '%ct', '%B'];
 const typeOfMode: Record<string, TreeEntry['type']> = { '040000': 'dir', '120000': 'symlink', '160000': 'submodule' };
 
 const READS = new Set('rev-parse rev-list for-each-ref merge-base log ls-tree cat-file diff-tree'.split(' '));
+const MOVES_REFS = new Set(['update-ref', 'symbolic-ref']);
 /** An option, or what names commits by their ids alone. */
 const FIXED = /^(-(?!-(all|branches|tags|glob|exclude)).*|blob|(\.\.+|\^)?([\da-f]{40}(\.\.+|\^\{commit\})?)+)$/;
 const newAnswers = (): LRUCache<string, Buffer> =>
@@ -48,6 +50,8 @@ export class BareRepository {
   #answers = newAnswers();
   /** Those that no write can change. */
   readonly #lasting = newAnswers();
+  /** Read once, and then kept current by `setRef`. */
+  #branches: Promise<Map<string, string>> | undefined;
 
   private constructor(
     readonly git: Git,
@@ -55,7 +59,7 @@ export class BareRepository {
   ) {}
 
   static async create(git: Git, dir: string): Promise<BareRepository> {
-    await git.run(['init', '--quiet', '--bare', '--template=', dir]);
+    await git.run(['init', '--quiet', '--bare', '--template=', `--initial-branch=${INITIAL_BRANCH}`, dir]);
     await appendFile(join(dir, 'config'), config);
     return new BareRepository(git, dir);
   }
@@ -75,7 +79,8 @@ export class BareRepository {
   /** A server asks the same things again and again, and starting git is most of what an answer costs. */
   async bytes(args: string[], options?: RunOptions): Promise<Buffer> {
     const run = (): Promise<Buffer> => this.git.run(['--git-dir', this.dir, ...args], options);
-    if (!READS.has(args[0] ?? '')) return run().finally(() => (this.#answers = newAnswers()));
+    if (MOVES_REFS.has(args[0] ?? '')) return run().finally(() => (this.#answers = newAnswers()));
+    if (!READS.has(args[0] ?? '')) return run();
     // A write that ends meanwhile replaces the whole cache, so that nobody finds this answer.
     const revisions = args.slice(1, args.includes('--') ? args.indexOf('--') : undefined);
     const isFixed = args[0] !== 'for-each-ref' && revisions.every((word) => FIXED.test(word));
@@ -102,10 +107,16 @@ export class BareRepository {
   /** Takes names, ids, `~` and `^`. GitHub knows none of git's searches, ranges or reflogs. */
   async resolve(revision: string): Promise<string | null> {
     if (/^$|^[-^]|\.\.|[:{\0]/.test(revision)) return null;
+    if ([...(await this.branches()).values()].includes(revision)) return revision;
     return this.textOrNull(['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
   }
 
   async branches(): Promise<Map<string, string>> {
+    this.#branches ??= this.#readBranches();
+    return new Map([...(await this.#branches)].sort(([a], [b]) => (a < b ? -1 : 1)));
+  }
+
+  async #readBranches(): Promise<Map<string, string>> {
     const listing = await this.text(['for-each-ref', '--format=%(objectname)%(refname:lstrip=2)', 'refs/heads']);
     const lines = listing.split('\n').filter(Boolean);
     return new Map(lines.map((line) => [line.slice(40), line.slice(0, 40)]));
@@ -113,6 +124,9 @@ export class BareRepository {
 
   async setRef(ref: string, sha: string | null): Promise<void> {
     await this.text(sha === null ? ['update-ref', '-d', ref] : ['update-ref', ref, sha]);
+    const branch = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+    if (branch && sha) (await this.#branches)?.set(branch, sha);
+    else if (branch) (await this.#branches)?.delete(branch);
   }
 
   async setDefaultBranch(branch: string): Promise<void> {

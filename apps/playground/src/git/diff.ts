@@ -16,8 +16,8 @@ const statuses: Record<string, FileChange['status']> = { A: 'added', D: 'removed
 
 /** With no `from`, everything in `to` is added. */
 export async function diff(git: BareRepository, from: string | undefined, to: string): Promise<FileChange[]> {
-  const command = (...flags: string[]): string[] => ['diff-tree', '-r', '-M', ...flags, from ?? emptyTree, to];
-  const [listing, patch] = await Promise.all([git.text(command('-z')), git.text(command('--patch'))]);
+  const output = await git.text(['diff-tree', '-r', '-M', '-z', '--raw', '--patch', from ?? emptyTree, to]);
+  const [, listing = '', patch = ''] = /^(.*?)\0\0(.*)$/s.exec(output) ?? [];
   const sections = patch.split('\ndiff --git ').values();
   const fields = listing.split('\0').values();
   const changes: FileChange[] = [];
