@@ -22,9 +22,10 @@ export async function connect(socket: string): Promise<Docker> {
   }
 }
 
+/** A ping, since Podman asks the package manager before it gives its version. */
 export async function engineAnswers(socket: string): Promise<boolean> {
   if (!existsSync(socket)) return false;
-  return connect(socket).then(
+  return (await client(socket, { timeout: ANSWER_MS })).ping().then(
     () => true,
     () => false,
   );
