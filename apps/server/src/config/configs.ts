@@ -1,6 +1,7 @@
 import { Refusal, type RepositoryConfig } from '@perfbot/bot';
 import { CONFIG_PATH } from '@perfbot/contracts';
 import { fullName, type Repository } from '@perfbot/forge';
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Forges } from '../forges.js';
 import { inThread } from '../parsing/in-thread.js';
@@ -14,7 +15,7 @@ const MAX_LOGGED_MISTAKES = 20;
 
 /** Each repository's standing configuration: the operator's file, or else the default branch's. */
 export class Configs {
-  readonly #copies = new Map<number, Promise<RepositoryConfig>>();
+  readonly #copies = new LRUCache<number, Promise<RepositoryConfig>>({ ttl: COPY_LIFE_MS, ttlAutopurge: true });
 
   constructor(
     private readonly log: Logger,
@@ -67,7 +68,6 @@ export class Configs {
       .then((file) => decodeConfig({ kind: 'default-branch' }, file))
       .then((read) => this.#noteSchedules(repository, read, isLatest));
     this.#copies.set(repository.id, copy);
-    setTimeout(drop, COPY_LIFE_MS).unref();
     const warnOf = (mistakes: string[]): void => {
       const details = { repository: fullName(repository), mistakes: mistakes.slice(0, MAX_LOGGED_MISTAKES) };
       if (mistakes.length > 0) this.log.warn(details, 'What is broken in a configuration starts nothing');
