@@ -22,7 +22,6 @@ class LongestFirst extends BaseSequencer {
 }
 
 export default defineConfig({
-  ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
   test: {
     // Tests often wait, for a timer or another process, so there are more files under way than cores.
     maxWorkers: Math.ceil(1.5 * availableParallelism()),
@@ -32,6 +31,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
+        ssr: { resolve: { conditions: ['perfbot-source', 'node'] } },
         test: { name: 'unit', include: ['{apps,packages}/*/src/**/*.test.ts'], testTimeout: 30_000 },
       },
       {
@@ -39,6 +39,8 @@ export default defineConfig({
         test: {
           name: 'system',
           include: ['test/**/*.test.ts'],
+          // The packages as they were built, loaded by Node itself: a smaller heap, and nothing to transform.
+          server: { deps: { external: [/\/(apps|packages)\/[\w-]+\/dist\//] } },
           execArgv: LIGHT_WORKERS,
           globalSetup: 'test/support/shared-cache.ts',
           env: {

@@ -77,7 +77,12 @@ describe.skipIf(!chromiumPath)('setup', () => {
 
   test('with no public address, polls', async () => {
     const talk = await startConversation({ server: null });
-    const env = { ...(await setUp(talk)), PERFBOT_PORT: '0', PERFBOT_SANDBOX: 'process' };
+    const env = {
+      ...(await setUp(talk)),
+      PERFBOT_PORT: '0',
+      PERFBOT_SANDBOX: 'process',
+      PERFBOT_BENCHMARK_SECONDS: '0.1',
+    };
     // The App is public, reads members and has signing in, or doctor would warn.
     expect((await doctor(env)).GitHub).toBe('ok\nThe bot writes as perfbot[bot].');
     const issue = await talk.repository.openIssue({ as, title: 'Fast?', body: command('', QUICK) });

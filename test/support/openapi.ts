@@ -56,7 +56,9 @@ function checkWebhook(description: Description, { event, payload }: WebhookObser
 function checkExchange(description: Description, operations: Operation[], seen: ApiObservation): string[] {
   const { method, path } = seen.request;
   if (path === '/graphql') return [];
-  const operation = operations.find((candidate) => candidate.method === method && candidate.pattern.test(path));
+  const operation = operations.find(
+    (candidate) => candidate.method === method && path.endsWith(candidate.ending) && candidate.pattern.test(path),
+  );
   const problems = operation
     ? [...checkRequest(description, operation, seen), ...checkResponse(description, operation, seen)]
     : ['no such operation'];
@@ -127,7 +129,9 @@ function operationsOf(description: Description) {
       });
       const pattern = new RegExp(`^${source.replace(/\/\(\.\*\)$/, '(?:/|$)(.*)')}$`);
       const literal = template.replace(/\/?\{.+?\}/g, '').length;
-      return { method: method.toUpperCase(), pattern, literal, names, parameters, requestBody, responses };
+      // Quicker to compare than a thousand patterns are to run.
+      const ending = template.replace(/.*\}/, '');
+      return { method: method.toUpperCase(), ending, pattern, literal, names, parameters, requestBody, responses };
     }),
   );
   return operations.sort((a, b) => b.literal - a.literal || a.names.length - b.names.length);
