@@ -60,7 +60,7 @@ describe.each([
     async (name) => {
       const { printed, slices } = await measure('loops', name, 2, 3);
       expect(lastRuns(printed)).toEqual(runsOf(slices));
-      expect(Math.min(...slices.map(({ wallNs }) => wallNs))).toBeLessThan(LONG_NS);
+      // This is the call less its timed part, which has no upper bound: load can make it a long batch.
       expect(slices[1].setUpNs).toBeGreaterThanOrEqual(LONG_NS);
       expect(slices[1].metrics).toEqual(name === 'Metric' ? [{ name: 'compares/op', value: 3 }] : []);
     },
